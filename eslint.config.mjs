@@ -1,0 +1,70 @@
+import js from '@eslint/js'
+import globals from 'globals'
+import typescript from 'typescript-eslint'
+
+/** A folder of lib/ may import only from those before it. */
+const LAYERS = [
+  'model',
+  'timers',
+  'recorder',
+  'analysis',
+  'formats',
+  'api',
+  'instrument',
+  'overlay',
+  'capture',
+  'cli',
+]
+/** Reading a recording knows nothing of how it was measured. The two meet in model/. */
+const READING = ['analysis', 'formats', 'overlay']
+const MEASURING = ['timers', 'recorder', 'instrument']
+const NODE_ONLY = ['capture', 'cli']
+
+const layerRules = LAYERS.map((layer, index) => {
+  const barred = [
+    ...LAYERS.slice(index + 1),
+    ...(READING.includes(layer) ? MEASURING : []),
+    ...(MEASURING.includes(layer) ? READING : []),
+  ]
+  const patterns = barred.map((other) => ({
+    regex: `^(\\.\\./)+${other}/`,
+    message: `${layer}/ may not import from ${other}/.`,
+  }))
+  if (!NODE_ONLY.includes(layer)) {
+    patterns.push({
+      regex: '^[^.]',
+      allowTypeImports: true,
+      message: 'Browser code has no dependencies.',
+    })
+  }
+  return {
+    files: [`lib/${layer}/**/*.ts`],
+    rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns }] },
+  }
+})
+
+export default [
+  { ignores: ['dist', '.cache', 'lib/formats/speedscope/generated'] },
+  js.configs.recommended,
+  { rules: { eqeqeq: 'error', 'prefer-const': 'error' } },
+  ...typescript.configs.recommended.map((config) => ({ ...config, files: ['**/*.ts'] })),
+  {
+    files: ['lib/**/*.ts'],
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+    },
+  },
+  ...layerRules,
+  {
+    files: ['**/*.{js,mjs,cjs}'],
+    languageOptions: {
+      globals: {
+        ...globals.node,
+        ...globals.browser,
+        WebGLProfiler: 'readonly',
+        WebGPUProfiler: 'readonly',
+      },
+    },
+  },
+  { files: ['spec/**'], languageOptions: { globals: globals.jest } },
+]

@@ -1,0 +1,124 @@
+import { writeSpeedscope } from '../formats/speedscope/write.js'
+import type { Job } from '../model/job.js'
+import type { Marks } from '../model/marks.js'
+import type { Recording } from '../model/recording.js'
+import { Recorder } from '../recorder/recorder.js'
+import { resolveSettings, type RecorderOptions } from '../recorder/settings.js'
+import { assemble } from '../recorder/snapshot.js'
+import { quoted } from '../recorder/warnings.js'
+import type { Timer } from '../timers/timer.js'
+import { assertCanDownload, download } from './download.js'
+import { runInSlices } from './run-in-slices.js'
+
+/** @internal What differs between graphics APIs. */
+export interface Backend {
+  /** Throws, saying what to do, if there is no timer to be had. */
+  createTimer(marks: Marks, recorder: Recorder): Timer
+  onStop(): void
+  dispose(): void
+}
+
+/** The methods that every profiler has. */
+export class Profiler {
+  readonly #recorder: Recorder
+  readonly #backend: Backend
+  #isDisposed = false
+
+  /** @internal */
+  constructor(backend: Backend, options: RecorderOptions) {
+    this.#backend = backend
+    this.#recorder = new Recorder(resolveSettings(options), () => {})
+  }
+
+  /** Begins a new recording. Throws if one is running, or if there is no timer. */
+  start(): void {
+    if (this.#isDisposed) throw new Error('This profiler was disposed. Create a new one.')
+    this.#recorder.start((marks) => this.#backend.createTimer(marks, this.#recorder))
+  }
+
+  /** Ends the recording, closing any scope left open with a warning. Throws if stopped. */
+  stop(): void {
+    this.#recorder.stop()
+    this.#backend.onStop()
+  }
+
+  isProfilerRunning(): boolean {
+    return this.#recorder.writer !== null
+  }
+
+  /** Opens a scope. It is skipped, with all inside it, if `level` is above the `level` option. */
+  pushContext(name: string, level: number = 0): void {
+    this.#recorder.push(name, level)
+  }
+
+  /** Closes the innermost scope. A name, if given, must match it. */
+  popContext(name?: string): void {
+    this.#recorder.pop(name)
+  }
+
+  /** Runs `work` in a scope, which is closed even if it throws. */
+  withContext<T>(name: string, work: () => T, level: number = 0): T {
+    const recorder = this.#recorder
+    const depth = recorder.depth()
+    recorder.push(name, level)
+    try {
+      const result = work()
+      if (recorder.writer && typeof (result as PromiseLike<T> | null)?.then === 'function') {
+        recorder.warnings.once(
+          'A withContext() callback returned a promise. Only its synchronous part was timed.',
+          `Scope: ${quoted(name)}`,
+        )
+      }
+      return result
+    } finally {
+      recorder.unwind(depth)
+    }
+  }
+
+  /** Starts a frame. Time between frames is never billed to one. */
+  beginFrame(): void {
+    this.#recorder.beginFrame()
+  }
+
+  /** Ends the frame, closing any scope left open with a warning. */
+  endFrame(): void {
+    this.#recorder.endFrame()
+  }
+
+  /** The speedscope file of everything that has ended by now. Rejects if nothing valid is left. */
+  async exportSpeedscopeProfile(): Promise<string> {
+    return concatenate(await this.#export(writeSpeedscope))
+  }
+
+  /** Saves the speedscope file through the browser, once the GPU has answered. */
+  async downloadWhenReady(fileName?: string): Promise<void> {
+    assertCanDownload()
+    await runInSlices(download(await this.#export(writeSpeedscope), fileName))
+  }
+
+  async stopAndDownload(fileName?: string): Promise<void> {
+    this.stop()
+    await this.downloadWhenReady(fileName)
+  }
+
+  /** Stops, and frees every GPU object, listener and timer. Results still to come are dropped. */
+  dispose(): void {
+    if (this.#isDisposed) return
+    this.#isDisposed = true
+    if (this.isProfilerRunning()) this.stop()
+    this.#recorder.dispose()
+    this.#backend.dispose()
+  }
+
+  async #export<Result>(format: (recording: Recording) => Job<Result>): Promise<Result> {
+    const { session } = this.#recorder
+    if (!session) throw new Error('Nothing to export: call start() first.')
+    const recording = await runInSlices(assemble(await session.snapshot()))
+    return runInSlices(format(recording))
+  }
+}
+
+/** Unlike `join`, this copies nothing now, so a large export doesn't end in one long task. */
+function concatenate(pieces: string[]): string {
+  return pieces.reduce((text, piece) => text + piece)
+}

@@ -1,0 +1,25 @@
+import type { Job } from '../model/job.js'
+
+const SLICE_MS = 6
+
+/** Runs a job without blocking the page's rendering or input. */
+export async function runInSlices<Result>(job: Job<Result>): Promise<Result> {
+  for (;;) {
+    const deadlineMs = performance.now() + SLICE_MS
+    do {
+      const step = job.next()
+      if (step.done) return step.value
+    } while (performance.now() < deadlineMs)
+    await nextTask()
+  }
+}
+
+/** A message, because a hidden tab would delay a timer by a second. */
+function nextTask(): Promise<void> {
+  return new Promise((resolve) => {
+    if (typeof MessageChannel === 'undefined') return void setTimeout(resolve)
+    const { port1, port2 } = new MessageChannel()
+    port1.onmessage = () => resolve(port1.close())
+    port2.postMessage(0)
+  })
+}

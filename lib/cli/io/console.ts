@@ -1,0 +1,40 @@
+import { printable } from '../../formats/terminal-text.js'
+
+export const EXIT_FINDING = 1
+export const EXIT_FAILURE = 2
+
+const COLOURS = { red: 31, green: 32, yellow: 33 }
+
+export function paint(
+  text: string,
+  colour: keyof typeof COLOURS,
+  stream: NodeJS.WriteStream = process.stdout,
+): string {
+  return stream.isTTY && !process.env.NO_COLOR ? `\x1b[${COLOURS[colour]}m${text}\x1b[39m` : text
+}
+
+/** Prints a result. Names in it must already be printable. */
+export function print(text: string): void {
+  process.stdout.write(`${text}\n`)
+}
+
+/** JSON leaves C1 controls and direction marks bare; as escapes they parse to the same values. */
+export function printJson(value: unknown): void {
+  print(JSON.stringify(value, null, 2).replace(/[\u007f-\uffff]+/g, printable))
+}
+
+export function inform(message: string): void {
+  process.stderr.write(`${printable(message)}\n`)
+}
+
+export function warn(message: string): void {
+  process.stderr.write(`${paint('warning', 'yellow', process.stderr)}: ${printable(message)}\n`)
+}
+
+export function complain(message: string): void {
+  process.stderr.write(`${paint('error', 'red', process.stderr)}: ${printable(message)}\n`)
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`
+}

@@ -1,0 +1,99 @@
+import { noDrops, type Dropped, type DroppedFrame } from '../../model/recording.js'
+import { FORMAT_VERSION, type Metadata, type Profile, type SavedRoot } from './file.js'
+import { isObject } from './loose-json.js'
+
+export function whyTooNew(profile: unknown): string | null {
+  const key = isObject(profile) ? profile.webglProfiler : undefined
+  const version = isObject(key) ? key.version : undefined
+  return typeof version === 'number' && version > FORMAT_VERSION
+    ? `it was saved in format version ${version}, and this webgl-profiler reads up to ` +
+        `${FORMAT_VERSION}; upgrade webgl-profiler to read it`
+    : null
+}
+
+/**
+ * The one door for saved metadata, and the place for upgrades from older versions. Fills in what
+ * is absent and keeps fields it doesn't know. Null if the key doesn't describe this profile.
+ */
+export function readMetadata(key: unknown, rootCount: number): Metadata | null {
+  if (!isObject(key) || typeof key.version !== 'number' || typeof key.recordingId !== 'string') {
+    return null
+  }
+  const { track, timer, roots, verdict } = key
+  if (track !== 'gpu' && track !== 'cpu') return null
+  if (timer !== 'query' && timer !== 'sync' && timer !== 'timestamp') return null
+  if (!Array.isArray(roots) || roots.length !== rootCount || !roots.every(isRoot)) return null
+  const dropped = noDrops()
+  for (const cause of Object.keys(dropped) as (keyof Dropped)[]) {
+    dropped[cause] = (isObject(key.dropped) && numberOrNull(key.dropped[cause])) || 0
+  }
+  return {
+    ...key,
+    version: key.version,
+    recordingId: key.recordingId,
+    track,
+    timer,
+    renderer: typeof key.renderer === 'string' ? key.renderer : 'unknown',
+    resolutionNs: numberOrNull(key.resolutionNs),
+    cpuResolutionNs: numberOrNull(key.cpuResolutionNs),
+    aligned: key.aligned === true,
+    verdict: verdict === 'reliable' || verdict === 'unreliable' ? verdict : null,
+    dropped,
+    droppedFrames: listOf(key.droppedFrames, isDroppedFrame),
+    warmupFrames: numberOrNull(key.warmupFrames) ?? 0,
+    cutScopes: numberOrNull(key.cutScopes) ?? 0,
+    notes: listOf(key.notes, (note) => typeof note === 'string'),
+    roots,
+  }
+}
+
+export function metadataOf(profile: Profile): Metadata | undefined {
+  return profile.type === 'evented' ? profile.webglProfiler : undefined
+}
+
+/** Splits profiles into recordings: a GPU track with the CPU track of its id, or any other alone. */
+export function groupTracks(profiles: Profile[]): Profile[][] {
+  const groups: Profile[][] = []
+  const unpaired = new Map<string, Profile[]>()
+  for (const profile of profiles) {
+    const metadata = metadataOf(profile)
+    const group = metadata && unpaired.get(metadata.recordingId)
+    if (metadata && group && metadataOf(group[0])!.track !== metadata.track) {
+      if (metadata.track === 'gpu') group.unshift(profile)
+      else group.push(profile)
+      unpaired.delete(metadata.recordingId)
+    } else {
+      groups.push([profile])
+      if (metadata) unpaired.set(metadata.recordingId, groups[groups.length - 1])
+    }
+  }
+  return groups
+}
+
+function numberOrNull(value: unknown): number | null {
+  return isCount(value) ? value : null
+}
+
+function isCount(value: unknown): value is number {
+  return typeof value === 'number' && value >= 0 && value < Infinity
+}
+
+function listOf<Item>(value: unknown, isItem: (item: unknown) => item is Item): Item[] {
+  return Array.isArray(value) ? value.filter(isItem) : []
+}
+
+function isRoot(root: unknown): root is SavedRoot {
+  if (!isObject(root)) return false
+  const { kind, number = 0, uncertaintyNs = 0, draws = [] } = root
+  const isKind = kind === 'frame' || kind === 'scope' || kind === 'profile'
+  return isKind && isCount(number) && isCount(uncertaintyNs) && Array.isArray(draws)
+}
+
+function isDroppedFrame(frame: unknown): frame is DroppedFrame {
+  return (
+    isObject(frame) &&
+    isCount(frame.number) &&
+    isCount(frame.atNs) &&
+    typeof frame.cause === 'string'
+  )
+}

@@ -1,0 +1,1 @@
+export { WebGLProfiler, WebGLProfiler as default, type Options } from './api/webgl-profiler.js'

@@ -1,0 +1,30 @@
+import type { Dropped } from './recording.js'
+
+/** Why an interval has no usable time. */
+export interface Fault {
+  countedAs: keyof Dropped
+  reason: string
+}
+
+export const DISJOINT: Fault = {
+  countedAs: 'disjoint',
+  reason: 'the GPU timer was disturbed (a disjoint event)',
+}
+export const CONTEXT_LOST: Fault = { countedAs: 'contextLost', reason: 'the GPU context was lost' }
+export const OVERFLOW: Fault = {
+  countedAs: 'overflow',
+  reason: 'too many timings were waiting for the GPU; use fewer scopes or a lower `level`',
+}
+export const IMPOSSIBLE: Fault = {
+  countedAs: 'invalid',
+  reason: 'the driver gave an impossible time',
+}
+export const TIMER_TAKEN: Fault = {
+  countedAs: 'invalid',
+  reason: 'other code used a timer query on this context',
+}
+export const UNANSWERED: Fault = {
+  countedAs: 'invalid',
+  reason: 'the GPU did not answer for 10 s',
+}
+export const NEVER_ENDED: Fault = { countedAs: 'invalid', reason: 'endFrame() was not called' }

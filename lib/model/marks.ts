@@ -1,0 +1,71 @@
+import type { Fault } from './faults.js'
+
+export const enum MarkKind {
+  Open,
+  Close,
+  OpenRoot,
+  /** Ends a unit. The recording's start and stop are marks of this kind too. */
+  CloseRoot,
+}
+
+export const NOT_A_FRAME = -1
+
+const INITIAL_CAPACITY = 1024
+
+/**
+ * Scope boundaries that are waiting for their GPU times. Marks are numbered from 0 for the whole
+ * recording and live in a ring: mark `n` is at slot `n & mask`. Each owns the interval that runs
+ * from it to the next mark.
+ */
+export class Marks {
+  first = 0
+  end = 0
+  mask = INITIAL_CAPACITY - 1
+  kind = new Uint8Array(INITIAL_CAPACITY)
+  name = new Array<string>(INITIAL_CAPACITY).fill('')
+  fault = new Array<Fault | null>(INITIAL_CAPACITY).fill(null)
+  /** Set on `OpenRoot` marks only. */
+  frameNumber = new Float64Array(INITIAL_CAPACITY)
+  issuedMs = new Float64Array(INITIAL_CAPACITY)
+  /** When the interval's result was seen; Infinity if it had none. */
+  seenMs = new Float64Array(INITIAL_CAPACITY)
+  gpuNs = new Float64Array(INITIAL_CAPACITY)
+  draws = new Uint32Array(INITIAL_CAPACITY)
+
+  /** Appends a mark with an empty interval, and returns its slot. */
+  push(kind: MarkKind, name: string): number {
+    if (this.end - this.first > this.mask) this.#grow()
+    const slot = this.end++ & this.mask
+    this.kind[slot] = kind
+    this.name[slot] = name
+    this.fault[slot] = null
+    this.seenMs[slot] = Infinity
+    this.gpuNs[slot] = 0
+    this.draws[slot] = 0
+    return slot
+  }
+
+  /** The first fault found is the one reported. */
+  spoil(mark: number, fault: Fault): void {
+    this.fault[mark & this.mask] ??= fault
+  }
+
+  // Writing each column twice in a row leaves every mark at its slot under the wider mask.
+  #grow(): void {
+    const doubled = <Column extends Uint8Array | Uint32Array | Float64Array>(old: Column) => {
+      const column = new (old.constructor as new (length: number) => Column)(old.length * 2)
+      column.set(old)
+      column.set(old, old.length)
+      return column
+    }
+    this.kind = doubled(this.kind)
+    this.name = this.name.concat(this.name)
+    this.fault = this.fault.concat(this.fault)
+    this.frameNumber = doubled(this.frameNumber)
+    this.issuedMs = doubled(this.issuedMs)
+    this.seenMs = doubled(this.seenMs)
+    this.gpuNs = doubled(this.gpuNs)
+    this.draws = doubled(this.draws)
+    this.mask = this.mask * 2 + 1
+  }
+}

@@ -1,0 +1,79 @@
+import type { Spans } from './spans.js'
+
+export const NS_PER_MS = 1e6
+
+export type TimerKind = 'query' | 'sync' | 'timestamp'
+export type Track = 'gpu' | 'cpu'
+
+/** Units (frames, or outermost scopes outside frames) left out because their timing was bad. */
+export interface Dropped {
+  disjoint: number
+  contextLost: number
+  overflow: number
+  invalid: number
+}
+
+export interface DroppedFrame {
+  number: number
+  /** When the frame began, on the CPU's timeline. */
+  atNs: number
+  cause: keyof Dropped
+}
+
+export interface Root {
+  kind: 'frame' | 'scope' | 'profile'
+  /** Counts `beginFrame()` calls from 0, warm-up and dropped frames included. */
+  number?: number
+  /** Kept only for being slow, so it counts toward `max` and no other statistic. */
+  outlier?: true
+  /** How far the root's true start on the GPU may be from where it is drawn. */
+  uncertaintyNs?: number
+}
+
+/** How a recording was made. The saved file carries these fields under the same names. */
+export interface RecordingFacts {
+  recordingId: string
+  timer: TimerKind
+  renderer: string
+  resolutionNs: number | null
+  cpuResolutionNs: number | null
+  /** Whether the GPU timeline fits the CPU's clock. If not, latency is unknown. */
+  aligned: boolean
+  verdict: 'reliable' | 'unreliable' | null
+  dropped: Dropped
+  /** The most recent dropped frames. */
+  droppedFrames: DroppedFrame[]
+  warmupFrames: number
+  /** Scopes that a size or depth limit kept out. Above 0, the recording was cut. */
+  cutScopes: number
+  /** Caveats in words, for the reader of a report. */
+  notes: string[]
+}
+
+export interface Recording {
+  name: string
+  /** Null for a profile from another exporter, or one that the viewer saved again. */
+  facts: RecordingFacts | null
+  /** The timelines that hold values. A profile of unknown origin uses the GPU columns. */
+  tracks: 'both' | Track | 'unknown'
+  /** What the columns count, where it is not nanoseconds. */
+  unit?: string
+  /** Built from stack samples, so the number of calls is unknown. */
+  sampled?: true
+  spans: Spans
+  /** One for each tree in `spans`, in order. */
+  roots: Root[]
+}
+
+export function noDrops(): Dropped {
+  return { disjoint: 0, contextLost: 0, overflow: 0, invalid: 0 }
+}
+
+/** Each root with its row in `spans`. */
+export function* rootRows({ roots, spans }: Recording): Generator<[Root, number]> {
+  let row = 0
+  for (const root of roots) {
+    yield [root, row]
+    row += spans.size[row]
+  }
+}

@@ -1,0 +1,54 @@
+/**
+ * Scopes as parallel columns, a row each, parents before children. A row's descendants are the
+ * `size - 1` rows after it, so a tree can be copied anywhere without rewriting links.
+ * Both timelines are in nanoseconds on the CPU's clock.
+ */
+export class Spans {
+  length = 0
+  readonly name: string[]
+  readonly size: Uint32Array
+  readonly gpuStartNs: Float64Array
+  readonly gpuEndNs: Float64Array
+  readonly cpuStartNs: Float64Array
+  readonly cpuEndNs: Float64Array
+  /** Draw calls made in the scope itself. Allocated on first use, as most recordings count none. */
+  draws: Uint32Array | null = null
+
+  constructor(readonly capacity: number) {
+    this.name = new Array<string>(capacity).fill('')
+    this.size = new Uint32Array(capacity)
+    this.gpuStartNs = new Float64Array(capacity)
+    this.gpuEndNs = new Float64Array(capacity)
+    this.cpuStartNs = new Float64Array(capacity)
+    this.cpuEndNs = new Float64Array(capacity)
+  }
+
+  gpuNs(row: number): number {
+    return this.gpuEndNs[row] - this.gpuStartNs[row]
+  }
+
+  cpuNs(row: number): number {
+    return this.cpuEndNs[row] - this.cpuStartNs[row]
+  }
+
+  setDraws(row: number, count: number): void {
+    if (count > 0) this.draws ??= new Uint32Array(this.capacity)
+    if (this.draws) this.draws[row] = count
+  }
+
+  /** Copies the tree at `root` to the end, moving each timeline. Returns the root's new row. */
+  appendTree(source: Spans, root: number, gpuShiftNs: number, cpuShiftNs: number): number {
+    const newRoot = this.length
+    for (let from = root, end = root + source.size[root]; from < end; from++) {
+      const row = this.length++
+      this.name[row] = source.name[from]
+      this.size[row] = source.size[from]
+      this.gpuStartNs[row] = source.gpuStartNs[from] + gpuShiftNs
+      this.gpuEndNs[row] = source.gpuEndNs[from] + gpuShiftNs
+      this.cpuStartNs[row] = source.cpuStartNs[from] + cpuShiftNs
+      this.cpuEndNs[row] = source.cpuEndNs[from] + cpuShiftNs
+      this.setDraws(row, source.draws ? source.draws[from] : 0)
+    }
+    return newRoot
+  }
+}

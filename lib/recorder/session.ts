@@ -1,0 +1,134 @@
+import type { Block } from '../model/block.js'
+import { UNANSWERED } from '../model/faults.js'
+import { History } from '../model/history.js'
+import { MarkKind, Marks, NOT_A_FRAME } from '../model/marks.js'
+import type { Timer } from '../timers/timer.js'
+import { Ledger } from './ledger.js'
+import { MarkWriter } from './mark-writer.js'
+import type { Settings } from './settings.js'
+import type { Snapshot } from './snapshot.js'
+import { UnitBuilder } from './unit-builder.js'
+import type { Warnings } from './warnings.js'
+
+const GIVE_UP_MS = 10_000
+
+/** Receives a frame as the last unit of `block`, with its root at `row`. */
+export type FrameSink = (block: Block, row: number, session: Session) => void
+
+/** One recording: from `start()`, past `stop()`, until its last result is in. */
+export class Session {
+  readonly timer: Timer
+  readonly ledger: Ledger
+  readonly history: History
+  readonly writer: MarkWriter
+  readonly #id = Math.random().toString(36).slice(2) + Date.now().toString(36)
+  /** The first mark is always the one that ended the latest finished unit. */
+  readonly #marks = new Marks()
+  readonly #builder: UnitBuilder
+  readonly #onFrame: FrameSink
+  #scanned = 1
+  #answered = 0
+  #silentMs = 0
+  #stopMark = Infinity
+  #waiting: { mark: number; resolve: (snapshot: Snapshot) => void }[] = []
+
+  constructor(
+    createTimer: (marks: Marks) => Timer,
+    settings: Settings,
+    warnings: Warnings,
+    onFrame: FrameSink,
+  ) {
+    this.timer = createTimer(this.#marks)
+    this.ledger = new Ledger(warnings)
+    this.history = new History(settings.keepFrames, settings.keepSlowest)
+    this.writer = new MarkWriter(this.#marks, this.timer, this.ledger)
+    this.#builder = new UnitBuilder(this.#marks, this.history, this.ledger, this.writer.originMs)
+    this.#onFrame = onFrame
+  }
+
+  isAligned(): boolean {
+    return this.#builder.aligner.fits && this.timer.facts.timer !== 'sync'
+  }
+
+  isDrained(): boolean {
+    return this.#scanned > this.#stopMark
+  }
+
+  stop(): void {
+    this.#stopMark = this.#marks.end
+    this.writer.finish()
+  }
+
+  /** Resolves once every unit that has ended by now is kept or dropped. */
+  snapshot(): Promise<Snapshot> {
+    const mark = this.#awaitedMark()
+    return new Promise((resolve) => {
+      this.#waiting.push({ mark, resolve })
+      this.#resolveWaiting()
+    })
+  }
+
+  /** Finishes the units whose results have arrived. `elapsedMs` has passed since the last call. */
+  collect(elapsedMs: number): void {
+    const marks = this.#marks
+    let answered = this.timer.collect()
+    const isSilent = answered === this.#answered && answered < this.#awaitedMark()
+    this.#silentMs = isSilent ? this.#silentMs + elapsedMs : 0
+    if (this.#silentMs >= GIVE_UP_MS) {
+      this.timer.abandon(UNANSWERED)
+      answered = this.timer.collect()
+    }
+    this.#answered = answered
+
+    const last = Math.min(answered, marks.end - 1)
+    while (this.#scanned <= last) {
+      const mark = this.#scanned++
+      if (marks.kind[mark & marks.mask] !== MarkKind.CloseRoot) continue
+      if (mark !== this.#stopMark) this.#finishUnit(mark)
+      if (this.#waiting.length > 0) this.#resolveWaiting()
+    }
+  }
+
+  /** The interval that is still running is not owed yet, nor is a unit that is still open. */
+  #awaitedMark(): number {
+    return this.#stopMark < Infinity ? this.#stopMark : this.writer.lastUnitEnd
+  }
+
+  #finishUnit(close: number): void {
+    const block = this.#builder.build(this.#marks.first + 1, close)
+    const rows = (close - this.#marks.first) / 2
+    this.#marks.first = close
+    if (block && block.frameNumber[block.units - 1] !== NOT_A_FRAME) {
+      this.#onFrame(block, block.spans.length - rows, this)
+    }
+  }
+
+  #resolveWaiting(): void {
+    while (this.#waiting[0]?.mark < this.#scanned) this.#waiting.shift()!.resolve(this.#capture())
+  }
+
+  #capture(): Snapshot {
+    const marks = this.#marks
+    const { ledger } = this
+    const isDrained = this.isDrained()
+    const tailFault = isDrained && marks.fault[marks.first & marks.mask]
+    return {
+      ...this.history.snapshot(),
+      hasFrames: this.writer.hasFrames,
+      tailNs: isDrained ? this.#builder.gapNs(marks.first) : NaN,
+      stopNs: isDrained ? this.#builder.toNs(marks.issuedMs[this.#stopMark & marks.mask]) : NaN,
+      faults: [...new Set([...ledger.faults, ...(tailFault ? [tailFault] : [])])],
+      facts: {
+        recordingId: this.#id,
+        ...this.timer.facts,
+        cpuResolutionNs: null,
+        aligned: this.isAligned(),
+        dropped: { ...ledger.dropped },
+        droppedFrames: [...ledger.droppedFrames],
+        warmupFrames: ledger.warmupFrames,
+        cutScopes: ledger.cutScopes,
+        notes: [...ledger.notes],
+      },
+    }
+  }
+}

@@ -1,0 +1,3 @@
+import { classExport } from './class-export.js'
+
+Object.assign(globalThis, { WebGLProfiler: classExport })

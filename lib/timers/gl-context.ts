@@ -1,0 +1,33 @@
+export type GL = WebGL2RenderingContext | WebGLRenderingContext
+
+/** What every user of one context has to share. */
+export interface ContextState {
+  /** Reading the disjoint flag clears it, so readers compare this count instead. */
+  disjointEvents: number
+  runningProfilers: number
+  /** What `checkTimer` found. */
+  verdict: 'reliable' | 'unreliable' | null
+  resolutionNs: number | null
+}
+
+const states = new WeakMap<GL, ContextState>()
+
+export function contextState(gl: GL): ContextState {
+  let state = states.get(gl)
+  if (!state) {
+    state = { disjointEvents: 0, runningProfilers: 0, verdict: null, resolutionNs: null }
+    states.set(gl, state)
+  }
+  return state
+}
+
+export function assertContext(gl: GL, caller: string): void {
+  if (typeof gl?.getExtension !== 'function') {
+    throw new TypeError(`${caller} needs a WebGL context, as from canvas.getContext('webgl2').`)
+  }
+}
+
+export function rendererName(gl: GL): string {
+  const info = gl.getExtension('WEBGL_debug_renderer_info')
+  return String(gl.getParameter(info ? info.UNMASKED_RENDERER_WEBGL : gl.RENDERER) ?? 'unknown')
+}

@@ -1,0 +1,89 @@
+// Takes a fresh clone to a built project with a browser. It may import only Node's own modules
+// until the dependencies are installed.
+import { spawnSync } from 'node:child_process'
+import { createHash } from 'node:crypto'
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { fileURLToPath } from 'node:url'
+
+export const ROOT = fileURLToPath(new URL('..', import.meta.url))
+const STAMP = `${ROOT}node_modules/.installed-lock`
+
+/** Runs a command with its output on stderr, and says whether it succeeded. */
+export function succeeds(command, args, options) {
+  return spawnSync(command, args, { cwd: ROOT, stdio: ['ignore', 2, 2], ...options }).status === 0
+}
+
+export function fail(message) {
+  console.error(message)
+  process.exit(2)
+}
+
+export function installDependencies() {
+  if (parseInt(process.versions.node) < 20)
+    fail(`Node 20 or later is needed, not ${process.version}.`)
+  const lock = createHash('sha256')
+    .update(readFileSync(`${ROOT}package-lock.json`))
+    .digest('hex')
+  if (existsSync(STAMP) && readFileSync(STAMP, 'utf8') === lock) return
+  console.error('Installing dependencies…')
+  const args = ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund']
+  if (!succeeds('npm', args, { shell: process.platform === 'win32' }))
+    fail('npm ci failed; see above.')
+  writeFileSync(STAMP, lock)
+}
+
+export function installDebianPackages(packages) {
+  if (process.getuid?.() !== 0 || !existsSync('/etc/debian_version')) return false
+  console.error(`Installing Debian's ${packages.join(', ')}…`)
+  const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' }
+  succeeds('apt-get', ['update', '-qq'], { env })
+  return succeeds('apt-get', ['install', '-y', '-qq', '--no-install-recommends', ...packages], {
+    env,
+  })
+}
+
+async function downloadChrome(cacheDir) {
+  console.error(`Downloading Chrome to ${cacheDir}…`)
+  const { detectBrowserPlatform, install, resolveBuildId } = await import('@puppeteer/browsers')
+  const buildId = await resolveBuildId('chrome', detectBrowserPlatform(), 'stable')
+  await install({ browser: 'chrome', buildId, cacheDir })
+}
+
+/** Finds a browser, or gets one. Each way of getting one is tried until a browser turns up. */
+export async function ensureBrowser(findBrowser, ways) {
+  let path = await findBrowser()
+  if (!path) console.error('Found no Chrome or Chromium, so getting one.')
+  for (const way of ways) {
+    if (path) break
+    try {
+      await way()
+    } catch (error) {
+      console.error(`That failed: ${error.message}`)
+    }
+    path = await findBrowser()
+  }
+  if (path) return path
+  const command =
+    { darwin: 'brew install --cask google-chrome', win32: 'winget install Google.Chrome' }[
+      process.platform
+    ] ?? 'sudo apt-get install chromium'
+  throw new Error(
+    `Couldn't get a browser. Run this, or set CHROME_PATH, and try again:\n  ${command}`,
+  )
+}
+
+/** Returns the project's browser helpers, which exist only after the build. */
+export async function setUp(buildFlags = []) {
+  installDependencies()
+  if (!succeeds(process.execPath, ['scripts/build.mjs', ...buildFlags]))
+    fail('The build failed; see above.')
+  const capture = await import('../.cache/capture.mjs')
+  const ways = [
+    () => installDebianPackages(['chromium', 'fonts-dejavu-core']),
+    () => downloadChrome(capture.DOWNLOAD_FOLDER),
+  ]
+  process.env.CHROME_PATH = await ensureBrowser(capture.findBrowser, ways).catch((error) =>
+    fail(error.message),
+  )
+  return capture
+}

@@ -1,0 +1,12 @@
+const { transformSync } = require('esbuild')
+
+module.exports = {
+  process: (source, path) =>
+    transformSync(source, {
+      loader: path.endsWith('.ts') ? 'ts' : 'js',
+      format: 'cjs',
+      target: 'node20',
+      sourcemap: 'inline',
+      sourcefile: path,
+    }),
+}
