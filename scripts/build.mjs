@@ -36,4 +36,4 @@ await Promise.all([
   }),
   build({ ...node, entryPoints: ['lib/capture/index.ts'], outfile: '.cache/capture.mjs' }),
 ])
-if (!process.argv.includes('--no-types')) await import('./declarations.mjs')
+await import('./declarations.mjs')

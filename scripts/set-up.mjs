@@ -73,10 +73,9 @@ export async function ensureBrowser(findBrowser, ways) {
 }
 
 /** Returns the project's browser helpers, which exist only after the build. */
-export async function setUp(buildFlags = []) {
+export async function setUp() {
   installDependencies()
-  if (!succeeds(process.execPath, ['scripts/build.mjs', ...buildFlags]))
-    fail('The build failed; see above.')
+  if (!succeeds(process.execPath, ['scripts/build.mjs'])) fail('The build failed; see above.')
   const capture = await import('../.cache/capture.mjs')
   const ways = [
     () => installDebianPackages(['chromium', 'fonts-dejavu-core']),

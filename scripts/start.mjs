@@ -6,7 +6,7 @@ import { fail, ROOT, setUp } from './set-up.mjs'
 const FRAMES = 30
 const OUTPUT = `${ROOT}example.speedscope.json`
 
-const { hasDisplay, launchForTiming, serveFolder } = await setUp(['--no-types'])
+const { hasDisplay, launchForTiming, serveFolder } = await setUp()
 
 async function profileExample() {
   const { browser, isFallback } = await launchForTiming({})

@@ -1,0 +1,38 @@
+// Runs every bench/*.bench.mjs, or those whose names contain an argument. Exits 1 on a missed target.
+import { readdirSync } from 'node:fs'
+import { availableParallelism, cpus } from 'node:os'
+import { fail, ROOT, setUp } from './set-up.mjs'
+
+await setUp()
+const wanted = process.argv.slice(2)
+const files = readdirSync(`${ROOT}bench`).filter(
+  (name) =>
+    name.endsWith('.bench.mjs') &&
+    (wanted.length === 0 || wanted.some((part) => name.includes(part))),
+)
+if (files.length === 0) fail(`No benchmark matches ${wanted.join(' or ')}.`)
+
+const number = (value) => String(Number(value.toPrecision(3)))
+
+/** Prints one figure. With `atLeast` or `atMost`, it is a target. */
+function result(
+  what,
+  value,
+  { unit = '×', atLeast = -Infinity, atMost = Infinity, detail = '' } = {},
+) {
+  const bounds = [atLeast > -Infinity && `≥ ${atLeast}`, atMost < Infinity && `≤ ${atMost}`].filter(
+    Boolean,
+  )
+  const isMet = value >= atLeast && value <= atMost
+  if (!isMet) process.exitCode = 1
+  const mark = isMet ? (bounds.length > 0 ? 'ok  ' : '    ') : 'MISS'
+  console.log(
+    `${mark} ${what.padEnd(66)} ${(number(value) + unit).padStart(10)}  ${bounds.join(', ').padEnd(15)} ${detail}`,
+  )
+}
+
+console.log(`Node ${process.versions.node}, ${availableParallelism()} cores of ${cpus()[0]?.model}`)
+for (const name of files) {
+  console.log(`\n${name}`)
+  await (await import(`../bench/${name}`)).default(result)
+}

@@ -1,0 +1,42 @@
+import { spawnSync } from 'node:child_process'
+import { readFileSync } from 'node:fs'
+import { validate } from '../../lib/formats/speedscope/validate.js'
+import { useBrowser } from '../support/browser.js'
+import { ROOT, useFolder } from '../support/cli.js'
+import { scopesOf } from '../support/profiles.js'
+import { catchDownload } from '../support/viewer.js'
+
+const session = useBrowser()
+const folder = useFolder()
+
+function expectExampleProfile(path) {
+  const file = JSON.parse(readFileSync(path, 'utf8'))
+  expect(validate(file)).toEqual([])
+  const passes = scopesOf(file)
+    .filter(({ depth }) => depth === 1)
+    .slice(0, 5)
+  expect(passes.map(({ name }) => name)).toEqual([
+    'shadows',
+    'geometry',
+    'lighting',
+    'bloom',
+    'tone map',
+  ])
+  expect(passes.some(({ width }) => width > 0)).toBe(true)
+}
+
+test('npm start, with no terminal, profiles the example and prints the path', () => {
+  const { status, stdout } = spawnSync(process.execPath, ['scripts/start.mjs'], {
+    cwd: ROOT,
+    encoding: 'utf8',
+  })
+  expect(status).toBe(0)
+  expectExampleProfile(/^Wrote (.*)$/m.exec(stdout)[1])
+})
+
+test("the example's record button downloads a profile", async () => {
+  const page = await session.open('/examples/renderer/')
+  const downloaded = await catchDownload(page, folder.path())
+  await page.click('p > button')
+  expectExampleProfile(folder.path(await downloaded()))
+})

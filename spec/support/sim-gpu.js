@@ -1,0 +1,158 @@
+const TIME_ELAPSED = 0x88bf
+const GPU_DISJOINT = 0x8fbb
+const COUNTER_BITS = 0x8864
+const RESULT_AVAILABLE = 0x8867
+
+/**
+ * A GPU that keeps to the timer-query specification, and notes in `errors` every call that breaks
+ * it. `gl` is what the profiler sees; the other members are for tests.
+ */
+export class SimGpu {
+  errors = []
+  queries = new Set()
+  begins = 0
+  active = null
+  isDisjoint = false
+  isSilent = false
+  isLost = false
+  /** When the work issued so far will be done, on the page's clock. */
+  freeAtMs = 0
+  #busyMs = 0
+  #isExtensionOn = false
+  #listeners = new Set()
+
+  constructor(page, options = {}) {
+    this.page = page
+    Object.assign(
+      this,
+      {
+        extension: options.webgl1 ? 'EXT_disjoint_timer_query' : 'EXT_disjoint_timer_query_webgl2',
+        renderer: 'Simulated GPU',
+        counterBits: 64,
+        countsIdle: false,
+        resultDelayMs: 20,
+        /** Turns the true time of a query into what the driver reports. */
+        distort: (ns) => ns,
+      },
+      options,
+    )
+    const calls = this.#queryCalls()
+    const extension = options.webgl1
+      ? Object.fromEntries(
+          Object.entries(calls).map(([name, call]) => [
+            `${name.replace('Parameter', 'Object')}EXT`,
+            call,
+          ]),
+        )
+      : {}
+    this.gl = {
+      ...(options.webgl1 ? {} : calls),
+      canvas: {
+        addEventListener: (_, listener) => this.#listeners.add(listener),
+        removeEventListener: (_, listener) => this.#listeners.delete(listener),
+      },
+      isContextLost: () => this.isLost,
+      getExtension: (name) => {
+        if (this.isLost || name !== this.extension) return null
+        this.#isExtensionOn = true
+        return extension
+      },
+      getParameter: (name) => {
+        if (this.isLost) return null
+        if (name !== GPU_DISJOINT) return this.renderer
+        this.#expect(this.#isExtensionOn, 'read the disjoint flag without the extension')
+        const wasDisjoint = this.isDisjoint
+        this.isDisjoint = false
+        return wasDisjoint
+      },
+    }
+  }
+
+  get listenerCount() {
+    return this.#listeners.size
+  }
+
+  /** Queues work, and returns when the GPU starts on it. */
+  draw(ms) {
+    const startMs = this.#reachedMs()
+    this.freeAtMs = startMs + ms
+    this.#busyMs += ms
+    return startMs
+  }
+
+  lose() {
+    this.isLost = true
+    this.#isExtensionOn = false
+    this.active = null
+    this.queries.clear()
+  }
+
+  /** The lost event always comes before a restoration, however quick that is. */
+  restore() {
+    for (const listener of this.#listeners) listener()
+    this.isLost = false
+  }
+
+  #reachedMs() {
+    return Math.max(this.page.nowMs, this.freeAtMs)
+  }
+
+  #timerMs() {
+    return this.countsIdle ? this.#reachedMs() : this.#busyMs
+  }
+
+  #expect(condition, error) {
+    if (!condition) this.errors.push(error)
+    return condition
+  }
+
+  #queryCalls() {
+    const isTimer = (target) =>
+      this.#expect(this.#isExtensionOn && target === TIME_ELAPSED, 'bad target')
+    const isLive = (query) => this.#expect(this.queries.has(query), 'used a dead query')
+    const calls = {
+      createQuery: () => {
+        const query = { ended: null }
+        this.queries.add(query)
+        return query
+      },
+      deleteQuery: (query) => {
+        if (isLive(query)) this.queries.delete(query)
+        if (this.active === query) this.active = null
+      },
+      beginQuery: (target, query) => {
+        if (!isTimer(target) || !isLive(query)) return
+        if (!this.#expect(!this.active, 'began a query while one was active')) return
+        this.begins++
+        this.active = Object.assign(query, { ended: null, beganMs: this.#timerMs() })
+      },
+      endQuery: (target) => {
+        if (!isTimer(target) || !this.#expect(this.active, 'ended with no active query')) return
+        const ns = this.distort(Math.round((this.#timerMs() - this.active.beganMs) * 1e6))
+        this.active.ended = { ns, task: this.page.task, atMs: this.#reachedMs() }
+        this.active = null
+      },
+      getQuery: (target, name) => {
+        if (!isTimer(target)) return null
+        return name === COUNTER_BITS ? this.counterBits : this.active
+      },
+      getQueryParameter: (query, name) => {
+        if (!isLive(query) || !this.#expect(query.ended, 'read a query that has not ended'))
+          return null
+        const { task } = this.page
+        const isAvailable =
+          !this.isSilent &&
+          task !== query.ended.task &&
+          task.startMs >= query.ended.atMs + this.resultDelayMs
+        if (name === RESULT_AVAILABLE) return isAvailable
+        return this.#expect(isAvailable, 'read a result early') ? query.ended.ns : 0
+      },
+    }
+    return Object.fromEntries(
+      Object.entries(calls).map(([name, call]) => [
+        name,
+        (a, b) => (this.isLost ? null : call(a, b)),
+      ]),
+    )
+  }
+}
