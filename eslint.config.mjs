@@ -26,7 +26,7 @@ const layerRules = LAYERS.map((layer, index) => {
     ...(READING.includes(layer) ? MEASURING : []),
     ...(MEASURING.includes(layer) ? READING : []),
   ]
-  const patterns = barred.map((other) => ({
+  const patterns = [...new Set(barred)].map((other) => ({
     regex: `^(\\.\\./)+${other}/`,
     message: `${layer}/ may not import from ${other}/.`,
   }))
@@ -50,9 +50,7 @@ export default [
   ...typescript.configs.recommended.map((config) => ({ ...config, files: ['**/*.ts'] })),
   {
     files: ['lib/**/*.ts'],
-    rules: {
-      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
-    },
+    rules: { '@typescript-eslint/explicit-module-boundary-types': 'error' },
   },
   ...layerRules,
   {

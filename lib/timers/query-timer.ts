@@ -150,14 +150,20 @@ export class QueryTimer implements Timer {
     return this.#context.disjointEvents
   }
 
+  /** Results arrive in order, so a few probes find how many are in. Mostly all or none are. */
   #countAvailable(): number {
-    let ready = 0
-    while (ready < this.#endedCount) {
-      const query = this.#ended[(this.#oldest + ready) & SLOT_MASK]
-      if (!this.#api.getQueryParameter(query, QUERY_RESULT_AVAILABLE)) break
-      ready++
+    let low = 0
+    let high = this.#endedCount
+    for (let probe = high - 1; low < high; probe = low === 0 ? 0 : (low + high) >> 1) {
+      if (this.#isAvailable(probe)) low = probe + 1
+      else high = probe
     }
-    return ready
+    return low
+  }
+
+  #isAvailable(index: number): boolean {
+    const query = this.#ended[(this.#oldest + index) & SLOT_MASK]
+    return Boolean(this.#api.getQueryParameter(query, QUERY_RESULT_AVAILABLE))
   }
 
   #readResults(count: number): void {
@@ -166,6 +172,8 @@ export class QueryTimer implements Timer {
     for (let read = 0; read < count; read++) {
       const slot = this.#endedMark[this.#oldest] & marks.mask
       const ns = this.#api.getQueryParameter(this.#ended[this.#oldest], QUERY_RESULT)
+      // Chromium goes on answering 0 for a query that it has found unfinished in this task.
+      if (ns === 0 && !this.#isAvailable(0)) return
       const limitMs = (nowMs - marks.issuedMs[slot]) * MAX_OVERCOUNT + OVERCOUNT_SLACK_MS
       if (typeof ns === 'number' && ns >= 0 && ns <= limitMs * NS_PER_MS && ns !== SATURATED_NS) {
         marks.gpuNs[slot] = Math.round(ns)

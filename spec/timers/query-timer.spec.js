@@ -208,3 +208,16 @@ describe('start() refuses', () => {
     expect(profiler.isProfilerRunning()).toBe(false)
   })
 })
+
+test('a query that lags behind a later one is waited for, and never read as 0', async () => {
+  const rig = createRig(sim.page)
+  const { gl } = rig.gpu
+  rig.profiler.start()
+  rig.scope('lagging', 3)
+  const lagging = [...rig.gpu.queries][1]
+  const { getQueryParameter } = gl
+  const untilMs = rig.page.nowMs + 200
+  gl.getQueryParameter = (query, name) =>
+    query === lagging && rig.page.nowMs < untilMs ? 0 : getQueryParameter(query, name)
+  expect(treeOf(await rig.stopAndSave())).toEqual(['profile 3', '  lagging 3'])
+})
