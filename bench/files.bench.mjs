@@ -65,6 +65,7 @@ function measure(cwd, args) {
 }
 
 const JOBS = [
+  { command: ['report', 'in.json'], baseline: PARSE, beside: 'parse', atMost: 3 },
   { command: ['validate', 'in.json'], baseline: PARSE, beside: 'parse', atMost: 2 },
   {
     command: ['merge', 'in.json', '-o', 'out.json'],

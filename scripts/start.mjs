@@ -33,6 +33,7 @@ function cli(...args) {
 }
 
 writeFileSync(OUTPUT, await profileExample().catch((error) => fail(error.message)))
-console.log(`Wrote ${OUTPUT}`)
+cli('report', OUTPUT)
+console.log(`\nWrote ${OUTPUT}`)
 if (hasDisplay() && process.stdout.isTTY) cli('view', OUTPUT)
 else console.log('To see the flamechart: node bin/webgl-profiler.js view example.speedscope.json')

@@ -29,6 +29,9 @@
     status.value = 'Recording…'
     try {
       await recordFrames(60)
+      document.querySelector('pre').textContent = WebGLProfiler.formatReport(
+        await profiler.report(),
+      )
       await profiler.downloadWhenReady()
       status.value = 'Saved. Open the file with "webgl-profiler view", or at speedscope.app.'
     } catch (error) {

@@ -1,13 +1,20 @@
+import { reportFrame } from '../analysis/frame-report.js'
+import type { FrameReport, Report } from '../analysis/report-types.js'
+import { buildReport } from '../analysis/report.js'
+import { writeChromeTrace } from '../formats/chrome-trace.js'
 import { writeSpeedscope } from '../formats/speedscope/write.js'
+import type { Block } from '../model/block.js'
 import type { Job } from '../model/job.js'
 import type { Marks } from '../model/marks.js'
 import type { Recording } from '../model/recording.js'
 import { Recorder } from '../recorder/recorder.js'
+import type { Session } from '../recorder/session.js'
 import { resolveSettings, type RecorderOptions } from '../recorder/settings.js'
 import { assemble } from '../recorder/snapshot.js'
 import { quoted } from '../recorder/warnings.js'
 import type { Timer } from '../timers/timer.js'
 import { assertCanDownload, download } from './download.js'
+import { internals } from './internals.js'
 import { runInSlices } from './run-in-slices.js'
 
 /** @internal What differs between graphics APIs. */
@@ -22,12 +29,16 @@ export interface Backend {
 export class Profiler {
   readonly #recorder: Recorder
   readonly #backend: Backend
+  readonly #listeners = new Set<(frame: FrameReport) => void>()
   #isDisposed = false
 
   /** @internal */
   constructor(backend: Backend, options: RecorderOptions) {
     this.#backend = backend
-    this.#recorder = new Recorder(resolveSettings(options), () => {})
+    this.#recorder = new Recorder(resolveSettings(options), (block, row, session) =>
+      this.#deliver(block, row, session),
+    )
+    internals.set(this, { recorder: this.#recorder, backend })
   }
 
   /** Begins a new recording. Throws if one is running, or if there is no timer. */
@@ -85,6 +96,24 @@ export class Profiler {
     this.#recorder.endFrame()
   }
 
+  /** Calls `listener` with each kept frame, in order, as its GPU times arrive. Returns the undo. */
+  onFrame(listener: (frame: FrameReport) => void): () => void {
+    if (typeof listener !== 'function') throw new TypeError('onFrame() needs a function.')
+    const subscription = (frame: FrameReport) => listener(frame)
+    this.#listeners.add(subscription)
+    return () => void this.#listeners.delete(subscription)
+  }
+
+  /** Statistics of everything that has ended by now. `formatReport` prints them. */
+  report(): Promise<Report> {
+    return this.#export(buildReport)
+  }
+
+  /** The CPU and the GPU as parallel tracks, for Perfetto. */
+  async exportChromeTrace(): Promise<string> {
+    return concatenate(await this.#export((recording) => writeChromeTrace([recording])))
+  }
+
   /** The speedscope file of everything that has ended by now. Rejects if nothing valid is left. */
   async exportSpeedscopeProfile(): Promise<string> {
     return concatenate(await this.#export(writeSpeedscope))
@@ -105,9 +134,27 @@ export class Profiler {
   dispose(): void {
     if (this.#isDisposed) return
     this.#isDisposed = true
+    this.#listeners.clear()
     if (this.isProfilerRunning()) this.stop()
     this.#recorder.dispose()
     this.#backend.dispose()
+  }
+
+  #deliver(block: Block, row: number, session: Session): void {
+    if (this.#listeners.size === 0) return
+    const frame = reportFrame(
+      block.spans,
+      row,
+      block.frameNumber[block.units - 1],
+      session.isAligned(),
+    )
+    for (const listener of [...this.#listeners]) {
+      try {
+        if (this.#listeners.has(listener)) listener(frame)
+      } catch (error) {
+        this.#recorder.warnings.once('An onFrame listener threw.', error)
+      }
+    }
   }
 
   async #export<Result>(format: (recording: Recording) => Job<Result>): Promise<Result> {

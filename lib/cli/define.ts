@@ -1,3 +1,5 @@
+import { InvalidArgumentError } from 'commander'
+
 /** Loads a command only when it is run, so that none pays for another's dependencies. */
 export function lazily<Arguments extends unknown[]>(
   load: () => Promise<{ run: (...args: Arguments) => Promise<number> }>,
@@ -9,4 +11,11 @@ export function lazily<Arguments extends unknown[]>(
 
 export function examples(...lines: string[]): string {
   return `\nExamples:\n${lines.map((line) => `  webgl-profiler ${line}`).join('\n')}`
+}
+
+export function wholeNumberFrom(least: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least) return Number(text)
+    throw new InvalidArgumentError(`It must be a whole number from ${least} up.`)
+  }
 }

@@ -1,5 +1,5 @@
-import type { Command } from 'commander'
-import { examples, lazily } from './define.js'
+import { InvalidArgumentError, Option, type Command } from 'commander'
+import { examples, lazily, wholeNumberFrom } from './define.js'
 
 const INPUTS = 'speedscope files, folders or globs; - for stdin'
 const OUTPUT = ['-o, --output <file>', 'where to write; - for stdout'] as const
@@ -13,6 +13,42 @@ export function defineFileCommands(program: Command): void {
     .option('--no-open', 'only print the address')
     .addHelpText('after', examples('view gpu.speedscope.json', 'view captures/ --no-open'))
     .action(lazily(() => import('./commands/view.js')))
+
+  program
+    .command('report')
+    .description('print GPU time, CPU time and latency for each scope')
+    .argument('<files...>', INPUTS)
+    .option('--flat', 'list scopes by their own time, instead of as a tree')
+    .option('--depth <levels>', 'show only this many levels', wholeNumberFrom(1))
+    .option('--json', 'print the figures as JSON')
+    .addHelpText(
+      'after',
+      examples('report gpu.speedscope.json', 'report gpu.speedscope.json --flat'),
+    )
+    .action(lazily(() => import('./commands/report.js')))
+
+  program
+    .command('convert')
+    .description('write a file for another viewer, or with fewer frames')
+    .argument('<files...>', INPUTS)
+    .requiredOption(...OUTPUT)
+    .addOption(
+      new Option(
+        '--to <format>',
+        'by default speedscope, unless the output ends in .trace.json or .folded',
+      ).choices(['speedscope', 'trace', 'folded']),
+    )
+    .option('--frames <A-B>', 'keep the frames with these numbers', frameRange)
+    .option('--slowest <count>', 'keep only the slowest frames', wholeNumberFrom(1))
+    .addHelpText(
+      'after',
+      examples(
+        'convert gpu.speedscope.json --to trace -o gpu.trace.json',
+        'convert gpu.speedscope.json --slowest 10 -o slow.speedscope.json',
+        'convert gpu.speedscope.json --to folded -o - | flamegraph.pl > gpu.svg',
+      ),
+    )
+    .action(lazily(() => import('./commands/convert.js')))
 
   program
     .command('validate')
@@ -40,4 +76,11 @@ export function defineFileCommands(program: Command): void {
       ),
     )
     .action(lazily(() => import('./commands/merge.js')))
+}
+
+function frameRange(text: string): [number, number] {
+  const [, first, last = first] = /^(\d+)(?:-(\d*))?$/.exec(text) ?? []
+  const range: [number, number] = [Number(first), last === '' ? Infinity : Number(last)]
+  if (range[0] <= range[1]) return range
+  throw new InvalidArgumentError('It must be a frame number, or a range such as 100-120 or 100-.')
 }

@@ -58,7 +58,7 @@ export interface Recording {
   tracks: 'both' | Track | 'unknown'
   /** What the columns count, where it is not nanoseconds. */
   unit?: string
-  /** Built from stack samples, so the number of calls is unknown. */
+  /** Built from stack samples, so its scopes are runs of samples rather than calls. */
   sampled?: true
   spans: Spans
   /** One for each tree in `spans`, in order. */

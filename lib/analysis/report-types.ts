@@ -1,0 +1,77 @@
+import type { Dropped, TimerKind } from '../model/recording.js'
+
+/** Statistics over the frames that hold a scope. Null if unknown. */
+export type Times = { mean: number; median: number; p95: number; p99: number; max: number } | null
+
+export interface ScopeReport {
+  path: string[]
+  /** The frames (or, outside frames, the outermost scopes) behind the statistics. */
+  samples: number
+  /** Mean for a frame that holds the scope. Null in a sampled profile. */
+  calls: number | null
+  /** Mean draw calls, the children's included. Null unless draws were counted. */
+  draws: number | null
+  gpuMs: Times
+  /** GPU time that no child accounts for. */
+  gpuSelfMs: Times
+  cpuMs: Times
+  cpuSelfMs: Times
+  /** From issuing the scope's first call in a frame to the GPU starting it. Always an estimate. */
+  latencyMs: Times
+  /** Its part of all the frames' time (with no frames, of the whole), with and without children. */
+  share: number | null
+  selfShare: number | null
+  /** Totals of a profile whose unit is not a time. Its times are null. */
+  weight?: { total: number; self: number }
+  /** The GPU time was inferred rather than measured. */
+  estimate: boolean
+  belowResolution: boolean
+  /** Seen only in frames kept for being slow, so the statistics describe those. */
+  outlierOnly: boolean
+}
+
+export interface Report {
+  name: string
+  /** Frames behind the statistics. */
+  frames: number
+  /** Older frames kept for being slow. They count toward `max` only. */
+  outliers: number
+  /** `unknown` is another exporter's profile: its one timeline is given as `gpuMs`, whatever it timed. */
+  tracks: 'both' | 'gpu' | 'cpu' | 'unknown'
+  /** Set if the profile counts something other than time. */
+  unit: string | null
+  renderer: string | null
+  timer: TimerKind | null
+  /** What the timer self-check found, if it was run. */
+  verdict: 'reliable' | 'unreliable' | null
+  resolutionMs: number | null
+  cpuResolutionMs: number | null
+  dropped: Dropped | null
+  warmupFrames: number
+  /** Scopes that a limit kept out. Above 0, the recording was cut. */
+  cutScopes: number
+  frameIntervalMs: Times
+  /** What limits the frame rate. */
+  bound: 'gpu' | 'cpu' | 'display' | null
+  /** The driver reported more GPU time than passed. */
+  overCounts: boolean
+  /** How far the latencies may be out: the median of each root's bound. */
+  latencyUncertaintyMs: number | null
+  notes: string[]
+  /** Parents before children, in the order of execution. */
+  scopes: ScopeReport[]
+}
+
+export interface FrameReport {
+  number: number
+  gpuMs: number
+  cpuMs: number
+  scopes: {
+    path: string[]
+    calls: number
+    gpuMs: number
+    gpuSelfMs: number
+    cpuMs: number
+    latencyMs: number | null
+  }[]
+}

@@ -1,0 +1,17 @@
+/** Milliseconds without the unit. A time that the clock can't tell from zero starts with "<". */
+export function formatMs(ms: number, resolutionMs: number | null = null): string {
+  // The slack keeps exactly one step from reading as less after rounding.
+  if (resolutionMs && resolutionMs >= 0.001 && ms < resolutionMs * 0.999)
+    return `<${Number(resolutionMs.toPrecision(2))}`
+  if (ms === 0) return '<tick'
+  return ms < 0.001 ? '<0.001' : ms.toFixed(ms < 1 ? 3 : 2)
+}
+
+export function formatPercent(share: number): string {
+  return `${(share * 100).toFixed(1)}%`
+}
+
+/** A mean count: whole if it is, and otherwise to one decimal. */
+export function formatCount(count: number): string {
+  return String(Math.round(count * 10) / 10)
+}

@@ -1,0 +1,81 @@
+import type { Report } from '../analysis/report-types.js'
+import { formatMs } from './numbers.js'
+
+export const BOUND_WORDS = {
+  gpu: 'GPU-bound',
+  cpu: 'CPU-bound',
+  display: 'Waiting for the display',
+}
+/** No display is slower than this, so a longer wait has another cause. */
+const SLOWEST_DISPLAY_MS = 35
+
+const TIMER_WORDS = {
+  query: 'GPU timer queries',
+  sync: 'serialized wall-clock times (sync)',
+  timestamp: 'WebGPU timestamps',
+}
+
+/** The lines above a report's table: how it was measured, what is missing, and the verdict. */
+export function summaryLines(report: Report): string[] {
+  const { timer, verdict, frameIntervalMs: interval } = report
+  const lines = [report.name || '(unnamed profile)']
+  const line = (label: string, text: string | null | false) =>
+    text && lines.push(label.padEnd(10) + text)
+  line(
+    'WARNING',
+    verdict === 'unreliable' &&
+      "This timer failed its self-check: its times are UNRELIABLE. Use timer: 'sync'.",
+  )
+  line(
+    'WARNING',
+    report.overCounts && 'The driver over-counts: it reported more GPU time than passed.',
+  )
+  line('Renderer', report.renderer)
+  line(
+    'Timer',
+    timer &&
+      TIMER_WORDS[timer] +
+        (timer === 'query' ? `, ${verdict ? `self-check ${verdict}` : 'not self-checked'}` : ''),
+  )
+  line(report.frames + report.outliers ? 'Frames' : 'Scopes', describeKept(report))
+  line(
+    'Interval',
+    interval && `${formatMs(interval.median)} ms median, ${formatMs(interval.p95)} ms p95`,
+  )
+  line('Verdict', describeBound(report))
+  return lines
+}
+
+function describeKept({ frames, outliers, warmupFrames, cutScopes, dropped }: Report): string {
+  const causes = Object.entries(dropped ?? {}).filter(([, count]) => count > 0)
+  const total = causes.reduce((sum, [, count]) => sum + count, 0)
+  const why = causes
+    .map(([cause, count]) => `${count} ${cause.replace('Lost', ' lost')}`)
+    .join(', ')
+  return [
+    frames + outliers > 0 && `${frames} kept`,
+    outliers && `${outliers} more kept for being slow`,
+    dropped && `${total} dropped${total ? ` (${why})` : ''}`,
+    warmupFrames && `${warmupFrames} warm-up`,
+    cutScopes && `${cutScopes} scopes cut`,
+  ]
+    .filter(Boolean)
+    .join(', ')
+}
+
+function describeBound({
+  bound,
+  scopes,
+  frameIntervalMs,
+  resolutionMs,
+  cpuResolutionMs,
+}: Report): string | null {
+  const frame = scopes.find(({ path }) => path[0] === 'frame')
+  if (!bound || !frame?.gpuMs || !frame.cpuMs || !frameIntervalMs) return null
+  const isSlow = bound === 'display' && frameIntervalMs.median > SLOWEST_DISPLAY_MS
+  return (
+    `${BOUND_WORDS[bound]}${isSlow ? ', or for work outside the frames' : ''}: ` +
+    `GPU ${formatMs(frame.gpuMs.median, resolutionMs)} ms and CPU ${formatMs(frame.cpuMs.median, cpuResolutionMs)} ms ` +
+    `in a frame every ${formatMs(frameIntervalMs.median)} ms`
+  )
+}

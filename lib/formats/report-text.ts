@@ -1,0 +1,139 @@
+import type { Report, ScopeReport, Times } from '../analysis/report-types.js'
+import { formatCount, formatMs, formatPercent } from './numbers.js'
+import { summaryLines } from './report-summary.js'
+import { printable } from './terminal-text.js'
+import { textTable } from './text-table.js'
+
+const MIN_UNACCOUNTED_MS = 0.01
+
+export interface FormatOptions {
+  /** List the scopes by their own time, largest first, instead of as a tree. */
+  flat?: boolean
+}
+
+/** What one line of the table shows. */
+type Row = Partial<ScopeReport> & { label: string }
+type Column = [title: string, cell: (row: Row) => string | null | undefined]
+
+/** A report as text for a terminal. */
+export function formatReport(report: Report, options: FormatOptions = {}): string {
+  const rows = options.flat ? flatRows(report) : treeRows(report)
+  const columns = columnsOf(report, options.flat ? 'self ' : '').filter(([, cell]) =>
+    rows.some(cell),
+  )
+  const cells = rows.map((row) => columns.map(([, cell]) => cell(row) ?? ''))
+  const table = textTable([
+    ['Scope', ...columns.map(([title]) => title)],
+    ...rows.map(({ label }, index) => [printable(label), ...cells[index]]),
+  ])
+  const hasTinyTime = cells.some((row) => row.some((cell) => cell.startsWith('<')))
+  const notes = [...footnotes(report, hasTinyTime), ...report.notes].map(printable)
+  return [...summaryLines(report).map(printable), '', ...table, '', ...notes].join('\n').trimEnd()
+}
+
+function columnsOf(
+  { tracks, unit, timer, resolutionMs, cpuResolutionMs }: Report,
+  self: string,
+): Column[] {
+  const ms = (times: Times | undefined, figure: 'median' | 'p95' | 'max', stepMs: number | null) =>
+    times && formatMs(times[figure], stepMs)
+  const number = (value: number | null | undefined, format: (value: number) => string) =>
+    typeof value === 'number' ? format(value) : null
+  const clock = tracks === 'unknown' ? 'time' : timer === 'sync' ? 'wall' : 'GPU'
+  const spread = (figure: 'p95' | 'max'): Column => [
+    figure,
+    (row) => (row.samples === 1 && !timer ? null : ms(row.gpuMs, figure, resolutionMs)),
+  ]
+  return [
+    ['calls', (row) => number(row.calls, formatCount)],
+    ['draws', (row) => number(row.draws, formatCount)],
+    [
+      self + printable(unit === 'none' ? 'weight' : (unit ?? '')),
+      (row) => number(row.weight?.total, formatCount),
+    ],
+    [`${self}${clock} ms`, (row) => ms(row.gpuMs, 'median', resolutionMs)],
+    spread('p95'),
+    spread('max'),
+    ['share', (row) => number(row.share, formatPercent)],
+    [`${self}CPU ms`, (row) => ms(row.cpuMs, 'median', cpuResolutionMs)],
+    ['~latency', (row) => ms(row.latencyMs, 'median', cpuResolutionMs)],
+  ]
+}
+
+function selfRow(label: string, scope: ScopeReport): Row {
+  const { gpuSelfMs, cpuSelfMs, selfShare, weight, samples } = scope
+  const selfWeight = weight && { total: weight.self, self: weight.self }
+  return {
+    label,
+    samples,
+    gpuMs: gpuSelfMs,
+    cpuMs: cpuSelfMs,
+    share: selfShare,
+    weight: selfWeight,
+  }
+}
+
+function isWholeProfile({ tracks, timer }: Report, { path }: ScopeReport): boolean {
+  return path.length === 1 && path[0] === 'profile' && tracks !== 'unknown' && timer !== 'timestamp'
+}
+
+function nameOf({ path, outlierOnly }: ScopeReport): string {
+  return (path[path.length - 1] || '""') + (outlierOnly ? ' (slow frames only)' : '')
+}
+
+function treeRows(report: Report): Row[] {
+  const rows: Row[] = []
+  const parents: ScopeReport[] = []
+  const closeParentsDownTo = (depth: number) => {
+    while (parents.length > depth) {
+      const parent = parents.pop()!
+      const selfMs = (parent.gpuSelfMs ?? parent.cpuSelfMs)?.median ?? parent.weight?.self ?? 0
+      const label = isWholeProfile(report, parent)
+        ? '(outside scopes, may include idle)'
+        : '(unaccounted for)'
+      if (selfMs >= MIN_UNACCOUNTED_MS)
+        rows.push(selfRow('  '.repeat(parent.path.length) + label, parent))
+    }
+  }
+  report.scopes.forEach((scope, index) => {
+    const depth = scope.path.length
+    closeParentsDownTo(depth - 1)
+    rows.push({ ...scope, label: '  '.repeat(depth - 1) + nameOf(scope) })
+    const hasChild = report.scopes[index + 1]?.path.length > depth
+    if (hasChild || (report.scopes.length === 1 && isWholeProfile(report, scope)))
+      parents.push(scope)
+  })
+  closeParentsDownTo(0)
+  return rows
+}
+
+function flatRows(report: Report): Row[] {
+  const totalSelf = ({ gpuSelfMs, cpuSelfMs, weight, samples, outlierOnly }: ScopeReport) =>
+    outlierOnly ? 0 : (weight?.self ?? (gpuSelfMs ?? cpuSelfMs)!.mean * samples)
+  return [...report.scopes]
+    .sort((a, b) => totalSelf(b) - totalSelf(a))
+    .map((scope) => {
+      const label = isWholeProfile(report, scope)
+        ? 'profile (outside scopes, may include idle)'
+        : [...scope.path.slice(0, -1), nameOf(scope)].join(' > ')
+      return { ...selfRow(label, scope), calls: scope.calls }
+    })
+}
+
+function footnotes(report: Report, hasTinyTime: boolean): string[] {
+  const { timer, tracks, latencyUncertaintyMs, frames, scopes } = report
+  const hasLatency = scopes.some(({ latencyMs }) => latencyMs)
+  return [
+    scopes.some(({ samples }) => samples > 1) &&
+      `Times are medians for each ${frames > 0 ? 'frame' : 'outermost scope'}; calls with the same path add up.`,
+    timer === 'sync' &&
+      "The GPU was drained at each scope boundary: times include the CPU's, and the app ran slower.",
+    hasLatency &&
+      'Latency, from issue to start on the GPU, is an estimate' +
+        (latencyUncertaintyMs === null ? '.' : `, good to ±${latencyUncertaintyMs.toFixed(1)} ms.`),
+    !hasLatency &&
+      tracks === 'both' &&
+      "Latency is unknown: these times can't be placed on the CPU's clock.",
+    hasTinyTime && "< marks a time below the clock's resolution, or too small to print.",
+  ].filter((line) => line !== false)
+}

@@ -1,0 +1,137 @@
+import { rootRows, type Recording, type Root, type Track } from '../../model/recording.js'
+import { Spans } from '../../model/spans.js'
+import type { EventedProfile, Frame, Profile, SampledProfile, SpeedscopeFile } from './file.js'
+import { groupTracks, metadataOf } from './metadata.js'
+import { nsPerUnit } from './units.js'
+
+/** The recordings of a normalized file: our pairs of tracks, and every other profile by itself. */
+export function readRecordings(file: SpeedscopeFile): Recording[] {
+  const { frames } = file.shared
+  return groupTracks(file.profiles).flatMap((tracks) =>
+    tracks.length === 2 && haveSameScopes(tracks as EventedProfile[])
+      ? [readRecording(tracks, frames)]
+      : tracks.map((track) => readRecording([track], frames)),
+  )
+}
+
+function haveSameScopes([{ events: gpu }, { events: cpu }]: EventedProfile[]): boolean {
+  return (
+    gpu.length === cpu.length &&
+    gpu.every(({ type, frame }, index) => cpu[index].type === type && cpu[index].frame === frame)
+  )
+}
+
+/** Without our key, the start of the name is the only sign of what was timed. */
+function trackOf(profile: Profile): Track | 'unknown' {
+  const named = /^(GPU|CPU)\b/.exec(profile.name)?.[1].toLowerCase() as Track | undefined
+  return metadataOf(profile)?.track ?? named ?? 'unknown'
+}
+
+function readRecording(profiles: Profile[], frames: Frame[]): Recording {
+  const [first] = profiles
+  const tracks = profiles.length === 2 ? 'both' : trackOf(first)
+  const spans = new Spans(
+    first.type === 'evented' ? first.events.length / 2 : countSampledScopes(first),
+  )
+  for (const profile of profiles) {
+    const track = trackOf(profile) === 'cpu' ? 'cpu' : 'gpu'
+    if (profile.type === 'evented') readEvents(profile, frames, spans, track)
+    else readSamples(profile, frames, spans, track)
+  }
+  const metadata = metadataOf(first)
+  const recording: Recording = {
+    name: first.name,
+    facts: metadata ?? null,
+    tracks,
+    spans,
+    roots: metadata?.roots ?? guessRoots(spans, first.type === 'evented', tracks !== 'unknown'),
+    ...(nsPerUnit(first.unit) === undefined && { unit: first.unit }),
+    ...(first.type === 'sampled' && { sampled: true }),
+  }
+  let index = 0
+  for (const [, row] of rootRows(recording)) {
+    const draws = metadata?.roots[index++].draws
+    if (draws?.length === spans.size[row])
+      draws.forEach((count, offset) => spans.setDraws(row + offset, count))
+  }
+  return recording
+}
+
+/** Recognises our own roots by name, for a file that the viewer has saved again. */
+function guessRoots(spans: Spans, isEvented: boolean, isTrack: boolean): Root[] {
+  const roots: Root[] = []
+  let number = 0
+  for (let row = 0; row < spans.length; row += spans.size[row]) {
+    if (isEvented && spans.name[row] === 'frame') roots.push({ kind: 'frame', number: number++ })
+    else
+      roots.push({
+        kind: isEvented && isTrack && spans.name[row] === 'profile' ? 'profile' : 'scope',
+      })
+  }
+  return roots
+}
+
+function readEvents(profile: EventedProfile, frames: Frame[], spans: Spans, track: Track): void {
+  const scale = nsPerUnit(profile.unit) ?? 1
+  const startNs = spans[`${track}StartNs`]
+  const endNs = spans[`${track}EndNs`]
+  const openRows: number[] = []
+  let rows = 0
+  for (const { type, frame, at } of profile.events) {
+    const atNs = (at - profile.startValue) * scale
+    if (type === 'O') {
+      spans.name[rows] = frames[frame].name
+      startNs[rows] = atNs
+      openRows.push(rows++)
+    } else {
+      const row = openRows.pop()!
+      endNs[row] = atNs
+      spans.size[row] = rows - row
+    }
+  }
+  spans.length = rows
+}
+
+/** Calls `visit` for each sample that has weight, with how much of its stack the last one shares. */
+function walkSamples(
+  { samples, weights }: SampledProfile,
+  visit: (stack: number[], shared: number, weight: number) => void,
+): void {
+  let previous: number[] = []
+  samples.forEach((stack, index) => {
+    if (weights[index] === 0) return
+    let shared = 0
+    while (shared < stack.length && stack[shared] === previous[shared]) shared++
+    visit(stack, shared, weights[index])
+    previous = stack
+  })
+  visit([], 0, 0)
+}
+
+function countSampledScopes(profile: SampledProfile): number {
+  let count = 0
+  walkSamples(profile, (stack, shared) => (count += stack.length - shared))
+  return count
+}
+
+/** A frame that stays on the stack from one sample to the next is one scope. */
+function readSamples(profile: SampledProfile, frames: Frame[], spans: Spans, track: Track): void {
+  const scale = nsPerUnit(profile.unit) ?? 1
+  const startNs = spans[`${track}StartNs`]
+  const endNs = spans[`${track}EndNs`]
+  const openRows: number[] = []
+  let atNs = 0
+  walkSamples(profile, (stack, shared, weight) => {
+    while (openRows.length > shared) {
+      const row = openRows.pop()!
+      endNs[row] = atNs
+      spans.size[row] = spans.length - row
+    }
+    for (let depth = shared; depth < stack.length; depth++) {
+      spans.name[spans.length] = frames[stack[depth]].name
+      startNs[spans.length] = atNs
+      openRows.push(spans.length++)
+    }
+    atNs += weight * scale
+  })
+}

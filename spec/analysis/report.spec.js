@@ -1,0 +1,239 @@
+import { buildReport } from '../../lib/analysis/report.js'
+import { normalize } from '../../lib/formats/speedscope/normalize.js'
+import { readRecordings } from '../../lib/formats/speedscope/read.js'
+import { formatReport } from '../../lib/index.js'
+import { runToEnd } from '../../lib/model/job.js'
+import { evented, fileOf, sampled } from '../support/profiles.js'
+import { createRig } from '../support/rig.js'
+import { useSimPage } from '../support/sim-page.js'
+
+const sim = useSimPage()
+const reportsOf = (file) =>
+  readRecordings(normalize(file, () => {})).map((recording) => runToEnd(buildReport(recording)))
+const tableOf = (report, options) => formatReport(report, options).split('\n\n')[1].split('\n')
+
+async function record(frames, issue, options, intervalMs) {
+  const rig = createRig(sim.page, options)
+  rig.profiler.start()
+  for (let frame = 0; frame < frames; frame++) rig.frame(() => issue(rig, frame), intervalMs)
+  const file = await rig.stopAndSave()
+  return { report: await rig.profiler.report(), file }
+}
+
+test('prints the tree in order, with what is unaccounted for', async () => {
+  const { report } = await record(4, ({ profiler, gpu, scope }, frame) => {
+    scope('shadows', 2, 0.5)
+    if (frame === 3) scope('rare', 1)
+    profiler.withContext('bloom', () => {
+      gpu.draw(0.5)
+      scope('blur', 1, 0.25)
+      scope('blur', 1, 0.25)
+      scope('empty', 0)
+    })
+    gpu.draw(0.009)
+  })
+  expect(formatReport(report)).toMatchInlineSnapshot(`
+   "GPU
+   Renderer  Simulated GPU
+   Timer     GPU timer queries, not self-checked
+   Frames    4 kept, 0 dropped
+   Interval  16.00 ms median, 16.00 ms p95
+   Verdict   Waiting for the display: GPU 4.51 ms and CPU 1.00 ms in a frame every 16.00 ms
+
+   Scope                  calls  GPU ms    p95    max   share  CPU ms  ~latency
+   frame                      1    4.51   5.51   5.51  100.0%    1.00     <tick
+     shadows                  1    2.00   2.00   2.00   42.0%   0.500     <tick
+     rare                     1    1.00   1.00   1.00    5.3%   <tick      1.50
+     bloom                    1    2.50   2.50   2.50   52.5%   0.500      1.50
+       blur                   2    2.00   2.00   2.00   42.0%   0.500      2.00
+       empty                  1   <tick  <tick  <tick    0.0%   <tick      3.50
+       (unaccounted for)          0.500  0.500  0.500   10.5%   <tick
+
+   Times are medians for each frame; calls with the same path add up.
+   Latency, from issue to start on the GPU, is an estimate, good to ±20.3 ms.
+   < marks a time below the clock's resolution, or too small to print."
+  `)
+  expect(tableOf(report, { flat: true }).slice(0, 4)).toMatchInlineSnapshot(`
+   [
+     "Scope                  calls  self GPU ms    p95    max  share  self CPU ms",
+     "frame > shadows            1         2.00   2.00   2.00  42.0%        0.500",
+     "frame > bloom > blur       2         2.00   2.00   2.00  42.0%        0.500",
+     "frame > bloom              1        0.500  0.500  0.500  10.5%        <tick",
+   ]
+  `)
+})
+
+test('statistics cover the frames that hold the scope', async () => {
+  const { report } = await record(
+    200,
+    ({ scope }, frame) => frame % 2 && scope('odd', (frame + 1) / 20),
+  )
+  expect(report.frames).toBe(200)
+  expect(report.scopes[1]).toMatchObject({
+    samples: 100,
+    calls: 1,
+    gpuMs: { mean: 5.05, median: 5.05, p95: 9.5, p99: 9.9, max: 10 },
+  })
+})
+
+test('an outlier counts toward max alone, and the saved file gives the same report', async () => {
+  const { report, file } = await record(
+    20,
+    ({ scope }, frame) => (
+      scope('pass', 1),
+      frame === 2 && (scope('pass', 40), scope('upload', 9))
+    ),
+    { keepFrames: 5, keepSlowest: 1 },
+  )
+  expect(report).toMatchObject({ frames: 5, outliers: 1 })
+  expect(report.scopes[1]).toMatchObject({
+    calls: 1,
+    share: 1,
+    gpuMs: { mean: 1, p99: 1, max: 41 },
+  })
+  expect(report.scopes[2]).toMatchObject({
+    path: ['frame', 'upload'],
+    outlierOnly: true,
+    gpuMs: { max: 9 },
+  })
+  expect(reportsOf(file)).toEqual([report])
+})
+
+test.each([
+  ['gpu', 'GPU-bound: GPU 30.00 ms and CPU 2.00 ms in a frame every 30.00 ms', 30, 2, 30, false],
+  ['gpu', 'GPU-bound', 18, 2, 33.3, false],
+  ['cpu', 'CPU-bound: GPU 3.00 ms and CPU 25.00 ms', 3, 25, 25, false],
+  ['cpu', 'CPU-bound', 3, 25, 25, true],
+  ['display', 'Waiting for the display: GPU 3.00 ms', 3, 2, 16, false],
+  ['display', 'or for work outside the frames', 3, 2, 100, false],
+])('the verdict %s reads "%s"', async (bound, words, gpuMs, cpuMs, intervalMs, countsIdle) => {
+  const { report } = await record(
+    10,
+    ({ scope }) => scope('pass', gpuMs, cpuMs),
+    { gpu: { countsIdle } },
+    intervalMs,
+  )
+  expect(report.bound).toBe(bound)
+  expect(formatReport(report)).toContain(words)
+})
+
+test('says that the driver over-counts, and what was dropped', async () => {
+  const { report } = await record(
+    60,
+    ({ gpu }, frame) => (gpu.draw(12), (gpu.isDisjoint = frame === 0)),
+    {
+      gpu: { distort: (ns) => ns * 2 },
+    },
+  )
+  expect(formatReport(report)).toMatch(
+    /The driver over-counts.*59 kept, 1 dropped \(1 disjoint\).*Latency is unknown/s,
+  )
+})
+
+test('without frames, each outermost scope is a sample', async () => {
+  const rig = createRig(sim.page)
+  rig.profiler.start()
+  for (const [name, gpuMs] of [
+    ['a', 1],
+    ['b', 2],
+    ['a', 5],
+    ['c', 1],
+  ])
+    rig.scope(name, gpuMs)
+  rig.gpu.draw(3)
+  await rig.stopAndSave()
+  const report = await rig.profiler.report()
+  expect(
+    report.scopes.map(({ path, samples, gpuMs }) => [path.join('>'), samples, gpuMs.mean]),
+  ).toEqual([
+    ['profile', 1, 12],
+    ['profile>a', 2, 3],
+    ['profile>b', 1, 2],
+    ['profile>c', 1, 1],
+  ])
+  expect(tableOf(report).at(-1)).toMatch(/outside scopes, may include idle\) +3\.00/)
+})
+
+describe('other files show the columns that they have', () => {
+  test('evented, sampled, and not in time', () => {
+    const reports = reportsOf(fileOf([evented(), sampled(), sampled({ unit: 'bytes' })]))
+    expect(reports.map((report) => tableOf(report))).toMatchInlineSnapshot(`
+     [
+       [
+         "Scope                calls  time ms   share",
+         "outer                    1     9.00  100.0%",
+         "  inner                  1     3.00   33.3%",
+         "  (unaccounted for)            6.00   66.7%",
+       ],
+       [
+         "Scope                time ms   share",
+         "outer                   9.00  100.0%",
+         "  inner                 7.00   77.8%",
+         "  (unaccounted for)     2.00   22.2%",
+       ],
+       [
+         "Scope                bytes   share",
+         "outer                    9  100.0%",
+         "  inner                  7   77.8%",
+         "  (unaccounted for)      2   22.2%",
+       ],
+     ]
+    `)
+    expect(reports[2].scopes[0].gpuMs).toBeNull()
+  })
+
+  test('ours, once the viewer has dropped the key', async () => {
+    const { file } = await record(3, ({ scope }) => scope('pass', 2, 1))
+    for (const profile of file.profiles) delete profile.webglProfiler
+    expect(
+      reportsOf(file).map(({ frames, scopes: [, pass] }) => [
+        frames,
+        pass.gpuMs?.median,
+        pass.cpuMs?.median,
+        pass.latencyMs,
+      ]),
+    ).toEqual([
+      [3, 2, undefined, null],
+      [3, undefined, 1, null],
+    ])
+  })
+
+  test('tracks pair by id, whatever their names and order', async () => {
+    const [one, two] = [
+      await record(2, ({ gpu }) => gpu.draw(1)),
+      await record(3, ({ gpu }) => gpu.draw(2)),
+    ]
+    const profiles = [
+      one.file.profiles[1],
+      two.file.profiles[0],
+      one.file.profiles[0],
+      two.file.profiles[1],
+    ]
+    const reports = reportsOf({
+      ...one.file,
+      profiles: profiles.map((profile) => ({ ...profile, name: 'same' })),
+    })
+    expect(
+      reports.map(({ frames, tracks, scopes }) => [frames, tracks, scopes[0].gpuMs.max]),
+    ).toEqual([
+      [2, 'both', 1],
+      [3, 'both', 2],
+    ])
+  })
+})
+
+test('names stay text, and wide ones keep the columns straight', () => {
+  const names = ['\x1b[2J\n\u202e', '影の描画', '👩‍🚀🔥', 'e\u0301', 'long '.repeat(12)]
+  const profile = evented(
+    names.map((_, frame) => `+${frame}@${frame} -${frame}@${frame + 1}`).join(' '),
+  )
+  expect(tableOf(reportsOf(fileOf([profile], names))[0])).toEqual([
+    'Scope              calls  time ms  share',
+    '\\u001b[2J\\n\\u202e      1     1.00  20.0%',
+    '影の描画               1     1.00  20.0%',
+    '👩‍🚀🔥                   1     1.00  20.0%',
+    'e\u0301                      1     1.00  20.0%',
+    'long '.repeat(12),
+    '                       1     1.00  20.0%',
+  ])
+})
