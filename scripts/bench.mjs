@@ -1,9 +1,11 @@
 // Runs every bench/*.bench.mjs, or those whose names contain an argument. Exits 1 on a missed target.
 import { readdirSync } from 'node:fs'
 import { availableParallelism, cpus } from 'node:os'
+import { ensureOtherBrowsers } from './other-browsers.mjs'
 import { fail, ROOT, setUp } from './set-up.mjs'
 
 await setUp()
+ensureOtherBrowsers()
 const wanted = process.argv.slice(2)
 const files = readdirSync(`${ROOT}bench`).filter(
   (name) =>

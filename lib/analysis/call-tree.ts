@@ -65,11 +65,6 @@ export class CallTree {
     this.#visit(spans, root, parent, isOutlier, true)
   }
 
-  /** Adds the tree at `root` to the current sample. */
-  addToSample(spans: Spans, root: number): void {
-    this.#visit(spans, root, this.top, false, true)
-  }
-
   /** Adds a root without its children, which can then each be added as a sample under it. */
   addAlone(spans: Spans, root: number): PathNode {
     this.#sample++

@@ -1,6 +1,7 @@
 import type { Recorder } from '../recorder/recorder.js'
 import type { Backend, Profiler } from './profiler.js'
 
+/** @internal */
 export interface Internals {
   recorder: Recorder
   backend: Backend

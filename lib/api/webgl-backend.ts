@@ -1,22 +1,40 @@
 import type { Marks } from '../model/marks.js'
 import { contextState, type GL } from '../timers/gl-context.js'
+import { PrivateTarget } from '../timers/private-target.js'
 import { QueryPool } from '../timers/query-pool.js'
-import { queryObstacle } from '../timers/query-support.js'
+import { CONTEXT_IS_LOST, queryObstacle } from '../timers/query-support.js'
 import { QueryTimer } from '../timers/query-timer.js'
+import { SyncTimer } from '../timers/sync-timer.js'
 import type { Timer } from '../timers/timer.js'
 import type { Backend } from './profiler.js'
 
-/** Owns what a profiler holds on its context, and makes the timer for each recording. */
+/** Owns what a profiler holds on its context, and chooses the timer for each recording. */
 export class WebGLBackend implements Backend {
   #pool: QueryPool | undefined
+  readonly #choice: string
 
-  constructor(readonly gl: GL) {}
+  constructor(
+    public gl: GL,
+    choice: string,
+  ) {
+    if (!['query', 'sync', 'auto'].includes(choice)) {
+      throw new RangeError(`timer must be 'query', 'sync' or 'auto', not ${choice}.`)
+    }
+    this.#choice = choice
+  }
 
   createTimer(marks: Marks): Timer {
-    const obstacle = queryObstacle(this.gl)
-    if (obstacle) throw new Error(obstacle)
-    const timer = new QueryTimer((this.#pool ??= new QueryPool(this.gl)), marks)
-    contextState(this.gl).runningProfilers++
+    const { gl } = this
+    const context = contextState(gl)
+    const obstacle = queryObstacle(gl)
+    const isSync =
+      this.#choice === 'sync' ||
+      (this.#choice === 'auto' && (obstacle || context.verdict === 'unreliable'))
+    if (obstacle && (!isSync || obstacle === CONTEXT_IS_LOST)) throw new Error(obstacle)
+    const timer = isSync
+      ? new SyncTimer(gl, marks, () => new PrivateTarget(gl, 1))
+      : new QueryTimer((this.#pool ??= new QueryPool(gl)), marks)
+    context.runningProfilers++
     return timer
   }
 

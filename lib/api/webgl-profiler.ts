@@ -4,13 +4,20 @@ import { queryObstacle } from '../timers/query-support.js'
 import { Profiler } from './profiler.js'
 import { WebGLBackend } from './webgl-backend.js'
 
-export type Options = RecorderOptions
+export interface Options extends RecorderOptions {
+  /**
+   * `query`, the default, never waits for the GPU, but needs the timer extension. `sync` works
+   * everywhere, by draining the GPU at each scope boundary, which slows the app. `auto` takes `sync`
+   * with no extension, on a card known to be wrong, or after `checkTimer` found this context unreliable.
+   */
+  timer?: 'query' | 'sync' | 'auto'
+}
 
 /** Times nested scopes of WebGL calls on the GPU. */
 export class WebGLProfiler extends Profiler {
   constructor(gl: WebGL2RenderingContext | WebGLRenderingContext, options?: Options) {
     assertContext(gl, 'WebGLProfiler')
-    super(new WebGLBackend(gl), options ?? {})
+    super(new WebGLBackend(gl, options?.timer ?? 'query'), options ?? {})
   }
 
   /** Whether `start()` would work with timer queries. */

@@ -1,5 +1,6 @@
 import { Command, CommanderError } from 'commander'
 import { version } from '../../package.json'
+import { defineBrowserCommands } from './browser-commands.js'
 import { defineFileCommands } from './file-commands.js'
 import { complain, EXIT_FAILURE } from './io/console.js'
 
@@ -26,6 +27,7 @@ export async function main(argv: string[]): Promise<void> {
     .addHelpText('after', FOOTER)
     .showHelpAfterError('(--help shows the options, with examples)')
     .exitOverride()
+  defineBrowserCommands(program)
   defineFileCommands(program)
   try {
     await program.parseAsync(argv)

@@ -23,12 +23,10 @@ export function* writeChromeTrace(recordings: Recording[]): Job<string[]> {
     add('M', 'process_name', 1, { args: { name: recording.name } })
     for (const track of tracks) {
       add('M', 'thread_name', THREAD_ID[track], { args: { name: trackName(recording, track) } })
-      add('M', 'thread_sort_index', THREAD_ID[track], { args: { sort_index: THREAD_ID[track] } })
     }
     for (const [{ kind, number }, root] of rootRows(recording)) {
       for (const track of tracks) {
-        const startNs = spans[`${track}StartNs`]
-        const endNs = spans[`${track}EndNs`]
+        const [startNs, endNs] = spans.timeline(track)
         for (let row = root; row < root + spans.size[root]; row++) {
           // Both ends are rounded first, or a child could poke out of its parent.
           const fromNs = Math.round(startNs[row])
@@ -61,8 +59,7 @@ export function* writeChromeTrace(recordings: Recording[]): Job<string[]> {
 }
 
 function trackName({ tracks, name, facts }: Recording, track: Track): string {
-  if (tracks !== 'both') return name
-  if (track === 'cpu') return 'CPU'
-  if (facts?.timer === 'sync') return 'GPU (serialized wall-clock times)'
+  if (tracks === 'both' && track === 'cpu') return 'CPU'
+  if (tracks !== 'both' || facts?.timer === 'sync') return name
   return `GPU (start ${facts?.aligned ? 'estimated' : 'unknown'})`
 }

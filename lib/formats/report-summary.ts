@@ -24,6 +24,7 @@ export function summaryLines(report: Report): string[] {
   line(
     'WARNING',
     verdict === 'unreliable' &&
+      timer === 'query' &&
       "This timer failed its self-check: its times are UNRELIABLE. Use timer: 'sync'.",
   )
   line(
@@ -35,7 +36,11 @@ export function summaryLines(report: Report): string[] {
     'Timer',
     timer &&
       TIMER_WORDS[timer] +
-        (timer === 'query' ? `, ${verdict ? `self-check ${verdict}` : 'not self-checked'}` : ''),
+        (verdict
+          ? `; the self-check found queries ${verdict}`
+          : timer === 'query'
+            ? ', not self-checked'
+            : ''),
   )
   line(report.frames + report.outliers ? 'Frames' : 'Scopes', describeKept(report))
   line(

@@ -31,7 +31,10 @@ export class Block {
   }
 }
 
-/** One kept unit. */
+/**
+ * One kept unit.
+ * @internal
+ */
 export interface UnitRef {
   block: Block
   unit: number

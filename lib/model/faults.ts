@@ -1,6 +1,9 @@
 import type { Dropped } from './recording.js'
 
-/** Why an interval has no usable time. */
+/**
+ * Why an interval has no usable time.
+ * @internal
+ */
 export interface Fault {
   countedAs: keyof Dropped
   reason: string
@@ -8,12 +11,12 @@ export interface Fault {
 
 export const DISJOINT: Fault = {
   countedAs: 'disjoint',
-  reason: 'the GPU timer was disturbed (a disjoint event)',
+  reason: 'the timer had a disjoint event',
 }
 export const CONTEXT_LOST: Fault = { countedAs: 'contextLost', reason: 'the GPU context was lost' }
 export const OVERFLOW: Fault = {
   countedAs: 'overflow',
-  reason: 'too many timings were waiting for the GPU; use fewer scopes or a lower `level`',
+  reason: 'too many scopes were waiting for the GPU',
 }
 export const IMPOSSIBLE: Fault = {
   countedAs: 'invalid',
@@ -21,10 +24,11 @@ export const IMPOSSIBLE: Fault = {
 }
 export const TIMER_TAKEN: Fault = {
   countedAs: 'invalid',
-  reason: 'other code used a timer query on this context',
+  reason: 'another timer query was running on this context',
 }
 export const UNANSWERED: Fault = {
   countedAs: 'invalid',
   reason: 'the GPU did not answer for 10 s',
 }
+export const DISPOSED: Fault = { countedAs: 'invalid', reason: 'the profiler was disposed' }
 export const NEVER_ENDED: Fault = { countedAs: 'invalid', reason: 'endFrame() was not called' }

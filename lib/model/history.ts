@@ -8,6 +8,14 @@ const ROWS_PER_BLOCK = 4096
 const MIN_UNITS_PER_BLOCK = 16
 const MAX_ROWS_PER_BLOCK = 65_536
 
+/** @internal */
+export interface KeptUnits {
+  rows: number
+  /** Nothing has aged out. */
+  isWhole: boolean
+  units: () => Generator<UnitRef>
+}
+
 /** The flight recorder: the most recent frames, and the slowest of those that aged out. */
 export class History {
   /** Rows in the recent units. */
@@ -51,18 +59,19 @@ export class History {
   }
 
   /** The units kept at this moment, oldest first. Recording on doesn't disturb them. */
-  snapshot(): { rows: number; isWhole: boolean; units: () => Generator<UnitRef> } {
+  snapshot(): KeptUnits {
     const outliers = this.#outliers.length
     let rows = 0
     const ranges = [...this.#outliers, ...this.#blocks].map((block) => {
       block.shared = true
       rows += block.spans.length - block.firstRow
-      return { block, unit: block.firstUnit, row: block.firstRow, endUnit: block.units }
+      return [block, block.firstUnit, block.units, block.firstRow] as const
     })
     function* units(): Generator<UnitRef> {
-      for (const [index, { block, endUnit, ...from }] of ranges.entries()) {
-        for (let { unit, row } = from; unit < endUnit; unit++, row += block.spans.size[row]) {
+      for (const [index, [block, firstUnit, endUnit, firstRow]] of ranges.entries()) {
+        for (let unit = firstUnit, row = firstRow; unit < endUnit; unit++) {
           yield { block, unit, row, outlier: index < outliers }
+          row += block.spans.size[row]
         }
       }
     }

@@ -50,6 +50,7 @@ export interface RecordingFacts {
   notes: string[]
 }
 
+/** @internal */
 export interface Recording {
   name: string
   /** Null for a profile from another exporter, or one that the viewer saved again. */

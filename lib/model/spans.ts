@@ -1,3 +1,5 @@
+import type { Track } from './recording.js'
+
 /**
  * Scopes as parallel columns, a row each, parents before children. A row's descendants are the
  * `size - 1` rows after it, so a tree can be copied anywhere without rewriting links.
@@ -29,6 +31,11 @@ export class Spans {
 
   cpuNs(row: number): number {
     return this.cpuEndNs[row] - this.cpuStartNs[row]
+  }
+
+  /** The start and end columns of one timeline. */
+  timeline(track: Track): [Float64Array, Float64Array] {
+    return track === 'gpu' ? [this.gpuStartNs, this.gpuEndNs] : [this.cpuStartNs, this.cpuEndNs]
   }
 
   setDraws(row: number, count: number): void {

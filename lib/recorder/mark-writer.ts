@@ -6,10 +6,8 @@ import type { Timer } from '../timers/timer.js'
 import type { Ledger } from './ledger.js'
 
 export const MAX_DEPTH = 10_000
-const TOO_DEEP = 'Scopes nested over 10,000 deep were cut. Is a popContext() missing?'
-const TOO_MANY =
-  'The recording was cut at 1,000,000 scopes. To record for longer, mark frames with ' +
-  'beginFrame() and endFrame().'
+const TOO_DEEP = 'The recording was cut at 10,000 deep. Is a popContext() missing?'
+const TOO_MANY = 'The recording was cut at 1,000,000 scopes. Use beginFrame() to record for longer.'
 
 /**
  * Turns well-nested opens and closes into marks, leaving out what is skipped or over a limit.

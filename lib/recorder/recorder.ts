@@ -1,4 +1,4 @@
-import { NEVER_ENDED } from '../model/faults.js'
+import { DISPOSED, NEVER_ENDED } from '../model/faults.js'
 import type { Marks } from '../model/marks.js'
 import type { Timer } from '../timers/timer.js'
 import { Collector } from './collector.js'
@@ -7,7 +7,6 @@ import { Session, type FrameSink } from './session.js'
 import type { Settings } from './settings.js'
 import { quoted, warn, Warnings } from './warnings.js'
 
-const DISPOSED = { countedAs: 'invalid', reason: 'the profiler was disposed' } as const
 const MAX_NAMES_LISTED = 20
 
 const enum FrameState {
@@ -96,7 +95,7 @@ export class Recorder {
       if (this.#inheritedDepth > 0) this.#inheritedDepth--
       else if (this.writer) {
         throw new Error(
-          `popContext(${name === undefined ? '' : quoted(name)}) has no scope to close: no scope is open.`,
+          `popContext(${name === undefined ? '' : quoted(name)}) was called, but no scope is open.`,
         )
       }
       return
@@ -159,7 +158,7 @@ export class Recorder {
   endFrame(): void {
     const writer = this.writer
     if (writer && this.#frame === FrameState.Closed) {
-      throw new Error('endFrame() has no frame to end. Call beginFrame() first.')
+      throw new Error('endFrame() was called outside a frame. Call beginFrame() first.')
     }
     if (writer) {
       if (this.#depth > 0) this.#warnLeftOpen('endFrame()', 0)

@@ -1,5 +1,5 @@
-import type { UnitRef } from '../model/block.js'
 import type { Fault } from '../model/faults.js'
+import type { KeptUnits } from '../model/history.js'
 import { ROWS_PER_STEP, type Job } from '../model/job.js'
 import { NOT_A_FRAME } from '../model/marks.js'
 import type { Recording, RecordingFacts, Root } from '../model/recording.js'
@@ -7,12 +7,11 @@ import { Spans } from '../model/spans.js'
 import { clockStepNs } from '../timers/clock-step.js'
 import { CLOCK_TOLERANCE_NS } from './clock-aligner.js'
 
-/** A session at one moment. It is cheap to take, and stays as it is while recording goes on. */
-export interface Snapshot {
-  rows: number
-  units: () => Generator<UnitRef>
-  /** Nothing has aged out. */
-  isWhole: boolean
+/**
+ * A session at one moment. It is cheap to take, and stays as it is while recording goes on.
+ * @internal
+ */
+export interface Snapshot extends KeptUnits {
   hasFrames: boolean
   /** GPU time from the last unit to `stop()`, and when that was called. NaN if unknown. */
   tailNs: number
@@ -29,7 +28,8 @@ export function* assemble(snapshot: Snapshot): Job<Recording> {
     : layOutProfiles(snapshot, facts)
   if (roots.length === 0) throw new Error(`Nothing to export: ${whyEmpty(snapshot)}.`)
   if (!facts.aligned) for (const root of roots) delete root.uncertaintyNs
-  return { name: 'GPU', facts, tracks: 'both', spans, roots }
+  const name = facts.timer === 'sync' ? 'GPU (serialized wall-clock times)' : 'GPU'
+  return { name, facts, tracks: 'both', spans, roots }
 }
 
 type Layout = Pick<Recording, 'spans' | 'roots'>

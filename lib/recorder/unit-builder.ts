@@ -6,7 +6,7 @@ import { ClockAligner, UnitBounds } from './clock-aligner.js'
 import type { Ledger } from './ledger.js'
 
 const MAX_INTERNED_NAMES = 4096
-const HISTORY_FULL = 'The kept frames hold over 1,000,000 scopes, so older ones were let go early.'
+const HISTORY_FULL = 'The recording was cut at 1,000,000 scopes, by dropping old frames.'
 
 /** Rebuilds scope trees from timed marks and stores them, or drops them if any interval is bad. */
 export class UnitBuilder {

@@ -1,6 +1,9 @@
 export type GL = WebGL2RenderingContext | WebGLRenderingContext
 
-/** What every user of one context has to share. */
+/**
+ * What every user of one context has to share.
+ * @internal
+ */
 export interface ContextState {
   /** Reading the disjoint flag clears it, so readers compare this count instead. */
   disjointEvents: number
@@ -23,7 +26,7 @@ export function contextState(gl: GL): ContextState {
 
 export function assertContext(gl: GL, caller: string): void {
   if (typeof gl?.getExtension !== 'function') {
-    throw new TypeError(`${caller} needs a WebGL context, as from canvas.getContext('webgl2').`)
+    throw new TypeError(`${caller} needs a WebGL context.`)
   }
 }
 

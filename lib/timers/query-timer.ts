@@ -55,8 +55,7 @@ export class QueryTimer implements Timer {
     this.#generation = pool.generation
     if (this.#api.getQuery(TIME_ELAPSED, CURRENT_QUERY)) {
       throw new Error(
-        'Another timer query is running on this context, and WebGL allows only one. ' +
-          'Stop the other profiler or GPU timer first.',
+        'Another timer query is running on this context. Stop that profiler or GPU timer first.',
       )
     }
     this.#context = contextState(pool.gl)

@@ -6,6 +6,7 @@ export type TimerFacts = Pick<RecordingFacts, 'timer' | 'renderer' | 'resolution
 /**
  * Gives GPU times to the marks of one recording. A timer is built around a `Marks` queue, and
  * writes `gpuNs` and `seenMs`, or a fault, on each mark that it is asked to time.
+ * @internal
  */
 export interface Timer {
   readonly facts: TimerFacts

@@ -1,15 +1,14 @@
-import { buildReport } from '../../lib/analysis/report.js'
+import { reportOnSaved } from '../../lib/analysis/report-file.js'
 import { normalize } from '../../lib/formats/speedscope/normalize.js'
 import { readRecordings } from '../../lib/formats/speedscope/read.js'
 import { formatReport } from '../../lib/index.js'
-import { runToEnd } from '../../lib/model/job.js'
 import { evented, fileOf, sampled } from '../support/profiles.js'
 import { createRig } from '../support/rig.js'
 import { useSimPage } from '../support/sim-page.js'
 
 const sim = useSimPage()
 const reportsOf = (file) =>
-  readRecordings(normalize(file, () => {})).map((recording) => runToEnd(buildReport(recording)))
+  readRecordings(normalize(file, () => {})).map((recording) => reportOnSaved(recording))
 const tableOf = (report, options) => formatReport(report, options).split('\n\n')[1].split('\n')
 
 async function record(frames, issue, options, intervalMs) {

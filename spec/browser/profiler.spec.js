@@ -1,5 +1,6 @@
 /* global createWorkload, sleep, importScripts */
 import { launchChromium, useBrowser } from '../support/browser.js'
+import { NO_TIMER_FLAGS } from '../support/other-browsers.mjs'
 import { scopesOf } from '../support/profiles.js'
 import { drops, keyOf } from '../support/rig.js'
 
@@ -137,13 +138,13 @@ describe('on SwiftShader', () => {
 })
 
 describe('with no timer extension', () => {
-  const session = useBrowser(() => launchChromium(['--disable-gpu']))
+  const session = useBrowser(() => launchChromium(NO_TIMER_FLAGS))
 
   test('start() says why, and what to do', async () => {
     const page = await session.open()
     expect(await page.evaluate(() => WebGLProfiler.isSupported(createWorkload().gl))).toBe(false)
     await expect(
       page.evaluate(() => new WebGLProfiler(createWorkload().gl).start()),
-    ).rejects.toThrow(/no GPU timer.*chrome:\/\/gpu/)
+    ).rejects.toThrow(/no GPU timer.*chrome:\/\/gpu.*timer: 'sync'/)
   })
 })

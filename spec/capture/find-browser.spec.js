@@ -1,16 +1,11 @@
 import { spawnSync } from 'node:child_process'
-import { chmodSync } from 'node:fs'
 import { findBrowser } from '../../lib/capture/find-browser.js'
 import { ROOT, useFolder } from '../support/cli.js'
 
 const folder = useFolder()
-function program(name) {
-  chmodSync(folder.path(folder.write(name, '')), 0o755)
-  return folder.path(name)
-}
 
 test('CHROME_PATH comes before PATH, and a wrong one is an error', async () => {
-  const [chosen, onPath] = [program('mine'), program('bin/chromium')]
+  const [chosen, onPath] = [folder.writeProgram('mine'), folder.writeProgram('bin/chromium')]
   const PATH = folder.path('bin')
   expect(await findBrowser({ CHROME_PATH: chosen, PATH })).toBe(chosen)
   expect(await findBrowser({ PATH })).toBe(onPath)

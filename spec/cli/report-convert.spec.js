@@ -134,7 +134,9 @@ test('100,000 levels of nesting can be reported and converted', () => {
     'in.json',
     fileOf([evented(`${'+0@0 '.repeat(100_000)}${'-0@1 '.repeat(100_000)}`.trim())]),
   )
-  expect(reported('in.json').recordings[0].notes).toEqual([expect.stringContaining('256 deep')])
+  expect(reported('in.json').recordings[0].notes).toEqual([
+    expect.stringContaining('Deeper scopes'),
+  ])
   expect(JSON.parse(converted('--to', 'trace')).traceEvents.length).toBeGreaterThan(100_000)
   expect(converted('--to', 'folded')).toBe(`${Array(100_000).fill('outer').join(';')} 1000000\n`)
 })

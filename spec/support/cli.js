@@ -1,5 +1,5 @@
 import { spawn, spawnSync } from 'node:child_process'
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { chmodSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 
@@ -15,6 +15,10 @@ export function useFolder() {
       const isRaw = typeof content === 'string' || Buffer.isBuffer(content)
       writeFileSync(folder.path(name), isRaw ? content : JSON.stringify(content))
       return name
+    },
+    writeProgram(name, script = '') {
+      chmodSync(folder.path(folder.write(name, script)), 0o755)
+      return folder.path(name)
     },
     read: (name) => readFileSync(folder.path(name), 'utf8'),
     readJson: (name) => JSON.parse(folder.read(name)),

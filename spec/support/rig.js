@@ -3,9 +3,9 @@ import { WebGLProfiler } from '../../lib/index.js'
 import { SimGpu } from './sim-gpu.js'
 
 /** A profiler on a simulated GPU, with shorthands for driving it. */
-export function createRig(page, { gpu: gpuOptions, ...options } = {}) {
+export function createRig(page, { gpu: gpuOptions, createProfiler, ...options } = {}) {
   const gpu = new SimGpu(page, gpuOptions)
-  const profiler = new WebGLProfiler(gpu.gl, options)
+  const profiler = createProfiler?.(gpu) ?? new WebGLProfiler(gpu.gl, options)
   return {
     page,
     gpu,

@@ -11,6 +11,7 @@ export class SimGpu {
   errors = []
   queries = new Set()
   begins = 0
+  losses = 0
   active = null
   isDisjoint = false
   isSilent = false
@@ -80,7 +81,13 @@ export class SimGpu {
     return startMs
   }
 
+  /** Blocks the page until the GPU is done, and for the cost of a read-back after that. */
+  drain(readBackMs) {
+    this.page.nowMs = this.#reachedMs() + readBackMs
+  }
+
   lose() {
+    this.losses++
     this.isLost = true
     this.#isExtensionOn = false
     this.active = null

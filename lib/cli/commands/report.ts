@@ -1,8 +1,7 @@
-import { buildReport } from '../../analysis/report.js'
+import { reportOnSaved } from '../../analysis/report-file.js'
 import { formatReport } from '../../formats/report-text.js'
 import type { SpeedscopeFile } from '../../formats/speedscope/file.js'
 import { readRecordings } from '../../formats/speedscope/read.js'
-import { runToEnd } from '../../model/job.js'
 import { complain, EXIT_FINDING, paint, print, printJson } from '../io/console.js'
 import { loadAsOne } from '../io/load.js'
 
@@ -17,9 +16,7 @@ export async function run(patterns: string[], options: Options): Promise<number>
 }
 
 export function printReports(file: SpeedscopeFile, { json, depth, flat }: Options): number {
-  const recordings = readRecordings(file).map((recording) =>
-    runToEnd(buildReport(recording, depth)),
-  )
+  const recordings = readRecordings(file).map((recording) => reportOnSaved(recording, depth))
   if (json) printJson({ version: 1, recordings })
   else {
     const text = recordings.map((report) => formatReport(report, { flat })).join('\n\n')

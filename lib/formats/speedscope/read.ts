@@ -73,8 +73,7 @@ function guessRoots(spans: Spans, isEvented: boolean, isTrack: boolean): Root[] 
 
 function readEvents(profile: EventedProfile, frames: Frame[], spans: Spans, track: Track): void {
   const scale = nsPerUnit(profile.unit) ?? 1
-  const startNs = spans[`${track}StartNs`]
-  const endNs = spans[`${track}EndNs`]
+  const [startNs, endNs] = spans.timeline(track)
   const openRows: number[] = []
   let rows = 0
   for (const { type, frame, at } of profile.events) {
@@ -117,8 +116,7 @@ function countSampledScopes(profile: SampledProfile): number {
 /** A frame that stays on the stack from one sample to the next is one scope. */
 function readSamples(profile: SampledProfile, frames: Frame[], spans: Spans, track: Track): void {
   const scale = nsPerUnit(profile.unit) ?? 1
-  const startNs = spans[`${track}StartNs`]
-  const endNs = spans[`${track}EndNs`]
+  const [startNs, endNs] = spans.timeline(track)
   const openRows: number[] = []
   let atNs = 0
   walkSamples(profile, (stack, shared, weight) => {

@@ -52,8 +52,7 @@ function* writeProfile(
   roots.flush()
 
   pieces.push(']},"events":[')
-  const startNs = spans[`${track}StartNs`]
-  const endNs = spans[`${track}EndNs`]
+  const [startNs, endNs] = spans.timeline(track)
   const events = new JsonItems(pieces)
   const openRows: number[] = []
   let lastNs = 0

@@ -1,0 +1,68 @@
+import { runToEnd } from '../model/job.js'
+import { noDrops, NS_PER_MS, type Recording, type RecordingFacts } from '../model/recording.js'
+import { CallTree, MAX_REPORT_DEPTH } from './call-tree.js'
+import type { Report, ScopeReport, Times } from './report-types.js'
+import { buildReport } from './report.js'
+
+const NO_FACTS: RecordingFacts = {
+  recordingId: '',
+  timer: 'query',
+  renderer: '',
+  resolutionNs: null,
+  cpuResolutionNs: null,
+  aligned: false,
+  verdict: null,
+  dropped: noDrops(),
+  droppedFrames: [],
+  warmupFrames: 0,
+  cutScopes: 0,
+  notes: [],
+}
+
+/** The report of anything read from a file, down to `maxDepth` levels, with unknowns left null. */
+export function reportOnSaved(recording: Recording, maxDepth: number = MAX_REPORT_DEPTH): Report {
+  const { tracks, facts, spans } = recording
+  // A lone timeline stands in for both, and the other's figures are then struck out.
+  if (tracks !== 'both') {
+    const source = spans.timeline(tracks === 'cpu' ? 'cpu' : 'gpu')
+    spans
+      .timeline(tracks === 'cpu' ? 'gpu' : 'cpu')
+      .forEach((column, index) => column.set(source[index]))
+  }
+  const tree = new CallTree(Math.min(maxDepth, MAX_REPORT_DEPTH))
+  const report = runToEnd(buildReport({ ...recording, facts: facts ?? NO_FACTS }, tree))
+  if (tracks === 'both') return report
+  return {
+    ...report,
+    ...(!facts && { renderer: null, timer: null, dropped: null }),
+    tracks,
+    unit: recording.unit ?? null,
+    frameIntervalMs: tracks === 'cpu' ? report.frameIntervalMs : null,
+    bound: null,
+    overCounts: false,
+    latencyUncertaintyMs: null,
+    scopes: report.scopes.map((scope) => narrow(scope, recording)),
+  }
+}
+
+function narrow(scope: ScopeReport, { tracks, unit, sampled }: Recording): ScopeReport {
+  const totalMs = (times: Times) => times!.mean * scope.samples
+  const kept = (times: Times, isCpu: boolean): Times => {
+    if (unit || isCpu !== (tracks === 'cpu')) return null
+    if (!sampled) return times
+    // Runs of samples are not calls, so only their total means anything.
+    const total = totalMs(times)
+    return { mean: total, median: total, p95: total, p99: total, max: total }
+  }
+  const weightOf = (times: Times) => Number((totalMs(times) * NS_PER_MS).toPrecision(12))
+  return {
+    ...scope,
+    ...(sampled && { samples: 1, calls: null, belowResolution: totalMs(scope.gpuMs) === 0 }),
+    ...(unit && { weight: { total: weightOf(scope.gpuMs), self: weightOf(scope.gpuSelfMs) } }),
+    gpuMs: kept(scope.gpuMs, false),
+    gpuSelfMs: kept(scope.gpuSelfMs, false),
+    cpuMs: kept(scope.cpuMs, true),
+    cpuSelfMs: kept(scope.cpuSelfMs, true),
+    latencyMs: null,
+  }
+}

@@ -1,0 +1,53 @@
+import type { classExport } from '../class-export.js'
+import type { TimerCheck } from '../timers/self-check/check-timer.js'
+import { isSoftwareRenderer, launchForTiming, type BrowserChoice } from './launch.js'
+import { readBuilt } from './package-files.js'
+
+export interface Diagnosis {
+  browser: string
+  renderer: string
+  software: boolean
+  timers: { webgl2: boolean; webgl1: boolean }
+  verdict: TimerCheck['verdict']
+  check: TimerCheck
+  /** The `timer` option to use. */
+  use: 'query' | 'sync'
+}
+
+/** Runs the timer self-check in the local browser. */
+export async function diagnose(choice: BrowserChoice): Promise<Diagnosis> {
+  const { browser } = await launchForTiming(choice)
+  try {
+    const page = await browser.newPage()
+    await page.evaluate(readBuilt('webgl-profiler.js'))
+    const found = await page.evaluate(examinePage)
+    if (!found) throw new Error('this browser has no WebGL, even with a software renderer')
+    const { renderer, timers, check } = found
+    return {
+      browser: await browser.version(),
+      renderer,
+      software: isSoftwareRenderer(renderer),
+      timers,
+      verdict: check.verdict,
+      check,
+      use: check.verdict === 'reliable' && (timers.webgl2 || timers.webgl1) ? 'query' : 'sync',
+    }
+  } finally {
+    await browser.close()
+  }
+}
+
+/** Runs in the page. */
+async function examinePage() {
+  const library = (globalThis as unknown as { WebGLProfiler: typeof classExport }).WebGLProfiler
+  const webgl2 = document.createElement('canvas').getContext('webgl2')
+  const webgl1 = document.createElement('canvas').getContext('webgl')
+  const gl = webgl2 ?? webgl1
+  if (!gl) return null
+  const info = gl.getExtension('WEBGL_debug_renderer_info')
+  return {
+    renderer: String(gl.getParameter(info?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER)),
+    timers: { webgl2: library.isSupported(webgl2), webgl1: library.isSupported(webgl1) },
+    check: await library.checkTimer(gl),
+  }
+}

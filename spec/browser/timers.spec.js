@@ -1,0 +1,184 @@
+/* global createWorkload, setAwkwardState, readGlState, readCanvas */
+import { launchChromium, useBrowser } from '../support/browser.js'
+import { useFolder } from '../support/cli.js'
+import {
+  launchFirefox,
+  LLVMPIPE_FLAGS,
+  LLVMPIPE_OPTIONS,
+  NO_TIMER_FLAGS,
+} from '../support/other-browsers.mjs'
+
+const TYPES = ['webgl2', 'webgl']
+const folder = useFolder()
+const isLinux = process.platform === 'linux'
+
+describe.each([
+  ['SwiftShader', launchChromium, 'reliable'],
+  ['Chromium with no timer', () => launchChromium(NO_TIMER_FLAGS), 'unavailable'],
+  ['Firefox', launchFirefox, 'unavailable'],
+  // Mesa's llvmpipe exists only on Linux.
+  ...(isLinux
+    ? [['llvmpipe', () => launchChromium(LLVMPIPE_FLAGS, LLVMPIPE_OPTIONS), 'unreliable']]
+    : []),
+])('%s', (_, launch, verdict) => {
+  const session = useBrowser(launch)
+
+  test.each(TYPES)(
+    `the self-check finds %s ${verdict}, leaves no trace, and steers 'auto'`,
+    async (type) => {
+      const page = await session.open()
+      const found = await page.evaluate(async (type) => {
+        const { gl, canvas } = createWorkload(type, 32)
+        const picture = canvas.toDataURL()
+        const timerChosen = () => {
+          const profiler = new WebGLProfiler(gl, { timer: 'auto' })
+          profiler.start()
+          profiler.stop()
+          return profiler.report()
+        }
+        setAwkwardState(gl)
+        const before = readGlState(gl)
+        const first = await timerChosen()
+        const check = await WebGLProfiler.checkTimer(gl)
+        const second = await timerChosen()
+        return {
+          check,
+          first,
+          second,
+          before,
+          after: readGlState(gl),
+          isSamePicture: picture === canvas.toDataURL(),
+        }
+      }, type)
+      expect(found.check.verdict).toBe(verdict)
+      expect(found.after).toEqual(found.before)
+      expect(found).toMatchObject({ isSamePicture: true, before: { error: 0 } })
+      expect(found.first).toMatchObject({
+        timer: verdict === 'unavailable' ? 'sync' : 'query',
+        verdict: null,
+      })
+      expect(found.second).toMatchObject({
+        timer: verdict === 'reliable' ? 'query' : 'sync',
+        verdict: verdict === 'unavailable' ? null : verdict,
+      })
+    },
+  )
+
+  test.each(TYPES)(
+    'the sync timer bills the right scope in %s, whatever state is set at the boundary',
+    async (type) => {
+      const page = await session.open()
+      const [, , light, heavy, after] = await page.evaluate(async (type) => {
+        const { gl, draw, drawsFor } = createWorkload(type)
+        const draws = drawsFor(150)
+        const profiler = new WebGLProfiler(gl, { timer: 'sync' })
+        profiler.start()
+        profiler.withContext('all', () => {
+          profiler.withContext('light', draw)
+          profiler.withContext('heavy', () => (draw(draws), setAwkwardState(gl)))
+          profiler.withContext('after', () => gl.getError())
+        })
+        profiler.stop()
+        return (await profiler.report()).scopes.map(({ gpuMs }) => gpuMs.max)
+      }, type)
+      expect(heavy).toBeGreaterThan(Math.max(40, 2 * light, 2 * after))
+    },
+  )
+
+  test.each(TYPES)('the sync timer changes no pixel in %s', async (type) => {
+    const page = await session.open()
+    const [off, on] = await page.evaluate(
+      (type) =>
+        [false, true].map((isOn) => {
+          const { gl, draw } = createWorkload(type, 16)
+          const profiler = new WebGLProfiler(gl, { timer: 'sync' })
+          if (isOn) profiler.start()
+          const steps = [
+            () => gl.clearColor(0, 1, 0, 1),
+            () => (gl.enable(gl.SCISSOR_TEST), gl.scissor(4, 4, 6, 6)),
+            () => gl.clear(gl.COLOR_BUFFER_BIT),
+            () => gl.colorMask(false, false, false, false),
+            draw,
+            () => (gl.colorMask(true, false, true, true), gl.scissor(0, 0, 8, 16)),
+            draw,
+            () => gl.readBuffer && gl.enable(gl.RASTERIZER_DISCARD),
+            draw,
+          ]
+          for (const step of steps) profiler.withContext('step', step)
+          profiler.dispose()
+          return [readCanvas(gl), gl.getError()]
+        }),
+      type,
+    )
+    expect(on).toEqual(off)
+    expect(new Set(off[0].split(',')).size).toBeGreaterThan(4)
+  })
+
+  test('the example page shows the verdict', async () => {
+    const page = await session.open('/examples/self-check.html')
+    await page.waitForSelector('h2[class]')
+    expect(await page.$eval('h2', ({ textContent }) => textContent)).toBe(verdict)
+  })
+})
+
+describe('Firefox with privileged extensions', () => {
+  const session = useBrowser(() => launchFirefox({ withTimer: true }))
+
+  test('WebGL2 is timed through the WebGL1 extension', async () => {
+    const page = await session.open()
+    const found = await page.evaluate(async () => {
+      const { gl, draw } = createWorkload()
+      const profiler = new WebGLProfiler(gl)
+      profiler.start()
+      profiler.withContext('a', () => profiler.withContext('b', () => draw(4)))
+      profiler.stop()
+      const { timer, scopes } = await profiler.report()
+      return {
+        timer,
+        paths: scopes.map(({ path }) => path.join('>')),
+        isTimed: scopes[0].gpuMs.max > 0,
+        error: gl.getError(),
+      }
+    })
+    expect(found).toEqual({
+      timer: 'query',
+      paths: ['profile', 'profile>a', 'profile>a>b'],
+      isTimed: true,
+      error: 0,
+    })
+  })
+})
+
+describe('doctor', () => {
+  test('says what it found, and that it is software', () => {
+    const { status, stdout } = folder.run(['doctor', '--software'])
+    expect(stdout).toMatch(
+      /Browser +\w+\/\d+.*SwiftShader.*Software +yes.*WebGL2 yes.*Self-check +reliable.*scale.*timer: 'query'/s,
+    )
+    expect(status).toBe(0)
+  })
+
+  test('exits 1 unless reliable', () => {
+    // Chromium obeys the last of two flags, so this wrapper takes the timer away.
+    const script = `#!/bin/sh\nexec "${process.env.CHROME_PATH ?? 'chromium'}" "$@" --use-angle=swiftshader-webgl --disable-gpu\n`
+    const { status, stdout } = folder.run([
+      'doctor',
+      '--json',
+      '--browser',
+      folder.writeProgram('browser', script),
+    ])
+    expect(JSON.parse(stdout)).toMatchObject({
+      verdict: 'unavailable',
+      use: 'sync',
+      timers: { webgl2: false },
+    })
+    expect(status).toBe(1)
+  })
+
+  test('names a missing browser', () => {
+    expect(folder.run(['doctor', '--browser', 'nowhere'])).toMatchObject({
+      status: 2,
+      stderr: 'error: there is no browser at nowhere\n',
+    })
+  })
+})

@@ -1,0 +1,70 @@
+import { Profiler } from '../../lib/api/profiler.js'
+import { formatReport } from '../../lib/index.js'
+import { SyncTimer } from '../../lib/timers/sync-timer.js'
+import { scopesOf, treeOf } from '../support/profiles.js'
+import { createRig, drops, keyOf } from '../support/rig.js'
+import { useSimPage } from '../support/sim-page.js'
+
+const sim = useSimPage()
+
+function syncRig() {
+  const barrier = (gpu) => {
+    const { losses } = gpu
+    return {
+      drain: () => gpu.drain(0.5),
+      isAlive: () => !gpu.isLost && gpu.losses === losses,
+      dispose() {},
+    }
+  }
+  const createProfiler = (gpu) =>
+    new Profiler(
+      { createTimer: (marks) => new SyncTimer(gpu.gl, marks, () => barrier(gpu)), onStop() {} },
+      {},
+    )
+  const rig = createRig(sim.page, { gpu: { extension: null }, createProfiler })
+  rig.gpu.draw(500)
+  rig.profiler.start()
+  return rig
+}
+
+test("scopes get their wall time less the barrier's cost, and the CPU track leaves out the waits", async () => {
+  const rig = syncRig()
+  for (let frame = 0; frame < 2; frame++) {
+    rig.frame(
+      () => (rig.scope('gpu heavy', 20, 1), rig.scope('cpu heavy', 1, 6), rig.scope('empty', 0)),
+      100,
+    )
+  }
+  const file = await rig.stopAndSave()
+  expect(treeOf(file).slice(4)).toEqual([
+    'frame 26',
+    '  gpu heavy 20',
+    '  cpu heavy 6',
+    '  empty 0',
+  ])
+  expect(treeOf(file, 1).slice(4)).toEqual([
+    'frame 7',
+    '  gpu heavy 1',
+    '  cpu heavy 6',
+    '  empty 0',
+  ])
+  expect(scopesOf(file, 1)[4].start).toBe(100e6)
+  expect(keyOf(file)).toMatchObject({ timer: 'sync', aligned: false, resolutionNs: 500_000 })
+  expect(file.profiles[0].name).toContain('serialized wall-clock')
+  const report = await rig.profiler.report()
+  expect(report).toMatchObject({ bound: null, overCounts: false })
+  expect(formatReport(report)).toMatch(
+    /serialized wall-clock.*include the CPU's.*slower.*Latency is unknown/s,
+  )
+})
+
+test('a context loss drops what it touched', async () => {
+  const rig = syncRig()
+  rig.frame(() => rig.scope('before', 1))
+  rig.frame(() => rig.gpu.lose())
+  rig.gpu.restore()
+  rig.frame(() => rig.scope('after', 2))
+  const file = await rig.stopAndSave()
+  expect(treeOf(file)).toEqual(['frame 1', '  before 1', 'frame 2', '  after 2'])
+  expect(keyOf(file).dropped).toEqual(drops({ contextLost: 1 }))
+})
