@@ -12,6 +12,7 @@ const LAYERS = [
   'api',
   'instrument',
   'overlay',
+  'agent',
   'capture',
   'cli',
 ]
@@ -44,7 +45,7 @@ const layerRules = LAYERS.map((layer, index) => {
 })
 
 export default [
-  { ignores: ['dist', '.cache', 'lib/formats/speedscope/generated'] },
+  { ignores: ['dist', '.cache', 'examples/three/build', 'lib/formats/speedscope/generated'] },
   js.configs.recommended,
   { rules: { eqeqeq: 'error', 'prefer-const': 'error' } },
   ...typescript.configs.recommended.map((config) => ({ ...config, files: ['**/*.ts'] })),

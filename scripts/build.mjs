@@ -43,11 +43,24 @@ await Promise.all([
     outfile: 'dist/webgl-profiler.js',
   }),
   build({
+    ...common,
+    entryPoints: ['lib/agent/main.ts'],
+    format: 'iife',
+    outfile: 'dist/agent.js',
+  }),
+  build({
     ...node,
     entryPoints: ['lib/cli/main.ts'],
     splitting: true,
     outdir: 'dist/cli',
     outExtension: { '.js': '.mjs' },
+  }),
+  build({
+    ...common,
+    entryPoints: ['examples/three/main.js'],
+    format: 'esm',
+    minify: true,
+    outdir: 'examples/three/build',
   }),
   build({ ...node, entryPoints: ['lib/capture/index.ts'], outfile: '.cache/capture.mjs' }),
 ])

@@ -1,8 +1,5 @@
 import { reportFrame } from '../analysis/frame-report.js'
 import type { FrameReport, Report } from '../analysis/report-types.js'
-import { buildReport } from '../analysis/report.js'
-import { writeChromeTrace } from '../formats/chrome-trace.js'
-import { writeSpeedscope } from '../formats/speedscope/write.js'
 import type { Block } from '../model/block.js'
 import type { Job } from '../model/job.js'
 import type { Marks } from '../model/marks.js'
@@ -17,13 +14,24 @@ import { assertCanDownload, download } from './download.js'
 import { internals } from './internals.js'
 import { runInSlices } from './run-in-slices.js'
 
+/** @internal */
+export interface Formats {
+  speedscope(recording: Recording): Job<string[]>
+  trace(recordings: Recording[]): Job<string[]>
+  analyse(recording: Recording): Job<Report>
+}
+
 /** @internal What differs between graphics APIs. */
 export interface Backend {
   /** Throws, saying what to do, if there is no timer to be had. */
   createTimer(marks: Marks, recorder: Recorder): Timer
+  readonly formats: Formats
   onStop(): void
   dispose(): void
 }
+
+/** @internal */
+export type RecordedScope = { __webglProfilerAdopt?: (profiler: Profiler, target: object) => void }
 
 /** The methods that every profiler has. */
 export class Profiler {
@@ -33,12 +41,14 @@ export class Profiler {
   #isDisposed = false
 
   /** @internal */
-  constructor(backend: Backend, options: RecorderOptions) {
+  constructor(backend: Backend, options: RecorderOptions, target: object) {
     this.#backend = backend
     this.#recorder = new Recorder(resolveSettings(options), (block, row, session) =>
       this.#deliver(block, row, session),
     )
     internals.set(this, { recorder: this.#recorder, backend })
+    // How `record` learns of the page's own scopes. Every release must keep making this call.
+    ;(globalThis as RecordedScope).__webglProfilerAdopt?.(this, target)
   }
 
   /** Begins a new recording. Throws if one is running, or if there is no timer. */
@@ -106,23 +116,23 @@ export class Profiler {
 
   /** Statistics of everything that has ended by now. `formatReport` prints them. */
   report(): Promise<Report> {
-    return this.#export(buildReport)
+    return this.#export(this.#backend.formats.analyse)
   }
 
   /** The CPU and the GPU as parallel tracks, for Perfetto. */
   async exportChromeTrace(): Promise<string> {
-    return concatenate(await this.#export((recording) => writeChromeTrace([recording])))
+    return concatenate(await this.#export((recording) => this.#backend.formats.trace([recording])))
   }
 
   /** The speedscope file of everything that has ended by now. Rejects if nothing valid is left. */
   async exportSpeedscopeProfile(): Promise<string> {
-    return concatenate(await this.#export(writeSpeedscope))
+    return concatenate(await this.#export(this.#backend.formats.speedscope))
   }
 
   /** Saves the speedscope file through the browser, once the GPU has answered. */
   async downloadWhenReady(fileName?: string): Promise<void> {
     assertCanDownload()
-    await runInSlices(download(await this.#export(writeSpeedscope), fileName))
+    await runInSlices(download(await this.#export(this.#backend.formats.speedscope), fileName))
   }
 
   async stopAndDownload(fileName?: string): Promise<void> {

@@ -17,7 +17,7 @@ export interface Options extends RecorderOptions {
 export class WebGLProfiler extends Profiler {
   constructor(gl: WebGL2RenderingContext | WebGLRenderingContext, options?: Options) {
     assertContext(gl, 'WebGLProfiler')
-    super(new WebGLBackend(gl, options?.timer ?? 'query'), options ?? {})
+    super(new WebGLBackend(gl, options?.timer ?? 'query'), options ?? {}, gl)
   }
 
   /** Whether `start()` would work with timer queries. */

@@ -1,3 +1,4 @@
+import type { Browser } from 'puppeteer-core'
 import type { classExport } from '../class-export.js'
 import type { TimerCheck } from '../timers/self-check/check-timer.js'
 import { isSoftwareRenderer, launchForTiming, type BrowserChoice } from './launch.js'
@@ -17,11 +18,16 @@ export interface Diagnosis {
 /** Runs the timer self-check in the local browser. */
 export async function diagnose(choice: BrowserChoice): Promise<Diagnosis> {
   const { browser } = await launchForTiming(choice)
+  return examineBrowser(browser).finally(() => browser.close())
+}
+
+/** Uses a page of its own, so that no app's drawing disturbs the check. */
+export async function examineBrowser(browser: Browser): Promise<Diagnosis> {
+  const page = await browser.newPage()
   try {
-    const page = await browser.newPage()
     await page.evaluate(readBuilt('webgl-profiler.js'))
     const found = await page.evaluate(examinePage)
-    if (!found) throw new Error('this browser has no WebGL, even with a software renderer')
+    if (!found) throw new Error('this browser has no WebGL; see chrome://gpu in it')
     const { renderer, timers, check } = found
     return {
       browser: await browser.version(),
@@ -33,7 +39,7 @@ export async function diagnose(choice: BrowserChoice): Promise<Diagnosis> {
       use: check.verdict === 'reliable' && (timers.webgl2 || timers.webgl1) ? 'query' : 'sync',
     }
   } finally {
-    await browser.close()
+    await page.close()
   }
 }
 

@@ -1,8 +1,57 @@
-import type { Command } from 'commander'
-import { examples, lazily } from './define.js'
+import { InvalidArgumentError, Option, type Command } from 'commander'
+import { examples, lazily, wholeNumberFrom } from './define.js'
 
 /** The commands that drive a browser. */
 export function defineBrowserCommands(program: Command): void {
+  withBrowserOptions(program.command('record'))
+    .description('profile a page without changing it')
+    .argument('<page>', 'a URL, or an HTML file whose folder is then served on 127.0.0.1')
+    .option('-o, --output <file>', 'where to write; - for stdout', 'gpu.speedscope.json')
+    .option(
+      '--frames <count>',
+      'how many to record (default: 60, or all during --seconds or --script)',
+      wholeNumberFrom(1),
+    )
+    .option('--seconds <time>', 'how long to record', seconds)
+    .option('--warmup <frames>', 'frames to skip first', wholeNumberFrom(0), 10)
+    .addOption(
+      new Option('--detail <level>', 'how deep the scopes go')
+        .choices(['pass', 'material', 'draw'])
+        .default('material'),
+    )
+    .addOption(
+      new Option('--timer <kind>', 'auto takes sync where queries are missing or wrong')
+        .choices(['auto', 'query', 'sync'])
+        .default('auto'),
+    )
+    .option('--viewport <size>', 'such as 1920x1080, or 390x844@3 (default: 1280x720)', viewport)
+    .option('--wait-for <selector>', 'wait for this element before the warm-up')
+    .option('--setup <module>', 'its default export gets the puppeteer page before the warm-up')
+    .option('--script <module>', 'its default export gets the puppeteer page while recording')
+    .option(
+      '--runs <count>',
+      'record this many fresh pages into the one file',
+      wholeNumberFrom(1),
+      1,
+    )
+    .addOption(
+      new Option(
+        '--connect <address>',
+        'use a browser that is already running, by its debugging address',
+      ).conflicts(['browser', 'software', 'headed']),
+    )
+    .option('--view', 'open the result in speedscope')
+    .option('--timeout <seconds>', 'the longest wait for any one step', seconds, 30)
+    .addHelpText(
+      'after',
+      examples(
+        'record http://localhost:5173',
+        'record dist/index.html --frames 120 --runs 3 -o head.speedscope.json',
+        'record http://localhost:5173 --script pan.mjs --view',
+      ),
+    )
+    .action(lazily(() => import('./commands/record.js')))
+
   withBrowserOptions(program.command('doctor'))
     .description("find out whether this machine's browser can be trusted to time its GPU")
     .option('--json', 'print the findings as JSON')
@@ -18,4 +67,17 @@ function withBrowserOptions(command: Command): Command {
     )
     .option('--software', 'use the SwiftShader software renderer, even if there is a GPU')
     .option('--headed', 'show the browser; some systems give a headless one no GPU')
+}
+
+function seconds(text: string): number {
+  if (Number(text) > 0 && Number(text) <= 86_400) return Number(text)
+  throw new InvalidArgumentError('It must be a number of seconds, above 0 and up to 86400.')
+}
+
+function viewport(text: string): { width: number; height: number; deviceScaleFactor: number } {
+  const [, width, height, scale = 1] =
+    /^([1-9]\d*)[x×]([1-9]\d*)(?:@(\d+(?:\.\d+)?))?$/.exec(text) ?? []
+  if (width)
+    return { width: Number(width), height: Number(height), deviceScaleFactor: Number(scale) }
+  throw new InvalidArgumentError('It must look like 1280x720, or 1280x720@2.')
 }

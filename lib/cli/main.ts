@@ -6,6 +6,7 @@ import { complain, EXIT_FAILURE } from './io/console.js'
 
 const FOOTER = `
 Examples:
+  webgl-profiler record http://localhost:5173
   webgl-profiler view gpu.speedscope.json
   webgl-profiler report gpu.speedscope.json
   webgl-profiler validate captures/

@@ -18,9 +18,9 @@ export class MarkWriter {
   lastUnitEnd = 0
   hasFrames = false
   /** Open scopes that have marks. */
-  #depth = 0
+  depth = 0
   /** Open scopes inside those that have none. */
-  #skippedDepth = 0
+  skippedDepth = 0
   /** Scopes written since the last frame began. */
   #scopes = 0
   #firstUncut = 0
@@ -38,20 +38,15 @@ export class MarkWriter {
     this.cut()
   }
 
-  /** Whether work issued now belongs to no recorded scope. */
-  isSkipping(): boolean {
-    return this.#skippedDepth > 0
-  }
-
   open(name: string): void {
-    if (this.#skippedDepth > 0) this.#skippedDepth++
-    else if (this.#depth >= MAX_DEPTH) this.#cutScope(TOO_DEEP)
-    else if (this.#scopes >= MAX_SCOPES && !(this.hasFrames && this.#depth === 0)) {
+    if (this.skippedDepth > 0) this.skippedDepth++
+    else if (this.depth >= MAX_DEPTH) this.#cutScope(TOO_DEEP)
+    else if (this.#scopes >= MAX_SCOPES && !(this.hasFrames && this.depth === 0)) {
       this.#cutScope(TOO_MANY)
-    } else if (this.#depth === 0) this.#openRoot(name, NOT_A_FRAME)
+    } else if (this.depth === 0) this.#openRoot(name, NOT_A_FRAME)
     else {
       this.#marks.push(MarkKind.Open, name)
-      this.#depth++
+      this.depth++
       this.#scopes++
     }
   }
@@ -63,12 +58,12 @@ export class MarkWriter {
 
   /** Opens a scope that, with everything inside it, leaves no mark. */
   skip(): void {
-    this.#skippedDepth++
+    this.skippedDepth++
   }
 
   close(): void {
-    if (this.#skippedDepth > 0) this.#skippedDepth--
-    else if (--this.#depth > 0) this.#marks.push(MarkKind.Close, '')
+    if (this.skippedDepth > 0) this.skippedDepth--
+    else if (--this.depth > 0) this.#marks.push(MarkKind.Close, '')
     else {
       this.lastUnitEnd = this.#marks.end
       this.#marks.push(MarkKind.CloseRoot, '')
@@ -77,7 +72,7 @@ export class MarkWriter {
 
   /** Condemns the open unit. */
   spoil(fault: Fault): void {
-    if (this.#depth > 0) this.#marks.spoil(this.#marks.end - 1, fault)
+    if (this.depth > 0) this.#marks.spoil(this.#marks.end - 1, fault)
   }
 
   cut(): void {
@@ -110,7 +105,7 @@ export class MarkWriter {
     }
     const slot = marks.push(MarkKind.OpenRoot, name)
     marks.frameNumber[slot] = frameNumber
-    this.#depth = 1
+    this.depth = 1
     // With frames, old units age out, so the limit applies to one unit at a time.
     this.#scopes = this.hasFrames ? 1 : this.#scopes + 1
   }
@@ -118,7 +113,7 @@ export class MarkWriter {
   #cutScope(message: string): void {
     this.#ledger.cutScopes++
     this.#ledger.noteLimit(message)
-    if (this.#depth === 0) this.#skipUnit()
+    if (this.depth === 0) this.#skipUnit()
     else this.skip()
   }
 

@@ -23,7 +23,7 @@ export class Session {
   readonly writer: MarkWriter
   readonly #id = Math.random().toString(36).slice(2) + Date.now().toString(36)
   /** The first mark is always the one that ended the latest finished unit. */
-  readonly #marks = new Marks()
+  readonly marks = new Marks()
   readonly #builder: UnitBuilder
   readonly #onFrame: FrameSink
   #scanned = 1
@@ -38,11 +38,11 @@ export class Session {
     warnings: Warnings,
     onFrame: FrameSink,
   ) {
-    this.timer = createTimer(this.#marks)
+    this.timer = createTimer(this.marks)
     this.ledger = new Ledger(warnings)
     this.history = new History(settings.keepFrames, settings.keepSlowest)
-    this.writer = new MarkWriter(this.#marks, this.timer, this.ledger)
-    this.#builder = new UnitBuilder(this.#marks, this.history, this.ledger, this.writer.originMs)
+    this.writer = new MarkWriter(this.marks, this.timer, this.ledger)
+    this.#builder = new UnitBuilder(this.marks, this.history, this.ledger, this.writer.originMs)
     this.#onFrame = onFrame
   }
 
@@ -55,7 +55,7 @@ export class Session {
   }
 
   stop(): void {
-    this.#stopMark = this.#marks.end
+    this.#stopMark = this.marks.end
     this.writer.finish()
   }
 
@@ -70,7 +70,7 @@ export class Session {
 
   /** Finishes the units whose results have arrived. `elapsedMs` has passed since the last call. */
   collect(elapsedMs: number): void {
-    const marks = this.#marks
+    const marks = this.marks
     let answered = this.timer.collect()
     const isSilent = answered === this.#answered && answered < this.#awaitedMark()
     this.#silentMs = isSilent ? this.#silentMs + elapsedMs : 0
@@ -95,20 +95,21 @@ export class Session {
   }
 
   #finishUnit(close: number): void {
-    const block = this.#builder.build(this.#marks.first + 1, close)
-    const rows = (close - this.#marks.first) / 2
-    this.#marks.first = close
+    const block = this.#builder.build(this.marks.first + 1, close)
+    const rows = (close - this.marks.first) / 2
+    this.marks.first = close
     if (block && block.frameNumber[block.units - 1] !== NOT_A_FRAME) {
       this.#onFrame(block, block.spans.length - rows, this)
     }
   }
 
   #resolveWaiting(): void {
-    while (this.#waiting[0]?.mark < this.#scanned) this.#waiting.shift()!.resolve(this.#capture())
+    while (this.#waiting[0]?.mark < this.#scanned) this.#waiting.shift()!.resolve(this.capture())
   }
 
-  #capture(): Snapshot {
-    const marks = this.#marks
+  /** What is finished now, without waiting for anything. */
+  capture(): Snapshot {
+    const marks = this.marks
     const { ledger } = this
     const isDrained = this.isDrained()
     const tailFault = isDrained && marks.fault[marks.first & marks.mask]

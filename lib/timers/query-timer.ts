@@ -175,7 +175,7 @@ export class QueryTimer implements Timer {
       if (ns === 0 && !this.#isAvailable(0)) return
       const limitMs = (nowMs - marks.issuedMs[slot]) * MAX_OVERCOUNT + OVERCOUNT_SLACK_MS
       if (typeof ns === 'number' && ns >= 0 && ns <= limitMs * NS_PER_MS && ns !== SATURATED_NS) {
-        marks.gpuNs[slot] = Math.round(ns)
+        marks.gpuNs[slot] += Math.round(ns)
         marks.seenMs[slot] = nowMs
       } else {
         marks.fault[slot] ??= ns === null ? CONTEXT_LOST : IMPOSSIBLE

@@ -65,3 +65,11 @@ self.createWorkload = (type = 'webgl2', size = 256) => {
 
 self.sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms))
 self.median = (values) => [...values].sort((a, b) => a - b)[values.length >> 1]
+
+/** Calls `work` in each of `count` animation frames. */
+self.inFrames = async (count, work) => {
+  for (let frame = 0; frame < count; frame++) {
+    await new Promise((resolve) => requestAnimationFrame(() => resolve(work(frame))))
+  }
+  await self.sleep(0)
+}

@@ -1,4 +1,5 @@
 import { Profiler } from '../../lib/api/profiler.js'
+import { WebGLBackend } from '../../lib/api/webgl-backend.js'
 import { formatReport } from '../../lib/index.js'
 import { SyncTimer } from '../../lib/timers/sync-timer.js'
 import { scopesOf, treeOf } from '../support/profiles.js'
@@ -18,7 +19,11 @@ function syncRig() {
   }
   const createProfiler = (gpu) =>
     new Profiler(
-      { createTimer: (marks) => new SyncTimer(gpu.gl, marks, () => barrier(gpu)), onStop() {} },
+      {
+        createTimer: (marks) => new SyncTimer(gpu.gl, marks, () => barrier(gpu)),
+        onStop() {},
+        formats: new WebGLBackend(gpu.gl, 'sync').formats,
+      },
       {},
     )
   const rig = createRig(sim.page, { gpu: { extension: null }, createProfiler })

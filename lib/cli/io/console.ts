@@ -24,17 +24,34 @@ export function printJson(value: unknown): void {
 }
 
 export function inform(message: string): void {
-  process.stderr.write(`${printable(message)}\n`)
+  tell(`${printable(message)}\n`)
 }
 
 export function warn(message: string): void {
-  process.stderr.write(`${paint('warning', 'yellow', process.stderr)}: ${printable(message)}\n`)
+  tell(`${paint('warning', 'yellow', process.stderr)}: ${printable(message)}\n`)
 }
 
 export function complain(message: string): void {
-  process.stderr.write(`${paint('error', 'red', process.stderr)}: ${printable(message)}\n`)
+  tell(`${paint('error', 'red', process.stderr)}: ${printable(message)}\n`)
 }
 
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`
+}
+
+let hasProgressLine = false
+
+/** Keeps one line up to date, on a terminal only. Empty text removes it. */
+export function showProgress(text: string): void {
+  const { stderr } = process
+  if (!stderr.isTTY || (!text && !hasProgressLine)) return
+  stderr.cursorTo(0)
+  stderr.write(printable(text).slice(0, (stderr.columns || 80) - 1))
+  stderr.clearLine(1)
+  hasProgressLine = text !== ''
+}
+
+function tell(line: string): void {
+  showProgress('')
+  process.stderr.write(line)
 }

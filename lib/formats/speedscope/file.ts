@@ -13,6 +13,8 @@ export interface SavedRoot extends Root {
 export interface Metadata extends RecordingFacts {
   version: number
   track: Track
+  /** Which of a page's contexts this is, where `record` found several. */
+  context?: string
   roots: SavedRoot[]
 }
 

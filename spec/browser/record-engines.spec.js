@@ -1,0 +1,45 @@
+import { ROOT } from '../support/cli.js'
+import { buildEnginePages, ENGINE_FOLDER } from '../support/engine-pages.mjs'
+import { dearest, useRecorder } from '../support/record.js'
+
+const folder = useRecorder()
+const scene = (name) => `${ROOT}/${ENGINE_FOLDER}/${name}`
+beforeAll(() => buildEnginePages(ROOT, ['three-node', 'babylon', 'pixi', 'maplibre', 'playcanvas']))
+
+// In each scene the costly "mist" shares its GL program with the cheap "glass".
+test.each([
+  ['three.js', `${ROOT}/examples/three/index.html`],
+  ['three.js', scene('three-node.html')],
+  ['Babylon.js', scene('babylon.html')],
+  ['PixiJS', scene('pixi.html')],
+  ['MapLibre GL', scene('maplibre.html')],
+  ['PlayCanvas', scene('playcanvas.html')],
+])('the expensive thing in a %s scene comes first, by name (%#)', async (engine, page) => {
+  const { status, stdout } = await folder.record(page, '--frames', '6')
+  expect(stdout).toContain(`Names come from ${engine}.`)
+  expect(status).toBe(0)
+  const [report] = folder.reports()
+  expect(report.frames).toBe(6)
+  expect(dearest(report).at(-1)).toBe('mist')
+  expect(report.scopes.map(({ path }) => path.at(-1))).toContain('glass')
+})
+
+test('a map that draws only when moved is recorded through --script', async () => {
+  folder.write(
+    'pan.mjs',
+    'export default (page) => page.evaluate(async () => void (await engine.panBy([30, 0], { duration: 1500 }).once("moveend")))',
+  )
+  folder.write('ready.mjs', 'export default (page) => page.waitForFunction("window.engine")')
+  expect(
+    (
+      await folder.record(
+        scene('maplibre.html?still'),
+        '--setup',
+        'ready.mjs',
+        '--script',
+        'pan.mjs',
+      )
+    ).status,
+  ).toBe(0)
+  expect(dearest(folder.reports()[0]).at(-1)).toBe('mist')
+})

@@ -1,0 +1,42 @@
+import { readFileSync } from 'node:fs'
+import { ROOT, useFolder } from './cli.js'
+
+const SOURCES = { 'workload.js': 'spec/pages/workload.js', 'library.js': 'dist/webgl-profiler.js' }
+export const LOOP =
+  'const { gl, draw } = createWorkload("webgl2", 32); inFrames(Infinity, () => draw())'
+
+/** A folder in which to write pages and record them. */
+export function useRecorder() {
+  const folder = useFolder()
+  return Object.assign(folder, {
+    page(script, { name = 'page.html', head = '' } = {}) {
+      for (const [copy, source] of Object.entries(SOURCES))
+        folder.write(copy, readFileSync(`${ROOT}/${source}`))
+      folder.write(`${name}.js`, script)
+      return folder.write(
+        name,
+        `<!doctype html>${head}<body><script src="workload.js"></script><script src="${name}.js"></script>`,
+      )
+    },
+    startRecording: (target, ...args) =>
+      folder.start([
+        'record',
+        target,
+        '-o',
+        'out.json',
+        ...(args.includes('--connect') ? [] : ['--software']),
+        '--warmup',
+        '3',
+        ...args,
+      ]),
+    record: (...args) => folder.startRecording(...args).finished,
+    reports: () => JSON.parse(folder.run(['report', 'out.json', '--json']).stdout).recordings,
+  })
+}
+
+/** The path of the scope with the most time of its own. */
+export function dearest({ scopes }) {
+  return scopes.reduce((most, scope) =>
+    (scope.selfShare ?? 0) > (most.selfShare ?? 0) ? scope : most,
+  ).path
+}
