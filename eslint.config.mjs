@@ -45,7 +45,7 @@ const layerRules = LAYERS.map((layer, index) => {
 })
 
 export default [
-  { ignores: ['dist', '.cache', 'examples/three/build', 'lib/formats/speedscope/generated'] },
+  { ignores: ['dist', '.cache', '**/build/', 'lib/formats/speedscope/generated'] },
   js.configs.recommended,
   { rules: { eqeqeq: 'error', 'prefer-const': 'error' } },
   ...typescript.configs.recommended.map((config) => ({ ...config, files: ['**/*.ts'] })),

@@ -6,9 +6,9 @@ export const ratios = (numerators, denominators) =>
   numerators.map((value, index) => value / denominators[index])
 
 /** Gives `use` a function that opens pages, on the GPU if there is one. */
-export async function withBrowser(use) {
+export async function withBrowser(use, choice = {}) {
   const site = await serveFolder(ROOT)
-  const { browser } = await launchForTiming({})
+  const { browser } = await launchForTiming(choice)
   try {
     await use(async (path = '/spec/pages/blank.html') => {
       const page = await browser.newPage()

@@ -3,3 +3,4 @@ export type { FrameReport, Report, ScopeReport, Times } from './analysis/report-
 export { formatReport } from './formats/report-text.js'
 export { checkTimer, type TimerCheck } from './timers/self-check/check-timer.js'
 export { instrument, type InstrumentOptions } from './instrument/instrument.js'
+export { WebGPUProfiler } from './api/webgpu-profiler.js'

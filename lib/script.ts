@@ -1,3 +1,6 @@
 import { classExport } from './class-export.js'
 
-Object.assign(globalThis, { WebGLProfiler: classExport })
+Object.assign(globalThis, {
+  WebGLProfiler: classExport,
+  WebGPUProfiler: classExport.WebGPUProfiler,
+})

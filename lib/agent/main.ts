@@ -2,10 +2,13 @@
 import { internalsOf } from '../api/internals.js'
 import type { RecordedScope } from '../api/profiler.js'
 import { WebGLProfiler } from '../api/webgl-profiler.js'
+import { FEATURE, WebGPUProfiler } from '../api/webgpu-profiler.js'
+import { autoFrames } from '../instrument/auto-frames.js'
 import { Instrumentation } from '../instrument/instrumentation.js'
 import { onTickEnd } from '../instrument/ticks.js'
 import { Patches } from '../recorder/patches.js'
 import { contextState, rendererName, type GL } from '../timers/gl-context.js'
+import { OWN_LABEL } from '../timers/webgpu/timestamp-reader.js'
 import { findEngine } from './find-engine.js'
 import { AGENT, type Agent, type AgentSettings } from './protocol.js'
 import { Subject } from './subject.js'
@@ -34,6 +37,41 @@ function watchWebGL(gl: GL): void {
   if (renderer === rendererName(gl)) Object.assign(contextState(gl), found)
   subjects.set(gl, subject)
   engineFinders.set(subject, (objects) => findEngine(objects, gl, instrumentation))
+}
+
+function watchWebGPU(device: GPUDevice): void {
+  const profiler = new WebGPUProfiler(device, { keepFrames: Infinity })
+  const subject = new Subject(
+    profiler,
+    () => ({ api: 'webgpu', label: device.label }),
+    settings.frames,
+  )
+  const beforeWork = autoFrames(internalsOf(profiler, 'record').recorder, patches)
+  patches.wrap(device, 'createCommandEncoder', (call, args) => {
+    // The profiler's own read-backs are no sign that the page is drawing.
+    if (args[0]?.label !== OWN_LABEL) {
+      subject.noteWork()
+      beforeWork()
+    }
+    return call(...args)
+  })
+  subject.countFrames()
+  subjects.set(device, subject)
+}
+
+function watchAdapters(): void {
+  patches.replace(
+    globalThis.GPUAdapter?.prototype,
+    'requestDevice',
+    (request) =>
+      async function (this: GPUAdapter, descriptor?: GPUDeviceDescriptor) {
+        const features = [...(descriptor?.requiredFeatures ?? [])]
+        if (this.features.has(FEATURE) && !features.includes(FEATURE)) features.push(FEATURE)
+        const device = await request.call(this, { ...descriptor, requiredFeatures: features })
+        watchWebGPU(device)
+        return device
+      },
+  )
 }
 
 function watchCanvases(): void {
@@ -65,6 +103,7 @@ if (!(AGENT in globalThis)) {
   ;(globalThis as RecordedScope).__webglProfilerAdopt = (profiler, target) =>
     subjects.get(target)?.adopt(profiler)
   watchCanvases()
+  watchAdapters()
   // From the start, since a page may keep its own reference to requestAnimationFrame.
   onTickEnd(() => {})
 }

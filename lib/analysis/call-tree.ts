@@ -94,7 +94,7 @@ export class CallTree {
       node.gpuSelfNs.push(0)
       node.cpuNs.push(0)
       node.cpuSelfNs.push(0)
-      node.latencyNs.push(spans.gpuStartNs[row] - spans.cpuStartNs[row])
+      node.latencyNs.push(Math.max(spans.gpuStartNs[row] - spans.cpuStartNs[row], 0))
     }
     const end = row + spans.size[row]
     let gpuSelfNs = spans.gpuNs(row)

@@ -57,6 +57,10 @@ export interface Report {
   overCounts: boolean
   /** How far the latencies may be out: the median of each root's bound. */
   latencyUncertaintyMs: number | null
+  /** WebGPU only: the sum of a frame's passes less their union. */
+  overlapMs?: Times
+  /** WebGPU only: work that ran and has no time. */
+  unmeasured?: { passes: number; copies: number }
   notes: string[]
   /** Parents before children, in the order of execution. */
   scopes: ScopeReport[]

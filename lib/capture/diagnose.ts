@@ -1,6 +1,7 @@
 import type { Browser } from 'puppeteer-core'
 import type { classExport } from '../class-export.js'
 import type { TimerCheck } from '../timers/self-check/check-timer.js'
+import { examineWebGPU, type WebGPUDiagnosis } from './diagnose-webgpu.js'
 import { isSoftwareRenderer, launchForTiming, type BrowserChoice } from './launch.js'
 import { readBuilt } from './package-files.js'
 
@@ -16,9 +17,15 @@ export interface Diagnosis {
 }
 
 /** Runs the timer self-check in the local browser. */
-export async function diagnose(choice: BrowserChoice): Promise<Diagnosis> {
-  const { browser } = await launchForTiming(choice)
-  return examineBrowser(browser).finally(() => browser.close())
+export async function diagnose(
+  choice: BrowserChoice,
+): Promise<Diagnosis & { webgpu: WebGPUDiagnosis | null }> {
+  const { browser } = await launchForTiming({ ...choice, webgpu: true })
+  try {
+    return { ...(await examineBrowser(browser)), webgpu: await examineWebGPU(browser) }
+  } finally {
+    await browser.close()
+  }
 }
 
 /** Uses a page of its own, so that no app's drawing disturbs the check. */

@@ -4,6 +4,10 @@ import { findBrowser, isProgram } from './find-browser.js'
 const HARDWARE_FLAGS = ['--enable-gpu', '--ignore-gpu-blocklist']
 /** Chromium falls back to SwiftShader by itself, but offers its timers only when asked for it. */
 export const SOFTWARE_FLAGS = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader']
+/** The second lifts the rounding of WebGPU's timestamps. */
+const WEBGPU_FLAGS = ['--enable-unsafe-webgpu', '--enable-webgpu-developer-features']
+/** Without these, a software device is lost as soon as it presents to a canvas. */
+const SOFTWARE_WEBGPU_FLAGS = ['--enable-features=Vulkan', '--use-vulkan=swiftshader']
 const SOFTWARE_RENDERER = /SwiftShader|llvmpipe|softpipe|lavapipe|Basic Render|Software/i
 
 export interface BrowserChoice {
@@ -12,6 +16,8 @@ export interface BrowserChoice {
   /** Use SwiftShader even if there is a GPU. */
   software?: boolean
   headed?: boolean
+  /** Turn on WebGPU and its precise timestamps. */
+  webgpu?: boolean
 }
 
 export function isSoftwareRenderer(renderer: string): boolean {
@@ -29,12 +35,19 @@ export async function launchForTiming(
     ...options,
   }
   if (!choice.software) {
-    const browser = await launch(HARDWARE_FLAGS, settings)
+    const browser = await launch(
+      [...HARDWARE_FLAGS, ...(choice.webgpu ? WEBGPU_FLAGS : [])],
+      settings,
+    )
     const renderer = await defaultRenderer(browser).catch(() => null)
     if (renderer && !isSoftwareRenderer(renderer)) return { browser, isFallback: false }
     await browser.close()
   }
-  return { browser: await launch(SOFTWARE_FLAGS, settings), isFallback: !choice.software }
+  const flags = [
+    ...SOFTWARE_FLAGS,
+    ...(choice.webgpu ? [...WEBGPU_FLAGS, ...SOFTWARE_WEBGPU_FLAGS] : []),
+  ]
+  return { browser: await launch(flags, settings), isFallback: !choice.software }
 }
 
 export async function launch(flags: string[], options: LaunchOptions): Promise<Browser> {

@@ -2,8 +2,14 @@ import { readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { dirname, join } from 'node:path'
 
-/** A built file of this package, wherever it is installed. */
+/** This package's dist folder, wherever it is installed. */
+export function builtFolder(): string {
+  return join(
+    dirname(createRequire(import.meta.url).resolve('webgl-profiler/package.json')),
+    'dist',
+  )
+}
+
 export function readBuilt(name: string): string {
-  const manifest = createRequire(import.meta.url).resolve('webgl-profiler/package.json')
-  return readFileSync(join(dirname(manifest), 'dist', name), 'utf8')
+  return readFileSync(join(builtFolder(), name), 'utf8')
 }

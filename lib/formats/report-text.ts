@@ -1,4 +1,5 @@
 import type { Report, ScopeReport, Times } from '../analysis/report-types.js'
+import { ESTIMATE, isEstimate } from '../model/pass-times.js'
 import { formatCount, formatMs, formatPercent } from './numbers.js'
 import { summaryLines } from './report-summary.js'
 import { printable } from './terminal-text.js'
@@ -77,8 +78,13 @@ function isWholeProfile({ tracks, timer }: Report, { path }: ScopeReport): boole
   return path.length === 1 && path[0] === 'profile' && tracks !== 'unknown' && timer !== 'timestamp'
 }
 
-function nameOf({ path, outlierOnly }: ScopeReport): string {
-  return (path[path.length - 1] || '""') + (outlierOnly ? ' (slow frames only)' : '')
+function nameOf({ path, outlierOnly, estimate }: ScopeReport): string {
+  const name = path[path.length - 1] || '""'
+  return (
+    name +
+    (estimate && !isEstimate(name) ? ESTIMATE : '') +
+    (outlierOnly ? ' (slow frames only)' : '')
+  )
 }
 
 function treeRows(report: Report): Row[] {

@@ -30,5 +30,9 @@ export const UNANSWERED: Fault = {
   countedAs: 'invalid',
   reason: 'the GPU did not answer for 10 s',
 }
+export const UNMEASURABLE: Fault = {
+  countedAs: 'invalid',
+  reason: "the app's own timestampWrites left no pass to measure",
+}
 export const DISPOSED: Fault = { countedAs: 'invalid', reason: 'the profiler was disposed' }
 export const NEVER_ENDED: Fault = { countedAs: 'invalid', reason: 'endFrame() was not called' }

@@ -28,6 +28,10 @@ export interface Root {
   outlier?: true
   /** How far the root's true start on the GPU may be from where it is drawn. */
   uncertaintyNs?: number
+  /** WebGPU, once stacked: the union of its passes. */
+  busyNs?: number
+  /** WebGPU, once stacked: each childless scope's true start, counted from the root's, and length. */
+  passNs?: number[]
 }
 
 /** How a recording was made. The saved file carries these fields under the same names. */
@@ -46,6 +50,8 @@ export interface RecordingFacts {
   warmupFrames: number
   /** Scopes that a size or depth limit kept out. Above 0, the recording was cut. */
   cutScopes: number
+  /** WebGPU: work that ran and has no time. */
+  unmeasured?: { passes: number; copies: number }
   /** Caveats in words, for the reader of a report. */
   notes: string[]
 }

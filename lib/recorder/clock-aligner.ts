@@ -1,20 +1,10 @@
+import type { UnitBounds } from '../timers/timer.js'
+
 /** The two clocks may run this much apart. Crystals are ten times better. */
 const MAX_DRIFT = 1e-3
 const MAX_DRIFT_ALLOWANCE_NS = 1e6
 /** Covers the coarsest common `performance.now()`, Firefox's, at both ends. */
 export const CLOCK_TOLERANCE_NS = 2e6
-
-/** What is known about when one unit ran. All times are on the CPU's clock. */
-export class UnitBounds {
-  issuedNs = 0
-  /** The earliest start at which none of its work precedes its issue. */
-  earliestNs = 0
-  /** The latest start at which none of its work ends after its result was seen. */
-  latestNs = 0
-  widthNs = 0
-  /** GPU time measured since the previous unit; NaN if unknown. */
-  gapNs = 0
-}
 
 /**
  * Timer queries give durations and no timestamps, so this estimates where each unit starts on the

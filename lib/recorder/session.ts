@@ -1,7 +1,7 @@
 import type { Block } from '../model/block.js'
 import { UNANSWERED } from '../model/faults.js'
 import { History } from '../model/history.js'
-import { MarkKind, Marks, NOT_A_FRAME } from '../model/marks.js'
+import { MarkKind, Marks } from '../model/marks.js'
 import type { Timer } from '../timers/timer.js'
 import { Ledger } from './ledger.js'
 import { MarkWriter } from './mark-writer.js'
@@ -25,7 +25,7 @@ export class Session {
   /** The first mark is always the one that ended the latest finished unit. */
   readonly marks = new Marks()
   readonly #builder: UnitBuilder
-  readonly #onFrame: FrameSink
+  readonly #onFrame: (block: Block, row: number) => void
   #scanned = 1
   #answered = 0
   #silentMs = 0
@@ -43,7 +43,7 @@ export class Session {
     this.history = new History(settings.keepFrames, settings.keepSlowest)
     this.writer = new MarkWriter(this.marks, this.timer, this.ledger)
     this.#builder = new UnitBuilder(this.marks, this.history, this.ledger, this.writer.originMs)
-    this.#onFrame = onFrame
+    this.#onFrame = (block, row) => onFrame(block, row, this)
   }
 
   isAligned(): boolean {
@@ -84,7 +84,10 @@ export class Session {
     while (this.#scanned <= last) {
       const mark = this.#scanned++
       if (marks.kind[mark & marks.mask] !== MarkKind.CloseRoot) continue
-      if (mark !== this.#stopMark) this.#finishUnit(mark)
+      if (mark !== this.#stopMark) {
+        this.#builder.build(marks.first + 1, mark, this.timer, this.#onFrame)
+        marks.first = mark
+      }
       if (this.#waiting.length > 0) this.#resolveWaiting()
     }
   }
@@ -92,15 +95,6 @@ export class Session {
   /** The interval that is still running is not owed yet, nor is a unit that is still open. */
   #awaitedMark(): number {
     return this.#stopMark < Infinity ? this.#stopMark : this.writer.lastUnitEnd
-  }
-
-  #finishUnit(close: number): void {
-    const block = this.#builder.build(this.marks.first + 1, close)
-    const rows = (close - this.marks.first) / 2
-    this.marks.first = close
-    if (block && block.frameNumber[block.units - 1] !== NOT_A_FRAME) {
-      this.#onFrame(block, block.spans.length - rows, this)
-    }
   }
 
   #resolveWaiting(): void {

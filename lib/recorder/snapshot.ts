@@ -23,7 +23,7 @@ export interface Snapshot extends KeptUnits {
 /** Lays a snapshot out as it is saved. Throws, saying why, if it holds nothing valid. */
 export function* assemble(snapshot: Snapshot): Job<Recording> {
   const facts = { ...snapshot.facts, cpuResolutionNs: clockStepNs() }
-  const { spans, roots } = yield* snapshot.hasFrames
+  const { spans, roots } = yield* snapshot.hasFrames || facts.timer === 'timestamp'
     ? layOutUnits(snapshot, facts)
     : layOutProfiles(snapshot, facts)
   if (roots.length === 0) throw new Error(`Nothing to export: ${whyEmpty(snapshot)}.`)
@@ -48,7 +48,11 @@ function* layOutUnits(snapshot: Snapshot, facts: RecordingFacts): Job<Layout> {
     originNs ??= snapshot.isWhole
       ? Math.min(source.cpuStartNs[row], firstDropNs)
       : source.cpuStartNs[row]
-    const gpuShiftNs = Math.max(-originNs, gpuEndNs - source.gpuStartNs[row])
+    // Only WebGPU's units can truly overlap.
+    const gpuShiftNs =
+      facts.timer === 'timestamp'
+        ? -originNs
+        : Math.max(-originNs, gpuEndNs - source.gpuStartNs[row])
     gpuEndNs = spans.gpuEndNs[spans.appendTree(source, row, gpuShiftNs, -originNs)]
     const number = block.frameNumber[unit]
     roots.push({

@@ -2,7 +2,8 @@ import type { Block } from '../model/block.js'
 import type { History } from '../model/history.js'
 import { MarkKind, NOT_A_FRAME, type Marks } from '../model/marks.js'
 import { NS_PER_MS } from '../model/recording.js'
-import { ClockAligner, UnitBounds } from './clock-aligner.js'
+import { UnitBounds, type Timer } from '../timers/timer.js'
+import { ClockAligner } from './clock-aligner.js'
 import type { Ledger } from './ledger.js'
 
 const MAX_INTERNED_NAMES = 4096
@@ -41,8 +42,13 @@ export class UnitBuilder {
     return this.isUnbroken && !marks.fault[slot] ? marks.gpuNs[slot] : NaN
   }
 
-  /** Takes the unit from mark `open` to mark `close`. Returns its block, or null if dropped. */
-  build(open: number, close: number): Block | null {
+  /** Takes the unit from mark `open` to mark `close`. If it is a frame and is kept, calls `onFrame`. */
+  build(
+    open: number,
+    close: number,
+    timer: Timer,
+    onFrame: (block: Block, root: number) => void,
+  ): void {
     const marks = this.#marks
     const frameNumber = marks.frameNumber[open & marks.mask]
     for (let mark = open; mark < close; mark++) {
@@ -50,16 +56,18 @@ export class UnitBuilder {
       if (!fault) continue
       this.#ledger.drop(fault, frameNumber, this.toNs(marks.issuedMs[open & marks.mask]))
       this.isUnbroken = false
-      return null
+      return
     }
 
-    const rows = (close - open + 1) / 2
-    const block = this.#history.reserve(rows)
+    const block = this.#history.reserve((close - open + 1) / 2)
+    const { spans } = block
+    const root = spans.length
     this.#bounds.gapNs = this.gapNs(open - 1)
     this.#writeRows(block, open, close)
+    timer.refine?.(spans, root, open, this.#bounds)
+    if (spans.length === root) return
     this.aligner.place(this.#bounds)
-    const { spans } = block
-    for (let row = spans.length - rows; row < spans.length; row++) {
+    for (let row = root; row < spans.length; row++) {
       spans.gpuStartNs[row] += this.aligner.startNs
       spans.gpuEndNs[row] += this.aligner.startNs
     }
@@ -68,10 +76,10 @@ export class UnitBuilder {
     block.gapNs[unit] = this.#bounds.gapNs
     block.uncertaintyNs[unit] = this.aligner.uncertaintyNs
     this.isUnbroken = true
-    if (!this.#history.commit(rows, frameNumber !== NOT_A_FRAME)) {
+    if (!this.#history.commit(spans.length - root, frameNumber !== NOT_A_FRAME)) {
       this.#ledger.noteLimit(HISTORY_FULL)
     }
-    return block
+    if (frameNumber !== NOT_A_FRAME) onFrame(block, root)
   }
 
   /** Writes the tree with GPU times counted from its own start, and finds the bounds of that start. */

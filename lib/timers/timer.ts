@@ -1,7 +1,23 @@
 import type { Fault } from '../model/faults.js'
 import type { RecordingFacts } from '../model/recording.js'
+import type { Spans } from '../model/spans.js'
 
-export type TimerFacts = Pick<RecordingFacts, 'timer' | 'renderer' | 'resolutionNs' | 'verdict'>
+export type TimerFacts = Pick<
+  RecordingFacts,
+  'timer' | 'renderer' | 'resolutionNs' | 'verdict' | 'unmeasured'
+>
+
+/** What is known about when one unit ran. All times are on the CPU's clock. */
+export class UnitBounds {
+  issuedNs = 0
+  /** The earliest start at which none of its work precedes its issue. */
+  earliestNs = 0
+  /** The latest start at which none of its work ends after its result was seen. */
+  latestNs = 0
+  widthNs = 0
+  /** GPU time measured since the previous unit; NaN if unknown. */
+  gapNs = 0
+}
 
 /**
  * Gives GPU times to the marks of one recording. A timer is built around a `Marks` queue, and
@@ -20,4 +36,9 @@ export interface Timer {
   isFull(): boolean
   /** Gives up on everything unanswered. */
   abandon(fault: Fault): void
+  /**
+   * For a timer whose times are not intervals in a row: rewrites the unit that has just been put at
+   * the end of `spans`, and its bounds. It may take out rows, or all of them.
+   */
+  refine?(spans: Spans, root: number, open: number, bounds: UnitBounds): void
 }

@@ -24,6 +24,15 @@ test.each([
   expect(report.scopes.map(({ path }) => path.at(-1))).toContain('glass')
 })
 
+test('the expensive pass of a three.js scene on WebGPU comes first', async () => {
+  expect((await folder.record(scene('three-node.html?webgpu'), '--frames', '6')).status).toBe(0)
+  const [report] = folder.reports()
+  expect(report).toMatchObject({ timer: 'timestamp', frames: 6 })
+  expect(report.resolutionMs).toBeLessThan(0.01)
+  expect(report.scopes.length).toBeGreaterThan(3)
+  expect(dearest(report)).toEqual(['frame', 'scene'])
+})
+
 test('a map that draws only when moved is recorded through --script', async () => {
   folder.write(
     'pan.mjs',

@@ -116,7 +116,7 @@ describe('when things go wrong', () => {
       `import { writeFileSync } from 'node:fs'
     export default async (page) => {
       writeFileSync('browser.pid', String(page.browser().process().pid))
-      await page.evaluate('inFrames(60, () => {})')
+      await page.evaluate('inFrames(60, () => {})');
       ${action}
     }`,
     )
@@ -145,6 +145,10 @@ describe('when things go wrong', () => {
       `(await page.createCDPSession()).send('Page.crash').catch(() => {}); await new Promise(() => {})`,
     ],
     ['the page hangs', `await page.evaluate('setTimeout(() => { for (;;); })')`],
+    [
+      'an error was not handled: stray',
+      `Promise.reject(new Error('stray')); await new Promise(() => {})`,
+    ],
     ['the --script module failed: mine', `throw new Error('mine')`],
   ])('%s: the frames so far are saved', async (message, action) => {
     const limit = message.includes('hangs') ? ['--frames', '9999', '--timeout', '6'] : []

@@ -153,7 +153,7 @@ describe('doctor', () => {
   test('says what it found, and that it is software', () => {
     const { status, stdout } = folder.run(['doctor', '--software'])
     expect(stdout).toMatch(
-      /Browser +\w+\/\d+.*SwiftShader.*Software +yes.*WebGL2 yes.*Self-check +reliable.*scale.*timer: 'query'/s,
+      /Browser +\w+\/\d+.*SwiftShader.*Software +yes.*WebGL2 yes.*Self-check +reliable.*scale.*WebGPU.*4 times the work.*timer: 'query'/s,
     )
     expect(status).toBe(0)
   })

@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { buildSync } from 'esbuild'
 
-export const ENGINE_FOLDER = '.cache/engines'
+export const ENGINE_FOLDER = 'spec/engines/build'
 
 /** Bundles and minifies scenes of spec/engines, as their users would, each with a page of its name. */
 export function buildEnginePages(root, names) {

@@ -3,8 +3,8 @@ import { WebGLProfiler } from '../../lib/index.js'
 import { SimGpu } from './sim-gpu.js'
 
 /** A profiler on a simulated GPU, with shorthands for driving it. */
-export function createRig(page, { gpu: gpuOptions, createProfiler, ...options } = {}) {
-  const gpu = new SimGpu(page, gpuOptions)
+export function createRig(page, { gpu: gpuOptions, simulated, createProfiler, ...options } = {}) {
+  const gpu = simulated ?? new SimGpu(page, gpuOptions)
   const profiler = createProfiler?.(gpu) ?? new WebGLProfiler(gpu.gl, options)
   return {
     page,

@@ -10,7 +10,7 @@ export class Realm {
     readonly name: () => string,
   ) {}
 
-  call<Name extends Exclude<keyof Agent, 'findEngine'>>(
+  async call<Name extends Exclude<keyof Agent, 'findEngine'>>(
     method: Name,
     ...args: Parameters<Agent[Name]>
   ): Promise<Awaited<ReturnType<Agent[Name]>> | undefined> {

@@ -62,8 +62,12 @@ async function openBrowser(options: RecordOptions): Promise<Browser> {
     // Signals are ours to handle, so that frames are saved before the browser goes.
     const signals = { handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false }
     const defaultViewport = headed ? null : { width: 1280, height: 720 }
-    return (await launchForTiming(options, { ...signals, defaultViewport, protocolTimeout: 0 }))
-      .browser
+    return (
+      await launchForTiming(
+        { ...options, webgpu: true },
+        { ...signals, defaultViewport, protocolTimeout: 0 },
+      )
+    ).browser
   }
   const address = /^\d+$/.test(connect) ? `127.0.0.1:${connect}` : connect
   const where = /^wss?:/.test(address)

@@ -1,5 +1,5 @@
-import { writeChromeTrace } from '../../formats/chrome-trace.js'
 import { writeFolded } from '../../formats/folded.js'
+import { stack, writeTraceWithLanes } from '../../formats/pass-stack.js'
 import type { SpeedscopeFile } from '../../formats/speedscope/file.js'
 import { readRecordings } from '../../formats/speedscope/read.js'
 import { selectFrames } from '../../formats/speedscope/select-frames.js'
@@ -24,7 +24,13 @@ export async function run(
   if (frames || slowest) file = selectFrames(file, { range: frames, slowest })
   const format = to ?? formatOfName(output)
   if (format === 'speedscope') writeProfile(output, file)
-  else writeOutput(output, format === 'trace' ? toTrace(file) : writeFolded(readRecordings(file)))
+  else
+    writeOutput(
+      output,
+      format === 'trace'
+        ? toTrace(file)
+        : writeFolded(readRecordings(file).map((recording) => runToEnd(stack(recording)))),
+    )
   if (output !== STANDARD_STREAM)
     inform(`Wrote ${output}${format === 'trace' ? '. Open it at ui.perfetto.dev' : ''}.`)
   return 0
@@ -43,5 +49,5 @@ function toTrace(file: SpeedscopeFile): Buffer {
       `a trace needs times, but the unit of "${untimed.name}" is "${untimed.unit}"; use --to folded`,
     )
   }
-  return Buffer.concat(runToEnd(writeChromeTrace(recordings)).map((piece) => Buffer.from(piece)))
+  return Buffer.concat(runToEnd(writeTraceWithLanes(recordings)).map((piece) => Buffer.from(piece)))
 }

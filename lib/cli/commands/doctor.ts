@@ -1,4 +1,4 @@
-import { diagnose, type Diagnosis } from '../../capture/diagnose.js'
+import { diagnose } from '../../capture/diagnose.js'
 import type { BrowserChoice } from '../../capture/launch.js'
 import { printable } from '../../formats/terminal-text.js'
 import { EXIT_FINDING, paint, print, printJson } from '../io/console.js'
@@ -14,8 +14,8 @@ export async function run(options: Options): Promise<number> {
   return diagnosis.verdict === 'reliable' ? 0 : EXIT_FINDING
 }
 
-function describe(diagnosis: Diagnosis, options: Options): string[] {
-  const { browser, renderer, software, timers, check, verdict, use } = diagnosis
+function describe(diagnosis: Awaited<ReturnType<typeof diagnose>>, options: Options): string[] {
+  const { browser, renderer, software, timers, check, verdict, use, webgpu } = diagnosis
   const line = (label: string, text: string) => label.padEnd(14) + printable(text)
   const figure = <Value>(label: string, value: Value | null, format: (value: Value) => string) =>
     value === null ? [] : [line(`  ${label}`, format(value))]
@@ -26,7 +26,10 @@ function describe(diagnosis: Diagnosis, options: Options): string[] {
     line('Browser', browser),
     line('Renderer', renderer),
     line('Software', software ? `yes, ${why}; scopes may rank differently on hardware` : 'no'),
-    line('Timers', `WebGL2 ${has(timers.webgl2)}, WebGL1 ${has(timers.webgl1)}`),
+    line(
+      'Timers',
+      `WebGL2 ${has(timers.webgl2)}, WebGL1 ${has(timers.webgl1)}, WebGPU ${has(webgpu?.timestamps ?? false)}`,
+    ),
     line('Self-check', '') + paint(verdict, verdict === 'reliable' ? 'green' : 'red'),
     ...figure(
       'scale',
@@ -48,6 +51,13 @@ function describe(diagnosis: Diagnosis, options: Options): string[] {
     ...figure('a switch', check.switchCostNs, (ns) => `${(ns / 1000).toFixed(1)} µs of GPU time`),
     ...figure('idle time', check.countsIdle, (isCounted) =>
       isCounted ? 'counted' : 'not counted',
+    ),
+    line('WebGPU', webgpu?.adapter ?? 'not available'),
+    ...figure('resolution', webgpu?.resolutionNs ?? null, (ns) => `${ns} ns`),
+    ...figure(
+      'growth',
+      webgpu?.growth ?? null,
+      (growth) => `${growth.toFixed(2)} times the time, for 4 times the work`,
     ),
     line('Use', `timer: '${use}'`),
     '',

@@ -78,17 +78,24 @@ async function untilInterrupted(
   options: RecordOptions,
 ): Promise<{ outcome: Outcome; wasInterrupted: boolean }> {
   const interrupt = new AbortController()
+  let wasInterrupted = false
   const onSignal = () => {
     // Puppeteer kills its browser as the process exits.
-    if (interrupt.signal.aborted) process.exit(EXIT_INTERRUPTED)
+    if (wasInterrupted) process.exit(EXIT_INTERRUPTED)
+    wasInterrupted = true
     interrupt.abort(new Error('interrupted'))
   }
+  // A user's module may leave a promise unawaited. Node would exit on it, with nothing saved.
+  const onStray = (error: Error) =>
+    interrupt.abort(new Error(`an error was not handled: ${error?.message ?? error}`))
   for (const signal of SIGNALS) process.on(signal, onSignal)
+  process.on('uncaughtException', onStray)
   try {
     const outcome = await record(options, { progress: showProgress, warn }, interrupt.signal)
-    return { outcome, wasInterrupted: interrupt.signal.aborted }
+    return { outcome, wasInterrupted }
   } finally {
     showProgress('')
+    process.off('uncaughtException', onStray)
     for (const signal of SIGNALS) process.off(signal, onSignal)
   }
 }

@@ -115,6 +115,10 @@ function joinMetadata(keys: Metadata[]): Metadata {
     droppedFrames: keys.flatMap((key) => key.droppedFrames),
     warmupFrames: sum((key) => key.warmupFrames),
     cutScopes: sum((key) => key.cutScopes),
+    unmeasured: keys[0].unmeasured && {
+      passes: sum((key) => key.unmeasured?.passes ?? 0),
+      copies: sum((key) => key.unmeasured?.copies ?? 0),
+    },
     notes: [...new Set(keys.flatMap((key) => key.notes))],
     roots: keys.flatMap((key) => key.roots),
   }

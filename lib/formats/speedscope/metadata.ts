@@ -25,7 +25,7 @@ export function readMetadata(key: unknown, rootCount: number): Metadata | null {
   if (!Array.isArray(roots) || roots.length !== rootCount || !roots.every(isRoot)) return null
   const dropped = noDrops()
   for (const cause of Object.keys(dropped) as (keyof Dropped)[]) {
-    dropped[cause] = (isObject(key.dropped) && numberOrNull(key.dropped[cause])) || 0
+    dropped[cause] = countIn(key.dropped, cause)
   }
   return {
     ...key,
@@ -42,6 +42,12 @@ export function readMetadata(key: unknown, rootCount: number): Metadata | null {
     droppedFrames: listOf(key.droppedFrames, isDroppedFrame),
     warmupFrames: numberOrNull(key.warmupFrames) ?? 0,
     cutScopes: numberOrNull(key.cutScopes) ?? 0,
+    ...(key.unmeasured !== undefined && {
+      unmeasured: {
+        passes: countIn(key.unmeasured, 'passes'),
+        copies: countIn(key.unmeasured, 'copies'),
+      },
+    }),
     notes: listOf(key.notes, (note) => typeof note === 'string'),
     roots,
   }
@@ -74,6 +80,10 @@ function numberOrNull(value: unknown): number | null {
   return isCount(value) ? value : null
 }
 
+function countIn(counts: unknown, name: string): number {
+  return (isObject(counts) && numberOrNull(counts[name])) || 0
+}
+
 function isCount(value: unknown): value is number {
   return typeof value === 'number' && value >= 0 && value < Infinity
 }
@@ -84,9 +94,14 @@ function listOf<Item>(value: unknown, isItem: (item: unknown) => item is Item): 
 
 function isRoot(root: unknown): root is SavedRoot {
   if (!isObject(root)) return false
-  const { kind, number = 0, uncertaintyNs = 0, draws = [] } = root
+  const { kind, number = 0, uncertaintyNs = 0, draws = [], passNs = [] } = root
   const isKind = kind === 'frame' || kind === 'scope' || kind === 'profile'
-  return isKind && isCount(number) && isCount(uncertaintyNs) && Array.isArray(draws)
+  return (
+    isKind &&
+    isCount(number) &&
+    isCount(uncertaintyNs) &&
+    [draws, passNs].every((list) => Array.isArray(list) && list.every(Number.isFinite))
+  )
 }
 
 function isDroppedFrame(frame: unknown): frame is DroppedFrame {

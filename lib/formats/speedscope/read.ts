@@ -1,5 +1,6 @@
 import { rootRows, type Recording, type Root, type Track } from '../../model/recording.js'
 import { Spans } from '../../model/spans.js'
+import { unstack } from '../pass-stack.js'
 import type { EventedProfile, Frame, Profile, SampledProfile, SpeedscopeFile } from './file.js'
 import { groupTracks, metadataOf } from './metadata.js'
 import { nsPerUnit } from './units.js'
@@ -54,6 +55,7 @@ function readRecording(profiles: Profile[], frames: Frame[]): Recording {
     if (draws?.length === spans.size[row])
       draws.forEach((count, offset) => spans.setDraws(row + offset, count))
   }
+  if (tracks === 'both' && metadata?.timer === 'timestamp') unstack(recording)
   return recording
 }
 

@@ -1,0 +1,89 @@
+/* global createPasses, median, GPUBufferUsage, GPUMapMode */
+import { withBrowser } from './support.mjs'
+
+async function compareWithHandWritten(size) {
+  const PASSES = 50
+  const FRAMES = 10
+  const LABELS = Array.from({ length: PASSES }, (_, index) => `pass ${index}`)
+
+  const ours = await createPasses(size)
+  const profiler = new WebGPUProfiler(ours.device)
+  profiler.start()
+  const profiledFrame = () => {
+    profiler.beginFrame()
+    ours.run((encoder) => LABELS.forEach((label) => ours.pass(encoder, 1, { label })))
+    profiler.endFrame()
+  }
+
+  const theirs = await createPasses(size)
+  const { device } = theirs
+  const querySet = device.createQuerySet({ type: 'timestamp', count: 2 * PASSES })
+  const resolved = device.createBuffer({
+    size: 16 * PASSES,
+    usage: GPUBufferUsage.QUERY_RESOLVE | GPUBufferUsage.COPY_SRC,
+  })
+  const free = []
+  const results = []
+  const handWrittenFrame = () => {
+    const readable =
+      free.pop() ??
+      device.createBuffer({
+        size: 16 * PASSES,
+        usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST,
+      })
+    theirs.run((encoder) => {
+      LABELS.forEach((label, index) => {
+        const timestampWrites = {
+          querySet,
+          beginningOfPassWriteIndex: 2 * index,
+          endOfPassWriteIndex: 2 * index + 1,
+        }
+        theirs.pass(encoder, 1, { label, timestampWrites })
+      })
+      encoder.resolveQuerySet(querySet, 0, 2 * PASSES, resolved, 0)
+      encoder.copyBufferToBuffer(resolved, 0, readable, 0, 16 * PASSES)
+    })
+    readable.mapAsync(GPUMapMode.READ).then(() => {
+      const stamps = new BigUint64Array(readable.getMappedRange())
+      results.push(LABELS.map((_, index) => Number(stamps[2 * index + 1] - stamps[2 * index])))
+      readable.unmap()
+      free.push(readable)
+    })
+  }
+
+  async function frameMs({ device }, issue) {
+    const startMs = performance.now()
+    for (let frame = 0; frame < FRAMES; frame++) {
+      issue()
+      await device.queue.onSubmittedWorkDone()
+    }
+    return (performance.now() - startMs) / FRAMES
+  }
+  const rounds = []
+  for (let round = -3; round < 31; round++) {
+    const times = [await frameMs(ours, profiledFrame), await frameMs(theirs, handWrittenFrame)]
+    if (round >= 0) rounds.push(times)
+  }
+  const { frames, scopes } = await profiler.report()
+  if (frames !== 34 * FRAMES || scopes.length !== PASSES + 1)
+    throw new Error('The profiler missed frames or passes.')
+  profiler.dispose()
+  return {
+    ratio: median(rounds.map(([a, b]) => a / b)),
+    ms: [0, 1].map((side) => median(rounds.map((times) => times[side]))),
+  }
+}
+
+export default (result) =>
+  withBrowser(
+    async (open) => {
+      const page = await open()
+      const { ratio, ms } = await page.evaluate(compareWithHandWritten, 32)
+      const detail = ms.map((each) => `${each.toFixed(1)} ms`).join(' / ')
+      result('a frame of 50 passes / the same with hand-written timestamps', ratio, {
+        atMost: 1.1,
+        detail,
+      })
+    },
+    { webgpu: true },
+  )

@@ -1,0 +1,41 @@
+import type { Job } from '../model/job.js'
+import { exclusiveNs, isEstimate, timedLeaves } from '../model/pass-times.js'
+import { rootRows, type Recording } from '../model/recording.js'
+import type { CallTree } from './call-tree.js'
+import type { Report } from './report-types.js'
+import { buildReport } from './report.js'
+import { sum, summarizeAsMs } from './statistics.js'
+
+/** A report that also tells of WebGPU's overlap, estimates and unmeasured work. */
+export function* buildPassReport(recording: Recording, tree?: CallTree): Job<Report> {
+  const { spans } = recording
+  const report = yield* buildReport(recording, tree)
+  const overlapsNs: number[] = []
+  for (const [{ kind, outlier }, row] of rootRows(recording)) {
+    if (outlier || (report.frames > 0 && kind !== 'frame')) continue
+    const passes = timedLeaves(spans, row, false)
+    overlapsNs.push(sum(passes.map((pass) => spans.gpuNs(pass))) - sum(exclusiveNs(spans, passes)))
+    yield
+  }
+  const parents: Report['scopes'] = []
+  for (const scope of report.scopes) {
+    parents.length = scope.path.length - 1
+    parents.push(scope)
+    if (!isEstimate(scope.path[scope.path.length - 1])) continue
+    for (const holder of parents)
+      holder.estimate = holder.path.length > 1 || holder.path[0] !== 'frame'
+  }
+
+  const overlapMs = summarizeAsMs(overlapsNs)
+  const unmeasured = recording.facts!.unmeasured ?? { passes: 0, copies: 0 }
+  const notes = [
+    overlapMs?.max
+      ? `Passes overlap by ${overlapMs.median.toFixed(2)} ms (at most ${overlapMs.max.toFixed(2)}). A parent's time is their union.`
+      : 'No passes overlap.',
+    report.scopes.some(({ estimate }) => estimate) &&
+      "A copy's estimate is the gap between the passes around it, and is no part of the frame's time. It means something only if both depend on the copied resource.",
+    unmeasured.passes + unmeasured.copies > 0 &&
+      `Unmeasured, and left out: ${unmeasured.passes} passes, ${unmeasured.copies} copies.`,
+  ].filter((note) => note !== false)
+  return { ...report, overlapMs, unmeasured, notes: [...notes, ...report.notes] }
+}

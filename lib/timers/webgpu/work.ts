@@ -1,0 +1,30 @@
+export const enum State {
+  Encoded,
+  Submitted,
+  Measured,
+  /** It ran, and has no time. */
+  Unmeasured,
+  /** It never ran, or was merged into the copy before it. */
+  Gone,
+}
+
+/** A pass or a copy, and the mark of its scope. */
+export class Work {
+  state = State.Encoded
+  /** -1 for a copy, and for a pass that can't be timed. */
+  slot = -1
+  isBorrowed = false
+  beginNs = 0
+  endNs = 0
+  submittedMs = 0
+  seenMs = Infinity
+  /** The passes on either side of a copy. */
+  neighbours: Work[] = []
+  readonly encodedMs = performance.now()
+
+  constructor(
+    readonly mark: number,
+    public name: string,
+    readonly isCopy: boolean,
+  ) {}
+}
