@@ -14,7 +14,7 @@ const files = readdirSync(`${ROOT}bench`).filter(
 )
 if (files.length === 0) fail(`No benchmark matches ${wanted.join(' or ')}.`)
 
-const number = (value) => String(Number(value.toPrecision(3)))
+const number = (value) => String(Number(value.toPrecision(4)))
 
 /** Prints one figure. With `atLeast` or `atMost`, it is a target. */
 function result(

@@ -65,7 +65,20 @@ await Promise.all([
   build({ ...node, entryPoints: ['lib/capture/index.ts'], outfile: '.cache/capture.mjs' }),
 ])
 
-// A second pass takes 3% off the script. Inlining is kept simple, or it puts closures on hot paths.
-const script = await readFile('dist/webgl-profiler.js', 'utf8')
-const compress = { inline: 1, reduce_funcs: false }
-await writeFile('dist/webgl-profiler.js', (await minify(script, { ecma: 2020, compress })).code)
+// A second pass folds constants, which a user's bundler can't do once they are bundled. Inlining is
+// kept simple, or it puts closures on hot paths.
+const squeeze = { ecma: 2020, compress: { inline: 1, reduce_funcs: false, passes: 2 } }
+const read = (name) => readFile(`dist/${name}`, 'utf8')
+await writeFile(
+  'dist/webgl-profiler.js',
+  (await minify(await read('webgl-profiler.js'), squeeze)).code,
+)
+const { code, map } = await minify(await read('index.mjs'), {
+  ...squeeze,
+  module: true,
+  mangle: false,
+  format: { beautify: true, preserve_annotations: true },
+  sourceMap: { content: await read('index.mjs.map'), url: 'index.mjs.map', includeSources: true },
+})
+await writeFile('dist/index.mjs', code)
+await writeFile('dist/index.mjs.map', map)

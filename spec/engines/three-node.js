@@ -1,10 +1,8 @@
 import * as THREE from 'three/webgpu'
 import { createScene } from '../../examples/three/scene.js'
 
-const trackTimestamp = location.search.includes('timer')
 const renderer = new THREE.WebGPURenderer({
   forceWebGL: !location.search.includes('webgpu'),
-  trackTimestamp,
 })
 await renderer.init()
 Object.assign(window, { engine: renderer, gl: renderer.backend.gl })
@@ -15,11 +13,12 @@ target.texture.name = 'scene'
 const finalCopy = new THREE.QuadMesh(
   new THREE.MeshBasicNodeMaterial({ name: 'final copy', map: target.texture }),
 )
+const timer = location.search.includes('timer') ? new THREE.GPUTimer(renderer) : null
 renderer.setAnimationLoop((timeMs) => {
+  timer?.begin()
   if (isWebGPU) renderer.setRenderTarget(target)
   render(timeMs)
   renderer.setRenderTarget(null)
   if (isWebGPU) finalCopy.render(renderer)
-  if (trackTimestamp)
-    renderer.resolveTimestampsAsync('render').then((ms) => (window.ownTimerMs = ms))
+  timer?.end().then(({ delta }) => (window.ownTimerMs = delta))
 })
