@@ -83,7 +83,7 @@ async function measureOverhead(open, result) {
     ['wall', 'frame time', 1.05],
     ['cpu', 'main-thread CPU', 1.15],
   ]) {
-    const detail = `control ${middle(ratios(control[figure], plain[figure])).toFixed(2)}×`
+    const detail = `${(middle(plain[figure]) / (figure === 'cpu' ? FRAMES : 1)).toFixed(1)} ms a frame without; control ${middle(ratios(control[figure], plain[figure])).toFixed(2)}×`
     result(
       `${what} on 2,000 draws of 20 materials / no profiler`,
       middle(ratios(profiled[figure], plain[figure])),

@@ -1,9 +1,9 @@
-/* global createPasses, median, GPUBufferUsage, GPUMapMode */
+/* global createPasses, median */
 import { withBrowser } from './support.mjs'
 
 async function compareWithHandWritten(size) {
   const PASSES = 50
-  const FRAMES = 10
+  const FRAMES = 20
   const LABELS = Array.from({ length: PASSES }, (_, index) => `pass ${index}`)
 
   const ours = await createPasses(size)
@@ -61,7 +61,10 @@ async function compareWithHandWritten(size) {
   }
   const rounds = []
   for (let round = -3; round < 31; round++) {
-    const times = [await frameMs(ours, profiledFrame), await frameMs(theirs, handWrittenFrame)]
+    const times = [await frameMs(ours, profiledFrame)]
+    // So that the profiler's last read-back doesn't fall in the other side's time.
+    await profiler.report()
+    times.push(await frameMs(theirs, handWrittenFrame))
     if (round >= 0) rounds.push(times)
   }
   const { frames, scopes } = await profiler.report()

@@ -71,7 +71,9 @@ const squeeze = { ecma: 2020, compress: { inline: 1, reduce_funcs: false, passes
 const read = (name) => readFile(`dist/${name}`, 'utf8')
 await writeFile(
   'dist/webgl-profiler.js',
-  (await minify(await read('webgl-profiler.js'), squeeze)).code,
+  // A page that declares no charset would garble anything but ASCII.
+  (await minify(await read('webgl-profiler.js'), { ...squeeze, format: { ascii_only: true } }))
+    .code,
 )
 const { code, map } = await minify(await read('index.mjs'), {
   ...squeeze,

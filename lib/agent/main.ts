@@ -2,13 +2,12 @@
 import { internalsOf } from '../api/internals.js'
 import type { RecordedScope } from '../api/profiler.js'
 import { WebGLProfiler } from '../api/webgl-profiler.js'
-import { FEATURE, WebGPUProfiler } from '../api/webgpu-profiler.js'
+import { FEATURE, WebGPUProfiler, type WebGPUBackend } from '../api/webgpu-profiler.js'
 import { autoFrames } from '../instrument/auto-frames.js'
 import { Instrumentation } from '../instrument/instrumentation.js'
 import { onTickEnd } from '../instrument/ticks.js'
 import { Patches } from '../recorder/patches.js'
 import { contextState, rendererName, type GL } from '../timers/gl-context.js'
-import { OWN_LABEL } from '../timers/webgpu/timestamp-reader.js'
 import { findEngine } from './find-engine.js'
 import { AGENT, type Agent, type AgentSettings } from './protocol.js'
 import { Subject } from './subject.js'
@@ -46,15 +45,12 @@ function watchWebGPU(device: GPUDevice): void {
     () => ({ api: 'webgpu', label: device.label }),
     settings.frames,
   )
-  const beforeWork = autoFrames(internalsOf(profiler, 'record').recorder, patches)
-  patches.wrap(device, 'createCommandEncoder', (call, args) => {
-    // The profiler's own read-backs are no sign that the page is drawing.
-    if (args[0]?.label !== OWN_LABEL) {
-      subject.noteWork()
-      beforeWork()
-    }
-    return call(...args)
-  })
+  const { recorder, backend } = internalsOf(profiler, 'record')
+  const beforeWork = autoFrames(recorder, patches)
+  ;(backend as WebGPUBackend).watcher!.onWork = () => {
+    subject.noteWork()
+    beforeWork()
+  }
   subject.countFrames()
   subjects.set(device, subject)
 }
@@ -64,10 +60,10 @@ function watchAdapters(): void {
     globalThis.GPUAdapter?.prototype,
     'requestDevice',
     (request) =>
-      async function (this: GPUAdapter, descriptor?: GPUDeviceDescriptor) {
+      async (adapter, [descriptor]) => {
         const features = [...(descriptor?.requiredFeatures ?? [])]
-        if (this.features.has(FEATURE) && !features.includes(FEATURE)) features.push(FEATURE)
-        const device = await request.call(this, { ...descriptor, requiredFeatures: features })
+        if (adapter.features.has(FEATURE) && !features.includes(FEATURE)) features.push(FEATURE)
+        const device = await request.call(adapter, { ...descriptor, requiredFeatures: features })
         watchWebGPU(device)
         return device
       },
@@ -103,7 +99,16 @@ if (!(AGENT in globalThis)) {
   ;(globalThis as RecordedScope).__webglProfilerAdopt = (profiler, target) =>
     subjects.get(target)?.adopt(profiler)
   watchCanvases()
-  watchAdapters()
+  if (globalThis.GPUAdapter) watchAdapters()
+  else {
+    // A worker gets that class only after we have run.
+    const once = new Patches()
+    once.wrap(
+      globalThis.navigator?.gpu,
+      'requestAdapter',
+      (call, args) => (once.undo(), watchAdapters(), call(...args)),
+    )
+  }
   // From the start, since a page may keep its own reference to requestAnimationFrame.
   onTickEnd(() => {})
 }

@@ -61,6 +61,8 @@ export class Subject {
   }
 
   start(): void {
+    // It stays finished if it can't start.
+    this.#state = 'finished'
     this.profiler.start()
     internalsOf(this.profiler, 'record').recorder.session!.ledger.warmupFrames = this.#frames
     this.#state = 'recording'

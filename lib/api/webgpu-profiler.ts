@@ -20,7 +20,8 @@ declare global {
 /** @internal */
 export const FEATURE = 'timestamp-query'
 
-class WebGPUBackend implements Backend {
+/** @internal */
+export class WebGPUBackend implements Backend {
   readonly formats: Formats = {
     *speedscope(recording) {
       return yield* writeSpeedscope(yield* stack(withProfileRoot(recording)))

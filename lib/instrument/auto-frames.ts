@@ -26,11 +26,15 @@ export function autoFrames(recorder: Recorder, patches: Patches): () => void {
   function endFrame(): void {
     if (!isOpen) return
     isOpen = false
+    // The app didn't ask for this, so its later pops of scopes closed here must not throw.
+    const depth = recorder.depth()
     recorder.endFrame()
+    recorder.inheritedDepth = depth
   }
 
   patches.wrap(recorder, 'beginFrame', (call) => {
     appMarksFrames ||= !isOurCall
+    if (recorder.depth() > recorder.inheritedDepth) endFrame()
     // The app's first frame takes over the one that we had begun for this tick.
     if (isOpen) isOpen = false
     else call()

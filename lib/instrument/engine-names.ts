@@ -19,7 +19,7 @@ export class EngineNames {
 
   /** `describe` is given the method's `this` and arguments. Its names hold until the method returns. */
   during(owner: Foreign, method: string, describe: Method): boolean {
-    const run = (original: Method, self: unknown, args: unknown[]) => {
+    return this.patches.replace(owner, method, (original) => (self, args) => {
       const { material, object } = this
       this.#describe(describe, self, args)
       try {
@@ -28,37 +28,22 @@ export class EngineNames {
         this.material = material
         this.object = object
       }
-    }
-    return this.patches.replace(
-      owner,
-      method,
-      (original) =>
-        function (this: unknown, ...args) {
-          return run(original, this, args)
-        },
-    )
+    })
   }
 
   /** The same, but the names hold for the first draw after the call. */
   before(owner: Foreign, method: string, describe: Method): boolean {
-    const name = (self: unknown, args: unknown[]) => {
+    return this.patches.replace(owner, method, (original) => (self, args) => {
       this.#describe(describe, self, args)
       this.isForNextDraw = true
-    }
-    return this.patches.replace(
-      owner,
-      method,
-      (original) =>
-        function (this: unknown, ...args) {
-          name(this, args)
-          return original.apply(this, args)
-        },
-    )
+      return original.apply(self, args)
+    })
   }
 
   set(material?: string, object?: string): void {
-    this.material = material
-    this.object = object
+    // A user may have put a number there.
+    this.material = material && String(material)
+    this.object = object && String(object)
     this.isForNextDraw = false
   }
 

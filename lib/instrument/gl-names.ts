@@ -10,7 +10,7 @@ interface Labelled {
 /** A name from the program's shaders. Materials that differ only in uniforms share it. */
 export function programName(gl: GL, program: WebGLProgram & Labelled): string {
   const label = program.__SPECTOR_Metadata?.name
-  if (label) return label
+  if (label) return String(label)
   let text = (gl.getAttachedShaders(program) ?? [])
     .map((shader) => gl.getShaderSource(shader))
     .sort()
@@ -30,14 +30,8 @@ export function programName(gl: GL, program: WebGLProgram & Labelled): string {
 }
 
 /** A name for the framebuffer that is bound for drawing. */
-export function targetName(gl: GL, framebuffer: WebGLFramebuffer & Labelled): string {
+export function targetName(gl: GL, framebuffer: (WebGLFramebuffer & Labelled) | null): string {
+  if (!framebuffer) return 'canvas'
   const [, , width, height] = gl.getParameter(gl.VIEWPORT) ?? []
-  const hasColour = gl.getFramebufferAttachmentParameter(
-    gl.FRAMEBUFFER,
-    gl.COLOR_ATTACHMENT0,
-    gl.FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE,
-  )
-  return (
-    framebuffer.__SPECTOR_Metadata?.name || `${hasColour ? '' : 'depth '}target ${width}×${height}`
-  )
+  return String(framebuffer.__SPECTOR_Metadata?.name || `target ${width}×${height}`)
 }

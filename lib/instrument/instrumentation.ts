@@ -1,5 +1,5 @@
 import { AutoScopes } from '../recorder/auto-scopes.js'
-import { Patches, type Around } from '../recorder/patches.js'
+import { Patches, wrapForLife, type Around } from '../recorder/patches.js'
 import type { Recorder } from '../recorder/recorder.js'
 import type { GL } from '../timers/gl-context.js'
 import { autoFrames } from './auto-frames.js'
@@ -41,10 +41,12 @@ export class Instrumentation {
   readonly #beforeWork: () => void
   /** How many levels of pass, material and draw to open. */
   readonly #levels: number
-  readonly #glNames = new WeakMap<object, string>()
+  readonly #programNames = new WeakMap<object, string>()
   readonly #wanted: string[] = []
   #program: WebGLProgram | null
   #framebuffer: WebGLFramebuffer | null
+  /** Forgotten at each bind or attachment, since one framebuffer may serve many targets. */
+  #targetName = ''
 
   constructor(gl: GL, recorder: Recorder, detail: Detail) {
     const { patches } = this
@@ -59,11 +61,23 @@ export class Instrumentation {
 
     this.#program = gl.getParameter(gl.CURRENT_PROGRAM)
     this.#framebuffer = gl.getParameter(gl.FRAMEBUFFER_BINDING)
-    patches.replace(gl, 'useProgram', (use) => (program) => use.call(gl, (this.#program = program)))
-    patches.replace(gl, 'bindFramebuffer', (bind) => (target, framebuffer) => {
+    patches.replace(gl, 'useProgram', (use) => (_, args) => {
+      this.#program = args[0]
+      use.apply(gl, args)
+    })
+    patches.replace(gl, 'bindFramebuffer', (bind) => (_, [target, framebuffer]) => {
       if (DRAW_FRAMEBUFFER_TARGETS.includes(target)) this.#framebuffer = framebuffer
+      this.#targetName = ''
       bind.call(gl, target, framebuffer)
     })
+    for (const name of ['deleteFramebuffer', 'framebufferTexture2D', 'framebufferRenderbuffer']) {
+      patches.wrap(gl, name, (call, args) => {
+        // Deleting the bound framebuffer binds the canvas.
+        if (args[0] === this.#framebuffer) this.#framebuffer = null
+        this.#targetName = ''
+        call(...args)
+      })
+    }
     this.#watchCalls(gl)
     this.#watchExtensions()
     const onRestored = () => {
@@ -92,13 +106,11 @@ export class Instrumentation {
         queries.ownCalls--
       }
     }
-    // These wrappers go when the recording does, so they are never undone.
     const watchSession = () => {
       const { timer, writer, ledger } = recorder.session!
-      const patches = new Patches()
-      for (const method of ['cut', 'finish', 'collect']) patches.wrap(timer, method, asOurs)
-      patches.wrap(timer, 'finish', (call) => (call(), queries.afterStop()))
-      patches.wrap(timer, 'abandon', (call, args) => (call(...args), queries.giveUp()))
+      for (const method of ['cut', 'finish', 'collect']) wrapForLife(timer, method, asOurs)
+      wrapForLife(timer, 'finish', (call) => (call(), queries.afterStop()))
+      wrapForLife(timer, 'abandon', (call, args) => (call(...args), queries.giveUp()))
       // Idle time is then left blank, even if no animation frame ever comes.
       writer.hasFrames = true
       ledger.notes.add(UNTIMED_NOTE)
@@ -122,7 +134,7 @@ export class Instrumentation {
     for (const name in owner) {
       const other = OTHER_WORK.find(([calls]) => calls.test(name))
       if (!other && !DRAW.test(name)) continue
-      this.patches.replace(owner, name, (original) => (...args) => {
+      this.patches.replace(owner, name, (original) => (_, args) => {
         if ((!other || other[2]) && this.#queries.ownCalls === 0) this.onDraw?.()
         if (!other) this.#beforeDraw(name)
         // Filling a uniform buffer is part of a draw's set-up. A scope would double the switches.
@@ -176,20 +188,18 @@ export class Instrumentation {
   }
 
   #passName(isDraw: boolean): string {
-    const framebuffer = this.#framebuffer
-    const name = this.#engine.pass() || (framebuffer ? this.#glNames.get(framebuffer) : 'canvas')
-    if (name) return name
-    const described = targetName(this.#gl, framebuffer!)
+    const name = this.#engine.pass() || this.#targetName || targetName(this.#gl, this.#framebuffer)
     // Only a draw is sure to have the viewport that goes with its target.
-    if (isDraw) this.#glNames.set(framebuffer!, described)
-    return described
+    if (isDraw) this.#targetName ||= targetName(this.#gl, this.#framebuffer)
+    return String(name)
   }
 
   #programName(): string {
     const program = this.#program
     if (!program) return 'no program'
     this.#recorder.session!.ledger.notes.add(SHARED_NOTE)
-    if (!this.#glNames.has(program)) this.#glNames.set(program, programName(this.#gl, program))
-    return this.#glNames.get(program)!
+    if (!this.#programNames.has(program))
+      this.#programNames.set(program, programName(this.#gl, program))
+    return this.#programNames.get(program)!
   }
 }

@@ -10,8 +10,6 @@ import {
   TIME_ELAPSED,
 } from '../timers/query-api.js'
 
-const LINGER_MS = 1000
-
 /** @internal */
 interface Answer {
   totalNs: number
@@ -36,12 +34,13 @@ export class PageQueries {
   /** Reading the real flag clears it, so the page has a flag of its own. */
   #isDisjoint = false
   #isAttached = true
-  #hasAnswered = false
+  readonly #unread = new WeakSet<WebGLQuery>()
+  #unreadCount = 0
 
   constructor(gl: GL, recorder: Recorder) {
     this.#gl = gl
     this.#recorder = recorder
-    this.#patches.replace(gl, 'getParameter', (original) => (name) => {
+    this.#patches.replace(gl, 'getParameter', (original) => (_, [name]) => {
       const value = original.call(gl, name)
       if (name !== GPU_DISJOINT || value === null) return value
       if (this.ownCalls > 0) return ((this.#isDisjoint ||= value), value)
@@ -69,7 +68,7 @@ export class PageQueries {
       } else if (isPage(target) && query && this.#isTiming()) {
         // A second begin is an error, which the driver raises since our query is active.
         if (!this.#active) return this.#begin(query)
-      } else this.#answers.delete(query)
+      } else if (this.#answers.delete(query)) this.#letGo(query)
       return call(target, query)
     })
     hook('endQuery', (call, [target]) => {
@@ -84,7 +83,7 @@ export class PageQueries {
     )
     hook('deleteQuery', (call, [query]) => {
       if (query && query === this.#active) this.#end()
-      this.#answers.delete(query)
+      if (this.#answers.delete(query)) this.#letGo(query)
       return call(query)
     })
     hook('isQuery', (call, [query]) => this.#answers.has(query) || call(query))
@@ -94,6 +93,7 @@ export class PageQueries {
         const answer = this.#answers.get(query)
         if (answer) {
           const isReady = answer.parts.size === 0 && query !== this.#active
+          if (isReady && name === QUERY_RESULT) this.#letGo(query)
           return name === QUERY_RESULT_AVAILABLE ? isReady : isReady ? answer.totalNs : 0
         }
         const value = call(query, name)
@@ -136,11 +136,15 @@ export class PageQueries {
     this.#active = null
   }
 
-  /** The driver knows nothing of the queries that we answered, so their readers get a moment more. */
+  /** The driver knows nothing of the queries that we answered, so the hooks stay until they are read. */
   detach(): void {
     this.#isAttached = false
-    if (this.#hasAnswered) setTimeout(() => this.#patches.undo(), LINGER_MS)
-    else this.#patches.undo()
+    this.#letGo()
+  }
+
+  #letGo(query?: WebGLQuery): void {
+    if (this.#unread.delete(query!)) this.#unreadCount--
+    if (!this.#isAttached && this.#unreadCount === 0) this.#patches.undo()
   }
 
   #isTiming(): boolean {
@@ -152,7 +156,8 @@ export class PageQueries {
   }
 
   #begin(query: WebGLQuery): void {
-    this.#hasAnswered = true
+    if (!this.#unread.has(query)) this.#unreadCount++
+    this.#unread.add(query)
     this.#answers.set((this.#active = query), { totalNs: 0, parts: new Set() })
     this.#split()
   }

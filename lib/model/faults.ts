@@ -32,7 +32,7 @@ export const UNANSWERED: Fault = {
 }
 export const UNMEASURABLE: Fault = {
   countedAs: 'invalid',
-  reason: "the app's own timestampWrites left no pass to measure",
+  reason: "their passes were submitted too late, or had half of the app's own timestampWrites",
 }
 export const DISPOSED: Fault = { countedAs: 'invalid', reason: 'the profiler was disposed' }
 export const NEVER_ENDED: Fault = { countedAs: 'invalid', reason: 'endFrame() was not called' }

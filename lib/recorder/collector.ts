@@ -1,9 +1,10 @@
 import type { Fault } from '../model/faults.js'
 import type { Session } from './session.js'
 
-const POLL_MS = 10
+/** Each poll wakes the main thread, so polling faster would cost more than the scopes do. */
+const POLL_MS = 30
 /** A busy page can starve its timers, so a new frame also collects once this much has passed. */
-const OVERDUE_MS = 50
+const OVERDUE_MS = 60
 /** A longer wait means that the page was paused, which says nothing about the GPU. */
 const MAX_COUNTED_WAIT_MS = 1000
 

@@ -1,8 +1,8 @@
 import { OWN_LABEL, type TimestampReader } from '../timers/webgpu/timestamp-reader.js'
 import type { TimestampTimer } from '../timers/webgpu/timestamp-timer.js'
-import type { Work } from '../timers/webgpu/work.js'
+import { State, type Work } from '../timers/webgpu/work.js'
 import { AutoScopes } from './auto-scopes.js'
-import { Patches } from './patches.js'
+import { Patches, wrapForLife } from './patches.js'
 import type { Recorder } from './recorder.js'
 
 const COPIES = [
@@ -20,6 +20,9 @@ type PassDescriptor = Partial<GPURenderPassDescriptor>
 /** Opens a scope for each pass and copy that a device's encoders are given. */
 export class EncoderWatcher {
   readonly patches = new Patches()
+  /** Told of each pass or copy before it gets its scope, whether or not the profiler runs. */
+  onWork: (() => void) | undefined
+  #openPasses = 0
   readonly #recorder: Recorder
   readonly #scopes: AutoScopes
   readonly #textureLabels = new WeakMap<object, string>()
@@ -35,19 +38,15 @@ export class EncoderWatcher {
     this.#reader = reader
     this.#scopes = new AutoScopes(recorder, patches)
     const labels = this.#textureLabels
-    patches.replace(
-      globalThis.GPUTexture?.prototype,
-      'createView',
-      (create) =>
-        function (this: GPUTexture, ...args) {
-          const view = create.apply(this, args)
-          if (this.label) labels.set(view, this.label)
-          return view
-        },
-    )
+    patches.replace(globalThis.GPUTexture?.prototype, 'createView', (create) => (texture, args) => {
+      const view = create.apply(texture, args)
+      if (texture.label) labels.set(view, texture.label)
+      return view
+    })
     patches.wrap(device, 'createCommandEncoder', (create, args) => {
       const encoder = create(...args)
-      if (recorder.writer && args[0]?.label !== OWN_LABEL) this.#watch(encoder)
+      // Even while stopped, since an engine may make its encoder a frame ahead.
+      if (args[0]?.label !== OWN_LABEL) this.#watch(encoder)
       return encoder
     })
     patches.wrap(device.queue, 'submit', (submit, [iterable]) => {
@@ -57,8 +56,19 @@ export class EncoderWatcher {
     })
     // It lies between submissions, so no two passes of one can bracket it.
     patches.wrap(device.queue, 'copyExternalImageToTexture', (copy, args) => {
-      if (recorder.writer) this.#timer().countUnmeasured(true)
+      const work = this.#open([], 'copyExternalImageToTexture', true)
+      if (work) this.#timer().submit([work])
+      this.#scopes.close()
       return copy(...args)
+    })
+    patches.wrap(recorder, 'push', (push, [name, level]) => {
+      push(name, level)
+      if (this.#openPasses === 0 || recorder.writer?.skippedDepth !== 0) return
+      // It would read 0. As work with no time it is left out, unless other passes turn up in it.
+      this.#timer().add(name, false).state = State.Gone
+      recorder.session!.ledger.noteLimit(
+        "Scopes inside a pass are left out: WebGPU can't time them.",
+      )
     })
   }
 
@@ -79,9 +89,7 @@ export class EncoderWatcher {
     }
   }
 
-  /** An encoder lives for one submission, so its wrappers go when it does. */
   #watch(encoder: GPUCommandEncoder): void {
-    const patches = new Patches()
     const groups: string[] = []
     const contents: [TimestampTimer, Work][] = []
     const begin = (name: string, isCopy: boolean): Work | undefined => {
@@ -94,36 +102,45 @@ export class EncoderWatcher {
       this.#recorder.writer?.cut()
     }
 
-    patches.wrap(
+    wrapForLife(
       encoder,
       'pushDebugGroup',
       (call, [label]) => (groups.push(String(label)), call(label)),
     )
-    patches.wrap(
+    wrapForLife(
       encoder,
       'popDebugGroup',
       (call) => (groups.pop(), closeFrom(groups.length), call()),
     )
     for (const name of COPIES) {
-      patches.wrap(encoder, name, (call, args) => {
+      wrapForLife(encoder, name, (call, args) => {
         call(...args)
         if (begin(name, true)) closeFrom(groups.length)
       })
     }
     for (const kind of ['Render', 'Compute']) {
-      patches.wrap(encoder, `begin${kind}Pass`, (call, [descriptor]) => {
-        const label = descriptor?.label || this.#attachmentLabel(descriptor, true)
+      wrapForLife(encoder, `begin${kind}Pass`, (call, [descriptor]) => {
+        // Babylon.js starts its labels with the number of the frame.
+        const label =
+          String(descriptor?.label ?? '').replace(/^\[\d+\|\d+\] - /, '') ||
+          this.#attachmentLabel(descriptor, true)
         const fallback = this.#attachmentLabel(descriptor, false) || `${kind.toLowerCase()} pass`
         const work = begin(label || fallback, false)
         if (!work) return call(descriptor)
         const [ours, afterEnd] = this.#withTimestamps(encoder, descriptor, work)
         const pass = call(ours)
-        if (!label && work.name !== SKIPPED) nameByPipelines(pass, work, patches)
-        patches.wrap(pass, 'end', (end) => (end(), afterEnd?.(), closeFrom(groups.length)))
+        if (!label && work.name !== SKIPPED) nameByPipelines(pass, work)
+        this.#openPasses++
+        wrapForLife(pass, 'end', (end) => {
+          end()
+          this.#openPasses--
+          afterEnd?.()
+          closeFrom(groups.length)
+        })
         return pass
       })
     }
-    patches.wrap(encoder, 'finish', (finish, args) => {
+    wrapForLife(encoder, 'finish', (finish, args) => {
       const buffer = finish(...args)
       this.#contents.set(buffer, contents)
       return buffer
@@ -131,6 +148,7 @@ export class EncoderWatcher {
   }
 
   #open(groups: string[], name: string, isCopy: boolean): Work | undefined {
+    this.onWork?.()
     const { writer, session } = this.#recorder
     if (!writer) return
     const { end } = session!.marks
@@ -158,11 +176,19 @@ export class EncoderWatcher {
     const theirs = descriptor?.timestampWrites
     if (!theirs) {
       work.slot = reader.takeSlot()
-      return [
-        Object.create(descriptor ?? null, {
-          timestampWrites: { value: reader.writesFor(work.slot), enumerable: true },
-        }),
-      ]
+      const timestampWrites = reader.writesFor(work.slot)
+      // A copy would miss the getters of a class, but a proxy is far slower.
+      return Object.getPrototypeOf(descriptor ?? {}) === Object.prototype
+        ? [{ ...descriptor, timestampWrites }]
+        : [
+            new Proxy(
+              {},
+              {
+                get: (_, key: keyof PassDescriptor) =>
+                  key === 'timestampWrites' ? timestampWrites : descriptor![key],
+              },
+            ),
+          ]
     }
     const { querySet, beginningOfPassWriteIndex: begin, endOfPassWriteIndex: end } = theirs
     if (begin === undefined || end === undefined) return [descriptor]
@@ -186,9 +212,9 @@ export class EncoderWatcher {
   }
 }
 
-function nameByPipelines(pass: object, work: Work, patches: Patches): void {
+function nameByPipelines(pass: object, work: Work): void {
   const labels = new Set<string>()
-  patches.wrap(pass, 'setPipeline', (call, [pipeline]) => {
+  wrapForLife(pass, 'setPipeline', (call, [pipeline]) => {
     call(pipeline)
     if (!pipeline.label || labels.size > MAX_PIPELINES_NAMED) return
     // three.js adds a prefix, and a number that differs between runs.

@@ -5,29 +5,45 @@ export type Method = (...args: any[]) => any
 /** Receives the call that it replaces, ready to be made, and that call's arguments. */
 export type Around = (call: Method, args: Parameters<Method>) => unknown
 
+type Replacement = (self: ReturnType<Method>, args: Parameters<Method>) => unknown
+
+/** Wraps a method of an object that is soon thrown away, which takes the wrapper with it. */
+export function wrapForLife(owner: object, name: string, around: Around): void {
+  const methods = owner as Record<string, Method>
+  const call = methods[name]?.bind(owner)
+  if (call) methods[name] = (...args) => around(call, args)
+}
+
 /** Method replacements that can be undone together. */
 export class Patches {
   #undo: (() => void)[] = []
 
-  /** `replace` is given the original. It suits hot paths, where `wrap` would allocate. */
+  /** For hot paths, where `wrap` would allocate. Returns false if there is no such method. */
   replace(
     owner: object | null | undefined,
     name: string,
-    replace: (original: Method) => Method,
+    replace: (original: Method) => Replacement,
   ): boolean {
     const methods = owner as Record<string, Method>
     const original = methods?.[name]
     if (typeof original !== 'function') return false
-    const wasOwn = Object.hasOwn(methods, name)
-    let current = replace(original)
-    const patched = (methods[name] = function (this: unknown, ...args: unknown[]) {
-      return current.apply(this, args)
+    const before = Object.getOwnPropertyDescriptor(methods, name)
+    let replacement: Replacement | null = replace(original)
+    const patched = function (this: unknown, ...args: unknown[]) {
+      return replacement ? replacement(this, args) : original.apply(this, args)
+    }
+    // Many assignments by a computed name would turn the owner into a dictionary, slowing every call on it.
+    Object.defineProperty(methods, name, {
+      value: patched,
+      writable: true,
+      configurable: true,
+      enumerable: before?.enumerable ?? true,
     })
     this.#undo.push(() => {
       // Someone may have wrapped or kept ours, so it has to go quiet as well as go away.
-      current = original
+      replacement = null
       if (methods[name] !== patched) return
-      if (wasOwn) methods[name] = original
+      if (before) methods[name] = original
       else delete methods[name]
     })
     return true
@@ -37,10 +53,7 @@ export class Patches {
     return this.replace(
       owner,
       name,
-      (original) =>
-        function (this: unknown, ...args: unknown[]) {
-          return around((...passed) => original.apply(this, passed), args)
-        },
+      (original) => (self, args) => around(original.bind(self), args),
     )
   }
 

@@ -32,7 +32,7 @@ export class Recorder {
   readonly #openNames: string[] = []
   #depth = 0
   /** Open scopes that are no part of the recording, whose pops are ignored. */
-  #inheritedDepth = 0
+  inheritedDepth = 0
   #frame = FrameState.Closed
   #frameNumber = 0
 
@@ -55,7 +55,7 @@ export class Recorder {
     const writer = this.writer
     if (!writer) throw new Error('The profiler is not running. Call start() first.')
     if (this.#depth > 0) warn(`stop() closed scopes that were left open: ${this.#listOpen()}.`)
-    this.#inheritedDepth += this.#depth
+    this.inheritedDepth += this.#depth
     this.#closeScopes(writer)
     if (this.#isInFrame()) {
       writer.close()
@@ -74,7 +74,7 @@ export class Recorder {
   push(name: string, level: number): void {
     const writer = this.writer
     if (writer === null) {
-      this.#inheritedDepth++
+      this.inheritedDepth++
       return
     }
     if (typeof name !== 'string' || typeof level !== 'number') {
@@ -92,7 +92,7 @@ export class Recorder {
   pop(name?: string): void {
     const depth = this.#depth
     if (depth === 0) {
-      if (this.#inheritedDepth > 0) this.#inheritedDepth--
+      if (this.inheritedDepth > 0) this.inheritedDepth--
       else if (this.writer) {
         throw new Error(
           `popContext(${name === undefined ? '' : quoted(name)}) was called, but no scope is open.`,
@@ -113,7 +113,7 @@ export class Recorder {
 
   /** Open scopes, recorded or not. Starting and stopping leave it as it is. */
   depth(): number {
-    return this.#depth + this.#inheritedDepth
+    return this.#depth + this.inheritedDepth
   }
 
   /** Pops until `depth` scopes are open, warning if that takes more than one pop. */
@@ -141,7 +141,7 @@ export class Recorder {
     }
     if (this.#depth > 0) {
       this.#warnLeftOpen('beginFrame()', 0)
-      this.#inheritedDepth += this.#depth
+      this.inheritedDepth += this.#depth
       this.#closeScopes(writer)
     }
     this.#frame = FrameState.Open

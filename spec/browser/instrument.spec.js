@@ -142,6 +142,41 @@ test("in WebGL1, extension draws are seen, and the page's timer is answered", as
   expect(error).toBe(0)
 })
 
+test('a scope that outlives its tick, and reused or deleted framebuffers, do no harm', async () => {
+  const page = await session.open()
+  const { report, error } = await page.evaluate(async () => {
+    const { gl, draw } = createWorkload('webgl2', 4)
+    const profiler = new WebGLProfiler(gl)
+    WebGLProfiler.instrument(profiler, { detail: 'pass' })
+    profiler.start()
+    await inFrames(1, () => {
+      const framebuffer = gl.createFramebuffer()
+      gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer)
+      for (const size of [8, 16]) {
+        const texture = gl.createTexture()
+        gl.bindTexture(gl.TEXTURE_2D, texture)
+        gl.texStorage2D(gl.TEXTURE_2D, 1, gl.RGBA8, size, size)
+        gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, texture, 0)
+        gl.viewport(0, 0, size, size)
+        draw()
+      }
+      gl.deleteFramebuffer(framebuffer)
+      draw()
+      profiler.pushContext('load')
+    })
+    profiler.popContext('load')
+    return { report: await profiler.report(), error: gl.getError() }
+  })
+  expect(report.scopes.map(({ path }) => path.at(-1))).toEqual([
+    'frame',
+    'target 8×8',
+    'target 16×16',
+    'canvas',
+    'load',
+  ])
+  expect(error).toBe(0)
+})
+
 describe('with real engines', () => {
   beforeAll(() => buildEnginePages(ROOT, ['three', 'three-node', 'babylon', 'playcanvas']))
   async function openEngine(name) {

@@ -75,6 +75,26 @@ test('--setup, --wait-for, --viewport, --seconds and --detail draw do as they sa
   expect(status).toBe(0)
 })
 
+test('WebGPU is found in a worker, with encoders made a frame ahead, beside a lost probe context', async () => {
+  folder.write(
+    'thread.js',
+    `importScripts('workload.js', 'passes.js')
+    createPasses(64).then(({ device, pass }) => {
+      let encoder = device.createCommandEncoder()
+      inFrames(Infinity, () => {
+        pass(encoder, 1, { label: 'main' })
+        device.queue.submit([encoder.finish()])
+        encoder = device.createCommandEncoder()
+      })
+    })`,
+  )
+  const page = folder.page(
+    "createWorkload().gl.getExtension('WEBGL_lose_context').loseContext(); new Worker('thread.js')",
+  )
+  expect((await folder.record(page, '--seconds', '3')).status).toBe(0)
+  expect(folder.reports().map(pathsOf)).toEqual([['frame', 'frame > main']])
+})
+
 test('a page with no animation frames is recorded burst by burst', async () => {
   const page = folder.page("setInterval(createWorkload('webgl2', 32).draw, 30)")
   expect((await folder.record(page, '--frames', '5')).status).toBe(0)
@@ -200,6 +220,26 @@ describe('when things go wrong', () => {
     expect([status, existsSync(folder.path('out.json'))]).toEqual([expected, false])
   })
 
+  test('--connect gives up on a port that never answers', async () => {
+    const server = createServer((socket) => socket.resume().on('error', () => {})).listen(
+      0,
+      '127.0.0.1',
+    )
+    await once(server, 'listening')
+    const result = await folder.record(
+      folder.page(LOOP),
+      '--connect',
+      String(server.address().port),
+      '--timeout',
+      '1',
+    )
+    server.close()
+    expect(result).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("didn't answer within 1 s"),
+    })
+  })
+
   test('a refused connection is named', async () => {
     const server = createServer().listen(0, '127.0.0.1')
     await once(server, 'listening')
@@ -217,6 +257,7 @@ describe('when things go wrong', () => {
     [['missing.html'], 'no such file'],
     [['page.html', '-o', 'no/folder.json'], "can't write"],
     [['page.html', '--script', 'plain.mjs'], 'default export must be a function'],
+    [['page.html', '-o', '-', '--view'], '--view needs a file'],
     [['page.html', '--viewport', 'wide'], '1280x720'],
   ])('%j is refused before a browser starts', async (args, cause) => {
     folder.page(LOOP)

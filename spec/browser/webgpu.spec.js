@@ -1,4 +1,4 @@
-/* global createPasses, GPUBufferUsage, GPUMapMode */
+/* global createPasses */
 import { launchForTiming } from '../../lib/capture/index.js'
 import { useBrowser } from '../support/browser.js'
 import { useFolder } from '../support/cli.js'

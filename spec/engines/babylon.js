@@ -5,6 +5,7 @@ import '@babylonjs/core/Engines/Extensions/engine.query.js'
 import { HemisphericLight } from '@babylonjs/core/Lights/hemisphericLight.js'
 import { StandardMaterial } from '@babylonjs/core/Materials/standardMaterial.js'
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js'
+import { CreateLines } from '@babylonjs/core/Meshes/Builders/linesBuilder.js'
 import { CreatePlane } from '@babylonjs/core/Meshes/Builders/planeBuilder.js'
 import { PassPostProcess } from '@babylonjs/core/PostProcesses/passPostProcess.js'
 import { Scene } from '@babylonjs/core/scene.js'
@@ -14,6 +15,8 @@ const scene = new Scene(engine)
 const camera = new FreeCamera('camera', new Vector3(0, 0, -5), scene)
 new HemisphericLight('sky', new Vector3(0, 0, -1), scene)
 new PassPostProcess('final copy', 1, camera)
+// Its class has a draw method of its own.
+CreateLines('axis', { points: [Vector3.Zero(), Vector3.Up()] }, scene)
 for (const [name, size, count] of [
   ['glass', 0.3, 1],
   ['mist', 20, 6],

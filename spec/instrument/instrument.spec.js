@@ -25,7 +25,6 @@ function instrumented(options, profilerOptions) {
       bindFramebuffer() {},
     },
     getSupportedExtensions: () => [],
-    getFramebufferAttachmentParameter: () => 1,
     getParameter: (name) => (name === DISJOINT ? getParameter(name) : null),
   })
   undo = instrument(rig.profiler, options)
@@ -172,6 +171,20 @@ describe("the page's own timer query", () => {
       await expect(rig.profiler.report()).rejects.toThrow('disjoint')
     },
   )
+
+  test('can still be read long after the undo, which then leaves no hook', () => {
+    const rig = instrumented()
+    const { gl } = rig
+    const query = gl.createQuery()
+    const hooked = gl.getQueryParameter
+    rig.frame(
+      () => (gl.beginQuery(TIME_ELAPSED, query), rig.draw('a', 2), gl.endQuery(TIME_ELAPSED)),
+    )
+    undo()
+    rig.page.idle(5000)
+    expect(gl.getQueryParameter(query, RESULT)).toBe(2e6)
+    expect(gl.getQueryParameter).not.toBe(hooked)
+  })
 
   test('may be deleted while active, and may be running at start()', async () => {
     const rig = instrumented()

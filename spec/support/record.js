@@ -1,7 +1,11 @@
 import { readFileSync } from 'node:fs'
 import { ROOT, useFolder } from './cli.js'
 
-const SOURCES = { 'workload.js': 'spec/pages/workload.js', 'library.js': 'dist/webgl-profiler.js' }
+const SOURCES = {
+  'workload.js': 'spec/pages/workload.js',
+  'passes.js': 'spec/pages/webgpu-workload.js',
+  'library.js': 'dist/webgl-profiler.js',
+}
 export const LOOP =
   'const { gl, draw } = createWorkload("webgl2", 32); inFrames(Infinity, () => draw())'
 

@@ -274,3 +274,30 @@ test('without the feature, start() says how to request it', () => {
   expect(() => started({ gpu: { features: [] } })).toThrow("requiredFeatures: ['timestamp-query']")
   expect(() => new WebGPUProfiler({})).toThrow('needs a GPUDevice')
 })
+
+test('a scope inside a pass is left out rather than shown as 0', async () => {
+  const rig = started()
+  rig.frameOf((_, encoder) => {
+    const pass = encoder.beginRenderPass({ label: '[12|1] - main', ms: 5 })
+    rig.profiler.withContext('inside', () => {})
+    pass.end()
+    rig.profiler.withContext('upload', () => rig.device.queue.copyExternalImageToTexture())
+  })
+  expect(treeOf(await rig.stopAndSave())).toEqual(['frame 5', '  main 5'])
+  expect(sim.page.warnings).toEqual([expect.stringContaining('inside a pass')])
+})
+
+test('an encoder made before start(), and a descriptor with getters, are timed', async () => {
+  class Descriptor {
+    #ms = 3
+    get ms() {
+      return this.#ms
+    }
+  }
+  const rig = started()
+  rig.profiler.stop()
+  const encoder = rig.device.createCommandEncoder()
+  rig.profiler.start()
+  rig.frame(() => (encoder.beginComputePass(new Descriptor()).end(), rig.submit(encoder)))
+  expect(treeOf(await rig.stopAndSave())).toEqual(['frame 3', '  compute pass 3'])
+})

@@ -74,13 +74,21 @@ export class PageRecording {
 
     this.listener.progress(`Loading ${url}`)
     if (viewport) await page.setViewport(viewport)
-    const loading = page.goto(url, { timeout: 0 }).catch((error: Error) => {
-      const cause = /net::ERR_(\w+)/.exec(error.message)?.[1].toLowerCase().replaceAll('_', ' ')
-      throw new Error(
-        `couldn't load ${url}: ${cause ?? error.message}${cause === 'connection refused' ? '. Is the server running?' : ''}`,
-      )
-    })
+    const loading = page
+      .goto(url, { timeout: 0, waitUntil: 'domcontentloaded' })
+      .catch((error: Error) => {
+        const cause = /net::ERR_(\w+)/.exec(error.message)?.[1].toLowerCase().replaceAll('_', ' ')
+        throw new Error(
+          `couldn't load ${url}: ${cause ?? error.message}${cause === 'connection refused' ? '. Is the server running?' : ''}`,
+        )
+      })
     const response = await guard.wait(loading, "the page hangs: it didn't finish loading")
+    // Iframes are worth waiting for, but one stalled image is no reason to give up.
+    const loaded = `document.readyState === 'complete' || new Promise((done) => (addEventListener('load', () => done()), setTimeout(done, ${Math.min(PATIENCE_MS, guard.timeoutMs / 2)})))`
+    await guard.wait(
+      page.evaluate(loaded).catch(() => {}),
+      HUNG,
+    )
     if (setup)
       await guard.wait(this.#runUserScript(setup, '--setup'), "the --setup module didn't finish")
     else if (response && response.status() >= 400) {
@@ -119,18 +127,20 @@ export class PageRecording {
           ? `Warming up: ${done} of ${warmup} frames`
           : 'Waiting for the page to draw',
       )
-      await this.#startThoseReady()
-      if (contexts.some(({ state }) => state !== 'warming')) return
+      await this.#startThoseReady(warmup)
+      if (tracker.live().some(({ state }) => state !== 'warming')) return
       const waitedMs = Date.now() - startMs
       if (contexts.length === 0 && script && waitedMs > QUIET_MS) return
       const limitMs =
-        this.#pageError || tracker.wasRefused ? Math.min(PATIENCE_MS, timeoutMs) : timeoutMs
+        this.#pageError || tracker.wasRefused || tracker.startFailure
+          ? Math.min(PATIENCE_MS, timeoutMs)
+          : timeoutMs
       if (contexts.length === 0 && waitedMs > limitMs) throw this.#whyNothingDrew()
       await this.#guard.pause(POLL_MS)
     }
   }
 
-  async #startThoseReady(): Promise<void> {
+  async #startThoseReady(warmup: number): Promise<void> {
     const tracker = this.#tracker
     for (const context of tracker.live().filter(({ state }) => state === 'warming')) {
       if (context.engine === undefined && context.api === 'webgl') {
@@ -140,7 +150,7 @@ export class PageRecording {
         )
         context.progressedAtMs = Date.now()
       }
-      if (context.progress >= this.options.warmup || isQuiet(context)) await tracker.start(context)
+      if (context.progress >= warmup || isQuiet(context)) await tracker.start(context)
     }
   }
 
@@ -167,7 +177,8 @@ export class PageRecording {
       await guard.pause(POLL_MS)
       await tracker.poll()
       await tracker.checkpoint()
-      await this.#startThoseReady()
+      // What the script makes the page draw is what the user wants to see.
+      await this.#startThoseReady(script ? 0 : this.options.warmup)
       const contexts = tracker.live()
       const nowMs = Date.now()
       const most = Math.max(
@@ -217,7 +228,8 @@ export class PageRecording {
   }
 
   #whyNothingDrew(): NothingCaptured {
-    const { created, wasRefused, contexts } = this.#tracker
+    const { created, wasRefused, contexts, startFailure } = this.#tracker
+    if (startFailure) return new NothingCaptured(startFailure)
     if (contexts.length > 0) {
       return new NothingCaptured(
         'the page drew nothing while it was being recorded. If it draws only on input, give it some with --script',

@@ -24,7 +24,10 @@ export async function record(
   interrupt: AbortSignal,
 ): Promise<Outcome> {
   listener.progress('Starting the browser')
-  const browser = await openBrowser(options)
+  const opening = openBrowser(options)
+  const browser = await (options.connect
+    ? new Guard(interrupt, options.timeoutMs).wait(opening, `${options.connect} didn't answer`)
+    : opening)
   const outcome: Outcome = { runs: [] }
   try {
     listener.progress('Checking the GPU timer')

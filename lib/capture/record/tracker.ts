@@ -27,6 +27,8 @@ export class Tracker {
   /** Contexts that exist, whether or not they draw. */
   created = 0
   wasRefused = false
+  /** Why some context couldn't be recorded. */
+  startFailure: string | undefined
 
   constructor(
     readonly listRealms: () => Realm[],
@@ -60,7 +62,12 @@ export class Tracker {
 
   async start(context: Tracked): Promise<void> {
     context.unprofiledIntervalMs = context.intervalMs
-    await this.guard.wait(context.realm.call('start', context.index), HUNG)
+    // A lost context, such as a library's throw-away probe, must not end the others' recording.
+    const starting = context.realm.call('start', context.index).catch((error: Error) => {
+      context.isGone = true
+      this.startFailure = error.message.split('\n')[0]
+    })
+    await this.guard.wait(starting, HUNG)
     Object.assign(context, { state: 'recording', progress: 0, progressedAtMs: Date.now() })
   }
 

@@ -35,6 +35,7 @@ interface Options extends Omit<
 
 export async function run(target: string, options: Options): Promise<number> {
   const { output, seconds = null } = options
+  if (options.view && output === STANDARD_STREAM) throw new Error('--view needs a file, not -o -')
   assertWritable(output)
   const setup = await loadScript(options.setup, '--setup')
   const script = await loadScript(options.script, '--script')
@@ -63,15 +64,21 @@ export async function run(target: string, options: Options): Promise<number> {
   }
   if (error) {
     complain(error.message)
-    // A user's module may still be waiting on something, and would keep the process alive.
-    setTimeout(() => process.stdout.write('', () => process.exit())).unref()
+    exitSoon()
     return wasInterrupted
       ? EXIT_INTERRUPTED
       : error instanceof NothingCaptured
         ? EXIT_FINDING
         : EXIT_FAILURE
   }
-  return options.view ? (await import('./view.js')).run([output], { open: true }) : 0
+  if (options.view) return (await import('./view.js')).run([output], { open: true })
+  exitSoon()
+  return 0
+}
+
+/** A user's module or a silent connection may hold a handle that would keep the process alive. */
+function exitSoon(): void {
+  setTimeout(() => process.stdout.write('', () => process.exit())).unref()
 }
 
 async function untilInterrupted(
@@ -93,6 +100,8 @@ async function untilInterrupted(
   try {
     const outcome = await record(options, { progress: showProgress, warn }, interrupt.signal)
     return { outcome, wasInterrupted }
+  } catch (error) {
+    return { outcome: { runs: [], error: error as Error }, wasInterrupted }
   } finally {
     showProgress('')
     process.off('uncaughtException', onStray)

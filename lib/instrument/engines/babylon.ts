@@ -1,23 +1,23 @@
 import type { Adapter, Foreign } from '../engine-names.js'
 
-/** The prototype that defines a method, so that one hook serves every instance. */
-function ownerOf(instance: Foreign, method: string): Foreign {
-  return !instance || Object.hasOwn(instance, method)
-    ? instance
-    : ownerOf(Object.getPrototypeOf(instance), method)
-}
-
 export const babylon: Adapter = (engine, names) => {
-  let hasMeshHook = false
-  let hasEffectHook = false
+  const hooked = new Set<object>()
+  /** Hooks each class of an instance that defines the method, so that all instances are served. */
+  const eachOwner = (instance: Foreign, method: string, hook: (owner: object) => void) => {
+    for (let owner = instance; owner && (owner = Object.getPrototypeOf(owner));) {
+      if (Object.hasOwn(owner, method) && !hooked.has(owner) && hooked.add(owner)) hook(owner)
+    }
+  }
   // The classes can be reached only through instances, and a new scene may have none yet.
   const hookClasses = () => {
     for (const { meshes, postProcesses } of engine.scenes) {
-      hasMeshHook ||= names.during(ownerOf(meshes?.[0], '_draw'), '_draw', (mesh, [part]) =>
-        names.set(part.getMaterial().name, mesh.name),
+      eachOwner(meshes?.[0], '_draw', (owner) =>
+        names.during(owner, '_draw', (mesh, [part]) =>
+          names.set(part.getMaterial().name, mesh.name),
+        ),
       )
-      hasEffectHook ||= names.before(ownerOf(postProcesses?.[0], 'apply'), 'apply', ({ name }) =>
-        names.set(name),
+      eachOwner(postProcesses?.[0], 'apply', (owner) =>
+        names.before(owner, 'apply', ({ name }) => names.set(name)),
       )
     }
   }

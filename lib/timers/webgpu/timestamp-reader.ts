@@ -41,6 +41,8 @@ export class TimestampReader {
   #batch = new Map<number, Reading>()
   #nextSlot = 0
   #readBuffers = 0
+  /** Why buffers have run out. Those of a lost device never come back. */
+  #noBuffer = OVERFLOW
   #originNs: bigint | undefined
 
   constructor(device: GPUDevice) {
@@ -104,7 +106,7 @@ export class TimestampReader {
       (this.#readBuffers < MAX_READ_BUFFERS &&
         ++this.#readBuffers &&
         this.#createBuffer(MAP_READ | COPY_DST))
-    if (!buffer) return fail(OVERFLOW)
+    if (!buffer) return fail(this.#noBuffer)
 
     const slots = readings.map(({ slot }) => slot)
     const first = Math.min(...slots)
@@ -125,14 +127,14 @@ export class TimestampReader {
     encoder.copyBufferToBuffer(this.#resolved, 0, buffer, 0, count * PAIR_BYTES)
     this.#device.queue.submit([encoder.finish()])
     buffer
-      .mapAsync(MAP_READ)
+      .mapAsync(MAP_READ, 0, count * PAIR_BYTES)
       .then(() => {
-        const stamps = new BigUint64Array(buffer.getMappedRange())
+        const stamps = new BigUint64Array(buffer.getMappedRange(0, count * PAIR_BYTES))
         for (const reading of readings) this.#read(reading, stamps, 2 * (reading.slot - first))
         buffer.unmap()
         this.#free.push(buffer)
       })
-      .catch(() => fail(CONTEXT_LOST))
+      .catch(() => fail((this.#noBuffer = CONTEXT_LOST)))
   }
 
   dispose(): void {

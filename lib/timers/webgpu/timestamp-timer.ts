@@ -77,12 +77,6 @@ export class TimestampTimer implements Timer {
     return readings
   }
 
-  countUnmeasured(isCopy: boolean): void {
-    // A new object each time, since snapshots keep the old one.
-    const { passes, copies } = this.facts.unmeasured!
-    this.facts.unmeasured = isCopy ? { passes, copies: copies + 1 } : { passes: passes + 1, copies }
-  }
-
   cut(): void {}
 
   finish(): void {}
@@ -161,6 +155,10 @@ export class TimestampTimer implements Timer {
 
   #leaveUnmeasured(work: Work): void {
     work.state = State.Unmeasured
-    this.countUnmeasured(work.isCopy)
+    // A new object each time, since snapshots keep the old one.
+    const { passes, copies } = this.facts.unmeasured!
+    this.facts.unmeasured = work.isCopy
+      ? { passes, copies: copies + 1 }
+      : { passes: passes + 1, copies }
   }
 }
