@@ -69,6 +69,21 @@ export class History {
     return { rows, isWhole: this.#isWhole, units }
   }
 
+  /** The newest frames, oldest first. Unlike a snapshot, they are good only until the next unit. */
+  recentFrames(count: number): UnitRef[] {
+    let frames: UnitRef[] = []
+    for (let index = this.#blocks.length - 1; index >= 0 && frames.length < count; index--) {
+      const block = this.#blocks[index]
+      const own: UnitRef[] = []
+      for (let unit = block.firstUnit, row = block.firstRow; unit < block.units; unit++) {
+        if (block.frameNumber[unit] !== NOT_A_FRAME) own.push({ block, unit, row, outlier: false })
+        row += block.spans.size[row]
+      }
+      frames = own.concat(frames)
+    }
+    return frames.slice(-count)
+  }
+
   #ageOutOldest(): void {
     this.#isWhole = false
     const block = this.#blocks[0]
