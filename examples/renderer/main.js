@@ -9,7 +9,15 @@
   const profiler = new WebGLProfiler(gl, { warmupFrames: WARMUP_FRAMES })
   const render = window.createRenderer(gl, profiler)
 
-  // The scope and frame calls stay in place. They do nothing while the profiler is stopped.
+  // The overlay shows whatever the profiler records, and says so if that is nothing.
+  WebGLProfiler.showOverlay(profiler, { collapsed: innerWidth < 700 })
+  try {
+    profiler.start()
+  } catch (error) {
+    status.value = error.message
+  }
+
+  // The scope and frame calls can stay in a shipped app: they do nothing while it is stopped.
   requestAnimationFrame(function tick(timeMs) {
     requestAnimationFrame(tick)
     profiler.beginFrame()
@@ -17,7 +25,9 @@
     profiler.endFrame()
   })
 
+  /** Leaves the profiler stopped, holding only these frames. */
   async function recordFrames(count) {
+    if (profiler.isProfilerRunning()) profiler.stop()
     profiler.start()
     for (let frame = 0; frame < WARMUP_FRAMES + count; frame++)
       await new Promise(requestAnimationFrame)
@@ -34,6 +44,7 @@
       )
       await profiler.downloadWhenReady()
       status.value = 'Saved. Open the file with "webgl-profiler view", or at speedscope.app.'
+      profiler.start()
     } catch (error) {
       status.value = error.message
     }

@@ -1,0 +1,105 @@
+import { CallTree } from '../analysis/call-tree.js'
+import { sum } from '../analysis/statistics.js'
+import { writeSpeedscope } from '../formats/speedscope/write.js'
+import type { UnitRef } from '../model/block.js'
+import type { Job } from '../model/job.js'
+import { NOT_A_FRAME } from '../model/marks.js'
+import { NS_PER_MS, type RecordingFacts } from '../model/recording.js'
+import { assemble, type Snapshot } from '../recorder/snapshot.js'
+import { clockStepNs } from '../timers/clock-step.js'
+import { download } from './download.js'
+import { internalsOf } from './internals.js'
+import type { Profiler } from './profiler.js'
+import { runInSlices } from './run-in-slices.js'
+
+/** A frame that was dropped has no `unit`, and NaN for its times. */
+export interface LiveFrame {
+  number: number
+  /** On the clock of `performance.now()`. */
+  startMs: number
+  gpuMs: number
+  cpuMs: number
+  unit?: UnitRef
+}
+
+export interface LiveScope {
+  path: string[]
+  gpuMs: number
+  cpuMs: number
+}
+
+/** A recording as a display sees it. */
+export interface LiveView extends Pick<RecordingFacts, 'timer' | 'verdict' | 'aligned'> {
+  /** Oldest first. */
+  frames: LiveFrame[]
+  isRunning: boolean
+  /** Whether the app marks frames at all. */
+  hasFrames: boolean
+  dropped: number
+  resolutionMs: number
+  cpuResolutionMs: number
+  download(): Promise<void>
+}
+
+/**
+ * The newest `count` frames, to be used at once; or with no count, every kept frame, held for as
+ * long as the view is. Null before the first `start()`.
+ */
+export function readLiveView(profiler: Profiler, count?: number): LiveView | null {
+  const { session, writer } = internalsOf(profiler, 'showOverlay').recorder
+  if (!session) return null
+  const { history, ledger, timer } = session
+  const { originMs, hasFrames } = session.writer
+  const toClockMs = (ns: number) => originMs + ns / NS_PER_MS
+
+  const frames: LiveFrame[] = []
+  const units = !hasFrames ? [] : count ? history.recentFrames(count) : history.snapshot().units()
+  for (const unit of units) {
+    const { spans, frameNumber } = unit.block
+    if (frameNumber[unit.unit] === NOT_A_FRAME) continue
+    frames.push({
+      number: frameNumber[unit.unit],
+      startMs: toClockMs(spans.cpuStartNs[unit.row]),
+      gpuMs: spans.gpuNs(unit.row) / NS_PER_MS,
+      cpuMs: spans.cpuNs(unit.row) / NS_PER_MS,
+      unit,
+    })
+  }
+  for (const { number, atNs } of ledger.droppedFrames.slice(-(count ?? Infinity))) {
+    frames.push({ number, startMs: toClockMs(atNs), gpuMs: NaN, cpuMs: NaN })
+  }
+  frames.sort((a, b) => a.number - b.number)
+
+  // A held view saves the frames that it shows, however long ago they aged out.
+  const held = count ? null : session.snapshot()
+  return {
+    ...timer.facts,
+    frames: frames.slice(-(count ?? Infinity)),
+    aligned: session.isAligned(),
+    isRunning: writer !== null,
+    hasFrames,
+    dropped: sum(Object.values(ledger.dropped)),
+    resolutionMs: (timer.facts.resolutionNs ?? 0) / NS_PER_MS,
+    cpuResolutionMs: (clockStepNs() ?? 0) / NS_PER_MS,
+    download: async () => runInSlices(save(await (held ?? session.snapshot()))),
+  }
+}
+
+/** Each path's mean over those of `frames` that were kept. A frame without it counts as 0. */
+export function meanScopes(frames: LiveFrame[]): LiveScope[] {
+  const kept = frames.filter(({ unit }) => unit)
+  const tree = new CallTree()
+  for (const { unit } of kept) tree.add(unit!.block.spans, unit!.row, false)
+  return tree.top.descendants().map(({ path, gpuNs, cpuNs }) => ({
+    path,
+    // The frame's own row must agree with the graph.
+    gpuMs:
+      (path.length > 1 ? sum(gpuNs) / NS_PER_MS : sum(kept.map(({ gpuMs }) => gpuMs))) /
+      kept.length,
+    cpuMs: sum(cpuNs) / NS_PER_MS / kept.length,
+  }))
+}
+
+function* save(snapshot: Snapshot): Job<void> {
+  yield* download(yield* writeSpeedscope(yield* assemble(snapshot)))
+}

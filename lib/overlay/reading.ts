@@ -1,0 +1,79 @@
+import { findBound } from '../analysis/bottleneck.js'
+import { meanScopes, type LiveFrame, type LiveScope, type LiveView } from '../api/live-view.js'
+import { formatMs } from '../formats/numbers.js'
+import { BOUND_WORDS } from '../formats/report-summary.js'
+
+/** Live times are means over this long, which is steady and still shows a change at once. */
+const STEADY_MS = 1000
+const STALE_MS = 3000
+const UNKNOWN = 'no data'
+
+/** Everything that the panel says in words and numbers. */
+export interface Reading {
+  headline: string
+  rate: string
+  /** Why the times are missing or can't be trusted. */
+  warning: string
+  isSuspect: boolean
+  clock: string
+  gpu: string
+  cpu: string
+  /** The frame first. */
+  scopes: LiveScope[]
+  gpuText(ms: number): string
+  cpuText(ms: number): string
+}
+
+/** Describes the `picked` frame, or else the view's last second. */
+export function read(view: LiveView | null, picked?: LiveFrame): Reading {
+  const frames = view?.frames ?? []
+  const last = frames.at(-1)
+  const start = frames.findIndex(({ startMs }) => startMs > last!.startMs - STEADY_MS)
+  const steady = meanScopes(frames.slice(start))
+  const scopes = picked ? meanScopes([picked]) : steady
+  const frame = scopes.at(0)
+
+  // A loop slower than one frame a second is timed by its last two.
+  const first = frames[Math.min(start, frames.length - 2)]
+  const intervalMs = first && (last!.startMs - first.startMs) / (last!.number - first.number)
+  const isSync = view?.timer === 'sync'
+  const isUnreliable = view?.verdict === 'unreliable'
+  const overCounts = !isSync && !view?.aligned && steady[0]?.gpuMs > intervalMs
+  const isSuspect = isUnreliable || overCounts
+  const gpuText = (ms: number) => formatMs(ms, view!.resolutionMs) + (isSuspect ? '?' : '')
+  const cpuText = (ms: number) => formatMs(ms, view!.cpuResolutionMs)
+  const isCurrent = view?.isRunning && last && performance.now() - last.startMs < STALE_MS
+
+  function headline(): string {
+    if (!view) return 'Not started'
+    if (picked) return `Frame ${picked.number}${frame ? '' : ' dropped'}`
+    if (isSuspect) return 'Unreliable timer'
+    if (!view.isRunning) return 'Stopped'
+    if (!last) return 'No frames yet'
+    if (!frame) return 'Frames dropped'
+    if (!isCurrent) return 'No new frames'
+    if (isSync) return 'Serialized times'
+    return intervalMs ? BOUND_WORDS[findBound(frame.gpuMs, frame.cpuMs, intervalMs)!] : 'Measuring'
+  }
+
+  return {
+    headline: headline(),
+    rate: !picked && isCurrent && intervalMs ? `${+(1000 / intervalMs).toPrecision(3)} fps` : '',
+    warning: [
+      !view && 'Call profiler.start().',
+      view && !view.hasFrames && 'Call beginFrame() and endFrame() around each frame.',
+      isUnreliable && "The timer failed its self-check. Use timer: 'sync'.",
+      overCounts && 'The driver reports more GPU time than passed.',
+      view?.dropped && `${view.dropped} dropped for bad timings.`,
+    ]
+      .filter(Boolean)
+      .join(' '),
+    isSuspect,
+    clock: isSync ? 'Wall' : 'GPU',
+    gpu: frame ? `${gpuText(frame.gpuMs)} ms` : UNKNOWN,
+    cpu: frame ? `${cpuText(frame.cpuMs)} ms` : UNKNOWN,
+    scopes,
+    gpuText,
+    cpuText,
+  }
+}
