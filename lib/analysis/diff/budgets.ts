@@ -1,0 +1,27 @@
+import type { Run } from './runs.js'
+import { median } from './sample.js'
+import type { Budget, BudgetResult } from './types.js'
+
+/** Spaces around a `>` don't matter, so a path can be copied from a table. */
+function spelling(path: string): string {
+  return path
+    .split('>')
+    .map((name) => name.trim())
+    .join('>')
+}
+
+/** A result for each context that has the budget's scope: the median of its runs' medians. */
+export function checkBudget(budget: Budget, head: Run[]): BudgetResult[] {
+  const wanted = spelling(budget.path)
+  const timesMs = new Map<string | null, number[]>()
+  for (const { context, scopes } of head) {
+    for (const { path, medianMs } of scopes.values()) {
+      if (spelling(path.join('>')) !== wanted) continue
+      timesMs.set(context, [...(timesMs.get(context) ?? []), medianMs])
+    }
+  }
+  return [...timesMs].map(([context, values]) => {
+    const headMs = median(values)
+    return { ...budget, context, headMs, isBroken: headMs > budget.limitMs }
+  })
+}

@@ -1,0 +1,106 @@
+import { sum } from '../statistics.js'
+import { ALPHA, compare } from './compare.js'
+import { pathKey, type Run } from './runs.js'
+import { mean } from './sample.js'
+import type { Change, Diff, DiffSettings, ScopeChange, TotalChange, Verdict } from './types.js'
+
+/** Compares each context's scopes by path. Each side needs at least one run. */
+export function diffRuns(base: Run[], head: Run[], settings: DiffSettings): Diff {
+  const contexts = [...new Set([...base, ...head].map(({ context }) => context))].map((context) => {
+    const inContext = (runs: Run[]) => runs.filter((run) => run.context === context)
+    const runs: [Run[], Run[]] = [inContext(base), inContext(head)]
+    const [basePaths, headPaths] = runs.map(pathsOf)
+    const common = [...basePaths.keys()].filter((key) => headPaths.has(key))
+    return { context, runs, common, paths: new Map([...basePaths, ...headPaths]) }
+  })
+  // Bonferroni: the chance that any interval misses is ALPHA, however many scopes there are.
+  const alpha = ALPHA / Math.max(1, sum(contexts.map(({ common }) => common.length)))
+
+  const totals: TotalChange[] = []
+  const scopes: ScopeChange[] = []
+  for (const { context, runs, common, paths } of contexts) {
+    const isOnBothSides = runs.every((side) => side.length > 0)
+    const main = isOnBothSides ? compare(runs, common, 'faster half', settings, alpha) : null
+    // The faster half is blind to work added to a minority of frames. The mean sees it, but in a
+    // lone run can't tell it from one stall.
+    const isRepeated = runs.every((side) => side.length > 1)
+    const byMean = isRepeated ? compare(runs, common, 'mean', settings, alpha) : null
+    const own = [...paths].map(([key, path]): ScopeChange => {
+      const change = main?.scopes.get(key) ?? oneSided(runs, [key])
+      const second = byMean?.shared?.isDrift === false ? undefined : byMean?.scopes.get(key)
+      const isSpiky = change.verdict !== 'slower' && second?.verdict === 'slower'
+      return { path, context, ...(isSpiky ? second : change) }
+    })
+    excuseAbsorbedTime(own, settings)
+    for (const scope of own) scopes.push(scope)
+    totals.push({
+      context,
+      baseRuns: runs[0].length,
+      headRuns: runs[1].length,
+      ...(main?.total ?? oneSided(runs, [...paths.keys()])),
+      shared: main?.shared ?? null,
+    })
+  }
+  scopes.sort((a, b) => Math.abs(b.changeMs) - Math.abs(a.changeMs))
+  return { verdict: overall(totals, scopes, settings), ...settings, totals, scopes }
+}
+
+function pathsOf(runs: Run[]): Map<string, string[]> {
+  return new Map(runs.flatMap((run) => [...run.scopes].map(([key, { path }]) => [key, path])))
+}
+
+/** The sum of scopes that only one side has. */
+function oneSided(runs: [Run[], Run[]], keys: string[]): Change {
+  const [baseMs, headMs] = runs.map((side) =>
+    side.some((run) => keys.some((key) => run.scopes.has(key)))
+      ? mean(
+          side.map((run) =>
+            sum(keys.map((key) => run.scopes.get(key)?.selfMs['faster half'] ?? 0)),
+          ),
+        )
+      : null,
+  )
+  return {
+    baseMs,
+    headMs,
+    change: null,
+    interval: null,
+    changeMs: (headMs ?? 0) - (baseMs ?? 0),
+    verdict: baseMs === null ? 'added' : 'removed',
+    statistic: 'faster half',
+    runsNeeded: null,
+  }
+}
+
+/** Deleting only a scope's push and pop moves its time into its parent, and slows nothing. */
+function excuseAbsorbedTime(scopes: ScopeChange[], { threshold, floorMs }: DiffSettings): void {
+  const removed = new Map<string, ScopeChange>()
+  for (const scope of scopes)
+    if (scope.verdict === 'removed') removed.set(pathKey(scope.path), scope)
+  const freedMs = new Map<string, number>()
+  for (const { path, baseMs } of removed.values()) {
+    let parent = path
+    while (removed.has(pathKey(parent))) parent = parent.slice(0, -1)
+    freedMs.set(pathKey(parent), (freedMs.get(pathKey(parent)) ?? 0) + baseMs!)
+  }
+  for (const scope of scopes) {
+    const absorbedMs = freedMs.get(pathKey(scope.path))
+    if (scope.verdict !== 'slower' || !absorbedMs) continue
+    const allowedMs = Math.max((scope.baseMs! + absorbedMs) * threshold, floorMs)
+    if (scope.changeMs - absorbedMs <= allowedMs) scope.verdict = 'inconclusive'
+  }
+}
+
+function overall(totals: TotalChange[], scopes: ScopeChange[], settings: DiffSettings): Verdict {
+  const verdicts = new Set([...totals, ...scopes].map(({ verdict }) => verdict))
+  if (verdicts.has('slower')) return 'slower'
+  if (verdicts.has('inconclusive') || totals.some((total) => mayHideSlowdown(total, settings))) {
+    return 'inconclusive'
+  }
+  return verdicts.has('faster') ? 'faster' : 'same'
+}
+
+/** Whether the drift that was taken out leaves room for everything to be slower by twice the threshold. */
+export function mayHideSlowdown({ shared }: TotalChange, { threshold }: DiffSettings): boolean {
+  return shared !== null && shared.isDrift && shared.interval[1] > 2 * threshold
+}

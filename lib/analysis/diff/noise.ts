@@ -1,0 +1,78 @@
+import { criticalT, mean, median, variance } from './sample.js'
+
+/** One value for each run. */
+export type Sides = [base: number[], head: number[]]
+
+/** A difference of logarithms, and half the width of its confidence interval. */
+export interface Shift {
+  size: number
+  margin: number
+}
+
+/** A standard deviation expected from run to run, and how many runs' worth of weight it has. */
+export interface Prior {
+  deviation: number
+  weight: number
+}
+
+/** Fewer scopes than this can't outvote one that really changed. */
+const MIN_WITNESSES = 3
+/** Enough to find a median, and few enough that finding one for each scope stays quick. */
+const MAX_WITNESSES = 31
+
+export function mapSides<From, To>(
+  sides: [From[], From[]],
+  map: (value: From, side: number, run: number) => To,
+): [To[], To[]] {
+  const mapSide = (side: number) => sides[side].map((value, run) => map(value, side, run))
+  return [mapSide(0), mapSide(1)]
+}
+
+/**
+ * A t interval from the spread between runs. A handful of runs can agree by luck, so their spread
+ * is pulled up toward the prior, but never down.
+ */
+export function measureShift([base, head]: Sides, prior: Prior, alpha: number): Shift {
+  const degrees = base.length + head.length - 2
+  const own = variance(base, head)
+  const blended = (own * degrees + prior.deviation ** 2 * prior.weight) / (degrees + prior.weight)
+  const error = Math.sqrt(Math.max(own, blended) * (1 / base.length + 1 / head.length))
+  return { size: mean(head) - mean(base), margin: criticalT(alpha, degrees + prior.weight) * error }
+}
+
+/** How fast the machine was in each run, as a logarithm, going by what most scopes did. */
+export class Drift {
+  /** The median scope's shift from base to head. */
+  readonly size: number
+  /** For each witness, how far each run is from the mean of its side. */
+  readonly #wobbles = new Map<Sides, Sides>()
+  readonly #shape: Sides
+
+  /** `witnesses` are the times of scopes that are large in every run, the largest first. */
+  static of(witnesses: Sides[]): Drift | null {
+    return witnesses.length < MIN_WITNESSES ? null : new Drift(witnesses.slice(0, MAX_WITNESSES))
+  }
+
+  private constructor(witnesses: Sides[]) {
+    const shifts = witnesses.map((timesMs) => {
+      const logs = mapSides(timesMs, (ms) => Math.log(ms))
+      const means = logs.map(mean)
+      this.#wobbles.set(
+        timesMs,
+        mapSides(logs, (log, side) => log - means[side]),
+      )
+      return means[1] - means[0]
+    })
+    this.size = median(shifts)
+    this.#shape = witnesses[0]
+  }
+
+  /** A scope is left out of its own correction, which would otherwise hide its noise. */
+  ofRuns(except?: Sides): Sides {
+    const others = [...this.#wobbles].filter(([timesMs]) => timesMs !== except)
+    return mapSides(
+      this.#shape,
+      (_, side, run) => median(others.map(([, wobble]) => wobble[side][run])) + side * this.size,
+    )
+  }
+}

@@ -1,0 +1,103 @@
+import { NS_PER_MS, rootRows, type Recording, type Root } from '../../model/recording.js'
+import { CallTree } from '../call-tree.js'
+import { contextOf } from './comparable.js'
+import { mean, median, variance } from './sample.js'
+
+const BLOCKS = 4
+/** The relative error assumed of a time with too few samples to show its own. */
+const UNKNOWN_ERROR = 0.2
+
+/** What one run says of one scope. */
+export interface ScopeTimes {
+  path: string[]
+  /** Its own time in the average frame, counting 0 for frames without it. */
+  selfMs: Record<'faster half' | 'mean', number>
+  /** With its children, over the frames that hold it, as `report` prints it. */
+  medianMs: number
+  samples: number
+  /** Samples for each frame. */
+  rate: number
+  /** How far `selfMs` wanders within the run, as a relative standard error. */
+  error: number
+}
+
+/** One launch of the app, which is the unit of evidence: its frames all share the same luck. */
+export interface Run {
+  context: string | null
+  resolutionMs: number
+  /** By `pathKey`, parents first. */
+  scopes: Map<string, ScopeTimes>
+}
+
+export function pathKey(path: string[]): string {
+  return JSON.stringify(path)
+}
+
+/** A recording is one run, or several if they were joined end to end. Empty runs are left out. */
+export function runsOf(recording: Recording): Run[] {
+  const parts: [Root, number][][] = [[]]
+  let lastNumber = -1
+  for (const [root, row] of rootRows(recording)) {
+    if (root.number !== undefined && root.number <= lastNumber) parts.push([])
+    lastNumber = root.number ?? lastNumber
+    if (!root.outlier) parts.at(-1)!.push([root, row])
+  }
+  return parts.map((roots) => readRun(recording, roots)).filter(({ scopes }) => scopes.size > 0)
+}
+
+function readRun(recording: Recording, roots: [Root, number][]): Run {
+  const { spans, facts, sampled } = recording
+  const tree = new CallTree()
+  for (const [{ kind }, row] of roots) {
+    if (kind === 'profile') {
+      const parent = tree.addAlone(spans, row)
+      for (let child = row + 1; child < row + spans.size[row]; child += spans.size[child]) {
+        tree.add(spans, child, false, parent)
+      }
+    } else if (sampled) tree.addToSample(spans, row)
+    else tree.add(spans, row, false)
+  }
+
+  const frames = roots.filter(([{ kind }]) => kind === 'frame').length
+  // A `profile` root's own time may be idle time, so its children are the outermost scopes.
+  const outerDepth = roots.some(([{ kind }]) => kind === 'profile') ? 2 : 1
+  const scopes = new Map<string, ScopeTimes>()
+  let outerSamples = 0
+  for (const { path, gpuNs, gpuSelfNs } of tree.top.descendants()) {
+    if (path.length < outerDepth) continue
+    const samples = gpuNs.length
+    if (path.length === outerDepth) outerSamples = samples
+    const rate = samples / (frames || outerSamples)
+    scopes.set(pathKey(path), {
+      path,
+      selfMs: {
+        'faster half': (fasterHalf(gpuSelfNs) * rate) / NS_PER_MS,
+        mean: (mean(gpuSelfNs) * rate) / NS_PER_MS,
+      },
+      medianMs: median(gpuNs) / NS_PER_MS,
+      samples,
+      rate,
+      error: errorWithin(gpuSelfNs),
+    })
+  }
+  return {
+    context: contextOf(recording),
+    resolutionMs: (facts?.resolutionNs ?? 0) / NS_PER_MS,
+    scopes,
+  }
+}
+
+/** Other work on the machine only ever adds time, so the faster frames are the cleaner ones. */
+function fasterHalf(values: number[]): number {
+  return mean([...values].sort((a, b) => a - b).slice(0, Math.ceil(values.length / 2)))
+}
+
+/** From long blocks of frames, because neighbouring frames are alike. */
+function errorWithin(values: number[]): number {
+  if (values.length < BLOCKS) return UNKNOWN_ERROR
+  const edge = (block: number) => Math.round((block * values.length) / BLOCKS)
+  const blocks = Array.from({ length: BLOCKS }, (_, block) =>
+    fasterHalf(values.slice(edge(block), edge(block + 1))),
+  )
+  return Math.sqrt(variance(blocks) / BLOCKS) / mean(blocks) || 0
+}

@@ -1,0 +1,47 @@
+import { sum } from '../statistics.js'
+import { mapSides, type Sides } from './noise.js'
+import type { Run } from './runs.js'
+import { mean } from './sample.js'
+import type { Change } from './types.js'
+
+/** One time across the runs. */
+export interface Series {
+  timesMs: Sides
+  /** Relative standard error within a run. */
+  error: number
+  /** A part of the shift that may be an accident of where the recording began and ended. */
+  slack: number
+}
+
+export function seriesOf(
+  runs: [Run[], Run[]],
+  key: string,
+  statistic: Change['statistic'],
+): Series {
+  const scopes = mapSides(runs, (run) => run.scopes.get(key))
+  const seen = scopes.flat().filter((scope) => scope !== undefined)
+  const [baseRate, headRate] = mapSides(scopes, (scope) => scope?.rate ?? 0).map(mean)
+  return {
+    timesMs: mapSides(scopes, (scope) => scope?.selfMs[statistic] ?? 0),
+    error: mean(seen.map(({ error }) => error)),
+    // A scope in every seventh frame fits into 30 frames four times or five.
+    slack: Math.min(
+      baseRate && headRate ? Math.abs(Math.log(headRate / baseRate)) : 0,
+      1 / Math.min(...seen.map(({ samples }) => samples)),
+    ),
+  }
+}
+
+/** Each part's doubts count in proportion to its time. */
+export function totalOf(parts: Series[]): Series {
+  const weights = parts.map(({ timesMs }) => mean(timesMs.flat()))
+  const weighted = (doubt: 'error' | 'slack') =>
+    sum(parts.map((part, index) => part[doubt] * weights[index])) / sum(weights) || 0
+  return {
+    timesMs: mapSides(parts[0].timesMs, (_, side, run) =>
+      sum(parts.map(({ timesMs }) => timesMs[side][run])),
+    ),
+    error: weighted('error'),
+    slack: weighted('slack'),
+  }
+}

@@ -1,0 +1,66 @@
+export interface DiffSettings {
+  /** The smallest change that counts, as a fraction of the base's time. */
+  threshold: number
+  /** The smallest change that counts, however small the scope. */
+  floorMs: number
+}
+
+export type Verdict = 'slower' | 'faster' | 'same' | 'inconclusive'
+
+/** How one time differs between the sides. Changes are fractions: 0.25 is 25% slower. */
+export interface Change {
+  /** As measured. Null on the side that lacks the scope. */
+  baseMs: number | null
+  headMs: number | null
+  /** Less any drift that was taken out. Null if a side lacks the scope or the base read 0. */
+  change: number | null
+  interval: [low: number, high: number] | null
+  changeMs: number
+  verdict: Verdict | 'added' | 'removed'
+  /** A run's time is the mean of its faster half of frames, unless only the others got slower. */
+  statistic: 'faster half' | 'mean'
+  /** About how many runs a side would settle an inconclusive change. Null if no few would. */
+  runsNeeded: number | null
+}
+
+/** Of a scope's own time in the average frame. */
+export interface ScopeChange extends Change {
+  path: string[]
+  /** Which of a page's graphics contexts. Null if it has one. */
+  context: string | null
+}
+
+/** Of the sum of a context's scopes. */
+export interface TotalChange extends Change {
+  context: string | null
+  baseRuns: number
+  headRuns: number
+  /** The change that most scopes share. Null if there are too few scopes to find one. */
+  shared: { change: number; interval: [low: number, high: number]; isDrift: boolean } | null
+}
+
+export interface Budget {
+  /** Names joined by `>`. */
+  path: string
+  limitMs: number
+}
+
+export interface BudgetResult extends Budget {
+  context: string | null
+  headMs: number
+  isBroken: boolean
+}
+
+/** What `diff` prints. A broken budget leaves `verdict` as it is. */
+export interface DiffReport extends Diff {
+  budgets: BudgetResult[]
+  /** Doubts about the inputs, in words. */
+  warnings: string[]
+}
+
+export interface Diff extends DiffSettings {
+  verdict: Verdict
+  totals: TotalChange[]
+  /** Largest effect first. */
+  scopes: ScopeChange[]
+}

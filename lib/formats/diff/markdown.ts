@@ -1,0 +1,76 @@
+import type { Change, DiffReport, ScopeChange } from '../../analysis/diff/types.js'
+import { printable } from '../terminal-text.js'
+import {
+  budgetLines,
+  cellsOf,
+  COLUMNS,
+  headlineOf,
+  labelOf,
+  noteLines,
+  plural,
+  totalLabelOf,
+} from './words.js'
+
+/** GitHub refuses a comment of over 65,536 characters. */
+const MAX_TABLE_CHARACTERS = 25_000
+const MAX_NAME_CHARACTERS = 300
+const ENTITIES: Record<string, string> = { '<': '&lt;', '&': '&amp;' }
+
+/** A comparison for a pull request, with the unchanged scopes folded away. */
+export function formatDiffMarkdown(report: DiffReport): string {
+  const lineOf = (label: string, row: Change) => {
+    const cells = cellsOf(row, report.floorMs)
+    if (row.verdict === 'slower') cells.push(`**${cells.pop()}**`)
+    return tableLine([label, ...cells])
+  }
+  const linesOf = (scopes: ScopeChange[]) =>
+    fitted(scopes.map((scope) => lineOf(labelOf(scope.path, scope.context, quote), scope)))
+  const having = (...verdicts: Change['verdict'][]) =>
+    report.scopes.filter(({ verdict }) => verdicts.includes(verdict))
+  const same = having('same')
+  // Regressions go first, so that they are never among the rows cut.
+  const changed = [...having('slower'), ...having('faster', 'added', 'removed', 'inconclusive')]
+
+  return [
+    `### ${headlineOf(report)}`,
+    ...budgetLines(report, quote),
+    table([
+      ...linesOf(changed),
+      ...report.totals.map((row) => lineOf(totalLabelOf(row, quote), row)),
+    ]),
+    ...(same.length > 0
+      ? [
+          `<details><summary>${plural(same.length, 'unchanged scope')}</summary>`,
+          table(linesOf(same)),
+          '</details>',
+        ]
+      : []),
+    ...noteLines(report, quote),
+    ...report.warnings.map((warning) => `Warning: ${quote(warning)}`),
+  ].join('\n\n')
+}
+
+/** Escapes keep a name from being markup. The element keeps GitHub from acting on @names and #1. */
+function quote(name: string): string {
+  const shown = name.length > MAX_NAME_CHARACTERS ? `…${name.slice(-MAX_NAME_CHARACTERS)}` : name
+  const escaped = printable(shown).replace(
+    /[<&\\`*_~[\]|$@:#!.]/g,
+    (character) => ENTITIES[character] ?? `\\${character}`,
+  )
+  return `<code>${escaped}</code>`
+}
+
+function fitted(lines: string[]): string[] {
+  let characters = 0
+  const kept = lines.filter((line) => (characters += line.length + 1) <= MAX_TABLE_CHARACTERS)
+  const cut = lines.length - kept.length
+  return cut > 0 ? [...kept, tableLine([`and ${cut} more`])] : kept
+}
+
+function table(lines: string[]): string {
+  return [tableLine(COLUMNS), '| :-- | --: | --: | --: | --: | :-- |', ...lines].join('\n')
+}
+
+function tableLine(cells: string[]): string {
+  return `| ${cells.join(' | ')} |`
+}

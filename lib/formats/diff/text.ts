@@ -1,0 +1,46 @@
+import type { Change, DiffReport } from '../../analysis/diff/types.js'
+import { printable } from '../terminal-text.js'
+import { textTable } from '../text-table.js'
+import {
+  budgetLines,
+  cellsOf,
+  COLUMNS,
+  headlineOf,
+  labelOf,
+  noteLines,
+  totalLabelOf,
+} from './words.js'
+
+type Colour = 'red' | 'green' | 'yellow'
+const COLOURS: Partial<Record<Change['verdict'], Colour>> = {
+  slower: 'red',
+  faster: 'green',
+  inconclusive: 'yellow',
+}
+
+/** A comparison for a terminal. The conclusion comes last, where a long table leaves it in view. */
+export function formatDiffText(
+  report: DiffReport,
+  paint: (text: string, colour: Colour) => string,
+): string {
+  const rows = [
+    ...report.scopes.map((row) => ({ row, label: labelOf(row.path, row.context, printable) })),
+    ...report.totals.map((row) => ({ row, label: totalLabelOf(row, printable) })),
+  ]
+  const [header, ...lines] = textTable([
+    COLUMNS,
+    ...rows.map(({ row, label }) => [label, ...cellsOf(row, report.floorMs)]),
+  ])
+  const tint = (text: string, verdict: Change['verdict']) =>
+    COLOURS[verdict] ? paint(text, COLOURS[verdict]) : text
+  const isOverBudget = report.budgets.some(({ isBroken }) => isBroken)
+  return [
+    header,
+    ...lines.map((line, index) => tint(line, rows[index].row.verdict)),
+    '',
+    ...noteLines(report, printable),
+    ...budgetLines(report, printable),
+    '',
+    tint(`${headlineOf(report)}.`, isOverBudget ? 'slower' : report.verdict),
+  ].join('\n')
+}
