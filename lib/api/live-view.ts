@@ -12,7 +12,7 @@ import { internalsOf } from './internals.js'
 import type { Profiler } from './profiler.js'
 import { runInSlices } from './run-in-slices.js'
 
-/** A frame that was dropped has no `unit`, and NaN for its times. */
+/** @internal A frame that was dropped has no `unit`, and NaN for its times. */
 export interface LiveFrame {
   number: number
   /** On the clock of `performance.now()`. */
@@ -28,7 +28,7 @@ export interface LiveScope {
   cpuMs: number
 }
 
-/** A recording as a display sees it. */
+/** @internal A recording as a display sees it. */
 export interface LiveView extends Pick<RecordingFacts, 'timer' | 'verdict' | 'aligned'> {
   /** Oldest first. */
   frames: LiveFrame[]

@@ -10,6 +10,7 @@ const OVER_BUDGET = '#ff7a6b'
 const DROPPED = '#ffd16655'
 const MARK = '#fff9'
 
+/** @internal */
 export interface Graph {
   element: HTMLElement
   /** The newest of `frames` goes at the right edge. */

@@ -5,6 +5,7 @@ import type { Playhead } from './playhead.js'
 import { read } from './reading.js'
 import { createScopeTable } from './scope-table.js'
 
+/** @internal */
 export interface Panel {
   element: HTMLElement
   /** Redraws the graphs and, unless `graphsOnly`, the numbers. */

@@ -8,7 +8,7 @@ const STEADY_MS = 1000
 const STALE_MS = 3000
 const UNKNOWN = 'no data'
 
-/** Everything that the panel says in words and numbers. */
+/** @internal Everything that the panel says in words and numbers. */
 export interface Reading {
   headline: string
   rate: string

@@ -7,6 +7,7 @@ const ROWS = 17
 const INDENT_PX = 10
 const MAX_INDENTS = 12
 
+/** @internal */
 export interface ScopeTable {
   element: HTMLElement
   show(reading: Reading): void

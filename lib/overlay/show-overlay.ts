@@ -12,9 +12,9 @@ export interface OverlayOptions {
   collapsed?: boolean
 }
 
-const TICK_MS = 200
+const TICK_MS = 150
 /** Changing text costs far more than redrawing the graphs, and restless numbers can't be read. */
-const TICKS_PER_READING = 5
+const TICKS_PER_READING = 4
 const CONTROL_KEYS = /^( |Enter|Arrow.*|Page.*|Home|End)$/
 
 /** Shows a profiler's frames on the page as they arrive. Returns the function that removes it. */
@@ -55,7 +55,7 @@ export function showOverlay(profiler: Profiler, options?: OverlayOptions): () =>
   // It reads the history on a timer, so a frame costs the app nothing more than it did.
   let ticks = 0
   const interval = setInterval(() => {
-    if (!document.hidden && !playhead.held) update(++ticks % TICKS_PER_READING > 0)
+    if (!document.hidden && !playhead.held) update(ticks++ % TICKS_PER_READING > 0)
   }, TICK_MS)
   return () => {
     clearInterval(interval)

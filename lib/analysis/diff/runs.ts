@@ -46,7 +46,7 @@ export function runsOf(recording: Recording): Run[] {
 }
 
 function readRun(recording: Recording, roots: [Root, number][]): Run {
-  const { spans, facts, sampled } = recording
+  const { spans, facts } = recording
   const tree = new CallTree()
   for (const [{ kind }, row] of roots) {
     if (kind === 'profile') {
@@ -54,8 +54,7 @@ function readRun(recording: Recording, roots: [Root, number][]): Run {
       for (let child = row + 1; child < row + spans.size[row]; child += spans.size[child]) {
         tree.add(spans, child, false, parent)
       }
-    } else if (sampled) tree.addToSample(spans, row)
-    else tree.add(spans, row, false)
+    } else tree.add(spans, row, false)
   }
 
   const frames = roots.filter(([{ kind }]) => kind === 'frame').length

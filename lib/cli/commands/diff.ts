@@ -62,7 +62,7 @@ export async function run(basePath: string, headPath: string, options: Options):
 
 async function loadSide(name: string, pattern: string): Promise<Side> {
   const all = (await loadSources([pattern])).flatMap(({ file }) => readRecordings(file))
-  const timed = all.filter(({ tracks, unit }) => tracks !== 'cpu' && !unit)
+  const timed = all.filter(({ tracks, unit, sampled }) => tracks !== 'cpu' && !unit && !sampled)
   const side: Side = { recordings: [], runs: [], warnings: [] }
   const seen = new Set<string>()
   let copies = 0
@@ -80,7 +80,10 @@ async function loadSide(name: string, pattern: string): Promise<Side> {
     }
   }
   if (side.runs.length === 0) {
-    const why = timed.length > 0 ? 'is an empty capture: it has no scopes' : 'holds no GPU times'
+    const why =
+      timed.length > 0
+        ? 'is an empty capture: it has no scopes'
+        : 'holds no GPU times, only CPU tracks, stack samples or counts'
     throw new Error(`${name} (${pattern}) ${why}`)
   }
 

@@ -1,0 +1,230 @@
+/* global createWorkload, app */
+import { validate } from '../../lib/formats/speedscope/validate.js'
+import { useBrowser } from '../support/browser.js'
+import { until, useFolder } from '../support/cli.js'
+import { keyOf } from '../support/rig.js'
+import { catchDownload } from '../support/viewer.js'
+
+const session = useBrowser()
+const folder = useFolder()
+
+/** Runs in the page: an overlay, and a loop that goes only as far as a test asks. */
+function createApp({ names = ['scene'], options, profilerOptions }) {
+  const { gl, draw, drawsFor } = createWorkload('webgl2', 32)
+  const profiler = new WebGLProfiler(gl, profilerOptions)
+  profiler.start()
+  window.app = {
+    gl,
+    profiler,
+    hide: WebGLProfiler.showOverlay(profiler, options),
+    async run(count, spikeAt) {
+      for (let frame = 0; frame < count; frame++) {
+        await new Promise(requestAnimationFrame)
+        const spike = frame === spikeAt && drawsFor(1500)
+        profiler.beginFrame()
+        for (const name of names) profiler.withContext(name, draw)
+        if (spike) profiler.withContext('spike', () => draw(spike))
+        profiler.endFrame()
+      }
+      await profiler.report().catch(() => {})
+    },
+  }
+}
+
+async function openApp(settings = {}, path, prepare) {
+  const page = await session.open(path, prepare)
+  await page.evaluate(createApp, settings)
+  const text = () => page.$eval('>>> section', (panel) => panel.innerText)
+  return {
+    page,
+    text,
+    shows: (pattern) => until(async () => pattern.test(await text())),
+    run: (...args) => page.evaluate((...args) => app.run(...args), ...args),
+    press: (label) => page.click(`>>> button::-p-text(${label})`),
+    box: async (selector = 'section') => (await page.$(`>>> ${selector}`)).boundingBox(),
+    /** The colours of the GPU graph's bottom row, one for each frame. */
+    bars: () =>
+      page.$eval('>>> section canvas', (canvas) => {
+        const { data } = canvas.getContext('2d').getImageData(0, canvas.height - 1, canvas.width, 1)
+        return Array.from(new Uint32Array(data.buffer))
+      }),
+  }
+}
+
+test('it shows live scopes, finds the slowest frame, and saves what it holds', async () => {
+  const { page, text, shows, run, press } = await openApp({
+    profilerOptions: { keepFrames: 30, keepSlowest: 0 },
+  })
+  expect(await text()).toMatch(/GPU\s+no data/)
+  await run(12, 5)
+  await shows(/scene\s+\d/)
+
+  await press('Slowest')
+  expect(await text()).toMatch(/^Frame 5\s[^]*spike\s+\d/)
+  await press('Next slowest')
+  expect(await text()).not.toMatch(/^Frame 5\s|spike/)
+
+  await run(40)
+  const downloaded = await catchDownload(page, folder.path())
+  await press('Save')
+  const file = folder.readJson(await downloaded())
+  expect(validate(file)).toEqual([])
+  expect(keyOf(file).roots.map(({ number }) => number)).toEqual([...Array(12).keys()])
+  await press('Resume')
+  expect(await text()).not.toMatch(/^Frame \d/)
+})
+
+test('a click on a bar picks that frame, and bars over budget change colour', async () => {
+  const { page, text, run, box, bars } = await openApp({ options: { budgetMs: 600 } })
+  await run(10, 3)
+  await until(async () => (await bars()).filter(Boolean).length === 10)
+  const drawn = (await bars()).slice(-10)
+  expect(drawn.filter((colour) => colour === drawn[3])).toHaveLength(1)
+  await until(async () => /scene/.test(await text()))
+  const { x, y, width } = await box('section canvas')
+  await page.mouse.click(x + width * 0.935, y + 5)
+  expect(await text()).toMatch(/^Frame 3\s/)
+})
+
+test("it can be worked by keyboard, and those keys don't reach the app", async () => {
+  const { page, text, shows, run, box } = await openApp()
+  await page.evaluate(() => addEventListener('keydown', ({ key }) => (app.keys ??= []).push(key)))
+  await run(6)
+  await shows(/scene/)
+  const type = async (...keys) => {
+    for (const key of keys) await page.keyboard.press(key)
+  }
+  await type('Tab', 'Enter')
+  expect((await box()).height).toBeLessThan(50)
+  expect(await text()).toMatch(/GPU [\d.]+ ms$/)
+  await type('Space', 'Tab', 'Enter')
+  expect(await text()).toMatch(/^Frame 5\s/)
+  await type('Tab', 'Tab', 'Tab', 'ArrowLeft', 'ArrowLeft')
+  expect(await text()).toMatch(/^Frame 3\s/)
+  await type('Home', 'w')
+  expect(await text()).toMatch(/^Frame 0\s/)
+  expect(new Set(await page.evaluate(() => app.keys))).toEqual(new Set(['Tab', 'w']))
+})
+
+test('a long tree scrolls to its end, inside a phone screen', async () => {
+  const names = Array.from({ length: 100 }, (_, index) => `${index} ${'long'.repeat(30)}`)
+  const { page, shows, run, box } = await openApp({ names, options: { corner: 'bottom-left' } })
+  await page.setViewport({ width: 320, height: 480, deviceScaleFactor: 3 })
+  await run(2)
+  await shows(/\n0 long/)
+  await page.focus('>>> [role=table]')
+  await page.keyboard.press('End')
+  await shows(/\n99 long/)
+  const { x, y, width, height } = await box()
+  expect([x, y + height]).toEqual([8, 472])
+  expect([x + width <= 320, y >= 0]).toEqual([true, true])
+  expect(await page.$eval('>>> section', (one) => one.scrollWidth - one.clientWidth)).toBe(0)
+})
+
+test("under a strict policy it is styled, and names are text; the page's CSS can't reach it", async () => {
+  const name = '<img src=x onerror=alert(1)>'
+  const strict = (page) =>
+    page.evaluateOnNewDocument(() => {
+      window.violations = []
+      addEventListener('securitypolicyviolation', (event) =>
+        window.violations.push(event.violatedDirective),
+      )
+    })
+  const { page, shows, run, press, box } = await openApp(
+    { names: [name] },
+    '/spec/pages/strict.html',
+    strict,
+  )
+  await run(3)
+  await shows(/<img src=x onerror=alert\(1\)>/)
+  await press('Pause')
+  expect(await page.$('>>> img')).toBeNull()
+  expect(await page.evaluate(() => window.violations)).toEqual([])
+  const clip = await box()
+  expect(Math.round(clip.width)).toBe(322)
+
+  const looks = () =>
+    page.$$eval('>>> section, section *', (all) =>
+      all.map((one) => {
+        const { color, font, direction, letterSpacing, visibility } = getComputedStyle(one)
+        const place = JSON.stringify(one.getBoundingClientRect())
+        return [color, font, direction, letterSpacing, visibility, place].join()
+      }),
+    )
+  const before = await looks()
+  await page.evaluate(() => {
+    const sheet = new CSSStyleSheet()
+    sheet.replaceSync(`
+      * { color: red !important; font: 40px serif !important; letter-spacing: 9px !important;
+          direction: rtl !important; visibility: hidden !important }
+      html > * { display: none !important; transform: scale(2) !important }`)
+    document.adoptedStyleSheets = [sheet]
+  })
+  expect(await looks()).toEqual(before)
+})
+
+test('a lost context shows as dropped frames', async () => {
+  const { page, shows, run, bars } = await openApp()
+  await run(4)
+  await page.evaluate(() => app.gl.getExtension('WEBGL_lose_context').loseContext())
+  await run(5)
+  await shows(/5 dropped/)
+  const drawn = (await bars()).filter(Boolean)
+  expect(drawn.map((colour) => colour === drawn.at(-1)).join()).toBe(
+    [...Array(4).fill(false), ...Array(5).fill(true)].join(),
+  )
+})
+
+test('the sync timer gets no GPU-bound verdict, and its times are not called GPU times', async () => {
+  const { text, shows, run } = await openApp({ profilerOptions: { timer: 'sync' } })
+  await until(async () => (await run(3), /^Serialized times/.test(await text())))
+  await shows(/Wall ms/)
+  expect(await text()).not.toMatch(/GPU|bound/)
+})
+
+test('it makes no call on the context, and its undo leaves nothing behind', async () => {
+  const { page, shows, run, press } = await openApp()
+  await run(3)
+  await page.evaluate(async () => {
+    app.profiler.stop()
+    await app.profiler.report()
+    app.calls = []
+    for (const name in app.gl)
+      if (typeof app.gl[name] === 'function') app.gl[name] = () => app.calls.push(name)
+  })
+  await shows(/^Stopped/)
+  for (const label of ['Slowest', 'Resume']) await press(label)
+  const after = await page.evaluate(() => {
+    const cleared = []
+    const { clearInterval } = window
+    window.clearInterval = (id) => (cleared.push(id), clearInterval(id))
+    app.hide()
+    return [app.calls, cleared.length, document.documentElement.children.length]
+  })
+  expect(after).toEqual([[], 1, 2])
+})
+
+test('bad arguments are refused, and add nothing to the page', async () => {
+  const page = await session.open()
+  const [messages, children] = await page.evaluate(() => {
+    const profiler = new WebGLProfiler(createWorkload('webgl2', 4).gl)
+    const cases = [[{}], [profiler, { budgetMs: 0 }], [profiler, { corner: 'middle' }]]
+    const messages = cases.map((args) => {
+      try {
+        WebGLProfiler.showOverlay(...args)
+      } catch (error) {
+        return error.message
+      }
+    })
+    return [messages, document.documentElement.children.length]
+  })
+  expect(messages.join('\n')).toMatch(/needs a profiler.*\nbudgetMs.*not 0.*\ncorner.*not middle/)
+  expect(children).toBe(2)
+})
+
+test('the main example shows its passes in the overlay', async () => {
+  const page = await session.open('/examples/renderer/')
+  await until(async () =>
+    /shadows\s+\d/.test(await page.$eval('>>> section', (panel) => panel.innerText)),
+  )
+})

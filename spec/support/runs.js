@@ -1,0 +1,28 @@
+import { createRig } from './rig.js'
+
+/**
+ * Records one run on the simulated GPU, as a saved file. `scopes` gives each path's own
+ * milliseconds, as `{ 'scene>sky': 2 }`, or is a function of the frame's number that does.
+ */
+export async function recordRun(page, scopes, { frames = 12, speed = 1, ...options } = {}) {
+  const rig = createRig(page, options)
+  const issue = (times, parent) => {
+    for (const [path, ms] of Object.entries(times)) {
+      const names = path.split('>')
+      if (names.slice(0, -1).join('>') !== parent) continue
+      rig.profiler.withContext(names.at(-1), () => (rig.gpu.draw(ms * speed), issue(times, path)))
+    }
+  }
+  rig.profiler.start()
+  for (let frame = 0; frame < frames; frame++) {
+    rig.frame(() => issue(typeof scopes === 'function' ? scopes(frame) : scopes, ''), 200)
+  }
+  return rig.stopAndSave()
+}
+
+/** A run for each speed of the machine. */
+export async function recordRuns(page, scopes, speeds = [1, 1.01, 0.99], options = {}) {
+  const files = []
+  for (const speed of speeds) files.push(await recordRun(page, scopes, { ...options, speed }))
+  return files
+}
