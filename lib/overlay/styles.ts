@@ -9,8 +9,7 @@ p{display:flex;gap:6px;margin:0}
 small{margin-left:auto;font:inherit;color:#9aa3b5}
 button{flex:auto;padding:4px 8px;border:0;border-radius:5px;background:#2a3040;color:inherit;font:inherit;cursor:pointer}
 :disabled{opacity:.4}
-:focus-visible{outline-offset:-2px}
-[aria-expanded]{display:flex;gap:10px;width:100%;padding:6px 10px;background:none}
+[aria-expanded]{display:flex;gap:10px;width:100%;padding:6px 10px;background:none;outline-offset:-2px}
 [aria-expanded]::after{content:'+';color:#9aa3b5}
 [aria-expanded=true]::after{content:'−'}
 .warning,.suspect{color:#ffd166}

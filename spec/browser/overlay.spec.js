@@ -38,7 +38,10 @@ async function openApp(settings = {}, path, prepare) {
   return {
     page,
     text,
-    shows: (pattern) => until(async () => pattern.test(await text())),
+    shows: (pattern) =>
+      until(async () => pattern.test(await text())).catch(async () =>
+        expect(await text()).toMatch(pattern),
+      ),
     run: (...args) => page.evaluate((...args) => app.run(...args), ...args),
     press: (label) => page.click(`>>> button::-p-text(${label})`),
     box: async (selector = 'section') => (await page.$(`>>> ${selector}`)).boundingBox(),
@@ -75,12 +78,16 @@ test('it shows live scopes, finds the slowest frame, and saves what it holds', a
 })
 
 test('a click on a bar picks that frame, and bars over budget change colour', async () => {
-  const { page, text, run, box, bars } = await openApp({ options: { budgetMs: 600 } })
+  const { page, text, run, box, bars } = await openApp()
   await run(10, 3)
+  await page.evaluate(async () => {
+    const [frame] = (await app.profiler.report()).scopes
+    app.hide()
+    WebGLProfiler.showOverlay(app.profiler, { budgetMs: frame.gpuMs.max * 0.99 })
+  })
   await until(async () => (await bars()).filter(Boolean).length === 10)
   const drawn = (await bars()).slice(-10)
   expect(drawn.filter((colour) => colour === drawn[3])).toHaveLength(1)
-  await until(async () => /scene/.test(await text()))
   const { x, y, width } = await box('section canvas')
   await page.mouse.click(x + width * 0.935, y + 5)
   expect(await text()).toMatch(/^Frame 3\s/)
@@ -108,13 +115,16 @@ test("it can be worked by keyboard, and those keys don't reach the app", async (
 
 test('a long tree scrolls to its end, inside a phone screen', async () => {
   const names = Array.from({ length: 100 }, (_, index) => `${index} ${'long'.repeat(30)}`)
-  const { page, shows, run, box } = await openApp({ names, options: { corner: 'bottom-left' } })
+  const { page, text, shows, run, box } = await openApp({
+    names,
+    options: { corner: 'bottom-left' },
+  })
   await page.setViewport({ width: 320, height: 480, deviceScaleFactor: 3 })
   await run(2)
   await shows(/\n0 long/)
   await page.focus('>>> [role=table]')
-  await page.keyboard.press('End')
-  await shows(/\n99 long/)
+  // Chromium ignores the key until it has painted the new scroller.
+  await until(async () => (await page.keyboard.press('End'), /\n99 long/.test(await text())))
   const { x, y, width, height } = await box()
   expect([x, y + height]).toEqual([8, 472])
   expect([x + width <= 320, y >= 0]).toEqual([true, true])

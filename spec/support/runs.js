@@ -2,20 +2,24 @@ import { createRig } from './rig.js'
 
 /**
  * Records one run on the simulated GPU, as a saved file. `scopes` gives each path's own
- * milliseconds, as `{ 'scene>sky': 2 }`, or is a function of the frame's number that does.
+ * milliseconds, in order, as `{ scene: 1, 'scene>sky': 2 }`, or is a function of the frame's
+ * number that does.
  */
 export async function recordRun(page, scopes, { frames = 12, speed = 1, ...options } = {}) {
   const rig = createRig(page, options)
-  const issue = (times, parent) => {
+  const issue = (times) => {
+    let depth = 0
     for (const [path, ms] of Object.entries(times)) {
       const names = path.split('>')
-      if (names.slice(0, -1).join('>') !== parent) continue
-      rig.profiler.withContext(names.at(-1), () => (rig.gpu.draw(ms * speed), issue(times, path)))
+      for (; depth >= names.length; depth--) rig.profiler.popContext()
+      rig.profiler.pushContext(names[depth++])
+      rig.gpu.draw(ms * speed)
     }
+    for (; depth > 0; depth--) rig.profiler.popContext()
   }
   rig.profiler.start()
   for (let frame = 0; frame < frames; frame++) {
-    rig.frame(() => issue(typeof scopes === 'function' ? scopes(frame) : scopes, ''), 200)
+    rig.frame(() => issue(typeof scopes === 'function' ? scopes(frame) : scopes), 200)
   }
   return rig.stopAndSave()
 }
