@@ -12,7 +12,7 @@ export interface OverlayOptions {
   collapsed?: boolean
 }
 
-const TICK_MS = 150
+const TICK_MS = 200
 /** Changing text costs far more than redrawing the graphs, and restless numbers can't be read. */
 const TICKS_PER_READING = 4
 const CONTROL_KEYS = /^( |Enter|Arrow.*|Page.*|Home|End)$/
