@@ -2,6 +2,7 @@ import { CallTree } from '../analysis/call-tree.js'
 import { sum } from '../analysis/statistics.js'
 import { writeSpeedscope } from '../formats/speedscope/write.js'
 import type { UnitRef } from '../model/block.js'
+import type { History } from '../model/history.js'
 import type { Job } from '../model/job.js'
 import { NOT_A_FRAME } from '../model/marks.js'
 import { NS_PER_MS, type RecordingFacts } from '../model/recording.js'
@@ -53,7 +54,7 @@ export function readLiveView(profiler: Profiler, count?: number): LiveView | nul
   const toClockMs = (ns: number) => originMs + ns / NS_PER_MS
 
   const frames: LiveFrame[] = []
-  const units = !hasFrames ? [] : count ? history.recentFrames(count) : history.snapshot().units()
+  const units = !hasFrames ? [] : count ? recentFrames(history, count) : history.snapshot().units()
   for (const unit of units) {
     const { spans, frameNumber } = unit.block
     if (frameNumber[unit.unit] === NOT_A_FRAME) continue
@@ -98,6 +99,19 @@ export function meanScopes(frames: LiveFrame[]): LiveScope[] {
       kept.length,
     cpuMs: sum(cpuNs) / NS_PER_MS / kept.length,
   }))
+}
+
+/** At least the newest `count`. A snapshot would pin every block, and walk all of them. */
+function recentFrames({ blocks }: History, count: number): UnitRef[] {
+  const frames: UnitRef[] = []
+  for (let index = blocks.length - 1; index >= 0 && frames.length < count; index--) {
+    const block = blocks[index]
+    for (let unit = block.firstUnit, row = block.firstRow; unit < block.units; unit++) {
+      if (block.frameNumber[unit] !== NOT_A_FRAME) frames.push({ block, unit, row, outlier: false })
+      row += block.spans.size[row]
+    }
+  }
+  return frames
 }
 
 function* save(snapshot: Snapshot): Job<void> {

@@ -22,7 +22,8 @@ export class History {
   rows = 0
   #frames = 0
   #isWhole = true
-  #blocks: Block[] = []
+  /** The recent units, oldest first. Only a snapshot keeps a block from being reused. */
+  readonly blocks: Block[] = []
   #spare: Block | null = null
   /** One frame in each, oldest first. */
   #outliers: Block[] = []
@@ -36,7 +37,7 @@ export class History {
 
   /** The block to write the next unit in. Call `commit` once it is written. */
   reserve(rows: number): Block {
-    const last = this.#blocks.at(-1)
+    const last = this.blocks.at(-1)
     if (last?.fits(rows)) return last
     let block = this.#spare
     this.#spare = null
@@ -44,7 +45,7 @@ export class History {
       const wanted = Math.max(MIN_UNITS_PER_BLOCK, ROWS_PER_BLOCK / rows)
       block = new Block(Math.ceil(Math.min(wanted, MAX_ROWS_PER_BLOCK / rows)), rows)
     }
-    this.#blocks.push(block)
+    this.blocks.push(block)
     return block
   }
 
@@ -62,7 +63,7 @@ export class History {
   snapshot(): KeptUnits {
     const outliers = this.#outliers.length
     let rows = 0
-    const ranges = [...this.#outliers, ...this.#blocks].map((block) => {
+    const ranges = [...this.#outliers, ...this.blocks].map((block) => {
       block.shared = true
       rows += block.spans.length - block.firstRow
       return [block, block.firstUnit, block.units, block.firstRow] as const
@@ -78,24 +79,9 @@ export class History {
     return { rows, isWhole: this.#isWhole, units }
   }
 
-  /** The newest frames, oldest first. Unlike a snapshot, they are good only until the next unit. */
-  recentFrames(count: number): UnitRef[] {
-    let frames: UnitRef[] = []
-    for (let index = this.#blocks.length - 1; index >= 0 && frames.length < count; index--) {
-      const block = this.#blocks[index]
-      const own: UnitRef[] = []
-      for (let unit = block.firstUnit, row = block.firstRow; unit < block.units; unit++) {
-        if (block.frameNumber[unit] !== NOT_A_FRAME) own.push({ block, unit, row, outlier: false })
-        row += block.spans.size[row]
-      }
-      frames = own.concat(frames)
-    }
-    return frames.slice(-count)
-  }
-
   #ageOutOldest(): void {
     this.#isWhole = false
-    const block = this.#blocks[0]
+    const block = this.blocks[0]
     if (block.firstUnit < block.units) {
       if (block.frameNumber[block.firstUnit] !== NOT_A_FRAME) {
         this.#frames--
@@ -106,7 +92,7 @@ export class History {
       block.firstRow += rows
       block.firstUnit++
     } else {
-      this.#blocks.shift()
+      this.blocks.shift()
       if (block.shared) return
       block.clear()
       this.#spare = block
