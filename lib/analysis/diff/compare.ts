@@ -12,6 +12,8 @@ const OFFSET_MS = 0.02
 const ASSUMED = { machine: 0.1, scope: 0.04, weight: 6 }
 /** With runs enough to show a spread, these only keep a lucky one from being believed. */
 const LEAST = { machine: 0.05, scope: 0.015 }
+/** A machine can change speed between two batches of runs that each look steady. */
+const UNSEEN_DRIFT = 0.05
 
 export interface Comparison {
   total: Change
@@ -52,9 +54,9 @@ export function compare(
         ? { deviation: LEAST.machine, weight: 1 }
         : { deviation: Math.max(LEAST.scope, typical), weight: 2 }
 
-  const bar = Math.log1p(settings.threshold)
+  const sharedBar = Math.log1p(settings.threshold + UNSEEN_DRIFT)
   const shared = drift && measureShift(drift.ofRuns(), priorOf('machine', 0), ALPHA)
-  const isReal = shared !== null && Math.abs(shared.size) - shared.margin > bar
+  const isReal = shared !== null && Math.abs(shared.size) - shared.margin > sharedBar
   const isLikelyDrift = shared !== null && Math.abs(shared.size) < shared.margin
 
   function changeOf({ timesMs, error, slack }: Series, alpha: number): Change {
