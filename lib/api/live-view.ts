@@ -1,6 +1,5 @@
 import { CallTree } from '../analysis/call-tree.js'
 import { sum } from '../analysis/statistics.js'
-import { writeSpeedscope } from '../formats/speedscope/write.js'
 import type { UnitRef } from '../model/block.js'
 import type { History } from '../model/history.js'
 import type { Job } from '../model/job.js'
@@ -10,7 +9,7 @@ import { assemble, type Snapshot } from '../recorder/snapshot.js'
 import { clockStepNs } from '../timers/clock-step.js'
 import { download } from './download.js'
 import { internalsOf } from './internals.js'
-import type { Profiler } from './profiler.js'
+import type { Formats, Profiler } from './profiler.js'
 import { runInSlices } from './run-in-slices.js'
 
 /** @internal A frame that was dropped has no `unit`, and NaN for its times. */
@@ -47,7 +46,8 @@ export interface LiveView extends Pick<RecordingFacts, 'timer' | 'verdict' | 'al
  * long as the view is. Null before the first `start()`.
  */
 export function readLiveView(profiler: Profiler, count?: number): LiveView | null {
-  const { session, writer } = internalsOf(profiler, 'showOverlay').recorder
+  const { recorder, backend } = internalsOf(profiler, 'showOverlay')
+  const { session, writer } = recorder
   if (!session) return null
   const { history, ledger, timer } = session
   const { originMs, hasFrames } = session.writer
@@ -82,7 +82,7 @@ export function readLiveView(profiler: Profiler, count?: number): LiveView | nul
     dropped: sum(Object.values(ledger.dropped)),
     resolutionMs: (timer.facts.resolutionNs ?? 0) / NS_PER_MS,
     cpuResolutionMs: (clockStepNs() ?? 0) / NS_PER_MS,
-    download: async () => runInSlices(save(await (held ?? session.snapshot()))),
+    download: async () => runInSlices(save(await (held ?? session.snapshot()), backend.formats)),
   }
 }
 
@@ -93,10 +93,7 @@ export function meanScopes(frames: LiveFrame[]): LiveScope[] {
   for (const { unit } of kept) tree.add(unit!.block.spans, unit!.row, false)
   return tree.top.descendants().map(({ path, gpuNs, cpuNs }) => ({
     path,
-    // The frame's own row must agree with the graph.
-    gpuMs:
-      (path.length > 1 ? sum(gpuNs) / NS_PER_MS : sum(kept.map(({ gpuMs }) => gpuMs))) /
-      kept.length,
+    gpuMs: sum(gpuNs) / NS_PER_MS / kept.length,
     cpuMs: sum(cpuNs) / NS_PER_MS / kept.length,
   }))
 }
@@ -114,6 +111,6 @@ function recentFrames({ blocks }: History, count: number): UnitRef[] {
   return frames
 }
 
-function* save(snapshot: Snapshot): Job<void> {
-  yield* download(yield* writeSpeedscope(yield* assemble(snapshot)))
+function* save(snapshot: Snapshot, formats: Formats): Job<void> {
+  yield* download(yield* formats.speedscope(yield* assemble(snapshot)))
 }

@@ -3,6 +3,8 @@ import { runsOf } from '../../lib/analysis/diff/runs.js'
 import { criticalT } from '../../lib/analysis/diff/sample.js'
 import { merge } from '../../lib/formats/speedscope/merge.js'
 import { readRecordings } from '../../lib/formats/speedscope/read.js'
+import { WebGPUProfiler } from '../../lib/index.js'
+import { SimDevice } from '../support/sim-device.js'
 import { createRig } from '../support/rig.js'
 import { recordRuns } from '../support/runs.js'
 import { useSimPage } from '../support/sim-page.js'
@@ -179,6 +181,34 @@ test('without frames, each outermost scope is a sample and idle time is ignored'
   }
   expect(diff(await unframed(5, 10), await unframed(500, 20)).scopes).toMatchObject([
     { path: ['profile', 'blur'], baseMs: 2, headMs: 2, change: 0 },
+  ])
+})
+
+test("WebGPU passes are compared by their true times, and copies' estimates not at all", async () => {
+  const record = async (copyMs, overlapMs) => {
+    const gpu = new SimDevice(sim.page)
+    const { device } = gpu
+    const rig = createRig(sim.page, {
+      simulated: gpu,
+      createProfiler: () => new WebGPUProfiler(device),
+    })
+    rig.profiler.start()
+    rig.frame(() => {
+      const encoder = device.createCommandEncoder()
+      encoder.beginRenderPass({ label: 'a', ms: 2 }).end()
+      encoder.clearBuffer(copyMs)
+      encoder.beginRenderPass({ label: 'b', ms: 5 }).end()
+      encoder.beginRenderPass({ label: 'c', ms: 6, overlapMs }).end()
+      device.queue.submit([encoder.finish()])
+    }, 100)
+    return runsIn([await rig.stopAndSave()])
+  }
+  const { scopes } = diff(await record(1, 4), await record(30, 1))
+  expect(scopes.map(({ path, baseMs, headMs }) => `${path.at(-1)} ${baseMs} ${headMs}`)).toEqual([
+    'frame 0 0',
+    'a 2 2',
+    'b 5 5',
+    'c 6 6',
   ])
 })
 

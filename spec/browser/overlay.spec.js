@@ -1,4 +1,5 @@
-/* global createWorkload, app */
+/* global createPasses, createWorkload, app */
+import { launchForTiming } from '../../lib/capture/index.js'
 import { validate } from '../../lib/formats/speedscope/validate.js'
 import { useBrowser } from '../support/browser.js'
 import { until, useFolder } from '../support/cli.js'
@@ -230,6 +231,34 @@ test('bad arguments are refused, and add nothing to the page', async () => {
   })
   expect(messages.join('\n')).toMatch(/needs a profiler.*\nbudgetMs.*not 0.*\ncorner.*not middle/)
   expect(children).toBe(2)
+})
+
+describe('with WebGPU', () => {
+  const webgpu = useBrowser(
+    async () => (await launchForTiming({ software: true, webgpu: true })).browser,
+  )
+
+  test('it shows the passes, and saves their true times', async () => {
+    const page = await webgpu.open()
+    await page.evaluate(async () => {
+      const { device, pass, run } = await createPasses()
+      const profiler = new WebGPUProfiler(device)
+      profiler.start()
+      for (let frame = 0; frame < 4; frame++) {
+        profiler.beginFrame()
+        run((encoder) => pass(encoder, 2, { label: 'lighting' }))
+        profiler.endFrame()
+      }
+      await profiler.report()
+      WebGLProfiler.showOverlay(profiler)
+    })
+    expect(await page.$eval('>>> section', (panel) => panel.innerText)).toMatch(/lighting\s+\d/)
+    const downloaded = await catchDownload(page, folder.path())
+    await page.click('>>> button::-p-text(Save)')
+    const file = folder.readJson(await downloaded())
+    expect(validate(file)).toEqual([])
+    expect(keyOf(file).roots.map(({ busyNs }) => busyNs > 0)).toEqual([true, true, true, true])
+  })
 })
 
 test('the main example shows its passes in the overlay', async () => {

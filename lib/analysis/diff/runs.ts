@@ -1,3 +1,4 @@
+import { isEstimate } from '../../model/pass-times.js'
 import { NS_PER_MS, rootRows, type Recording, type Root } from '../../model/recording.js'
 import { CallTree } from '../call-tree.js'
 import { contextOf } from './comparable.js'
@@ -64,6 +65,8 @@ function readRun(recording: Recording, roots: [Root, number][]): Run {
   let outerSamples = 0
   for (const { path, gpuNs, gpuSelfNs } of tree.top.descendants()) {
     if (path.length < outerDepth) continue
+    // A WebGPU copy's estimate is a gap between passes, which may be idle time too.
+    if (facts?.timer === 'timestamp' && isEstimate(path.at(-1)!)) continue
     const samples = gpuNs.length
     if (path.length === outerDepth) outerSamples = samples
     const rate = samples / (frames || outerSamples)
