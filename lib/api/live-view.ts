@@ -1,0 +1,116 @@
+import { CallTree } from '../analysis/call-tree.js'
+import { sum } from '../analysis/statistics.js'
+import type { UnitRef } from '../model/block.js'
+import type { History } from '../model/history.js'
+import type { Job } from '../model/job.js'
+import { NOT_A_FRAME } from '../model/marks.js'
+import { NS_PER_MS, type RecordingFacts } from '../model/recording.js'
+import { assemble, type Snapshot } from '../recorder/snapshot.js'
+import { clockStepNs } from '../timers/clock-step.js'
+import { download } from './download.js'
+import { internalsOf } from './internals.js'
+import type { Formats, Profiler } from './profiler.js'
+import { runInSlices } from './run-in-slices.js'
+
+/** @internal A frame that was dropped has no `unit`, and NaN for its times. */
+export interface LiveFrame {
+  number: number
+  /** On the clock of `performance.now()`. */
+  startMs: number
+  gpuMs: number
+  cpuMs: number
+  unit?: UnitRef
+}
+
+export interface LiveScope {
+  path: string[]
+  gpuMs: number
+  cpuMs: number
+}
+
+/** @internal A recording as a display sees it. */
+export interface LiveView extends Pick<RecordingFacts, 'timer' | 'verdict' | 'aligned'> {
+  /** Oldest first. */
+  frames: LiveFrame[]
+  isRunning: boolean
+  /** Whether the app marks frames at all. */
+  hasFrames: boolean
+  dropped: number
+  resolutionMs: number
+  cpuResolutionMs: number
+  download(): Promise<void>
+}
+
+/**
+ * The newest `count` frames, to be used at once; or with no count, every kept frame, held for as
+ * long as the view is. Null before the first `start()`.
+ */
+export function readLiveView(profiler: Profiler, count?: number): LiveView | null {
+  const { recorder, backend } = internalsOf(profiler, 'showOverlay')
+  const { session, writer } = recorder
+  if (!session) return null
+  const { history, ledger, timer } = session
+  const { originMs, hasFrames } = session.writer
+  const toClockMs = (ns: number) => originMs + ns / NS_PER_MS
+
+  const frames: LiveFrame[] = []
+  const units = !hasFrames ? [] : count ? recentFrames(history, count) : history.snapshot().units()
+  for (const unit of units) {
+    const { spans, frameNumber } = unit.block
+    if (frameNumber[unit.unit] === NOT_A_FRAME) continue
+    frames.push({
+      number: frameNumber[unit.unit],
+      startMs: toClockMs(spans.cpuStartNs[unit.row]),
+      gpuMs: spans.gpuNs(unit.row) / NS_PER_MS,
+      cpuMs: spans.cpuNs(unit.row) / NS_PER_MS,
+      unit,
+    })
+  }
+  for (const { number, atNs } of ledger.droppedFrames.slice(-(count ?? Infinity))) {
+    frames.push({ number, startMs: toClockMs(atNs), gpuMs: NaN, cpuMs: NaN })
+  }
+  frames.sort((a, b) => a.number - b.number)
+
+  // A held view saves the frames that it shows, however long ago they aged out.
+  const held = count ? null : session.snapshot()
+  return {
+    ...timer.facts,
+    frames: frames.slice(-(count ?? Infinity)),
+    aligned: session.isAligned(),
+    isRunning: writer !== null,
+    hasFrames,
+    dropped: sum(Object.values(ledger.dropped)),
+    resolutionMs: (timer.facts.resolutionNs ?? 0) / NS_PER_MS,
+    cpuResolutionMs: (clockStepNs() ?? 0) / NS_PER_MS,
+    download: async () => runInSlices(save(await (held ?? session.snapshot()), backend.formats)),
+  }
+}
+
+/** Each path's mean over those of `frames` that were kept. A frame without it counts as 0. */
+export function meanScopes(frames: LiveFrame[]): LiveScope[] {
+  const kept = frames.filter(({ unit }) => unit)
+  const tree = new CallTree()
+  for (const { unit } of kept) tree.add(unit!.block.spans, unit!.row, false)
+  return tree.top.descendants().map(({ path, gpuNs, cpuNs }) => ({
+    path,
+    gpuMs: sum(gpuNs) / NS_PER_MS / kept.length,
+    cpuMs: sum(cpuNs) / NS_PER_MS / kept.length,
+  }))
+}
+
+/** At least the newest `count`. A snapshot would pin every block, and walk all of them. */
+function recentFrames({ blocks }: History, count: number): UnitRef[] {
+  const frames: UnitRef[] = []
+  for (let index = blocks.length - 1; index >= 0 && frames.length < count; index--) {
+    const block = blocks[index]
+    for (let unit = block.firstUnit, row = block.firstRow; unit < block.units; unit++) {
+      if (block.frameNumber[unit] !== NOT_A_FRAME) frames.push({ block, unit, row, outlier: false })
+      row += block.spans.size[row]
+    }
+  }
+  return frames
+}
+
+function* save(snapshot: Snapshot, formats: Formats): Job<void> {
+  yield* download(yield* formats.speedscope(yield* assemble(snapshot)))
+}
