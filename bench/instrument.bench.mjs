@@ -3,8 +3,10 @@ import { ROOT } from '../scripts/set-up.mjs'
 import { buildEnginePages, ENGINE_FOLDER } from '../spec/support/engine-pages.mjs'
 import { median as middle, ratios, threadMs, withBrowser } from './support.mjs'
 
-const PAIRS = 45
-const FRAMES = 4
+const PAGE_SETS = 6
+const ROUNDS = 8
+const FRAMES = 6
+const WARM_FRAMES = 40
 
 async function openScene(open, name) {
   const page = await open(`/${ENGINE_FOLDER}/${name}`)
@@ -54,31 +56,40 @@ async function frameMs(count) {
   return (performance.now() - startMs) / count
 }
 
-/** Separate pages, so that the plain ones have never seen a wrapper. Two plain ones show the noise. */
-async function measureOverhead(open, result) {
-  const sides = []
-  for (const detail of [null, 'material', null]) {
-    const page = await openScene(open, 'many-draws.html')
-    await page.evaluate((detail) => {
-      if (!detail) return
+async function openSide(open, isProfiled) {
+  const page = await openScene(open, 'many-draws.html')
+  if (isProfiled) {
+    await page.evaluate(() => {
       window.profiler = new WebGLProfiler(window.gl)
-      WebGLProfiler.instrument(window.profiler, { engine: window.engine, detail })
+      WebGLProfiler.instrument(window.profiler, { engine: window.engine })
       window.profiler.start()
-    }, detail)
-    await page.evaluate(frameMs, 40)
-    sides.push({ page, wall: [], cpu: [] })
+    })
   }
-  for (let pair = 0; pair < PAIRS; pair++) {
-    for (let turn = 0; turn < sides.length; turn++) {
-      const { page, wall, cpu } = sides[(pair + turn) % sides.length]
-      await page.bringToFront()
-      cpu.push(await threadMs(page, async () => wall.push(await page.evaluate(frameMs, FRAMES))))
+  await page.evaluate(frameMs, WARM_FRAMES)
+  return page
+}
+
+/**
+ * Plain pages have never seen a wrapper, and a second plain one shows the noise. One page can be
+ * 10% faster than its twin for as long as it lives, so the pages are replaced again and again.
+ */
+async function measureOverhead(open, result) {
+  const [plain, profiled, control] = [0, 1, 2].map(() => ({ wall: [], cpu: [] }))
+  const sides = [plain, profiled, control]
+  for (let set = 0; set < PAGE_SETS; set++) {
+    const order = sides.map((_, index) => sides[(set + index) % sides.length])
+    for (const side of order) side.page = await openSide(open, side === profiled)
+    for (let round = 0; round < ROUNDS; round++) {
+      for (const { page, wall, cpu } of order) {
+        await page.bringToFront()
+        cpu.push(await threadMs(page, async () => wall.push(await page.evaluate(frameMs, FRAMES))))
+      }
     }
+    const { scopes } = await profiled.page.evaluate(() => window.profiler.report())
+    if (scopes[0].draws !== 2000)
+      throw new Error(`A frame had ${scopes[0].draws} draws, not 2,000.`)
+    for (const { page } of sides) await page.close()
   }
-  const [plain, profiled, control] = sides
-  const { scopes } = await profiled.page.evaluate(() => window.profiler.report())
-  if (scopes[0].draws !== 2000)
-    throw new Error(`The scene had ${scopes[0].draws} draws in a frame, not 2,000.`)
   for (const [figure, what, atMost] of [
     ['wall', 'frame time', 1.05],
     ['cpu', 'main-thread CPU', 1.15],

@@ -10,7 +10,8 @@ export type Adapter = (engine: Foreign, names: EngineNames) => boolean
 /** What an engine says about the work that it is issuing. An empty name falls back to GL's. */
 export class EngineNames {
   material: string | undefined
-  object: string | undefined
+  /** What is being drawn. Its name is read only if each draw has a scope. */
+  object: { name?: string } | undefined
   /** Set when the names hold for one draw only. */
   isForNextDraw = false
   pass: () => string | undefined = () => undefined
@@ -19,16 +20,23 @@ export class EngineNames {
 
   /** `describe` is given the method's `this` and arguments. Its names hold until the method returns. */
   during(owner: Foreign, method: string, describe: Method): boolean {
-    return this.patches.replace(owner, method, (original) => (self, args) => {
-      const { material, object } = this
-      this.#describe(describe, self, args)
-      try {
-        return original.apply(self, args)
-      } finally {
-        this.material = material
-        this.object = object
-      }
-    })
+    // eslint-disable-next-line @typescript-eslint/no-this-alias
+    const names = this
+    return this.patches.install(
+      owner,
+      method,
+      (original) =>
+        function (this: unknown, ...args) {
+          const { material, object } = names
+          if (!names.patches.isUndone) names.#describe(describe, this, args)
+          try {
+            return original.apply(this, args)
+          } finally {
+            names.material = material
+            names.object = object
+          }
+        },
+    )
   }
 
   /** The same, but the names hold for the first draw after the call. */
@@ -40,10 +48,9 @@ export class EngineNames {
     })
   }
 
-  set(material?: string, object?: string): void {
-    // A user may have put a number there.
-    this.material = material && String(material)
-    this.object = object && String(object)
+  set(material?: string, object?: { name?: string }): void {
+    this.material = material
+    this.object = object
     this.isForNextDraw = false
   }
 

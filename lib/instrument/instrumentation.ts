@@ -11,9 +11,11 @@ import { PageQueries } from './page-queries.js'
 export const DETAILS = ['pass', 'material', 'draw'] as const
 export type Detail = (typeof DETAILS)[number]
 
+type OtherWork = [calls: RegExp, scope: string, isInPass?: true]
+
 const DRAW = /^(multiD|d)raw(Arrays|Elements|Range)/
 /** The other calls that make the GPU work: their scope, and whether it lies within the pass. */
-const OTHER_WORK: [calls: RegExp, scope: string, isInPass?: true][] = [
+const OTHER_WORK: OtherWork[] = [
   [/^clear(Buffer\w+)?$/, 'clear', true],
   [/^blit/, 'blit', true],
   [/^copy(Tex|Buffer)/, 'copies'],
@@ -47,6 +49,8 @@ export class Instrumentation {
   #framebuffer: WebGLFramebuffer | null
   /** Forgotten at each bind or attachment, since one framebuffer may serve many targets. */
   #targetName = ''
+  /** The engine's name behind the open scope, while no GL state that names it has changed. Else null. */
+  #shownMaterial: string | undefined | null = null
 
   constructor(gl: GL, recorder: Recorder, detail: Detail) {
     const { patches } = this
@@ -63,11 +67,13 @@ export class Instrumentation {
     this.#framebuffer = gl.getParameter(gl.FRAMEBUFFER_BINDING)
     patches.replace(gl, 'useProgram', (use) => (_, args) => {
       this.#program = args[0]
+      this.#shownMaterial = null
       use.apply(gl, args)
     })
     patches.replace(gl, 'bindFramebuffer', (bind) => (_, [target, framebuffer]) => {
       if (DRAW_FRAMEBUFFER_TARGETS.includes(target)) this.#framebuffer = framebuffer
       this.#targetName = ''
+      this.#shownMaterial = null
       bind.call(gl, target, framebuffer)
     })
     for (const name of ['deleteFramebuffer', 'framebufferTexture2D', 'framebufferRenderbuffer']) {
@@ -75,6 +81,7 @@ export class Instrumentation {
         // Deleting the bound framebuffer binds the canvas.
         if (args[0] === this.#framebuffer) this.#framebuffer = null
         this.#targetName = ''
+        this.#shownMaterial = null
         call(...args)
       })
     }
@@ -134,30 +141,43 @@ export class Instrumentation {
     for (const name in owner) {
       const other = OTHER_WORK.find(([calls]) => calls.test(name))
       if (!other && !DRAW.test(name)) continue
-      this.patches.replace(owner, name, (original) => (_, args) => {
-        if ((!other || other[2]) && this.#queries.ownCalls === 0) this.onDraw?.()
-        if (!other) this.#beforeDraw(name)
-        // Filling a uniform buffer is part of a draw's set-up. A scope would double the switches.
-        else if (args[0] !== UNIFORM_BUFFER && this.#isRecording()) {
-          if (other[2]) this.#show(2, this.#passName(false), other[1])
-          else this.#show(1, other[1])
-        }
-        return original.apply(owner, args)
-      })
+      const { patches } = this
+      patches.install(owner, name, (original) =>
+        other
+          ? (...args) => (
+              patches.isUndone || this.#beforeOtherWork(other, args[0]),
+              original.apply(owner, args)
+            )
+          : (...args) => (patches.isUndone || this.#beforeDraw(name), original.apply(owner, args)),
+      )
     }
   }
 
-  #isRecording(): boolean {
+  #isRecording(isDrawing: boolean | undefined): boolean {
     if (this.#queries.ownCalls > 0) return false
+    if (isDrawing) this.onDraw?.()
     this.#beforeWork()
     return this.#recorder.writer !== null
   }
 
+  #beforeOtherWork([, scope, isInPass]: OtherWork, target: number): void {
+    // Filling a uniform buffer is part of a draw's set-up. A scope would double the switches.
+    if (target === UNIFORM_BUFFER || !this.#isRecording(isInPass)) return
+    this.#shownMaterial = null
+    if (isInPass) this.#show(2, this.#passName(false), scope)
+    else this.#show(1, scope)
+  }
+
   #beforeDraw(call: string): void {
     const engine = this.#engine
-    if (this.#isRecording()) {
-      const material = this.#levels > 1 ? engine.material || this.#programName() : ''
-      this.#show(3, this.#passName(true), material, engine.object || call)
+    const isInScope = engine.material === this.#shownMaterial && this.#scopes.path.length > 0
+    if (isInScope || this.#isRecording(true)) {
+      if (!isInScope) {
+        const material = this.#levels > 1 ? engine.material || this.#programName() : ''
+        // A user may have put a number in a name.
+        this.#show(3, this.#passName(true), String(material), String(engine.object?.name || call))
+        if (this.#levels < 3) this.#shownMaterial = engine.material
+      }
       const { marks } = this.#recorder.session!
       marks.draws[(marks.end - 1) & marks.mask]++
     }

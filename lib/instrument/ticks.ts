@@ -4,7 +4,7 @@ import { Patches } from '../recorder/patches.js'
 export let tickStartMs = NaN
 
 const listeners = new Set<() => void>()
-const patches = /* @__PURE__ */ new Patches()
+let patches: Patches
 
 function endTick(): void {
   if (Number.isNaN(tickStartMs)) return
@@ -30,6 +30,8 @@ export function onTickEnd(listener: () => void): () => void {
 function watchTicks(): void {
   // A callback of our own is kept last in the queue for the next tick.
   let lastInQueue = 0
+  let wasAskedOutsideTick = false
+  patches = new Patches()
   patches.wrap(globalThis, 'requestAnimationFrame', (request, [callback]) => {
     if (typeof callback !== 'function') return request(callback)
     const id = request((timeMs: number) => {
@@ -37,10 +39,12 @@ function watchTicks(): void {
         const startMs = (tickStartMs = performance.now())
         lastInQueue = 0
         // In case a callback from before we attached has moved ours on to the next tick.
-        setTimeout(() => startMs === tickStartMs && endTick())
+        if (wasAskedOutsideTick) setTimeout(() => startMs === tickStartMs && endTick())
+        wasAskedOutsideTick = false
       }
       callback(timeMs)
     })
+    wasAskedOutsideTick ||= Number.isNaN(tickStartMs)
     cancelAnimationFrame(lastInQueue)
     lastInQueue = request(endTick)
     return id

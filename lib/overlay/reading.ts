@@ -37,7 +37,8 @@ export function read(view: LiveView | null, picked?: LiveFrame): Reading {
   const first = frames[Math.min(start, frames.length - 2)]
   const intervalMs = first && (last!.startMs - first.startMs) / (last!.number - first.number)
   const isSync = view?.timer === 'sync'
-  const isUnreliable = view?.verdict === 'unreliable'
+  // The verdict is on timer queries, which the sync timer doesn't use.
+  const isUnreliable = !isSync && view?.verdict === 'unreliable'
   const overCounts = !isSync && !view?.aligned && steady[0]?.gpuMs > intervalMs
   const isSuspect = isUnreliable || overCounts
   const gpuText = (ms: number) => formatMs(ms, view!.resolutionMs) + (isSuspect ? '?' : '')

@@ -16,37 +16,47 @@ export function wrapForLife(owner: object, name: string, around: Around): void {
 
 /** Method replacements that can be undone together. */
 export class Patches {
+  /** Someone may have wrapped or kept a wrapper, so each has to go quiet as well as go away. */
+  isUndone = false
   #undo: (() => void)[] = []
 
-  /** For hot paths, where `wrap` would allocate. Returns false if there is no such method. */
-  replace(
+  /**
+   * Puts in the very function that `make` returns, which then has to check `isUndone` itself.
+   * This is for calls made on every draw: one wrapper shared by all can't be optimised for any.
+   * Returns false if there is no such method.
+   */
+  install(
     owner: object | null | undefined,
     name: string,
-    replace: (original: Method) => Replacement,
+    make: (original: Method) => Method,
   ): boolean {
     const methods = owner as Record<string, Method>
     const original = methods?.[name]
     if (typeof original !== 'function') return false
-    const before = Object.getOwnPropertyDescriptor(methods, name)
-    let replacement: Replacement | null = replace(original)
-    const patched = function (this: unknown, ...args: unknown[]) {
-      return replacement ? replacement(this, args) : original.apply(this, args)
-    }
+    const wasOwn = Object.hasOwn(methods, name)
+    const value = make(original)
     // Many assignments by a computed name would turn the owner into a dictionary, slowing every call on it.
-    Object.defineProperty(methods, name, {
-      value: patched,
-      writable: true,
-      configurable: true,
-      enumerable: before?.enumerable ?? true,
-    })
-    this.#undo.push(() => {
-      // Someone may have wrapped or kept ours, so it has to go quiet as well as go away.
-      replacement = null
-      if (methods[name] !== patched) return
-      if (before) methods[name] = original
+    Object.defineProperty(methods, name, { value, writable: true, configurable: true })
+    this.add(() => {
+      if (methods[name] !== value) return
+      if (wasOwn) methods[name] = original
       else delete methods[name]
     })
     return true
+  }
+
+  replace(
+    owner: object | null | undefined,
+    name: string,
+    make: (original: Method) => Replacement,
+  ): boolean {
+    const isUndone = () => this.isUndone
+    return this.install(owner, name, (original) => {
+      const replacement = make(original)
+      return function (this: unknown, ...args) {
+        return isUndone() ? original.apply(this, args) : replacement(this, args)
+      }
+    })
   }
 
   wrap(owner: object | null | undefined, name: string, around: Around): boolean {
@@ -63,5 +73,6 @@ export class Patches {
 
   undo(): void {
     for (const undo of this.#undo.splice(0).reverse()) undo()
+    this.isUndone = true
   }
 }

@@ -196,14 +196,18 @@ describe('with real engines', () => {
     const found = await page.evaluate(async () => {
       const { gl, engine, render } = window
       const picture = () => (render(0), [readCanvas(gl), readGlState(gl)])
-      const hooks = () => [Object.keys(gl).join(), engine.renderBufferDirect, requestAnimationFrame]
+      const hooks = () => [
+        Object.getOwnPropertyNames(gl).join(),
+        engine.renderBufferDirect,
+        requestAnimationFrame,
+      ]
       picture()
       const [plain, before] = [JSON.stringify(picture()), hooks()]
       const profiler = new WebGLProfiler(gl)
       const undo = WebGLProfiler.instrument(profiler, { engine, detail: 'draw' })
       profiler.start()
       const isSame = plain === JSON.stringify(picture())
-      const wrapped = Object.keys(gl)
+      const wrapped = Object.getOwnPropertyNames(gl)
       undo()
       const isUndone = hooks().every((hook, index) => hook === before[index])
       return { isSame, wrapped, isUndone, report: await profiler.report() }

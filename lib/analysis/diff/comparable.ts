@@ -20,7 +20,7 @@ export function whyNotComparable(base: Recording[], head: Recording[]): string[]
     }
   }
   for (const [name, side] of Object.entries({ base, head })) {
-    if (side.some(({ facts }) => facts?.verdict === 'unreliable')) {
+    if (side.some(({ facts }) => facts?.verdict === 'unreliable' && facts.timer === 'query')) {
       reasons.push(`${name} was recorded with a timer that failed its self-check`)
     }
   }

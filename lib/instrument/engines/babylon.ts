@@ -12,9 +12,7 @@ export const babylon: Adapter = (engine, names) => {
   const hookClasses = () => {
     for (const { meshes, postProcesses } of engine.scenes) {
       eachOwner(meshes?.[0], '_draw', (owner) =>
-        names.during(owner, '_draw', (mesh, [part]) =>
-          names.set(part.getMaterial().name, mesh.name),
-        ),
+        names.during(owner, '_draw', (mesh, [part]) => names.set(part.getMaterial().name, mesh)),
       )
       eachOwner(postProcesses?.[0], 'apply', (owner) =>
         names.before(owner, 'apply', ({ name }) => names.set(name)),

@@ -6,7 +6,7 @@ export const playcanvas: Adapter = (app, names) => {
   const isHooked = names.before(
     app.renderer,
     'setMeshInstanceMatrices',
-    (_, [{ material, node }]) => names.set(given(material.name), given(node.name)),
+    (_, [{ material, node }]) => names.set(given(material.name), node),
   )
   const device = app.graphicsDevice
   if (isHooked)
