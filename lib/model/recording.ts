@@ -76,7 +76,7 @@ export function noDrops(): Dropped {
   return { disjoint: 0, contextLost: 0, overflow: 0, invalid: 0 }
 }
 
-/** Each root with its row in `spans`. */
+/** @internal Each root with its row in `spans`. */
 export function* rootRows({ roots, spans }: Recording): Generator<[Root, number]> {
   let row = 0
   for (const root of roots) {

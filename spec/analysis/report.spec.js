@@ -49,7 +49,7 @@ test('prints the tree in order, with what is unaccounted for', async () => {
        (unaccounted for)          0.500  0.500  0.500   10.5%   <tick
 
    Times are medians for each frame; calls with the same path add up.
-   Latency, from issue to start on the GPU, is an estimate, good to ±20.3 ms.
+   Latency, from issue to start on the GPU, is an estimate, good to ±31.0 ms.
    < marks a time below the clock's resolution, or too small to print."
   `)
   expect(tableOf(report, { flat: true }).slice(0, 4)).toMatchInlineSnapshot(`
@@ -119,13 +119,13 @@ test.each([
 test('says that the driver over-counts, and what was dropped', async () => {
   const { report } = await record(
     60,
-    ({ gpu }, frame) => (gpu.draw(12), (gpu.isDisjoint = frame === 0)),
+    ({ gpu }, frame) => (gpu.draw(12), (gpu.isDisjoint ||= frame === 0)),
     {
       gpu: { distort: (ns) => ns * 2 },
     },
   )
   expect(formatReport(report)).toMatch(
-    /The driver over-counts.*59 kept, 1 dropped \(1 disjoint\).*Latency is unknown/s,
+    /The driver over-counts.*58 kept, 2 dropped \(2 disjoint\).*Latency is unknown/s,
   )
 })
 

@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process'
+import { spawnSync } from 'node:child_process'
 import { cpSync, existsSync, mkdirSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { runInNewContext } from 'node:vm'
@@ -13,8 +13,11 @@ const env = Object.fromEntries(
     ([name]) => !/^npm_(package|lifecycle|config_local_prefix)/.test(name),
   ),
 )
-const run = (cwd, command, ...args) =>
-  execFileSync(command, args, { cwd, env, encoding: 'utf8', stdio: 'pipe' }).trim()
+const run = (cwd, command, ...args) => {
+  const { status, stdout, stderr } = spawnSync(command, args, { cwd, env, encoding: 'utf8' })
+  if (status !== 0) throw new Error(`${command} ${args.join(' ')} failed:\n${stdout}${stderr}`)
+  return stdout.trim()
+}
 
 /** A copy of the sources as a clone would have them, so that nothing here rebuilds the real dist/. */
 function copySources() {

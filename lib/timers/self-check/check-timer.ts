@@ -1,7 +1,8 @@
 import { assertContext, contextState, type GL } from '../gl-context.js'
 import { connectQueries } from '../query-api.js'
 import { missingTimer } from '../query-support.js'
-import { judge, type TimerFigures } from './judge.js'
+import type { TimerFigures } from './figures.js'
+import { judge } from './judge.js'
 import { assertTimerIsFree, runTrials } from './trials.js'
 import { createWorkload, type Workload } from './workload.js'
 

@@ -1,23 +1,6 @@
 import { NS_PER_MS } from '../../model/recording.js'
+import type { TimerFigures } from './figures.js'
 import { STALL_MS, SWITCHES, type Round, type Trial } from './trials.js'
-
-/** What the self-check measured. A figure is null if it could not be. */
-export interface TimerFigures {
-  /** Timer time over wall-clock time, for the same work. 1 is right. */
-  scale: number | null
-  /** How the timer grows with four times the work, over how the wall clock does. 1 is right. */
-  growth: number | null
-  /** The part of the time that went to the scope that did 75% of the work. */
-  attribution: number | null
-  /** The part of the time that went to two empty scopes beside the work. */
-  emptyShare: number | null
-  /** The largest step that divides every result. */
-  resolutionNs: number | null
-  /** GPU time that one scope boundary adds between draws. */
-  switchCostNs: number | null
-  /** Whether the timer runs on while the GPU waits for commands. */
-  countsIdle: boolean | null
-}
 
 // Wide enough for a busy machine. The drivers that lie are out by a factor of two or more.
 const SCALE_RANGE = [0.75, 1.25]
