@@ -92,7 +92,6 @@
     const batch = async () => {
       if (!isStarted) profiler.start()
       isStarted = true
-      await sleep(35)
       collectingMs = 0
       const issueMs = timed(() => issueFrames(profiler, FRAMES_PER_BATCH, isFramed))
       await finishQueries(context)
