@@ -65,8 +65,9 @@ export default [
   },
   ...layerRules,
   {
-    files: ['**/*.{js,mjs,cjs}'],
+    files: ['**/*.{js,jsx,mjs,cjs}'],
     languageOptions: {
+      parserOptions: { ecmaFeatures: { jsx: true } },
       globals: {
         ...globals.node,
         ...globals.browser,

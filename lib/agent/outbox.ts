@@ -3,6 +3,7 @@
 import type { Block } from '../model/block.js'
 import { MAX_SCOPES } from '../model/history.js'
 import type { WholeFrame } from '../model/recording.js'
+import type { SceneEntry } from '../model/scene-log.js'
 import { median } from '../model/statistics.js'
 import { UnitBatchWriter } from '../model/unit-batch.js'
 import type { Omissions } from '../recorder/omissions.js'
@@ -11,11 +12,15 @@ import type { ContextStatus, ContextUpdate } from './protocol.js'
 
 /** Sending this many takes the page about a millisecond. */
 export const ROWS_PER_UPDATE = 1024
+/** The same, for entries of the scene's log. */
+const ENTRIES_PER_UPDATE = 24
 const INTERVALS_KEPT = 30
 const FEWEST_INTERVALS = 3
 
 export class Outbox {
   readonly status: ContextStatus
+  /** What has yet to be sent of it. */
+  readonly sceneLog: SceneEntry[] = []
   /** Oldest first. */
   readonly #batches: UnitBatchWriter[] = []
   readonly #wholeFrames: WholeFrame[] = []
@@ -73,7 +78,7 @@ export class Outbox {
   }
 
   waitingBatches(): number {
-    return this.#batches.length
+    return Math.max(this.#batches.length, Math.ceil(this.sceneLog.length / ENTRIES_PER_UPDATE))
   }
 
   /** Whoever was collecting has gone. */
@@ -86,6 +91,7 @@ export class Outbox {
     const update: ContextUpdate = { status: this.status }
     if (withUnits) update.units = this.#batches.shift()?.finish()
     if (this.#wholeFrames.length > 0) update.wholeFrames = this.#wholeFrames.splice(0)
+    if (this.sceneLog.length > 0) update.sceneEntries = this.sceneLog.splice(0, ENTRIES_PER_UPDATE)
     if (!this.#session) return update
     const facts = this.#session.facts.read()
     facts.warmupFrames = this.#warmupFrames

@@ -1,9 +1,10 @@
 // What passes between the agent in a frame or worker, and the program that put it there.
 
 import type { Detail } from '../instrument/work.js'
-import type { Caller } from '../intercept/callers.js'
+import type { Caller } from '../model/stack.js'
 import type { Fault } from '../model/faults.js'
 import type { WholeFrame } from '../model/recording.js'
+import type { SceneEntry } from '../model/scene-log.js'
 import type { UnitBatch } from '../model/unit-batch.js'
 import type { Snapshot } from '../recorder/snapshot.js'
 
@@ -76,6 +77,8 @@ export interface ContextUpdate {
   /** Units that have not been sent before. */
   units?: UnitBatch
   wholeFrames?: WholeFrame[]
+  /** The next part of its scene's log. */
+  sceneEntries?: SceneEntry[]
 }
 
 export interface AgentUpdate {

@@ -6,6 +6,7 @@ import type { Backend } from '../api/profiler.js'
 import type { WorkKind, WorkObserver } from '../instrument/work.js'
 import { tickStartMs } from '../intercept/ticks.js'
 import type { Block } from '../model/block.js'
+import type { SceneEntry } from '../model/scene-log.js'
 import type { RecorderObserver } from '../recorder/observer.js'
 import { Recorder } from '../recorder/recorder.js'
 import { resolveSettings } from '../recorder/settings.js'
@@ -33,6 +34,7 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
   /** Units are sent out as they finish, so the page keeps none. */
   readonly recorder = new Recorder(resolveSettings({ keepFrames: 1, keepSlowest: 0 }))
   readonly status: ContextStatus
+  readonly sceneLog: SceneEntry[]
   readonly #outbox: Outbox
   readonly #orders: () => Orders
   readonly #attached: Attached
@@ -48,6 +50,7 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
 
   constructor(outbox: Outbox, orders: () => Orders, attach: (self: RecordedContext) => Attached) {
     this.status = outbox.status
+    this.sceneLog = outbox.sceneLog
     this.#outbox = outbox
     this.#orders = orders
     this.#search = new EngineSearch(this.status)

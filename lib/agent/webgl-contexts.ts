@@ -57,6 +57,7 @@ export function watchWebGL(contexts: ContextList, settings: AgentSettings): Undo
       recorder: recorded.recorder,
       detail: settings.detail,
       isNew,
+      sceneLog: recorded.sceneLog,
       workObserver: recorded,
     })
     if (isNew) {

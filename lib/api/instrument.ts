@@ -28,7 +28,7 @@ export function instrument(profiler: WebGLProfiler, options: InstrumentOptions =
   }
 
   const instruments = new GlInstruments()
-  const attachment = { pool: backend.pool(), recorder, detail, isNew: false }
+  const attachment = { pool: backend.pool(), recorder, detail, isNew: false, sceneLog: [] }
   const context = new InstrumentedContext(instruments, attachment)
   undoWhenCollected(backend.gl, instruments)
   instrumented.add(profiler)

@@ -4,7 +4,7 @@
 import { EventEmitter, once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { AGENT, type AgentSettings, type Orders, type Plan } from '../agent/protocol.js'
-import type { Caller } from '../intercept/callers.js'
+import type { Caller } from '../model/stack.js'
 import type { CapturedContext } from './captured-context.js'
 import type { Driver, ProtocolSession, Realm } from './driver.js'
 import { EngineDebugger } from './engine-debugger.js'
@@ -89,6 +89,7 @@ export class Attachment {
     }
     // For what finished while that round was being answered.
     await this.nextRound()
+    await Promise.all([...this.#links.values()].map((link) => link.readCode()))
   }
 
   /** For a page that is about to be closed, or can't answer any more. */

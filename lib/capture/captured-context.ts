@@ -10,11 +10,16 @@ import {
   type RecordingFacts,
   type WholeFrame,
 } from '../model/recording.js'
+import type { SceneEntry } from '../model/scene-log.js'
+import { UNMAPPED_CODE } from '../model/stack.js'
 import { readUnitBatch } from '../model/unit-batch.js'
 import { assembleWithPasses } from '../recorder/pass-snapshot.js'
 import { resolveSettings } from '../recorder/settings.js'
 import { HISTORY_FULL } from '../recorder/unit-builder.js'
+import { readPageCode } from './code/page-code.js'
+import type { Realm } from './driver.js'
 import { surplusFrames, type Progress } from './progress.js'
+import { withScene } from './with-scene.js'
 
 const EARLY_NAMES =
   'The first frames may have been drawn before the engine was found, and named by shader.'
@@ -29,6 +34,8 @@ export class CapturedContext implements Progress {
   #account: ContextUpdate['account']
   #wholeFrames: WholeFrame[] | undefined
   #wasCut = false
+  readonly #sceneLog: SceneEntry[] = []
+  #code = UNMAPPED_CODE
 
   constructor(
     status: ContextStatus,
@@ -40,7 +47,11 @@ export class CapturedContext implements Progress {
     this.lastDrawnRound = firstRound
   }
 
-  receive({ status, account, units, wholeFrames }: ContextUpdate, round: number): void {
+  receive(
+    { status, account, units, wholeFrames, sceneEntries }: ContextUpdate,
+    round: number,
+  ): void {
+    this.#sceneLog.push(...(sceneEntries ?? []))
     if (status.drawnFrames !== this.status.drawnFrames) this.lastDrawnRound = round
     this.status = status
     this.isGone ||= status.isCollected
@@ -49,6 +60,12 @@ export class CapturedContext implements Progress {
       this.#wholeFrames = [...(this.#wholeFrames ?? []), ...wholeFrames].slice(-MAX_WHOLE_FRAMES)
     }
     if (units && !readUnitBatch(units, this.#history)) this.#wasCut = true
+  }
+
+  /** Without this, its stacks go through no source map. */
+  async readCode(realm: Realm): Promise<void> {
+    const callers = this.#sceneLog.flatMap((entry) => ('place' in entry ? entry.place.callers : []))
+    if (callers.length > 0) this.#code = await readPageCode(realm, callers)
   }
 
   /** Throws, saying why, if it holds nothing valid. Null if it was never started. */
@@ -74,7 +91,7 @@ export class CapturedContext implements Progress {
         notes: [...notes],
       },
     }
-    return runToEnd(assembleWithPasses(snapshot))
+    return withScene(runToEnd(assembleWithPasses(snapshot)), this.#sceneLog, this.#code)
   }
 }
 

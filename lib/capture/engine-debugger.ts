@@ -3,7 +3,7 @@
 // unoptimised under it.
 
 import { AGENT } from '../agent/protocol.js'
-import type { Caller } from '../intercept/callers.js'
+import type { Caller } from '../model/stack.js'
 import type { ProtocolSession } from './driver.js'
 
 const CONDITION = `globalThis.${AGENT}?.offerEngine(this), false`

@@ -39,6 +39,11 @@ export class RealmLink {
     return this.#pending
   }
 
+  /** For each context of its document, those that the page has let go of included. */
+  async readCode(): Promise<void> {
+    for (const context of this.#contexts.values()) await context.readCode(this.realm)
+  }
+
   /** Its document is no more. */
   close(): void {
     for (const context of this.#contexts.values()) context.isGone = true

@@ -15,6 +15,10 @@ export function defineBrowserCommands(program: Command): void {
     .option('--seconds <time>', 'how long to record', seconds)
     .option('--warmup <frames>', 'frames to skip first', wholeNumberFrom(0), 10)
     .addOption(
+      new Option('--load', 'record from the first call, with no warm-up').conflicts('warmup'),
+    )
+    .option('--root <folder>', "serve this folder, which holds the page, instead of the page's own")
+    .addOption(
       new Option('--detail <level>', 'how deep the scopes go')
         .choices(['pass', 'material', 'draw'])
         .default('material'),

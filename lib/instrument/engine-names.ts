@@ -10,6 +10,29 @@ export type Foreign = any
 /** Hooks one engine, and returns whether `engine` was that one and still had its hook. */
 export type Adapter = (engine: Foreign, names: EngineNames) => boolean
 
+export interface Engine {
+  name: string
+  adapter: Adapter
+  /** How `record` gets from an object that is drawing to its context, to tell that it is this engine. */
+  contextPaths: string[]
+}
+
+/** A material that has no name of its own. Those with different shaders get different rows. */
+export interface Unnamed {
+  /** What it is, such as `ShaderMaterial`. Never a class's own name, which a minifier changes. */
+  kind: string
+  /** The name of its mesh, or else of that one's nearest named ancestor. */
+  nearestName?: string
+  /** What it is drawn on, such as `TorusKnotGeometry`. */
+  shape?: string
+  /** It keeps its row while this object stays the same, even if the engine changes its program. */
+  material?: object
+  /** The shader text that the user wrote for it, if any, whose uniforms go into the name. Asked once. */
+  ownSourceOf?: (material: Foreign) => string | undefined
+  /** As for `set`. */
+  formerName?: string
+}
+
 /** Given the `this` and the arguments of a hooked method. */
 type Describe = (self: Foreign, args: Args) => void
 
@@ -24,7 +47,40 @@ export class EngineNames {
   /** When the engine last turned to another material. */
   materialSetMs = NaN
   #lastMaterial: string | undefined
-  pass: () => string | undefined = () => undefined
+  /** Set if `material` is made up. */
+  unnamed: Unnamed | undefined
+  formerName: string | undefined
+  /** What the first release called the pass, for an engine that it knew. */
+  formerPass: () => string | undefined = () => undefined
+  readonly #passNamers: (() => string | undefined)[] = []
+  readonly #distinctNames = new WeakMap<object, string>()
+  readonly #ownersByName = new Map<string, number>()
+
+  /** `namer` is asked, at a clear and where a draw may open a scope, for the running pass's name. */
+  namePasses(namer: () => string | undefined): void {
+    this.#passNamers.unshift(namer)
+  }
+
+  /** The engine that was hooked last is asked first. */
+  pass(): string | undefined {
+    for (const namer of this.#passNamers) {
+      const name = namer()
+      if (name) return name
+    }
+    return undefined
+  }
+
+  /** `name` for the first owner that asks for it, `name #2` for the next. Each keeps what it got. */
+  distinct(owner: object, name: string): string {
+    let given = this.#distinctNames.get(owner)
+    if (given === undefined) {
+      const count = (this.#ownersByName.get(name) ?? 0) + 1
+      this.#ownersByName.set(name, count)
+      given = count > 1 ? `${name} #${count}` : name
+      this.#distinctNames.set(owner, given)
+    }
+    return given
+  }
 
   /** The names that `describe` sets hold until the method returns, when `leave` is called. */
   during(owner: Foreign, method: string, describe: Describe, leave?: () => void): boolean {
@@ -32,13 +88,15 @@ export class EngineNames {
     const names = this
     return this.wraps.add(owner, method, (wrap) => {
       return function (this: unknown, ...args) {
-        const { material, object } = names
+        const { material, object, unnamed, formerName } = names
         if (!wrap.isUndone) names.#describe(describe, this, args)
         try {
           return wrap.inner.apply(this, args)
         } finally {
           names.material = material
           names.object = object
+          names.unnamed = unnamed
+          names.formerName = formerName
           leave?.()
         }
       }
@@ -64,17 +122,28 @@ export class EngineNames {
   clear(): void {
     this.material = undefined
     this.object = undefined
+    this.unnamed = undefined
+    this.formerName = undefined
     this.isForNextDraw = false
   }
 
-  set(material?: string, object?: { name?: string }): void {
+  /** `formerName` is what the first release called it, if that took a name from this engine. */
+  set(material?: string, object?: { name?: string }, formerName?: string): void {
     if (material !== this.#lastMaterial) {
       this.#lastMaterial = material
       this.materialSetMs = performance.now()
     }
     this.material = material
     this.object = object
+    this.unnamed = undefined
+    this.formerName = formerName
     this.isForNextDraw = false
+  }
+
+  setUnnamed(unnamed: Unnamed, object?: { name?: string }): void {
+    const { kind, nearestName, shape, formerName } = unnamed
+    this.set(nearestName || (shape ? `${kind} (${shape})` : kind), object, formerName)
+    this.unnamed = unnamed
   }
 
   #describe(describe: Describe, self: unknown, args: Args): void {

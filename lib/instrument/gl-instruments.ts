@@ -4,6 +4,7 @@ import { CallObserver } from '../intercept/calls.js'
 import { GlCalls, type WatchedContext } from '../intercept/gl-calls.js'
 import { watchTicks } from '../intercept/ticks.js'
 import { undoWhenCollected, type Undo } from '../intercept/wraps.js'
+import type { SceneEntry } from '../model/scene-log.js'
 import type { Recorder } from '../recorder/recorder.js'
 import type { QueryPool } from '../timers/query-pool.js'
 import { AutoFrames } from './auto-frames.js'
@@ -12,6 +13,7 @@ import { EngineNames } from './engine-names.js'
 import { ENGINES } from './engines/index.js'
 import { GlScopes, scopeCalls } from './gl-scopes.js'
 import { PageQueries, PageQueryCalls } from './page-queries.js'
+import { Places } from './places.js'
 import type { Detail, WorkObserver } from './work.js'
 
 /** What one context is to be instrumented with. */
@@ -22,6 +24,7 @@ export interface GlAttachment {
   detail: Detail
   /** The page has made no call on the context yet. */
   isNew: boolean
+  sceneLog: SceneEntry[]
   workObserver?: WorkObserver
 }
 
@@ -60,13 +63,20 @@ export class InstrumentedContext {
   readonly #undos: Undo[]
 
   constructor(instruments: GlInstruments, attachment: GlAttachment) {
-    const { pool, recorder, detail, isNew, workObserver } = attachment
+    const { pool, recorder, detail, isNew, sceneLog, workObserver } = attachment
     const watched = instruments.calls.watch(pool.gl, isNew)
     const queries = new PageQueries(watched, pool, recorder, instruments.queryCalls)
     const frames = new AutoFrames(recorder)
     const blocking = new BlockingCalls(recorder)
     const workObservers = [...(workObserver ? [workObserver] : []), frames, blocking]
-    const scopes = new GlScopes(watched, recorder, detail, this.#engine, workObservers)
+    const scopes = new GlScopes(
+      watched,
+      recorder,
+      detail,
+      this.#engine,
+      workObservers,
+      new Places(recorder, sceneLog),
+    )
     watched.observe(instruments.scopeCalls, scopes)
     watched.observe(instruments.blockingCalls, blocking)
     undoWhenCollected(pool.gl, this.#engine.wraps)

@@ -20,6 +20,7 @@ import type { GL } from '../timers/gl-context.js'
 import { ownCalls } from '../timers/own-calls.js'
 import type { EngineNames } from './engine-names.js'
 import { programName, targetName } from './gl-names.js'
+import type { Places } from './places.js'
 import { DETAILS, type Detail, type WorkKind, type WorkObserver } from './work.js'
 
 const UNIFORM_BUFFER = 0x8a11
@@ -93,6 +94,7 @@ export class GlScopes implements RecorderObserver {
     detail: Detail,
     engine: EngineNames,
     workObservers: WorkObserver[],
+    readonly places: Places,
   ) {
     this.#gl = ownCalls(context.gl)
     this.#bindings = context.bindings
@@ -213,6 +215,7 @@ export class GlScopes implements RecorderObserver {
     wanted.length = from + depth
     const isAfterBreak = (setUpMs || this.#clock.now()) - autoScopes.lastWorkMs > PASS_BREAK_MS
     autoScopes.show(wanted, isAfterBreak ? from : from + 2, setUpMs)
+    if (writer.skippedDepth === 0) this.places.note(this.#recorder.openPath(), true, () => ({}))
   }
 
   #passName(isDraw: boolean): string {

@@ -1,18 +1,12 @@
 // Where the running call came from, as V8 tells it. Other engines give an empty list.
 
-export interface Caller {
-  /** Its script's address, or the hash of one that was evaluated. */
-  script: { url: string } | { scriptHash: string }
-  /** Both count from 1. */
-  line: number
-  column: number
-  isWasm: boolean
-}
+import type { Caller } from '../model/stack.js'
 
 /** The part of V8's `CallSite` that is used. */
 interface CallSite {
   getScriptNameOrSourceURL(): string | null | undefined
   getScriptHash(): string
+  getFunctionName(): string | null
   getLineNumber(): number | null
   getColumnNumber(): number | null
 }
@@ -48,6 +42,6 @@ export function findCallers(maxDepth: number): Caller[] {
         ? { url: url ?? '' }
         : { scriptHash: site.getScriptHash() }
     if (script.scriptHash === ourHash) return []
-    return { script, line, column, isWasm }
+    return { script, line, column, isWasm, functionName: site.getFunctionName() }
   })
 }

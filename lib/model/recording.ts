@@ -1,5 +1,6 @@
 // What a recording is. Measuring makes one, and every report and file is made from one.
 
+import type { Scene } from './scene.js'
 import type { Spans } from './spans.js'
 
 export const NS_PER_MS = 1e6
@@ -78,6 +79,8 @@ export interface RecordingFacts {
   wholeFrames?: WholeFrame[]
   /** How long each call waited for the GPU, in all. Absent if such calls were not watched. */
   blockedNsByCall?: Record<string, number>
+  /** Where automatic scopes are drawn. Only the first track of a saved recording has it. */
+  scene?: Scene
   /** Caveats in words, for the reader of a report. */
   notes: string[]
 }

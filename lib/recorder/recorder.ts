@@ -138,6 +138,13 @@ export class Recorder {
     return this.#depth + this.#inheritedDepth
   }
 
+  /** The scopes that are open in the recording, outermost first, the automatic ones included. */
+  openPath(): string[] {
+    const isInFrame = this.#autoFrame === FrameState.Open || this.#isInAppFrame()
+    const appScopes = this.#openNames.slice(0, this.#depth)
+    return [...(isInFrame ? ['frame'] : []), ...appScopes, ...this.session!.autoScopes.path]
+  }
+
   /** Pops until `depth` scopes are open, warning if that takes more than one pop. */
   unwind(depth: number): void {
     const leftOpen = Math.min(this.depth() - depth - 1, this.#depth)

@@ -1,5 +1,5 @@
-// Turns the scenes of spec/engines into pages, for tests and benchmarks.
-import { mkdirSync, renameSync, writeFileSync } from 'node:fs'
+// Turns the scenes of spec/engines and spec/libraries into pages, for tests and benchmarks.
+import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { buildSync } from 'esbuild'
 import { fingerprint, readStamp } from '../../scripts/fingerprint.mjs'
@@ -12,29 +12,33 @@ const COMMON_SOURCES = ['package-lock.json', 'spec/support/engine-pages.mjs']
  * Bundles and minifies scenes, as their users would, each with a page of its name. A scene is
  * bundled again only when its sources change. Test files may call this at the same time.
  */
-export function buildEnginePages(root, names) {
-  mkdirSync(join(root, ENGINE_FOLDER), { recursive: true })
+export function buildEnginePages(root, names, folder = 'spec/engines') {
+  mkdirSync(join(root, folder, 'build'), { recursive: true })
   for (const name of names) {
-    const stampPath = join(root, ENGINE_FOLDER, `${name}.stamp.json`)
+    const stampPath = join(root, folder, 'build', `${name}.stamp.json`)
     const stamp = JSON.parse(readStamp(stampPath))
     if (stamp && stamp.hash === fingerprint(root, stamp.sources)) continue
-    const sources = [...COMMON_SOURCES, ...buildPage(root, name)]
+    const sources = [...COMMON_SOURCES, ...buildPage(root, name, folder)]
     writeWhole(stampPath, JSON.stringify({ sources, hash: fingerprint(root, sources) }))
   }
 }
 
 /** Returns the project's own files that went into it. */
-function buildPage(root, name) {
-  const entryPoints = { [name]: `spec/engines/${name}.js` }
+function buildPage(root, name, folder) {
+  const extension = existsSync(join(root, folder, `${name}.jsx`)) ? 'jsx' : 'js'
+  const entryPoints = { [name]: `${folder}/${name}.${extension}` }
   if (name === 'maplibre')
     entryPoints['maplibre-worker'] = 'maplibre-gl/dist/maplibre-gl-worker.mjs'
   const { outputFiles, metafile } = buildSync({
     absWorkingDir: root,
     entryPoints,
-    outdir: ENGINE_FOLDER,
+    outdir: `${folder}/build`,
     bundle: true,
     splitting: true,
     minify: true,
+    sourcemap: true,
+    jsx: 'automatic',
+    loader: { '.glsl': 'text' },
     format: 'esm',
     external: ['node:*'],
     logLevel: 'error',
@@ -43,7 +47,7 @@ function buildPage(root, name) {
   })
   for (const { path, contents } of outputFiles) writeWhole(path, contents)
   const page = `<!doctype html><link rel="icon" href="data:,"><canvas width="480" height="270"></canvas><script type="module" src="${name}.js"></script>`
-  writeWhole(join(root, ENGINE_FOLDER, `${name}.html`), page)
+  writeWhole(join(root, folder, 'build', `${name}.html`), page)
   return Object.keys(metafile.inputs).filter((path) => !path.includes('node_modules/'))
 }
 

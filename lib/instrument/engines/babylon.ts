@@ -1,9 +1,9 @@
 // Babylon.js is hooked on its classes, which outlive an engine. So each hook is made in a function
 // that has no engine in scope, and can't keep one alive.
 
-import type { Adapter, EngineNames, Foreign } from '../engine-names.js'
+import type { Adapter, Engine, EngineNames, Foreign } from '../engine-names.js'
 
-export const babylon: Adapter = (engine, names) => {
+const adapter: Adapter = (engine, names) => {
   const hooked = new WeakSet<object>()
   /** Each class of an instance that defines the method, so that all instances are served. */
   function* newOwners(instance: Foreign, method: string): Generator<object> {
@@ -23,18 +23,23 @@ export const babylon: Adapter = (engine, names) => {
   }
   if (!engine.scenes || !names.during(engine, 'clear', hookClasses)) return false
   hookClasses()
-  names.pass = targetLabelOf(new WeakRef(engine))
+  names.formerPass = targetLabelOf(new WeakRef(engine))
+  names.namePasses(names.formerPass)
   return true
 }
 
 function hookMeshes(owner: object, names: EngineNames): void {
-  names.during(owner, '_draw', (mesh, [part]) => names.set(part.getMaterial().name, mesh))
+  names.during(owner, '_draw', (mesh, [part]) =>
+    names.set(part.getMaterial().name, mesh, part.getMaterial().name),
+  )
 }
 
 function hookPostProcesses(owner: object, names: EngineNames): void {
-  names.before(owner, 'apply', ({ name }) => names.set(name))
+  names.before(owner, 'apply', ({ name }) => names.set(name, undefined, name))
 }
 
 function targetLabelOf(engine: WeakRef<Foreign>): () => string | undefined {
   return () => engine.deref()?._currentRenderTarget?.label
 }
+
+export const babylon: Engine = { name: 'Babylon.js', adapter, contextPaths: ['_gl'] }

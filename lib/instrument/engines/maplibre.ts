@@ -1,5 +1,13 @@
-import type { Adapter } from '../engine-names.js'
+import type { Adapter, Engine } from '../engine-names.js'
 
 /** Takes the map, or its painter. */
-export const maplibre: Adapter = (map, names) =>
-  names.during(map.painter ?? map, 'renderLayer', (_, [, , layer]) => names.set(layer.id))
+const adapter: Adapter = (map, names) =>
+  names.during(map.painter ?? map, 'renderLayer', (_, [, , layer]) =>
+    names.set(layer.id, undefined, layer.id),
+  )
+
+export const maplibre: Engine = {
+  name: 'MapLibre GL',
+  adapter,
+  contextPaths: ['painter.context.gl', 'context.gl'],
+}

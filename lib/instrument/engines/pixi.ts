@@ -1,4 +1,4 @@
-import type { Adapter, Foreign } from '../engine-names.js'
+import type { Adapter, Engine, Foreign } from '../engine-names.js'
 
 /** The nearest label that the user gave. Sprites and the like carry their class's name by default. */
 function labelOf(container: Foreign): string | undefined {
@@ -8,7 +8,7 @@ function labelOf(container: Foreign): string | undefined {
     : container && labelOf(container.parent)
 }
 
-export const pixi: Adapter = (app, names) => {
+const adapter: Adapter = (app, names) => {
   const { renderPipes, filter } = app.renderPipes ? app : (app.renderer ?? {})
   const isHooked = names.during(renderPipes?.batch, 'execute', (_, [{ elements }]) => {
     // One draw may hold many containers, whose times can't be told apart.
@@ -28,6 +28,10 @@ export const pixi: Adapter = (app, names) => {
     names.set(labelOf(filtered.pop()))
   }
   names.during(filter, 'pop', beginFiltering, () => (isFiltering = false))
-  names.pass = () => (isFiltering ? 'filters' : filtered.length > 0 ? 'filter input' : undefined)
+  names.formerPass = () =>
+    isFiltering ? 'filters' : filtered.length > 0 ? 'filter input' : undefined
+  names.namePasses(names.formerPass)
   return true
 }
+
+export const pixi: Engine = { name: 'PixiJS', adapter, contextPaths: ['gl'] }

@@ -1,8 +1,8 @@
-import type { Adapter } from '../engine-names.js'
+import type { Adapter, Engine } from '../engine-names.js'
 
 const given = (name: string | undefined) => (name === 'Untitled' ? undefined : name)
 
-export const playcanvas: Adapter = (app, names) => {
+const adapter: Adapter = (app, names) => {
   const isHooked = names.before(
     app.renderer,
     'setMeshInstanceMatrices',
@@ -10,7 +10,14 @@ export const playcanvas: Adapter = (app, names) => {
   )
   const device = app.graphicsDevice
   if (isHooked)
-    names.pass = () =>
+    names.formerPass = () =>
       device?.renderTarget === device?.backBuffer ? undefined : given(device.renderTarget?.name)
+  if (isHooked) names.namePasses(names.formerPass)
   return isHooked
+}
+
+export const playcanvas: Engine = {
+  name: 'PlayCanvas',
+  adapter,
+  contextPaths: ['graphicsDevice.gl'],
 }

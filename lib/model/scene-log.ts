@@ -1,0 +1,27 @@
+// A scene as it is noted down while drawing. The log only grows, so that it can be sent in parts, and
+// is plain data, so that it keeps nothing of the page alive.
+
+import type { CanvasSize, Place, Scene, Shader } from './scene.js'
+import { toStack, type Caller, type CodeLookup } from './stack.js'
+
+export type LoggedPlace = Omit<Place, 'stack'> & { callers: Caller[] }
+
+/** Shaders are numbered in order. A later canvas, or place of the same path, replaces the earlier. */
+export type SceneEntry = { canvas: CanvasSize } | { shader: Shader } | { place: LoggedPlace }
+
+export function sceneOf(log: SceneEntry[], code: CodeLookup): Scene {
+  const scene: Scene = { canvas: null, places: [], shaders: [] }
+  const places = new Map<string, LoggedPlace>()
+  for (const entry of log) {
+    if ('canvas' in entry) scene.canvas = entry.canvas
+    if ('place' in entry) places.set(JSON.stringify(entry.place.path), entry.place)
+    if ('shader' in entry) {
+      const writtenAt = code.findShader(entry.shader.stages.map(({ source }) => source))
+      scene.shaders.push({ ...entry.shader, ...(writtenAt && { writtenAt }) })
+    }
+  }
+  for (const { callers, ...place } of places.values()) {
+    scene.places.push({ ...place, stack: toStack(callers.map((caller) => code.frameOf(caller))) })
+  }
+  return scene
+}

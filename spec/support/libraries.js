@@ -1,0 +1,46 @@
+// Records the pages of spec/libraries as `record` does, on one browser for the enclosing tests.
+import { readFileSync } from 'node:fs'
+import { reportOnSaved } from '../../lib/analysis/report-file.js'
+import { PageRecording } from '../../lib/capture/record/record-page.js'
+import { launchChromium, useBrowser } from './browser.js'
+import { ROOT } from './cli.js'
+import { buildEnginePages } from './engine-pages.mjs'
+import { WEBGPU_FLAGS } from './other-browsers.mjs'
+
+const FOLDER = 'spec/libraries'
+
+export function useLibraryPages() {
+  const session = useBrowser(() => launchChromium(WEBGPU_FLAGS))
+
+  /** `page` is a scene's name, perhaps with a query. Gives its first context's results. */
+  return async function recordLibrary(page, { frames = 5, detail = 'material', ...options } = {}) {
+    const [name, query = ''] = page.split('?')
+    buildEnginePages(ROOT, [name], FOLDER)
+    const url = `${session.site.origin}/${FOLDER}/build/${name}.html?${query}`
+    const tab = await session.open()
+    const requests = []
+    tab.on('request', (request) => requests.push(request.url()))
+    const warnings = []
+    const never = new AbortController().signal
+    const { contexts, error } = await new PageRecording(
+      tab,
+      { url, frames, seconds: null, warmup: 3, viewport: null, timeoutMs: 60_000, ...options },
+      { progress() {}, warn: (message) => warnings.push(message) },
+      { stop: never, hurry: never },
+    ).run({ detail, timer: 'query', checked: null })
+    if (error) throw error
+    const isOutside = (address) => /^http/.test(address) && !address.startsWith(session.site.origin)
+    expect(requests.filter(isOutside)).toEqual([])
+    const [{ recording, status }] = contexts
+    const report = reportOnSaved(recording)
+    const top = report.scopes.reduce((a, b) => ((b.selfShare ?? 0) > (a.selfShare ?? 0) ? b : a))
+    return { report, top, scene: recording.facts.scene, status, warnings, tab }
+  }
+}
+
+/** The number of the first line of a scene's file that holds `text`. */
+export function lineOf(file, text) {
+  const lines = readFileSync(`${ROOT}/${FOLDER}/${file}`, 'utf8').split('\n')
+  expect(lines.some((line) => line.includes(text))).toBe(true)
+  return lines.findIndex((line) => line.includes(text)) + 1
+}
