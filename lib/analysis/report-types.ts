@@ -1,6 +1,6 @@
 // The public shape of a report, in the library and in `report --json`.
 
-import type { Dropped, TimerKind } from '../model/recording.js'
+import type { Dropped, FrameSource, TimerKind } from '../model/recording.js'
 
 /** Statistics over the frames that hold a scope. Null if unknown. */
 export type Times = { mean: number; median: number; p95: number; p99: number; max: number } | null
@@ -37,9 +37,11 @@ export interface ScopeReport {
 /**
  * What limits the frame rate. `blocking calls` take far longer than the GPU's work that they wait
  * for. `display or work` depends on a display rate that is unknown. `unexplained` misses the
- * display, though neither the GPU nor the CPU is busy.
+ * display, though neither the GPU nor the CPU is busy. With `page` neither is busy, and it is
+ * the page's own timer, video or events that ask for frames, not the display.
  */
-export type Limit = 'gpu' | 'cpu' | 'display' | 'blocking calls' | 'display or work' | 'unexplained'
+export type Limit =
+  'gpu' | 'cpu' | 'display' | 'blocking calls' | 'display or work' | 'unexplained' | 'page'
 
 /** The verdict, and the figures of the typical frame that it rests on. */
 export interface Pace {
@@ -54,6 +56,8 @@ export interface Pace {
   intervalMs: number
   /** The display's period. */
   refreshMs: number | null
+  /** What ran most of the frames. Absent if the app marked them itself. */
+  source?: FrameSource
 }
 
 export interface Report {

@@ -17,6 +17,7 @@ const LIMIT_WORDS: Record<Limit, string> = {
   'blocking calls': 'Blocked',
   'display or work': 'Display- or',
   unexplained: 'Slower than the display',
+  page: 'Paced by the page',
 }
 
 export function verdictHeadline({ limit, gpuMs, cpuMs, blockedIn }: Figures): string {

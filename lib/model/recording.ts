@@ -49,6 +49,9 @@ export interface WholeFrame {
   blockedNs: number
 }
 
+/** What ran the code that drew an automatic frame. `task` is an input event, the load, or unknown. */
+export type FrameSource = 'animation' | 'xr' | 'video' | 'timer' | 'message' | 'await' | 'task'
+
 export const MAX_WHOLE_FRAMES = 500
 
 /** How a recording was made. The saved file carries these fields under the same names. */
@@ -79,6 +82,8 @@ export interface RecordingFacts {
   wholeFrames?: WholeFrame[]
   /** How long each call waited for the GPU, in all. Absent if such calls were not watched. */
   blockedNsByCall?: Record<string, number>
+  /** How many automatic frames each `FrameSource` gave. Absent if there were none. */
+  framesBySource?: Record<string, number>
   /** Where automatic scopes are drawn. Only the first track of a saved recording has it. */
   scene?: Scene
   /** Caveats in words, for the reader of a report. */

@@ -149,16 +149,21 @@ function joinMetadata(keys: Metadata[]): Metadata {
     wholeFrames: keys.every((key) => key.wholeFrames)
       ? keys.flatMap((key) => key.wholeFrames!).slice(-MAX_WHOLE_FRAMES)
       : undefined,
-    blockedNsByCall: keys.every((key) => key.blockedNsByCall) ? sumByCall(keys) : undefined,
+    blockedNsByCall: sumByName(keys.map((key) => key.blockedNsByCall)),
+    framesBySource: sumByName(keys.map((key) => key.framesBySource)),
     notes: [...new Set(keys.flatMap((key) => key.notes))],
     roots: keys.flatMap((key) => key.roots),
   }
 }
 
-function sumByCall(keys: Metadata[]): Record<string, number> {
+type Totals = Record<string, number> | undefined
+
+/** Unknown if any part is. */
+function sumByName(parts: Totals[]): Totals {
+  if (parts.includes(undefined)) return undefined
   const totals = new Map<string, number>()
-  for (const [call, ns] of keys.flatMap((key) => Object.entries(key.blockedNsByCall!))) {
-    totals.set(call, (totals.get(call) ?? 0) + ns)
+  for (const [name, amount] of parts.flatMap((part) => Object.entries(part!))) {
+    totals.set(name, (totals.get(name) ?? 0) + amount)
   }
   return Object.fromEntries(totals)
 }

@@ -77,6 +77,7 @@ export function readMetadata(key: JsonObject): Metadata {
         ? undefined
         : listOf(key.wholeFrames, isWholeFrame).slice(-MAX_WHOLE_FRAMES),
     blockedNsByCall: isObject(key.blockedNsByCall) ? countsIn(key.blockedNsByCall) : undefined,
+    framesBySource: isObject(key.framesBySource) ? countsIn(key.framesBySource) : undefined,
     context: typeof key.context === 'string' ? key.context : undefined,
     notes: listOf(key.notes, (note) => typeof note === 'string'),
     roots,
