@@ -21,6 +21,8 @@ export class PathNode {
   readonly latencyNs = [0]
   /** How many of the first entries come from outliers. */
   outliers = 0
+  /** The entries that come from hitches. */
+  hitches: Set<number> | undefined
   /** Totals, over outliers alone until an ordinary sample comes. */
   calls = 0
   /** By counter, the children's included. */
@@ -102,6 +104,9 @@ export class CallTree {
   readonly top = new PathNode(null, '')
   /** Some scopes lay below `maxDepth`. */
   isTruncated = false
+  /** The rows of the roots that are hitches. */
+  hitches: Set<number> | undefined
+  #isHitch: boolean | undefined
   #sample = 0
   #tree = 0
   readonly maxDepth: number
@@ -123,6 +128,7 @@ export class CallTree {
   *addRoot(spans: Spans, root: number, kind: Root['kind']): Generator<void> {
     this.#sample++
     this.#tree++
+    this.#isHitch = this.hitches?.has(root)
     const node = this.#visit(spans, root, this.top, false, kind !== 'profile')!
     yield
     if (kind !== 'profile') return
@@ -171,6 +177,7 @@ export class CallTree {
     node.cpuNs[entry] += spans.cpuNs(row)
     node.gpuSelfNs[entry] += Math.max(gpuSelfNs, 0)
     node.cpuSelfNs[entry] += Math.max(cpuSelfNs, 0)
+    if (this.#isHitch) (node.hitches ??= new Set()).add(entry)
     node.calls++
     if (spans.counts.isUsed) addCounts(node, spans, row)
     return node

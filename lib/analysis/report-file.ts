@@ -67,11 +67,25 @@ function narrow(scope: ScopeReport, { tracks, unit, sampled }: Recording): Scope
     const total = totalMs(times)
     return { mean: total, median: total, p95: total, p99: total, max: total }
   }
+  const averaged = (ms: number | null, times: Times, isCpu: boolean) =>
+    kept(times, isCpu) && (sampled ? totalMs(times) : ms)
+  const { average } = scope
   const weightOf = (times: Times) => Number((totalMs(times) * NS_PER_MS).toPrecision(12))
   return {
     ...scope,
-    ...(sampled && { samples: 1, calls: null, belowResolution: totalMs(scope.gpuMs) === 0 }),
+    ...(sampled && {
+      samples: 1,
+      presence: 1,
+      calls: null,
+      belowResolution: totalMs(scope.gpuMs) === 0,
+    }),
     ...(unit && { weight: { total: weightOf(scope.gpuMs), self: weightOf(scope.gpuSelfMs) } }),
+    average: {
+      gpuMs: averaged(average.gpuMs, scope.gpuMs, false),
+      gpuSelfMs: averaged(average.gpuSelfMs, scope.gpuSelfMs, false),
+      cpuMs: averaged(average.cpuMs, scope.cpuMs, true),
+      cpuSelfMs: averaged(average.cpuSelfMs, scope.cpuSelfMs, true),
+    },
     gpuMs: kept(scope.gpuMs, false),
     ...(scope.lengthMs && { lengthMs: kept(scope.lengthMs, false) }),
     gpuSelfMs: kept(scope.gpuSelfMs, false),

@@ -1,18 +1,35 @@
 // The public shape of a report, in the library and in `report --json`.
 
 import type { Dropped, FrameSource, TimerKind } from '../model/recording.js'
+import type { CanvasSize, Target } from '../model/scene.js'
+import type { CodeLine, Stack } from '../model/stack.js'
 
 /** Statistics over the frames that hold a scope. Null if unknown. */
 export type Times = { mean: number; median: number; p95: number; p99: number; max: number } | null
+
+/**
+ * Means over all frames but the report's `hitches`, with 0 for a frame that lacks the scope. Outside
+ * frames, means over the runs of its outermost scope. Null if unknown.
+ */
+export interface AverageTimes {
+  gpuMs: number | null
+  gpuSelfMs: number | null
+  cpuMs: number | null
+  cpuSelfMs: number | null
+}
 
 export interface ScopeReport {
   path: string[]
   /** The frames (or, outside frames, the outermost scopes) behind the statistics. */
   samples: number
+  /** The share of frames that hold it, 0 to 1. Outside frames, of the runs of its outermost scope. */
+  presence: number
   /** Mean for a frame that holds the scope. Null in a sampled profile. */
   calls: number | null
   /** Mean draw calls, the children's included. Null unless draws were counted. */
   draws: number | null
+  /** Its times in the average frame. Unlike medians, these add up to the parent's. */
+  average: AverageTimes
   gpuMs: Times
   /** GPU time that no child accounts for. */
   gpuSelfMs: Times
@@ -32,6 +49,14 @@ export interface ScopeReport {
   belowResolution: boolean
   /** Seen only in frames kept for being slow, so the statistics describe those. */
   outlierOnly: boolean
+  /** Where it is first drawn. */
+  stack: Stack | null
+  /** Where its shader's text is written. Null if it has several shaders. */
+  shaderAt: CodeLine | null
+  /** What it first drew to. */
+  target: Target | null
+  /** WebGPU: what the pass drew. */
+  materials: string[] | null
 }
 
 /**
@@ -66,11 +91,14 @@ export interface Report {
   frames: number
   /** Older frames kept for being slow. They count toward `max` only. */
   outliers: number
+  /** Those of `frames` that took over twice as long as 95% of them, and so are in no `average`. */
+  hitches: number
   /** `unknown` is another exporter's profile: its one timeline is given as `gpuMs`, whatever it timed. */
   tracks: 'both' | 'gpu' | 'cpu' | 'unknown'
   /** Set if the profile counts something other than time. */
   unit: string | null
   renderer: string | null
+  canvas: CanvasSize | null
   timer: TimerKind | null
   /** What the timer self-check found, if it was run. */
   verdict: 'reliable' | 'unreliable' | null

@@ -3,15 +3,18 @@
 import { DRAWS, type Counter, type Counts } from '../model/counters.js'
 import type { Job } from '../model/job.js'
 import { NS_PER_MS, rootRows, type Recording, type RecordingFacts } from '../model/recording.js'
-import { isSoftwareRenderer } from '../model/renderer.js'
+import { placeTree, type Place, type PlaceTree, type Scene } from '../model/scene.js'
 import { sum } from '../model/statistics.js'
 import { CallTree, type PathNode } from './call-tree.js'
+import { findHitches } from './hitches.js'
 import { findPace, frameIntervalsNs, sampleFrames } from './pace.js'
-import type { Pace, Report, ScopeReport, Times } from './report-types.js'
+import type { Report, ScopeReport, Times } from './report-types.js'
 import { summarizeAsMs } from './statistics.js'
 
 /** Only `record` measures it, so a page need not carry the code that finds it. */
 export type Distortion = Pick<Report, 'distortion' | 'undisturbed'>
+
+type PlaceReport = Pick<ScopeReport, 'stack' | 'shaderAt' | 'target' | 'materials'>
 
 const BOUNDS = ['gpu', 'cpu', 'display'] as const
 
@@ -24,6 +27,7 @@ export function* buildReport(
   const { spans } = recording
   const facts = recording.facts!
   const uncertaintiesNs: number[] = []
+  const hitches = (tree.hitches = findHitches(recording))
   let frames = 0
   let outliers = 0
   let gpuNs = 0
@@ -55,8 +59,16 @@ export function* buildReport(
       node.depth === 1 && isInWhole(node) ? sum(node.gpuNs.slice(node.outliers)) : 0,
     ),
   )
+  const placesByDepth: (PlaceTree | undefined)[] = [placeTree(facts.scene)]
+  let root = nodes[0]
   for (const node of nodes) {
-    scopes.push(reportScope(node, facts, isInWhole(node) ? wholeNs : 0, spans.counts))
+    if (node.depth === 1) root = node
+    const found = placesByDepth[node.depth - 1]?.children.get(node.name)
+    placesByDepth[node.depth] = found
+    scopes.push({
+      ...reportScope(node, root, facts, isInWhole(node) ? wholeNs : 0, spans.counts),
+      ...reportPlace(found?.place, facts.scene),
+    })
     yield
   }
 
@@ -70,9 +82,11 @@ export function* buildReport(
     name: recording.name,
     frames,
     outliers,
+    hitches: hitches.size,
     tracks: 'both',
     unit: null,
     renderer,
+    canvas: facts.scene?.canvas ?? null,
     timer,
     verdict,
     syncVerdict: facts.syncVerdict ?? null,
@@ -89,7 +103,6 @@ export function* buildReport(
     overCounts,
     latencyUncertaintyMs: aligned ? (summarizeAsMs(uncertaintiesNs)?.median ?? null) : null,
     notes: [
-      ...idleClockNote(pace, renderer),
       ...notes,
       ...(tree.isTruncated
         ? [`Deeper scopes are not listed: this report ends at level ${tree.maxDepth}.`]
@@ -99,21 +112,23 @@ export function* buildReport(
   }
 }
 
-function idleClockNote(pace: Pace | null, renderer: string): string[] {
-  const idleShare = pace ? 1 - pace.gpuMs / pace.intervalMs : 0
-  if (!(idleShare > 0.5) || renderer === 'unknown' || isSoftwareRenderer(renderer)) return []
-  return [
-    `The GPU was idle ${Math.floor(idleShare * 100)}% of the time, so its clock has probably dropped: ` +
-      'times may read longer than under load, and hide a change.',
-  ]
+function reportPlace(place: Place | undefined, scene: Scene | undefined): PlaceReport {
+  return {
+    stack: place?.stack[0] ? place.stack : null,
+    shaderAt: (place?.shaders?.length === 1 && scene!.shaders[place.shaders[0]].writtenAt) || null,
+    target: place?.target ?? null,
+    materials: place?.materials ?? null,
+  }
 }
 
+/** `root` is the node's outermost scope. */
 function reportScope(
   node: PathNode,
+  root: PathNode,
   facts: RecordingFacts,
   wholeNs: number,
   counts: Counts,
-): ScopeReport {
+): Omit<ScopeReport, keyof PlaceReport> {
   const outlierOnly = node.outliers === node.gpuNs.length
   const from = outlierOnly ? 0 : node.outliers
   const samples = node.gpuNs.length - from
@@ -130,12 +145,24 @@ function reportScope(
     counts.columns[counter] && !Number.isNaN(node.counts[counter])
       ? node.counts[counter] / samples
       : null
+  const runs = root.gpuNs.length - root.outliers
+  const average = (valuesNs: number[]) =>
+    sum(valuesNs.filter((_, entry) => entry >= node.outliers && !node.hitches?.has(entry))) /
+      (runs - (root.hitches?.size ?? 0)) /
+      NS_PER_MS || 0
   const gpuMs = times(node.gpuNs)
   return {
     path: node.path,
     samples,
+    presence: outlierOnly ? 0 : Math.min(samples / runs, 1),
     calls: node.calls / samples,
     draws: meanCount(DRAWS),
+    average: {
+      gpuMs: average(node.gpuNs),
+      gpuSelfMs: average(node.gpuSelfNs),
+      cpuMs: average(node.cpuNs),
+      cpuSelfMs: average(node.cpuSelfNs),
+    },
     gpuMs,
     gpuSelfMs: times(node.gpuSelfNs),
     cpuMs: times(node.cpuNs),

@@ -2,6 +2,7 @@
 
 import type { Report, ScopeReport, Times } from '../analysis/report-types.js'
 import { ESTIMATE, isEstimate } from '../model/pass-times.js'
+import { isSoftwareRenderer } from '../model/renderer.js'
 import { formatCount, formatMs, formatPercent } from './numbers.js'
 import { summaryLines } from './report-summary.js'
 import { estimateCells, printable, shortened } from './terminal-text.js'
@@ -46,7 +47,9 @@ export function reportLines(
     measure,
   )
   const hasTinyTime = cells.some((row) => row.some((cell) => cell.startsWith('<')))
-  const notes = [...footnotes(report, hasTinyTime), ...report.notes].map(printable)
+  const notes = [...footnotes(report, hasTinyTime), ...idleClockNote(report), ...report.notes].map(
+    printable,
+  )
   const summary = summaryLines(report).map(printable)
   return [...summary, '', ...table, ...(notes.length > 0 ? ['', ...notes] : [])]
 }
@@ -170,4 +173,14 @@ function footnotes(report: Report, hasTinyTime: boolean): string[] {
       "Latency is unknown: these times can't be placed on the CPU's clock.",
     hasTinyTime && "< marks a time below the clock's resolution, or too small to print.",
   ].filter((line) => line !== false)
+}
+
+function idleClockNote({ pace, renderer }: Report): string[] {
+  const idleShare = pace ? 1 - pace.gpuMs / pace.intervalMs : 0
+  if (!(idleShare > 0.5) || !renderer || renderer === 'unknown' || isSoftwareRenderer(renderer))
+    return []
+  return [
+    `The GPU was idle ${Math.floor(idleShare * 100)}% of the time, so its clock has probably dropped: ` +
+      'times may read longer than under load, and hide a change.',
+  ]
 }

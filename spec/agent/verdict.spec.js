@@ -147,7 +147,9 @@ test.each([
   ['SwiftShader', 3, null],
 ])('%s with %d ms of work: %s', async (renderer, gpuMs, note) => {
   const { report } = await record((draw) => draw('a', gpuMs), { gpu: { renderer } })
-  expect(report.notes.filter((line) => /idle/.test(line))).toEqual(
-    note ? [expect.stringContaining(note)] : [],
-  )
+  expect(
+    formatReport(report)
+      .split('\n')
+      .filter((line) => /was idle/.test(line)),
+  ).toEqual(note ? [expect.stringContaining(note)] : [])
 })

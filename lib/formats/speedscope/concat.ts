@@ -5,6 +5,7 @@ import { InputError } from '../input-error.js'
 import { TIMER_WORDS } from '../report-summary.js'
 import type { EventedProfile, Metadata, Profile, SampledProfile } from './file.js'
 import { groupTracks, metadataOf } from './metadata.js'
+import { joinScenes, SCENE_LOSS_NOTE } from './saved-scene.js'
 import { nsPerUnit } from './units.js'
 
 /** Profiles of one name and kind, on their way to becoming one. */
@@ -127,6 +128,11 @@ function joinMetadata(keys: Metadata[]): Metadata {
     dropped[cause] = sum((key) => key.dropped[cause])
   }
   const verdicts = new Set(keys.map((key) => key.verdict))
+  const notes = new Set(keys.flatMap((key) => key.notes))
+  const scene = joinScenes(
+    keys.flatMap((key) => key.scene ?? []),
+    () => notes.add(SCENE_LOSS_NOTE),
+  )
   return {
     ...keys[0],
     renderer: [...new Set(keys.map((key) => key.renderer))].join(' + '),
@@ -151,7 +157,8 @@ function joinMetadata(keys: Metadata[]): Metadata {
       : undefined,
     blockedNsByCall: sumByName(keys.map((key) => key.blockedNsByCall)),
     framesBySource: sumByName(keys.map((key) => key.framesBySource)),
-    notes: [...new Set(keys.flatMap((key) => key.notes))],
+    scene,
+    notes: [...notes],
     roots: keys.flatMap((key) => key.roots),
   }
 }

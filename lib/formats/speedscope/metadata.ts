@@ -10,6 +10,7 @@ import {
 } from '../../model/recording.js'
 import { FORMAT_VERSION, type Metadata, type Profile, type SavedRoot } from './file.js'
 import { isObject, shown, type JsonObject } from './loose-json.js'
+import { readScene, SCENE_LOSS_NOTE } from './saved-scene.js'
 
 export function whyTooNew(profile: unknown): string | null {
   const key = isObject(profile) ? profile.webglProfiler : undefined
@@ -49,6 +50,10 @@ export function readMetadata(key: JsonObject): Metadata {
   for (const cause of Object.keys(dropped) as (keyof Dropped)[]) {
     dropped[cause] = countIn(key.dropped, cause)
   }
+  const notes = listOf(key.notes, (note) => typeof note === 'string')
+  let hasSceneLoss = false
+  const scene = readScene(key.scene, () => (hasSceneLoss = true))
+  if (hasSceneLoss && !notes.includes(SCENE_LOSS_NOTE)) notes.push(SCENE_LOSS_NOTE)
   return {
     ...key,
     version,
@@ -79,7 +84,8 @@ export function readMetadata(key: JsonObject): Metadata {
     blockedNsByCall: isObject(key.blockedNsByCall) ? countsIn(key.blockedNsByCall) : undefined,
     framesBySource: isObject(key.framesBySource) ? countsIn(key.framesBySource) : undefined,
     context: typeof key.context === 'string' ? key.context : undefined,
-    notes: listOf(key.notes, (note) => typeof note === 'string'),
+    scene,
+    notes,
     roots,
   }
 }

@@ -11,9 +11,11 @@ import { writeSpeedscope } from './write.js'
 export function restackFile(file: SpeedscopeFile): SpeedscopeFile {
   const outdated = groupTracks(file.profiles).filter(isOutdated)
   if (outdated.length === 0) return file
-  const frameIndex = new Map(file.shared.frames.map(({ name }, index) => [name, index]))
   const redrawn = new Map<Profile, Profile>()
   for (const tracks of outdated) {
+    // In a merged file, other recordings have frames of these names at their own lines of code.
+    const events = (tracks as EventedProfile[]).flatMap((track) => track.events)
+    const frameIndex = new Map(events.map(({ frame }) => [file.shared.frames[frame].name, frame]))
     const stacks = readRecordings({ ...file, profiles: tracks }).map((each) =>
       runToEnd(restack(each)),
     )

@@ -4,6 +4,7 @@ import { version } from '../../../package.json'
 import { COUNTER_NAMES } from '../../model/counters.js'
 import type { Job } from '../../model/job.js'
 import { rootRows, tracksOf, type Recording, type Root, type Track } from '../../model/recording.js'
+import { placeTree, type PlaceTree } from '../../model/scene.js'
 import type { Spans } from '../../model/spans.js'
 import { JsonItems } from '../json-pieces.js'
 import { FORMAT_VERSION, SCHEMA_URL, type FileHeader, type SavedRoot } from './file.js'
@@ -18,17 +19,18 @@ export function* writeSpeedscope(recordings: Recording[], header?: FileHeader): 
   let separator = ''
   for (const recording of recordings) {
     const { spans, cpuSpans = spans } = recording
+    const places = placeTree(recording.facts?.scene)
     for (const track of tracksOf(recording)) {
       pieces.push(separator)
       separator = ','
       yield* writeHead(pieces, recording, track)
-      yield* writeEvents(pieces, track === 'cpu' ? cpuSpans : spans, track, frameIndex)
+      yield* writeEvents(pieces, track === 'cpu' ? cpuSpans : spans, track, places, frameIndex)
     }
   }
   pieces.push('],"shared":{"frames":[')
   const frames = new JsonItems(pieces)
-  for (const name of frameIndex.keys()) {
-    frames.add(JSON.stringify({ name }))
+  for (const json of frameIndex.keys()) {
+    frames.add(json)
     if (frames.flushIfFull()) yield
   }
   frames.flush()
@@ -48,9 +50,9 @@ function* writeHead(pieces: string[], recording: Recording, track: Track): Job<v
   const name = isSecondTrack ? recording.name.replace('GPU', 'CPU') : recording.name
   pieces.push(leftOpen({ type: 'evented', name, unit, startValue: 0 }))
   if (!facts) return
-  pieces.push(
-    `,"webglProfiler":${leftOpen({ version: FORMAT_VERSION, track, ...facts })},"roots":[`,
-  )
+  const key = { version: FORMAT_VERSION, track, ...facts }
+  if (isSecondTrack) delete key.scene
+  pieces.push(`,"webglProfiler":${leftOpen(key)},"roots":[`)
   const roots = new JsonItems(pieces)
   for (const [root, row] of rootRows(recording)) {
     roots.add(JSON.stringify(isSecondTrack ? root : withCounts(root, spans, row)))
@@ -70,29 +72,40 @@ function withCounts(root: Root, spans: Spans, row: number): SavedRoot {
   return saved
 }
 
-/** The rest of a profile. Adds the names that it meets to `frameIndex`. */
+/** The rest of a profile. Adds the JSON of the stack frames that it meets to `frameIndex`. */
 function* writeEvents(
   pieces: string[],
   spans: Spans,
   track: Track,
+  places: PlaceTree,
   frameIndex: Map<string, number>,
 ): Job<void> {
   pieces.push(',"events":[')
   const [startNs, endNs] = spans.timeline(track)
   const events = new JsonItems(pieces)
-  const openRows: number[] = []
+  const open: { row: number; frame: number; node: PlaceTree | undefined }[] = []
+  /** By place, or by name for a scope that has none. Saves making JSON for every row. */
+  const known = new Map<PlaceTree | string, number>()
   let lastNs = 0
   for (let row = 0; row < spans.length; row++) {
     const name = spans.name[row]
-    if (!frameIndex.has(name)) frameIndex.set(name, frameIndex.size)
-    events.add(`{"type":"O","frame":${frameIndex.get(name)},"at":${startNs[row]}}`)
-    openRows.push(row)
-    while (openRows.length > 0) {
-      const innermost = openRows[openRows.length - 1]
-      if (innermost + spans.size[innermost] > row + 1) break
-      lastNs = endNs[innermost]
-      events.add(`{"type":"C","frame":${frameIndex.get(spans.name[innermost])},"at":${lastNs}}`)
-      openRows.pop()
+    const node = (open.length > 0 ? open[open.length - 1].node : places)?.children.get(name)
+    let frame = known.get(node ?? name)
+    if (frame === undefined) {
+      const at = node?.place?.stack[0]
+      const json = JSON.stringify({ name, file: at?.file, line: at?.line, col: at?.column })
+      frame = frameIndex.get(json) ?? frameIndex.size
+      frameIndex.set(json, frame)
+      known.set(node ?? name, frame)
+    }
+    events.add(`{"type":"O","frame":${frame},"at":${startNs[row]}}`)
+    open.push({ row, frame, node })
+    while (open.length > 0) {
+      const innermost = open[open.length - 1]
+      if (innermost.row + spans.size[innermost.row] > row + 1) break
+      lastNs = endNs[innermost.row]
+      events.add(`{"type":"C","frame":${innermost.frame},"at":${lastNs}}`)
+      open.pop()
     }
     if (events.flushIfFull()) yield
   }
