@@ -1,16 +1,18 @@
 // Finds the page's WebGPU devices, asks for their timestamps on its behalf, and instruments them.
 
 import { TIMESTAMP_FEATURE, WebGPUBackend } from '../api/webgpu-backend.js'
-import { AutoFrames } from '../instrument/auto-frames.js'
+import { AwaitedFrames } from '../instrument/awaited-frames.js'
 import { GpuInstruments } from '../instrument/webgpu/gpu-instruments.js'
 import { PassScopes } from '../instrument/webgpu/pass-scopes.js'
 import { CallObserver } from '../intercept/calls.js'
+import { gpuWaitCalls } from '../intercept/gpu-waits.js'
 import type { Undo } from '../intercept/wraps.js'
 import { noteUntouched } from '../timers/own-calls.js'
 import type { ContextList } from './context-list.js'
 
 export function watchWebGPU(contexts: ContextList): Undo {
   const instruments = new GpuInstruments()
+  const waits = gpuWaitCalls()
   const strangers = new CallObserver({
     createCommandEncoder: { before: (_, _args, _name, device) => meet(device as GPUDevice) },
   })
@@ -34,6 +36,8 @@ export function watchWebGPU(contexts: ContextList): Undo {
   function wrapClasses(): void {
     adapters.watchClass(globalThis.GPUAdapter?.prototype, true)
     strangers.watchClass(globalThis.GPUDevice?.prototype, true)
+    waits.watchClass(globalThis.GPUQueue?.prototype, true)
+    waits.watchClass(globalThis.GPUBuffer?.prototype, true)
     instruments.prepare()
   }
 
@@ -43,12 +47,12 @@ export function watchWebGPU(contexts: ContextList): Undo {
     noteUntouched(device.queue)
     contexts.add(device, 'webgpu', (recorded) => {
       const { recorder } = recorded
-      const frames = new AutoFrames(recorder)
-      const scopes = new PassScopes(recorder, [recorded, frames])
+      const awaited = new AwaitedFrames(recorder)
+      const scopes = new PassScopes(recorder, [awaited, recorded, awaited.frames])
       recorder.observe(scopes)
       instruments.watch(device, scopes)
       const backend = new WebGPUBackend(device)
-      return { backend, label: () => device.label, undo: () => frames.undo() }
+      return { backend, label: () => device.label, undo: () => awaited.undo() }
     })
     return device
   }
@@ -57,6 +61,6 @@ export function watchWebGPU(contexts: ContextList): Undo {
   const gpu = globalThis.navigator?.gpu
   entrance.watchClass(gpu && Object.getPrototypeOf(gpu), true)
   return () => {
-    for (const observers of [entrance, adapters, strangers, instruments]) observers.undo()
+    for (const observers of [entrance, adapters, strangers, waits, instruments]) observers.undo()
   }
 }

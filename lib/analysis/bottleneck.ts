@@ -1,5 +1,6 @@
 // Judges what limits the frame rate, for the report and the overlay alike.
 
+import type { FrameSource } from '../model/recording.js'
 import type { Limit } from './report-types.js'
 
 /** A timeline that fills less of the interval than this isn't what the frame waits for. */
@@ -21,16 +22,20 @@ export interface FrameLoad {
   intervalMs: number
   /** The display's period, if it is known. */
   refreshMs: number | null
+  source?: FrameSource
 }
 
-export function findLimit({ gpuMs, cpuMs, blockedMs, intervalMs, refreshMs }: FrameLoad): Limit {
+export function findLimit(load: FrameLoad): Limit {
+  const { gpuMs, cpuMs, blockedMs, intervalMs, refreshMs, source = 'animation' } = load
+  const isOnDisplay = source === 'animation' || source === 'xr'
   const busyMs = Math.max(gpuMs, cpuMs)
   const periodMs = refreshMs ?? SLOWEST_REFRESH_MS
   const hasMissed = intervalMs > periodMs * (refreshMs === null ? UNSURE_MISS_RATIO : MISS_RATIO)
   // Work that just misses a refresh waits for the next, so up to a period of the interval is empty.
   const hasJustMissed =
     hasMissed && busyMs > Math.max((intervalMs - periodMs) * BUSY_SHARE, periodMs)
-  if (busyMs < intervalMs * BUSY_SHARE && !hasJustMissed) {
+  if (busyMs < intervalMs * BUSY_SHARE && !(hasJustMissed && isOnDisplay)) {
+    if (!isOnDisplay) return 'page'
     if (hasMissed) return 'unexplained'
     return refreshMs === null && busyMs > intervalMs / 2 ? 'display or work' : 'display'
   }

@@ -2,7 +2,13 @@
 // counted as they finish, and every figure is a mean over a few frames in a row.
 
 import { BLOCKED_NS } from '../model/counters.js'
-import { NS_PER_MS, rootRows, type Recording, type RecordingFacts } from '../model/recording.js'
+import {
+  NS_PER_MS,
+  rootRows,
+  type FrameSource,
+  type Recording,
+  type RecordingFacts,
+} from '../model/recording.js'
 import type { Spans } from '../model/spans.js'
 import { mean, median, sum } from '../model/statistics.js'
 import { findLimit, type FrameLoad } from './bottleneck.js'
@@ -37,7 +43,16 @@ export function blockedNs(spans: Spans, row: number): number {
 
 /** The call that blocked for longest in all. */
 export function mostBlockingCall({ blockedNsByCall }: RecordingFacts): string | null {
-  return Object.entries(blockedNsByCall ?? {}).sort((a, b) => b[1] - a[1])[0]?.[0] ?? null
+  return keyOfLargest(blockedNsByCall) ?? null
+}
+
+/** What ran most of the automatic frames. */
+export function mainSource({ framesBySource }: RecordingFacts): FrameSource | undefined {
+  return keyOfLargest(framesBySource) as FrameSource | undefined
+}
+
+function keyOfLargest(amounts: Record<string, number> = {}): string | undefined {
+  return Object.entries(amounts).sort((a, b) => b[1] - a[1])[0]?.[0]
 }
 
 export function sampleFrames(recording: Recording): FrameSample[] {
@@ -85,12 +100,15 @@ export function findPace(
     const runs = values.slice(runLength - 1).map((_, from) => values.slice(from, from + runLength))
     return median(runs.map(mean)) / NS_PER_MS
   }
+  const source = mainSource(facts)
   const load: FrameLoad = {
     gpuMs: typicalMs('gpuNs'),
     cpuMs: typicalMs('cpuNs'),
     blockedMs: facts.blockedNsByCall ? typicalMs('blockedNs') : null,
     intervalMs: typicalMs('intervalNs'),
-    refreshMs: facts.refreshNs ? facts.refreshNs / NS_PER_MS : null,
+    // A headset has a display of its own.
+    refreshMs: facts.refreshNs && source !== 'xr' ? facts.refreshNs / NS_PER_MS : null,
+    source,
   }
   if (undisturbed) {
     const { gpuMs, cpuMs, blockedMs } = undisturbed
@@ -98,9 +116,10 @@ export function findPace(
     const addedMs = Math.max(load.gpuMs, load.cpuMs) - busyMs
     const leastMs = Math.max(busyMs, Math.min(load.refreshMs ?? 0, load.intervalMs))
     // If the detailed frames set the pace, then so would the undisturbed ones, or else the display.
-    const isPacedByWork = findLimit(load) !== 'unexplained'
-    const intervalMs = isPacedByWork ? leastMs : Math.max(load.intervalMs - addedMs, leastMs)
-    Object.assign(load, { gpuMs, cpuMs, blockedMs, intervalMs })
+    const limit = findLimit(load)
+    if (limit === 'unexplained') load.intervalMs = Math.max(load.intervalMs - addedMs, leastMs)
+    else if (limit !== 'page') load.intervalMs = leastMs
+    Object.assign(load, { gpuMs, cpuMs, blockedMs })
   }
   return { limit: findLimit(load), ...load, blockedIn: mostBlockingCall(facts) }
 }

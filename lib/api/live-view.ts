@@ -1,12 +1,18 @@
 import { CallTree } from '../analysis/call-tree.js'
-import { blockedNs, canPlaceFrames, finishNs, mostBlockingCall } from '../analysis/pace.js'
+import {
+  blockedNs,
+  canPlaceFrames,
+  finishNs,
+  mainSource,
+  mostBlockingCall,
+} from '../analysis/pace.js'
 import { sum } from '../analysis/statistics.js'
 import { writeSpeedscope } from '../formats/speedscope/write.js'
 import type { UnitRef } from '../model/block.js'
 import type { History } from '../model/history.js'
 import type { Job } from '../model/job.js'
 import { NOT_A_FRAME } from '../model/marks.js'
-import { NS_PER_MS, type RecordingFacts } from '../model/recording.js'
+import { NS_PER_MS, type FrameSource, type RecordingFacts } from '../model/recording.js'
 import type { Snapshot } from '../recorder/snapshot.js'
 import { clockStepNs } from '../timers/clock-step.js'
 import { download } from './download.js'
@@ -47,6 +53,7 @@ export interface LiveView extends Pick<
   dropped: number
   /** The call that has waited longest for the GPU. */
   blockedIn: string | null
+  source?: FrameSource
   resolutionMs: number
   cpuResolutionMs: number
   download(): Promise<void>
@@ -94,6 +101,7 @@ export function readLiveView(profiler: Profiler, count?: number): LiveView | nul
     frames: frames.slice(-(count ?? Infinity)),
     aligned: facts.aligned,
     blockedIn: mostBlockingCall(facts),
+    source: mainSource(facts),
     isRunning: writer !== null,
     hasFrames,
     dropped: sum(Object.values(omissions.dropped)),

@@ -10,6 +10,12 @@ import send from 'send'
 /** Engines such as Unity ship `game.wasm.br`, and count on the browser to unpack it. */
 const ENCODINGS: Record<string, string | undefined> = { '.br': 'br', '.gz': 'gzip' }
 
+/**
+ * Gives a page and its workers `SharedArrayBuffer`. COOP and COEP would too, but they block iframes
+ * of other sites and cut off pop-ups. This only leaves cookies out of plain requests to other sites.
+ */
+const ISOLATION = ['document-isolation-policy', 'isolate-and-credentialless'] as const
+
 export interface Site {
   origin: string
   close(): void
@@ -19,9 +25,11 @@ export interface Site {
 export async function serveFolder(
   folder: string,
   extras: Record<string, string> = {},
+  { isIsolated = false }: { isIsolated?: boolean } = {},
 ): Promise<Site> {
   const root = await realpath(folder)
   const server = createServer((request, response) => {
+    if (isIsolated) response.setHeader(...ISOLATION)
     // It rejects when the address can't be decoded, or names nothing on the disk.
     answer(request, response, root, extras).catch(() => refuse(response, 404))
   })

@@ -2,6 +2,7 @@
 
 import { MAX_FAIR_DISTORTION } from '../analysis/distortion.js'
 import type { Limit, Pace, Report } from '../analysis/report-types.js'
+import type { FrameSource } from '../model/recording.js'
 import { formatMs } from './numbers.js'
 
 type Figures = Pick<Pace, 'limit' | 'gpuMs' | 'cpuMs' | 'blockedIn'>
@@ -18,6 +19,15 @@ const LIMIT_WORDS: Record<Limit, string> = {
   'display or work': 'Display- or',
   unexplained: 'Slower than the display',
   page: 'Paced by the page',
+}
+
+/** What a frame waits for, where that is not the display. */
+const PACE_WORDS: Partial<Record<FrameSource, string>> = {
+  timer: "The page's own timer sets the pace",
+  video: "The video's frames set the pace",
+  message: 'The messages that the page draws on set the pace',
+  await: "The page's own loop sets the pace: it awaits the GPU before each frame",
+  task: 'The page draws on events, or from a loop whose start was not seen',
 }
 
 export function verdictHeadline({ limit, gpuMs, cpuMs, blockedIn }: Figures): string {
@@ -76,11 +86,18 @@ function describeWait({ limit, cpuMs, blockedMs, blockedIn }: Pace): string | nu
 }
 
 function explain(pace: Pace, report: Report): string | null {
-  const { limit, gpuMs, cpuMs, blockedMs, intervalMs, refreshMs } = pace
+  const { limit, gpuMs, cpuMs, blockedMs, intervalMs, refreshMs, source } = pace
   const uploadMs = uploadCpuMs(report)
+  if (limit === 'page') {
+    const unseen = source === 'task' ? " Script before a frame's first draw is not counted." : ''
+    const cause =
+      (source && Object.hasOwn(PACE_WORDS, source) && PACE_WORDS[source]) || PACE_WORDS.task
+    return `${cause}. Neither the GPU nor the CPU fills the time between frames.${unseen}`
+  }
   if (limit === 'display or work') {
     const [slow, fast] = [1000, 2000].map((ms) => Math.round(ms / intervalMs))
-    return `This keeps up with a ${slow} Hz display, but misses every other refresh at ${fast} Hz. The record command can tell which.`
+    const remedy = source === 'xr' ? '' : ' The record command can tell which.'
+    return `This keeps up with a ${slow} Hz display, but misses every other refresh at ${fast} Hz.${remedy}`
   }
   if (limit === 'unexplained') {
     const display = refreshMs ? `The display takes one every ${formatMs(refreshMs)} ms. ` : ''

@@ -2,7 +2,8 @@
 
 import { rowsFor, type CallHook, type CallTable } from '../intercept/calls.js'
 import { READ_BACK_CALLS } from '../intercept/gl-call-names.js'
-import { tickStartMs } from '../intercept/ticks.js'
+import { knownTurn } from '../intercept/ticks.js'
+import type { Turn } from '../intercept/turn.js'
 import { BLOCKED_NS } from '../model/counters.js'
 import { NS_PER_MS } from '../model/recording.js'
 import type { RecorderObserver } from '../recorder/observer.js'
@@ -37,9 +38,9 @@ export class BlockingCalls implements RecorderObserver, WorkObserver {
   readonly #clock = performance
   #name = ''
   #startMs = 0
-  /** Waits outside any frame, by call, and the tick that they were in. */
+  /** Waits outside any frame, by call, and the turn that they were in. */
   readonly #earlyNs = new Map<string, number>()
-  #earlyTickMs = NaN
+  #earlyTurn: Turn | null = null
 
   constructor(recorder: Recorder) {
     this.#recorder = recorder
@@ -62,15 +63,19 @@ export class BlockingCalls implements RecorderObserver, WorkObserver {
     if (waitMs <= leastMs) return
     const waitNs = Math.round(waitMs * NS_PER_MS)
     if (writer.depth > 0) return this.#count(this.#name, waitNs)
-    if (this.#earlyTickMs !== tickStartMs) this.#earlyNs.clear()
-    this.#earlyTickMs = tickStartMs
+    const turn = knownTurn()
+    if (this.#earlyTurn !== turn) this.#earlyNs.clear()
+    this.#earlyTurn = turn
+    if (!turn) return
     this.#earlyNs.set(this.#name, (this.#earlyNs.get(this.#name) ?? 0) + waitNs)
   }
 
-  /** An automatic frame opens at its first work, but covers its tick from the start. */
+  /** An automatic frame opens at its first work, but covers its turn from the start. */
   beforeWork(): void {
     if (this.#earlyNs.size === 0) return
-    if (this.#earlyTickMs === tickStartMs && this.#recorder.writer?.depth) {
+    if (this.#earlyTurn === knownTurn()) {
+      // An upload may come first, and a draw begin the frame after it.
+      if (!this.#recorder.isInFrame() || !this.#recorder.writer?.depth) return
       for (const [name, waitNs] of this.#earlyNs) this.#count(name, waitNs)
     }
     this.#earlyNs.clear()

@@ -8,5 +8,6 @@ export type WorkKind = 'draw' | 'clear' | 'transfer'
 
 /** Told of a call that makes the GPU work before it gets a scope, whether or not the profiler runs. */
 export interface WorkObserver {
-  beforeWork(kind: WorkKind): void
+  /** WebGPU gives the `name` of the pass or copy. */
+  beforeWork(kind: WorkKind, name?: string): void
 }

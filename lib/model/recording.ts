@@ -5,6 +5,9 @@ import type { Spans } from './spans.js'
 
 export const NS_PER_MS = 1e6
 
+/** The root of automatic scopes that are in no frame. */
+export const OUTSIDE_FRAMES = 'outside frames'
+
 export type TimerKind = 'query' | 'sync' | 'timestamp'
 export type Track = 'gpu' | 'cpu'
 
@@ -84,6 +87,8 @@ export interface RecordingFacts {
   blockedNsByCall?: Record<string, number>
   /** How many automatic frames each `FrameSource` gave. Absent if there were none. */
   framesBySource?: Record<string, number>
+  /** Frames numbered below this were drawn before the page's loop began. They are laid out as scopes. */
+  strayFrames?: number
   /** Where automatic scopes are drawn. Only the first track of a saved recording has it. */
   scene?: Scene
   /** Caveats in words, for the reader of a report. */

@@ -60,7 +60,8 @@ export function read(view: LiveView | null, picked?: LiveFrame): Reading {
     const kept = frames.slice(start).filter(({ unit }) => unit)
     const blockedMs = mean(kept.map((each) => each.blockedMs))
     const load = { gpuMs: frame.gpuMs, cpuMs: frame.cpuMs, blockedMs, intervalMs, refreshMs: null }
-    return verdictHeadline({ limit: findLimit(load), ...load, blockedIn: view.blockedIn })
+    const limit = findLimit({ ...load, source: view.source })
+    return verdictHeadline({ limit, ...load, blockedIn: view.blockedIn })
   }
 
   return {

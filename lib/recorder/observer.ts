@@ -6,10 +6,11 @@ export interface RecorderObserver {
   /** The timer is about to be made. It may still refuse. */
   beforeStart?(): void
   afterStart?(session: Session): void
+  beforeStop?(): void
   afterStop?(session: Session): void
   afterDispose?(): void
   /** The app is opening a scope, whether or not the profiler runs. */
-  beforeAppScope?(): void
+  beforeAppScope?(name: string): void
   /** The app has opened a scope that has a mark, the newest. */
   afterAppScope?(name: string, session: Session): void
   /** The app is beginning a frame, whether or not the profiler runs. */

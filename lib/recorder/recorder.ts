@@ -26,6 +26,8 @@ export class Recorder {
   session: Session | null = null
   /** Null while stopped. */
   writer: MarkWriter | null = null
+  /** That of the recording's next frame. */
+  frameNumber = 0
   /** Apart from the other warnings, which ever-changing names would crowd out. */
   readonly #leaks = new Warnings()
   readonly #collector = new Collector()
@@ -40,7 +42,6 @@ export class Recorder {
   /** At most one of these two is open in the recording at a time. */
   #appFrame = FrameState.Closed
   #autoFrame = FrameState.Closed
-  #frameNumber = 0
   #wholeFrameNumber = -1
 
   constructor(readonly settings: Settings) {}
@@ -57,7 +58,7 @@ export class Recorder {
     const session = new Session(createTimer, this.settings, this.warnings, this.#onUnit)
     this.session = session
     this.writer = session.writer
-    this.#frameNumber = 0
+    this.frameNumber = 0
     this.#collector.add(session)
     for (const observer of this.#observers) observer.afterStart?.(session)
   }
@@ -65,6 +66,7 @@ export class Recorder {
   stop(): void {
     const writer = this.writer
     if (!writer) throw new Error('The profiler is not running. Call start() first.')
+    for (const observer of this.#observers) observer.beforeStop?.()
     if (this.#depth > 0) warn(`stop() closed scopes that were left open: ${this.#listOpen()}.`)
     this.#inheritedDepth += this.#depth
     this.#closeScopes(writer)
@@ -88,7 +90,8 @@ export class Recorder {
   }
 
   push(name: string, level: number): void {
-    if (this.#areScopesObserved) for (const observer of this.#observers) observer.beforeAppScope?.()
+    if (this.#areScopesObserved)
+      for (const observer of this.#observers) observer.beforeAppScope?.(name)
     const writer = this.writer
     if (writer === null) {
       this.#inheritedDepth++
@@ -199,8 +202,8 @@ export class Recorder {
 
   /** The next frame gets no scopes, and so no switch of the timer inside it. Returns its number. */
   timeNextFrameWhole(): number {
-    this.#wholeFrameNumber = this.#frameNumber
-    return this.#frameNumber
+    this.#wholeFrameNumber = this.frameNumber
+    return this.frameNumber
   }
 
   /** Condemns the unit that is open, if any. */
@@ -208,21 +211,28 @@ export class Recorder {
     this.writer?.spoil(fault)
   }
 
-  /** Begins a frame on the app's behalf, as from `startMs`, unless one is being recorded. */
-  beginAutoFrame(startMs: number): void {
+  /**
+   * Begins a frame on the app's behalf, as from `startMs`, unless one is being recorded.
+   * `adopt` may give its number to a unit that is open already, and returns whether it did.
+   */
+  beginAutoFrame(startMs: number, adopt: (frameNumber: number) => boolean): void {
     if (this.#autoFrame !== FrameState.Closed || this.#isInAppFrame()) return
     const writer = this.writer
     this.#autoFrame = writer ? FrameState.Open : FrameState.Inherited
     if (!writer) return
-    this.#openFrame(writer, startMs)
+    const number = this.frameNumber
+    const hasScopes = number >= this.settings.warmupFrames && number !== this.#wholeFrameNumber
+    if (hasScopes && adopt(number)) this.frameNumber++
+    else this.#openFrame(writer, startMs)
   }
 
-  endAutoFrame(): void {
+  /** On the CPU's track it ends at `endMs`, if that is given. */
+  endAutoFrame(endMs: number = NaN): void {
     if (this.#autoFrame === FrameState.Closed) return
     if (this.#autoFrame === FrameState.Open) {
       // The app didn't ask for this, so its later pops of scopes closed here must not throw.
       this.#inheritedDepth += this.#depth
-      this.#closeFrame(this.writer!, true)
+      this.#closeFrame(this.writer!, true, endMs)
     }
     this.#autoFrame = FrameState.Closed
     this.#tellFrameEnd()
@@ -250,7 +260,7 @@ export class Recorder {
     if (this.#depth > 0) this.#warnLeftOpen('beginFrame()', 0)
     this.#inheritedDepth += this.#depth
     this.#closeScopes(writer)
-    const frameNumber = this.#frameNumber++
+    const frameNumber = this.frameNumber++
     if (frameNumber >= this.settings.warmupFrames) {
       writer.openFrame(frameNumber, frameNumber === this.#wholeFrameNumber)
       if (writer.skippedDepth === 0) writer.backdate(startMs)
@@ -262,10 +272,11 @@ export class Recorder {
     writer.cut()
   }
 
-  #closeFrame(writer: MarkWriter, isRecorded: boolean): void {
+  #closeFrame(writer: MarkWriter, isRecorded: boolean, endMs: number = NaN): void {
     if (this.#depth > 0) this.#warnLeftOpen('endFrame()', 0)
     this.#closeScopes(writer)
     if (isRecorded) writer.close()
+    writer.backdate(endMs)
     writer.cut()
   }
 

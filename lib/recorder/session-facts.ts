@@ -6,6 +6,8 @@ import type { Omissions } from './omissions.js'
 
 /** How a recording is being made. It doesn't refer to the context, and so can outlive it. */
 export class SessionFacts {
+  /** What the automatic frames have found. */
+  sources: Pick<RecordingFacts, 'framesBySource' | 'strayFrames'> = {}
   readonly #id = Math.random().toString(36).slice(2) + Date.now().toString(36)
   readonly #timer: TimerFacts
   readonly #omissions: Omissions
@@ -44,6 +46,7 @@ export class SessionFacts {
       warmupFrames: omissions.warmupFrames,
       cutScopes: omissions.cutScopes,
       ...(this.#blockedNsByCall && { blockedNsByCall: { ...this.#blockedNsByCall } }),
+      ...this.sources,
       notes: [...omissions.notes],
     }
   }

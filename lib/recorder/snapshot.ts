@@ -2,7 +2,12 @@ import type { Fault } from '../model/faults.js'
 import type { KeptUnits } from '../model/history.js'
 import { ROWS_PER_STEP, type Job } from '../model/job.js'
 import { NOT_A_FRAME } from '../model/marks.js'
-import type { Recording, RecordingFacts, Root } from '../model/recording.js'
+import {
+  OUTSIDE_FRAMES,
+  type Recording,
+  type RecordingFacts,
+  type Root,
+} from '../model/recording.js'
 import { Spans } from '../model/spans.js'
 import type { TimerFacts } from '../timers/timer.js'
 import { CLOCK_TOLERANCE_NS } from './clock-aligner.js'
@@ -53,10 +58,13 @@ function* layOutUnits(snapshot: Snapshot, facts: RecordingFacts): Job<Layout> {
     const gpuShiftNs = snapshot.facts.overlaps
       ? -originNs
       : Math.max(-originNs, gpuEndNs - source.gpuStartNs[row])
-    gpuEndNs = spans.gpuEndNs[spans.appendTree(source, row, gpuShiftNs, -originNs)]
+    const root = spans.appendTree(source, row, gpuShiftNs, -originNs)
+    gpuEndNs = spans.gpuEndNs[root]
     const number = block.frameNumber[unit]
+    const isFrame = number >= (facts.strayFrames ?? 0)
+    if (!isFrame && number !== NOT_A_FRAME) spans.name[root] = OUTSIDE_FRAMES
     roots.push({
-      ...(number === NOT_A_FRAME ? { kind: 'scope' } : { kind: 'frame', number }),
+      ...(isFrame ? { kind: 'frame', number } : { kind: 'scope' }),
       ...(outlier && { outlier }),
       uncertaintyNs: Math.round(block.uncertaintyNs[unit]),
     })

@@ -1,6 +1,6 @@
 import { existsSync, accessSync, constants, statSync } from 'node:fs'
-import { basename, dirname, join, resolve } from 'node:path'
-import { pathToFileURL, fileURLToPath } from 'node:url'
+import { dirname, resolve } from 'node:path'
+import { pathToFileURL } from 'node:url'
 import {
   NothingCaptured,
   type PageScript,
@@ -8,11 +8,11 @@ import {
 } from '../../capture/record/options.js'
 import { record, type Outcome } from '../../capture/record/record.js'
 import { toFile } from '../../capture/record/to-file.js'
-import { serveFolder } from '../../capture/serve-folder.js'
-import { shareablePath, withoutSecrets } from '../../capture/shareable-name.js'
+import { withoutSecrets } from '../../capture/shareable-name.js'
 import type { SpeedscopeFile } from '../../formats/speedscope/file.js'
 import { complain, EXIT_FAILURE, EXIT_FINDING, inform, showProgress, warn } from '../io/console.js'
 import { STANDARD_STREAM } from '../io/find-inputs.js'
+import { locatePage } from '../io/locate-page.js'
 import { systemReason } from '../io/system-error.js'
 import { writeProfile } from '../io/write-output.js'
 import { printReports } from './report.js'
@@ -27,6 +27,7 @@ interface Options extends Omit<
   'url' | 'frames' | 'seconds' | 'viewport' | 'setup' | 'script' | 'timeoutMs'
 > {
   output: string
+  root?: string
   frames?: number
   seconds?: number
   viewport?: RecordOptions['viewport']
@@ -42,7 +43,7 @@ export async function run(target: string, options: Options): Promise<number> {
   assertWritable(output)
   const setup = await loadScript(options.setup, '--setup')
   const script = await loadScript(options.script, '--script')
-  const { url, title, close } = await locate(target)
+  const { url, title, close } = await locatePage(target, options.root)
   const frames = options.frames ?? (seconds !== null || script ? null : DEFAULT_FRAMES)
   const settings = {
     ...options,
@@ -143,27 +144,6 @@ function assertWritable(output: string): void {
   }
   if (statSync(output, { throwIfNoEntry: false })?.isDirectory())
     throw new Error(`can't write ${output}: it is a folder`)
-}
-
-async function locate(target: string): Promise<{ url: string; title: string; close?: () => void }> {
-  if (/^https?:\/\//i.test(target)) return { url: target, title: target }
-  const [, name, query = ''] = existsSync(target)
-    ? [target, target]
-    : /^([^?#]*)(.*)$/s.exec(target)!
-  let path = resolve(name.startsWith('file:') ? fileURLToPath(name) : name)
-  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) path = join(path, 'index.html')
-  if (existsSync(path)) {
-    const { origin, close } = await serveFolder(dirname(path))
-    return {
-      url: `${origin}/${encodeURIComponent(basename(path))}${query}`,
-      title: shareablePath(path) + query,
-      close,
-    }
-  }
-  if (/^[\w.-]+:\d+(\/|$)/.test(target)) return { url: `http://${target}`, title: target }
-  throw new Error(
-    `${path}: no such file. To record a site, give its address with http:// or https://`,
-  )
 }
 
 async function loadScript(

@@ -30,7 +30,7 @@ export class PassScopes implements RecorderObserver {
 
   /** Opens its scope inside those of the debug groups. Null if it isn't to be recorded. */
   open(groups: string[], name: string, isCopy: boolean): TimedWork | null {
-    for (const observer of this.#workObservers) observer.beforeWork('draw')
+    for (const observer of this.#workObservers) observer.beforeWork('draw', name)
     const { writer, session } = this.#recorder
     if (!writer) return null
     const { autoScopes } = session!

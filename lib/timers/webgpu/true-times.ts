@@ -32,6 +32,7 @@ export function writeTrueTimes(
     if (isMeasured) measured.push(work)
     hasUnmeasuredPass ||= work?.state === State.Unmeasured && !work.isCopy
     issued.name[row] = work?.name ?? spans.name[source]
+    issued.counts.addRow(row, spans.counts, source)
     issued.cpuStartNs[row] = spans.cpuStartNs[source]
     issued.cpuEndNs[row] = spans.cpuEndNs[source++]
     issued.gpuStartNs[row] = isMeasured ? work.beginNs : NaN

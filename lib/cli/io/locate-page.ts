@@ -1,0 +1,68 @@
+// Turns the <page> of a command into an address, serving its folder if it is a file.
+
+import { existsSync, realpathSync, statSync } from 'node:fs'
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { serveFolder } from '../../capture/serve-folder.js'
+import { shareablePath } from '../../capture/shareable-name.js'
+
+export interface LocatedPage {
+  url: string
+  title: string
+  close?: () => void
+}
+
+/** `root` is the folder to serve in place of the page's own. */
+export async function locatePage(target: string, root?: string): Promise<LocatedPage> {
+  if (/^https?:\/\//i.test(target)) return remotePage(target, target, root)
+  const [, name, query = ''] = existsSync(target)
+    ? [target, target]
+    : /^([^?#]*)(.*)$/s.exec(target)!
+  let path = resolve(name.startsWith('file:') ? fileURLToPath(name) : name)
+  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) path = join(path, 'index.html')
+  if (existsSync(path)) {
+    const segments = root === undefined ? [basename(path)] : segmentsBelow(root, path)
+    const { origin, close } = await serveFolder(root ?? dirname(path), {}, { isIsolated: true })
+    const url = `${origin}/${segments.map(encodeURIComponent).join('/')}${query}`
+    return { url, title: shareablePath(path) + query, close }
+  }
+  if (/^[\w.-]+:\d+(\/|$)/.test(target)) return remotePage(`http://${target}`, target, root)
+  const isBelowRoot = root !== undefined && existsSync(join(root, name))
+  const advice = isBelowRoot
+    ? `Give the page's path from here, not from --root: ${join(root, name)}`
+    : 'To record a site, give its address with http:// or https://'
+  throw new Error(`${path}: no such file. ${advice}`)
+}
+
+function remotePage(url: string, title: string, root: string | undefined): LocatedPage {
+  if (root === undefined) return { url, title }
+  throw new Error('--root is for a local file. A page that is given by its address has a server')
+}
+
+/** The page's path below `root`. Throws if the server would refuse it. */
+function segmentsBelow(root: string, page: string): string[] {
+  if (root === '') throw new Error('--root must name a folder')
+  if (!existsSync(root)) throw new Error(`--root ${root}: no such folder`)
+  if (!statSync(root).isDirectory()) throw new Error(`--root ${root}: it is not a folder`)
+  const realRoot = realpathSync(root)
+  // Either may have been named through a link, as /tmp is on macOS.
+  const segments =
+    below(resolve(root), page) ?? below(realRoot, join(realpathSync(dirname(page)), basename(page)))
+  if (!segments) throw new Error(`--root ${root}: the page ${page} is not inside that folder`)
+  if (!below(realRoot, realpathSync(page))) {
+    throw new Error(`--root ${root}: the page ${page} is a link to a file outside that folder`)
+  }
+  const hidden = segments.find((segment) => segment.startsWith('.'))
+  if (hidden) {
+    throw new Error(
+      `--root ${root}: names that begin with a dot are not served, and the page's path has ${hidden}`,
+    )
+  }
+  return segments
+}
+
+function below(folder: string, path: string): string[] | null {
+  const rest = relative(folder, path)
+  const segments = rest.split(sep)
+  return isAbsolute(rest) || segments[0] === '..' ? null : segments
+}
