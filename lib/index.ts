@@ -1,3 +1,5 @@
+// First, since all of our code must come after its mark.
+export {} from './intercept/own-code.js'
 export { showOverlay, type OverlayOptions } from './overlay/show-overlay.js'
 export { WebGLProfiler, WebGLProfiler as default, type Options } from './api/webgl-profiler.js'
 export type { FrameReport, Report, ScopeReport, Times } from './analysis/report-types.js'

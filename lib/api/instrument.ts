@@ -1,5 +1,6 @@
 import { GlInstruments, InstrumentedContext } from '../instrument/gl-instruments.js'
 import { DETAILS } from '../instrument/work.js'
+import { markOwnCode, setOwnCodeEnd } from '../intercept/own-code.js'
 import { undoWhenCollected } from '../intercept/wraps.js'
 import { warn } from '../recorder/warnings.js'
 import { internalsOf } from './internals.js'
@@ -27,6 +28,7 @@ export function instrument(profiler: WebGLProfiler, options: InstrumentOptions =
     throw new Error('This profiler is already instrumented. Undo that first.')
   }
 
+  setOwnCodeEnd(ownCodeEnd)
   const instruments = new GlInstruments()
   const attachment = { pool: backend.pool(), recorder, detail, isNew: false, sceneLog: [] }
   const context = new InstrumentedContext(instruments, attachment)
@@ -48,3 +50,6 @@ export function instrument(profiler: WebGLProfiler, options: InstrumentOptions =
   }
   return undo
 }
+
+/** Keep it last in the file. */
+const ownCodeEnd = /* @__PURE__ */ markOwnCode(instrument)

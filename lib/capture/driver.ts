@@ -11,7 +11,7 @@ export interface Realm {
   session(): ProtocolSession
 }
 
-export type ProtocolSession = Pick<CDPSession, 'send'>
+export type ProtocolSession = Pick<CDPSession, 'send' | 'on' | 'off'>
 
 export interface Driver {
   /** Runs `source` in each frame and worker to come, ahead of its own scripts. Returns the undo. */

@@ -1,6 +1,10 @@
 // Places in the page's code: as a JavaScript engine tells them, and as a report gives them.
 
+import { fileName, isLibraryAddress } from './code-files.js'
+
 export const MAX_STACK_FRAMES = 8
+/** People don't write calls this far along a line. */
+const MINIFIED_COLUMN = 300
 
 export interface CodeLine {
   file: string
@@ -20,11 +24,16 @@ export type Stack = StackFrame[]
 export interface Caller {
   /** Its script's address, or the hash of one that was evaluated. */
   script: { url: string } | { scriptHash: string }
-  /** Both count from 1. */
+  /** What an evaluated script calls itself. */
+  sourceUrl?: string
+  /** Both count from 1. In WebAssembly, the column is the byte's number. */
   line: number
   column: number
   isWasm: boolean
+  /** `Water.draw` for a method, where the engine tells its class. */
   functionName: string | null
+  /** Where its function begins. */
+  functionStart?: { line: number; column: number }
 }
 
 /** @internal A frame that is fit to be saved. A name that a minifier made is null. */
@@ -43,12 +52,33 @@ export interface CodeLookup {
 
 /** @internal With no source maps, and no sight of the scripts. */
 export const UNMAPPED_CODE: CodeLookup = {
-  frameOf({ script, line, column, functionName }) {
-    const file = 'url' in script ? script.url.replace(/^\w+:\/\/[^/]*\/|[?#].*/g, '') : '(eval)'
-    return { file, line, column, function: functionName, isLibrary: /node_modules/.test(file) }
+  frameOf(caller) {
+    const { line, column } = caller
+    const address = addressOf(caller)
+    const name = writtenName(caller, column > MINIFIED_COLUMN)
+    const isLibrary = isLibraryAddress(address)
+    return { file: fileName(address), line, column, function: name, isLibrary }
   },
   findShader: () => undefined,
   notes: () => [],
+}
+
+/** @internal Empty for an evaluated script that gave itself no name. */
+export function addressOf({ script, sourceUrl }: Caller): string {
+  return 'url' in script ? script.url : (sourceUrl ?? '')
+}
+
+/** @internal As much of the engine's name for a function as a person wrote. Minifiers spare methods. */
+export function writtenName({ functionName, isWasm }: Caller, isMinified: boolean): string | null {
+  if (!functionName || /^(eval|anonymous|\$?(func)?\d+)$|\/|__WEBPACK/.test(functionName))
+    return null
+  if (isWasm) return functionName.replace(/^\$/, '')
+  const isMade = (part: string) =>
+    part.length <= 2 || (isMinified && part.length === 3 && !/^(run|add|map|end|pop)$/.test(part))
+  const [name, owner] = functionName.split('.').reverse()
+  if (isMade(name)) return null
+  // Bundlers put an underscore before a class that refers to itself.
+  return owner && !isMade(owner) ? `${owner.replace(/^_(?=[A-Z])/, '')}.${name}` : name
 }
 
 /** @internal */

@@ -1,0 +1,56 @@
+// Answers questions about a page's code from the scripts that were read, and says what was amiss.
+
+import { UNMAPPED_CODE, type Caller, type CodeFrame, type CodeLookup } from '../../model/stack.js'
+import type { PageScript } from './page-script.js'
+import { ShaderSearch } from './shader-search.js'
+import type { SourceFile } from './source-file.js'
+
+const MAX_NOTES = 3
+const WEBPACK_LINES =
+  "Lines may be a little off, since webpack's `eval` mode has no source maps. Set `devtool: 'eval-source-map'` for exact ones."
+
+export function lookupIn(scripts: PageScript[], shaderFiles: SourceFile[]): CodeLookup {
+  const frames = new Map<string, CodeFrame>()
+  const notes = new Set<string>()
+  let search: ShaderSearch | undefined
+
+  function findFrame(caller: Caller): CodeFrame {
+    const script = scripts.find((each) => each.holds(caller))
+    if (!script) return UNMAPPED_CODE.frameOf(caller)
+    try {
+      const frame = script.frameOf(caller)
+      const note = noteOn(script, frame)
+      if (note) notes.add(note)
+      return frame
+    } catch {
+      // Mappings are decoded only when first used.
+      notes.add(unreadMap(script, 'it is not a source map'))
+      return UNMAPPED_CODE.frameOf(caller)
+    }
+  }
+
+  return {
+    frameOf(caller) {
+      const key = JSON.stringify(caller)
+      if (!frames.has(key)) frames.set(key, findFrame(caller))
+      return frames.get(key)!
+    },
+    findShader(sources) {
+      search ??= new ShaderSearch([...shaderFiles, ...scripts.flatMap((each) => each.ownFiles())])
+      return search.find(sources)
+    },
+    notes: () => [...notes].slice(0, MAX_NOTES),
+  }
+}
+
+function noteOn(script: PageScript, frame: CodeFrame): string | undefined {
+  if (frame.isLibrary || script.isMapped) return undefined
+  if (script.mapFault) return unreadMap(script, script.mapFault)
+  if (script.isWebpackModule) return WEBPACK_LINES
+  if (!script.isMinified) return undefined
+  return `${script.name} is minified. Build with source maps to see your own files, lines and function names.`
+}
+
+function unreadMap({ name }: PageScript, cause: string): string {
+  return `The source map of ${name} was not used (${cause}), so its lines are those of the built file.`
+}

@@ -1,0 +1,43 @@
+// Loads the places where shaders are kept outside scripts: the document, and files that it fetched.
+
+import { fileName, isInLibraryFolder } from '../../model/code-files.js'
+import type { Realm } from '../driver.js'
+import type { Resources } from './resources.js'
+import { SHADER_FILE } from './shader-texts.js'
+import { SourceFile } from './source-file.js'
+
+const MAX_FETCHED_FILES = 200
+const LIST_FETCHED = `performance.getEntriesByType('resource')
+  .filter(({ initiatorType }) => /^(fetch|xmlhttprequest)$/.test(initiatorType))
+  .map(({ name }) => name)`
+
+/** Hands over each as it comes. One that can't be had is passed over. */
+export async function loadShaderFiles(
+  realm: Realm,
+  resources: Resources,
+  frameId: string | undefined,
+  onFile: (file: SourceFile) => void,
+): Promise<void> {
+  async function loadDocument(): Promise<void> {
+    if (!frameId) return
+    const url = realm.url().replace(/#.*/s, '')
+    // The browser's own copy. Asking the server again for a page could have effects.
+    const page = await realm.session().send('Page.getResourceContent', { frameId, url })
+    const text = page.base64Encoded ? Buffer.from(page.content, 'base64').toString() : page.content
+    resources.spend(text.length)
+    onFile(new SourceFile(fileName(url), text, false))
+  }
+
+  async function loadFetched(): Promise<void> {
+    const fetched = new Set((await realm.evaluate(LIST_FETCHED)) as string[])
+    const urls = [...fetched].filter(
+      (url) => /^https?:/.test(url) && SHADER_FILE.test(fileName(url)) && !isInLibraryFolder(url),
+    )
+    const loads = urls.slice(0, MAX_FETCHED_FILES).map(async (url) => {
+      onFile(new SourceFile(fileName(url), await resources.load(url, frameId), false))
+    })
+    await Promise.allSettled(loads)
+  }
+
+  await Promise.allSettled([loadDocument(), loadFetched()])
+}

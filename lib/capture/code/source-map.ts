@@ -1,0 +1,95 @@
+// One script's source map: from a place in the script to the user's file, line and function.
+
+import {
+  AnyMap,
+  decodedMappings,
+  traceSegment,
+  type SourceMapSegment,
+  type TraceMap,
+} from '@jridgewell/trace-mapping'
+import {
+  fileName,
+  isInLibraryFolder,
+  isLocalPath,
+  isNamedAsVendored,
+  isNamedForLibrary,
+} from '../../model/code-files.js'
+import type { Position } from './script-text.js'
+import { SourceFile } from './source-file.js'
+
+/** A user's own `three.js` or `regl.js` is far shorter than the library. */
+const LIBRARY_CHARACTERS = 40_000
+
+export interface Original extends Position {
+  file: SourceFile
+  /** What the identifier that begins just there was called. */
+  name: string | undefined
+}
+
+export function isLibraryByName(file: string, text: string | null): boolean {
+  return isNamedForLibrary(file) && (text === null || text.length > LIBRARY_CHARACTERS)
+}
+
+export class SourceMap {
+  readonly files: SourceFile[]
+  readonly #map: TraceMap
+
+  /** Throws if it is no map. `isLibrary` says that its script is a library's, whatever it holds. */
+  constructor(json: string, mapUrl: string, isLibrary: boolean) {
+    // A map may open with a line that keeps it from being run as a script.
+    const parsed = JSON.parse(json.replace(/^\uFEFF?(\)\]\}'.*)?/, ''))
+    if (typeof parsed.mappings !== 'string' && !Array.isArray(parsed.sections)) {
+      throw new Error('it has no mappings')
+    }
+    // With no address of its own, so that sources stay as they were written.
+    this.#map = new AnyMap(parsed)
+    const ignored = new Set(this.#map.ignoreList)
+    this.files = this.#map.resolvedSources.map((source, index) => {
+      const content = this.#map.sourcesContent?.[index]
+      const text = typeof content === 'string' ? content : null
+      const { address, isLocal } = locate(source, mapUrl)
+      const name = fileName(address, isLocal)
+      const isTheirs =
+        isLibrary ||
+        ignored.has(index) ||
+        isInLibraryFolder(address) ||
+        isLibraryByName(name, text) ||
+        (isNamedAsVendored(name) && !/(^|\/)src\//.test(name))
+      return new SourceFile(name, text, isTheirs)
+    })
+  }
+
+  /** `position` is within the script. Undefined for code that the bundler added. */
+  originalOf({ line, column }: Position): Original | undefined {
+    const segment: Readonly<SourceMapSegment> | null | undefined =
+      traceSegment(this.#map, line - 1, column - 1) ??
+      // A map of whole lines may begin each after its indent.
+      decodedMappings(this.#map)[line - 1]?.[0]
+    if (!segment || segment.length === 1) return undefined
+    const [generatedColumn, source, originalLine, originalColumn, nameIndex] = segment
+    const file = this.files[source]
+    if (!file || originalLine < 0 || originalColumn < 0) return undefined
+    const name = generatedColumn === column - 1 ? this.#map.names[nameIndex ?? -1] : undefined
+    return {
+      file,
+      line: originalLine + 1,
+      column: originalColumn + 1,
+      name: typeof name === 'string' ? name : undefined,
+    }
+  }
+}
+
+/** Where a source is, and whether that is on the disk of whoever built it. */
+function locate(source: string, mapUrl: string): { address: string; isLocal: boolean } {
+  const path = source.replaceAll('\\', '/')
+  const isRelative = !/^(\/|[\w+.-]+:)/.test(path)
+  if (!isRelative || !/^(https?|file):/.test(mapUrl) || !URL.canParse(path, mapUrl)) {
+    return { address: path, isLocal: false }
+  }
+  const [climb] = /^(\.\.\/)*/.exec(path)!
+  const levelsAboveSite = climb.length / 3 - (new URL(mapUrl).pathname.split('/').length - 2)
+  const isLocal =
+    levelsAboveSite > 2 ||
+    (levelsAboveSite >= 0 && climb !== '' && isLocalPath(path.slice(climb.length)))
+  return { address: new URL(path, mapUrl).href, isLocal }
+}

@@ -1,0 +1,47 @@
+// Tells our frames from the page's. In the user's bundle we share a script with the app, so what is
+// ours lies between two marks: this module, which comes first in our build, and `instrument()`,
+// which comes last. They are taken by top-level calls, which no minifier moves.
+
+import { readStack, type StackSite } from './stack-sites.js'
+
+/**
+ * The place of its caller. A minifier moves a function that is used once to where it is used, so
+ * naming `keptInPlace` a second time holds it, and all that it uses, between the marks.
+ */
+export function markOwnCode(keptInPlace?: unknown): OwnCodeMark {
+  return { site: readStack(3)[2], keptInPlace }
+}
+
+export interface OwnCodeMark {
+  site: StackSite | undefined
+  keptInPlace: unknown
+}
+
+const start = /* @__PURE__ */ markOwnCode()
+/** The agent has none, since all of its script is ours. */
+let end: StackSite | undefined
+
+export function setOwnCodeEnd(mark: OwnCodeMark): void {
+  end = mark.site
+}
+
+/** `innermost` is the frame that read the stack, which stands in if the first mark was not had. */
+export function isOwnCode(site: StackSite, innermost: StackSite): boolean {
+  const first = start.site ?? innermost
+  // Run from source, each of our modules is a script of its own.
+  const sourceFolder = /^(.*[\\/])intercept[\\/][\w-]+\.ts\b/.exec(first.url)?.[1]
+  if (sourceFolder) return site.url.startsWith(sourceFolder)
+  if (!isSameScript(site, first)) return false
+  if (!end || !start.site || !isSameScript(end, first)) return true
+  return !isBefore(site, first) && !isBefore(end, site)
+}
+
+function isSameScript(a: StackSite, b: StackSite): boolean {
+  // The text of a stack has no hashes, and has a word for no address.
+  if (a.hash && b.hash) return a.hash === b.hash
+  return (a.url || '<anonymous>') === (b.url || '<anonymous>')
+}
+
+function isBefore(a: StackSite, b: StackSite): boolean {
+  return (a.line - b.line || a.column - b.column) < 0
+}

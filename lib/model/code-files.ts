@@ -1,0 +1,79 @@
+// What a script's address says: the name to show for it, and whether it is a library's.
+
+const MAX_FILE_CHARACTERS = 200
+const CDN =
+  /^https?:\/\/((?:[\w-]+\.)*(?:unpkg\.com|jsdelivr\.net|cdnjs\.cloudflare\.com|esm\.(?:sh|run)|skypack\.dev|jspm\.(?:io|dev)|(?:ajax|maps)\.googleapis\.com|(?:cdn|preview)\.babylonjs\.com|code\.playcanvas\.com|api\.(?:tiles\.)?mapbox\.com|pixijs\.download|js\.arcgis\.com|code\.jquery\.com)|cesium\.com(?=\/downloads)|aframe\.io(?=\/releases)|threejs\.org(?=\/build))\//
+const LOCAL_PATH =
+  /^(?:[a-z]:|home|users|root|tmp|var|private|mnt|media|opt|srv|usr|volumes|work|workspaces?|builds)\//i
+const LIBRARY_FOLDER =
+  /(?:^|\/)(?:node_modules|bower_components|jspm_packages|web_modules|vendors?|third[-_]?party|examples\/jsm|\.yarn|\.?vite\/deps)\/|^(?:@vite\/|@react-refresh|webpack\/(?:bootstrap|runtime))/i
+const VENDOR_CHUNK = /(?:^|\/)(?:chunk-)?vendors?(?:[-.~][^/]*)?\.m?js$/i
+const LIBRARY_NAME =
+  /(?:^|\/)(?:three|babylon(?:js)?|pixi|phaser|playcanvas|cesium|maplibre-gl|mapbox-gl|deck\.gl|luma\.gl|regl|ogl|twgl|p5|sigma|aframe|postprocessing|react(?:-dom)?|gsap|jquery|webgl-profiler)(?:[-.@](?:module|core|webgpu|tsl|full|legacy|stable|max|dev|development|production|esm|umd|cjs|min|[rv]?\d+|x))*\.[cm]?js$/i
+
+/**
+ * The path that a user would know a script by, with no origin, parameters or local folders.
+ * `isLocal` says that the path is known to be a disk's.
+ */
+export function fileName(address: string, isLocal: boolean = false): string {
+  if (/^(blob|data):/.test(address)) return `(${address.slice(0, 4)})`
+  if (/^(eval|<anonymous>|pptr:.*|debugger eval code|)$/.test(address)) return '(eval)'
+  const isServed = /^https?:/.test(address)
+  let path = decoded(address.replace(/[?#;].*/s, '').replace(/^[\w+.-]+:\/\/[^/]*/, ''))
+    .replaceAll('\\', '/')
+    // Bundlers' own prefixes, such as Next.js's layer.
+    .replace(/^\/(?:\([\w-]+\)\/(?=\.)|\[project\])/, '')
+  const isAbsolute = /^(file:|\/)/.test(address) || /(^|\/)(@fs|file:|[a-z]:)\//i.test(path)
+  const isInProject = /^\/?\.\/(?!\.)/.test(path)
+  path = path.replace(/^(?:\.{0,2}\/)+/, '')
+  const packagesAt = path.lastIndexOf('node_modules/')
+  if (packagesAt >= 0) path = path.slice(packagesAt)
+  else if (isLocal || isAbsolute || (!isServed && !isInProject && isLocalPath(path))) {
+    path = /.*\/(src\/.*)/.exec(`/${path.replace(/^(.*\/)?usr\/src\//, '')}`)?.[1] ?? baseName(path)
+  }
+  if (path === '' || path.endsWith('/')) path += 'index.html'
+  const host = packagesAt < 0 && CDN.exec(address)?.[1]
+  return (host ? `${host}/${path}` : path).slice(-MAX_FILE_CHARACTERS)
+}
+
+/** Whether a path with no leading slash looks as if it began at the root of a disk. */
+export function isLocalPath(path: string): boolean {
+  return LOCAL_PATH.test(path)
+}
+
+export function isOnCdn(address: string): boolean {
+  return CDN.test(address)
+}
+
+/** By where it lies, which is certain. */
+export function isInLibraryFolder(address: string): boolean {
+  const path = address.replace(/[?#].*/s, '').replace(/^[\w+.-]+:\/\/[^/]*\/+/, '')
+  return isOnCdn(address) || LIBRARY_FOLDER.test(decoded(path).replaceAll('\\', '/'))
+}
+
+/** Such as `three.module.js`. Users name their own files so too, though seldom outside `src`. */
+export function isNamedForLibrary(file: string): boolean {
+  return LIBRARY_NAME.test(file) && !/(^|\/)src\//.test(file)
+}
+
+/** All that can be told from an address alone. */
+export function isLibraryAddress(address: string): boolean {
+  const file = fileName(address)
+  return isInLibraryFolder(address) || isNamedForLibrary(file) || isNamedAsVendored(file)
+}
+
+export function isNamedAsVendored(file: string): boolean {
+  return /[.-]min\.[cm]?js$/.test(file) || VENDOR_CHUNK.test(file)
+}
+
+function baseName(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1)
+}
+
+function decoded(path: string): string {
+  try {
+    return decodeURIComponent(path)
+  } catch {
+    return path
+  }
+}
