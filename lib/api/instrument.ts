@@ -3,6 +3,7 @@ import { DETAILS } from '../instrument/work.js'
 import { undoWhenCollected } from '../intercept/wraps.js'
 import { warn } from '../recorder/warnings.js'
 import { internalsOf } from './internals.js'
+import { keepScene } from './keep-scene.js'
 import { WebGLBackend } from './webgl-backend.js'
 import type { WebGLProfiler } from './webgl-profiler.js'
 
@@ -27,8 +28,9 @@ export function instrument(profiler: WebGLProfiler, options: InstrumentOptions =
     throw new Error('This profiler is already instrumented. Undo that first.')
   }
 
+  const sceneLog = keepScene(recorder)
   const instruments = new GlInstruments()
-  const attachment = { pool: backend.pool(), recorder, detail, isNew: false, sceneLog: [] }
+  const attachment = { pool: backend.pool(), recorder, detail, isNew: false, sceneLog }
   const context = new InstrumentedContext(instruments, attachment)
   undoWhenCollected(backend.gl, instruments)
   instrumented.add(profiler)

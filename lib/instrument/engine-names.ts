@@ -2,6 +2,7 @@
 
 import type { Args } from '../intercept/calls.js'
 import { Wraps } from '../intercept/wraps.js'
+import { Crowds, type Label } from './names/crowds.js'
 
 /** An engine's object. Most of what adapters reach for is private, so any of it may be missing. */
 // eslint-disable-next-line @typescript-eslint/no-explicit-any
@@ -49,9 +50,11 @@ export class EngineNames {
   #lastMaterial: string | undefined
   /** Set if `material` is made up. */
   unnamed: Unnamed | undefined
+  label: Label | undefined
   formerName: string | undefined
   /** What the first release called the pass, for an engine that it knew. */
   formerPass: () => string | undefined = () => undefined
+  readonly #crowds = new Crowds()
   readonly #passNamers: (() => string | undefined)[] = []
   readonly #distinctNames = new WeakMap<object, string>()
   readonly #ownersByName = new Map<string, number>()
@@ -88,7 +91,7 @@ export class EngineNames {
     const names = this
     return this.wraps.add(owner, method, (wrap) => {
       return function (this: unknown, ...args) {
-        const { material, object, unnamed, formerName } = names
+        const { material, object, unnamed, label, formerName } = names
         if (!wrap.isUndone) names.#describe(describe, this, args)
         try {
           return wrap.inner.apply(this, args)
@@ -96,6 +99,7 @@ export class EngineNames {
           names.material = material
           names.object = object
           names.unnamed = unnamed
+          names.label = label
           names.formerName = formerName
           leave?.()
         }
@@ -123,6 +127,7 @@ export class EngineNames {
     this.material = undefined
     this.object = undefined
     this.unnamed = undefined
+    this.label = undefined
     this.formerName = undefined
     this.isForNextDraw = false
   }
@@ -136,14 +141,22 @@ export class EngineNames {
     this.material = material
     this.object = object
     this.unnamed = undefined
+    this.label = undefined
     this.formerName = formerName
     this.isForNextDraw = false
   }
 
   setUnnamed(unnamed: Unnamed, object?: { name?: string }): void {
     const { kind, nearestName, shape, formerName } = unnamed
-    this.set(nearestName || (shape ? `${kind} (${shape})` : kind), object, formerName)
+    // A user may have put a number in a name.
+    const label = this.#crowds.labelOf(kind, nearestName ? String(nearestName) : undefined, shape)
+    this.set(label.text, object, formerName)
     this.unnamed = unnamed
+    this.label = label
+  }
+
+  afterFrame(): void {
+    this.#crowds.afterFrame()
   }
 
   #describe(describe: Describe, self: unknown, args: Args): void {

@@ -12,8 +12,8 @@ import { blockingCalls, BlockingCalls } from './blocking-calls.js'
 import { EngineNames } from './engine-names.js'
 import { ENGINES } from './engines/index.js'
 import { GlScopes, scopeCalls } from './gl-scopes.js'
+import { GlNames } from './names/gl-names.js'
 import { PageQueries, PageQueryCalls } from './page-queries.js'
-import { Places } from './places.js'
 import type { Detail, WorkObserver } from './work.js'
 
 /** What one context is to be instrumented with. */
@@ -60,6 +60,7 @@ export class GlInstruments {
 export class InstrumentedContext {
   readonly watched: WatchedContext
   readonly #engine = new EngineNames()
+  readonly #names: GlNames
   readonly #undos: Undo[]
 
   constructor(instruments: GlInstruments, attachment: GlAttachment) {
@@ -69,14 +70,8 @@ export class InstrumentedContext {
     const frames = new AutoFrames(recorder)
     const blocking = new BlockingCalls(recorder)
     const workObservers = [...(workObserver ? [workObserver] : []), frames, blocking]
-    const scopes = new GlScopes(
-      watched,
-      recorder,
-      detail,
-      this.#engine,
-      workObservers,
-      new Places(recorder, sceneLog),
-    )
+    this.#names = new GlNames(watched, recorder, this.#engine, sceneLog)
+    const scopes = new GlScopes(watched, recorder, detail, this.#engine, this.#names, workObservers)
     watched.observe(instruments.scopeCalls, scopes)
     watched.observe(instruments.blockingCalls, blocking)
     undoWhenCollected(pool.gl, this.#engine.wraps)
@@ -85,6 +80,7 @@ export class InstrumentedContext {
       () => recorder.session?.autoScopes.close(),
       () => frames.undo(),
       recorder.observe(scopes),
+      recorder.observe(this.#names),
       recorder.observe(blocking),
       recorder.observe(queries),
       () => queries.detach(),
@@ -95,7 +91,9 @@ export class InstrumentedContext {
 
   /** Takes names from this engine from now on. Returns which it is, if any adapter could hook it. */
   useEngine(engine: object): string | undefined {
-    return ENGINES.find(({ adapter }) => adapter(engine, this.#engine))?.name
+    const hooked = ENGINES.find(({ adapter }) => adapter(engine, this.#engine))
+    if (hooked) this.#names.afterEngineFound()
+    return hooked?.name
   }
 
   /** The wrappers on the browser's classes are `GlInstruments`' to undo. */

@@ -16,18 +16,14 @@ import { DRAWS } from '../model/counters.js'
 import type { RecorderObserver } from '../recorder/observer.js'
 import type { Recorder } from '../recorder/recorder.js'
 import type { Session } from '../recorder/session.js'
-import type { GL } from '../timers/gl-context.js'
-import { ownCalls } from '../timers/own-calls.js'
 import type { EngineNames } from './engine-names.js'
-import { programName, targetName } from './gl-names.js'
-import type { Places } from './places.js'
+import type { GlNames } from './names/gl-names.js'
+import { GuessedPasses } from './names/guessed-passes.js'
 import { DETAILS, type Detail, type WorkKind, type WorkObserver } from './work.js'
 
 const UNIFORM_BUFFER = 0x8a11
 const OUTSIDE = 'outside frames'
 const UNTIMED_NOTE = "Drivers often don't time clears and uploads."
-const SHARED_NOTE = 'Some names come from shaders, and may be shared by several materials.'
-
 const PASS_NOTE = 'Uploads, copies and read-backs count with the pass that they follow.'
 /** Reading the clock at every draw would cost more than the rest of its wrapper. */
 const DRAWS_PER_CLOCK_READING = 8
@@ -66,21 +62,19 @@ export function scopeCalls(): CallTable<GlScopes> {
 }
 
 export class GlScopes implements RecorderObserver {
-  readonly #gl: GL
   readonly #bindings: GlBindings
   readonly #recorder: Recorder
   readonly #engine: EngineNames
   readonly #workObservers: WorkObserver[]
   /** How many levels of pass, material and draw to open. */
   readonly #levels: number
-  readonly #programNames = new WeakMap<object, string>()
+  readonly #names: GlNames
+  readonly #guessed = new GuessedPasses()
   readonly #wanted: string[] = []
-  #targetName = ''
-  #targetNamedAt = -1
   /** The engine's name and the count of bindings behind the open scope of a draw. */
   #shownMaterial: string | undefined
   #shownAt = -1
-  /** With passes only: the target of the open scope, and whether a draw has named it. */
+  /** The version of the target behind the open pass, and whether a draw has named that. */
   #shownTarget = -1
   #isTargetNamed = false
   #drawsInScope = 0
@@ -93,13 +87,13 @@ export class GlScopes implements RecorderObserver {
     recorder: Recorder,
     detail: Detail,
     engine: EngineNames,
+    names: GlNames,
     workObservers: WorkObserver[],
-    readonly places: Places,
   ) {
-    this.#gl = ownCalls(context.gl)
     this.#bindings = context.bindings
     this.#recorder = recorder
     this.#engine = engine
+    this.#names = names
     this.#workObservers = workObservers
     this.#levels = Math.min(DETAILS.indexOf(detail) + 1, recorder.settings.level)
     if (recorder.writer) this.afterStart(recorder.session!)
@@ -108,6 +102,10 @@ export class GlScopes implements RecorderObserver {
   afterStart({ writer, omissions }: Session): void {
     writer.expectFrames()
     omissions.note(UNTIMED_NOTE)
+  }
+
+  afterFrame(): void {
+    this.#guessed.clear()
   }
 
   beforeDraw(call: string): void {
@@ -125,15 +123,29 @@ export class GlScopes implements RecorderObserver {
   beforeClear(scope: string): void {
     this.#isWorkShown = this.#isRecording('clear')
     if (!this.#isWorkShown) return
-    if (this.#levels === 1) this.#showPass(false, NaN)
-    else this.#show(2, NaN, this.#passName(false), scope)
+    if (this.#levels === 1 && this.#isPassShown()) return
+    const names = this.#names
+    names.nameClear(scope === 'blit')
+    // A guess gets a scope of its own, since it may be renamed.
+    if (names.isGuess && !this.#isPassShown()) this.#closePass()
+    const depth = Math.min(2, this.#levels)
+    const opened = this.#show(2, NaN, names.pass, scope)
+    if (opened > 0) names.notePlaces(depth, false)
+    if (opened > 0 && opened === depth && names.isGuess) {
+      const { marks } = this.#recorder.session!
+      this.#guessed.add(names.destination!.surface, marks, marks.end - depth)
+    }
+    if (this.#shownTarget !== this.#bindings.targetVersion) this.#isTargetNamed = false
+    this.#shownTarget = this.#bindings.targetVersion
   }
 
   beforeTransfer(scope: string): void {
     const isRecording = this.#isRecording('transfer')
     this.#isWorkShown = isRecording && this.#levels > 1
-    if (this.#isWorkShown) this.#show(1, NaN, scope)
-    else if (isRecording) this.#recorder.session!.omissions.note(PASS_NOTE)
+    if (isRecording && !this.#isWorkShown) this.#recorder.session!.omissions.note(PASS_NOTE)
+    if (!this.#isWorkShown) return
+    this.#shownTarget = -1
+    if (this.#show(1, NaN, scope) > 0) this.#names.notePlaces(0, false)
   }
 
   afterWork(): void {
@@ -149,12 +161,7 @@ export class GlScopes implements RecorderObserver {
   #showDraw(call: string): void {
     const engine = this.#engine
     const setUpMs = this.#setUpMs()
-    if (this.#levels === 1) this.#showPass(true, setUpMs)
-    else {
-      // A user may have put a number in a name.
-      const material = String(this.#levels > 1 ? engine.material || this.#programName() : '')
-      this.#show(3, setUpMs, this.#passName(true), material, String(engine.object?.name || call))
-    }
+    this.#showPassAndMaterial(setUpMs, call)
     this.#drawsInScope = 0
     this.#countDraw(this.#recorder.session!)
     if (this.#levels === 3) return
@@ -178,23 +185,41 @@ export class GlScopes implements RecorderObserver {
     return earliestMs < Infinity ? earliestMs : this.#clock.now()
   }
 
-  /** With passes only, the timer switches where the target changes and nowhere else. */
-  #showPass(isDraw: boolean, setUpMs: number): void {
-    const { autoScopes } = this.#recorder.session!
-    const { targetVersion } = this.#bindings
-    if (autoScopes.path.length === 0 || targetVersion !== this.#shownTarget) {
-      this.#show(1, setUpMs, this.#passName(isDraw))
-      this.#shownTarget = targetVersion
-      this.#isTargetNamed = isDraw
-    } else if (isDraw && !this.#isTargetNamed) {
-      // A clear opened it, perhaps before the viewport was set.
-      autoScopes.renameInnermost(this.#passName(true))
-      this.#isTargetNamed = true
-    }
+  #showPassAndMaterial(setUpMs: number, call: string): void {
+    const names = this.#names
+    const isPassShown = this.#isPassShown()
+    const isFirstInPass = !isPassShown || !this.#isTargetNamed
+    names.nameDraw(this.#levels > 1)
+    const wasGuessed =
+      names.destination && this.#guessed.settle(names.destination.surface, names.pass)
+    const { path } = this.#recorder.session!.autoScopes
+    if (wasGuessed && isPassShown) path[path[0] === OUTSIDE ? 1 : 0] = names.pass
+    // With passes only, the timer switches where the target changes and nowhere else.
+    if (this.#levels === 1 && !isFirstInPass) return
+    const object = String(this.#engine.object?.name || call)
+    const opened = this.#show(3, setUpMs, names.pass, names.material, object)
+    const isKept = this.#recorder.writer!.skippedDepth === 0
+    if (opened > 0 || (isFirstInPass && isKept)) names.notePlaces(this.#levels, true)
+    this.#shownTarget = this.#bindings.targetVersion
+    this.#isTargetNamed = true
   }
 
-  /** Switches the timer only if the path has changed, or if each draw is to have a scope. */
-  #show(levels: number, setUpMs: number, first: string, second?: string, third?: string): void {
+  /** Whether the open scopes are those of the target that is bound. */
+  #isPassShown(): boolean {
+    const isOpen = this.#recorder.session!.autoScopes.path.length > 0
+    return isOpen && this.#shownTarget === this.#bindings.targetVersion
+  }
+
+  #closePass(): void {
+    const { autoScopes } = this.#recorder.session!
+    autoScopes.closeUncut(autoScopes.path[0] === OUTSIDE ? 1 : 0)
+  }
+
+  /**
+   * Switches the timer only if the path has changed, or if each draw is to have a scope. Returns how
+   * many of the named levels it opened in the recording.
+   */
+  #show(levels: number, setUpMs: number, first: string, second?: string, third?: string): number {
     const { writer, autoScopes } = this.#recorder.session!
     const { path } = autoScopes
     const depth = Math.min(levels, this.#levels)
@@ -206,7 +231,7 @@ export class GlScopes implements RecorderObserver {
       path.length === from + depth &&
       (depth < 1 || path[from] === first) &&
       (depth < 2 || path[from + 1] === second)
-    if (isSame) return
+    if (isSame) return 0
     const wanted = this.#wanted
     wanted[0] = OUTSIDE
     wanted[from] = first
@@ -214,31 +239,10 @@ export class GlScopes implements RecorderObserver {
     wanted[from + 2] = third!
     wanted.length = from + depth
     const isAfterBreak = (setUpMs || this.#clock.now()) - autoScopes.lastWorkMs > PASS_BREAK_MS
-    autoScopes.show(wanted, isAfterBreak ? from : from + 2, setUpMs)
-    if (writer.skippedDepth === 0) this.places.note(this.#recorder.openPath(), true, () => ({}))
-  }
-
-  #passName(isDraw: boolean): string {
-    const named = this.#engine.pass()
-    if (named) return String(named)
-    const { framebuffer, targetChanges } = this.#bindings
-    if (this.#targetNamedAt !== targetChanges) {
-      this.#targetName = targetName(this.#gl, framebuffer)
-      // Only a draw is sure to have the viewport that goes with its target.
-      if (isDraw) this.#targetNamedAt = targetChanges
-    }
-    return this.#targetName
-  }
-
-  #programName(): string {
-    const { program } = this.#bindings
-    if (!program) return 'no program'
-    this.#recorder.session!.omissions.note(SHARED_NOTE)
-    let name = this.#programNames.get(program)
-    if (name === undefined) {
-      name = programName(this.#gl, program)
-      this.#programNames.set(program, name)
-    }
-    return name
+    const keep = isAfterBreak ? from : from + 2
+    let kept = from
+    while (kept < keep && kept < path.length && path[kept] === wanted[kept]) kept++
+    autoScopes.show(wanted, keep, setUpMs)
+    return writer.skippedDepth > 0 ? 0 : wanted.length - kept
   }
 }

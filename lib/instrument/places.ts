@@ -13,7 +13,7 @@ import type { Caller } from '../model/stack.js'
 import type { Recorder } from '../recorder/recorder.js'
 
 /** Deep enough to get from an engine's draw out to the app's own code. */
-const STACK_DEPTH = 40
+export const STACK_DEPTH = 40
 const TOO_MANY_PLACES = 'Only the first 4,000 scopes have a stack.'
 const TOO_MUCH_SOURCE =
   'Shader source was cut, at 200,000 characters for a stage or 4,000,000 in all.'

@@ -5,6 +5,8 @@ import type { GL } from '../timers/gl-context.js'
 import { CallObserver, type CallTable } from './calls.js'
 import { ERROR_CALLS, findEarlierExtensions } from './earlier-extensions.js'
 import { bindingCalls, GlBindings } from './gl-bindings.js'
+import { GlPrograms, programCalls } from './gl-programs.js'
+import { GlSurfaces, surfaceCalls } from './gl-surfaces.js'
 
 const RESTORED = 'webglcontextrestored'
 
@@ -32,13 +34,16 @@ export function isRealContext(gl: object): boolean {
 /** One set of wrappers, for any number of contexts. It keeps none of them alive. */
 export class GlCalls {
   readonly #bindings = new CallObserver(bindingCalls())
+  readonly #surfaces = new CallObserver(surfaceCalls())
+  readonly #programs = new CallObserver(programCalls())
   readonly #extensions = new CallObserver(EXTENSION_CALLS)
   readonly #errors = new CallObserver(ERROR_CALLS)
+  readonly #always = [this.#bindings, this.#surfaces, this.#programs, this.#extensions]
 
   /** Wraps the browser's classes now, for these observers too, before the page can save a method. */
   prepare(observers: Pick<CallObserver<unknown>, 'prepare'>[]): void {
     for (const prototype of contextClasses()) {
-      for (const observer of [this.#bindings, this.#extensions, ...observers]) {
+      for (const observer of [...this.#always, ...observers]) {
         observer.prepare(prototype)
       }
     }
@@ -53,18 +58,22 @@ export class GlCalls {
       if (unreadErrors.length > 0) context.observe(this.#errors, unreadErrors)
     }
     context.observe(this.#bindings, context.bindings)
+    context.observe(this.#surfaces, context.surfaces)
+    context.observe(this.#programs, context.programs)
     context.observe(this.#extensions, context)
     return context
   }
 
   undo(): void {
-    for (const observer of [this.#bindings, this.#extensions, this.#errors]) observer.undo()
+    for (const observer of [...this.#always, this.#errors]) observer.undo()
   }
 }
 
 /** One context, as observers see it. */
 export class WatchedContext {
   readonly bindings: GlBindings
+  readonly surfaces: GlSurfaces
+  readonly programs: GlPrograms
   readonly #isBehindProxy: boolean
   readonly #watchers: ((extension: object) => void)[] = []
   readonly #restoreListeners: (() => void)[] = []
@@ -77,6 +86,8 @@ export class WatchedContext {
     readonly isNew: boolean,
   ) {
     this.bindings = new GlBindings(gl)
+    this.surfaces = new GlSurfaces(gl, this.bindings)
+    this.programs = new GlPrograms(gl)
     this.#isBehindProxy = !isRealContext(gl)
     gl.canvas?.addEventListener?.(RESTORED, this.#afterRestore, true)
   }

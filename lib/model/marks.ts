@@ -51,6 +51,11 @@ export class Marks {
     this.counts.column(counter)[(this.end - 1) & this.mask] += amount
   }
 
+  /** Does nothing once the mark's unit has been built. */
+  rename(mark: number, name: string): void {
+    if (mark > this.first) this.name[mark & this.mask] = name
+  }
+
   /** The first fault found is the one reported. */
   spoil(mark: number, fault: Fault): void {
     this.fault[mark & this.mask] ??= fault

@@ -1,13 +1,19 @@
 // A scene as it is noted down while drawing. The log only grows, so that it can be sent in parts, and
 // is plain data, so that it keeps nothing of the page alive.
 
+import type { MadeUp } from './made-up-names.js'
 import type { CanvasSize, Place, Scene, Shader } from './scene.js'
 import { toStack, type Caller, type CodeLookup } from './stack.js'
 
-export type LoggedPlace = Omit<Place, 'stack'> & { callers: Caller[] }
+export type LoggedPlace = Omit<Place, 'stack'> & {
+  callers: Caller[]
+  /** Set if its own name is made up. */
+  madeUpId?: number
+}
 
-/** Shaders are numbered in order. A later canvas, or place of the same path, replaces the earlier. */
-export type SceneEntry = { canvas: CanvasSize } | { shader: Shader } | { place: LoggedPlace }
+/** Shaders are numbered in order. A later canvas, place of one path or name of one id replaces the earlier. */
+export type SceneEntry =
+  { canvas: CanvasSize } | { shader: Shader } | { place: LoggedPlace } | { madeUp: MadeUp }
 
 export function sceneOf(log: SceneEntry[], code: CodeLookup): Scene {
   const scene: Scene = { canvas: null, places: [], shaders: [] }
@@ -21,6 +27,7 @@ export function sceneOf(log: SceneEntry[], code: CodeLookup): Scene {
     }
   }
   for (const { callers, ...place } of places.values()) {
+    delete place.madeUpId
     scene.places.push({ ...place, stack: toStack(callers.map((caller) => code.frameOf(caller))) })
   }
   return scene

@@ -1,4 +1,5 @@
 import type { RecordingFacts } from '../model/recording.js'
+import type { Scene } from '../model/scene.js'
 import { clockStepNs } from '../timers/clock-step.js'
 import type { TimerFacts } from '../timers/timer.js'
 import type { ClockAligner } from './clock-aligner.js'
@@ -6,6 +7,8 @@ import type { Omissions } from './omissions.js'
 
 /** How a recording is being made. It doesn't refer to the context, and so can outlive it. */
 export class SessionFacts {
+  /** Set by whatever knows where the scopes are drawn. */
+  readScene: (() => Scene) | undefined
   readonly #id = Math.random().toString(36).slice(2) + Date.now().toString(36)
   readonly #timer: TimerFacts
   readonly #omissions: Omissions
@@ -44,6 +47,7 @@ export class SessionFacts {
       warmupFrames: omissions.warmupFrames,
       cutScopes: omissions.cutScopes,
       ...(this.#blockedNsByCall && { blockedNsByCall: { ...this.#blockedNsByCall } }),
+      scene: this.readScene?.(),
       notes: [...omissions.notes],
     }
   }

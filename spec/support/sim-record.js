@@ -26,6 +26,7 @@ export function addWorkCalls(gpu) {
     getError: wait,
     useProgram() {},
     bindFramebuffer() {},
+    getAttachedShaders: () => [],
     getSupportedExtensions: () => [],
     getParameter: (name) => (name === DISJOINT || name === gl.RENDERER ? getParameter(name) : null),
     RENDERER: 0x1f01,
@@ -57,7 +58,11 @@ export async function recordSimulated(page, drawFrame, options = {}) {
     const backend = new WebGLBackend(gpu.gl, 'query')
     const { recorder } = recorded
     const attachment = { pool: backend.pool(), recorder, detail, workObserver: recorded }
-    const context = new InstrumentedContext(instruments, { ...attachment, isNew: true })
+    const context = new InstrumentedContext(instruments, {
+      ...attachment,
+      isNew: true,
+      sceneLog: recorded.sceneLog,
+    })
     return { backend, label: () => '', undo: () => context.undo() }
   })
   const plan = { warmupFrames: 1, frameLimit: frames }

@@ -1,0 +1,28 @@
+// The names of the formats that can be drawn to.
+
+import type { Storage } from '../../intercept/gl-surfaces.js'
+import type { GL } from '../../timers/gl-context.js'
+
+const CORE_FORMAT =
+  /^((R|RG|RGB|RGBA|SRGB)(\d\w*)?|DEPTH(_COMPONENT|\d+F?_STENCIL|_STENCIL$)\w*|STENCIL_INDEX8)$/
+const EXTENSION_FORMATS: Record<number, string> = {
+  0x8814: 'RGBA32F',
+  0x881a: 'RGBA16F',
+  0x8c42: 'SRGB_ALPHA',
+}
+/** What the type adds to an unsized colour format, as in WebGL1. */
+const SUFFIX_BY_TYPE: Record<number, string> = {
+  0x1401: '8',
+  0x1406: '32F',
+  0x140b: '16F',
+  0x8d61: '16F',
+}
+
+/** From the context's own constants, so that no table of them need be shipped. */
+export function formatName(gl: GL, { format, type }: Storage): string {
+  for (const name in gl) {
+    if (!CORE_FORMAT.test(name) || gl[name as keyof GL] !== format) continue
+    return /^RGBA?$/.test(name) ? name + (SUFFIX_BY_TYPE[type!] ?? '') : name
+  }
+  return EXTENSION_FORMATS[format] ?? `0x${Number(format).toString(16)}`
+}

@@ -1,0 +1,164 @@
+// Names the pass and the material of a WebGL call, and tells the scene what is known of them.
+
+import type { GlBindings } from '../../intercept/gl-bindings.js'
+import type { WatchedContext } from '../../intercept/gl-calls.js'
+import type { GlSurfaces } from '../../intercept/gl-surfaces.js'
+import type { SceneEntry } from '../../model/scene-log.js'
+import type { RecorderObserver } from '../../recorder/observer.js'
+import type { Recorder } from '../../recorder/recorder.js'
+import type { GL } from '../../timers/gl-context.js'
+import { ownCalls } from '../../timers/own-calls.js'
+import type { EngineNames } from '../engine-names.js'
+import { Places, type PlaceDetails } from '../places.js'
+import { Destinations } from './destinations.js'
+import { formerTargetName } from './former-names.js'
+import { labelOf } from './labels.js'
+import { MadeUpRows } from './made-up-rows.js'
+import { MaterialNames, OTHER_SHADERS, type MaterialRow } from './material-names.js'
+import { OTHER_TARGETS, TargetRows, type Destination, type TargetRow } from './target-rows.js'
+
+const SHARED_NOTE = 'Some names come from shaders, and may be shared by several materials.'
+const TOO_MANY_ROWS = `Past 1,000 made-up names, the rest are "${OTHER_SHADERS}" and "${OTHER_TARGETS}".`
+
+export class GlNames implements RecorderObserver {
+  /** Of the latest call that was named. */
+  pass = ''
+  material = ''
+  /** What it draws to, if that has no name. */
+  destination: Destination | undefined
+  /** The pass's name is a guess, which the first draw to `destination` will settle. */
+  isGuess = false
+  readonly #gl: GL
+  readonly #bindings: GlBindings
+  readonly #surfaces: GlSurfaces
+  readonly #recorder: Recorder
+  readonly #engine: EngineNames
+  readonly #places: Places
+  readonly #madeUp: MadeUpRows
+  readonly #materials: MaterialNames
+  readonly #destinations: Destinations
+  #targets: TargetRows
+  #targetRow: TargetRow | undefined
+  #materialRow: MaterialRow | string = ''
+  #described: Destination | undefined
+  #describedAt = -1
+  #canvasPixels = ''
+
+  constructor(context: WatchedContext, recorder: Recorder, engine: EngineNames, log: SceneEntry[]) {
+    this.#gl = ownCalls(context.gl)
+    this.#bindings = context.bindings
+    this.#surfaces = context.surfaces
+    this.#recorder = recorder
+    this.#engine = engine
+    this.#places = new Places(recorder, log)
+    this.#madeUp = new MadeUpRows(log)
+    this.#materials = new MaterialNames(this.#gl, context.programs, engine, this.#madeUp)
+    this.#destinations = new Destinations(context.gl, context.surfaces)
+    this.#targets = new TargetRows(this.#madeUp, context.surfaces)
+  }
+
+  /** The same jobs draw differently named things from now on. */
+  afterEngineFound(): void {
+    this.#targets = new TargetRows(this.#madeUp, this.#surfaces)
+  }
+
+  afterFrame(): void {
+    this.#engine.afterFrame()
+    this.#targets.afterFrame()
+    if (this.#recorder.writer) this.#noteCanvas()
+  }
+
+  nameDraw(showsMaterial: boolean): void {
+    const given = this.#givenPass()
+    const { omissions } = this.#recorder.session!
+    if (showsMaterial || !given) this.#materialRow = this.#materials.rowOf(this.#bindings.program)
+    this.isGuess = false
+    this.destination = given ? undefined : this.#describe(true)
+    if (given) this.#targets.afterOtherDraw()
+    this.#setPass(
+      given,
+      this.destination && this.#targets.rowForDraw(this.destination, this.#materialRow),
+    )
+    if (this.#madeUp.isFull()) omissions.noteLimit(TOO_MANY_ROWS)
+    if (!showsMaterial) return
+    this.material = this.#materials.nameOf(this.#materialRow, this.pass)
+    if (!this.#engine.material && this.#bindings.program) omissions.note(SHARED_NOTE)
+  }
+
+  /** For a clear or a blit. One that resolves a multisampled target belongs to the pass that drew it. */
+  nameClear(isBlit: boolean): void {
+    const given = this.#givenPass()
+    this.destination = given ? undefined : this.#describe(false)
+    const source = isBlit && this.#surfaces.readFramebuffer
+    const resolved = source ? this.#targets.resolve(this.#destinations.describe(source)) : undefined
+    const known = this.destination && (resolved ?? this.#targets.unfinished(this.destination))
+    this.isGuess = !given && !known
+    this.#setPass(given, known ?? (this.destination && this.#targets.latest(this.destination)))
+  }
+
+  /** Call once the scopes are open, with how many of the innermost are the pass and those inside it. */
+  notePlaces(levelsFromPass: number, isDraw: boolean): void {
+    const path = this.#recorder.openPath()
+    const passLength = levelsFromPass > 0 ? path.length - levelsFromPass + 1 : Infinity
+    this.#places.note(path, isDraw, (own) =>
+      own.length < passLength ? {} : this.#detailsOf(own, passLength, isDraw),
+    )
+  }
+
+  #detailsOf(path: string[], passLength: number, isDraw: boolean): PlaceDetails {
+    const { program, framebuffer } = this.#bindings
+    const formerPath = [...path]
+    formerPath[passLength - 1] = this.#formerPass()
+    const details: PlaceDetails = {}
+    if (framebuffer) details.target = this.#destinations.describe(framebuffer).target
+    if (path.length === passLength) details.madeUpId = this.#targetRow?.madeUp.id
+    else if (isDraw) {
+      formerPath[passLength] = this.#materials.formerName(program)
+      const shader = program ? this.#materials.shaderIndex(program, this.#places) : undefined
+      if (shader !== undefined) details.shaders = [shader]
+      if (path.length === passLength + 1 && typeof this.#materialRow !== 'string') {
+        details.madeUpId = this.#materialRow.madeUp.id
+      }
+    }
+    if (formerPath.some((name, depth) => name !== path[depth])) details.formerPath = formerPath
+    if (!this.#canvasPixels) this.#noteCanvas()
+    return details
+  }
+
+  #setPass(given: string | undefined, row: TargetRow | undefined): void {
+    this.#targetRow = row
+    this.pass = given ?? row?.name ?? OTHER_TARGETS
+  }
+
+  #givenPass(): string | undefined {
+    const named = this.#engine.pass()
+    if (named) return String(named)
+    const { framebuffer } = this.#bindings
+    return framebuffer ? labelOf(framebuffer) : 'canvas'
+  }
+
+  #formerPass(): string {
+    const { framebuffer } = this.#bindings
+    const named = this.#engine.formerPass() || (framebuffer ? labelOf(framebuffer) : 'canvas')
+    return String(named || formerTargetName(this.#gl))
+  }
+
+  #describe(isDraw: boolean): Destination {
+    const changes = this.#bindings.targetChanges + this.#surfaces.definitions
+    if (this.#describedAt !== changes) {
+      this.#described = this.#destinations.describe(this.#bindings.framebuffer!)
+      this.#describedAt = isDraw ? changes : -1
+    }
+    return this.#described!
+  }
+
+  /** Reading the size on the page costs a layout, so that waits for the size in pixels to change. */
+  #noteCanvas(): void {
+    const { drawingBufferWidth: width, drawingBufferHeight: height, canvas } = this.#gl
+    if (!width || this.#canvasPixels === `${width} ${height}`) return
+    this.#canvasPixels = `${width} ${height}`
+    const cssWidth = (canvas as HTMLCanvasElement).clientWidth
+    const pixelRatio = cssWidth ? Math.round((width / cssWidth) * 100) / 100 : null
+    this.#places.noteCanvas({ width, height, pixelRatio })
+  }
+}

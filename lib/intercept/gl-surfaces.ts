@@ -1,0 +1,148 @@
+// A copy of what each framebuffer draws into. GL can't be asked for a texture's size, and asking about
+// WebXR's framebuffer is an error. It keeps no texture or renderbuffer alive.
+
+import type { GL } from '../timers/gl-context.js'
+import { ownCalls } from '../timers/own-calls.js'
+import { rowsFor, type CallTable } from './calls.js'
+import type { GlBindings } from './gl-bindings.js'
+
+const READ_FRAMEBUFFER = 0x8ca8
+const DRAW_FRAMEBUFFER = 0x8ca9
+const RENDERBUFFER_BINDING = 0x8ca7
+export const DEPTH_ATTACHMENT = 0x8d00
+export const DEPTH_STENCIL_ATTACHMENT = 0x821a
+const TEXTURE_BINDING_CUBE_MAP = 0x8514
+const CUBE_MAP_AND_FACES = [0x8513, 0x8515, 0x8516, 0x8517, 0x8518, 0x8519, 0x851a]
+/** By a texture's target, the parameter that gives what is bound to it. */
+const BINDINGS_2D = new Map([
+  [0x0de1, 0x8069],
+  ...CUBE_MAP_AND_FACES.map((target) => [target, TEXTURE_BINDING_CUBE_MAP] as const),
+])
+const BINDINGS_3D = new Map([
+  [0x806f, 0x806a],
+  [0x8c1a, 0x8c1d],
+])
+/** With fewer, `texImage2D` is given an image and no size. */
+const SIZED_IMAGE_ARGUMENTS = 9
+
+/** What a texture or renderbuffer was last defined as. */
+export interface Storage {
+  width: number
+  height: number
+  format: number
+  /** Goes with an unsized format. */
+  type?: number
+  samples: number
+}
+
+/** A texture or a renderbuffer. */
+export class Surface {
+  /** Null if it was defined before we attached, or from an image. */
+  storage: Storage | null = null
+  /** On the count of `GlSurfaces.definitions`. */
+  definedAt = 0
+  /** Set when it is bound as a texture, for whoever cleared this to find. */
+  wasBound = false
+}
+
+/** By attachment point. */
+export type Attachments = Map<number, Surface>
+
+export class GlSurfaces {
+  definitions = 0
+  /** Rises with each bind of a texture. */
+  textureBinds = 0
+  readFramebuffer: WebGLFramebuffer | null = null
+  readonly #bindings: GlBindings
+  readonly #gl: GL
+  readonly #surfaces = new WeakMap<object, Surface>()
+  readonly #attachments = new WeakMap<WebGLFramebuffer, Attachments>()
+
+  constructor(gl: GL, bindings: GlBindings) {
+    this.#gl = ownCalls(gl)
+    this.#bindings = bindings
+  }
+
+  /** Undefined if they were all attached before we came. */
+  attachmentsOf(framebuffer: WebGLFramebuffer): Attachments | undefined {
+    return this.#attachments.get(framebuffer)
+  }
+
+  /** The record of a texture or renderbuffer, or one that stands for a framebuffer's unknown ones. */
+  surfaceOf(object: object): Surface {
+    let surface = this.#surfaces.get(object)
+    if (!surface) this.#surfaces.set(object, (surface = new Surface()))
+    return surface
+  }
+
+  bindTexture(texture: WebGLTexture): void {
+    this.textureBinds++
+    const surface = this.#surfaces.get(texture)
+    if (surface) surface.wasBound = true
+  }
+
+  bindFramebuffer(target: number, framebuffer: WebGLFramebuffer | null): void {
+    if (target !== DRAW_FRAMEBUFFER) this.readFramebuffer = framebuffer
+  }
+
+  attach(target: number, point: number, object: object | null): void {
+    const framebuffer =
+      target === READ_FRAMEBUFFER ? this.readFramebuffer : this.#bindings.framebuffer
+    if (!framebuffer) return
+    const attachments = this.#attachments.get(framebuffer) ?? new Map()
+    this.#attachments.set(framebuffer, attachments)
+    if (object) attachments.set(point, this.surfaceOf(object))
+    else attachments.delete(point)
+  }
+
+  /** The browser answers for a binding on the spot. */
+  define(binding: number | undefined, storage: Storage): void {
+    const object = binding && this.#gl.getParameter(binding)
+    if (!object) return
+    const surface = this.surfaceOf(object)
+    surface.storage = storage
+    surface.definedAt = ++this.definitions
+  }
+}
+
+export function surfaceCalls(): CallTable<GlSurfaces> {
+  const storageRow = (bindings: Map<number, number>): CallTable<GlSurfaces>[string] => ({
+    before: (surfaces, [target, , format, width, height]) =>
+      surfaces.define(bindings.get(target), { width, height, format, samples: 0 }),
+  })
+  const imageRow = (
+    bindings: Map<number, number>,
+    typeAt: number,
+  ): CallTable<GlSurfaces>[string] => ({
+    before(surfaces, args) {
+      const [target, level, format, width, height] = args
+      if (level !== 0 || args.length < SIZED_IMAGE_ARGUMENTS) return
+      const type = args[typeAt]
+      surfaces.define(bindings.get(target), { width, height, format, type, samples: 0 })
+    },
+  })
+  return {
+    bindTexture: { before: (surfaces, args) => surfaces.bindTexture(args[1]) },
+    bindFramebuffer: {
+      before: (surfaces, [target, bound]) => surfaces.bindFramebuffer(target, bound),
+    },
+    ...rowsFor<GlSurfaces>(['framebufferTexture2D', 'framebufferRenderbuffer'], {
+      before: (surfaces, [target, point, , object]) => surfaces.attach(target, point, object),
+    }),
+    framebufferTextureLayer: {
+      before: (surfaces, [target, point, texture]) => surfaces.attach(target, point, texture),
+    },
+    texImage2D: imageRow(BINDINGS_2D, 7),
+    texImage3D: imageRow(BINDINGS_3D, 8),
+    texStorage2D: storageRow(BINDINGS_2D),
+    texStorage3D: storageRow(BINDINGS_3D),
+    renderbufferStorage: {
+      before: (surfaces, [, format, width, height]) =>
+        surfaces.define(RENDERBUFFER_BINDING, { width, height, format, samples: 0 }),
+    },
+    renderbufferStorageMultisample: {
+      before: (surfaces, [, samples, format, width, height]) =>
+        surfaces.define(RENDERBUFFER_BINDING, { width, height, format, samples }),
+    },
+  }
+}
