@@ -181,19 +181,21 @@ test('a stack is taken once for each scope, not for each draw', async () => {
     window.drawAll = () => { for (let draw = 0; draw < 50; draw++) blit(shaders[draw % 2]) }`,
     { before: 'window.gl = gl' },
   )
+  await page.evaluate(() => {
+    const construct = (Real, args) => (window.errors++, new Real(...args))
+    window.Error = new Proxy(Error, { construct })
+  })
   await page.addScriptTag({ url: '/dist/webgl-profiler.js' })
   const counts = await page.evaluate(() => {
-    let errors = 0
     const profiler = new WebGLProfiler(window.gl)
     WebGLProfiler.instrument(profiler, { detail: 'draw' })
     profiler.start()
-    window.Error = new Proxy(Error, { construct: (Real, args) => (errors++, new Real(...args)) })
     return [1, 2, 3].map(() => {
-      errors = 0
+      window.errors = 0
       profiler.beginFrame()
       window.drawAll()
       profiler.endFrame()
-      return errors
+      return window.errors
     })
   })
   expect(counts[0]).toBeGreaterThan(0)

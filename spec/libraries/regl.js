@@ -40,7 +40,7 @@ const drawClouds = regl({
     varying vec2 uv;
     void main() {
       float density = uv.x + time;
-      for (int i = 0; i < 200; i++) density = sin(density * 1.7 + uv.y) + coverage;
+      for (int i = 0; i < 60; i++) density = sin(density * 1.7 + uv.y) + coverage;
       gl_FragColor = vec4(1, 1, 1, density * 0.3);
     }`,
   uniforms: { time: regl.context('time'), coverage: 0.4 },
