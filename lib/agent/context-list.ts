@@ -3,7 +3,7 @@
 
 import { isTickAwaited, tickCount } from '../intercept/ticks.js'
 import { SEARCHED } from '../model/faults.js'
-import { contextsOf } from './engine-search.js'
+import { enginesByContext, markedEngines } from './engine-hooks.js'
 import { Outbox, ROWS_PER_UPDATE } from './outbox.js'
 import type { AgentUpdate, ContextStatus, ContextUpdate, Orders } from './protocol.js'
 import { RecordedContext, type Attached } from './recorded-context.js'
@@ -64,7 +64,9 @@ export class ContextList {
   }
 
   offerEngine(candidate: unknown): void {
-    for (const context of contextsOf(candidate)) this.find(context)?.useEngine(candidate as object)
+    for (const [context, likely] of enginesByContext(candidate)) {
+      this.find(context)?.offerEngine(candidate as object, likely)
+    }
     if (++this.#offers % MAX_UNNOTICED_OFFERS > 0) return
     for (const [{ status }, reference] of this.#outboxes) {
       if (status.state === 'recording') reference.deref()?.recorder.spoil(SEARCHED)
@@ -95,6 +97,7 @@ export class ContextList {
       agentId: this.#agentId,
       contexts,
       createdContexts: this.#created,
+      markedEngines: markedEngines(),
       wasRefused: this.#wasRefused,
       isStalled,
       backlog,

@@ -61,9 +61,12 @@ export interface ContextStatus {
   frameLimit: number | null
   /** The median time between the latest frames, or null if there are too few. */
   intervalMs: number | null
-  /** The functions that may lead to its engine. Null once the search is over. */
+  /** The functions that may lead to its engines. Null while there is no search. */
   search: { attempt: number; callers: Caller[] } | null
+  /** The engines that give it names, in words, as in `three.js and PixiJS`. */
   engine: string | null
+  /** Those that draw on it, and lack what their adapters hook. */
+  unhookedEngines: string[]
   /** Why it couldn't be recorded. */
   startFailure: string | null
   /** The page let go of it. */
@@ -87,6 +90,8 @@ export interface AgentUpdate {
   /** Those that have drawn. */
   contexts: ContextUpdate[]
   createdContexts: number
+  /** The engines that are known to be loaded. */
+  markedEngines: string[]
   /** The page asked for a context, and the browser gave it none. */
   wasRefused: boolean
   /** The page asked for an animation frame, and has had none since the last update. */

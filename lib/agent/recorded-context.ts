@@ -3,6 +3,7 @@
 
 import { blockedNs } from '../analysis/pace.js'
 import type { Backend } from '../api/profiler.js'
+import type { Engine } from '../instrument/engine-names.js'
 import type { WorkKind, WorkObserver } from '../instrument/work.js'
 import { tickStartMs } from '../intercept/ticks.js'
 import type { Block } from '../model/block.js'
@@ -10,6 +11,7 @@ import type { SceneEntry } from '../model/scene-log.js'
 import type { RecorderObserver } from '../recorder/observer.js'
 import { Recorder } from '../recorder/recorder.js'
 import { resolveSettings } from '../recorder/settings.js'
+import { EngineHooks } from './engine-hooks.js'
 import { EngineSearch } from './engine-search.js'
 import type { Outbox } from './outbox.js'
 import type { ContextStatus, Orders } from './protocol.js'
@@ -25,6 +27,8 @@ const OVERFLOWED =
 export interface Attached {
   backend: Backend
   label(): string
+  /** WebGL's current one. */
+  program?(): object | null
   /** Returns the engine's name, if it could be hooked. */
   useEngine?(engine: object): string | undefined
   undo(): void
@@ -39,6 +43,7 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
   readonly #orders: () => Orders
   readonly #attached: Attached
   readonly #search: EngineSearch
+  readonly #engines: EngineHooks
   /** WebGPU can time only passes, and doing so changes none of them. */
   readonly #wholeFrames: WholeFrames | null
   /** In the running frame, or burst of work outside frames. */
@@ -54,6 +59,7 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
     this.#outbox = outbox
     this.#orders = orders
     this.#search = new EngineSearch(this.status)
+    this.#engines = new EngineHooks(this.status, (engine) => this.#attached.useEngine?.(engine))
     this.#wholeFrames = this.status.api === 'webgl' ? new WholeFrames(this.recorder) : null
     this.recorder.observe(this)
     this.#attached = attach(this)
@@ -63,8 +69,11 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
     const isFirst = !this.#hasWorked
     this.#hasWorked = true
     this.#hasDrawn ||= kind !== 'transfer'
-    if (this.status.search)
-      this.#search.beforeWork(kind, this.#orders().listenedAttempts[this.status.id])
+    // Once frames are being kept, the debugger would spoil them.
+    if (this.status.isSettling || this.status.search) {
+      const attempt = this.#orders().listenedAttempts[this.status.id]
+      this.#search.beforeWork(kind, this.#attached.program?.() ?? null, attempt)
+    }
     if (!isFirst || this.recorder.isInFrame()) return
     this.#startIfWarm()
     if (!Number.isNaN(tickStartMs) && !this.#hasAppFrames) this.#beforeFrame()
@@ -92,12 +101,10 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
     this.#outbox.addWholeFrame({ number, ...times, blockedNs: blockedNs(spans, row) })
   }
 
-  useEngine(candidate: object): void {
-    const { status } = this
+  offerEngine(candidate: object, likely: Engine[]): void {
     // Breakpoints take effect before the order that tells of them, and may outlast it.
-    this.#debuggedUntilFrame = status.drawnFrames + 1
-    status.engine ??= this.#attached.useEngine?.(candidate) ?? null
-    if (status.engine !== null) status.search = null
+    this.#debuggedUntilFrame = this.status.drawnFrames + 1
+    this.#engines.offer(candidate, likely)
   }
 
   stopIfDue(): void {
@@ -153,7 +160,9 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
     if (status.id in listenedAttempts) this.#debuggedUntilFrame = status.drawnFrames
     const recoveryFrames = Math.max(Math.min(plan?.warmupFrames ?? 0, FRAMES_AFTER_DEBUGGER), 1)
     status.isSettling =
-      status.search !== null || status.drawnFrames < this.#debuggedUntilFrame + recoveryFrames
+      status.state === 'warming' ||
+      status.search !== null ||
+      status.drawnFrames < this.#debuggedUntilFrame + recoveryFrames
   }
 
   #startIfWarm(): void {
@@ -174,6 +183,7 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
     const { facts, omissions } = this.recorder.session!
     this.#outbox.follow(facts, omissions)
     status.state = 'recording'
+    if (status.isSettling) this.#settle()
     status.label = this.#attached.label()
   }
 

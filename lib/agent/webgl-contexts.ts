@@ -72,6 +72,7 @@ export function watchWebGL(contexts: ContextList, settings: AgentSettings): Undo
     return {
       backend,
       label: () => ('id' in gl.canvas ? gl.canvas.id : ''),
+      program: () => context.watched.bindings.program,
       useEngine: (engine) => context.useEngine(engine),
       undo: () => context.undo(),
     }

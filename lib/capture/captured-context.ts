@@ -29,6 +29,8 @@ export class CapturedContext implements Progress {
   isGone = false
   isTakenAsWarm = false
   idleMs = 0
+  /** Engines that are loaded beside it, where none was found on any context. */
+  unfoundEngines: string[] = []
   lastDrawnRound: number
   readonly #history = new History(Infinity, resolveSettings({}).keepSlowest)
   #account: ContextUpdate['account']
@@ -77,6 +79,14 @@ export class CapturedContext implements Progress {
     const notes = new Set(facts.notes)
     if (this.#wasCut) notes.add(HISTORY_FULL)
     if (engine && provisionalFrames > skipped) notes.add(EARLY_NAMES)
+    for (const name of this.status.unhookedEngines) {
+      notes.add(
+        `${name} draws here, but this version lacks what the profiler hooks, so its names are missing.`,
+      )
+    }
+    for (const name of this.unfoundEngines) {
+      notes.add(`${name} is loaded, but was not found drawing, so no names come from it.`)
+    }
     const snapshot = {
       ...withoutFirstFrames(this.#history.snapshot(), skipped),
       hasFrames: true,

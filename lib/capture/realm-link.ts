@@ -76,6 +76,9 @@ export class RealmLink {
       }
       context.receive(contextUpdate, round)
     }
+    const all = [...this.#contexts.values()]
+    const isAnyFound = all.some(({ status }) => status.engine ?? status.unhookedEngines.length > 0)
+    for (const context of all) context.unfoundEngines = isAnyFound ? [] : update.markedEngines
   }
 }
 

@@ -15,6 +15,10 @@ export interface Engine {
   adapter: Adapter
   /** How `record` gets from an object that is drawing to its context, to tell that it is this engine. */
   contextPaths: string[]
+  /** Whether such an object is surely this engine, so that `record` can say if it has no hook. */
+  isInstance?(candidate: Foreign): boolean
+  /** A global that the engine sets as it loads, such as `__THREE__`. */
+  globalMark?: string
 }
 
 /** A material that has no name of its own. Those with different shaders get different rows. */

@@ -1,0 +1,107 @@
+// Tells which of the objects that the debugger offers are engines, and hooks each of those once.
+
+import type { Engine, Foreign } from '../instrument/engine-names.js'
+import { ENGINES } from '../instrument/engines/index.js'
+import type { ContextStatus } from './protocol.js'
+
+/** Returns the engine's name, if it could be hooked. */
+export type UseEngine = (candidate: object) => string | undefined
+
+/** The engines of one context. It keeps none of them alive. */
+export class EngineHooks {
+  readonly #status: ContextStatus
+  readonly #use: UseEngine
+  /** Each hooked object, and its parts that stand for the same engine, with the engine's name. */
+  readonly #hooked = new WeakMap<object, string>()
+  /** The frame in which each object last failed. An engine that is starting up may do later. */
+  readonly #failedIn = new WeakMap<object, number>()
+  readonly #names = new Set<string>()
+  readonly #recognised = new Set<string>()
+
+  constructor(status: ContextStatus, use: UseEngine) {
+    this.#status = status
+    this.#use = use
+  }
+
+  /** `likely` are the engines that would have the context where `candidate` has it. */
+  offer(candidate: object, likely: Engine[]): void {
+    const { drawnFrames } = this.#status
+    if (this.#hooked.has(candidate) || this.#failedIn.get(candidate) === drawnFrames) return
+    this.#failedIn.set(candidate, drawnFrames)
+    // A map and its painter are one engine, but a composer and its renderer are two.
+    const parts = partsOf(candidate)
+    const isLikely = (name: string | undefined) => likely.some((engine) => engine.name === name)
+    if (parts.some((part) => isLikely(this.#hooked.get(part)))) return
+    const name = quietly(() => this.#use(candidate))
+    if (name) {
+      this.#names.add(name)
+      const isSameEngine = (part: object) =>
+        [...enginesByContext(part).values()].flat().some((engine) => engine.name === name)
+      for (const each of [candidate, ...parts.filter(isSameEngine)]) this.#hooked.set(each, name)
+    }
+    for (const engine of name ? [] : likely) {
+      if (quietly(() => engine.isInstance?.(candidate))) this.#recognised.add(engine.name)
+    }
+    // In a fixed order, so that every run says the same.
+    const all = [...new Set(ENGINES.map((engine) => engine.name))]
+    const hooked = all.filter((each) => this.#names.has(each))
+    this.#status.engine = hooked.length > 0 ? inWords(hooked) : null
+    this.#status.unhookedEngines = all.filter(
+      (each) => this.#recognised.has(each) && !this.#names.has(each),
+    )
+  }
+}
+
+/** What `candidate` has where an engine would have its context, with the engines that would. */
+export function enginesByContext(candidate: unknown): Map<object, Engine[]> {
+  const found = new Map<object, Engine[]>()
+  for (const engine of ENGINES) {
+    for (const path of engine.contextPaths) {
+      const context = quietly(() => follow(candidate, path))
+      if (isObject(context)) found.set(context, [...(found.get(context) ?? []), engine])
+    }
+  }
+  return found
+}
+
+/** The engines that have left their mark on this frame or worker by being loaded. */
+export function markedEngines(): string[] {
+  return ENGINES.filter(({ globalMark }) => globalMark && globalMark in globalThis).map(
+    ({ name }) => name,
+  )
+}
+
+/** Follows plain properties only: a getter on some unknown object of the page's could do anything. */
+function follow(start: Foreign, path: string): unknown {
+  return path.split('.').reduce((object, step) => {
+    if (!isObject(object)) return undefined
+    if (step !== 'getContext()') return Object.getOwnPropertyDescriptor(object, step)?.value
+    // three.js keeps its context in a closure. Its older releases don't say what they are.
+    const isRenderer = follow(object, 'isWebGLRenderer') ?? follow(object, 'renderBufferDirect')
+    return isRenderer ? (object as Foreign).getContext() : undefined
+  }, start)
+}
+
+function partsOf(candidate: object): object[] {
+  const properties = quietly(() => Object.getOwnPropertyDescriptors(candidate)) ?? {}
+  return Object.values<PropertyDescriptor>(properties)
+    .map(({ value }) => value)
+    .filter(isObject)
+}
+
+function isObject(value: unknown): value is object {
+  return typeof value === 'object' && value !== null
+}
+
+function inWords(names: string[]): string {
+  return [names.slice(0, -1).join(', '), names.at(-1)].filter(Boolean).join(' and ')
+}
+
+/** For what touches an object of the page's, which may be anything. */
+function quietly<Result>(work: () => Result): Result | undefined {
+  try {
+    return work()
+  } catch {
+    return undefined
+  }
+}
