@@ -91,7 +91,7 @@ export interface Report {
   frames: number
   /** Older frames kept for being slow. They count toward `max` only. */
   outliers: number
-  /** Those of `frames` that took over twice as long as 95% of them, and so are in no `average`. */
+  /** The few of `frames` that took over twice as long as the rest, and so are in no `average`. */
   hitches: number
   /** `unknown` is another exporter's profile: its one timeline is given as `gpuMs`, whatever it timed. */
   tracks: 'both' | 'gpu' | 'cpu' | 'unknown'

@@ -3,18 +3,17 @@
 import { DRAWS, type Counter, type Counts } from '../model/counters.js'
 import type { Job } from '../model/job.js'
 import { NS_PER_MS, rootRows, type Recording, type RecordingFacts } from '../model/recording.js'
-import { placeTree, type Place, type PlaceTree, type Scene } from '../model/scene.js'
+import { placeTree, type PlaceTree } from '../model/scene.js'
 import { sum } from '../model/statistics.js'
 import { CallTree, type PathNode } from './call-tree.js'
 import { findHitches } from './hitches.js'
 import { findPace, frameIntervalsNs, sampleFrames } from './pace.js'
+import { reportPlace, type PlaceReport } from './place-report.js'
 import type { Report, ScopeReport, Times } from './report-types.js'
 import { summarizeAsMs } from './statistics.js'
 
 /** Only `record` measures it, so a page need not carry the code that finds it. */
 export type Distortion = Pick<Report, 'distortion' | 'undisturbed'>
-
-type PlaceReport = Pick<ScopeReport, 'stack' | 'shaderAt' | 'target' | 'materials'>
 
 const BOUNDS = ['gpu', 'cpu', 'display'] as const
 
@@ -109,15 +108,6 @@ export function* buildReport(
         : []),
     ],
     scopes,
-  }
-}
-
-function reportPlace(place: Place | undefined, scene: Scene | undefined): PlaceReport {
-  return {
-    stack: place?.stack[0] ? place.stack : null,
-    shaderAt: (place?.shaders?.length === 1 && scene!.shaders[place.shaders[0]].writtenAt) || null,
-    target: place?.target ?? null,
-    materials: place?.materials ?? null,
   }
 }
 

@@ -1,6 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander'
 import type { Budget } from '../analysis/diff/types.js'
 import { examples, lazily, wholeNumberFrom } from './define.js'
+import { withDisplayOptions } from './display-options.js'
 
 const INPUTS = 'speedscope files, folders or globs; - for stdin'
 const OUTPUT = ['-o, --output <file>', 'where to write; - for stdout'] as const
@@ -15,16 +16,17 @@ export function defineFileCommands(program: Command): void {
     .addHelpText('after', examples('view gpu.speedscope.json', 'view captures/ --no-open'))
     .action(lazily(() => import('./commands/view.js')))
 
-  program
-    .command('report')
+  withDisplayOptions(program.command('report'))
     .description('print GPU time, CPU time and latency for each scope')
     .argument('<files...>', INPUTS)
-    .option('--flat', 'list scopes by their own time, instead of as a tree')
-    .option('--depth <levels>', 'show only this many levels', wholeNumberFrom(1))
     .option('--json', 'print the figures as JSON')
     .addHelpText(
       'after',
-      examples('report gpu.speedscope.json', 'report gpu.speedscope.json --flat'),
+      examples(
+        'report gpu.speedscope.json',
+        'report gpu.speedscope.json --flat',
+        'report gpu.speedscope.json --scope water',
+      ),
     )
     .action(lazily(() => import('./commands/report.js')))
 

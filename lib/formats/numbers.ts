@@ -13,8 +13,15 @@ export function formatPercent(share: number): string {
   return `${(share * 100).toFixed(1)}%`
 }
 
-/** A mean count: whole if it is, and otherwise to one decimal. */
+/** A share of the frames, which never rounds to none or to all unless it is. */
+export function formatPresence(share: number): string {
+  if (share > 0 && share < 0.005) return '<1%'
+  return share < 1 && share >= 0.995 ? '>99%' : `${Math.round(share * 100)}%`
+}
+
+/** A mean count: whole if it is, and otherwise to one decimal, or below 1 to two digits. */
 export function formatCount(count: number): string {
+  if (count > 0 && count < 1) return String(Number(count.toPrecision(2)))
   return String(Math.round(count * 10) / 10)
 }
 

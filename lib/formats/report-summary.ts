@@ -2,6 +2,7 @@
 
 import type { Report } from '../analysis/report-types.js'
 import { formatMs } from './numbers.js'
+import { formatCanvas } from './scene-text.js'
 import { distortionLines, verdictLines } from './verdict-text.js'
 
 export const TIMER_WORDS = {
@@ -30,6 +31,7 @@ export function summaryLines(report: Report): string[] {
       report.overCounts && 'The driver over-counts: it reported more GPU time than passed.',
     ],
     ['Renderer', report.renderer],
+    ['Canvas', report.canvas && formatCanvas(report.canvas)],
     ['Timer', describeTimer(report)],
     [report.frames + report.outliers > 0 ? 'Frames' : 'Scopes', describeKept(report)],
     [

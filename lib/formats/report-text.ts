@@ -1,174 +1,117 @@
-// Writes a report as text: its summary, its table and its footnotes.
+// Writes a report as text: its summary, its dearest scopes, its table and its footnotes.
 
-import type { Report, ScopeReport, Times } from '../analysis/report-types.js'
-import { ESTIMATE, isEstimate } from '../model/pass-times.js'
+import type { Report } from '../analysis/report-types.js'
 import { isSoftwareRenderer } from '../model/renderer.js'
-import { formatCount, formatMs, formatPercent } from './numbers.js'
+import { formatMs } from './numbers.js'
+import { dearestLines } from './report-dearest.js'
+import { entriesOf, namesAlong, spikeOf, type Entry } from './report-entries.js'
+import { fold, type Folding } from './report-fold.js'
+import { flatRows, treeRows } from './report-rows.js'
 import { summaryLines } from './report-summary.js'
+import { layOutTable, type Table } from './report-table.js'
 import { estimateCells, printable, shortened } from './terminal-text.js'
-import { textTable, type MeasureText } from './text-table.js'
-
-const MIN_UNACCOUNTED_MS = 0.01
-/** A unit titles a column, and every row is padded to that. */
-const MAX_UNIT_CHARACTERS = 40
-const LENGTH_TITLE = 'length ms'
+import type { MeasureText } from './text-table.js'
 
 export interface FormatOptions {
   /** List the scopes by their own time, largest first, instead of as a tree. */
   flat?: boolean
+  /** Fold no small scopes away, and leave out no column to make room for long names. */
+  all?: boolean
 }
-
-/** What one line of the table shows. */
-type Row = Partial<ScopeReport> & { label: string }
-type Column = [title: string, cell: (row: Row) => string | null | undefined]
 
 /** A report as text for a terminal. */
 export function formatReport(report: Report, options: FormatOptions = {}): string {
-  return reportLines(report, options, estimateCells).join('\n')
+  return reportLines(report, options, estimateCells, 'the option { all: true }').join('\n')
 }
 
-/** @internal The same as lines, for a caller that has a better measure of text than a page. */
+/**
+ * @internal The same as lines, for a caller that has a better measure of text than a page.
+ * `allOption` is how that caller's user asks for every row.
+ */
 export function reportLines(
   report: Report,
   options: FormatOptions,
   measure: MeasureText,
+  allOption: string,
 ): string[] {
-  const rows = options.flat ? flatRows(report) : treeRows(report)
-  const showsLength = report.scopes.some((scope) => hasOtherLength(scope, report.resolutionMs))
-  const columns = columnsOf(report, options.flat ? 'self ' : '').filter(([title, cell]) =>
-    title === LENGTH_TITLE ? showsLength : rows.some(cell),
-  )
-  const cells = rows.map((row) => columns.map(([, cell]) => cell(row) ?? ''))
-  const table = textTable(
-    [
-      ['Scope', ...columns.map(([title]) => title)],
-      ...rows.map(({ label }, index) => [printable(label), ...cells[index]]),
-    ],
-    measure,
-  )
-  const hasTinyTime = cells.some((row) => row.some((cell) => cell.startsWith('<')))
-  const notes = [...footnotes(report, hasTinyTime), ...idleClockNote(report), ...report.notes].map(
-    printable,
-  )
-  const summary = summaryLines(report).map(printable)
-  return [...summary, '', ...table, ...(notes.length > 0 ? ['', ...notes] : [])]
-}
-
-/** Whether a pass's true length would print differently from the time that it adds. */
-function hasOtherLength({ lengthMs, gpuMs }: ScopeReport, stepMs: number | null): boolean {
-  if (!lengthMs || !gpuMs) return false
-  return formatMs(lengthMs.median, stepMs) !== formatMs(gpuMs.median, stepMs)
-}
-
-function columnsOf(
-  { tracks, unit, timer, resolutionMs, cpuResolutionMs }: Report,
-  self: string,
-): Column[] {
-  const ms = (times: Times | undefined, figure: 'median' | 'p95' | 'max', stepMs: number | null) =>
-    times && formatMs(times[figure], stepMs)
-  const number = (value: number | null | undefined, format: (value: number) => string) =>
-    typeof value === 'number' ? format(value) : null
-  const clock = tracks === 'unknown' ? 'time' : timer === 'sync' ? 'wall' : 'GPU'
-  const spread = (figure: 'p95' | 'max'): Column => [
-    figure,
-    (row) => (row.samples === 1 && !timer ? null : ms(row.gpuMs, figure, resolutionMs)),
+  const { flat = false, all = false } = options
+  const entries = entriesOf(report)
+  const folding = fold(report, entries, flat, all)
+  const rows = (flat ? flatRows : treeRows)(report, entries, folding)
+  const table = layOutTable(report, rows, options, measure)
+  const notes = [
+    ...averageNotes(report, entries, table),
+    ...omissionNotes(entries, folding, table, allOption),
+    ...clockNotes(report, table),
+    ...idleClockNote(report),
+    ...report.notes,
   ]
   return [
-    ['calls', (row) => number(row.calls, formatCount)],
-    ['draws', (row) => number(row.draws, formatCount)],
-    [
-      self + printable(unit === 'none' ? 'weight' : shortened(unit ?? '', MAX_UNIT_CHARACTERS)),
-      (row) => number(row.weight?.total, formatCount),
-    ],
-    [`${self}${clock} ms`, (row) => ms(row.gpuMs, 'median', resolutionMs)],
-    spread('p95'),
-    spread('max'),
-    [LENGTH_TITLE, (row) => ms(row.lengthMs, 'median', resolutionMs)],
-    ['share', (row) => number(row.share, formatPercent)],
-    [`${self}CPU ms`, (row) => ms(row.cpuMs, 'median', cpuResolutionMs)],
-    ['~latency', (row) => ms(row.latencyMs, 'median', cpuResolutionMs)],
+    summaryLines(report).map(printable),
+    dearestLines(report, entries, flat, measure),
+    table.lines,
+    notes.map(printable),
+  ]
+    .filter((part) => part.length > 0)
+    .flatMap((part, index) => (index > 0 ? ['', ...part] : part))
+}
+
+function averageNotes(report: Report, entries: Entry[], { titles }: Table): string[] {
+  const { frames, hitches, scopes, tracks, unit } = report
+  if (unit || !scopes.some(({ samples }) => samples > 1)) return []
+  if (frames === 0) {
+    const isTotal = scopes[0].path[0] === 'profile' && tracks !== 'unknown'
+    const what = isTotal ? 'Times and calls are totals' : 'Times are means'
+    return [`${what}; the median and the rest are for each outermost scope.`]
+  }
+  return [
+    'Times are for the average frame; calls with the same path add up.',
+    titles.includes('in frames') &&
+      'A frame without the scope counts as 0, except in p95, max and latency.',
+    entries.some(({ isInFrame }) => !isInFrame) &&
+      'Outside frames, times are for each outermost scope.',
+    ...(hitches > 0 ? hitchNotes(report, entries) : []),
+  ].filter((line) => line !== false)
+}
+
+/** The table has no column that would show a spike on the CPU. */
+function hitchNotes({ hitches }: Report, entries: Entry[]): string[] {
+  const { entry, isOnCpu } = entries
+    .filter(({ isInFrame, scope }) => isInFrame && !scope.outlierOnly)
+    .map((each) => ({ entry: each, ...spikeOf(each, true) }))
+    .reduce((a, b) => (b.excessMs > a.excessMs ? b : a))
+  const { max } = entry.scope[isOnCpu ? 'cpuSelfMs' : 'gpuSelfMs']!
+  const path = shortened(namesAlong(entry).join(' > '), 200)
+  return [
+    `Averages leave out ${hitches} slow frame${hitches === 1 ? '' : 's'}, over twice as long as the rest.`,
+    `The worst spike is ${formatMs(max)} ms${isOnCpu ? ' on the CPU' : ''}, in ${path}` +
+      `${entry.children.length > 0 ? ' itself' : ''}.`,
   ]
 }
 
-function selfRow(label: string, scope: ScopeReport): Row {
-  const { gpuSelfMs, cpuSelfMs, selfShare, weight, samples } = scope
-  const selfWeight = weight && { total: weight.self, self: weight.self }
-  return {
-    label,
-    samples,
-    gpuMs: gpuSelfMs,
-    cpuMs: cpuSelfMs,
-    share: selfShare,
-    weight: selfWeight,
-  }
-}
-
-function isWholeProfile({ tracks, overlapMs }: Report, { path }: ScopeReport): boolean {
-  // Where passes can overlap, the root is their sum and holds no time of its own.
-  const canHoldIdleTime = tracks !== 'unknown' && overlapMs === undefined
-  return path.length === 1 && path[0] === 'profile' && canHoldIdleTime
-}
-
-function nameOf({ path, outlierOnly, estimate }: ScopeReport): string {
-  const name = shortened(path[path.length - 1]) || '""'
-  return (
-    name +
-    (estimate && !isEstimate(name) ? ESTIMATE : '') +
-    (outlierOnly ? ' (slow frames only)' : '')
-  )
-}
-
-function treeRows(report: Report): Row[] {
-  const rows: Row[] = []
-  const parents: ScopeReport[] = []
-  const closeParentsDownTo = (depth: number) => {
-    while (parents.length > depth) {
-      const parent = parents.pop()!
-      const selfMs = (parent.gpuSelfMs ?? parent.cpuSelfMs)?.median ?? parent.weight?.self ?? 0
-      const label = isWholeProfile(report, parent)
-        ? '(outside scopes, may include idle)'
-        : '(unaccounted for)'
-      if (selfMs >= MIN_UNACCOUNTED_MS)
-        rows.push(selfRow('  '.repeat(parent.path.length) + label, parent))
-    }
-  }
-  report.scopes.forEach((scope, index) => {
-    const depth = scope.path.length
-    closeParentsDownTo(depth - 1)
-    rows.push({ ...scope, label: '  '.repeat(depth - 1) + nameOf(scope) })
-    const hasChild = report.scopes[index + 1]?.path.length > depth
-    if (hasChild || (report.scopes.length === 1 && isWholeProfile(report, scope)))
-      parents.push(scope)
-  })
-  closeParentsDownTo(0)
-  return rows
-}
-
-function flatRows(report: Report): Row[] {
-  const totalSelf = ({ gpuSelfMs, cpuSelfMs, weight, samples, outlierOnly }: ScopeReport) =>
-    outlierOnly ? 0 : (weight?.self ?? (gpuSelfMs ?? cpuSelfMs)!.mean * samples)
-  return [...report.scopes]
-    .sort((a, b) => totalSelf(b) - totalSelf(a))
-    .map((scope) => {
-      const label = isWholeProfile(report, scope)
-        ? 'profile (outside scopes, may include idle)'
-        : [...scope.path.slice(0, -1).map((name) => shortened(name)), nameOf(scope)].join(' > ')
-      return { ...selfRow(label, scope), calls: scope.calls, lengthMs: scope.lengthMs }
-    })
-}
-
-function footnotes(report: Report, hasTinyTime: boolean): string[] {
-  const { timer, tracks, latencyUncertaintyMs, frames, scopes } = report
-  const hasLatency = scopes.some(({ latencyMs }) => latencyMs)
+function omissionNotes(
+  entries: Entry[],
+  { shown, bar }: Folding,
+  { leftOut }: Table,
+  allOption: string,
+): string[] {
+  const folded = entries.length - shown.size
   return [
-    scopes.some(({ samples }) => samples > 1) &&
-      `Times are medians for each ${frames > 0 ? 'frame' : 'outermost scope'}; calls with the same path add up.`,
+    folded > 0 && `Small scopes take under ${bar * 100}% each; ${allOption} lists them.`,
+    leftOut.length > 0 &&
+      `There is no room for ${leftOut.join(' and ')}; ${allOption} shows every column.`,
+  ].filter((line) => line !== false)
+}
+
+function clockNotes(report: Report, { titles, hasTinyTime }: Table): string[] {
+  const { timer, tracks, latencyUncertaintyMs, scopes } = report
+  return [
     timer === 'sync' &&
       "The GPU was drained at each scope boundary: times include the CPU's, and the app ran slower.",
-    hasLatency &&
+    titles.includes('~latency') &&
       'Latency, from issue to start on the GPU, is an estimate' +
         (latencyUncertaintyMs === null ? '.' : `, good to ±${latencyUncertaintyMs.toFixed(1)} ms.`),
-    !hasLatency &&
+    !scopes.some(({ latencyMs }) => latencyMs) &&
       tracks === 'both' &&
       "Latency is unknown: these times can't be placed on the CPU's clock.",
     hasTinyTime && "< marks a time below the clock's resolution, or too small to print.",

@@ -39,23 +39,24 @@ test('prints the tree in order, with what is unaccounted for', async () => {
    Interval  16.00 ms median, 16.00 ms p95
    Verdict   Waiting for the display: GPU 4.84 ms and CPU 1.00 ms in a frame every 16.33 ms
 
-   Scope                  calls  GPU ms    p95    max   share  CPU ms  ~latency
-   frame                      1    4.51   5.51   5.51  100.0%    1.00     <tick
+   Scope                  calls  GPU ms    p95    max   share  CPU ms  ~latency  in frames
+   frame                      1    4.76   5.51   5.51  100.0%    1.00     <tick
      shadows                  1    2.00   2.00   2.00   42.0%   0.500     <tick
-     rare                     1    1.00   1.00   1.00    5.3%   <tick      1.50
+     rare                  0.25   0.250   1.00   1.00    5.3%   <tick      1.50        25%
      bloom                    1    2.50   2.50   2.50   52.5%   0.500      1.50
        blur                   2    2.00   2.00   2.00   42.0%   0.500      2.00
        empty                  1   <tick  <tick  <tick    0.0%   <tick      3.50
        (unaccounted for)          0.500  0.500  0.500   10.5%   <tick
 
-   Times are medians for each frame; calls with the same path add up.
+   Times are for the average frame; calls with the same path add up.
+   A frame without the scope counts as 0, except in p95, max and latency.
    Latency, from issue to start on the GPU, is an estimate, good to ±31.0 ms.
    < marks a time below the clock's resolution, or too small to print.
    The GPU was idle 70% of the time, so its clock has probably dropped: times may read longer than under load, and hide a change."
   `)
   expect(tableOf(report, { flat: true }).slice(0, 4)).toMatchInlineSnapshot(`
    [
-     "Scope                  calls  self GPU ms    p95    max  share  self CPU ms",
+     "Scope                  calls  self GPU ms    p95    max  share  self CPU ms  in frames",
      "frame > shadows            1         2.00   2.00   2.00  42.0%        0.500",
      "frame > bloom > blur       2         2.00   2.00   2.00  42.0%        0.500",
      "frame > bloom              1        0.500  0.500  0.500  10.5%        <tick",

@@ -48,7 +48,7 @@ test('an evented profile may have a path for each of its scopes, beyond that lim
   const leaves = times(510, (leaf) => `+${leaf}@0 -${leaf}@0`).join(' ')
   const text = times(510, (parent) => `+${parent}@0 ${leaves} -${parent}@0`).join(' ')
   folder.write('in.json', fileOf([evented(text)], namesOf(510)))
-  expect(run('report in.json', 1000).stdout.match(/^ *scope\d+/gm)).toHaveLength(510 * 511)
+  expect(run('report in.json --all', 1000).stdout.match(/^ *scope\d+/gm)).toHaveLength(510 * 511)
 })
 
 describe('a long name in many scopes', () => {
@@ -58,7 +58,7 @@ describe('a long name in many scopes', () => {
   })
 
   test('is shortened in the table', () => {
-    expect(run('report in.json').stdout.match(/^ {2}startx{495}…x{496}end$/gm)).toHaveLength(2000)
+    expect(run('report in.json --all').stdout.match(/^ {2}startx{495}…x{496}end$/gm)).toHaveLength(2000)
   })
 
   test.each([
@@ -98,7 +98,7 @@ test('a long name or unit is not repeated for each finding or row', () => {
   expect([status, stdout.length < 1e6]).toEqual([1, true])
   const text = times(500, (at) => `+${at}@${at} -${at}@${at + 1}`).join(' ')
   folder.write('unit.json', fileOf([evented(text, { unit: LONG_NAME })], namesOf(500)))
-  expect(run('report unit.json').stdout.match(/^scope\d+ .{1,80}$/gm)).toHaveLength(500)
+  expect(run('report unit.json --all').stdout.match(/^scope\d+ .{1,80}$/gm)).toHaveLength(500)
 })
 
 test('diff compares thousands of runs, unless they have nothing in common', () => {

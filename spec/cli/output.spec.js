@@ -39,7 +39,7 @@ onPosix('a disk that fills', () => {
   test.each([
     'merge a.json -o -',
     'convert a.json --to folded -o -',
-    'report a.json',
+    'report a.json --all',
     'diff a.json a.json',
   ])('is a failure under stdout too: %s', (command) => {
     expect(shell(`ulimit -f 4; cli ${command} > out`)).toMatchObject({

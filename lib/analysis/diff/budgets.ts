@@ -1,24 +1,22 @@
 // Checks the head's scopes against fixed limits, for `diff --budget`.
 
 import { median } from '../../model/statistics.js'
-import type { Run } from './runs.js'
+import { spelling } from '../scope-details.js'
+import type { Run, ScopeTimes } from './runs.js'
 import type { Budget, BudgetResult } from './types.js'
 
-/** Spaces around a `>` don't matter, so a path can be copied from a table. */
-function spelling(path: string): string {
-  return path
-    .split('>')
-    .map((name) => name.trim())
-    .join('>')
-}
-
-/** A result for each context that has the budget's scope: the median of its runs' medians. */
+/**
+ * A result for each context that has the budget's scope: the median of its runs' medians. A former
+ * path stands for all the rows that had it, even if one of them has it still.
+ */
 export function checkBudget(budget: Budget, head: Run[]): BudgetResult[] {
   const wanted = spelling(budget.path)
   const timesMs = new Map<string | null, number[]>()
-  for (const { context, scopes } of head) {
-    for (const { path, medianMs } of scopes.values()) {
-      if (spelling(path.join('>')) !== wanted) continue
+  const matching = (scopes: Map<string, ScopeTimes> | undefined) =>
+    [...(scopes?.values() ?? [])].filter(({ path }) => spelling(path.join('>')) === wanted)
+  for (const { context, scopes, former } of head) {
+    const formerly = matching(former)
+    for (const { medianMs } of formerly.length > 0 ? formerly : matching(scopes)) {
       if (!timesMs.has(context)) timesMs.set(context, [])
       timesMs.get(context)!.push(medianMs)
     }

@@ -5,8 +5,11 @@ import { runToEnd } from '../../model/job.js'
 import { unstack } from '../../model/pass-stack.js'
 import { isEstimate } from '../../model/pass-times.js'
 import { NS_PER_MS, rootRows, type Recording, type Root } from '../../model/recording.js'
+import { placeAt, placeTree, type PlaceTree } from '../../model/scene.js'
 import { mean, median } from '../../model/statistics.js'
-import { CallTree, MAX_REPORT_DEPTH, type OnPath } from '../call-tree.js'
+import { CallTree, MAX_REPORT_DEPTH, type OnPath, type PathNode } from '../call-tree.js'
+import { reportPlace, type PlaceReport } from '../place-report.js'
+import { formerTree } from './former-paths.js'
 import { variance } from './sample.js'
 
 /** A longer key is replaced by its digest: maps hold it whole, and compare long keys slowly. */
@@ -20,13 +23,17 @@ export interface ScopeTimes {
   path: string[]
   /** Its own time in the average frame, counting 0 for frames without it. */
   selfMs: Record<'faster half' | 'mean', number>
-  /** With its children, over the frames that hold it, as `report` prints it. */
+  /** With its children, over the frames that hold it, as `report --scope` prints it. */
   medianMs: number
   samples: number
   /** Samples for each frame. */
   rate: number
   /** How far `selfMs` wanders within the run, as a relative standard error. */
   error: number
+  /** Of a scope with no children. A parent's is that of a child's draw. */
+  place?: PlaceReport
+  /** Under a former path: the paths of today that had it. */
+  rows?: string[][]
 }
 
 /** One launch of the app, which is the unit of evidence: its frames all share the same luck. */
@@ -35,6 +42,10 @@ export interface Run {
   resolutionMs: number
   /** By `pathKey`, parents first. */
   scopes: Map<string, ScopeTimes>
+  /** The first release saved none. */
+  hasScene: boolean
+  /** The same under the paths that the first release made up, if any differs. */
+  former?: Map<string, ScopeTimes>
 }
 
 export function pathKey(path: string[]): string {
@@ -52,22 +63,54 @@ export function runsOf(saved: Recording, { onPath }: { onPath?: OnPath } = {}): 
     lastNumber = root.number ?? lastNumber
     if (!root.outlier) parts.at(-1)!.push([root, row])
   }
+  const places = placeTree(recording.facts?.scene)
   return parts
-    .map((roots) => readRun(recording, roots, onPath))
+    .map((roots) => readRun(recording, roots, places, onPath))
     .filter(({ scopes }) => scopes.size > 0)
 }
 
-function readRun(recording: Recording, roots: [Root, number][], onPath?: OnPath): Run {
+function readRun(
+  recording: Recording,
+  roots: [Root, number][],
+  places: PlaceTree,
+  onPath?: OnPath,
+): Run {
   const { spans, facts } = recording
   const tree = new CallTree(MAX_REPORT_DEPTH, onPath)
   for (const [{ kind }, row] of roots) runToEnd(tree.addRoot(spans, row, kind))
 
+  const scopes = timesByPath(recording, roots, tree.top, ({ firstChild, path }) => ({
+    place:
+      facts?.scene && !firstChild ? reportPlace(placeAt(places, path), facts.scene) : undefined,
+  }))
+  const run: Run = {
+    context: facts?.context ?? null,
+    resolutionMs: (facts?.resolutionNs ?? 0) / NS_PER_MS,
+    scopes,
+    hasScene: facts?.scene !== undefined,
+  }
+  if (!facts?.scene?.places.some(({ formerPath }) => formerPath)) return run
+  const former = formerTree(recording, roots, places, onPath)
+  run.former = timesByPath(recording, roots, former.top, (node) => {
+    const rows = former.rows.get(node) ?? []
+    return { rows, place: rows.length === 1 ? scopes.get(pathKey(rows[0]))?.place : undefined }
+  })
+  return run
+}
+
+function timesByPath(
+  recording: Recording,
+  roots: [Root, number][],
+  top: PathNode,
+  whereIs: (node: PathNode) => Pick<ScopeTimes, 'place' | 'rows'>,
+): Map<string, ScopeTimes> {
   const frames = roots.filter(([{ kind }]) => kind === 'frame').length
   // A `profile` root's own time may be idle time, so its children are the outermost scopes.
   const outerDepth = roots.some(([{ kind }]) => kind === 'profile') ? 2 : 1
   const scopes = new Map<string, ScopeTimes>()
   let outerSamples = 0
-  for (const { path, gpuNs, gpuSelfNs } of tree.top.descendants()) {
+  for (const node of top.descendants()) {
+    const { path, gpuNs, gpuSelfNs } = node
     if (path.length < outerDepth) continue
     // A WebGPU copy's estimate is a gap between passes, which may be idle time too.
     if (recording.overlaps && isEstimate(path.at(-1)!)) continue
@@ -84,13 +127,10 @@ function readRun(recording: Recording, roots: [Root, number][], onPath?: OnPath)
       samples,
       rate,
       error: errorWithin(gpuSelfNs),
+      ...whereIs(node),
     })
   }
-  return {
-    context: facts?.context ?? null,
-    resolutionMs: (facts?.resolutionNs ?? 0) / NS_PER_MS,
-    scopes,
-  }
+  return scopes
 }
 
 /** Other work on the machine only ever adds time, so the faster frames are the cleaner ones. */

@@ -1,5 +1,7 @@
 // The shape of a comparison, as `diff --json` prints it.
 
+import type { CodeLine, Stack } from '../../model/stack.js'
+
 export interface DiffSettings {
   /** The smallest change that counts, as a fraction of the base's time. */
   threshold: number
@@ -32,6 +34,16 @@ export interface ScopeChange extends Change {
   context: string | null
 }
 
+/** A change with what the head's scene knows of its scope. Null if unknown. */
+export interface LocatedChange extends ScopeChange {
+  /** The path that it was compared under, if one side has only the first release's names. */
+  formerPath: string[] | null
+  /** The scopes of today that it is the sum of, if several had that path. `path` is then that path. */
+  merges: string[][] | null
+  stack: Stack | null
+  shaderAt: CodeLine | null
+}
+
 /** Of the sum of a context's scopes. */
 export interface TotalChange extends Change {
   context: string | null
@@ -55,6 +67,7 @@ export interface BudgetResult extends Budget {
 
 /** What `diff` prints. A broken budget leaves `verdict` as it is. */
 export interface DiffReport extends Diff {
+  scopes: LocatedChange[]
   budgets: BudgetResult[]
   /** Doubts about the inputs, in words. */
   warnings: string[]

@@ -6,6 +6,7 @@ import type { PathNode } from '../../analysis/call-tree.js'
 import { checkBudget } from '../../analysis/diff/budgets.js'
 import { whyNotComparable } from '../../analysis/diff/comparable.js'
 import { diffRuns } from '../../analysis/diff/diff.js'
+import { locate, underFormerNames } from '../../analysis/diff/naming.js'
 import { runsOf, type Run } from '../../analysis/diff/runs.js'
 import type { Budget, BudgetResult, DiffReport } from '../../analysis/diff/types.js'
 import { formatDiffMarkdown } from '../../formats/diff/markdown.js'
@@ -60,8 +61,11 @@ export async function run(basePath: string, headPath: string, options: Options):
   }
 
   const settings = { threshold: options.threshold / 100, floorMs: options.floor }
+  const runs = underFormerNames(base.runs, head.runs) ?? [base.runs, head.runs]
+  const diff = diffRuns(...runs, settings)
   const report: DiffReport = {
-    ...diffRuns(base.runs, head.runs, settings),
+    ...diff,
+    scopes: locate(diff.scopes, ...runs),
     budgets: (options.budget ?? []).flatMap((budget) => checkOrExplain(budget, head.runs)),
     warnings: [...obstacles, ...base.warnings, ...head.warnings],
   }
@@ -123,7 +127,7 @@ async function loadSide(name: string, pattern: string, limit: OutputLimit): Prom
 function fingerprintOf({ facts }: Recording, runs: Run[]): string {
   const hash = createHash('sha256').update(facts?.recordingId ?? '')
   for (const { scopes } of runs) {
-    for (const times of scopes.values()) hash.update(JSON.stringify(times))
+    for (const times of scopes.values()) hash.update(JSON.stringify({ ...times, place: undefined }))
   }
   return hash.digest('base64')
 }

@@ -4,11 +4,14 @@ import stringWidth from 'string-width'
 import type { PathNode } from '../../analysis/call-tree.js'
 import { reportOnSaved } from '../../analysis/report-file.js'
 import type { Report } from '../../analysis/report-types.js'
+import { findScopes, ownCost, type MatchReport } from '../../analysis/scope-details.js'
 import { OutputLimit } from '../../formats/output-limit.js'
 import { reportLines } from '../../formats/report-text.js'
+import { scopeLines } from '../../formats/scope-text.js'
 import type { SpeedscopeFile } from '../../formats/speedscope/file.js'
 import { readRecordings } from '../../formats/speedscope/read.js'
-import { MAX_SHOWN_CHARACTERS } from '../../formats/terminal-text.js'
+import { MAX_SHOWN_CHARACTERS, shortened } from '../../formats/terminal-text.js'
+import type { DisplayOptions } from '../display-options.js'
 import { complain, EXIT_FINDING, paint } from '../io/console.js'
 import { loadAsOne } from '../io/load.js'
 import { printLargeJson } from '../io/print-json.js'
@@ -16,11 +19,10 @@ import { inBatches, streamToStdout, writeStdout } from '../io/stdout.js'
 
 /** What each level of a path adds to its names: indentation, quotes and separators. */
 const CHARACTERS_PER_LEVEL = { tree: 2, flat: 3, json: 16 }
+const MAX_NAMES_SUGGESTED = 8
 
-interface Options {
+interface Options extends DisplayOptions {
   json?: boolean
-  depth?: number
-  flat?: boolean
 }
 
 export async function run(patterns: string[], options: Options): Promise<number> {
@@ -30,33 +32,58 @@ export async function run(patterns: string[], options: Options): Promise<number>
   return statusOf(reports)
 }
 
-/** Prints the tables, and returns the exit status. */
-export function printReports(file: SpeedscopeFile, options: Omit<Options, 'json'>): number {
+/** Prints the tables, and returns the exit status. Throws if `scope` matches nothing. */
+export function printReports(file: SpeedscopeFile, options: DisplayOptions): number {
   const reports = reportsOf(file, options)
   for (const batch of inBatches(textOf(reports, options))) writeStdout(batch)
   return statusOf(reports)
 }
 
-function reportsOf(file: SpeedscopeFile, options: Options): Report[] {
+function reportsOf(file: SpeedscopeFile, options: Options): (Report | MatchReport)[] {
   const recordings = readRecordings(file)
   const limit = new OutputLimit('list fewer levels with --depth, or open it with the view command')
   limit.allowFor(recordings)
   const onPath = (node: PathNode) => limit.addPath(printedCharacters(node, options))
-  return recordings.map((recording) => reportOnSaved(recording, options.depth, onPath))
+  const reports = recordings.map((recording) => reportOnSaved(recording, options.depth, onPath))
+  const { scope: text } = options
+  if (text === undefined || reports.every(({ scopes }) => scopes.length === 0)) return reports
+
+  const found = reports
+    .map((report, index) => findScopes(report, recordings[index].facts?.scene, text))
+    .filter(({ matches }) => matches > 0)
+  if (found.length === 0) throw noMatch(text, reports)
+  for (const { shaders } of found.flatMap(({ scopes }) => scopes)) {
+    for (const { source } of shaders?.flatMap(({ stages }) => stages) ?? []) {
+      limit.addCharacters(source.length)
+    }
+  }
+  return found
 }
 
-function printedCharacters(node: PathNode, { json, flat }: Options): number {
+function noMatch(text: string, reports: Report[]): Error {
+  const dearestFirst = reports
+    .flatMap(({ scopes }) => scopes)
+    .sort((a, b) => ownCost(b) - ownCost(a))
+  const names = [...new Set(dearestFirst.map(({ path }) => path.at(-1)!))]
+    .slice(0, MAX_NAMES_SUGGESTED)
+    .map((name) => `'${shortened(name, 80)}'`)
+  return new Error(`--scope: no scope matches '${text}'. The dearest are ${names.join(', ')}`)
+}
+
+function printedCharacters(node: PathNode, { json, flat, scope }: Options): number {
   if (json) return node.pathCharacters + node.depth * CHARACTERS_PER_LEVEL.json
-  if (flat) return node.pathCharacters + node.depth * CHARACTERS_PER_LEVEL.flat
+  if (flat || scope) return node.pathCharacters + node.depth * CHARACTERS_PER_LEVEL.flat
   return Math.min(node.name.length, MAX_SHOWN_CHARACTERS) + node.depth * CHARACTERS_PER_LEVEL.tree
 }
 
-function* textOf(reports: Report[], { flat }: Options): Generator<string> {
+function* textOf(reports: (Report | MatchReport)[], { flat, all }: Options): Generator<string> {
   for (const [index, report] of reports.entries()) {
     if (index > 0) yield '\n'
-    for (const line of reportLines(report, { flat }, stringWidth)) {
-      yield `${line.startsWith('WARNING ') ? paint(line, 'red') : line}\n`
-    }
+    const lines =
+      'matches' in report
+        ? scopeLines(report, stringWidth)
+        : reportLines(report, { flat, all }, stringWidth, '--all')
+    for (const line of lines) yield `${line.startsWith('WARNING ') ? paint(line, 'red') : line}\n`
   }
 }
 

@@ -9,12 +9,14 @@ import {
   headlineOf,
   labelOf,
   noteLines,
+  placeLines,
   plural,
   totalLabelOf,
 } from './words.js'
 
 /** GitHub refuses a comment of over 65,536 characters. */
 const MAX_TABLE_CHARACTERS = 25_000
+const MAX_PLACE_CHARACTERS = 5000
 const MAX_NAME_CHARACTERS = 300
 const ENTITIES: Record<string, string> = { '<': '&lt;', '&': '&amp;' }
 
@@ -40,6 +42,7 @@ export function formatDiffMarkdown(report: DiffReport): string {
       ...linesOf(changed),
       ...report.totals.map((row) => lineOf(totalLabelOf(row, quote), row)),
     ]),
+    ...withinCharacters(placeLines(report, quote), MAX_PLACE_CHARACTERS),
     ...(same.length > 0
       ? [
           `<details><summary>${plural(same.length, 'unchanged scope')}</summary>`,
@@ -62,14 +65,19 @@ function quote(name: string): string {
   return `<code>${escaped}</code>`
 }
 
-function fitted(lines: string[]): string[] {
+function withinCharacters(lines: string[], maxCharacters: number): string[] {
   const kept: string[] = []
   let characters = 0
   for (const line of lines) {
     characters += line.length + 1
-    if (characters > MAX_TABLE_CHARACTERS) break
+    if (characters > maxCharacters) break
     kept.push(line)
   }
+  return kept
+}
+
+function fitted(lines: string[]): string[] {
+  const kept = withinCharacters(lines, MAX_TABLE_CHARACTERS)
   const cut = lines.length - kept.length
   return cut > 0 ? [...kept, tableLine([`and ${cut} more`])] : kept
 }

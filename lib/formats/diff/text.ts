@@ -10,6 +10,7 @@ import {
   headlineOf,
   labelOf,
   noteLines,
+  placeLines,
   totalLabelOf,
 } from './words.js'
 
@@ -37,10 +38,12 @@ export function formatDiffText(
   const tint = (text: string, verdict: Change['verdict']) =>
     COLOURS[verdict] ? paint(text, COLOURS[verdict]) : text
   const isOverBudget = report.budgets.some(({ isBroken }) => isBroken)
+  const places = placeLines(report, printable)
   return [
     header,
     ...lines.map((line, index) => tint(line, rows[index].row.verdict)),
     '',
+    ...(places.length > 0 ? [...places, ''] : []),
     ...noteLines(report, printable),
     ...budgetLines(report, printable),
     '',

@@ -3,6 +3,7 @@
 import { mayHideSlowdown } from '../../analysis/diff/diff.js'
 import type { Change, DiffReport, TotalChange } from '../../analysis/diff/types.js'
 import { formatMs } from '../numbers.js'
+import { formatCodeLine, formatStack } from '../scene-text.js'
 import { shortened } from '../terminal-text.js'
 
 /** Makes a user's text safe for the medium. Everything else here is our own. */
@@ -17,6 +18,8 @@ export const COLUMNS = [
   'verdict',
 ]
 const ADVISED_RUNS = 3
+const MAX_LOCATED = 10
+const MAX_MERGED_NAMES = 4
 
 export function labelOf(path: string[], context: string | null, quote: Quote): string {
   const label = quote(path.map((name) => shortened(name) || '""').join(' > '))
@@ -64,6 +67,31 @@ export function budgetLines({ budgets }: DiffReport, quote: Quote): string[] {
   )
 }
 
+/** For the scopes that got slower: where each is in the head's code, or which rows it stands for. */
+export function placeLines({ scopes }: DiffReport, quote: Quote): string[] {
+  const stacks = scopes.map(({ stack }) => stack).filter((stack) => stack !== null)
+  return scopes
+    .filter(
+      ({ verdict, stack, shaderAt, merges }) =>
+        verdict === 'slower' && (stack || shaderAt || merges),
+    )
+    .slice(0, MAX_LOCATED)
+    .map(({ path, context, stack, shaderAt, merges }) => {
+      const words = [
+        shaderAt && `shader at ${quote(formatCodeLine(shaderAt))}`,
+        stack && `first called at ${quote(formatStack(stack, stacks))}`,
+        merges && `the sum of ${mergedWords(merges, quote)}`,
+      ]
+      return `${labelOf(path, context, quote)}: ${words.filter(Boolean).join('; ')}.`
+    })
+}
+
+function mergedWords(paths: string[][], quote: Quote): string {
+  const names = paths.slice(0, MAX_MERGED_NAMES).map((path) => labelOf(path.slice(1), null, quote))
+  const more = paths.length - names.length
+  return names.join('; ') + (more > 0 ? `; and ${more} more` : '')
+}
+
 /** What the table rests on, and what would settle whatever it leaves open. */
 export function noteLines(report: DiffReport, quote: Quote): string[] {
   const compared = report.totals.filter(({ baseRuns, headRuns }) => baseRuns && headRuns)
@@ -75,6 +103,9 @@ export function noteLines(report: DiffReport, quote: Quote): string[] {
       prefix + describeShared(total),
     ]
   })
+  if (report.scopes.some(({ formerPath }) => formerPath)) {
+    lines.push('Some runs have the made-up names of release 0.1, so scopes were matched by those.')
+  }
   const runs = compared.reduce(
     (fewest, { baseRuns, headRuns }) => Math.min(fewest, baseRuns, headRuns),
     Infinity,

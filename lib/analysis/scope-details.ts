@@ -1,0 +1,67 @@
+// Finds scopes by a part of their path, and gathers all that a recording knows of them.
+
+import { placeAt, placeTree, type Scene, type Shader } from '../model/scene.js'
+import type { Report, ScopeReport } from './report-types.js'
+
+export const MAX_MATCHES = 20
+
+export interface ScopeDetails extends ScopeReport {
+  /** What the first release called it, if that differs. */
+  formerPath: string[] | null
+  /** Null if unknown. */
+  shaders: Shader[] | null
+}
+
+/** A report of the matching scopes alone, dearest first. */
+export interface MatchReport extends Omit<Report, 'scopes'> {
+  /** How many scopes match. Only the dearest `MAX_MATCHES` are in `scopes`. */
+  matches: number
+  scopes: ScopeDetails[]
+}
+
+/** Spaces around a `>` don't matter, so a path can be copied from a table. */
+export function spelling(path: string): string {
+  return path
+    .split('>')
+    .map((name) => name.trim())
+    .join('>')
+}
+
+/**
+ * A whole path finds that scope alone. Any other text finds those whose own name has it, in any
+ * case, or the end of it if it has several levels. Failing those, it is looked for in their former
+ * paths, their materials and the names of their files.
+ */
+export function findScopes(report: Report, scene: Scene | undefined, text: string): MatchReport {
+  const exact = spelling(text)
+  const wanted = exact.toLowerCase()
+  const levels = wanted.split('>').length
+  const has = (each: string) => spelling(each).toLowerCase().includes(wanted)
+  const endsIn = (path: string[] = []) => has(path.slice(-levels).join('>'))
+  const places = placeTree(scene)
+  const tests: ((scope: ScopeReport) => boolean)[] = [
+    ({ path }) => path.length <= levels && spelling(path.join('>')) === exact,
+    ({ path }) => endsIn(path),
+    ({ path, materials, stack, shaderAt }) =>
+      endsIn(placeAt(places, path)?.formerPath) ||
+      (materials ?? []).some(has) ||
+      [shaderAt, stack?.[0]].some((at) => at && has(`${at.file}:${at.line}`)),
+  ]
+  let found: ScopeReport[] = []
+  for (const test of tests) if (found.length === 0) found = report.scopes.filter(test)
+
+  const scopes = found
+    .sort((a, b) => ownCost(b) - ownCost(a))
+    .slice(0, MAX_MATCHES)
+    .map((scope): ScopeDetails => {
+      const place = placeAt(places, scope.path)
+      const indices = place?.shaders && [...new Set(place.shaders)]
+      const shaders = indices?.map((index) => scene!.shaders[index]) ?? null
+      return { ...scope, formerPath: place?.formerPath ?? null, shaders }
+    })
+  return { ...report, matches: found.length, scopes }
+}
+
+export function ownCost({ average, weight }: ScopeReport): number {
+  return weight?.self ?? average.gpuSelfMs ?? average.cpuSelfMs ?? 0
+}

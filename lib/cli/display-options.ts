@@ -1,0 +1,24 @@
+// The options that choose what is printed of a report, for every command that prints one.
+
+import { InvalidArgumentError, type Command } from 'commander'
+import { wholeNumberFrom } from './define.js'
+
+export interface DisplayOptions {
+  flat?: boolean
+  depth?: number
+  all?: boolean
+  scope?: string
+}
+
+export function withDisplayOptions(command: Command): Command {
+  return command
+    .option('--flat', 'list scopes by their own time, instead of as a tree')
+    .option('--depth <levels>', 'show only this many levels', wholeNumberFrom(1))
+    .option('--all', 'list the small scopes too, and every column')
+    .option('--scope <text>', 'print all about the matching scopes, with shader source', someText)
+}
+
+function someText(text: string): string {
+  if (/[^\s>]/.test(text)) return text
+  throw new InvalidArgumentError("It must be a part of a scope's name or path.")
+}

@@ -1,0 +1,116 @@
+// The part that a report opens with: the few dearest scopes, and where each is in the user's code.
+
+import type { Report } from '../analysis/report-types.js'
+import type { Stack } from '../model/stack.js'
+import { formatCount, formatPercent, formatPresence } from './numbers.js'
+import { isWholeProfile, namesAlong, type Entry, type Figures } from './report-entries.js'
+import { UNACCOUNTED } from './report-rows.js'
+import { clockOf, formatAverage, unitOf } from './report-table.js'
+import { formatCodeLine, formatStack, formatTarget } from './scene-text.js'
+import { printable, shortened } from './terminal-text.js'
+import { LINE_CELLS, wrapped, type MeasureText } from './text-table.js'
+
+const MAX_DEAREST = 5
+/** Of the dearest one's time. Less is not worth a place. */
+const MIN_PART_OF_DEAREST = 0.02
+/** A table this short shows its dearest row at a glance. */
+const MAX_OBVIOUS_SCOPES = 8
+const MAX_MATERIALS = 6
+const MAX_NAME_CHARACTERS = 76
+/** A deeper path keeps its first level and its last ones. */
+const MAX_LEVELS = 6
+
+/** Empty if they would only repeat the top of the table. */
+export function dearestLines(
+  report: Report,
+  entries: Entry[],
+  isFlat: boolean,
+  measure: MeasureText,
+): string[] {
+  const dearest = findDearest(report, entries)
+  const stacks = entries.flatMap(({ children, scope }) =>
+    children.length === 0 && scope.stack ? [scope.stack] : [],
+  )
+  const places = dearest.map((entry) => placeWords(report, entry, stacks))
+  const isObvious = isFlat || entries.length <= MAX_OBVIOUS_SCOPES
+  if (dearest.length === 0 || (isObvious && places.flat().length === 0)) return []
+
+  const amounts = dearest.map((entry) => amountOf(report, entry))
+  const amountCells = Math.max(...amounts.map(({ length }) => length))
+  const lines = dearest.flatMap((entry, index) => {
+    const share = formatPercent(figuresOf(entry).share ?? 0)
+    const lead = `  ${amounts[index].padStart(amountCells)}${share.padStart(8)}  `
+    const room = LINE_CELLS - lead.length
+    const rarity = entry.presence < 1 ? [`in ${formatPresence(entry.presence)} of frames`] : []
+    const names = pathWords(entry).map(printable)
+    const details = [...places[index], ...rarity].map(printable)
+    return [
+      ...wrapped(names, ' >', room, measure),
+      ...wrapped(details, ';', room - 2, measure).map((line) => `  ${line}`),
+    ].map((text, line) => (line === 0 ? lead : ' '.repeat(lead.length)) + text)
+  })
+  return [titleOf(report), ...lines]
+}
+
+function findDearest(report: Report, entries: Entry[]): Entry[] {
+  // A copy's estimate, and the time outside any scope, may both be idle time.
+  const isRanked = (entry: Entry) =>
+    entry.isInFrame === report.frames > 0 && !entry.scope.estimate && !isWholeProfile(report, entry)
+  const costOf = (entry: Entry) => figuresOf(entry).cost
+  return entries
+    .filter((entry) => isRanked(entry) && costOf(entry) > 0)
+    .sort((a, b) => costOf(b) - costOf(a))
+    .slice(0, MAX_DEAREST)
+    .filter((entry, _, [first]) => costOf(entry) >= costOf(first) * MIN_PART_OF_DEAREST)
+}
+
+/** Where `--depth` left a scope's children out, it answers for them. */
+function figuresOf({ children, own, whole }: Entry): Figures {
+  return children.length > 0 ? own : whole
+}
+
+function titleOf(report: Report): string {
+  const clock = report.tracks === 'cpu' ? 'CPU' : clockOf(report)
+  const what = report.unit ? unitOf(report) : clock === 'time' ? clock : `${clock} time`
+  return `Dearest by their own ${what}${report.frames > 0 && !report.unit ? ', in the average frame' : ''}`
+}
+
+function amountOf({ resolutionMs, cpuResolutionMs }: Report, entry: Entry): string {
+  const { gpuMs, cpuMs, weight } = figuresOf(entry)
+  if (weight !== null) return formatCount(weight)
+  const stepMs = gpuMs === null ? cpuResolutionMs : resolutionMs
+  return `${formatAverage(gpuMs ?? cpuMs!, stepMs, entry.presence)} ms`
+}
+
+function pathWords(entry: Entry): string[] {
+  const names = namesAlong(entry).map((name) => shortened(name, MAX_NAME_CHARACTERS))
+  if (names.length > MAX_LEVELS) names.splice(1, names.length - MAX_LEVELS + 1, '…')
+  return entry.children.length > 0 ? [...names, UNACCOUNTED] : names
+}
+
+/** A parent's place is that of its first child's draw, which says nothing of its own time. */
+function placeWords(report: Report, entry: Entry, stacks: Stack[]): string[] {
+  if (entry.children.length > 0) return []
+  const { shaderAt, stack, target, materials } = entry.scope
+  const words = [
+    shaderAt && `shader at ${formatCodeLine(shaderAt)}`,
+    stack && `${callWords(report, entry)} at ${formatStack(stack, stacks)}`,
+    target && `to ${shortened(formatTarget(target), MAX_NAME_CHARACTERS)}`,
+    ...materialWords(materials ?? []),
+  ]
+  return words.filter((word) => typeof word === 'string')
+}
+
+/** The stack is of the first call only, and the others may come from elsewhere. */
+function callWords({ timer }: Report, { scope: { draws, calls } }: Entry): string {
+  const isPass = timer === 'timestamp'
+  if (isPass) return calls! > 1 ? `first of ${formatCount(calls!)} passes` : 'encoded'
+  if (!draws) return 'first called'
+  return draws > 1 ? `first of ${formatCount(draws)} draws` : 'drawn'
+}
+
+function materialWords(materials: string[]): string[] {
+  const words = materials.slice(0, MAX_MATERIALS).map((name) => shortened(name, 64))
+  if (materials.length > MAX_MATERIALS) words.push(`${materials.length - MAX_MATERIALS} more`)
+  return words.map((word, index) => (index === 0 ? `draws ${word}` : word))
+}
