@@ -1,8 +1,10 @@
 import { GlInstruments, InstrumentedContext } from '../instrument/gl-instruments.js'
 import { DETAILS } from '../instrument/work.js'
+import { markOwnCode, setOwnCodeEnd } from '../intercept/own-code.js'
 import { undoWhenCollected } from '../intercept/wraps.js'
 import { warn } from '../recorder/warnings.js'
 import { internalsOf } from './internals.js'
+import { keepScene } from './keep-scene.js'
 import { WebGLBackend } from './webgl-backend.js'
 import type { WebGLProfiler } from './webgl-profiler.js'
 
@@ -27,8 +29,10 @@ export function instrument(profiler: WebGLProfiler, options: InstrumentOptions =
     throw new Error('This profiler is already instrumented. Undo that first.')
   }
 
+  setOwnCodeEnd(ownCodeEnd)
+  const sceneLog = keepScene(recorder)
   const instruments = new GlInstruments()
-  const attachment = { pool: backend.pool(), recorder, detail, isNew: false, sceneLog: [] }
+  const attachment = { pool: backend.pool(), recorder, detail, isNew: false, sceneLog }
   const context = new InstrumentedContext(instruments, attachment)
   undoWhenCollected(backend.gl, instruments)
   instrumented.add(profiler)
@@ -48,3 +52,6 @@ export function instrument(profiler: WebGLProfiler, options: InstrumentOptions =
   }
   return undo
 }
+
+/** Keep it last in the file. */
+const ownCodeEnd = /* @__PURE__ */ markOwnCode(instrument)

@@ -1,4 +1,5 @@
 import type { RecordingFacts } from '../model/recording.js'
+import type { Scene } from '../model/scene.js'
 import { clockStepNs } from '../timers/clock-step.js'
 import type { TimerFacts } from '../timers/timer.js'
 import type { ClockAligner } from './clock-aligner.js'
@@ -8,6 +9,8 @@ import type { Omissions } from './omissions.js'
 export class SessionFacts {
   /** What the automatic frames have found. */
   sources: Pick<RecordingFacts, 'framesBySource' | 'strayFrames'> = {}
+  /** Set by whatever knows where the scopes are drawn. */
+  readScene: (() => Scene) | undefined
   readonly #id = Math.random().toString(36).slice(2) + Date.now().toString(36)
   readonly #timer: TimerFacts
   readonly #omissions: Omissions
@@ -47,6 +50,7 @@ export class SessionFacts {
       cutScopes: omissions.cutScopes,
       ...(this.#blockedNsByCall && { blockedNsByCall: { ...this.#blockedNsByCall } }),
       ...this.sources,
+      scene: this.readScene?.(),
       notes: [...omissions.notes],
     }
   }
