@@ -1,9 +1,10 @@
 import { InvalidArgumentError, Option, type Command } from 'commander'
 import { examples, lazily, wholeNumberFrom } from './define.js'
+import { withDisplayOptions } from './display-options.js'
 
 /** The commands that drive a browser. */
 export function defineBrowserCommands(program: Command): void {
-  withBrowserOptions(program.command('record'))
+  const record = withBrowserOptions(program.command('record'))
     .description('profile a page without changing it')
     .argument('<page>', 'a URL, or an HTML file whose folder is then served on 127.0.0.1')
     .option('-o, --output <file>', 'where to write; - for stdout', 'gpu.speedscope.json')
@@ -61,6 +62,7 @@ export function defineBrowserCommands(program: Command): void {
       ),
     )
     .action(lazily(() => import('./commands/record.js')))
+  withDisplayOptions(record).option('--json', 'print the figures as JSON')
 
   withBrowserOptions(program.command('doctor'))
     .description("find out whether this machine's browser can be trusted to time its GPU")

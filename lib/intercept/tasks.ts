@@ -50,6 +50,8 @@ export function endTask(): void {
 
 export function wrapTasks(): Undo {
   const wraps = new Wraps()
+  // Until its script has begun, a Chromium worker has no timers unless its class has been asked for.
+  Reflect.get(globalThis, 'WorkerGlobalScope')
   for (const name of ['setTimeout', 'setInterval']) {
     wraps.add(holderOf(globalThis, name), name, (wrap) => {
       return function (this: unknown, ...args) {

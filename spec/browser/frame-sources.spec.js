@@ -1,9 +1,16 @@
 /* global createWorkload, createPasses, inFrames, sleep */
 // What counts as a frame in a real browser, for each way in which a page can run its loop.
+import { launchForTiming } from '../../lib/capture/index.js'
 import { attachTo, recordFrames } from '../support/attach.js'
 import { useBrowser } from '../support/browser.js'
 
-const session = useBrowser()
+const session = useBrowser(
+  async () => (await launchForTiming({ software: true, webgpu: true })).browser,
+)
+let attachment
+afterEach(() => attachment?.detach())
+const openAttached = () =>
+  session.open(undefined, async (blank) => (attachment = await attachTo(blank)))
 const FRAMES = 6
 const rowOf = ({ scopes }, ...path) => scopes.find((scope) => scope.path.join() === path.join())
 const childrenOfFrame = ({ scopes }) =>
@@ -13,12 +20,11 @@ const childrenOfFrame = ({ scopes }) =>
 
 /** Attaches first, as `record` does, and then runs `start` in the page. */
 async function record(start, ...args) {
-  let attachment
-  const page = await session.open(undefined, async (blank) => (attachment = await attachTo(blank)))
-  await page.addScriptTag({ url: '/spec/pages/webgpu-workload.js' })
+  const page = await openAttached()
   await page.evaluate(start, ...args)
   const reports = await recordFrames(attachment, FRAMES, 4)
   await attachment.detach()
+  attachment = null
   return reports
 }
 
@@ -82,6 +88,22 @@ describe('WebGL', () => {
     expect(report.frameIntervalMs.median).toBeGreaterThan(source === 'xr' ? 5 : 30)
   })
 
+  test("beside an XR loop, what the window's loop draws is in no frame", async () => {
+    const [report] = await record(async () => {
+      const { gl, draw } = createWorkload('webgl2', 4)
+      const xr = await navigator.xr.requestSession('inline')
+      xr.updateRenderState({ baseLayer: new XRWebGLLayer(xr, gl) })
+      let ticks = 0
+      xr.requestAnimationFrame(function tick() {
+        draw(2)
+        if (++ticks === 3) inFrames(Infinity, () => draw(5))
+        xr.requestAnimationFrame(tick)
+      })
+    })
+    expect(report).toMatchObject({ frames: FRAMES, pace: { source: 'xr' } })
+    expect([rowOf(report, 'frame').draws, rowOf(report, 'outside frames').draws]).toEqual([2, 5])
+  })
+
   test("a video's upload is in the frame of the animation callback that follows it", async () => {
     const [report] = await record(() => {
       const { gl, draw } = createWorkload('webgl2', 4)
@@ -124,15 +146,18 @@ describe('WebGL', () => {
     expect(rowOf(report, 'frame').cpuMs.median).toBeGreaterThan(2.7)
   })
 
-  test('a worker that draws on messages gives frames', async () => {
-    const [report] = await record(() => {
+  test.each([
+    ['message', 'onmessage = () => draw(2)'],
+    ['timer', 'setInterval(draw, 40, 2)'],
+  ])('a worker gives a frame for each %s', async (source, loop) => {
+    const [report] = await record((loop) => {
       const script = `importScripts('${location.origin}/spec/pages/workload.js')
         const { draw } = createWorkload('webgl2', 4)
-        onmessage = () => draw(2)`
+        ${loop}`
       const worker = new Worker(URL.createObjectURL(new Blob([script])))
       setInterval(() => worker.postMessage(0), 40)
-    })
-    expect(report).toMatchObject({ frames: FRAMES, pace: { source: 'message' } })
+    }, loop)
+    expect(report).toMatchObject({ frames: FRAMES, pace: { source } })
     expect(rowOf(report, 'frame').draws).toBe(2)
   })
 
@@ -170,6 +195,7 @@ describe('WebGPU', () => {
     ['ticks with a read-back pending', 'animation', ['a', 'b']],
     ['a timer that awaits a mapping between passes', 'timer', ['a', 'await mapAsync', 'b']],
     ['an endless loop', 'await', ['a', 'b']],
+    ['an endless loop that a tick began', 'await', ['a', 'b']],
     ['an endless loop with two awaits', 'await', ['a', WAIT, 'b']],
   ])('%s', async (loop, source, children) => {
     const [report] = await record(async (loop) => {
@@ -185,9 +211,11 @@ describe('WebGPU', () => {
         'ticks with a read-back pending': [tick, a, () => void mapped(), b],
         'a timer that awaits a mapping between passes': [() => sleep(30), a, mapped, b],
         'an endless loop': [a, b, done],
+        'an endless loop that a tick began': [a, b, done],
         'an endless loop with two awaits': [a, done, b, done],
       }[loop]
       void (async () => {
+        if (loop.includes('began')) await tick()
         for (;;) for (const step of steps) await step()
       })()
     }, loop)
@@ -197,7 +225,7 @@ describe('WebGPU', () => {
   })
 
   test('a rejection that the page ignores is still reported to it', async () => {
-    const page = await session.open(undefined, (blank) => attachTo(blank))
+    const page = await openAttached()
     const name = await page.evaluate(async () => {
       const device = await (await navigator.gpu.requestAdapter()).requestDevice()
       const script = `buffer.mapAsync(GPUMapMode.READ); buffer.unmap()`
@@ -209,6 +237,5 @@ describe('WebGPU', () => {
       return event.reason.name
     })
     expect(name).toBe('AbortError')
-    session.errors.length = 0
   })
 })

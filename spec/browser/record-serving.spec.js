@@ -14,10 +14,14 @@ function writeNestedPage() {
   folder.write('demos #1/index.html', `<!doctype html><body>${scripts}`)
 }
 
-test('--root serves the scripts that lie above the page', async () => {
+test("--root serves the scripts that lie above the page, and report's options apply", async () => {
   writeNestedPage()
-  const { status } = await folder.record('demos #1', '--root', '.', '--frames', '3')
-  expect([status, folder.reports()[0].frames]).toEqual([0, 3])
+  const options = ['--root', '.', '--frames', '3', '--json', '--depth', '1']
+  const { status, stdout } = await folder.record('demos #1', ...options)
+  expect(status).toBe(0)
+  expect(JSON.parse(stdout).recordings).toMatchObject([
+    { frames: 3, scopes: [{ path: ['frame'] }] },
+  ])
 })
 
 test.each([
@@ -26,6 +30,7 @@ test.each([
   [['page.html', '--root', 'workload.js'], 'it is not a folder'],
   [['page.html', '--root', ''], 'must name a folder'],
   [['http://localhost:1/', '--root', '.'], '--root is for a local file'],
+  [['page.html', '--json', '-o', '-'], '--json needs a file'],
   [['localhost:1', '--root', '.'], '--root is for a local file'],
   [['.cache/page.html', '--root', '.'], "the page's path has .cache"],
   [['demos #1/link.html', '--root', 'demos #1'], 'a link to a file outside'],

@@ -10,6 +10,7 @@ import { record, type Outcome } from '../../capture/record/record.js'
 import { toFile } from '../../capture/record/to-file.js'
 import { withoutSecrets } from '../../capture/shareable-name.js'
 import type { SpeedscopeFile } from '../../formats/speedscope/file.js'
+import type { DisplayOptions } from '../display-options.js'
 import { complain, EXIT_FAILURE, EXIT_FINDING, inform, showProgress, warn } from '../io/console.js'
 import { STANDARD_STREAM } from '../io/find-inputs.js'
 import { locatePage } from '../io/locate-page.js'
@@ -22,10 +23,13 @@ const EXIT_INTERRUPTED = 130
 const SAME_SIGNAL_MS = 200
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
 
-interface Options extends Omit<
-  RecordOptions,
-  'url' | 'frames' | 'seconds' | 'viewport' | 'setup' | 'script' | 'timeoutMs'
-> {
+interface Options
+  extends
+    DisplayOptions,
+    Omit<
+      RecordOptions,
+      'url' | 'frames' | 'seconds' | 'viewport' | 'setup' | 'script' | 'timeoutMs'
+    > {
   output: string
   root?: string
   frames?: number
@@ -35,11 +39,13 @@ interface Options extends Omit<
   script?: string
   timeout: number
   view?: boolean
+  json?: boolean
 }
 
 export async function run(target: string, options: Options): Promise<number> {
   const { output, seconds = null } = options
   if (options.view && output === STANDARD_STREAM) throw new Error('--view needs a file, not -o -')
+  if (options.json && output === STANDARD_STREAM) throw new Error('--json needs a file, not -o -')
   assertWritable(output)
   const setup = await loadScript(options.setup, '--setup')
   const script = await loadScript(options.script, '--script')
@@ -59,7 +65,7 @@ export async function run(target: string, options: Options): Promise<number> {
 
   const { runs, error } = outcome
   const file = runs.length > 0 && toFile(outcome, withoutSecrets(title))
-  const isDelivered = !file || deliver(file, output, error !== undefined)
+  const isDelivered = !file || (await deliver(file, options, error !== undefined))
   if (error) complain(withoutSecrets(error.message))
   if (error || !isDelivered) {
     exitSoon()
@@ -73,17 +79,23 @@ export async function run(target: string, options: Options): Promise<number> {
 }
 
 /** Saves the file and prints its report, each whether or not the other can be. Returns if both were. */
-function deliver(file: SpeedscopeFile, output: string, isPartial: boolean): boolean {
-  const attempt = (step: () => void): string | null => {
+async function deliver(
+  file: SpeedscopeFile,
+  options: Options,
+  isPartial: boolean,
+): Promise<boolean> {
+  const { output } = options
+  const attempt = async (step: () => unknown): Promise<string | null> => {
     try {
-      step()
+      await step()
       return null
     } catch (error) {
       return (error as Error).message
     }
   }
-  const whyUnsaved = attempt(() => writeProfile(output, file))
-  const whyUnprinted = output === STANDARD_STREAM ? null : attempt(() => printReports(file, {}))
+  const whyUnsaved = await attempt(() => writeProfile(output, file))
+  const whyUnprinted =
+    output === STANDARD_STREAM ? null : await attempt(() => printReports(file, options))
   if (!whyUnsaved && output !== STANDARD_STREAM) {
     inform(`Wrote ${output}${isPartial ? ', with what had been captured' : ''}.`)
   }

@@ -15,7 +15,7 @@ import type { DisplayOptions } from '../display-options.js'
 import { complain, EXIT_FINDING, paint } from '../io/console.js'
 import { loadAsOne } from '../io/load.js'
 import { printLargeJson } from '../io/print-json.js'
-import { inBatches, streamToStdout, writeStdout } from '../io/stdout.js'
+import { streamToStdout } from '../io/stdout.js'
 
 /** What each level of a path adds to its names: indentation, quotes and separators. */
 const CHARACTERS_PER_LEVEL = { tree: 2, flat: 3, json: 16 }
@@ -26,16 +26,14 @@ interface Options extends DisplayOptions {
 }
 
 export async function run(patterns: string[], options: Options): Promise<number> {
-  const reports = reportsOf((await loadAsOne(patterns)).file, options)
-  if (options.json) await printLargeJson({ version: 1, recordings: reports })
-  else await streamToStdout(textOf(reports, options))
-  return statusOf(reports)
+  return printReports((await loadAsOne(patterns)).file, options)
 }
 
-/** Prints the tables, and returns the exit status. Throws if `scope` matches nothing. */
-export function printReports(file: SpeedscopeFile, options: DisplayOptions): number {
+/** Prints the tables or their JSON, and returns the exit status. Throws if `scope` matches nothing. */
+export async function printReports(file: SpeedscopeFile, options: Options): Promise<number> {
   const reports = reportsOf(file, options)
-  for (const batch of inBatches(textOf(reports, options))) writeStdout(batch)
+  if (options.json) await printLargeJson({ version: 1, recordings: reports })
+  else await streamToStdout(textOf(reports, options))
   return statusOf(reports)
 }
 
