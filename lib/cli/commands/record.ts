@@ -1,6 +1,6 @@
 import { existsSync, accessSync, constants, statSync } from 'node:fs'
-import { basename, dirname, join, resolve } from 'node:path'
-import { pathToFileURL, fileURLToPath } from 'node:url'
+import { dirname, resolve } from 'node:path'
+import { pathToFileURL } from 'node:url'
 import {
   NothingCaptured,
   type PageScript,
@@ -8,11 +8,12 @@ import {
 } from '../../capture/record/options.js'
 import { record, type Outcome } from '../../capture/record/record.js'
 import { toFile } from '../../capture/record/to-file.js'
-import { serveFolder } from '../../capture/serve-folder.js'
-import { shareablePath, withoutSecrets } from '../../capture/shareable-name.js'
+import { withoutSecrets } from '../../capture/shareable-name.js'
 import type { SpeedscopeFile } from '../../formats/speedscope/file.js'
+import type { DisplayOptions } from '../display-options.js'
 import { complain, EXIT_FAILURE, EXIT_FINDING, inform, showProgress, warn } from '../io/console.js'
 import { STANDARD_STREAM } from '../io/find-inputs.js'
+import { locatePage } from '../io/locate-page.js'
 import { systemReason } from '../io/system-error.js'
 import { writeProfile } from '../io/write-output.js'
 import { printReports } from './report.js'
@@ -22,11 +23,15 @@ const EXIT_INTERRUPTED = 130
 const SAME_SIGNAL_MS = 200
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
 
-interface Options extends Omit<
-  RecordOptions,
-  'url' | 'frames' | 'seconds' | 'viewport' | 'setup' | 'script' | 'timeoutMs'
-> {
+interface Options
+  extends
+    DisplayOptions,
+    Omit<
+      RecordOptions,
+      'url' | 'frames' | 'seconds' | 'viewport' | 'setup' | 'script' | 'timeoutMs'
+    > {
   output: string
+  root?: string
   frames?: number
   seconds?: number
   viewport?: RecordOptions['viewport']
@@ -34,15 +39,17 @@ interface Options extends Omit<
   script?: string
   timeout: number
   view?: boolean
+  json?: boolean
 }
 
 export async function run(target: string, options: Options): Promise<number> {
   const { output, seconds = null } = options
   if (options.view && output === STANDARD_STREAM) throw new Error('--view needs a file, not -o -')
+  if (options.json && output === STANDARD_STREAM) throw new Error('--json needs a file, not -o -')
   assertWritable(output)
   const setup = await loadScript(options.setup, '--setup')
   const script = await loadScript(options.script, '--script')
-  const { url, title, close } = await locate(target)
+  const { url, title, close } = await locatePage(target, options.root)
   const frames = options.frames ?? (seconds !== null || script ? null : DEFAULT_FRAMES)
   const settings = {
     ...options,
@@ -58,7 +65,7 @@ export async function run(target: string, options: Options): Promise<number> {
 
   const { runs, error } = outcome
   const file = runs.length > 0 && toFile(outcome, withoutSecrets(title))
-  const isDelivered = !file || deliver(file, output, error !== undefined)
+  const isDelivered = !file || (await deliver(file, options, error !== undefined))
   if (error) complain(withoutSecrets(error.message))
   if (error || !isDelivered) {
     exitSoon()
@@ -72,17 +79,23 @@ export async function run(target: string, options: Options): Promise<number> {
 }
 
 /** Saves the file and prints its report, each whether or not the other can be. Returns if both were. */
-function deliver(file: SpeedscopeFile, output: string, isPartial: boolean): boolean {
-  const attempt = (step: () => void): string | null => {
+async function deliver(
+  file: SpeedscopeFile,
+  options: Options,
+  isPartial: boolean,
+): Promise<boolean> {
+  const { output } = options
+  const attempt = async (step: () => unknown): Promise<string | null> => {
     try {
-      step()
+      await step()
       return null
     } catch (error) {
       return (error as Error).message
     }
   }
-  const whyUnsaved = attempt(() => writeProfile(output, file))
-  const whyUnprinted = output === STANDARD_STREAM ? null : attempt(() => printReports(file, {}))
+  const whyUnsaved = await attempt(() => writeProfile(output, file))
+  const whyUnprinted =
+    output === STANDARD_STREAM ? null : await attempt(() => printReports(file, options))
   if (!whyUnsaved && output !== STANDARD_STREAM) {
     inform(`Wrote ${output}${isPartial ? ', with what had been captured' : ''}.`)
   }
@@ -143,27 +156,6 @@ function assertWritable(output: string): void {
   }
   if (statSync(output, { throwIfNoEntry: false })?.isDirectory())
     throw new Error(`can't write ${output}: it is a folder`)
-}
-
-async function locate(target: string): Promise<{ url: string; title: string; close?: () => void }> {
-  if (/^https?:\/\//i.test(target)) return { url: target, title: target }
-  const [, name, query = ''] = existsSync(target)
-    ? [target, target]
-    : /^([^?#]*)(.*)$/s.exec(target)!
-  let path = resolve(name.startsWith('file:') ? fileURLToPath(name) : name)
-  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) path = join(path, 'index.html')
-  if (existsSync(path)) {
-    const { origin, close } = await serveFolder(dirname(path))
-    return {
-      url: `${origin}/${encodeURIComponent(basename(path))}${query}`,
-      title: shareablePath(path) + query,
-      close,
-    }
-  }
-  if (/^[\w.-]+:\d+(\/|$)/.test(target)) return { url: `http://${target}`, title: target }
-  throw new Error(
-    `${path}: no such file. To record a site, give its address with http:// or https://`,
-  )
 }
 
 async function loadScript(
