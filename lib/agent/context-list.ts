@@ -3,15 +3,28 @@
 
 import { isTickAwaited, tickCount } from '../intercept/ticks.js'
 import { SEARCHED } from '../model/faults.js'
+import type { Recorder } from '../recorder/recorder.js'
+import { compileCalls } from './compiles.js'
 import { enginesByContext, markedEngines } from './engine-hooks.js'
 import { Outbox, ROWS_PER_UPDATE } from './outbox.js'
-import type { AgentUpdate, ContextStatus, ContextUpdate, Orders } from './protocol.js'
+import { Pauses } from './pauses.js'
+import type {
+  AgentSettings,
+  AgentUpdate,
+  ContextStatus,
+  ContextUpdate,
+  Orders,
+} from './protocol.js'
 import { RecordedContext, type Attached } from './recorded-context.js'
 
 /** The debugger takes time over each offer. With this many, it would show in a frame's figures. */
 const MAX_UNNOTICED_OFFERS = 50
 
 export class ContextList {
+  readonly pauses = new Pauses(
+    () => this.#orders.mayPause === true,
+    () => this.#runningRecorders(),
+  )
   #orders: Orders = {
     plan: null,
     warmIds: [],
@@ -25,6 +38,7 @@ export class ContextList {
   readonly #collected = new FinalizationRegistry((outbox: Outbox) => {
     outbox.status.isCollected = true
   })
+  readonly #compiles = compileCalls()
   #created = 0
   /** Since the last update. */
   #offers = 0
@@ -33,7 +47,12 @@ export class ContextList {
   #isDisposed = false
 
   /** `isLate` says that the page's scripts may have run already. */
-  constructor(readonly isLate: boolean) {}
+  constructor(
+    readonly isLate: boolean,
+    firstOrders?: AgentSettings['firstOrders'],
+  ) {
+    Object.assign(this.#orders, firstOrders)
+  }
 
   has(target: object): boolean {
     return this.#byTarget.has(target)
@@ -52,7 +71,8 @@ export class ContextList {
   ): void {
     if (this.#isDisposed) return
     const outbox = new Outbox(this.#created++, api)
-    const recorded = new RecordedContext(outbox, this.#readOrders, attach)
+    const recorded = new RecordedContext(outbox, this.#readOrders, this.pauses, attach)
+    this.#compiles.watch(target, outbox.status)
     this.#byTarget.set(target, recorded)
     if (target.canvas) this.#byTarget.set(target.canvas, recorded)
     this.#outboxes.set(outbox, new WeakRef(recorded))
@@ -67,10 +87,8 @@ export class ContextList {
     for (const [context, likely] of enginesByContext(candidate)) {
       this.find(context)?.offerEngine(candidate as object, likely)
     }
-    if (++this.#offers % MAX_UNNOTICED_OFFERS > 0) return
-    for (const [{ status }, reference] of this.#outboxes) {
-      if (status.state === 'recording') reference.deref()?.recorder.spoil(SEARCHED)
-    }
+    if (this.pauses.isPaused || ++this.#offers % MAX_UNNOTICED_OFFERS > 0) return
+    for (const recorder of this.#runningRecorders()) recorder.spoil(SEARCHED)
   }
 
   exchange(orders: Orders): AgentUpdate {
@@ -108,6 +126,13 @@ export class ContextList {
     this.#isDisposed = true
     for (const reference of this.#outboxes.values()) reference.deref()?.dispose()
     this.#outboxes.clear()
+    this.#compiles.undo()
+  }
+
+  #runningRecorders(): Recorder[] {
+    return [...this.#outboxes]
+      .filter(([outbox]) => outbox.isFollowing() && outbox.status.state !== 'finished')
+      .flatMap(([, reference]) => reference.deref()?.recorder ?? [])
   }
 
   #readOrders = (): Orders => this.#orders

@@ -13,8 +13,7 @@ export class EngineHooks {
   readonly #use: UseEngine
   /** Each hooked object, and its parts that stand for the same engine, with the engine's name. */
   readonly #hooked = new WeakMap<object, string>()
-  /** The frame in which each object last failed. An engine that is starting up may do later. */
-  readonly #failedIn = new WeakMap<object, number>()
+  #tried = new WeakSet<object>()
   readonly #names = new Set<string>()
   readonly #recognised = new Set<string>()
 
@@ -23,15 +22,19 @@ export class EngineHooks {
     this.#use = use
   }
 
-  /** `likely` are the engines that would have the context where `candidate` has it. */
-  offer(candidate: object, likely: Engine[]): void {
-    const { drawnFrames } = this.#status
-    if (this.#hooked.has(candidate) || this.#failedIn.get(candidate) === drawnFrames) return
-    this.#failedIn.set(candidate, drawnFrames)
+  /** An engine that was still starting up may do by now. */
+  tryAgain(): void {
+    this.#tried = new WeakSet()
+  }
+
+  /** `likely` are the engines that would have the context where `candidate` has it. Returns if it is newly hooked. */
+  offer(candidate: object, likely: Engine[]): boolean {
+    if (this.#hooked.has(candidate) || this.#tried.has(candidate)) return false
+    this.#tried.add(candidate)
     // A map and its painter are one engine, but a composer and its renderer are two.
     const parts = partsOf(candidate)
     const isLikely = (name: string | undefined) => likely.some((engine) => engine.name === name)
-    if (parts.some((part) => isLikely(this.#hooked.get(part)))) return
+    if (parts.some((part) => isLikely(this.#hooked.get(part)))) return false
     const name = quietly(() => this.#use(candidate))
     if (name) {
       this.#names.add(name)
@@ -49,6 +52,7 @@ export class EngineHooks {
     this.#status.unhookedEngines = all.filter(
       (each) => this.#recognised.has(each) && !this.#names.has(each),
     )
+    return Boolean(name)
   }
 }
 

@@ -13,7 +13,7 @@ const ADOPT: keyof RecordedScope = '__webglProfilerAdopt'
 /** Does nothing if there is one already. `isLate` says that the page's scripts may have run. */
 export function installAgent(settings: AgentSettings, isLate: boolean): void {
   if (AGENT in globalThis) return
-  const contexts = new ContextList(isLate)
+  const contexts = new ContextList(isLate, settings.firstOrders)
   const pageProfilers = mirrorPageProfilers()
   const undos = [
     () => contexts.dispose(),
@@ -28,7 +28,10 @@ export function installAgent(settings: AgentSettings, isLate: boolean): void {
     if (recorded) pageProfilers.watch(profiler, recorded.recorder)
   }
   const agent: Agent = {
-    exchange: (orders) => JSON.stringify(contexts.exchange(orders)),
+    // A paused page still answers, in the middle of one of its calls.
+    exchange: (orders) =>
+      contexts.pauses.isPaused ? undefined : JSON.stringify(contexts.exchange(orders)),
+    answerPause: () => contexts.pauses.answer(),
     offerEngine: (candidate) => contexts.offerEngine(candidate),
     uninstall() {
       for (const undo of undos.splice(0)) undo()

@@ -8,7 +8,7 @@ import { median } from '../model/statistics.js'
 import { UnitBatchWriter } from '../model/unit-batch.js'
 import type { Omissions } from '../recorder/omissions.js'
 import type { SessionFacts } from '../recorder/session-facts.js'
-import type { ContextStatus, ContextUpdate } from './protocol.js'
+import type { ContextStatus, ContextUpdate, EarlyCounts } from './protocol.js'
 
 /** Sending this many takes the page about a millisecond. */
 export const ROWS_PER_UPDATE = 1024
@@ -25,6 +25,8 @@ export class Outbox {
   readonly #batches: UnitBatchWriter[] = []
   readonly #wholeFrames: WholeFrame[] = []
   #session: { facts: SessionFacts; omissions: Omissions } | null = null
+  readonly #earlyFrameEnds: number[] = []
+  #early: EarlyCounts | undefined
   #intervalsMs: number[] = []
   #lastFrameEndMs = NaN
   #warmupFrames = 0
@@ -37,6 +39,7 @@ export class Outbox {
       label: '',
       state: 'warming',
       drawnFrames: 0,
+      loadingFrames: 0,
       recordedFrames: 0,
       provisionalFrames: 0,
       isSettling: true,
@@ -44,7 +47,9 @@ export class Outbox {
       intervalMs: null,
       search: { attempt: 1, callers: [] },
       engine: null,
+      framesBeforeEngine: 0,
       unhookedEngines: [],
+      lateCompiles: 0,
       startFailure: null,
       isCollected: false,
     }
@@ -54,6 +59,22 @@ export class Outbox {
   follow(facts: SessionFacts, omissions: Omissions): void {
     this.#session = { facts, omissions }
     this.#warmupFrames = this.status.drawnFrames
+  }
+
+  isFollowing(): boolean {
+    return this.#session !== null
+  }
+
+  /** Call after a frame that may be left out, with the number that the next will have. */
+  noteEarlyFrame(nextNumber: number): void {
+    this.#earlyFrameEnds.push(nextNumber)
+    const { blockedNsByCall, framesBySource, unmeasured, cutScopes } = this.#session!.facts.read()
+    this.#early = {
+      blockedNsByCall,
+      framesBySource,
+      unmeasured: unmeasured && { ...unmeasured },
+      cutScopes,
+    }
   }
 
   noteFrameEnd(): void {
@@ -93,10 +114,11 @@ export class Outbox {
     if (withUnits) update.units = this.#batches.shift()?.finish()
     if (this.#wholeFrames.length > 0) update.wholeFrames = this.#wholeFrames.splice(0)
     if (this.sceneLog.length > 0) update.sceneEntries = this.sceneLog.splice(0, ENTRIES_PER_UPDATE)
+    if (this.#earlyFrameEnds.length > 0) update.earlyFrameEnds = this.#earlyFrameEnds.splice(0)
     if (!this.#session) return update
     const facts = this.#session.facts.read()
     facts.warmupFrames = this.#warmupFrames
-    const account = { facts, faults: [...this.#session.omissions.faults] }
+    const account = { facts, faults: [...this.#session.omissions.faults], early: this.#early }
     const text = JSON.stringify(account)
     if (text !== this.#sentAccount) update.account = account
     this.#sentAccount = text

@@ -3,7 +3,7 @@
 import type { Detail } from '../instrument/work.js'
 import type { Caller } from '../model/stack.js'
 import type { Fault } from '../model/faults.js'
-import type { WholeFrame } from '../model/recording.js'
+import type { RecordingFacts, WholeFrame } from '../model/recording.js'
 import type { SceneEntry } from '../model/scene-log.js'
 import type { UnitBatch } from '../model/unit-batch.js'
 import type { Snapshot } from '../recorder/snapshot.js'
@@ -11,7 +11,12 @@ import type { Snapshot } from '../recorder/snapshot.js'
 /** The global under which the agent waits. */
 export const AGENT = '__webglProfilerAgent'
 
+/** The scope of a moment for which the debugger stopped the page. It never reaches a file. */
+export const PAUSE_SCOPE = '(paused by webgl-profiler)'
+
 export interface AgentSettings {
+  /** What holds in a new frame or worker until it is first asked, by when it may have drawn. */
+  firstOrders?: Partial<Pick<Orders, 'plan' | 'mayPause' | 'recordsLoading'>>
   detail: Detail
   timer: 'query' | 'sync' | 'auto'
   /** What the self-check found, and on which renderer. */
@@ -27,6 +32,10 @@ export interface AgentSettings {
 export interface Plan {
   warmupFrames: number
   frameLimit: number | null
+  /** The page is still loading its scene, so no warm-up may end. */
+  isHeld?: boolean
+  /** Every frame is kept in detail, from the first call on. */
+  isForLoad?: boolean
 }
 
 /** All that is wanted at this moment, so that orders can be repeated or missed. */
@@ -39,6 +48,10 @@ export interface Orders {
   frameLimits: Record<number, number>
   /** By id: the attempt of each engine search that the debugger is listening for. */
   listenedAttempts: Record<number, number>
+  /** The debugger will take a pause, and the page has no input to lose by it. */
+  mayPause?: boolean
+  /** The warm-up is recorded too, in case the page draws nothing after it. */
+  recordsLoading?: boolean
   isStopping: boolean
 }
 
@@ -52,6 +65,9 @@ export interface ContextStatus {
   state: 'warming' | 'recording' | 'stopping' | 'finished'
   /** Frames with GPU work, or bursts of it on a page that has no frames. */
   drawnFrames: number
+  /** Those that were recorded during the warm-up. */
+  loadingFrames: number
+  /** Those that were recorded after it. */
   recordedFrames: number
   /** The first of those, drawn during the search for its engine. Others take their place if they come. */
   provisionalFrames: number
@@ -65,18 +81,30 @@ export interface ContextStatus {
   search: { attempt: number; callers: Caller[] } | null
   /** The engines that give it names, in words, as in `three.js and PixiJS`. */
   engine: string | null
+  /** How many frames it had drawn before the last of them was found. */
+  framesBeforeEngine: number
   /** Those that draw on it, and lack what their adapters hook. */
   unhookedEngines: string[]
+  /** Programs and pipelines that were made after its first frame. */
+  lateCompiles: number
   /** Why it couldn't be recorded. */
   startFailure: string | null
   /** The page let go of it. */
   isCollected: boolean
 }
 
+/** The share of a recording's totals that is due to its loading and provisional frames. */
+export type EarlyCounts = Pick<
+  RecordingFacts,
+  'blockedNsByCall' | 'framesBySource' | 'unmeasured' | 'cutScopes'
+>
+
 export interface ContextUpdate {
   status: ContextStatus
   /** Only when they have changed. */
-  account?: { facts: Snapshot['facts']; faults: Fault[] }
+  account?: { facts: Snapshot['facts']; faults: Fault[]; early?: EarlyCounts }
+  /** For each new loading or provisional frame, the number of the next. Frames that only upload have numbers too. */
+  earlyFrameEnds?: number[]
   /** Units that have not been sent before. */
   units?: UnitBatch
   wholeFrames?: WholeFrame[]
@@ -102,9 +130,11 @@ export interface AgentUpdate {
 
 export interface Agent {
   /** Returns an `AgentUpdate` as JSON, which the browser passes on far faster than an object. */
-  exchange(orders: Orders): string
+  exchange(orders: Orders): string | undefined
   /** For the debugger. Hooks `candidate` if it is the engine of one of our contexts. */
   offerEngine(candidate: unknown): void
+  /** For the debugger, once the page has stopped. Returns whether the agent stopped it. */
+  answerPause(): boolean
   /** Takes out every wrapper, and frees what was made on the page's contexts. */
   uninstall(): void
 }

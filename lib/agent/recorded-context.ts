@@ -11,9 +11,9 @@ import type { SceneEntry } from '../model/scene-log.js'
 import type { RecorderObserver } from '../recorder/observer.js'
 import { Recorder } from '../recorder/recorder.js'
 import { resolveSettings } from '../recorder/settings.js'
-import { EngineHooks } from './engine-hooks.js'
-import { EngineSearch } from './engine-search.js'
+import { EngineSearch, type Drawing } from './engine-search.js'
 import type { Outbox } from './outbox.js'
+import type { Pauses } from './pauses.js'
 import type { ContextStatus, Orders } from './protocol.js'
 import { WholeFrames } from './whole-frames.js'
 
@@ -24,13 +24,9 @@ const OVERFLOWED =
   'The recording was stopped early, with 1,000,000 scopes waiting to leave the page.'
 
 /** What differs between WebGL and WebGPU. */
-export interface Attached {
+export interface Attached extends Partial<Drawing> {
   backend: Backend
   label(): string
-  /** WebGL's current one. */
-  program?(): object | null
-  /** Returns the engine's name, if it could be hooked. */
-  useEngine?(engine: object): string | undefined
   undo(): void
 }
 
@@ -43,7 +39,6 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
   readonly #orders: () => Orders
   readonly #attached: Attached
   readonly #search: EngineSearch
-  readonly #engines: EngineHooks
   /** WebGPU can time only passes, and doing so changes none of them. */
   readonly #wholeFrames: WholeFrames | null
   /** In the running frame, or burst of work outside frames. */
@@ -51,15 +46,24 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
   #hasDrawn = false
   #hasFrames = false
   #hasAppFrames = false
+  #hasTriedStart = false
   #debuggedUntilFrame = 0
 
-  constructor(outbox: Outbox, orders: () => Orders, attach: (self: RecordedContext) => Attached) {
+  constructor(
+    outbox: Outbox,
+    orders: () => Orders,
+    pauses: Pauses,
+    attach: (self: RecordedContext) => Attached,
+  ) {
     this.status = outbox.status
     this.sceneLog = outbox.sceneLog
     this.#outbox = outbox
     this.#orders = orders
-    this.#search = new EngineSearch(this.status)
-    this.#engines = new EngineHooks(this.status, (engine) => this.#attached.useEngine?.(engine))
+    this.#search = new EngineSearch(this.status, pauses, {
+      program: () => this.#attached.program?.() ?? null,
+      isNamed: () => this.#attached.isNamed?.() ?? true,
+      useEngine: (engine) => this.#attached.useEngine?.(engine),
+    })
     this.#wholeFrames = this.status.api === 'webgl' ? new WholeFrames(this.recorder) : null
     this.recorder.observe(this)
     this.#attached = attach(this)
@@ -69,13 +73,11 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
     const isFirst = !this.#hasWorked
     this.#hasWorked = true
     this.#hasDrawn ||= kind !== 'transfer'
-    // Once frames are being kept, the debugger would spoil them.
-    if (this.status.isSettling || this.status.search) {
-      const attempt = this.#orders().listenedAttempts[this.status.id]
-      this.#search.beforeWork(kind, this.#attached.program?.() ?? null, attempt)
-    }
-    if (!isFirst || this.recorder.isInFrame()) return
-    this.#startIfWarm()
+    // Ahead of the search, whose pause needs a scope if this frame is to be recorded.
+    const isOpening = isFirst && !this.recorder.isInFrame()
+    if (isOpening) this.#startIfDue()
+    this.#search.beforeWork(kind, this.#orders())
+    if (!isOpening) return
     if (!Number.isNaN(tickStartMs) && !this.#hasAppFrames) this.#beforeFrame()
     // Unless an automatic frame is about to begin, nothing else will tell us when this is over.
     void Promise.resolve().then(() => this.recorder.isInFrame() || setTimeout(this.#afterBurst))
@@ -84,7 +86,7 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
   beforeAppFrame(): void {
     this.#hasAppFrames = true
     if (this.recorder.isInFrame()) return
-    this.#startIfWarm()
+    this.#startIfDue()
     this.#beforeFrame()
   }
 
@@ -104,7 +106,7 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
   offerEngine(candidate: object, likely: Engine[]): void {
     // Breakpoints take effect before the order that tells of them, and may outlast it.
     this.#debuggedUntilFrame = this.status.drawnFrames + 1
-    this.#engines.offer(candidate, likely)
+    this.#search.offer(candidate, likely)
   }
 
   stopIfDue(): void {
@@ -132,8 +134,9 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
   }
 
   #beforeFrame(): void {
-    if (this.status.state === 'recording' && !this.status.isSettling)
-      this.#wholeFrames?.beforeFrame()
+    const { state, isSettling } = this.status
+    if (state !== 'recording' || isSettling || this.#orders().plan?.isForLoad) return
+    this.#wholeFrames?.beforeFrame()
   }
 
   #endWork(countsAsFrame: boolean, isWhole: boolean = false): void {
@@ -144,12 +147,17 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
     const { status } = this
     status.drawnFrames++
     if (status.state === 'recording' && !isWhole) status.recordedFrames++
+    const isLoading = status.state === 'warming' && this.recorder.writer !== null
+    if (isLoading) status.loadingFrames++
+    if (isLoading || (status.state === 'recording' && status.isSettling)) {
+      this.#outbox.noteEarlyFrame(this.recorder.frameNumber)
+    }
     if (status.isSettling) this.#settle()
     if (status.state === 'warming') status.label = this.#attached.label()
     this.#outbox.noteFrameEnd()
     this.stopIfDue()
     // Here, between frames, what starting costs is billed to none.
-    this.#startIfWarm()
+    this.#startIfDue()
   }
 
   /** Frames are provisional until the search is over, and what the debugger slowed has recovered. */
@@ -165,32 +173,46 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
       status.drawnFrames < this.#debuggedUntilFrame + recoveryFrames
   }
 
-  #startIfWarm(): void {
+  #startIfDue(): void {
     const { status } = this
-    const { plan, warmIds, isStopping } = this.#orders()
-    if (status.state !== 'warming' || !plan || isStopping) return
-    // A page that draws on demand may give no second chance, so all of its frames count.
-    if (warmIds.includes(status.id)) status.isSettling = false
-    else if (status.drawnFrames < plan.warmupFrames) return
-    try {
-      this.recorder.start((marks) => this.#attached.backend.createTimer(marks))
-    } catch (error) {
-      // A lost context, such as a library's throw-away probe, must not end the others' recording.
-      status.startFailure = (error as Error).message
-      status.state = 'finished'
+    const { plan, warmIds, recordsLoading, isStopping } = this.#orders()
+    if (status.state !== 'warming' || isStopping) return
+    const isTakenAsWarm = warmIds.includes(status.id)
+    const isWarm =
+      plan && !plan.isHeld && (isTakenAsWarm || status.drawnFrames >= plan.warmupFrames)
+    if (!isWarm) {
+      if (recordsLoading && !this.#hasTriedStart) this.#startRecorder()
       return
     }
-    const { facts, omissions } = this.recorder.session!
-    this.#outbox.follow(facts, omissions)
-    status.state = 'recording'
+    // A lost context, such as a library's throw-away probe, must not end the others' recording.
+    status.startFailure = this.#startRecorder()
+    status.state = status.startFailure ? 'finished' : 'recording'
+    // A page that draws on demand may give no second chance, so all of its frames count.
+    if (isTakenAsWarm || plan.isForLoad) status.isSettling = false
     if (status.isSettling) this.#settle()
     status.label = this.#attached.label()
   }
 
+  /** Returns why it couldn't, if so. */
+  #startRecorder(): string | null {
+    if (this.recorder.writer) return null
+    this.#hasTriedStart = true
+    try {
+      this.recorder.start((marks) => this.#attached.backend.createTimer(marks))
+    } catch (error) {
+      return (error as Error).message
+    }
+    const { facts, omissions } = this.recorder.session!
+    this.#outbox.follow(facts, omissions)
+    return null
+  }
+
   #stop(): void {
     const { status } = this
-    if (status.state === 'warming') status.state = 'finished'
-    if (status.state !== 'recording') return
+    if (!this.recorder.writer) {
+      if (status.state === 'warming') status.state = 'finished'
+      return
+    }
     status.state = 'stopping'
     this.recorder.stop()
     this.#attached.backend.onStop()

@@ -73,6 +73,7 @@ export function watchWebGL(contexts: ContextList, settings: AgentSettings): Undo
       backend,
       label: () => ('id' in gl.canvas ? gl.canvas.id : ''),
       program: () => context.watched.bindings.program,
+      isNamed: () => context.isDrawNamed(),
       useEngine: (engine) => context.useEngine(engine),
       undo: () => context.undo(),
     }

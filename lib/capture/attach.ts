@@ -4,26 +4,28 @@
 import { EventEmitter, once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { AGENT, type AgentSettings, type Orders, type Plan } from '../agent/protocol.js'
-import type { Caller } from '../model/stack.js'
 import type { CapturedContext } from './captured-context.js'
-import type { Driver, ProtocolSession, Realm } from './driver.js'
+import { debuggerWishes } from './debugger-wishes.js'
+import type { Driver, Realm } from './driver.js'
 import { EngineDebugger } from './engine-debugger.js'
 import { readBuilt } from './package-files.js'
 import { inheritedFrames, isQuiet, restMs } from './progress.js'
 import { RealmLink } from './realm-link.js'
+import { waitAtMost } from './wait-at-most.js'
 
 const ROUND_MS = 100
 /** Each round wakes the page, so they are rarer while it is only being recorded. */
 const STEADY_ROUND_MS = 400
 const HURRIED_ROUND_MS = 15
+const READ_CODE_MS = 20_000
 
 /** The page may have loaded already. Its contexts are then found when they next draw. */
 export async function attach(driver: Driver, settings: AgentSettings): Promise<Attachment> {
   const source = (isLate: boolean) =>
     `(() => {${readBuilt('agent.js')}\nagent.installAgent(${JSON.stringify(settings)}, ${isLate}) })()`
-  const stopInjecting = await driver.runInNewRealms(source(false))
+  const stopInjecting = await driver.runInNewRealms(source(false), source(true))
   await inEachRealm(driver, source(true))
-  return new Attachment(driver, stopInjecting)
+  return new Attachment(driver, stopInjecting, settings.firstOrders)
 }
 
 /** A worker that is blocked answers only once it is free, and is not waited for. */
@@ -54,11 +56,21 @@ export class Attachment {
   readonly #events = new EventEmitter()
   #round = 0
   #pause: AbortController | undefined
-  #plan: Plan | null = null
+  #plan: Plan | null
+  #mayPause: boolean
+  readonly #recordsLoading: boolean
+  #readingCode: Promise<unknown> | undefined
   #isStopping = false
   #isPolling = true
 
-  constructor(driver: Driver, stopInjecting: () => Promise<void>) {
+  constructor(
+    driver: Driver,
+    stopInjecting: () => Promise<void>,
+    firstOrders: AgentSettings['firstOrders'],
+  ) {
+    this.#plan = firstOrders?.plan ?? null
+    this.#mayPause = firstOrders?.mayPause ?? false
+    this.#recordsLoading = firstOrders?.recordsLoading ?? false
     this.#driver = driver
     this.#stopInjecting = stopInjecting
     void this.#keepPolling()
@@ -67,6 +79,13 @@ export class Attachment {
   /** Each context starts once it is warm. A later plan replaces this one. */
   async start(plan: Plan): Promise<void> {
     this.#plan = plan
+    await this.#ordersDelivered()
+  }
+
+  /** Whether the page may be stopped for a moment to find an engine. It loses any input meanwhile. */
+  async allowPauses(mayPause: boolean): Promise<void> {
+    if (mayPause === this.#mayPause) return
+    this.#mayPause = mayPause
     await this.#ordersDelivered()
   }
 
@@ -80,7 +99,7 @@ export class Attachment {
     this.#pause?.abort()
   }
 
-  /** Stops every context, and waits for its last results. */
+  /** Stops every context, and waits for its last results and its source maps. */
   async stop(): Promise<void> {
     this.#isStopping = true
     await this.#ordersDelivered()
@@ -89,14 +108,20 @@ export class Attachment {
     }
     // For what finished while that round was being answered.
     await this.nextRound()
-    await Promise.all([...this.#links.values()].map((link) => link.readCode()))
+    await this.readCode()
+  }
+
+  /** Reads the source maps for what has come so far. It is done once, and never rejects. */
+  async readCode(): Promise<void> {
+    const reading = () => Promise.all([...this.#links.values()].map((link) => link.readCode()))
+    await (this.#readingCode ??= waitAtMost(READ_CODE_MS, reading()))
   }
 
   /** For a page that is about to be closed, or can't answer any more. */
   abandon(): void {
     this.#isPolling = false
     this.hurry()
-    void this.#debugger.listenTo(new Map())
+    void this.#debugger.grant(new Map())
   }
 
   /** Leaves the page as it was. */
@@ -157,15 +182,24 @@ export class Attachment {
   }
 
   async #exchange(links: RealmLink[]): Promise<void> {
-    const attempts = await this.#listenForEngines(links)
+    const isOver = this.#isStopping || !this.#isPolling
+    // Before there is a plan, what draws may be only a splash screen.
+    const mayListen = this.#plan !== null && !isOver
+    const { bySession, attempts } = debuggerWishes(links, mayListen, this.#mayPause && !isOver)
+    await this.#debugger.grant(bySession)
     const inherited = inheritedFrames(this.contexts)
     const exchanges = links.map((link) => {
       const orders = this.#ordersFor(link.contexts(), inherited, attempts)
-      const exchange = link.exchange(orders, () => this.#round)
+      const mayPause = this.#debugger.takesPauses(link.realm.session())
+      const exchange = link.exchange({ ...orders, mayPause }, () => this.#round)
       // A worker with no context, such as a WebAssembly thread, may be blocked for good.
       return link.realm.kind === 'page' || link.contexts().length > 0 ? exchange : null
     })
     await Promise.all(exchanges)
+    for (const link of links) {
+      if (!this.#debugger.isSlowingWasm(link.realm.session())) continue
+      for (const each of link.contexts()) each.framesWithSlowWasm = each.status.drawnFrames
+    }
     this.hasCreatedContext ||= links.some(({ latest }) => latest?.createdContexts)
     this.wasRefused ||= links.some(({ latest }) => latest?.wasRefused)
   }
@@ -190,28 +224,9 @@ export class Attachment {
       warmIds,
       frameLimits,
       listenedAttempts,
+      recordsLoading: this.#recordsLoading,
       isStopping: this.#isStopping,
     }
-  }
-
-  /** For a context that keeps drawing; for any other, only while that disturbs nothing. Returns their attempts. */
-  async #listenForEngines(links: RealmLink[]): Promise<Map<CapturedContext, number>> {
-    const isAnyAtWork = this.contexts.some((context) => !isQuiet(context) && !context.status.search)
-    // Before there is a plan, what draws may be only a splash screen.
-    const attempts = new Map<CapturedContext, number>()
-    const callers = new Map<ProtocolSession, Caller[]>()
-    for (const link of this.#plan && !this.#isStopping ? links : []) {
-      for (const context of link.contexts()) {
-        const { search, state, drawnFrames } = context.status
-        if (!search?.callers.length || state === 'finished') continue
-        if (isAnyAtWork && (drawnFrames < 2 || isQuiet(context))) continue
-        const session = link.realm.session()
-        callers.set(session, [...(callers.get(session) ?? []), ...search.callers])
-        attempts.set(context, search.attempt)
-      }
-    }
-    await this.#debugger.listenTo(callers)
-    return attempts
   }
 
   #countRest(roundMs: number, links: RealmLink[]): void {
@@ -222,7 +237,8 @@ export class Attachment {
     for (const context of this.contexts) {
       const ms = restMs(roundMs, hasAnyDrawn, stalled.has(context))
       context.idleMs = hasDrawn(context) ? 0 : context.idleMs + ms
-      if (this.#plan && context.status.state === 'warming' && isQuiet(context)) {
+      if (this.#plan?.isHeld) context.isTakenAsWarm = false
+      else if (this.#plan && context.status.state === 'warming' && isQuiet(context)) {
         context.isTakenAsWarm = true
       }
     }

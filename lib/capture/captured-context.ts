@@ -1,15 +1,10 @@
 // A context that has drawn, as seen from outside the page. What it has recorded is kept here, and so
 // survives whatever happens to the page.
 
-import type { ContextStatus, ContextUpdate } from '../agent/protocol.js'
+import type { ContextStatus, ContextUpdate, Plan } from '../agent/protocol.js'
 import { History, type KeptUnits } from '../model/history.js'
 import { runToEnd } from '../model/job.js'
-import {
-  MAX_WHOLE_FRAMES,
-  type Recording,
-  type RecordingFacts,
-  type WholeFrame,
-} from '../model/recording.js'
+import { MAX_WHOLE_FRAMES, type Recording, type WholeFrame } from '../model/recording.js'
 import type { SceneEntry } from '../model/scene-log.js'
 import { UNMAPPED_CODE } from '../model/stack.js'
 import { readUnitBatch } from '../model/unit-batch.js'
@@ -18,11 +13,15 @@ import { resolveSettings } from '../recorder/settings.js'
 import { HISTORY_FULL } from '../recorder/unit-builder.js'
 import { readPageCode } from './code/page-code.js'
 import type { Realm } from './driver.js'
-import { surplusFrames, type Progress } from './progress.js'
+import { withoutEarlyCounts, withoutFirstDrops, withoutFirstFrames } from './first-frames.js'
+import { skippedLoadingFrames, surplusFrames, type Progress } from './progress.js'
 import { withScene } from './with-scene.js'
+import { withoutPauses } from './without-pauses.js'
 
 const EARLY_NAMES =
   'The first frames may have been drawn before the engine was found, and named by shader.'
+const SLOW_WASM =
+  'WebAssembly ran unoptimised in the first frames, while the engine was looked for, which adds to their CPU time.'
 
 export class CapturedContext implements Progress {
   status: ContextStatus
@@ -31,10 +30,13 @@ export class CapturedContext implements Progress {
   idleMs = 0
   /** Engines that are loaded beside it, where none was found on any context. */
   unfoundEngines: string[] = []
+  /** How many frames it had drawn when the debugger last slowed WebAssembly beside it. */
+  framesWithSlowWasm = 0
   lastDrawnRound: number
   readonly #history = new History(Infinity, resolveSettings({}).keepSlowest)
   #account: ContextUpdate['account']
   #wholeFrames: WholeFrame[] | undefined
+  readonly #earlyFrameEnds: number[] = []
   #wasCut = false
   readonly #sceneLog: SceneEntry[] = []
   #code = UNMAPPED_CODE
@@ -50,10 +52,11 @@ export class CapturedContext implements Progress {
   }
 
   receive(
-    { status, account, units, wholeFrames, sceneEntries }: ContextUpdate,
+    { status, account, units, wholeFrames, sceneEntries, earlyFrameEnds }: ContextUpdate,
     round: number,
   ): void {
     this.#sceneLog.push(...(sceneEntries ?? []))
+    this.#earlyFrameEnds.push(...(earlyFrameEnds ?? []))
     if (status.drawnFrames !== this.status.drawnFrames) this.lastDrawnRound = round
     this.status = status
     this.isGone ||= status.isCollected
@@ -70,59 +73,69 @@ export class CapturedContext implements Progress {
     if (callers.length > 0) this.#code = await readPageCode(realm, callers)
   }
 
-  /** Throws, saying why, if it holds nothing valid. Null if it was never started. */
-  toRecording(): Recording | null {
+  /**
+   * Throws, saying why, if it holds nothing valid. Null if it was never started. With a
+   * `loadingPlan`, the frames of its warm-up are kept as far as that plan lets them be.
+   */
+  toRecording(loadingPlan?: Plan): Recording | null {
     if (!this.#account) return null
-    const { facts, faults } = this.#account
-    const skipped = surplusFrames(this.status)
-    const { provisionalFrames, engine } = this.status
-    const notes = new Set(facts.notes)
-    if (this.#wasCut) notes.add(HISTORY_FULL)
-    if (engine && provisionalFrames > skipped) notes.add(EARLY_NAMES)
-    for (const name of this.status.unhookedEngines) {
-      notes.add(
-        `${name} draws here, but this version lacks what the profiler hooks, so its names are missing.`,
-      )
-    }
-    for (const name of this.unfoundEngines) {
-      notes.add(`${name} is loaded, but was not found drawing, so no names come from it.`)
-    }
+    const { facts, faults, early } = this.#account
+    const { loadingFrames, recordedFrames, provisionalFrames } = this.status
+    const skipped = loadingPlan
+      ? skippedLoadingFrames(loadingFrames + recordedFrames, loadingPlan)
+      : loadingFrames + surplusFrames(this.status)
+    const firstNumber = this.#numberAfter(skipped)
+    const all = this.#history.snapshot()
+    const kept = withoutFirstFrames(all, skipped, firstNumber)
+    const warmupFrames = facts.warmupFrames + skipped
+    const notes = new Set([...facts.notes, ...this.#engineNotes(warmupFrames)])
+    if (this.#wasCut && oldestNumber(all) > firstNumber) notes.add(HISTORY_FULL)
     const snapshot = {
-      ...withoutFirstFrames(this.#history.snapshot(), skipped),
+      ...withoutPauses(kept, facts.overlaps === true),
       hasFrames: true,
       tailNs: NaN,
       stopNs: NaN,
       faults,
       facts: {
         ...facts,
-        ...withoutFirstDrops(facts, skipped),
-        warmupFrames: facts.warmupFrames + skipped,
+        ...withoutFirstDrops(facts, firstNumber),
+        ...(early &&
+          skipped >= loadingFrames + provisionalFrames &&
+          withoutEarlyCounts(facts, early)),
+        warmupFrames,
         wholeFrames: this.#wholeFrames,
         notes: [...notes],
       },
     }
     return withScene(runToEnd(assembleWithPasses(snapshot)), this.#sceneLog, this.#code)
   }
-}
 
-/** Frames are numbered from 0 as they are recorded. On a page without frames, each burst is a unit. */
-function withoutFirstFrames(kept: KeptUnits, count: number): KeptUnits {
-  if (count === 0) return kept
-  function* units(): ReturnType<KeptUnits['units']> {
-    const hasFrames = [...kept.units()].some(({ block, unit }) => block.frameNumber[unit] >= 0)
-    let passed = 0
-    for (const reference of kept.units()) {
-      passed = hasFrames
-        ? Math.max(passed, reference.block.frameNumber[reference.unit] + 1)
-        : passed + 1
-      if (passed > count) yield reference
-    }
+  /** The number of the frame that follows the first `count` that drew. */
+  #numberAfter(count: number): number {
+    const known = Math.min(count, this.#earlyFrameEnds.length)
+    return (this.#earlyFrameEnds[known - 1] ?? 0) + count - known
   }
-  return { rows: kept.rows, isWhole: false, units }
+
+  #engineNotes(firstKeptFrame: number): string[] {
+    const { framesBeforeEngine, unhookedEngines } = this.status
+    return [
+      ...(framesBeforeEngine > firstKeptFrame ? [EARLY_NAMES] : []),
+      ...(this.framesWithSlowWasm > firstKeptFrame ? [SLOW_WASM] : []),
+      ...unhookedEngines.map(
+        (name) =>
+          `${name} draws here, but this version lacks what the profiler hooks, so its names are missing.`,
+      ),
+      ...this.unfoundEngines.map(
+        (name) => `${name} is loaded, but was not found drawing, so no names come from it.`,
+      ),
+    ]
+  }
 }
 
-function withoutFirstDrops(facts: RecordingFacts, count: number): Partial<RecordingFacts> {
-  const dropped = { ...facts.dropped }
-  for (const { number, cause } of facts.droppedFrames) if (number < count) dropped[cause]--
-  return { dropped, droppedFrames: facts.droppedFrames.filter(({ number }) => number >= count) }
+/** Of the frames that have not aged out. */
+function oldestNumber(kept: KeptUnits): number {
+  for (const { block, unit, outlier } of kept.units()) {
+    if (!outlier && block.frameNumber[unit] >= 0) return block.frameNumber[unit]
+  }
+  return Infinity
 }

@@ -14,7 +14,10 @@ export interface Realm {
 export type ProtocolSession = Pick<CDPSession, 'send' | 'on' | 'off'>
 
 export interface Driver {
-  /** Runs `source` in each frame and worker to come, ahead of its own scripts. Returns the undo. */
-  runInNewRealms(source: string): Promise<() => Promise<void>>
+  /**
+   * Runs `source` in each frame and worker to come, ahead of its own scripts, or `lateSource` where
+   * it can't be ahead of them. Returns the undo.
+   */
+  runInNewRealms(source: string, lateSource: string): Promise<() => Promise<void>>
   realms(): Realm[]
 }

@@ -1,14 +1,14 @@
 // How far each context has got, and whether it is still drawing. Pure: time is counted in the rounds
 // of asking the page, so that a stall of the page, the machine or this program is not taken for rest.
 
-import type { ContextStatus } from '../agent/protocol.js'
+import type { ContextStatus, Plan } from '../agent/protocol.js'
 
 /** A context that has drawn nothing for this long has gone quiet, as an unmoved map does. */
 export const QUIET_MS = 1500
 /** The same, for one that another has come after. */
 const REPLACED_MS = 50
-/** With no limit, this many later frames are enough to take the place of the provisional ones. */
-const ENOUGH_FRAMES = 5
+/** This many later frames are enough to take the place of loading ones; with no limit, of provisional ones. */
+export const ENOUGH_FRAMES = 5
 const INTERVALS_UNTIL_QUIET = 3
 /** A round that took longer was held up, and the page may have been too. */
 const MAX_ROUND_MS = 500
@@ -87,4 +87,13 @@ export function surplusFrames({
 
 export function keptFrames({ status }: Progress): number {
   return status.recordedFrames - surplusFrames(status)
+}
+
+/** How many of all its frames to leave out, where too few followed the warm-up to do without its own. */
+export function skippedLoadingFrames(
+  frames: number,
+  { warmupFrames, frameLimit }: Pick<Plan, 'warmupFrames' | 'frameLimit'>,
+): number {
+  const skipped = frames - warmupFrames >= ENOUGH_FRAMES ? warmupFrames : 0
+  return Math.max(skipped, frames - (frameLimit ?? Infinity))
 }

@@ -12,6 +12,9 @@ import {
 /** How long a quiet page is given to start drawing again, if nothing else is being waited for. */
 export const PATIENCE_MS = 5000
 
+/** The same, for a page that has loaded all it asked for and drawn its picture. */
+const STILL_PATIENCE_MS = 1500
+
 const SHORT_LIVED_CONTEXTS = 3
 
 export interface Goal {
@@ -31,6 +34,8 @@ export interface Situation {
   /** How long the page has rested since its last frame, or since the script ended. */
   idleMs: number
   isScriptRunning: boolean
+  /** It has drawn only while loading, and is busy with nothing more. */
+  isStill: boolean
   hasPageError: boolean
   /** The page got no context, or we got no timer on one. */
   wasRefused: boolean
@@ -81,7 +86,7 @@ export function decideRecording(goal: Goal, situation: Situation): RecordingStep
   }
   if (isReached || hasPageError) return 'done'
   if (goal.seconds !== null) return 'wait'
-  const patienceMs = Math.min(PATIENCE_MS, goal.timeoutMs)
+  const patienceMs = Math.min(situation.isStill ? STILL_PATIENCE_MS : PATIENCE_MS, goal.timeoutMs)
   if (idleMs >= patienceMs) return 'stopped drawing'
   return isEndless ? 'starved' : 'wait'
 }

@@ -96,6 +96,11 @@ export class InstrumentedContext {
     return hooked?.name
   }
 
+  /** Whether an engine has named the draw that is being made. */
+  isDrawNamed(): boolean {
+    return this.#engine.material !== undefined
+  }
+
   /** The wrappers on the browser's classes are `GlInstruments`' to undo. */
   undo(): void {
     for (const undo of this.#undos.splice(0)) undo()

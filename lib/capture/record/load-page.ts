@@ -10,11 +10,13 @@ export async function loadPage(
   { url, viewport, setup, waitFor, connect, insecure }: RecordOptions,
   listener: Listener,
   guard: Guard,
+  /** Runs work that may give the page input. */
+  withInput: (work: () => Promise<void>) => Promise<void>,
 ): Promise<void> {
   page.on('response', (response) => {
     if (response.status() !== 404 || response.request().resourceType() !== 'script') return
     listener.warn(
-      `the page's script ${response.url()} was not found (a local page is served only its own folder)`,
+      `the page's script ${response.url()} was not found (a local page is served only its own folder: give --root to serve one above it)`,
     )
   })
   page.on('dialog', (dialog) => {
@@ -28,7 +30,9 @@ export async function loadPage(
   const response = await guard.wait(open(page, url), "the page hangs: it didn't finish loading")
   await guard.wait(awaitLoadEvent(page, Math.min(PATIENCE_MS, guard.timeoutMs / 2)), HUNG)
   if (setup) {
-    await guard.wait(runUserScript(setup, page, '--setup'), "the --setup module didn't finish")
+    await withInput(() =>
+      guard.wait(runUserScript(setup, page, '--setup'), "the --setup module didn't finish"),
+    )
   } else if (response && response.status() >= 400) {
     throw new Error(
       `couldn't load ${url}: HTTP ${response.status()} ${response.statusText()}`.trim(),

@@ -8,7 +8,10 @@ export interface RecordOptions extends BrowserChoice, Pick<AgentSettings, 'detai
   url: string
   frames: number | null
   seconds: number | null
+  /** The least number of frames to skip. With 0, the page is not given time to settle either. */
   warmup: number
+  /** Record from the first call. */
+  load?: boolean
   runs: number
   viewport: { width: number; height: number; deviceScaleFactor: number } | null
   waitFor?: string

@@ -3,6 +3,7 @@
 import type { Page } from 'puppeteer-core'
 import type { AgentSettings, Plan } from '../../agent/protocol.js'
 import { attach, type Attachment } from '../attach.js'
+import { ENOUGH_FRAMES } from '../progress.js'
 import { puppeteerDriver } from '../puppeteer-driver.js'
 import {
   countedFrames,
@@ -13,13 +14,17 @@ import {
   type Situation,
 } from '../stop-rule.js'
 import { Guard, HUNG, PageLost } from './guard.js'
-import { firstLine, loadPage, runUserScript } from './load-page.js'
+import { loadPage, runUserScript } from './load-page.js'
 import { NothingCaptured, type Interrupts, type Listener, type RecordOptions } from './options.js'
+import { PageWatch } from './page-watch.js'
 import { measureRefreshNs } from './refresh-rate.js'
 import { collectResults, removedRealms, whyNothingDrew, type ContextResult } from './results.js'
+import { PageSettling } from './settle-page.js'
 
 /** After an interruption or a failure, the longest wait for the frames that are still on the GPU. */
 const LAST_RESULTS_MS = 12_000
+/** The same for source maps, if that wait has run out. */
+const LAST_CODE_MS = 5000
 
 export interface PageResult {
   contexts: ContextResult[]
@@ -31,10 +36,11 @@ export class PageRecording {
   readonly #guard: Guard
   readonly #goal: Goal
   #attachment: Attachment | undefined
-  #pageError: Error | undefined
+  readonly #watch: PageWatch
+  readonly #settling: PageSettling
+  readonly #notes: string[] = []
   /** The guard of the wait that is under way. */
   #waiting: Guard
-  #isPageLost = false
 
   constructor(
     readonly page: Page,
@@ -46,78 +52,81 @@ export class PageRecording {
     this.#guard = new Guard(interrupts.stop, timeoutMs)
     this.#waiting = this.#guard
     this.#goal = { frames, seconds, hasScript: script !== undefined, timeoutMs }
+    this.#watch = new PageWatch(page, (lost) => this.#waiting.fail(lost))
+    this.#settling = new PageSettling(page, timeoutMs)
   }
 
   async run(settings: AgentSettings): Promise<PageResult> {
+    const { load = false, script, warmup } = this.options
+    // With a script, only what it makes the page draw is wanted.
+    const recordsLoading = !load && !script
     let error: Error | undefined
     let refreshNs: number | undefined
     try {
-      this.#watchForLoss()
       refreshNs = await this.#guard.wait(measureRefreshNs(this.page), HUNG)
-      const attachment = await this.#guard.wait(attach(puppeteerDriver(this.page), settings), HUNG)
-      this.#attachment = attachment
-      await loadPage(this.page, this.options, this.listener, this.#guard)
+      const firstOrders = { plan: load ? this.#plan(0) : null, mayPause: true, recordsLoading }
+      const attaching = attach(puppeteerDriver(this.page), { ...settings, firstOrders })
+      const attachment = (this.#attachment = await this.#guard.wait(attaching, HUNG))
+      // The debugger is on after it, ahead of the page's first draw.
+      await this.#guard.wait(attachment.nextRound(), HUNG)
+      await loadPage(this.page, this.options, this.listener, this.#guard, async (giveInput) => {
+        await this.#guard.wait(attachment.allowPauses(false), HUNG)
+        await giveInput()
+        await this.#guard.wait(attachment.allowPauses(true), HUNG)
+      })
       await this.#warmUp(attachment)
       await this.#record(attachment)
       await this.#guard.wait(attachment.stop(), HUNG)
     } catch (thrown) {
       error = thrown as Error
-      if (!this.#isPageLost && !(error instanceof PageLost)) await this.#awaitLastResults()
+      if (!this.#watch.isLost && !(error instanceof PageLost)) await this.#awaitLastResults()
     }
     this.#guard.fail(new Error('the run is over'))
     this.#attachment?.abandon()
-    const { results, whyNone } = collectResults(this.#attachment, refreshNs)
+    const { results, whyNone } = collectResults(this.#attachment, {
+      refreshNs,
+      loadingPlan: recordsLoading && !error ? this.#plan(warmup) : undefined,
+      isForLoad: load,
+      notes: this.#notes,
+    })
     if (results.length === 0) error ??= whyNone
     // An error in the page is the likelier cause of its not drawing.
-    if (!error || error instanceof NothingCaptured) error = this.#pageError ?? error
+    if (!error || error instanceof NothingCaptured) error = this.#watch.error ?? error
     return { contexts: results, error }
   }
 
-  #lose(message: string): void {
-    this.#isPageLost = true
-    this.#waiting.fail(new PageLost(message))
-  }
-
-  #watchForLoss(): void {
-    const { page } = this
-    page.on('error', () => this.#lose('the page crashed'))
-    page.on('close', () => this.#lose('the page was closed'))
-    page.browser().once('disconnected', () => this.#lose('the browser crashed or was closed'))
-    page.on('pageerror', (error) => {
-      this.#pageError ??= new Error(`the page threw an error: ${firstLine(error)}`)
-    })
-  }
-
-  async #watchForNavigation(): Promise<void> {
-    const client = await this.page.createCDPSession()
-    // Unlike puppeteer's event of that name, this one leaves out changes of the hash and the history.
-    client.on('Page.frameNavigated', ({ frame }) => {
-      if (frame.parentId) return
-      this.#lose(`the page navigated to ${frame.url} while it was being recorded`)
-    })
-    await client.send('Page.enable')
-  }
-
   #plan(warmupFrames: number): Plan {
-    return { warmupFrames, frameLimit: this.options.frames }
+    const { frames: frameLimit, load } = this.options
+    return load ? { warmupFrames: 0, frameLimit, isForLoad: true } : { warmupFrames, frameLimit }
   }
 
   /** Returns once some context is being recorded, or soon if only the script will make one draw. */
   async #warmUp(attachment: Attachment): Promise<void> {
-    const { warmup } = this.options
-    await this.#guard.wait(attachment.start(this.#plan(warmup)), HUNG)
+    const { warmup, load, script } = this.options
+    const waitsToSettle = warmup > 0 && !load && !script
+    const start = (isHeld: boolean) =>
+      this.#guard.wait(attachment.start({ ...this.#plan(warmup), isHeld }), HUNG)
+    const lookForLoading = () => (waitsToSettle ? this.#settling.busyWith(attachment) : null)
+    let busyWith = lookForLoading()
+    await start(busyWith !== null)
     const warmFrames = () =>
       attachment.contexts.reduce((most, { status }) => Math.max(most, status.drawnFrames), 0)
     const look = this.#observe(attachment, warmFrames)
     for (;;) {
       const situation = await look(false)
+      const wasHeld = busyWith !== null
+      busyWith = lookForLoading()
+      const awaited = busyWith
+        ? `the page is ${busyWith}`
+        : `${Math.min(warmFrames(), warmup)} of ${warmup} frames`
       this.listener.progress(
-        situation.contexts.length > 0
-          ? `Warming up: ${Math.min(warmFrames(), warmup)} of ${warmup} frames`
-          : 'Waiting for the page to draw',
+        situation.contexts.length > 0 ? `Warming up: ${awaited}` : 'Waiting for the page to draw',
       )
       const step = decideWarmUp(this.#goal, situation)
-      if (step === 'record') return
+      const isHeld = busyWith !== null && step !== 'record'
+      if (isHeld !== wasHeld) await start(isHeld)
+      if (step === 'record') return this.#noteIfUnsettled()
+      if (isHeld && step === 'skip') continue
       if (step === 'skip') {
         this.listener.warn(
           'no context lasts through a warm-up, so the page is recorded without one',
@@ -129,11 +138,21 @@ export class PageRecording {
     }
   }
 
+  #noteIfUnsettled(): void {
+    const why = this.#settling.whyGivenUp
+    if (!why) return
+    this.listener.warn(
+      `the page was ${why}, and is recorded as it is. To wait longer, use --wait-for or a larger --warmup`,
+    )
+    this.#notes.push(`The page was ${why}, so its scene may be incomplete.`)
+  }
+
   async #record(attachment: Attachment): Promise<void> {
-    const { frames, seconds, script, timeoutMs } = this.options
-    await this.#guard.wait(this.#watchForNavigation(), HUNG)
+    const { frames, seconds, script, load, timeoutMs } = this.options
+    await this.#guard.wait(this.#watch.forbidNavigation(), HUNG)
     let isScriptRunning = script !== undefined
     if (script) {
+      await this.#guard.wait(attachment.allowPauses(false), HUNG)
       // What the script makes the page draw is what the user wants to see.
       await this.#guard.wait(attachment.start(this.#plan(0)), HUNG)
       runUserScript(script, this.page, '--script').then(
@@ -149,6 +168,10 @@ export class PageRecording {
     const warned = new Set<string>()
     for (;;) {
       const situation = await look(isScriptRunning)
+      const hasFewFrames = recordedFrames() < (load ? ENOUGH_FRAMES : 1)
+      const isLoading = (load || hasFewFrames) && this.#settling.busyWith(attachment) !== null
+      situation.isStill = !script && hasFewFrames && !isLoading && situation.contexts.length > 0
+      if (!hasFewFrames && !isLoading) await this.#guard.wait(attachment.allowPauses(false), HUNG)
       const progress = `${countedFrames(situation.contexts)}${frames ? ` of ${frames}` : ''} frames`
       this.listener.progress(`Recording: ${progress}`)
       for (const message of removedRealms(attachment)) {
@@ -164,7 +187,7 @@ export class PageRecording {
       if (step === 'wait') continue
       if (step === 'starved') {
         this.listener.warn(`stopped after ${progress}: ${this.#whyStarved()}`)
-      } else if (step === 'stopped drawing' && recordedFrames() > 0) {
+      } else if (step === 'stopped drawing' && !hasFewFrames) {
         this.listener.warn(`the page stopped drawing after ${progress}`)
       }
       return
@@ -194,7 +217,8 @@ export class PageRecording {
         sinceProgressMs: nowMs - progressMs,
         idleMs: attachment.idleMs - excusedMs,
         isScriptRunning,
-        hasPageError: this.#pageError !== undefined,
+        isStill: false,
+        hasPageError: this.#watch.error !== undefined,
         wasRefused: attachment.wasRefused || hasFailedStart,
       }
     }
@@ -210,5 +234,8 @@ export class PageRecording {
     this.listener.progress('Waiting for the last frames (Ctrl-C again to skip them)')
     this.#waiting = new Guard(this.interrupts.hurry, LAST_RESULTS_MS)
     await this.#waiting.wait(attachment.stop(), HUNG).catch(() => {})
+    if (this.#watch.isLost) return
+    this.#waiting = new Guard(this.interrupts.hurry, LAST_CODE_MS)
+    await this.#waiting.wait(attachment.readCode(), HUNG).catch(() => {})
   }
 }

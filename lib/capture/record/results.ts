@@ -1,9 +1,12 @@
 // What a run came to: a recording for each context, or the reason why there is none.
 
-import type { ContextStatus } from '../../agent/protocol.js'
+import type { ContextStatus, Plan } from '../../agent/protocol.js'
 import type { Recording } from '../../model/recording.js'
 import type { Attachment } from '../attach.js'
-import { keptFrames } from '../progress.js'
+import type { CapturedContext } from '../captured-context.js'
+import { ENOUGH_FRAMES, isQuiet, keptFrames } from '../progress.js'
+import { describeSceneChange } from '../scene-change.js'
+import { countedFrames } from '../stop-rule.js'
 import { firstLine } from './load-page.js'
 import { NothingCaptured } from './options.js'
 
@@ -13,9 +16,23 @@ export interface ContextResult {
   realmName: string
 }
 
+const LOADING_FRAMES =
+  'The page stopped drawing, so these are its loading frames, which include compiling shaders and first uploads. To record it in use, give it input with --script.'
+const FROM_FIRST_CALL =
+  'Recorded from the first call: these are loading frames, which include compiling shaders and first uploads.'
+
+/** What is known of a run beside its contexts. */
+export interface RunFacts {
+  refreshNs: number | undefined
+  /** Given if the frames of the warm-up may stand in for those that never followed it. */
+  loadingPlan: Plan | undefined
+  isForLoad: boolean
+  notes: string[]
+}
+
 export function collectResults(
   attachment: Attachment | undefined,
-  refreshNs: number | undefined,
+  { refreshNs, loadingPlan, isForLoad, notes: runNotes }: RunFacts,
 ): {
   results: ContextResult[]
   whyNone: Error | undefined
@@ -23,22 +40,39 @@ export function collectResults(
   const results: ContextResult[] = []
   let reason: string | undefined
   const contexts = attachment?.contexts ?? []
-  const hasAnyFrame = contexts.some(({ status }) => status.recordedFrames > 0)
+  const stills = loadingPlan ? stillContexts(contexts, loadingPlan) : []
+  const hasAnyFrame = stills.length > 0 || contexts.some(({ status }) => status.recordedFrames > 0)
   for (const context of contexts) {
     const { status, realmName } = context
+    const isStill = stills.includes(context)
     // One that only uploaded while recording is no part of the answer.
-    if (hasAnyFrame && keptFrames(context) === 0) continue
+    if (!isStill && hasAnyFrame && keptFrames(context) === 0) continue
     try {
-      const recording = context.toRecording()
+      const recording = context.toRecording(isStill ? loadingPlan : undefined)
       if (!recording) continue
-      const facts = { ...recording.facts!, refreshNs }
+      const note = isForLoad
+        ? FROM_FIRST_CALL
+        : isStill
+          ? LOADING_FRAMES
+          : describeSceneChange(recording)
+      const notes = [...(note ? [note] : []), ...runNotes, ...recording.facts!.notes]
+      const facts = { ...recording.facts!, refreshNs, notes }
       results.push({ recording: { ...recording, facts }, status, realmName })
     } catch (error) {
-      if (status.recordedFrames > 0) reason = firstLine(error)
+      if (isStill || status.recordedFrames > 0) reason = firstLine(error)
     }
   }
   const whyNone = reason ? new NothingCaptured(reason) : attachment && whyNothingDrew(attachment)
   return { results, whyNone }
+}
+
+/** Those whose loading frames are to be reported, as the page drew too few others. */
+function stillContexts(contexts: CapturedContext[], { frameLimit }: Plan): CapturedContext[] {
+  if (countedFrames(contexts) >= Math.min(frameLimit ?? Infinity, ENOUGH_FRAMES)) return []
+  const stopped = contexts.filter((context) => context.status.loadingFrames > 0 && isQuiet(context))
+  const live = stopped.filter(({ isGone }) => !isGone)
+  // Never those of an earlier document, such as a login page.
+  return live.length > 0 ? live : stopped.filter(({ status }) => status.isCollected)
 }
 
 export function whyNothingDrew({

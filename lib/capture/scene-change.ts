@@ -1,0 +1,139 @@
+// Tells whether a recording holds two different scenes, whose medians would describe neither.
+
+import { DRAWS } from '../model/counters.js'
+import { rootRows, type Recording } from '../model/recording.js'
+
+/** Each side of a change must have this many frames. */
+const FEWEST_FRAMES = 3
+/** A scope that comes and goes has left only if it stays away for this many of its own periods. */
+const PERIODS_AWAY = 3
+/** Of a frame's GPU time. Less than this comes and goes all the time, as the camera moves. */
+const LEAST_SHARE = 0.1
+const LEAST_MORE_DRAWS = 10
+const MAX_NAMED = 3
+/** They are done when there is need, in any scene. */
+const CHORES = ['uploads', 'copies', 'mipmaps', 'read-backs', 'clear', 'blit']
+
+interface Scope {
+  path: string[]
+  children: Map<string, Scope>
+  /** By the index of each frame that has it, in order. */
+  gpuNs: Map<number, number>
+}
+
+interface Change {
+  verb: 'appeared' | 'went'
+  /** The first frame of the new scene. */
+  index: number
+  path: string[]
+  share: number
+}
+
+/** A note for the report, or null if the scene stays the same. */
+export function describeSceneChange(recording: Recording): string | null {
+  const { top, numbers, draws } = readFrames(recording)
+  const changes = [...top.children.values()].flatMap((scope) => changesIn(scope, top))
+  const byFrame = new Map<number, Change[]>()
+  for (const change of changes.sort((a, b) => b.share - a.share)) {
+    byFrame.set(change.index, [...(byFrame.get(change.index) ?? []), change])
+  }
+  const shareOf = (group: Change[]) => group.reduce((total, { share }) => total + share, 0)
+  const [largest] = [...byFrame.values()].sort((a, b) => shareOf(b) - shareOf(a))
+  const found =
+    largest && shareOf(largest) >= LEAST_SHARE
+      ? { index: largest[0].index, what: inWords(largest) }
+      : stepInDraws(draws)
+  if (!found) return null
+  const where = `frame ${numbers[found.index]}, after ${found.index} of the ${numbers.length} kept`
+  return `The scene changed at ${where}: ${found.what}. The figures mix both scenes.`
+}
+
+function readFrames(recording: Recording): { top: Scope; numbers: number[]; draws: number[] } {
+  const { spans } = recording
+  const top: Scope = { path: [], children: new Map(), gpuNs: new Map() }
+  const numbers: number[] = []
+  const draws: number[] = []
+  for (const [{ kind, number, outlier }, root] of rootRows(recording)) {
+    if (kind !== 'frame' || outlier) continue
+    const index = numbers.push(number!) - 1
+    const open = [{ scope: top, end: Infinity }]
+    top.gpuNs.set(index, spans.gpuNs(root))
+    draws.push(0)
+    for (let row = root + 1; row < root + spans.size[root]; row++) {
+      while (open.at(-1)!.end <= row) open.pop()
+      const scope = childOf(open.at(-1)!.scope, spans.name[row])
+      scope.gpuNs.set(index, (scope.gpuNs.get(index) ?? 0) + spans.gpuNs(row))
+      open.push({ scope, end: row + spans.size[row] })
+      draws[index] += spans.counts.columns[DRAWS]?.[row] ?? 0
+    }
+  }
+  return { top, numbers, draws }
+}
+
+function childOf({ path, children }: Scope, name: string): Scope {
+  const child = children.get(name) ?? {
+    path: [...path, name],
+    children: new Map(),
+    gpuNs: new Map(),
+  }
+  children.set(name, child)
+  return child
+}
+
+/** Its own, or else those of the scopes inside it. */
+function changesIn(scope: Scope, top: Scope): Change[] {
+  const { path, gpuNs, children } = scope
+  const indices = [...gpuNs.keys()]
+  if (CHORES.includes(path.at(-1)!) || indices.length < FEWEST_FRAMES) return []
+  const period = indices.reduce(
+    (most, index, at) => Math.max(most, index - indices[at - 1] || 1),
+    1,
+  )
+  const [first, last] = [indices[0], indices.at(-1)!]
+  const [framesBefore, framesAfter] = [first, top.gpuNs.size - 1 - last]
+  const isLong = (framesAway: number) => framesAway >= PERIODS_AWAY * period
+  // One that both comes and goes has only passed through the view.
+  const hasAppeared = isLong(framesBefore) && framesAfter < period
+  const hasGone = isLong(framesAfter) && framesBefore < period
+  if (!hasAppeared && !hasGone) {
+    return [...children.values()].flatMap((child) => changesIn(child, top))
+  }
+  // The median, since a first draw includes compiling.
+  const shares = indices.map((index) => gpuNs.get(index)! / top.gpuNs.get(index)! || 0)
+  const share = shares.sort((a, b) => a - b)[shares.length >> 1]
+  return [
+    hasAppeared
+      ? { verb: 'appeared', index: first, path, share }
+      : { verb: 'went', index: last + 1, path, share },
+  ]
+}
+
+function inWords(changes: Change[]): string {
+  const parts = (['appeared', 'went'] as const).flatMap((verb) => {
+    const names = changes.filter((each) => each.verb === verb).map(({ path }) => path.join(' > '))
+    const more = names.length > MAX_NAMED ? ` and ${names.length - MAX_NAMED} more` : ''
+    return names.length > 0 ? `${names.slice(0, MAX_NAMED).join(', ')}${more} ${verb}` : []
+  })
+  return parts.join('; ')
+}
+
+/** More of the same materials make no new scope, but a lasting step in the count of draws. */
+function stepInDraws(draws: number[]): { index: number; what: string } | null {
+  for (const [counts, isRise] of [
+    [draws, true],
+    [[...draws].reverse(), false],
+  ] as const) {
+    const leastFrom = [...counts]
+    for (let at = counts.length - 2; at >= 0; at--) {
+      leastFrom[at] = Math.min(counts[at], leastFrom[at + 1])
+    }
+    let most = 0
+    for (let at = 0; at <= counts.length - FEWEST_FRAMES; most = Math.max(most, counts[at++])) {
+      if (at < FEWEST_FRAMES || leastFrom[at] < Math.max(2 * most, most + LEAST_MORE_DRAWS))
+        continue
+      const index = isRise ? at : counts.length - at
+      return { index, what: `its draws went from ${draws[index - 1]} to ${draws[index]}` }
+    }
+  }
+  return null
+}
