@@ -100,8 +100,8 @@ export class EngineSearch {
   /** `likely` are the engines that would have the context where `candidate` has it. */
   offer(candidate: object, likely: Engine[]): void {
     if (!this.#hooks.offer(candidate, likely)) return
-    // A hook that is made inside a draw is too late for that draw.
-    const isInTime = this.#pauses.isPaused && this.#kind !== 'draw'
+    // A hook that is made inside a draw, or the upload for one, is too late for that draw.
+    const isInTime = this.#pauses.isPaused && this.#kind === 'clear'
     const isWebGPU = this.#status.api === 'webgpu'
     this.#status.framesBeforeEngine = this.#status.drawnFrames + (isInTime || isWebGPU ? 0 : 1)
   }
