@@ -34,8 +34,6 @@ export class PathNode {
   latestChild: PathNode | undefined
   nextSibling: PathNode | undefined
   readonly depth: number
-  /** The length of all the names in the path. */
-  readonly pathCharacters: number
   /** Made for a second child. */
   #children: Map<string, PathNode> | undefined
   #path: string[] | undefined
@@ -45,7 +43,6 @@ export class PathNode {
     readonly name: string,
   ) {
     this.depth = parent ? parent.depth + 1 : 0
-    this.pathCharacters = (parent?.pathCharacters ?? 0) + name.length
   }
 
   get path(): string[] {
@@ -99,13 +96,16 @@ export class PathNode {
   }
 }
 
+/** The length of all the names in its path. */
+export function pathCharactersOf({ parent, name }: PathNode): number {
+  return parent ? pathCharactersOf(parent) + name.length : 0
+}
+
 /** Adds up the calls that share a path, sample by sample. Outliers must be added first. */
 export class CallTree {
   readonly top = new PathNode(null, '')
   /** Some scopes lay below `maxDepth`. */
   isTruncated = false
-  /** The rows of the roots that are hitches. */
-  hitches: Set<number> | undefined
   #isHitch: boolean | undefined
   #sample = 0
   #tree = 0
@@ -125,10 +125,10 @@ export class CallTree {
   }
 
   /** Adds an ordinary root, yielding after each sample. Under a `profile`, each child is one. */
-  *addRoot(spans: Spans, root: number, kind: Root['kind']): Generator<void> {
+  *addRoot(spans: Spans, root: number, kind: Root['kind'], isHitch?: boolean): Generator<void> {
     this.#sample++
     this.#tree++
-    this.#isHitch = this.hitches?.has(root)
+    this.#isHitch = isHitch
     const node = this.#visit(spans, root, this.top, false, kind !== 'profile')!
     yield
     if (kind !== 'profile') return

@@ -26,7 +26,7 @@ export function* buildReport(
   const { spans } = recording
   const facts = recording.facts!
   const uncertaintiesNs: number[] = []
-  const hitches = (tree.hitches = findHitches(recording))
+  const hitches = findHitches(recording)
   let frames = 0
   let outliers = 0
   let gpuNs = 0
@@ -41,7 +41,7 @@ export function* buildReport(
   }
   for (const [{ kind, outlier, uncertaintyNs }, row] of rootRows(recording)) {
     if (outlier) continue
-    yield* tree.addRoot(spans, row, kind)
+    yield* tree.addRoot(spans, row, kind, hitches.has(row))
     const startNs = spans.cpuStartNs[row]
     if (kind === 'frame') frames++
     if (uncertaintyNs !== undefined) uncertaintiesNs.push(uncertaintyNs)

@@ -6,7 +6,7 @@ import { formatCount, formatPercent, formatPresence } from './numbers.js'
 import { isWholeProfile, namesAlong, type Entry, type Figures } from './report-entries.js'
 import { UNACCOUNTED } from './report-rows.js'
 import { clockOf, formatAverage, unitOf } from './report-table.js'
-import { formatCodeLine, formatStack, formatTarget } from './scene-text.js'
+import { formatCodeLine, formatTarget, tellingLines } from './scene-text.js'
 import { printable, shortened } from './terminal-text.js'
 import { LINE_CELLS, wrapped, type MeasureText } from './text-table.js'
 
@@ -15,7 +15,7 @@ const MAX_DEAREST = 5
 const MIN_PART_OF_DEAREST = 0.02
 /** A table this short shows its dearest row at a glance. */
 const MAX_OBVIOUS_SCOPES = 8
-const MAX_MATERIALS = 6
+const MAX_MATERIALS = 12
 const MAX_NAME_CHARACTERS = 76
 /** A deeper path keeps its first level and its last ones. */
 const MAX_LEVELS = 6
@@ -32,8 +32,9 @@ export function dearestLines(
     children.length === 0 && scope.stack ? [scope.stack] : [],
   )
   const places = dearest.map((entry) => placeWords(report, entry, stacks))
+  const materials = dearest.map(materialWords)
   const isObvious = isFlat || entries.length <= MAX_OBVIOUS_SCOPES
-  if (dearest.length === 0 || (isObvious && places.flat().length === 0)) return []
+  if (dearest.length === 0 || (isObvious && [places, materials].flat(2).length === 0)) return []
 
   const amounts = dearest.map((entry) => amountOf(report, entry))
   const amountCells = Math.max(...amounts.map(({ length }) => length))
@@ -47,6 +48,9 @@ export function dearestLines(
     return [
       ...wrapped(names, ' >', room, measure),
       ...wrapped(details, ';', room - 2, measure).map((line) => `  ${line}`),
+      ...wrapped(materials[index].map(printable), ',', room - 2, measure).map(
+        (line) => `  ${line}`,
+      ),
     ].map((text, line) => (line === 0 ? lead : ' '.repeat(lead.length)) + text)
   })
   return [titleOf(report), ...lines]
@@ -91,12 +95,14 @@ function pathWords(entry: Entry): string[] {
 /** A parent's place is that of its first child's draw, which says nothing of its own time. */
 function placeWords(report: Report, entry: Entry, stacks: Stack[]): string[] {
   if (entry.children.length > 0) return []
-  const { shaderAt, stack, target, materials } = entry.scope
+  const { shaderAt, stack, target, calls } = entry.scope
+  const [line, caller] = stack ? tellingLines(stack, stacks) : []
+  const to = report.timer === 'timestamp' && calls! > 1 ? 'first to' : 'to'
   const words = [
     shaderAt && `shader at ${formatCodeLine(shaderAt)}`,
-    stack && `${callWords(report, entry)} at ${formatStack(stack, stacks)}`,
-    target && `to ${shortened(formatTarget(target), MAX_NAME_CHARACTERS)}`,
-    ...materialWords(materials ?? []),
+    line && `${callWords(report, entry)} at ${line}`,
+    caller && `called from ${caller}`,
+    target && `${to} ${shortened(formatTarget(target), MAX_NAME_CHARACTERS)}`,
   ]
   return words.filter((word) => typeof word === 'string')
 }
@@ -105,12 +111,13 @@ function placeWords(report: Report, entry: Entry, stacks: Stack[]): string[] {
 function callWords({ timer }: Report, { scope: { draws, calls } }: Entry): string {
   const isPass = timer === 'timestamp'
   if (isPass) return calls! > 1 ? `first of ${formatCount(calls!)} passes` : 'encoded'
-  if (!draws) return 'first called'
+  if (!draws) return 'first call'
   return draws > 1 ? `first of ${formatCount(draws)} draws` : 'drawn'
 }
 
-function materialWords(materials: string[]): string[] {
+function materialWords({ children, scope }: Entry): string[] {
+  const materials = (children.length === 0 && scope.materials) || []
   const words = materials.slice(0, MAX_MATERIALS).map((name) => shortened(name, 64))
-  if (materials.length > MAX_MATERIALS) words.push(`${materials.length - MAX_MATERIALS} more`)
+  if (materials.length > MAX_MATERIALS) words.push(`and ${materials.length - MAX_MATERIALS} more`)
   return words.map((word, index) => (index === 0 ? `draws ${word}` : word))
 }

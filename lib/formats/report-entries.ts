@@ -120,14 +120,3 @@ export function nameOf({ scope: { path, estimate }, isInSlowFramesOnly }: Entry)
 export function namesAlong(entry: Entry): string[] {
   return [...entry.scope.path.slice(0, -1).map((name) => shortened(name)), nameOf(entry)]
 }
-
-/** How far its worst frame is above its average one, on the clock where that is further. */
-export function spikeOf({ scope, whole, own, isInFrame }: Entry, isOwn: boolean) {
-  const figures = isOwn ? own : whole
-  const excess = (times: Times, averageMs: number | null) =>
-    times ? times.max - (isInFrame ? averageMs! : times.median) : 0
-  const gpu = isOwn ? scope.gpuSelfMs : scope.gpuMs
-  const cpu = isOwn ? scope.cpuSelfMs : scope.cpuMs
-  const [gpuMs, cpuMs] = [excess(gpu, figures.gpuMs), excess(cpu, figures.cpuMs)]
-  return { excessMs: Math.max(gpuMs, cpuMs), isOnCpu: cpuMs > gpuMs }
-}

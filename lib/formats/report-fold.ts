@@ -1,8 +1,8 @@
 // Chooses the scopes that get a line of the table. The rest fold into one line under each parent.
 
-import type { Report } from '../analysis/report-types.js'
+import type { Report, Times } from '../analysis/report-types.js'
 import { sum } from '../model/statistics.js'
-import { isWholeProfile, spikeOf, type Entry } from './report-entries.js'
+import { isWholeProfile, type Entry } from './report-entries.js'
 
 /** A table this short can be read as it is. */
 const MAX_UNFOLDED_SCOPES = 12
@@ -79,14 +79,21 @@ function findSpikes(candidates: Entry[], entries: Entry[]): Entry[] {
   const leastMs = Math.max(frameMs * MIN_SPIKE.share, MIN_SPIKE.ms)
   return candidates
     .map((entry) => {
-      const { excessMs } = spikeOf(entry, entry.children.length > 0)
       // Work between frames may happen once, and then has nothing to stand out from.
       const onceMs = entry.isInFrame ? 0 : Math.max(entry.own.gpuMs ?? 0, entry.own.cpuMs ?? 0)
-      return { entry, ms: Math.max(excessMs, onceMs) }
+      return { entry, ms: Math.max(spikeMs(entry), onceMs) }
     })
     .filter(({ ms }) => ms >= leastMs)
     .sort((a, b) => b.ms - a.ms)
     .map(({ entry }) => entry)
+}
+
+/** How far its worst frame is above its average one. It answers for children that aren't listed. */
+function spikeMs({ scope, children, own, whole }: Entry): number {
+  const excessMs = (times: Times, averageMs: number | null) => (times ? times.max - averageMs! : 0)
+  return children.length > 0
+    ? Math.max(excessMs(scope.gpuSelfMs, own.gpuMs), excessMs(scope.cpuSelfMs, own.cpuMs))
+    : Math.max(excessMs(scope.gpuMs, whole.gpuMs), excessMs(scope.cpuMs, whole.cpuMs))
 }
 
 /** A line that stands for one scope saves nothing. */

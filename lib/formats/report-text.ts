@@ -4,7 +4,7 @@ import type { Report } from '../analysis/report-types.js'
 import { isSoftwareRenderer } from '../model/renderer.js'
 import { formatMs } from './numbers.js'
 import { dearestLines } from './report-dearest.js'
-import { entriesOf, namesAlong, spikeOf, type Entry } from './report-entries.js'
+import { entriesOf, namesAlong, type Entry } from './report-entries.js'
 import { fold, type Folding } from './report-fold.js'
 import { flatRows, treeRows } from './report-rows.js'
 import { summaryLines } from './report-summary.js'
@@ -76,17 +76,24 @@ function averageNotes(report: Report, entries: Entry[], { titles }: Table): stri
 
 /** The table has no column that would show a spike on the CPU. */
 function hitchNotes({ hitches }: Report, entries: Entry[]): string[] {
-  const { entry, isOnCpu } = entries
-    .filter(({ isInFrame, scope }) => isInFrame && !scope.outlierOnly)
-    .map((each) => ({ entry: each, ...spikeOf(each, true) }))
-    .reduce((a, b) => (b.excessMs > a.excessMs ? b : a))
-  const { max } = entry.scope[isOnCpu ? 'cpuSelfMs' : 'gpuSelfMs']!
+  const framed = entries.filter(({ isInFrame, scope }) => isInFrame && !scope.outlierOnly)
+  // The other clock may wander by more, without having made a hitch.
+  const frame = framed[0]
+  const isOnCpu = !frame.scope.gpuMs || (frame.scope.cpuMs !== null && !hasGpuHitch(frame))
+  const field = isOnCpu ? 'cpuSelfMs' : 'gpuSelfMs'
+  const excessMs = ({ scope }: Entry) => scope[field]!.max - scope.average[field]!
+  const entry = framed.reduce((a, b) => (excessMs(b) > excessMs(a) ? b : a))
+  const { max } = entry.scope[field]!
   const path = shortened(namesAlong(entry).join(' > '), 200)
   return [
     `Averages leave out ${hitches} slow frame${hitches === 1 ? '' : 's'}, over twice as long as the rest.`,
     `The worst spike is ${formatMs(max)} ms${isOnCpu ? ' on the CPU' : ''}, in ${path}` +
       `${entry.children.length > 0 ? ' itself' : ''}.`,
   ]
+}
+
+function hasGpuHitch({ scope: { gpuMs, average } }: Entry): boolean {
+  return gpuMs!.max > 2 * average.gpuMs! + 1
 }
 
 function omissionNotes(

@@ -13,7 +13,7 @@ export function formatCodeLine({ file, line, column }: CodeLine): string {
 }
 
 /** Its innermost line. Where that draws for `others` too, also the caller that tells them apart. */
-export function formatStack(stack: Stack, others: Stack[]): string {
+export function tellingLines(stack: Stack, others: Stack[]): [line: string, caller?: string] {
   const isSame = (a: CodeLine, b: CodeLine) =>
     a.file === b.file && a.line === b.line && a.column === b.column
   const depth = others.reduce((deepest, other) => {
@@ -21,7 +21,7 @@ export function formatStack(stack: Stack, others: Stack[]): string {
     return Math.max(deepest, parting)
   }, 0)
   const [innermost, caller] = [formatCodeLine(stack[0]), formatCodeLine(stack[depth])]
-  return caller === innermost ? innermost : `${innermost} from ${caller}`
+  return caller === innermost ? [innermost] : [innermost, caller]
 }
 
 /** A library's file starts at its package, and a long path loses its first folders. */

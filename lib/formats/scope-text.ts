@@ -42,7 +42,7 @@ function wholeLine({ file, line, column }: CodeLine): string {
 }
 
 function factLines(report: MatchReport, scope: ScopeDetails, measure: MeasureText): string[] {
-  const { share, selfShare, weight, target, stack, shaderAt, formerPath } = scope
+  const { share, selfShare, weight, target, stack, shaders, formerPath } = scope
   const materials = (scope.materials ?? []).map((name) => printable(shortened(name)))
   const facts: [label: string, text: string | string[] | null | undefined | false][] = [
     ['Seen', presenceWords(report, scope)],
@@ -59,7 +59,7 @@ function factLines(report: MatchReport, scope: ScopeDetails, measure: MeasureTex
     ['Note', scope.estimate && 'Its GPU time is an estimate'],
     ['Target', target && formatTarget(target)],
     ['Materials', wrapped(materials, ';', LINE_CELLS - LABEL_CELLS - 2, measure)],
-    ['Shader', shaderAt && wholeLine(shaderAt)],
+    ['Shader', shaders?.flatMap(({ writtenAt }) => (writtenAt ? wholeLine(writtenAt) : []))],
     [
       'First call',
       stack?.map((frame) => wholeLine(frame) + (frame.function ? ` in ${frame.function}` : '')) ??
@@ -126,11 +126,10 @@ class SourcePrinter {
     const earlier = this.#printedUnder.get(shader)
     if (earlier !== undefined) return [`  Its shader is above, under ${earlier}.`]
     this.#printedUnder.set(shader, printable(shortened(pathOf(path), 200)))
-    const writtenAt = shader.writtenAt ? `, written at ${wholeLine(shader.writtenAt)}` : ''
     return [
       ...(shader.isCut ? ['  The file has only a part of this shader.'] : []),
       ...shader.stages.flatMap(({ stage, source }) => [
-        printable(`  Shader source (${stage})${writtenAt}`),
+        printable(`  Shader source (${stage})`),
         ...this.#numbered(source),
       ]),
     ]

@@ -2,7 +2,7 @@
 
 import { createHash } from 'node:crypto'
 import stringWidth from 'string-width'
-import type { PathNode } from '../../analysis/call-tree.js'
+import { pathCharactersOf, type PathNode } from '../../analysis/call-tree.js'
 import { checkBudget } from '../../analysis/diff/budgets.js'
 import { whyNotComparable } from '../../analysis/diff/comparable.js'
 import { diffRuns } from '../../analysis/diff/diff.js'
@@ -93,8 +93,10 @@ async function loadSide(name: string, pattern: string, limit: OutputLimit): Prom
     limit.allowFor(timed)
     for (const recording of timed) {
       const contextCharacters = recording.facts?.context?.length ?? 0
-      const onPath = ({ pathCharacters, depth }: PathNode) =>
-        limit.addPath(contextCharacters + pathCharacters + depth * CHARACTERS_PER_LEVEL)
+      const onPath = (node: PathNode) =>
+        limit.addPath(
+          contextCharacters + pathCharactersOf(node) + node.depth * CHARACTERS_PER_LEVEL,
+        )
       const runs = runsOf(recording, { onPath })
       const fingerprint = fingerprintOf(recording, runs)
       if (runs.length === 0) side.warnings.push(`${name}: "${recording.name}" is empty`)

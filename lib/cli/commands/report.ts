@@ -1,7 +1,7 @@
 // `report`: the table, or its figures as JSON, for each recording in the inputs.
 
 import stringWidth from 'string-width'
-import type { PathNode } from '../../analysis/call-tree.js'
+import { pathCharactersOf, type PathNode } from '../../analysis/call-tree.js'
 import { reportOnSaved } from '../../analysis/report-file.js'
 import type { Report } from '../../analysis/report-types.js'
 import { findScopes, ownCost, type MatchReport } from '../../analysis/scope-details.js'
@@ -71,8 +71,8 @@ function noMatch(text: string, reports: Report[]): Error {
 }
 
 function printedCharacters(node: PathNode, { json, flat, scope }: Options): number {
-  if (json) return node.pathCharacters + node.depth * CHARACTERS_PER_LEVEL.json
-  if (flat || scope) return node.pathCharacters + node.depth * CHARACTERS_PER_LEVEL.flat
+  if (json) return pathCharactersOf(node) + node.depth * CHARACTERS_PER_LEVEL.json
+  if (flat || scope) return pathCharactersOf(node) + node.depth * CHARACTERS_PER_LEVEL.flat
   return Math.min(node.name.length, MAX_SHOWN_CHARACTERS) + node.depth * CHARACTERS_PER_LEVEL.tree
 }
 

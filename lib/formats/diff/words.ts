@@ -3,7 +3,7 @@
 import { mayHideSlowdown } from '../../analysis/diff/diff.js'
 import type { Change, DiffReport, TotalChange } from '../../analysis/diff/types.js'
 import { formatMs } from '../numbers.js'
-import { formatCodeLine, formatStack } from '../scene-text.js'
+import { formatCodeLine, tellingLines } from '../scene-text.js'
 import { shortened } from '../terminal-text.js'
 
 /** Makes a user's text safe for the medium. Everything else here is our own. */
@@ -77,9 +77,11 @@ export function placeLines({ scopes }: DiffReport, quote: Quote): string[] {
     )
     .slice(0, MAX_LOCATED)
     .map(({ path, context, stack, shaderAt, merges }) => {
+      const [line, caller] = stack ? tellingLines(stack, stacks) : []
       const words = [
         shaderAt && `shader at ${quote(formatCodeLine(shaderAt))}`,
-        stack && `first called at ${quote(formatStack(stack, stacks))}`,
+        line && `first call at ${quote(line)}`,
+        caller && `called from ${quote(caller)}`,
         merges && `the sum of ${mergedWords(merges, quote)}`,
       ]
       return `${labelOf(path, context, quote)}: ${words.filter(Boolean).join('; ')}.`
