@@ -5,7 +5,7 @@ const container = document.createElement('div')
 container.style = 'width: 320px; height: 180px'
 document.querySelector('canvas').replaceWith(container)
 
-const NODES = 40
+const NODES = 24
 const graph = new Graph()
 for (let node = 0; node < NODES; node++) {
   const angle = (2 * Math.PI * node) / NODES
