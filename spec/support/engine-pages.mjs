@@ -1,6 +1,6 @@
 // Turns the scenes of spec/engines and spec/libraries into pages, for tests and benchmarks.
-import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { buildSync } from 'esbuild'
 import { fingerprint, readStamp } from '../../scripts/fingerprint.mjs'
 
@@ -27,7 +27,7 @@ export function buildEnginePages(root, names, folder = 'spec/engines') {
 function buildPage(root, name, folder) {
   const extension = existsSync(join(root, folder, `${name}.jsx`)) ? 'jsx' : 'js'
   const entryPoints = { [name]: `${folder}/${name}.${extension}` }
-  if (name === 'maplibre')
+  if (name.includes('maplibre'))
     entryPoints['maplibre-worker'] = 'maplibre-gl/dist/maplibre-gl-worker.mjs'
   const { outputFiles, metafile } = buildSync({
     absWorkingDir: root,
@@ -38,7 +38,8 @@ function buildPage(root, name, folder) {
     minify: true,
     sourcemap: true,
     jsx: 'automatic',
-    loader: { '.glsl': 'text' },
+    loader: { '.glsl': 'text', '.png': 'file', '.gltf': 'file', '.tileset': 'file' },
+    assetNames: '[name]',
     format: 'esm',
     external: ['node:*'],
     logLevel: 'error',
@@ -46,9 +47,28 @@ function buildPage(root, name, folder) {
     metafile: true,
   })
   for (const { path, contents } of outputFiles) writeWhole(path, contents)
+  if (name.startsWith('cesium')) copyCesiumFiles(root, join(root, folder, 'build', 'cesium'))
   const page = `<!doctype html><link rel="icon" href="data:,"><canvas width="480" height="270"></canvas><script type="module" src="${name}.js"></script>`
   writeWhole(join(root, folder, 'build', `${name}.html`), page)
   return Object.keys(metafile.inputs).filter((path) => !path.includes('node_modules/'))
+}
+
+/** What CesiumJS fetches as it runs. */
+function copyCesiumFiles(root, target) {
+  const engine = join(root, 'node_modules/@cesium/engine')
+  const inFolder = (from, folder) =>
+    readdirSync(join(engine, from, folder)).map((file) => [from, join(folder, file)])
+  for (const [from, file] of [
+    ...inFolder('Build', 'Workers'),
+    ...inFolder('Source', 'Assets/IAU2006_XYS'),
+    ...inFolder('Source', 'Assets/Textures/SkyBox'),
+    ['Source', 'Assets/Textures/moonSmall.jpg'],
+    ['Source', 'Assets/Images/ion-credit.png'],
+    ['Source', 'Assets/approximateTerrainHeights.json'],
+  ]) {
+    mkdirSync(dirname(join(target, file)), { recursive: true })
+    writeWhole(join(target, file), readFileSync(join(engine, from, file)))
+  }
 }
 
 /** Another test's browser may be reading the file. */

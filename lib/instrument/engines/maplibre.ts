@@ -1,13 +1,9 @@
 import type { Adapter, Engine } from '../engine-names.js'
+import { hookPainter, isMapbox, MAP_CONTEXT_PATHS, painterOf } from './support/map-painter.js'
 
-/** Takes the map, or its painter. */
-const adapter: Adapter = (map, names) =>
-  names.during(map.painter ?? map, 'renderLayer', (_, [, , layer]) =>
-    names.set(layer.id, undefined, layer.id),
-  )
-
-export const maplibre: Engine = {
-  name: 'MapLibre GL',
-  adapter,
-  contextPaths: ['painter.context.gl', 'context.gl'],
+const adapter: Adapter = (map, names) => {
+  const painter = painterOf(map)
+  return Boolean(painter) && !isMapbox(painter) && hookPainter(painter, names)
 }
+
+export const maplibre: Engine = { name: 'MapLibre GL', adapter, contextPaths: MAP_CONTEXT_PATHS }
