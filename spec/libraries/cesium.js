@@ -1,15 +1,16 @@
-// `?dear=` is entity, primitive or stage.
+// `?dear=` is entity, primitive or stage. `?sky` adds the atmosphere, which is dearer than any.
 import * as Cesium from '@cesium/engine'
 import kite from './assets/kite.gltf'
 import town from './assets/town.tileset'
 
 const { Cartesian3, Color, Rectangle } = Cesium
-const dear = new URLSearchParams(location.search).get('dear') ?? 'entity'
+const query = new URLSearchParams(location.search)
+const dear = query.get('dear') ?? 'entity'
 window.CESIUM_BASE_URL = 'cesium/'
 const container = document.body.appendChild(document.createElement('div'))
 document.head.appendChild(document.createElement('style')).textContent =
   '.cesium-widget canvas { width: 160px; height: 90px }'
-const widget = new Cesium.CesiumWidget(container, { baseLayer: false, shadows: true, msaaSamples: 1 })
+const widget = new Cesium.CesiumWidget(container, { baseLayer: false, skyAtmosphere: query.has('sky') && undefined, shadows: true, msaaSamples: 1 })
 const { scene, entities } = widget
 Object.assign(scene.shadowMap, { size: 64 })
 widget.clock.currentTime = Cesium.JulianDate.fromIso8601('2024-03-20T12:00:00Z')

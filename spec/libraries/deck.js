@@ -10,14 +10,14 @@ const sun = new DirectionalLight({ direction: [-1, -1, -2], _shadow: true })
 const hasEffects = location.search.includes('effects')
 const deck = new Deck({
   canvas: document.querySelector('canvas'),
-  width: 240,
-  height: 135,
+  width: 160,
+  height: 90,
   initialViewState: { longitude: 0, latitude: 0, zoom: 3 },
   layers: layers(),
   effects: hasEffects ? [new LightingEffect({ sun }), new PostProcessEffect(sepia, {})] : [],
   _animate: location.search.includes('animate'),
   onDeviceInitialized: ({ gl }) => Object.assign(window, { engine: deck, gl }),
   onAfterRender() {
-    if (hasEffects) deck.pickObject({ x: 120, y: 60 })
+    if (location.search.includes('pick')) deck.pickObject({ x: 80, y: 45 })
   },
 })

@@ -1,7 +1,7 @@
 import * as PIXI from 'pixi.js-7'
 import { populate, ripples, size } from './scenes/pixi.js'
 
-const app = new PIXI.Application({ view: document.querySelector('canvas'), ...size })
+const app = new PIXI.Application({ view: document.querySelector('canvas'), autoStart: false, ...size })
 const vertex = 'attribute vec2 aPosition; void main() { gl_Position = vec4(aPosition, 0.0, 1.0); }'
 await populate(PIXI, app, {
   graphics: new PIXI.Graphics().beginFill(0xff0000).drawRect(0, 0, 9, 9),

@@ -27,7 +27,7 @@ const fill = (id) => ({
 
 export function mapOptions(floods = 40) {
   const container = document.body.appendChild(document.createElement('div'))
-  container.style = 'width: 320px; height: 180px'
+  container.style = 'width: 160px; height: 90px'
   const style = {
     version: 8,
     sources: {
@@ -42,7 +42,7 @@ export function mapOptions(floods = 40) {
       { id: 'shops', source: 'shops', type: 'circle' },
     ],
   }
-  return { container, style, zoom: 3, attributionControl: false }
+  return { container, style, zoom: 2, attributionControl: false }
 }
 
 export async function keepDrawing(map) {

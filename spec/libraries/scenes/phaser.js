@@ -3,7 +3,7 @@ import coinUrl from '../assets/coin.png'
 import smokeUrl from '../assets/smoke.png'
 
 const dear = new URLSearchParams(location.search).get('dear') ?? 'sprites'
-export const [width, height] = [240, 135]
+export const [width, height] = [96, 54]
 export const water = `
   precision highp float;
   uniform float uTide;
@@ -21,7 +21,7 @@ export function start(Phaser, { addShader, blur, addMore }, config) {
     create() {
       const fill = (key) => this.add.image(0, 0, key).setOrigin(0).setDisplaySize(width, height)
       // These are one batch, most of whose objects are coins.
-      for (let index = 0; index < 100; index++) this.add.sprite(index, 9, 'coin')
+      for (let index = 0; index < 100; index++) this.add.sprite(index, 9, 'coin').setScale(0.25)
       for (let index = 0; index < (dear === 'sprites' ? 80 : 1); index++) fill('smoke')
       this.add.text(0, 0, 'Score')
 

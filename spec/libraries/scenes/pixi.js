@@ -4,7 +4,7 @@ import smokeUrl from '../assets/smoke.png'
 
 const query = new URLSearchParams(location.search)
 export const dear = query.get('dear') ?? 'sprites'
-export const size = { width: 240, height: 135 }
+export const size = { width: 96, height: 54 }
 
 /** The body of a fragment shader that is dear if `name` is. */
 export const ripples = (name, uniform) => `
@@ -20,7 +20,7 @@ export async function populate(PIXI, app, { graphics, mesh, filter, blur }) {
   const [coin, smoke] = await Promise.all([coinUrl, smokeUrl].map((url) => PIXI.Assets.load(url)))
   const add = (texture, options) => app.stage.addChild(Object.assign(new PIXI.Sprite(texture), options))
   // These are one batch, most of whose sprites are coins.
-  for (let index = 0; index < 100; index++) add(coin, { x: index })
+  for (let index = 0; index < 100; index++) add(coin, { x: index, width: 2, height: 2 })
   for (let index = 0; index < (dear === 'sprites' ? 60 : 1); index++) add(smoke, size)
   app.stage.addChild(graphics)
 
@@ -35,5 +35,6 @@ export async function populate(PIXI, app, { graphics, mesh, filter, blur }) {
   for (let index = 0; index < Number(query.get('many')); index++) {
     add(index % 2 ? coin : smoke, { blendMode: PIXI.BLEND_MODES ? index % 2 : ['normal', 'add'][index % 2] })
   }
+  app.start()
   Object.assign(window, { engine: app, gl: app.renderer.gl })
 }

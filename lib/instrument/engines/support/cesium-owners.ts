@@ -4,8 +4,9 @@
 import type { Foreign, Unnamed } from '../../engine-names.js'
 import { fileOf, givenName, withDetail, wordsOf } from './words.js'
 
-/** One draw may hold thousands of entities. */
-const MAX_IDS_READ = 16
+/** One draw may hold any number of entities. A primitive is read once, a collection at each draw. */
+const MAX_INSTANCES_READ = 10_000
+const MAX_ITEMS_READ = 256
 const MAX_IDS_LISTED = 3
 const GRAPHICS =
   'box corridor cylinder ellipse ellipsoid plane polygon polyline polylineVolume rectangle wall model billboard point label path'.split(
@@ -75,11 +76,11 @@ const sourceOfStage = (stage: Foreign) =>
   stage._fragmentShader.replace(/uniform[^;]*\b(color|depth)Texture\s*;/g, '')
 
 function collectionOf(items: Foreign[], itemsKind: string): Content {
-  const present = items.slice(0, MAX_IDS_READ).filter(Boolean)
+  const present = items.slice(0, MAX_ITEMS_READ).filter(Boolean)
   // A label is drawn as a billboard for each letter.
   const kind = present[0]?._pickPrimitive?._labelCollection ? 'LabelCollection' : itemsKind
   const ids = present.map((item) => item._id)
-  const listed = listOf(ids, items.length > MAX_IDS_READ && kind !== 'LabelCollection')
+  const listed = listOf(ids, items.length > MAX_ITEMS_READ)
   return { kind, name: withDetail(kind, listed), isCollection: true }
 }
 
@@ -89,7 +90,7 @@ function primitiveOf(primitive: Foreign): Content {
   while (inner._primitive) inner = inner._primitive
   const ids: Foreign[] = inner._instanceIds ?? [primitive.id]
   const kind = inner === primitive ? 'Primitive' : 'GroundPrimitive'
-  const listed = listOf(ids.slice(0, MAX_IDS_READ), ids.length > MAX_IDS_READ)
+  const listed = listOf(ids.slice(0, MAX_INSTANCES_READ), ids.length > MAX_INSTANCES_READ)
   if (listed) return { kind, name: listed }
   const material = primitive.appearance?.material ?? primitive.material
   const graphics = ids[0]?.entityCollection && GRAPHICS.find((field) => ids[0][field])

@@ -17,7 +17,8 @@ export function givenName(id: unknown): string | undefined {
 export function fileOf(address: unknown, parts = 1): string | undefined {
   if (typeof address !== 'string' || /^(data|blob):/.test(address)) return undefined
   const path = address.replace(/[?#].*/s, '').replace(/^([a-z]+:)?\/\/[^/]*/i, '')
-  return path.split('/').filter(Boolean).slice(-parts).join('/') || undefined
+  const steps = path.split('/').filter((step) => !/^\.*$/.test(step))
+  return steps.slice(-parts).join('/') || undefined
 }
 
 /** `colorMatrix`, `ColorMatrix`, `color_matrix` and `color-matrix` all give `color matrix`. */
