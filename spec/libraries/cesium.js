@@ -26,7 +26,7 @@ entities.add({
   box: { dimensions: new Cartesian3(90, 90, 90), shadows: Cesium.ShadowMode.ENABLED },
 })
 entities.add({ id: 'depot', position: at(0.004), point: { pixelSize: 4 } })
-for (let index = 0; index < (dear === 'entity' ? 100 : 1); index++) {
+for (let index = 0; index < (dear === 'entity' ? 200 : 1); index++) {
   const coordinates = Rectangle.fromDegrees(-0.02, -0.02, 0.02, 0.02)
   const rectangle = { coordinates, height: 200 + index, material: Color.WHITE.withAlpha(0.02) }
   entities.add({ name: 'Smog', rectangle })
@@ -42,7 +42,7 @@ const geometry = new Cesium.RectangleGeometry({
   rectangle: Rectangle.fromDegrees(-0.01, -0.01, 0.01, 0.01),
   height: 20,
 })
-scene.primitives.add(
+const sea = scene.primitives.add(
   new Cesium.Primitive({
     geometryInstances: new Cesium.GeometryInstance({ geometry }),
     appearance: new Cesium.EllipsoidSurfaceAppearance({
@@ -52,8 +52,8 @@ scene.primitives.add(
 )
 
 const modelMatrix = Cesium.Transforms.eastNorthUpToFixedFrame(at(-0.002, 100))
-scene.primitives.add(await Cesium.Model.fromGltfAsync({ url: kite, modelMatrix }))
-scene.primitives.add(await Cesium.Cesium3DTileset.fromUrl(town, { modelMatrix }))
+const model = scene.primitives.add(await Cesium.Model.fromGltfAsync({ url: kite, modelMatrix }))
+const tileset = scene.primitives.add(await Cesium.Cesium3DTileset.fromUrl(town, { modelMatrix }))
 
 const fragmentShader = `uniform sampler2D colorTexture;
 uniform float tide;
@@ -63,4 +63,8 @@ void main() { ${noise('stage')}
 }`
 scene.postProcessStages.add(new Cesium.PostProcessStage({ fragmentShader, uniforms: { tide: 1 } }))
 scene.postProcessStages.add(Cesium.PostProcessStageLibrary.createBlackAndWhiteStage())
-Object.assign(window, { engine: widget, gl: scene.canvas.getContext('webgl2') })
+scene.postRender.addEventListener(() => {
+  const isReady = [model, sea, widget.dataSourceDisplay].every(({ ready }) => ready)
+  if (!isReady || !scene.globe.tilesLoaded || !tileset.tilesLoaded) return
+  Object.assign(window, { engine: widget, gl: scene.canvas.getContext('webgl2') })
+})

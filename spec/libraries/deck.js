@@ -8,6 +8,7 @@ const sepia = {
 }
 const sun = new DirectionalLight({ direction: [-1, -1, -2], _shadow: true })
 const hasEffects = location.search.includes('effects')
+function start() {
 const deck = new Deck({
   canvas: document.querySelector('canvas'),
   width: 160,
@@ -21,3 +22,5 @@ const deck = new Deck({
     if (location.search.includes('pick')) deck.pickObject({ x: 80, y: 45 })
   },
 })
+}
+start()

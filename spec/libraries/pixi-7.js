@@ -1,6 +1,7 @@
 import * as PIXI from 'pixi.js-7'
 import { populate, ripples, size } from './scenes/pixi.js'
 
+async function start() {
 const app = new PIXI.Application({ view: document.querySelector('canvas'), autoStart: false, ...size })
 const vertex = 'attribute vec2 aPosition; void main() { gl_Position = vec4(aPosition, 0.0, 1.0); }'
 await populate(PIXI, app, {
@@ -12,3 +13,5 @@ await populate(PIXI, app, {
   filter: new PIXI.Filter(undefined, ripples('filter', 'uHeat'), { uHeat: 1 }),
   blur: (quality) => new PIXI.BlurFilter(8, quality),
 })
+}
+await start()

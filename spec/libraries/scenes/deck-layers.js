@@ -16,13 +16,14 @@ const zones = (id, size, count) =>
     })),
     getFillColor: [0, 80, 255, 10],
     parameters: { depthCompare: 'always' },
+    stroked: count === 1,
     pickable: true,
   })
 
 // The two GeoJSON layers share their programs.
 export const layers = () => [
   zones('districts', 1, 1),
-  zones('storms', 40, 40),
+  zones('storms', 40, 100),
   new PathLayer({ id: 'routes', data: [ring(2)], getPath: (path) => path, widthMinPixels: 2 }),
   new ScatterplotLayer({ data: ring(3), getPosition: (point) => point, radiusMinPixels: 3 }),
 ]

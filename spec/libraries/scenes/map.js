@@ -25,7 +25,7 @@ const fill = (id) => ({
   paint: { 'fill-opacity': 0.1, 'fill-antialias': false },
 })
 
-export function mapOptions(floods = 40) {
+export function mapOptions(floods = 100) {
   const container = document.body.appendChild(document.createElement('div'))
   container.style = 'width: 160px; height: 90px'
   const style = {

@@ -9,7 +9,7 @@ export const water = `
   uniform float uTide;
   void main() {
     float sum = 0.0;
-    for (int i = 0; i < ${dear === 'shader' ? 400 : 1}; i++) sum += sin(gl_FragCoord.x * float(i) + sum + uTide);
+    for (int i = 0; i < ${dear === 'shader' ? 1500 : 1}; i++) sum += sin(gl_FragCoord.x * float(i) + sum + uTide);
     gl_FragColor = vec4(0.0, 0.0, sum, 1.0) * 0.1;
   }`
 
@@ -26,7 +26,7 @@ export function start(Phaser, { addShader, blur, addMore }, config) {
       this.add.text(0, 0, 'Score')
 
       blur(this.add.sprite(20, 20, 'coin'), 1)
-      blur(this.add.tileSprite(width / 2, height / 2, width, height, 'smoke'), dear === 'blur' ? 16 : 1)
+      blur(this.add.tileSprite(width / 2, height / 2, width, height, 'smoke'), dear === 'blur' ? 32 : 1)
       addShader(this)
       this.add.container(0, 0, [this.add.rectangle(9, 9, 9, 9, 0xff0000)]).setName('hud')
       addMore(this)

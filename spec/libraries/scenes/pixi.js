@@ -12,7 +12,7 @@ export const ripples = (name, uniform) => `
   uniform float ${uniform};
   void main() {
     float sum = 0.0;
-    for (int i = 0; i < ${dear === name ? 400 : 1}; i++) sum += sin(gl_FragCoord.x * float(i) + sum + ${uniform});
+    for (int i = 0; i < ${dear === name ? 1500 : 1}; i++) sum += sin(gl_FragCoord.x * float(i) + sum + ${uniform});
     gl_FragColor = vec4(0.0, 0.0, sum, 1.0) * 0.1;
   }`
 
@@ -25,7 +25,7 @@ export async function populate(PIXI, app, { graphics, mesh, filter, blur }) {
   app.stage.addChild(graphics)
 
   add(coin, { filters: [blur(1)] })
-  add(coin, { ...size, filters: [blur(dear === 'blur' ? 16 : 1)] })
+  add(coin, { ...size, filters: [blur(dear === 'blur' ? 32 : 1)] })
   add(smoke, { ...size, filters: [new PIXI.ColorMatrixFilter(), filter] })
   app.stage.addChild(mesh)
   const hud = app.stage.addChild(new PIXI.Container())
@@ -33,7 +33,7 @@ export async function populate(PIXI, app, { graphics, mesh, filter, blur }) {
   if (query.has('labels')) hud['label' in hud ? 'label' : 'name'] = 'hud'
   // Each of these is a draw of its own, by one program.
   for (let index = 0; index < Number(query.get('many')); index++) {
-    add(index % 2 ? coin : smoke, { blendMode: PIXI.BLEND_MODES ? index % 2 : ['normal', 'add'][index % 2] })
+    add(index % 2 ? coin : smoke, { width: 1, height: 1, blendMode: PIXI.BLEND_MODES ? index % 2 : ['normal', 'add'][index % 2] })
   }
   app.start()
   Object.assign(window, { engine: app, gl: app.renderer.gl })

@@ -1,0 +1,51 @@
+import { useLibraryRows } from '../support/library-rows.js'
+
+const record = useLibraryRows()
+
+test.each([
+  ['mapbox-1', 'Mapbox GL'],
+  ['maplibre', 'MapLibre GL'],
+])('%s: the dear layer comes first, and what is no layer is named too', async (page, name) => {
+  const { engine, top, rows, formerRowOf } = await record(page)
+  expect(engine).toBe(name)
+  expect(top).toBe('canvas > floods')
+  expect(rows).toEqual(
+    expect.arrayContaining(['canvas > parks', 'canvas > clipping mask', 'heatmap density > crowds']),
+  )
+  expect(formerRowOf('canvas > floods')).toBe('canvas > floods')
+  expect(formerRowOf('canvas > clipping mask')).toMatch(/^canvas > shader \w+$/)
+  expect(formerRowOf('heatmap density > crowds')).toMatch(/^target \d+×\d+ > crowds$/)
+})
+
+test('terrain is drawn to the canvas, and the layers on it in a pass of their own', async () => {
+  const { rows } = await record('maplibre?terrain')
+  expect(rows).toEqual(expect.arrayContaining(['canvas > terrain', 'terrain drape > floods']))
+})
+
+test("deck.gl: a sublayer goes under the user's layer", async () => {
+  const { engine, top, rows } = await record('deck?animate')
+  expect(engine).toBe('deck.gl')
+  expect(top).toBe('canvas > storms (polygons-fill)')
+  expect(rows).toEqual(
+    expect.arrayContaining([
+      'canvas > districts (polygons-fill)',
+      'canvas > districts (polygons-stroke)',
+      'canvas > routes',
+      'canvas > ScatterplotLayer',
+    ]),
+  )
+})
+
+test.each([
+  ['pick', ['picking > storms (polygons-fill)', 'canvas > routes']],
+  ['effects', ['shadow map > routes', 'effect input > routes', 'sepia-pass > sepia']],
+])('deck.gl: passes are named for their job (%s)', async (query, expected) => {
+  const { rows } = await record(`deck?animate&${query}`, { frames: 3 })
+  expect(rows).toEqual(expect.arrayContaining(expected))
+})
+
+test("deck.gl between a map's layers: both give their names", async () => {
+  const { top, rows } = await record('deck-on-maplibre')
+  expect(top).toBe('canvas > storms (polygons-fill)')
+  expect(rows).toEqual(expect.arrayContaining(['canvas > parks', 'canvas > shops']))
+})

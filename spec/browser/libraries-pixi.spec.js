@@ -1,0 +1,44 @@
+import { useLibraryRows } from '../support/library-rows.js'
+
+const record = useLibraryRows()
+
+describe.each(['pixi-7', 'pixi-8.1', 'pixi-8'])('%s', (page) => {
+  test('a batch is named for what covers the most, and each filter has a row', async () => {
+    const { engine, top, rows } = await record(`${page}?labels`)
+    expect(engine).toBe('PixiJS')
+    expect(top).toBe('canvas > Sprite (smoke.png) and others')
+    expect(rows.filter((row) => / > (?!clear)/.test(row)).sort()).toEqual([
+      'canvas > Mesh (uTide)',
+      'canvas > Sprite (smoke.png) and others',
+      'canvas > hud',
+      'filter input > Sprite (coin.png)',
+      'filter input > Sprite (smoke.png)',
+      'filters > Filter (uHeat)',
+      'filters > blur filter on Sprite (coin.png)',
+      'filters > blur filter on Sprite (coin.png) #2',
+      'filters > color matrix filter on Sprite (smoke.png)',
+    ])
+  })
+
+  test.each([
+    ['blur', 'filters > blur filter on Sprite (coin.png) #2'],
+    ['mesh', 'canvas > Mesh (uTide)'],
+  ])('a dear %s comes first', async (dear, row) => {
+    expect((await record(`${page}?dear=${dear}`)).top).toBe(row)
+  })
+})
+
+test("a dear filter of the user's comes first, and rows keep the first release's names", async () => {
+  const { top, formerRowOf } = await record('pixi-8?dear=filter&labels')
+  expect(top).toBe('filters > Filter (uHeat)')
+  expect(formerRowOf(top)).toBe('filters > pixi-program')
+  expect(formerRowOf('canvas > Sprite (smoke.png) and others')).toBe('canvas > batch')
+  expect(formerRowOf('canvas > hud')).toBe('canvas > hud')
+})
+
+test('a thousand small draws that take turns do not switch the timer a thousand times', async () => {
+  const { scopeOf } = await record('pixi-8?dear=none&many=1000', { frames: 3 })
+  expect(scopeOf('canvas > Sprite (coin.png)').calls).toBeLessThan(140)
+  expect(scopeOf('canvas > other batches').draws).toBeGreaterThan(700)
+  expect(scopeOf('canvas > other batches').calls).toBeLessThan(50)
+})

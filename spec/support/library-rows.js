@@ -1,0 +1,22 @@
+// For the tests of adapters, whose pages set `window.engine` and `window.gl` once they have loaded.
+import { useLibraryPages } from './libraries.js'
+
+/** Rows are paths below the frame, as in `canvas > roads`. */
+export function useLibraryRows() {
+  const recordLibrary = useLibraryPages()
+  const rowOf = (path) => path.slice(1).join(' > ')
+  return async function recordRows(page, options) {
+    const setup = (tab) => tab.waitForFunction('!!window.gl', { timeout: 60_000 })
+    const { report, top, scene, status } = await recordLibrary(page, { setup, ...options })
+    return {
+      engine: status.engine,
+      top: rowOf(top.path),
+      rows: report.scopes.map(({ path }) => rowOf(path)),
+      scopeOf: (row) => report.scopes.find(({ path }) => rowOf(path) === row),
+      formerRowOf(row) {
+        const place = scene.places.find(({ path }) => rowOf(path) === row)
+        return rowOf(place.formerPath ?? place.path)
+      },
+    }
+  }
+}
