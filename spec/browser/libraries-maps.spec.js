@@ -18,8 +18,8 @@ test.each([
 })
 
 test('terrain is drawn to the canvas, and the layers on it in a pass of their own', async () => {
-  const { rows } = await record('maplibre?terrain')
-  expect(rows).toEqual(expect.arrayContaining(['canvas > terrain', 'terrain drape > floods']))
+  const { rows } = await record('maplibre?terrain', { frames: 3 })
+  expect(rows).toEqual(expect.arrayContaining(['canvas > terrain', 'terrain drape > parks']))
 })
 
 test("deck.gl: a sublayer goes under the user's layer", async () => {

@@ -23,7 +23,7 @@ const BARE_ENGINES = [
   ['Phaser', 'preBatch', () => phaserGame({ pipelines: { preBatch: method() } })],
   ['Phaser', 'setCurrentBatchNode', () => phaserGame({ renderNodes: { setCurrentBatchNode: method() } })],
   ['PixiJS', 'execute', () => ({ renderer: { renderPipes: { batch: { execute: method() } } } })],
-  ['PixiJS', 'flush', () => ({ CONTEXT_UID: 0, batch: {}, plugins: { batch: { flush: method() } } })],
+  ['PixiJS', 'flush', () => ({ CONTEXT_UID: 0, batch: {}, plugins: { batch: { _bufferedElements: [], flush: method() } } })],
 ]
 
 function ownerOf(object, name, seen = new Set()) {

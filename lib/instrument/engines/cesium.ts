@@ -88,4 +88,5 @@ function isForShadows(scene: Foreign, state: Foreign): boolean {
   )
 }
 
-export const cesium: Engine = { name: 'CesiumJS', adapter, contextPaths: ['_context._gl'] }
+export const cesium: Engine = {
+ name: 'CesiumJS', adapter, contextPaths: ['_context._gl'], isInstance: (engine) => Boolean(sceneOf(engine)), globalMark: 'CESIUM_VERSION' }

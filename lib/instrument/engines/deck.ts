@@ -72,4 +72,5 @@ function hookEffects(owner: object, names: EngineNames, passes: Passes): void {
   names.during(owner, 'postRender', (effect) => names.set(effect.module?.name))
 }
 
-export const deck: Engine = { name: 'deck.gl', adapter, contextPaths: ['device.gl'] }
+export const deck: Engine = {
+ name: 'deck.gl', adapter, contextPaths: ['device.gl'], isInstance: (engine) => Boolean(deckOf(engine)) }

@@ -1,9 +1,12 @@
-import type { Adapter, Engine } from '../engine-names.js'
+import type { Adapter, Engine, Foreign } from '../engine-names.js'
 import { hookPainter, isMapbox, MAP_CONTEXT_PATHS, painterOf } from './support/map-painter.js'
 
-const adapter: Adapter = (map, names) => {
+function isInstance(map: Foreign): boolean {
   const painter = painterOf(map)
-  return Boolean(painter) && !isMapbox(painter) && hookPainter(painter, names)
+  return Boolean(painter) && !isMapbox(painter)
 }
 
-export const maplibre: Engine = { name: 'MapLibre GL', adapter, contextPaths: MAP_CONTEXT_PATHS }
+const adapter: Adapter = (map, names) => isInstance(map) && hookPainter(painterOf(map), names)
+
+export const maplibre: Engine = {
+ name: 'MapLibre GL', adapter, contextPaths: MAP_CONTEXT_PATHS, isInstance, globalMark: 'maplibregl' }

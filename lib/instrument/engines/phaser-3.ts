@@ -137,4 +137,5 @@ function kindOf(pipeline: Foreign): string {
   return key === undefined ? 'post pipeline' : key in FX_KINDS ? `${FX_KINDS[key]} FX` : key
 }
 
-export const phaser3: Engine = { name: 'Phaser', adapter, contextPaths: ['gl', 'renderer.gl'] }
+export const phaser3: Engine = {
+ name: 'Phaser', adapter, contextPaths: ['gl', 'renderer.gl'], isInstance: (game) => Boolean(rendererOf(game)) }

@@ -121,4 +121,5 @@ function hookFilters(renderer: Foreign, names: EngineNames, passes: Passes, owne
   })
 }
 
-export const phaser: Engine = { name: 'Phaser', adapter, contextPaths: ['gl', 'renderer.gl'] }
+export const phaser: Engine = {
+ name: 'Phaser', adapter, contextPaths: ['gl', 'renderer.gl'], isInstance: (game) => Boolean(rendererOf(game)), globalMark: 'Phaser' }

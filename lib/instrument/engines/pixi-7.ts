@@ -15,7 +15,8 @@ function rendererOf(app: Foreign): Foreign {
 
 const adapter: Adapter = (app, names) => {
   const renderer = rendererOf(app)
-  if (typeof renderer?.plugins.batch?.flush !== 'function') return false
+  const batcher = renderer?.plugins.batch
+  if (typeof batcher?.flush !== 'function' || !batcher._bufferedElements) return false
   const owners = new BatchOwners()
   const budget = new SwitchBudget()
   const seen = new FirstSight()
@@ -46,7 +47,7 @@ const adapter: Adapter = (app, names) => {
     names.set(budget.allows(name) ? name : OTHER_BATCHES)
   }
   for (const plugin of Object.values<Foreign>(renderer.plugins)) {
-    if (plugin._bufferedElements) {
+    if (plugin?._bufferedElements) {
       names.during(plugin, 'flush', describeBatch, () => owners.afterBatch())
     }
   }
@@ -71,4 +72,5 @@ function hookContainers(owner: object, names: EngineNames, by: WeakMap<object, B
   })
 }
 
-export const pixi7: Engine = { name: 'PixiJS', adapter, contextPaths: ['gl'] }
+export const pixi7: Engine = {
+ name: 'PixiJS', adapter, contextPaths: ['gl'], isInstance: (app) => Boolean(rendererOf(app)) }

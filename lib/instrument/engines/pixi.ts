@@ -150,4 +150,5 @@ function hookBatchers(owner: object, names: EngineNames, named: WeakMap<object, 
   })
 }
 
-export const pixi: Engine = { name: 'PixiJS', adapter, contextPaths: ['gl'] }
+export const pixi: Engine = {
+ name: 'PixiJS', adapter, contextPaths: ['gl'], isInstance: (app) => Boolean(rendererOf(app)), globalMark: 'PIXI' }
