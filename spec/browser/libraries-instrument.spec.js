@@ -52,22 +52,21 @@ test.each([
   expect(page.logs.filter((line) => /no hook|deprecat/i.test(line))).toEqual([])
 })
 
+// deck.gl and PixiJS 8 keep themselves alive, so spec/instrument has stand-ins for them.
 test.each([
-  ['deck?animate', 'engine.finalize()'],
   ['phaser-3?dear=none', 'engine.destroy(true)'],
   ['phaser-4?dear=none', 'engine.destroy(true)'],
   ['pixi-7?dear=none', 'engine.destroy(true, true)'],
-  ['pixi-8.1?dear=none', 'engine.destroy(true, true)'],
 ])('%s, whose classes we hook, can be collected with no undo', async (address, destroy) => {
   const page = await open(address)
-  await page.evaluate(async (c) => {
+  await page.evaluate(async () => {
     const { gl, engine } = window
-    if (!c) {const profiler = new WebGLProfiler(gl)
+    const profiler = new WebGLProfiler(gl)
     WebGLProfiler.instrument(profiler, { engine })
-    profiler.start()}
+    profiler.start()
     await inFrames(4, () => {})
-    window.reference = new WeakRef(engine.renderer ?? engine)
-  }, process.env.CONTROL)
+    window.reference = new WeakRef(engine.renderer)
+  })
   await page.evaluate(`${destroy}; engine = gl = null`)
   const client = await page.createCDPSession()
   let isAlive = true

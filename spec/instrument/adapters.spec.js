@@ -1,3 +1,5 @@
+import { setFlagsFromString } from 'node:v8'
+import { runInNewContext } from 'node:vm'
 import { EngineNames } from '../../lib/instrument/engine-names.js'
 import { ENGINES } from '../../lib/instrument/engines/index.js'
 import { BatchOwners, nameOfBatch } from '../../lib/instrument/engines/support/batches.js'
@@ -82,6 +84,49 @@ test("deck.gl: all of a tiled layer's tiles share a row", () => {
   const deck = { layerManager: { layers }, deckRenderer: null, _drawLayers() {} }
   ENGINES.find(({ adapter }) => adapter({ _deck: deck }, names))
   expect(layers.map((layer) => layer._drawLayer())).toEqual(Array(2).fill('aerial (BitmapLayer)'))
+})
+
+describe('a hook on a class keeps no engine alive', () => {
+  class Part {
+    _drawLayer() {}
+    _drawLayersInViewport() {}
+    _render() {}
+    postRender() {}
+    break() {}
+  }
+  function startDeck(names) {
+    const deck = {
+      layerManager: { layers: [new Part()] },
+      deckRenderer: { drawLayersPass: new Part() },
+      effectManager: { getEffects: () => [new Part()] },
+      _drawLayers() {},
+    }
+    // Its context's other engines are reached from such a hook too.
+    const map = { painter: { ...painter('mapboxgl-canvas'), render() {} } }
+    for (const each of [deck, map]) ENGINES.find(({ adapter }) => adapter(each, names))
+    return [deck, map.painter]
+  }
+  function startPixi(names) {
+    const batch = { _activeBatch: new Part(), execute() {}, buildStart() {} }
+    const renderer = { renderPipes: { batch }, filter: { push() {}, pop() {} } }
+    ENGINES.find(({ adapter }) => adapter(renderer, names))
+    batch.buildStart()
+    return [renderer, batch]
+  }
+
+  test.each([
+    ['deck.gl', '_drawLayer', startDeck],
+    ['PixiJS 8', 'break', startPixi],
+  ])('%s', async (_, hook, start) => {
+    const [names, original] = [new EngineNames(), Part.prototype[hook]]
+    const references = (() => start(names).map((each) => new WeakRef(each)))()
+    expect(Part.prototype[hook]).not.toBe(original)
+    await new Promise((resolve) => setTimeout(resolve))
+    setFlagsFromString('--expose-gc')
+    runInNewContext('gc')()
+    expect(references.map((reference) => reference.deref())).toEqual([undefined, undefined])
+    names.wraps.undo()
+  })
 })
 
 test('a batch of any size is named from a bounded number of its parts', () => {

@@ -24,6 +24,9 @@ const KINDS_BY_SOURCE: [RegExp, string][] = [
   [/gl_FragColor = texture2D\(uSampler, vTextureCoord\) \* uAlpha;/, 'alpha'],
 ]
 
+/** Text can be filtered as it is turned into a texture. */
+const NOTHING_FILTERED: Filtered = { container: undefined, filters: [] }
+
 const kindByFilter = new WeakMap<object, string | undefined>()
 
 /** Returns the running pass. */
@@ -49,8 +52,19 @@ export function hookFilters(
       stack.pop()
     },
   })
-  names.during(system, 'applyFilter', (_, [step]) => {
-    const { container, filters } = stack.at(-1) ?? { container: undefined, filters: [] }
+  // A filter may go on to draw by itself, so a step's name holds until the next, or the end of `pop`.
+  const isPopping = () => passes.current() === 'filters'
+  names.during(system, 'pop', () => {
+    const { container } = stack.at(-1)!
+    names.set(labelOf(container), undefined, formerNameOf(container))
+  })
+  watch(names, system, 'applyFilter', {
+    enter: (_, [step]) => describe(step),
+    leave: () => isPopping() || names.set(),
+  })
+
+  function describe(step: Foreign): void {
+    const { container, filters } = (isPopping() && stack.at(-1)) || NOTHING_FILTERED
     const filter = filters.find((one) => one === step || Object.values(one).includes(step)) ?? step
     const kind = kindOf(filter) ?? kindOf(step)
     const label = labelOf(container)
@@ -61,7 +75,7 @@ export function hookFilters(
       const name = container ? `${kind} filter on ${nameOf(container)}` : `${kind} filter`
       names.set(numbering.nameOf(filter, name), undefined, formerName)
     }
-  })
+  }
   return passes
 }
 
