@@ -1,13 +1,12 @@
-import type { Adapter, Engine } from '../engine-names.js'
+import type { Adapter, Engine, Foreign } from '../engine-names.js'
+import { hookPainter, isMapbox, MAP_CONTEXT_PATHS, painterOf } from './support/map-painter.js'
 
-/** Takes the map, or its painter. */
-const adapter: Adapter = (map, names) =>
-  names.during(map.painter ?? map, 'renderLayer', (_, [, , layer]) =>
-    names.set(layer.id, undefined, layer.id),
-  )
+function isInstance(map: Foreign): boolean {
+  const painter = painterOf(map)
+  return Boolean(painter) && !isMapbox(painter)
+}
+
+const adapter: Adapter = (map, names) => isInstance(map) && hookPainter(painterOf(map), names)
 
 export const maplibre: Engine = {
-  name: 'MapLibre GL',
-  adapter,
-  contextPaths: ['painter.context.gl', 'context.gl'],
-}
+ name: 'MapLibre GL', adapter, contextPaths: MAP_CONTEXT_PATHS, isInstance, globalMark: 'maplibregl' }
