@@ -2,44 +2,116 @@
 // that has no engine in scope, and can't keep one alive.
 
 import type { Adapter, Engine, EngineNames, Foreign } from '../engine-names.js'
+import { GpuEngineNames } from '../webgpu/gpu-engine-names.js'
+import { BabylonPasses } from './babylon-passes.js'
+import { materialName, nearestName, nodeName } from './given-names.js'
+
+/** `wasReleased` says whether the first release took names from this class. */
+type Hook = (owner: object, names: EngineNames, passes: BabylonPasses, wasReleased: boolean) => void
+
+/** A scene's lists of things that draw, and the method in which each of them does. */
+const HOOKS: { list: string; method: string; hook: Hook }[] = [
+  { list: 'meshes', method: '_draw', hook: hookMeshes },
+  { list: 'postProcesses', method: 'apply', hook: hookPostProcesses },
+  { list: 'textures', method: 'render', hook: (owner, _, passes) => passes.hookTextures(owner) },
+  { list: 'particleSystems', method: 'render', hook: hookSelfDrawing('ParticleSystem') },
+  { list: 'spriteManagers', method: 'render', hook: hookSelfDrawing('SpriteManager') },
+  { list: 'layers', method: 'render', hook: hookSelfDrawing('Layer') },
+  { list: 'effectLayers', method: 'render', hook: hookSelfDrawing('EffectLayer') },
+]
 
 const adapter: Adapter = (engine, names) => {
-  const hooked = new WeakSet<object>()
+  const passes = new BabylonPasses(new WeakRef(engine), names)
+  /** Instances and classes that have been looked at. */
+  const seen = new WeakSet<object>()
   /** Each class of an instance that defines the method, so that all instances are served. */
   function* newOwners(instance: Foreign, method: string): Generator<object> {
     let owner = instance && Object.getPrototypeOf(instance)
     for (; owner; owner = Object.getPrototypeOf(owner)) {
-      if (!Object.hasOwn(owner, method) || hooked.has(owner)) continue
-      hooked.add(owner)
+      if (!Object.hasOwn(owner, method) || seen.has(owner)) continue
+      seen.add(owner)
       yield owner
     }
   }
   // The classes can be reached only through instances, and a new scene may have none yet.
   function hookClasses(): void {
-    for (const { meshes, postProcesses } of engine.scenes) {
-      for (const owner of newOwners(meshes?.[0], '_draw')) hookMeshes(owner, names)
-      for (const owner of newOwners(postProcesses?.[0], 'apply')) hookPostProcesses(owner, names)
+    for (const scene of engine.scenes) {
+      for (const { list, method, hook } of HOOKS) {
+        const instances: Foreign[] = scene[list] ?? []
+        // New ones are added at the end.
+        for (let index = instances.length - 1; index >= 0 && !seen.has(instances[index]); index--) {
+          seen.add(instances[index])
+          for (const owner of newOwners(instances[index], method)) {
+            hook(owner, names, passes, Object.prototype.isPrototypeOf.call(owner, instances[0]))
+          }
+        }
+      }
+      for (const owner of newOwners(scene.postProcessManager, '_finalizeFrame')) {
+        passes.hookPostProcessManagers(owner)
+      }
     }
   }
   if (!engine.scenes || !names.during(engine, 'clear', hookClasses)) return false
   hookClasses()
-  names.formerPass = targetLabelOf(new WeakRef(engine))
-  names.namePasses(names.formerPass)
+  passes.startNaming()
+  if (names instanceof GpuEngineNames) {
+    // Afterwards, since the draw itself may begin the pass.
+    names.during(engine, '_draw', () => {}, () => names.noteDraw())
+  }
   return true
 }
 
-function hookMeshes(owner: object, names: EngineNames): void {
-  names.during(owner, '_draw', (mesh, [part]) =>
-    names.set(part.getMaterial().name, mesh, part.getMaterial().name),
-  )
+function hookMeshes(owner: object, names: EngineNames, _: unknown, wasReleased: boolean): void {
+  names.during(owner, '_draw', (mesh, [part, , instanceCount]) => {
+    const material = part.getMaterial()
+    const formerName = wasReleased ? material.name : undefined
+    const name = materialName(material)
+    if (name) return names.set(name, mesh, formerName)
+    const unnamed = {
+      kind: material.getClassName(),
+      nearestName: nearestName(mesh),
+      shape: shapeOf(mesh, instanceCount),
+      material,
+      ownSourceOf,
+      formerName,
+    }
+    names.setUnnamed(unnamed, mesh)
+  })
 }
 
-function hookPostProcesses(owner: object, names: EngineNames): void {
-  names.before(owner, 'apply', ({ name }) => names.set(name, undefined, name))
+/** A mesh doesn't remember its builder, so only a few shapes can be told. */
+function shapeOf(mesh: Foreign, instanceCount: number | undefined): string | undefined {
+  if (mesh.hasThinInstances) return 'thin instances'
+  if (instanceCount) return 'instances'
+  const kind = mesh.getClassName()
+  return kind === 'Mesh' ? undefined : kind
 }
 
-function targetLabelOf(engine: WeakRef<Foreign>): () => string | undefined {
-  return () => engine.deref()?._currentRenderTarget?.label
+function ownSourceOf(material: Foreign): string | undefined {
+  const path = material._shaderPath
+  if (!path || path === 'color') return undefined
+  if (path.fragmentSource) return `${path.fragmentSource}\n${path.vertexSource ?? ''}`
+  const effect = material.getEffect?.()
+  return effect ? `${effect.rawFragmentSourceCode}\n${effect.rawVertexSourceCode}` : undefined
 }
 
-export const babylon: Engine = { name: 'Babylon.js', adapter, contextPaths: ['_gl'] }
+function hookPostProcesses(owner: object, names: EngineNames, passes: BabylonPasses): void {
+  names.before(owner, 'apply', (postProcess) => {
+    passes.noteApplied(postProcess)
+    const { name } = postProcess
+    names.set(name || names.distinct(postProcess, postProcess.getClassName()), undefined, name)
+  })
+}
+
+/** For what draws without a mesh. Its row is such as `sparks (ParticleSystem)`. */
+function hookSelfDrawing(baseKind: string): Hook {
+  return (owner, names) => {
+    names.during(owner, 'render', (drawer) => {
+      const kind = drawer.getClassName?.() ?? (drawer.isBackground ? 'background Layer' : baseKind)
+      const name = nodeName(drawer)
+      names.set(name ? `${name} (${kind})` : names.distinct(drawer, kind), drawer)
+    })
+  }
+}
+
+export const babylon: Engine = { name: 'Babylon.js', adapter, contextPaths: ['_gl', '_device'] }

@@ -1,19 +1,98 @@
-import type { Adapter, Engine } from '../engine-names.js'
+// PlayCanvas 1 and 2.
 
-const given = (name: string | undefined) => (name === 'Untitled' ? undefined : name)
+import type { Adapter, Engine, EngineNames, Foreign } from '../engine-names.js'
+import {
+  MAIN_SCENE,
+  materialName,
+  nearestName,
+  POST_PROCESSING,
+  shadowMapName,
+} from './given-names.js'
+
+const LIGHT_KINDS = ['directional light', 'omni light', 'spot light']
+/** Named by their format, whichever light they serve. */
+const SHADOW_TARGET = /^ShadowMap(2D|Cube)/
+/** The input of the camera's effect of that number, and so the output of the one before. */
+const EFFECT_INPUT = /^(.*)-posteffect-(\d+)$/
+const TAA_HISTORY = /^TAA-History-\d$/
+
+const titled = (name: string | undefined) => (name === 'Untitled' ? undefined : name)
 
 const adapter: Adapter = (app, names) => {
-  const isHooked = names.before(
-    app.renderer,
-    'setMeshInstanceMatrices',
-    (_, [{ material, node }]) => names.set(given(material.name), node),
+  const { renderer, graphicsDevice: device } = app
+  const isReleased = names.before(renderer, 'setMeshInstanceMatrices', (_, [instance]) =>
+    describe(names, instance, titled(instance.material.name)),
   )
-  const device = app.graphicsDevice
-  if (isHooked)
-    names.formerPass = () =>
-      device?.renderTarget === device?.backBuffer ? undefined : given(device.renderTarget?.name)
-  if (isHooked) names.namePasses(names.formerPass)
-  return isHooked
+  const describeOlder = (_: unknown, [, instance]: Foreign[]) => describe(names, instance)
+  if (!isReleased) {
+    if (!names.during(renderer, 'drawInstance', describeOlder)) return false
+    // For the second eye of a headset.
+    names.during(renderer, 'drawInstance2', describeOlder)
+  }
+  const targetName = () =>
+    device?.renderTarget === device?.backBuffer ? undefined : titled(device.renderTarget?.name)
+  if (isReleased) names.formerPass = targetName
+
+  const lights: Foreign[] = []
+  const leave = () => lights.pop()
+  // A light that has a pass to itself is cleared as that starts. Others share an atlas.
+  names.during(device, 'startRenderPass', (_, [pass]) => lights.push(pass?.light), leave)
+  for (const method of ['renderFace', 'applyVsmBlur']) {
+    names.during(renderer.shadowRenderer, method, (_, [light]) => lights.push(light), leave)
+  }
+  names.namePasses(() => {
+    const name = targetName()
+    return name && jobOf(name, lights[0], names)
+  })
+  return true
+}
+
+function jobOf(targetName: string, light: Foreign, names: EngineNames): string {
+  if (SHADOW_TARGET.test(targetName)) {
+    if (!light?._node) return 'shadow maps'
+    return shadowMapName(names, light._node, LIGHT_KINDS[light._type] ?? 'light')
+  }
+  if (TAA_HISTORY.test(targetName)) return 'TAA'
+  const [, camera, number] = EFFECT_INPUT.exec(targetName) ?? []
+  if (!number) return targetName
+  const job = number === '0' ? MAIN_SCENE : `${POST_PROCESSING} ${number}`
+  return titled(camera) ? `${job} (${camera})` : job
+}
+
+function describe(names: EngineNames, instance: Foreign, formerName?: string): void {
+  const { material, node } = instance
+  const name = materialName(material)
+  if (name) return names.set(name, node, formerName)
+  const unnamed = {
+    kind: kindOf(material),
+    nearestName: nearestName(node),
+    shape: shapeOf(instance),
+    material,
+    ownSourceOf,
+    formerName,
+  }
+  names.setUnnamed(unnamed, node)
+}
+
+function kindOf(material: Foreign): string {
+  if (material.emitter) return 'particles'
+  if ('useMetalness' in material) return 'StandardMaterial'
+  return 'shaderDesc' in material ? 'ShaderMaterial' : 'Material'
+}
+
+/** Such as `sphere`, for a primitive. */
+function shapeOf({ node, instancingData }: Foreign): string | undefined {
+  // A model component puts a node of its own between the entity and the mesh.
+  const type = (node?.render ?? node?.parent?.model)?.type
+  const shape = type === 'asset' ? undefined : type
+  return instancingData ? `instanced ${shape ?? 'mesh'}` : shape
+}
+
+function ownSourceOf({ shaderDesc, _shader }: Foreign): string | undefined {
+  const { fragmentGLSL, fragmentCode, fshader, vertexGLSL, vertexCode, vshader } =
+    shaderDesc ?? _shader?.definition ?? {}
+  const fragment = fragmentGLSL ?? fragmentCode ?? fshader
+  return fragment && `${fragment}\n${vertexGLSL ?? vertexCode ?? vshader}`
 }
 
 export const playcanvas: Engine = {

@@ -1,25 +1,100 @@
-import type { Adapter, Engine, Foreign } from '../engine-names.js'
+// three.js: WebGLRenderer, and WebGPURenderer on either of its back ends.
 
-/** WebGLRenderer, and WebGPURenderer on its WebGL2 back end. */
-const adapter: Adapter = (renderer, names) => {
-  const describe = (material: Foreign, object: Foreign) =>
-    names.set(material.name || material.type, object, material.name || material.type)
+import { MAX_MATERIALS_LISTED } from '../../model/scene.js'
+import type { Adapter, Engine, EngineNames, Foreign } from '../engine-names.js'
+import { GpuEngineNames } from '../webgpu/gpu-engine-names.js'
+import { materialName, nearestName, nodeName } from './given-names.js'
+import { ThreePasses } from './three-passes.js'
+
+/** A renderer's hooks, and what a library on top of three.js can add to them. */
+export interface HookedRenderer {
+  passes: ThreePasses
+  /** Names that say more than the one that the library gave its material. */
+  materialNames: WeakMap<object, string>
+}
+
+const hookedRenderers = new WeakMap<EngineNames, WeakMap<object, HookedRenderer>>()
+
+/** Hooks a renderer once, though both it and its composer may be offered. */
+export function hookRenderer(renderer: Foreign, names: EngineNames): HookedRenderer | undefined {
+  const known = hookedRenderers.get(names) ?? new WeakMap<object, HookedRenderer>()
+  hookedRenderers.set(names, known)
+  if (!renderer || known.has(renderer)) return known.get(renderer)
+
+  const materialNames = new WeakMap<object, string>()
+  function describe(material: Foreign, object: Foreign): void {
+    const formerName = material.name || material.type
+    const name = materialNames.get(material) ?? materialName(material)
+    // The node renderer draws every shadow with one material of this name.
+    if (name && !material.isShadowPassMaterial) return names.set(name, object, formerName)
+    const unnamed = {
+      kind: name ?? material.type,
+      // A depth material stands in for the mesh's own, which may have a name.
+      nearestName: nodeName(object) ?? materialName(object.material) ?? nearestName(object.parent),
+      shape: shapeOf(object),
+      material,
+      ownSourceOf,
+      formerName,
+    }
+    names.setUnnamed(unnamed, object)
+  }
   const isHooked =
     names.during(renderer, 'renderBufferDirect', (_, args) => describe(args[3], args[4])) ||
-    names.during(renderer.backend, 'draw', (_, [{ material, object }]) =>
-      describe(material, object),
-    )
-  if (!isHooked) return false
-  names.formerPass = () => {
-    const target = renderer.getRenderTarget?.()
-    return target?.texture?.name || target?.depthTexture?.name
-  }
-  names.namePasses(names.formerPass)
-  return true
+    names.during(renderer.backend, 'draw', (_, [{ material, object }]) => {
+      describe(material, object)
+      if (names instanceof GpuEngineNames) names.noteDraw()
+    })
+  if (!isHooked) return undefined
+  if (names instanceof GpuEngineNames) hookBundles(renderer.backend, names, describe)
+  const hooked = { passes: new ThreePasses(renderer, names), materialNames }
+  known.set(renderer, hooked)
+  return hooked
 }
+
+/** A BundleGroup is drawn once, perhaps before we came, and replayed from then on. */
+function hookBundles(
+  backend: Foreign,
+  names: GpuEngineNames,
+  describe: (material: Foreign, object: Foreign) => void,
+): void {
+  const materialsByBundle = new WeakMap<object, Set<string | undefined>>()
+  names.during(backend, 'addBundle', (_, [, bundle]) => {
+    const { bundleGPU, renderObjects } = backend.get(bundle)
+    let materials = materialsByBundle.get(bundleGPU)
+    if (!materials) {
+      materialsByBundle.set(bundleGPU, (materials = new Set()))
+      for (const { material, object } of renderObjects) {
+        describe(material, object)
+        if (materials.size <= MAX_MATERIALS_LISTED) materials.add(names.material)
+      }
+    }
+    for (const material of materials) names.noteDraw(material)
+  })
+}
+
+/** Such as `BoxGeometry`, `Points` or `InstancedMesh of BoxGeometry`. */
+function shapeOf(object: Foreign): string | undefined {
+  const geometry = object.geometry?.type
+  const shape = geometry === 'BufferGeometry' ? undefined : geometry
+  const kind = object.isInstancedMesh
+    ? 'InstancedMesh'
+    : object.isBatchedMesh
+      ? 'BatchedMesh'
+      : object.type
+  if (kind === 'Mesh') return shape
+  return shape ? `${kind} of ${shape}` : kind
+}
+
+function ownSourceOf({ isShaderMaterial, fragmentShader, vertexShader }: Foreign) {
+  return isShaderMaterial ? `${fragmentShader}\n${vertexShader}` : undefined
+}
+
+/** Takes the renderer, or three.js's own EffectComposer. */
+const adapter: Adapter = (engine, names) =>
+  hookRenderer(engine.renderTarget1 ? engine.renderer : engine, names) !== undefined
 
 export const three: Engine = {
   name: 'three.js',
   adapter,
-  contextPaths: ['getContext()', 'backend.gl'],
+  contextPaths: ['getContext()', 'backend.gl', 'backend.device'],
 }

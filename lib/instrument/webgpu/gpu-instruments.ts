@@ -5,14 +5,10 @@ import type { Method } from '../../intercept/wraps.js'
 import { OWN_LABEL } from '../../timers/webgpu/timestamp-reader.js'
 import type { Work } from '../../timers/webgpu/work.js'
 import { drawCalls } from './draw-calls.js'
-import {
-  addPipeline,
-  givenName,
-  TEXTURE_CALLS,
-  viewName,
-  type TextureLabels,
-} from './pass-names.js'
+import { givenName, targetView } from './pass-names.js'
+import type { BundleContents, OpenPass } from './pass-notes.js'
 import { SKIPPED, type PassScopes, type TimedWork } from './pass-scopes.js'
+import { GpuResources } from './resources.js'
 import { withTimestamps } from './timestamp-writes.js'
 
 const COPY_CALLS = [
@@ -33,8 +29,8 @@ interface EncoderState {
 interface PassState {
   encoder: EncoderState
   work: Work
-  /** The labels of its pipelines, if it has no better name. */
-  pipelines: Set<string> | null
+  /** Null in a skipped scope. */
+  noted: OpenPass | null
   /** If not, setting a pipeline is taken for drawing. */
   areDrawsWatched: boolean
   afterEnd: (() => void) | undefined
@@ -42,10 +38,15 @@ interface PassState {
 
 /** One set of wrappers, for any number of devices. It keeps none of them alive. */
 export class GpuInstruments {
-  readonly #textureLabels: TextureLabels = new WeakMap()
-  readonly #textures = new CallObserver(TEXTURE_CALLS)
+  readonly #resources = new GpuResources()
+  readonly #textures = new CallObserver(this.#resources.textureCalls())
+  readonly #bundles = new WeakMap<object, BundleContents>()
 
   readonly #devices = new CallObserver<PassScopes>({
+    ...this.#resources.deviceCalls(),
+    createRenderBundleEncoder: {
+      after: (_, _args, encoder) => this.#bundleEncoders.watchBriefly(encoder, new Set()),
+    },
     createCommandEncoder: {
       // Even while stopped, since an engine may make its encoder a frame ahead.
       after: (scopes, [descriptor], encoder) => {
@@ -91,29 +92,54 @@ export class GpuInstruments {
 
   readonly #passes = new CallObserver<PassState>({
     setPipeline: {
-      after({ work, pipelines, areDrawsWatched }, [pipeline]) {
+      after: ({ encoder, work, noted, areDrawsWatched }, [pipeline]) => {
         if (!areDrawsWatched) work.mayHaveDrawn = true
-        if (pipelines) work.name = addPipeline(pipelines, pipeline) ?? work.name
+        if (noted) encoder.scopes.notes.setPipeline(noted, this.#resources.pipeline(pipeline))
       },
     },
     executeBundles: {
-      before({ work }, [bundles]) {
+      before: ({ encoder, work, noted }, [bundles]) => {
         work.mayHaveDrawn ||= bundles?.length !== 0
+        // Any other iterable might be used up by reading it.
+        if (!noted || !Array.isArray(bundles)) return
+        for (const bundle of bundles) {
+          const contents = this.#bundles.get(bundle)
+          if (contents) encoder.scopes.notes.executeBundle(noted, contents)
+        }
       },
     },
     end: {
-      after({ encoder, work, afterEnd }) {
+      after({ encoder, work, noted, afterEnd }) {
         afterEnd?.()
         encoder.scopes.close(encoder.groups.length, work)
+        if (noted) encoder.scopes.notes.end(noted)
       },
     },
+  })
+
+  /** For passes that may go by their shaders, where a ping-pong must be told from a second target. */
+  readonly #reads = new CallObserver<PassState>({
+    setBindGroup: {
+      before: ({ encoder, noted }, [, group]) => {
+        const textures = this.#resources.texturesIn(group)
+        if (textures) encoder.scopes.notes.read(noted!, textures)
+      },
+    },
+  })
+
+  readonly #bundleEncoders = new CallObserver<BundleContents>({
+    setPipeline: {
+      after: (contents, [pipeline]) => contents.add(this.#resources.pipeline(pipeline)),
+    },
+    finish: { after: (contents, _, bundle) => this.#bundles.set(bundle, contents) },
   })
 
   readonly #draws = new CallObserver(drawCalls())
 
   /** Wraps the browser's classes now, before the page can save a method. */
   prepare(): void {
-    this.#textures.watchClass(globalThis.GPUTexture?.prototype, this.#textureLabels)
+    this.#textures.watchClass(globalThis.GPUTexture?.prototype, true)
+    this.#textures.watchClass(globalThis.GPUCanvasContext?.prototype, true)
     this.#devices.prepare(globalThis.GPUDevice?.prototype)
     this.#queues.prepare(globalThis.GPUQueue?.prototype)
     this.#encoders.prepare(globalThis.GPUCommandEncoder?.prototype)
@@ -130,7 +156,8 @@ export class GpuInstruments {
 
   undo(): void {
     const observers = [this.#textures, this.#devices, this.#queues, this.#encoders, this.#passes]
-    for (const observer of [...observers, this.#draws]) observer.undo()
+    const onDemand = [this.#reads, this.#bundleEncoders, this.#draws]
+    for (const observer of [...observers, ...onDemand]) observer.undo()
   }
 
   #beginPass(
@@ -141,8 +168,9 @@ export class GpuInstruments {
     encoder: object,
   ): object {
     const [descriptor] = args
-    const given = givenName(descriptor, this.#textureLabels)
-    const timed = state.scopes.open(state.groups, given || viewName(descriptor) || kind, false)
+    const given = givenName(descriptor, this.#resources)
+    const firstName = given || targetView(descriptor)?.label || kind
+    const timed = state.scopes.open(state.groups, firstName, false)
     if (!timed) return begin(...args)
     const { timer, work } = timed
     const ours = withTimestamps(timer.reader, encoder as GPUCommandEncoder, descriptor, work)
@@ -156,16 +184,17 @@ export class GpuInstruments {
       throw error
     }
     state.contents.push(timed)
-    const pipelines = given || work.name === SKIPPED ? null : new Set<string>()
+    const noted =
+      work.name === SKIPPED
+        ? null
+        : state.scopes.notes.begin({ work, kind, given }, descriptor, this.#resources)
     const areDrawsWatched = timer.needsDrawCalls
     if (areDrawsWatched) this.#draws.watchBriefly(pass, work)
-    this.#passes.watchBriefly(pass, {
-      encoder: state,
-      work,
-      pipelines,
-      areDrawsWatched,
-      afterEnd: ours.afterEnd,
-    })
+    const passState = { encoder: state, work, noted, areDrawsWatched, afterEnd: ours.afterEnd }
+    this.#passes.watchBriefly(pass, passState)
+    if (noted?.result && firstName === kind && this.#resources.hasUnlabelledPipelines) {
+      this.#reads.watchBriefly(pass, passState)
+    }
     return pass
   }
 }

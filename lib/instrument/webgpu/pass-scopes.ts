@@ -1,11 +1,14 @@
 // Opens a scope for each pass and copy that one device's encoders are given.
 
+import type { SceneEntry } from '../../model/scene-log.js'
 import type { RecorderObserver } from '../../recorder/observer.js'
 import type { Recorder } from '../../recorder/recorder.js'
 import type { Session } from '../../recorder/session.js'
 import type { TimestampTimer } from '../../timers/webgpu/timestamp-timer.js'
 import { State, type Work } from '../../timers/webgpu/work.js'
 import type { WorkObserver } from '../work.js'
+import { PassNotes } from './pass-notes.js'
+import { PassPlaces } from './pass-places.js'
 
 export const SKIPPED = '(skipped scopes)'
 const INSIDE_PASS = "Scopes inside a pass are left out: WebGPU can't time them."
@@ -17,13 +20,15 @@ export interface TimedWork {
 }
 
 export class PassScopes implements RecorderObserver {
+  readonly notes: PassNotes
   readonly #recorder: Recorder
   readonly #workObservers: WorkObserver[]
   /** Begun in this frame, and not yet ended. */
   readonly #openPasses = new Set<Work>()
   readonly #contents = new WeakMap<GPUCommandBuffer, TimedWork[]>()
 
-  constructor(recorder: Recorder, workObservers: WorkObserver[]) {
+  constructor(recorder: Recorder, workObservers: WorkObserver[], sceneLog: SceneEntry[] = []) {
+    this.notes = new PassNotes(recorder, new PassPlaces(recorder, sceneLog))
     this.#recorder = recorder
     this.#workObservers = workObservers
   }
@@ -68,6 +73,7 @@ export class PassScopes implements RecorderObserver {
       const submitted = contents.filter((each) => each.timer === timer).map(({ work }) => work)
       timer.reader.expect(timer.submit(submitted))
     }
+    this.notes.afterSubmit()
   }
 
   /** It lies between submissions, so no two passes of one can bracket it. */
@@ -89,6 +95,7 @@ export class PassScopes implements RecorderObserver {
   }
 
   afterFrame(): void {
+    this.notes.afterFrame()
     this.#openPasses.clear()
   }
 
