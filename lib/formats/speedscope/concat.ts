@@ -5,6 +5,7 @@ import { InputError } from '../input-error.js'
 import { TIMER_WORDS } from '../report-summary.js'
 import type { EventedProfile, Metadata, Profile, SampledProfile } from './file.js'
 import { groupTracks, metadataOf } from './metadata.js'
+import { joinScenes, SCENE_LOSS_NOTE } from './saved-scene.js'
 import { nsPerUnit } from './units.js'
 
 /** Profiles of one name and kind, on their way to becoming one. */
@@ -127,6 +128,11 @@ function joinMetadata(keys: Metadata[]): Metadata {
     dropped[cause] = sum((key) => key.dropped[cause])
   }
   const verdicts = new Set(keys.map((key) => key.verdict))
+  const notes = new Set(keys.flatMap((key) => key.notes))
+  const scene = joinScenes(
+    keys.flatMap((key) => key.scene ?? []),
+    () => notes.add(SCENE_LOSS_NOTE),
+  )
   return {
     ...keys[0],
     renderer: [...new Set(keys.map((key) => key.renderer))].join(' + '),
@@ -149,16 +155,22 @@ function joinMetadata(keys: Metadata[]): Metadata {
     wholeFrames: keys.every((key) => key.wholeFrames)
       ? keys.flatMap((key) => key.wholeFrames!).slice(-MAX_WHOLE_FRAMES)
       : undefined,
-    blockedNsByCall: keys.every((key) => key.blockedNsByCall) ? sumByCall(keys) : undefined,
-    notes: [...new Set(keys.flatMap((key) => key.notes))],
+    blockedNsByCall: sumByName(keys.map((key) => key.blockedNsByCall)),
+    framesBySource: sumByName(keys.map((key) => key.framesBySource)),
+    scene,
+    notes: [...notes],
     roots: keys.flatMap((key) => key.roots),
   }
 }
 
-function sumByCall(keys: Metadata[]): Record<string, number> {
+type Totals = Record<string, number> | undefined
+
+/** Unknown if any part is. */
+function sumByName(parts: Totals[]): Totals {
+  if (parts.includes(undefined)) return undefined
   const totals = new Map<string, number>()
-  for (const [call, ns] of keys.flatMap((key) => Object.entries(key.blockedNsByCall!))) {
-    totals.set(call, (totals.get(call) ?? 0) + ns)
+  for (const [name, amount] of parts.flatMap((part) => Object.entries(part!))) {
+    totals.set(name, (totals.get(name) ?? 0) + amount)
   }
   return Object.fromEntries(totals)
 }
