@@ -1,6 +1,7 @@
 // On WebGPU an engine's draws are learnt from the engine itself. The device doesn't see those that
 // are replayed from a bundle, and its pipelines are shared between materials.
 
+import { warnOfOwnError } from '../../recorder/warnings.js'
 import { EngineNames } from '../engine-names.js'
 import type { PassNotes } from './pass-notes.js'
 
@@ -19,7 +20,12 @@ export class GpuEngineNames extends EngineNames {
 
   /** The engine is drawing to its open pass, with the names that are set. */
   noteDraw(material: string | undefined = this.material): void {
-    this.#passes.noteEngineDraw(material && String(material))
+    try {
+      this.#passes.noteEngineDraw(material && String(material))
+    } catch (error) {
+      // This runs inside the engine's own draw.
+      warnOfOwnError(error)
+    }
     if (this.isForNextDraw) this.clear()
   }
 }

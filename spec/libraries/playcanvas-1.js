@@ -1,0 +1,4 @@
+import * as pc from 'playcanvas-1'
+import { showYard } from './common/playcanvas-scene.js'
+
+showYard(pc)

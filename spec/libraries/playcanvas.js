@@ -1,0 +1,4 @@
+import * as pc from 'playcanvas'
+import { showYard } from './common/playcanvas-scene.js'
+
+showYard(pc)
