@@ -2,12 +2,18 @@
 
 import { TIMESTAMP_FEATURE, WebGPUBackend } from '../api/webgpu-backend.js'
 import { AutoFrames } from '../instrument/auto-frames.js'
+import { babylon } from '../instrument/engines/babylon.js'
+import { three } from '../instrument/engines/three.js'
+import { GpuEngineNames } from '../instrument/webgpu/gpu-engine-names.js'
 import { GpuInstruments } from '../instrument/webgpu/gpu-instruments.js'
 import { PassScopes } from '../instrument/webgpu/pass-scopes.js'
 import { CallObserver } from '../intercept/calls.js'
-import type { Undo } from '../intercept/wraps.js'
+import { undoWhenCollected, type Undo } from '../intercept/wraps.js'
 import { noteUntouched } from '../timers/own-calls.js'
 import type { ContextList } from './context-list.js'
+
+/** Those whose adapters can tell what a pass draws. */
+const WEBGPU_ENGINES = [three, babylon]
 
 export function watchWebGPU(contexts: ContextList): Undo {
   const instruments = new GpuInstruments()
@@ -44,11 +50,22 @@ export function watchWebGPU(contexts: ContextList): Undo {
     contexts.add(device, 'webgpu', (recorded) => {
       const { recorder } = recorded
       const frames = new AutoFrames(recorder)
-      const scopes = new PassScopes(recorder, [recorded, frames])
+      const scopes = new PassScopes(recorder, [recorded, frames], recorded.sceneLog)
       recorder.observe(scopes)
       instruments.watch(device, scopes)
       const backend = new WebGPUBackend(device)
-      return { backend, label: () => device.label, undo: () => frames.undo() }
+      const names = new GpuEngineNames(scopes.notes)
+      recorder.observe({ afterFrame: () => names.afterFrame() })
+      undoWhenCollected(device, names.wraps)
+      return {
+        backend,
+        label: () => device.label,
+        useEngine: (engine) => WEBGPU_ENGINES.find(({ adapter }) => adapter(engine, names))?.name,
+        undo() {
+          frames.undo()
+          names.wraps.undo()
+        },
+      }
     })
     return device
   }

@@ -108,9 +108,10 @@ function shadowGeneratorsOf(light: Foreign): Foreign[] {
 /** Such as `bloom`, if the post-process is one of several steps of an effect in a pipeline. */
 function pipelineEffectName(postProcess: Foreign): string | undefined {
   const valuesOf = (table: Foreign): Foreign[] => Object.values(table ?? {})
+  const scenes: Foreign[] = postProcess.getEngine().scenes
   // The public getter would make a manager where there is none.
-  const manager = postProcess._scene?._postProcessRenderPipelineManager
-  return valuesOf(manager?._renderPipelines)
+  return scenes
+    .flatMap((scene) => valuesOf(scene._postProcessRenderPipelineManager?._renderPipelines))
     .flatMap((pipeline) => valuesOf(pipeline._renderEffects))
     .find(({ _postProcesses }) =>
       valuesOf(_postProcesses).some((steps) => steps.length > 1 && steps.includes(postProcess)),

@@ -33,23 +33,26 @@ const adapter: Adapter = (engine, names) => {
       yield owner
     }
   }
+  function hookNew(instances: Foreign[], method: string, hook: Hook, isInScene: boolean): void {
+    // New ones are added at the end.
+    for (let index = instances.length - 1; index >= 0 && !seen.has(instances[index]); index--) {
+      seen.add(instances[index])
+      for (const owner of newOwners(instances[index], method)) {
+        const isOfFirst = Object.prototype.isPrototypeOf.call(owner, instances[0])
+        hook(owner, names, passes, isInScene && isOfFirst)
+      }
+    }
+  }
   // The classes can be reached only through instances, and a new scene may have none yet.
   function hookClasses(): void {
     for (const scene of engine.scenes) {
-      for (const { list, method, hook } of HOOKS) {
-        const instances: Foreign[] = scene[list] ?? []
-        // New ones are added at the end.
-        for (let index = instances.length - 1; index >= 0 && !seen.has(instances[index]); index--) {
-          seen.add(instances[index])
-          for (const owner of newOwners(instances[index], method)) {
-            hook(owner, names, passes, Object.prototype.isPrototypeOf.call(owner, instances[0]))
-          }
-        }
-      }
+      for (const { list, method, hook } of HOOKS) hookNew(scene[list] ?? [], method, hook, true)
       for (const owner of newOwners(scene.postProcessManager, '_finalizeFrame')) {
         passes.hookPostProcessManagers(owner)
       }
     }
+    // Those of pipelines and glow layers have no camera, and so no scene.
+    hookNew(engine.postProcesses ?? [], 'apply', hookPostProcesses, false)
   }
   if (!engine.scenes || !names.during(engine, 'clear', hookClasses)) return false
   hookClasses()
@@ -95,11 +98,12 @@ function ownSourceOf(material: Foreign): string | undefined {
   return effect ? `${effect.rawFragmentSourceCode}\n${effect.rawVertexSourceCode}` : undefined
 }
 
-function hookPostProcesses(owner: object, names: EngineNames, passes: BabylonPasses): void {
+function hookPostProcesses(owner: object, names: EngineNames, passes: BabylonPasses, wasReleased: boolean): void {
   names.before(owner, 'apply', (postProcess) => {
     passes.noteApplied(postProcess)
     const { name } = postProcess
-    names.set(name || names.distinct(postProcess, postProcess.getClassName()), undefined, name)
+    const formerName = wasReleased ? name : undefined
+    names.set(name || names.distinct(postProcess, postProcess.getClassName()), undefined, formerName)
   })
 }
 

@@ -6,11 +6,12 @@ import { EngineNames } from '../engine-names.js'
 import type { PassNotes } from './pass-notes.js'
 
 export class GpuEngineNames extends EngineNames {
-  readonly #passes: PassNotes
+  /** Hooks on an engine's classes keep the names alive, which must not keep the device. */
+  readonly #passes: WeakRef<PassNotes>
 
   constructor(passes: PassNotes) {
     super()
-    this.#passes = passes
+    this.#passes = new WeakRef(passes)
     passes.takeJobsFrom(() => {
       const job = this.pass()
       // A name that the engine merely has from a label is left to the label, as released.
@@ -21,7 +22,7 @@ export class GpuEngineNames extends EngineNames {
   /** The engine is drawing to its open pass, with the names that are set. */
   noteDraw(material: string | undefined = this.material): void {
     try {
-      this.#passes.noteEngineDraw(material && String(material))
+      this.#passes.deref()?.noteEngineDraw(material && String(material))
     } catch (error) {
       // This runs inside the engine's own draw.
       warnOfOwnError(error)

@@ -2,15 +2,17 @@
 // it drew, with what and to what goes into the scene under that name.
 
 import { findCallers } from '../../intercept/callers.js'
+import type { SceneEntry } from '../../model/scene-log.js'
 import type { Target } from '../../model/scene.js'
 import type { Caller } from '../../model/stack.js'
 import type { Recorder } from '../../recorder/recorder.js'
 import type { Work } from '../../timers/webgpu/work.js'
+import { STACK_DEPTH } from '../places.js'
 import { colourAttachments, listed, plainLabel, targetView } from './pass-names.js'
 import type { PassDescriptor } from './pass-names.js'
-import { STACK_DEPTH, type PassPlaces } from './pass-places.js'
+import { PassPlaces } from './pass-places.js'
 import type { GpuResources, PipelineFacts, TextureFacts, ViewFacts } from './resources.js'
-import { UnlabelledPasses } from './unlabelled-passes.js'
+import { shaderKey, UnlabelledPasses, type PassRow } from './unlabelled-passes.js'
 
 const MAX_PIPELINES = 100
 const MAX_MATERIALS = 100
@@ -34,6 +36,7 @@ export interface OpenPass {
   job: string | undefined
   result: ViewFacts | undefined
   attachments: (ViewFacts | undefined)[]
+  hasDepth: boolean
   pipelines: Set<PipelineFacts>
   /** The labels of the pipelines that were set on the pass itself, and not in a bundle. */
   labels: string[]
@@ -46,14 +49,15 @@ export interface OpenPass {
 export class PassNotes {
   readonly #recorder: Recorder
   readonly #places: PassPlaces
-  readonly #unlabelled = new UnlabelledPasses()
+  readonly #unlabelled: UnlabelledPasses
   /** three.js begins a pass inside another. The last one is being drawn to. */
   readonly #open: OpenPass[] = []
   #job: () => string | undefined = () => undefined
 
-  constructor(recorder: Recorder, places: PassPlaces) {
+  constructor(recorder: Recorder, log: SceneEntry[]) {
     this.#recorder = recorder
-    this.#places = places
+    this.#places = new PassPlaces(recorder, log)
+    this.#unlabelled = new UnlabelledPasses(log)
   }
 
   takeJobsFrom(job: () => string | undefined): void {
@@ -74,6 +78,7 @@ export class PassNotes {
       job: this.#job(),
       result: resources.view(targetView(descriptor)),
       attachments: views.flatMap((each) => (each ? [resources.view(each.view)] : [])),
+      hasDepth: Boolean(descriptor?.depthStencilAttachment),
       pipelines: new Set(),
       labels: [],
       materials: new Set(),
@@ -117,12 +122,13 @@ export class PassNotes {
     const index = this.#open.lastIndexOf(pass)
     if (index >= 0) this.#open.splice(index, 1)
     const labelled = pass.given || listed(pass.labels) || pass.viewLabel
-    const name = pass.job ?? (labelled || this.#madeUpName(pass))
+    const { name, madeUpId } = this.#rowOf(pass, labelled)
     pass.work.name = name
     if (!this.#recorder.writer) return
     const isByEngine = pass.materials.size > 0
     this.#places.note([...pass.parents, name], {
       formerName: labelled || pass.kind,
+      madeUpId,
       callers: pass.callers,
       pipelines: pass.pipelines,
       materials: isByEngine ? pass.materials : labelsOf(pass.pipelines),
@@ -144,8 +150,8 @@ export class PassNotes {
 
   #add(pass: OpenPass, pipeline: PipelineFacts): void {
     pass.pipelines.add(pipeline)
-    const name = pass.job ?? pass.given ?? this.#nameOf(pipeline, pass.kind)
-    if (!pass.hasWorked) this.#noteFirstWork(pass, name)
+    if (pass.hasWorked) return
+    this.#noteFirstWork(pass, pass.given ?? (pipeline.label || shaderKey(pipeline)))
   }
 
   /** Its name is not final yet, so whether its stack is wanted goes by the name so far. */
@@ -156,13 +162,11 @@ export class PassNotes {
     }
   }
 
-  #nameOf(pipeline: PipelineFacts, kind: string): string {
-    return pipeline.label ? plainLabel(pipeline.label) : this.#unlabelled.shaderName(pipeline, kind)
-  }
-
-  #madeUpName({ pipelines, kind, result, reads }: OpenPass): string {
-    const shaders = listed([...pipelines].map((pipeline) => this.#nameOf(pipeline, kind)))
-    return this.#unlabelled.withTarget(shaders || kind, result?.texture, reads)
+  #rowOf(pass: OpenPass, labelled: string | undefined): PassRow {
+    const name = pass.job || labelled
+    if (name) return { name }
+    const { kind, pipelines, result, hasDepth, reads } = pass
+    return this.#unlabelled.rowOf({ kind, pipelines, target: result?.texture, hasDepth, reads })
   }
 }
 

@@ -10,12 +10,10 @@ import {
 } from '../../model/scene.js'
 import type { Caller } from '../../model/stack.js'
 import type { Recorder } from '../../recorder/recorder.js'
-import { Places } from '../places.js'
+import { Places, STACK_DEPTH } from '../places.js'
 import type { PipelineFacts } from './resources.js'
 import type { WgslModule } from './wgsl.js'
 
-/** Deep enough to get from an engine's pass out to the app's own code. */
-export const STACK_DEPTH = 40
 const MAX_SHADERS_LISTED = 50
 const MAX_SHADERS = 2000
 const TOO_MANY_PASSES = 'Only the first 4,000 passes have a stack.'
@@ -24,6 +22,7 @@ const TOO_MANY_SHADERS = 'Only the first 2,000 shaders are kept.'
 
 export interface EndedPass {
   formerName: string
+  madeUpId: number | undefined
   /** Of its first work, if they were taken. */
   callers: Caller[] | undefined
   pipelines: Iterable<PipelineFacts>
@@ -104,6 +103,7 @@ export class PassPlaces {
     const place: LoggedPlace = { path, callers: pass.callers ?? findCallers(STACK_DEPTH) }
     const target = pass.target()
     if (target) place.target = target
+    if (pass.madeUpId !== undefined) place.madeUpId = pass.madeUpId
     if (pass.formerName !== path.at(-1)) place.formerPath = [...path.slice(0, -1), pass.formerName]
     const known: KnownPass = { place, shaders: new Set(), materials: new Set(), isByEngine: false }
     this.#passes.set(key, known)

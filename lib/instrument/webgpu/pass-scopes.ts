@@ -8,7 +8,6 @@ import type { TimestampTimer } from '../../timers/webgpu/timestamp-timer.js'
 import { State, type Work } from '../../timers/webgpu/work.js'
 import type { WorkObserver } from '../work.js'
 import { PassNotes } from './pass-notes.js'
-import { PassPlaces } from './pass-places.js'
 
 export const SKIPPED = '(skipped scopes)'
 const INSIDE_PASS = "Scopes inside a pass are left out: WebGPU can't time them."
@@ -28,7 +27,7 @@ export class PassScopes implements RecorderObserver {
   readonly #contents = new WeakMap<GPUCommandBuffer, TimedWork[]>()
 
   constructor(recorder: Recorder, workObservers: WorkObserver[], sceneLog: SceneEntry[] = []) {
-    this.notes = new PassNotes(recorder, new PassPlaces(recorder, sceneLog))
+    this.notes = new PassNotes(recorder, sceneLog)
     this.#recorder = recorder
     this.#workObservers = workObservers
   }

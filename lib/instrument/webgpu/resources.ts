@@ -28,6 +28,8 @@ export interface PipelineFacts {
   constants: string
   /** As of its first use. */
   label?: string
+  /** Kept by `shaderKey`. */
+  key?: string
 }
 
 type PipelineDescriptor = Partial<GPURenderPipelineDescriptor & GPUComputePipelineDescriptor>

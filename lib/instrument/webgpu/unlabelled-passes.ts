@@ -1,114 +1,156 @@
-// Names for passes that have no label of any kind: one for each shader, and for each of its targets.
-// They rest on declarations and function names, so that `diff` can follow them across edits.
+// Rows for passes that have no label of any kind: one for each set of shaders, and for each target
+// that they draw to. A texture can't be a row's identity, as apps swap and remake them.
 
-import { findCallers } from '../../intercept/callers.js'
+import type { SceneEntry } from '../../model/scene-log.js'
+import { MadeUpRows } from '../names/made-up-rows.js'
+import { listed, plainLabel } from './pass-names.js'
 import type { PipelineFacts, TextureFacts } from './resources.js'
 
-/** Beyond these, the last name is shared. */
-const MAX_SHADERS = 500
-const MAX_TARGETS_PER_SHADER = 16
-const MAX_BINDINGS_NAMED = 3
-const CALLER_DEPTH = 16
+const MAX_GROUPS = 1000
+const MAX_TARGETS_PER_GROUP = 16
+const MAX_SHADERS_REMEMBERED = 500
+/** A third trait says which target it is. */
+const MAX_BINDINGS_NAMED = 2
+const OTHER_PASSES: PassRow = { name: 'other passes' }
 /** An entry point that is called only this could do anything. */
 const PLAIN_ENTRY_POINT =
   /^(?:main|entry|[vfpc]s?|vert(?:ex)?|frag(?:ment)?|comp(?:ute)?|shader|_){1,5}$/i
-const PLAIN_FUNCTION =
-  /^(?:.{0,3}|(?:on|do|draw|render|encode|run|next|main|frame|pass|loop|tick|update|animate|scene){1,4})$/i
 
-/** One of the targets that a shader draws to. */
-interface Turn {
-  /** The textures that have had it in this frame. */
-  textures: WeakSet<TextureFacts>
-  frame: number
+export interface UnlabelledPass {
+  kind: string
+  pipelines: Set<PipelineFacts>
+  target: TextureFacts | undefined
+  hasDepth: boolean
+  reads: TextureFacts[]
 }
 
-interface Turns {
-  list: Turn[]
-  latest: WeakMap<TextureFacts, Turn>
+export interface PassRow {
+  name: string
+  madeUpId?: number
+}
+
+/** One of the targets that a group draws to, by its turn in the frame. */
+interface Turn {
+  row: PassRow
+  frame: number
+  /** Those that have had it in that frame. */
+  textures: WeakSet<TextureFacts>
+}
+
+/** The passes that run the same shaders. */
+interface Group {
+  /** Of a pass with a depth buffer, all that it has ever drawn with. */
+  shaders: Set<string>
+  turns: Turn[]
+  latestTurns: WeakMap<TextureFacts, Turn>
+  /** For the canvas, whose texture is new in each frame, or for no target. */
+  rows: { canvas?: PassRow; none?: PassRow }
 }
 
 export class UnlabelledPasses {
-  readonly #byPipeline = new WeakMap<PipelineFacts, string>()
-  readonly #byShader = new Map<string, string>()
-  /** How many shaders have asked for each name. */
-  readonly #counts = new Map<string, number>()
-  readonly #turns = new Map<string, Turns>()
-  #shaders = 0
+  readonly #madeUp: MadeUpRows
+  readonly #groups = new Map<string, Group>()
+  readonly #scenes: Group[] = []
   #frame = 0
 
-  /** To be called as the pipeline is set, since the function that sets it may give the name. */
-  shaderName(pipeline: PipelineFacts, kind: string): string {
-    let name = this.#byPipeline.get(pipeline)
-    if (name !== undefined) return name
-    const { stages, constants } = pipeline
-    const key = stages.map(({ module, entryPoint }) => `${module.key()} ${entryPoint}`).join()
-    name = this.#byShader.get(key + constants)
-    if (name === undefined && this.#shaders++ < MAX_SHADERS) {
-      const wanted = describe(pipeline, kind)
-      const count = (this.#counts.get(wanted) ?? 0) + 1
-      this.#counts.set(wanted, count)
-      name = count > 1 ? `${wanted} #${count}` : wanted
-      if (key) this.#byShader.set(key + constants, name)
-    }
-    name ??= 'other shaders'
-    this.#byPipeline.set(pipeline, name)
-    return name
+  constructor(log: SceneEntry[]) {
+    this.#madeUp = new MadeUpRows(log)
   }
 
-  /**
-   * `name` for the first target that those shaders draw to in a frame, and `name to target 2` for the
-   * next. A texture can't be the identity, as apps swap and remake them.
-   */
-  withTarget(name: string, target: TextureFacts | undefined, reads: TextureFacts[]): string {
-    if (!target) return name
-    if (target.canvas) return `${name} to canvas`
-    let turns = this.#turns.get(name)
-    if (!turns) {
-      if (this.#turns.size >= MAX_SHADERS) return name
-      this.#turns.set(name, (turns = { list: [], latest: new WeakMap() }))
-    }
-    const turn = this.#turnOf(turns, target, reads)
+  /** Call as the pass ends, since the function that encodes it may give the name. */
+  rowOf(pass: UnlabelledPass): PassRow {
+    const { target, pipelines, kind } = pass
+    if (!target && pipelines.size === 0) return { name: kind }
+    const group = this.#groupOf(pass)
+    if (!group) return OTHER_PASSES
+    if (!target) return (group.rows.none ??= this.#addRow(pass))
+    if (target.canvas) return (group.rows.canvas ??= this.#addRow(pass, 'to canvas'))
+    const turn = this.#turnOf(group, pass, target)
     if (turn.frame !== this.#frame) turn.textures = new WeakSet()
     turn.frame = this.#frame
     turn.textures.add(target)
-    turns.latest.set(target, turn)
-    const number = turns.list.indexOf(turn) + 1
-    return number > 1 ? `${name} to target ${number}` : name
+    group.latestTurns.set(target, turn)
+    return turn.row
   }
 
   afterFrame(): void {
     this.#frame++
   }
 
-  #turnOf({ list, latest }: Turns, target: TextureFacts, reads: TextureFacts[]): Turn {
-    const isFree = (turn: Turn) => turn.frame !== this.#frame
-    // Ping-pong: it reads what it has just drawn, and draws to that one's twin.
-    const same = [target, ...reads.filter((read) => areTwins(read, target))]
-    const running = list.find((turn) => !isFree(turn) && same.some((it) => turn.textures.has(it)))
-    if (running) return running
-    const own = latest.get(target)
-    const free = own && isFree(own) ? own : list.find(isFree)
-    if (free) return free
-    if (list.length < MAX_TARGETS_PER_SHADER) list.push({ textures: new WeakSet(), frame: -1 })
-    return list.at(-1)!
+  #groupOf({ pipelines, hasDepth }: UnlabelledPass): Group | undefined {
+    const shaders = [...new Set([...pipelines].map(shaderKey))].sort()
+    const key = `${hasDepth} ${shaders}`
+    let group = this.#groups.get(key)
+    if (group) return group
+    // What a scene draws comes and goes with the view, and it is still the same pass.
+    if (hasDepth) group = this.#scenes.find((scene) => shaders.some((it) => scene.shaders.has(it)))
+    const hasRoom = this.#groups.size < MAX_GROUPS
+    if (!group && hasRoom) {
+      group = { shaders: new Set(), turns: [], latestTurns: new WeakMap(), rows: {} }
+      if (hasDepth) this.#scenes.push(group)
+    }
+    if (group && hasRoom) this.#groups.set(key, group)
+    for (const shader of hasDepth ? shaders : []) {
+      if (group && group.shaders.size < MAX_SHADERS_REMEMBERED) group.shaders.add(shader)
+    }
+    return group
   }
+
+  #turnOf({ turns, latestTurns }: Group, pass: UnlabelledPass, target: TextureFacts): Turn {
+    const isDue = (turn: Turn) => turn.frame !== this.#frame
+    // Ping-pong: it reads what it has just drawn, and draws to that one's twin.
+    const same = [target, ...pass.reads.filter((read) => areTwins(read, target))]
+    const running = turns.find((turn) => !isDue(turn) && same.some((it) => turn.textures.has(it)))
+    if (running) return running
+    const own = latestTurns.get(target)
+    const due = own && isDue(own) ? own : turns.find(isDue)
+    if (due) return due
+    if (turns.length < MAX_TARGETS_PER_GROUP) {
+      const row = this.#addRow(pass, turns.length > 0 ? `target ${turns.length + 1}` : undefined)
+      turns.push({ row, frame: -1, textures: new WeakSet() })
+    }
+    return turns.at(-1)!
+  }
+
+  /** Such as `advect`, or `drawWater (heights, foam)` where the entry points are only `main`. */
+  #addRow({ pipelines, kind }: UnlabelledPass, targetTrait?: string): PassRow {
+    if (this.#madeUp.isFull()) return OTHER_PASSES
+    const told = [...pipelines].flatMap((pipeline) => tellingName(pipeline) ?? [])
+    const base = pipelines.size === 0 ? kind : listed(told) || null
+    const modules = [...pipelines].flatMap(({ stages }) => stages.map(({ module }) => module))
+    const bindings = [...new Set(modules.flatMap((module) => module.bindings()))]
+    const traits = base ? [] : bindings.slice(0, MAX_BINDINGS_NAMED)
+    const madeUp = this.#madeUp.addMaterial({
+      kind: 'material',
+      base,
+      traits: targetTrait ? [...traits, targetTrait] : traits,
+      hints: bindings.slice(0, MAX_SHADERS_REMEMBERED),
+      isBorrowed: false,
+    })
+    return { name: this.#madeUp.nameOf(madeUp), madeUpId: madeUp.id }
+  }
+}
+
+let unknownPipelines = 0
+
+/** The same for pipelines that run the same code, so that one which is made anew keeps its row. */
+export function shaderKey(pipeline: PipelineFacts): string {
+  const { stages, constants } = pipeline
+  return (pipeline.key ??=
+    stages.length > 0
+      ? stages.map(({ module, entryPoint }) => `${module.key()} ${entryPoint}`).join() + constants
+      : String(unknownPipelines++))
+}
+
+function tellingName({ label, stages }: PipelineFacts): string | undefined {
+  // Only those in a bundle can have a label here.
+  if (label) return plainLabel(label)
+  return stages
+    .slice(0, 1)
+    .map(({ stage, module, entryPoint }) => entryPoint ?? module.onlyEntryPoint(stage))
+    .find((name) => name && !PLAIN_ENTRY_POINT.test(name))
 }
 
 function areTwins(a: TextureFacts, b: TextureFacts): boolean {
   return a.width === b.width && a.height === b.height && a.format === b.format
-}
-
-/** Such as `advect`, or `drawWater (heights, foam)` if its entry points are only `main`. */
-function describe({ stages }: PipelineFacts, kind: string): string {
-  const [first] = stages
-  const entryPoint = first && (first.entryPoint ?? first.module.onlyEntryPoint(first.stage))
-  if (entryPoint && !PLAIN_ENTRY_POINT.test(entryPoint)) return entryPoint
-  const base = drawingFunction() ?? kind
-  const bindings = [...new Set(stages.flatMap(({ module }) => module.bindings()))]
-  return bindings.length > 0 ? `${base} (${bindings.slice(0, MAX_BINDINGS_NAMED).join(', ')})` : base
-}
-
-function drawingFunction(): string | undefined {
-  const name = findCallers(CALLER_DEPTH)[0]?.functionName
-  return name && !PLAIN_FUNCTION.test(name) ? name : undefined
 }
