@@ -118,4 +118,6 @@ function hookSelfDrawing(baseKind: string): Hook {
   }
 }
 
-export const babylon: Engine = { name: 'Babylon.js', adapter, contextPaths: ['_gl', '_device'] }
+export const babylon: Engine = { name: 'Babylon.js', adapter, contextPaths: ['_gl', '_device'],
+ isInstance: (engine) => Array.isArray(engine.scenes),
+ globalMark: 'BABYLON' }

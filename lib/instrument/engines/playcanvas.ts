@@ -99,4 +99,5 @@ export const playcanvas: Engine = {
   name: 'PlayCanvas',
   adapter,
   contextPaths: ['graphicsDevice.gl'],
+  isInstance: (app) => Object.hasOwn(app, 'systems') && Object.hasOwn(app, 'root'),
 }

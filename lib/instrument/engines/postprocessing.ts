@@ -59,4 +59,5 @@ export const postprocessing: Engine = {
   name: 'postprocessing',
   adapter,
   contextPaths: ['renderer.getContext()'],
+  isInstance: isComposer,
 }

@@ -86,6 +86,10 @@ export class ThreePasses {
     if (!target) return undefined
     const given = textureName(target)
     if (!this.#jobs.has(target)) this.#findJob(target, given)
+    // Only for transmission does `render()` itself turn to such a target, which it was never given.
+    if (!this.#jobs.has(target) && !given && this.#renders.length > 0 && hasMipmaps(target)) {
+      return this.#names.distinct(target, 'transmission')
+    }
     return this.#jobs.get(target) ?? this.#sharedTargetJob(target, given) ?? given
   }
 
@@ -95,10 +99,6 @@ export class ThreePasses {
     if (this.#lights) this.#jobs.set(target, this.#shadowJob(this.#lights, target, given))
     // Until it is rendered to, as when it is only cleared, there is nothing to go by.
     else if (render && render.target === target) this.#jobs.set(target, this.#renderJob(render, given))
-    else if (render && !given && isLikeTransmission(target)) {
-      // Only for transmission does `render()` itself turn to such a target.
-      this.#jobs.set(target, this.#names.distinct(target, 'transmission'))
-    }
   }
 
   #shadowJob(lights: Foreign[], target: Foreign, given: string | undefined): string | null {
@@ -160,7 +160,7 @@ function textureName(target: Foreign): string | undefined {
   return target?.texture?.name || target?.depthTexture?.name || undefined
 }
 
-function isLikeTransmission({ texture, isWebGLCubeRenderTarget }: Foreign): boolean {
+function hasMipmaps({ texture, isWebGLCubeRenderTarget }: Foreign): boolean {
   return (
     !isWebGLCubeRenderTarget &&
     texture?.generateMipmaps &&

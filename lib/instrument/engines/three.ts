@@ -26,7 +26,8 @@ export function hookRenderer(renderer: Foreign, names: EngineNames): HookedRende
     const formerName = material.name || material.type
     const name = materialNames.get(material) ?? materialName(material)
     // The node renderer draws every shadow with one material of this name.
-    if (name && !material.isShadowPassMaterial) return names.set(name, object, formerName)
+    const isShadow = material.isShadowPassMaterial || material.isShadowNodeMaterial
+    if (name && !isShadow) return names.set(name, object, formerName)
     const unnamed = {
       kind: name ?? material.type,
       // A depth material stands in for the mesh's own, which may have a name.
@@ -97,4 +98,6 @@ export const three: Engine = {
   name: 'three.js',
   adapter,
   contextPaths: ['getContext()', 'backend.gl', 'backend.device'],
+  isInstance: (renderer) => renderer.isWebGLRenderer || renderer.isWebGPURenderer,
+  globalMark: '__THREE__',
 }

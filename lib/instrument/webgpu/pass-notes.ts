@@ -40,7 +40,8 @@ export interface OpenPass {
   pipelines: Set<PipelineFacts>
   /** The labels of the pipelines that were set on the pass itself, and not in a bundle. */
   labels: string[]
-  materials: Set<string>
+  /** The engine's names, each with its number of draws. */
+  materials: Map<string, number>
   reads: TextureFacts[]
   hasWorked: boolean
   callers: Caller[] | undefined
@@ -81,7 +82,7 @@ export class PassNotes {
       hasDepth: Boolean(descriptor?.depthStencilAttachment),
       pipelines: new Set(),
       labels: [],
-      materials: new Set(),
+      materials: new Map(),
       reads: [],
       hasWorked: false,
       callers: undefined,
@@ -115,7 +116,9 @@ export class PassNotes {
       pass.job = this.#job() ?? pass.job
       this.#noteFirstWork(pass, pass.given ?? material ?? '')
     }
-    if (material && pass.materials.size < MAX_MATERIALS) pass.materials.add(material)
+    if (!material) return
+    const draws = pass.materials.get(material) ?? 0
+    if (draws > 0 || pass.materials.size < MAX_MATERIALS) pass.materials.set(material, draws + 1)
   }
 
   end(pass: OpenPass): void {
@@ -125,14 +128,13 @@ export class PassNotes {
     const { name, madeUpId } = this.#rowOf(pass, labelled)
     pass.work.name = name
     if (!this.#recorder.writer) return
-    const isByEngine = pass.materials.size > 0
     this.#places.note([...pass.parents, name], {
       formerName: labelled || pass.kind,
       madeUpId,
       callers: pass.callers,
       pipelines: pass.pipelines,
-      materials: isByEngine ? pass.materials : labelsOf(pass.pipelines),
-      isByEngine,
+      engineDraws: pass.materials,
+      labels: labelsOf(pass.pipelines),
       target: () => targetOf(pass),
       canvas: pass.result?.texture.canvas,
     })

@@ -26,9 +26,9 @@ export interface EndedPass {
   /** Of its first work, if they were taken. */
   callers: Caller[] | undefined
   pipelines: Iterable<PipelineFacts>
-  materials: Iterable<string>
-  /** If not, the materials are its pipelines' labels. */
-  isByEngine: boolean
+  /** By material. Empty if no engine told of any, and then its pipelines' labels stand in. */
+  engineDraws: Map<string, number>
+  labels: Iterable<string>
   target(): Target | undefined
   canvas: CanvasSize | undefined
 }
@@ -77,12 +77,13 @@ export class PassPlaces {
     let hasChanged = !this.#passes.has(key)
     const known = this.#passes.get(key) ?? this.#add(key, path, pass)
     if (!known) return
-    if (pass.isByEngine && !known.isByEngine) {
+    const { engineDraws } = pass
+    if (engineDraws.size > 0 && !known.isByEngine) {
       // The engine has been found since, and the labels may have named the wrong materials.
       known.materials.clear()
       known.isByEngine = true
     }
-    for (const material of pass.isByEngine === known.isByEngine ? pass.materials : []) {
+    for (const material of known.isByEngine ? engineDraws.keys() : pass.labels) {
       hasChanged = this.#list(known.materials, material, MAX_MATERIALS_LISTED) || hasChanged
     }
     for (const { stages } of pass.pipelines) {
@@ -94,7 +95,10 @@ export class PassPlaces {
     if (!hasChanged) return
     const place = { ...known.place }
     if (known.shaders.size > 0) place.shaders = [...known.shaders]
-    if (known.materials.size > 0) place.materials = [...known.materials]
+    // Their times can't be told apart, so the most drawn is the best guess to put first.
+    const draws = (material: string) => engineDraws.get(material) ?? 0
+    const materials = [...known.materials].sort((a, b) => draws(b) - draws(a))
+    if (materials.length > 0) place.materials = materials
     this.#log.push({ place })
   }
 
