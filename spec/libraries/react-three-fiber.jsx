@@ -23,7 +23,7 @@ const clouds = `
   varying vec2 vUv;
   void main() {
     float sum = 0.0;
-    for (int octave = 1; octave < 600; octave++) sum += sin(vUv.x * float(octave) + cos(sum));
+    for (int octave = 1; octave < 3000; octave++) sum += sin(vUv.x * float(octave) + cos(sum));
     gl_FragColor = vec4(sum * uDensity);
   }`
 

@@ -37,9 +37,9 @@ minimap.texture.name = 'minimap'
 const surroundings = new THREE.Scene().add(mesh())
 
 renderer.setAnimationLoop(() => {
+  renderer.render(scene, camera)
   probe.update(renderer, surroundings)
   renderer.setRenderTarget(minimap)
   renderer.render(surroundings, camera)
   renderer.setRenderTarget(null)
-  renderer.render(scene, camera)
 })

@@ -37,7 +37,7 @@ export class BabylonPasses {
     const enter = (texture: Foreign) => {
       // In two steps, so that there is something to pop even if the second fails.
       jobs.push(undefined)
-      if (!this.#jobs.has(texture)) this.#jobs.set(texture, textureJob(texture, this.#names))
+      if (!this.#jobs.has(texture)) this.#findJobs(texture)
       jobs[jobs.length - 1] = this.#jobs.get(texture)
     }
     this.#names.during(owner, 'render', enter, () => jobs.pop())
@@ -59,6 +59,14 @@ export class BabylonPasses {
       this.#jobs.set(postProcess, name ? job : this.#names.distinct(postProcess, job))
     }
     this.#appliedJob = this.#jobs.get(postProcess)
+  }
+
+  /** For all of its scene at once, so that twins are numbered alike whenever we came. */
+  #findJobs(texture: Foreign): void {
+    for (const each of [...(texture.getScene()?.textures ?? []), texture]) {
+      const isDue = each.isRenderTarget || each === texture
+      if (isDue && !this.#jobs.has(each)) this.#jobs.set(each, textureJob(each, this.#names))
+    }
   }
 
   #passName(): string | undefined {

@@ -40,18 +40,24 @@ const adapter: Adapter = (app, names) => {
   for (const method of ['renderFace', 'applyVsmBlur']) {
     names.during(renderer.shadowRenderer, method, (_, [light]) => lights.push(light), leave)
   }
+  const shadowJobs = new WeakMap<object, string>()
+  function shadowJob(light: Foreign): string {
+    if (!light?._node) return 'shadow maps'
+    // For all at once, so that twins are numbered alike whenever we came.
+    for (const each of shadowJobs.has(light) ? [] : [...(renderer.lights ?? []), light]) {
+      if (!each._node || !each.castShadows) continue
+      shadowJobs.set(each, shadowMapName(names, each._node, LIGHT_KINDS[each._type] ?? 'light'))
+    }
+    return shadowJobs.get(light) ?? 'shadow maps'
+  }
   names.namePasses(() => {
     const name = targetName()
-    return name && jobOf(name, lights[0], names)
+    return name && (SHADOW_TARGET.test(name) ? shadowJob(lights[0]) : jobOf(name))
   })
   return true
 }
 
-function jobOf(targetName: string, light: Foreign, names: EngineNames): string {
-  if (SHADOW_TARGET.test(targetName)) {
-    if (!light?._node) return 'shadow maps'
-    return shadowMapName(names, light._node, LIGHT_KINDS[light._type] ?? 'light')
-  }
+function jobOf(targetName: string): string {
   if (TAA_HISTORY.test(targetName)) return 'TAA'
   const [, camera, number] = EFFECT_INPUT.exec(targetName) ?? []
   if (!number) return targetName

@@ -44,8 +44,9 @@ export class ThreePasses {
   /** Set while WebGLRenderer draws their shadows. */
   #lights: Foreign[] | undefined
   #computeNode: Foreign
-  /** By target. Null if the scene has been searched for its owner in vain. */
+  /** By target. Null if it has no job of its own that can be told. */
   readonly #jobs = new WeakMap<object, string | null>()
+  readonly #soughtMirrors = new WeakSet<object>()
   readonly #composerBuffers = new WeakSet<object>()
 
   constructor(renderer: Foreign, names: EngineNames) {
@@ -86,6 +87,8 @@ export class ThreePasses {
     if (!target) return undefined
     const given = textureName(target)
     if (!this.#jobs.has(target)) this.#findJob(target, given)
+    const outer = this.#renders.at(-2)
+    if (outer && !given && !this.#soughtMirrors.has(target)) this.#findMirror(target, outer)
     // Only for transmission does `render()` itself turn to such a target, which it was never given.
     if (!this.#jobs.has(target) && !given && this.#renders.length > 0 && hasMipmaps(target)) {
       return this.#names.distinct(target, 'transmission')
@@ -115,8 +118,11 @@ export class ThreePasses {
   #renderJob({ root, camera, target }: Render, given: string | undefined): string | null {
     const names = this.#names
     if (given ? SHADOW_TEXTURE.test(given) : root.overrideMaterial?.isShadowNodeMaterial) {
-      const light = findIn(root, ({ shadow }) => shadow?.camera === camera)
-      return light ? this.#lightName(light) : names.distinct(target, given ?? 'shadow map')
+      // All of them, so that twins are numbered alike whenever we came.
+      const lights = allIn(root, ({ castShadow, shadow }) => castShadow && shadow)
+      const lightNames = lights.map((light) => this.#lightName(light))
+      const name = lightNames[lights.findIndex(({ shadow }) => shadow.camera === camera)]
+      return name ?? names.distinct(target, given ?? 'shadow map')
     }
     if (given === 'output' && /^(Pass \/ Depth|depth)$/.test(target.depthTexture?.name)) {
       return names.distinct(target, 'scene pass')
@@ -126,9 +132,16 @@ export class ThreePasses {
     if (camera?.parent?.type === 'CubeCamera') {
       return names.distinct(target, withName('cube camera', camera.parent))
     }
-    const outer = this.#renders.at(-2)
-    const mirror = outer && findIn(outer.root, (object) => mirrorJob(object, target))
-    return mirror ? names.distinct(target, withName(mirrorJob(mirror, target)!, mirror)) : null
+    return null
+  }
+
+  /** A mirror renders as it is about to be drawn, so it is in the scene of the render around. */
+  #findMirror(target: Foreign, outer: Render): void {
+    this.#soughtMirrors.add(target)
+    const [mirror] = allIn(outer.root, (object) => mirrorJob(object, target))
+    if (!mirror) return
+    const job = withName(mirrorJob(mirror, target)!, mirror)
+    this.#jobs.set(target, this.#names.distinct(target, job))
   }
 
   /** For a target that several passes take turns at, and that is named for the running one. */
@@ -136,6 +149,8 @@ export class ThreePasses {
     if (this.effect && (given ? EFFECT_TEXTURE.test(given) : this.#renders.length < 2)) {
       return this.effect
     }
+    // We came in the middle of these shadows, and have not seen their lights.
+    if (given === '.shadowMap') return 'shadow map'
     const root = this.#renders.at(-1)?.root
     // WebGPURenderer draws here in place of the canvas, and converts the colours afterwards.
     if (target.isPostProcessingRenderTarget) return root?.isScene ? MAIN_SCENE : undefined
@@ -183,8 +198,8 @@ function withName(job: string, object: Foreign): string {
   return name ? `${job} (${name})` : job
 }
 
-function findIn(root: Foreign, matches: (object: Foreign) => unknown): Foreign {
-  let found: Foreign
-  root.traverse?.((object: Foreign) => (found ??= matches(object) ? object : undefined))
+function allIn(root: Foreign, matches: (object: Foreign) => unknown): Foreign[] {
+  const found: Foreign[] = []
+  root.traverse?.((object: Foreign) => matches(object) && found.push(object))
   return found
 }

@@ -1,0 +1,126 @@
+import { useBrowser } from '../support/browser.js'
+import { ROOT } from '../support/cli.js'
+import { buildEnginePages } from '../support/engine-pages.mjs'
+import { lineOf, useLibraryPages } from '../support/libraries.js'
+import { formerPathOf, placeOf, rowsUnder } from '../support/rows.js'
+
+const recordLibrary = useLibraryPages()
+const SHADOWS = ['shadow map (DirectionalLight)', 'shadow map (DirectionalLight) #2']
+const CONES = 'MeshStandardMaterial (ConeGeometry)'
+
+test.each([
+  ['three', 'canvas', ['transmission']],
+  ['three-r128', 'canvas', []],
+  ['three-webgpu?webgl', 'main scene', ['canvas']],
+])('%s: unnamed things say what they are, and lights have a row each', async (page, main, more) => {
+  const { report, top, scene, status } = await recordLibrary(page)
+  expect(status.engine).toBe('three.js')
+  expect(top.path).toEqual(['frame', main, CONES])
+  expect(top.stack[0].line).toBe(lineOf(`${page.split('?')[0]}.js`, 'renderer.render('))
+  expect(rowsUnder(report).sort()).toEqual([...SHADOWS, main, ...more].sort())
+  expect(rowsUnder(report).filter((name) => SHADOWS.includes(name))).toEqual(SHADOWS)
+  expect(rowsUnder(report, main)).toEqual(
+    expect.arrayContaining([
+      'MeshStandardMaterial (BoxGeometry)',
+      'MeshLambertMaterial (InstancedMesh of BoxGeometry)',
+      'PointsMaterial (Points)',
+      'LineBasicMaterial (Line)',
+      'SpriteMaterial (Sprite)',
+    ]),
+  )
+  expect(formerPathOf(scene, main, CONES).at(-1)).toBe('MeshStandardMaterial')
+})
+
+test("the user's names are kept or borrowed, and other targets go by their jobs", async () => {
+  const { report, scene } = await recordLibrary('three-targets')
+  expect(rowsUnder(report)).toEqual([
+    'sun.shadowMap',
+    'shadow map (Lamp)',
+    'shadow map (PointLight)',
+    'canvas',
+    'reflection',
+    'cube camera',
+    'minimap',
+  ])
+  expect(rowsUnder(report, 'reflection').sort()).toEqual([
+    'Car',
+    'MeshLambertMaterial (BoxGeometry)',
+    'Paint',
+    'Wheel',
+  ])
+  expect(formerPathOf(scene, 'shadow map (Lamp)', 'Car')).toEqual([
+    '.shadowMap',
+    'MeshDepthMaterial',
+  ])
+  expect(placeOf(scene, 'canvas', 'Paint').formerPath).toBeUndefined()
+})
+
+test('react-three-fiber: six unnamed shaders have six rows', async () => {
+  const { report, top } = await recordLibrary('react-three-fiber')
+  expect(top.path).toEqual(['frame', 'canvas', 'ShaderMaterial (uDensity, PlaneGeometry)'])
+  expect(rowsUnder(report, 'canvas')).toHaveLength(6)
+})
+
+test.each(['', '?own'])("three.js's composer%s: swapping buffers makes no rows", async (query) => {
+  const { report, top } = await recordLibrary(`three-composer${query}`, { frames: 4 })
+  expect(top.path).toEqual(['frame', 'post-processing', 'ShaderMaterial (tDiffuse, uSmear)'])
+  expect(rowsUnder(report)).toEqual([
+    'main scene',
+    'post-processing',
+    'post-processing (VignetteShader)',
+    'canvas',
+  ])
+})
+
+describe('pmndrs postprocessing', () => {
+  const SMEAR = 'EffectPass (SmearEffect)'
+  const PASSES = [
+    'RenderPass',
+    'shadow map (DirectionalLight)',
+    'BloomEffect',
+    'EffectPass (BloomEffect, SepiaEffect)',
+    SMEAR,
+    'canvas',
+  ]
+
+  test('passes and effects have their names, though minified', async () => {
+    const { report, top, scene, status } = await recordLibrary('postprocessing')
+    expect(status.engine).toBe('three.js and postprocessing')
+    expect(top.path).toEqual(['frame', SMEAR, SMEAR])
+    expect(rowsUnder(report)).toEqual(PASSES)
+    expect(rowsUnder(report, 'canvas')).toEqual(['EffectPass (VignetteEffect, NoiseEffect)'])
+    expect(formerPathOf(scene, SMEAR, SMEAR)).toEqual(['EffectComposer.Buffer', 'EffectMaterial'])
+  })
+
+  describe('under instrument()', () => {
+    const session = useBrowser()
+
+    test('the composer stands for its renderer too, and the undo leaves nothing', async () => {
+      buildEnginePages(ROOT, ['postprocessing'], 'spec/libraries')
+      const page = await session.open('/spec/libraries/build/postprocessing.html')
+      await page.addScriptTag({ url: '/dist/webgl-profiler.js' })
+      await page.waitForFunction(() => window.composer)
+      const { report, isUndone } = await page.evaluate(async () => {
+        const { composer, gl } = window
+        const { renderer, passes } = composer
+        renderer.setAnimationLoop(null)
+        const methods = () => [composer, renderer, ...passes].map(({ render }) => render)
+        const before = methods()
+        const profiler = new WebGLProfiler(gl)
+        const undo = WebGLProfiler.instrument(profiler, { engine: composer })
+        profiler.start()
+        for (let frame = 0; frame < 3; frame++) {
+          profiler.beginFrame()
+          composer.render()
+          profiler.endFrame()
+          await new Promise(requestAnimationFrame)
+        }
+        undo()
+        const isUndone = methods().every((method, index) => method === before[index])
+        return { report: await profiler.report(), isUndone }
+      })
+      expect(rowsUnder(report)).toEqual(PASSES)
+      expect(isUndone).toBe(true)
+    })
+  })
+})

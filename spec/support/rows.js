@@ -1,0 +1,23 @@
+// Reads the rows of a recorded library page.
+
+/** The names of the rows right under `path`, which leaves out `frame`. Clears and the like don't count. */
+export function rowsUnder({ scopes }, ...path) {
+  const isChild = (scope) =>
+    scope.path.length === path.length + 2 && path.every((name, at) => scope.path[at + 1] === name)
+  return scopes
+    .filter((scope) => scope.path[0] === 'frame' && isChild(scope))
+    .map((scope) => scope.path.at(-1))
+    .filter((name) => !['clear', 'blit', 'uploads', 'mipmaps'].includes(name))
+}
+
+export function placeOf({ places }, ...path) {
+  const place = places.find((each) => each.path.join('\n') === ['frame', ...path].join('\n'))
+  expect(place).toBeDefined()
+  return place
+}
+
+/** The path that the first release gave the row, without `frame`. */
+export function formerPathOf(scene, ...path) {
+  const place = placeOf(scene, ...path)
+  return (place.formerPath ?? place.path).slice(1)
+}
