@@ -9,6 +9,7 @@ import { phaser } from './phaser.js'
 import { pixi7 } from './pixi-7.js'
 import { pixi } from './pixi.js'
 import { playcanvas } from './playcanvas.js'
+import { postprocessing } from './postprocessing.js'
 import { three } from './three.js'
 
 export const ENGINES: Engine[] = [
@@ -23,4 +24,5 @@ export const ENGINES: Engine[] = [
   phaser,
   phaser3,
   playcanvas,
+  postprocessing,
 ]
