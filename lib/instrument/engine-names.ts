@@ -60,12 +60,28 @@ export class EngineNames {
   formerPass: () => string | undefined = () => undefined
   readonly #crowds = new Crowds()
   readonly #passNamers: (() => string | undefined)[] = []
+  readonly #resourceNamers: ((resource: object) => string | undefined)[] = []
   readonly #distinctNames = new WeakMap<object, string>()
   readonly #ownersByName = new Map<string, number>()
 
   /** `namer` is asked, at a clear and where a draw may open a scope, for the running pass's name. */
   namePasses(namer: () => string | undefined): void {
     this.#passNamers.unshift(namer)
+  }
+
+  /** `namer` is asked, after a slow or large upload, about the texture or buffer that it filled. */
+  nameResources(namer: (resource: object) => string | undefined): void {
+    this.#resourceNamers.push(namer)
+  }
+
+  resourceName(resource: object): string | undefined {
+    return this.#resourceNamers.map((namer) => namer(resource)).find(Boolean)
+  }
+
+  /** What the engine is about to draw, in the user's words as far as it has any. */
+  subject(): string | undefined {
+    const subject = this.label?.nearestName ?? this.material
+    return subject ? String(subject) : undefined
   }
 
   /** The engine that was hooked last is asked first. */

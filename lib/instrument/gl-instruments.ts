@@ -4,16 +4,18 @@ import { CallObserver } from '../intercept/calls.js'
 import { GlCalls, type WatchedContext } from '../intercept/gl-calls.js'
 import { watchTicks } from '../intercept/ticks.js'
 import { undoWhenCollected, type Undo } from '../intercept/wraps.js'
-import type { SceneEntry } from '../model/scene-log.js'
 import type { Recorder } from '../recorder/recorder.js'
 import type { QueryPool } from '../timers/query-pool.js'
 import { AutoFrames } from './auto-frames.js'
-import { blockingCalls, BlockingCalls } from './blocking-calls.js'
 import { EngineNames } from './engine-names.js'
 import { ENGINES } from './engines/index.js'
 import { GlScopes, scopeCalls } from './gl-scopes.js'
 import { GlNames } from './names/gl-names.js'
 import { PageQueries, PageQueryCalls } from './page-queries.js'
+import { blockingCalls, BlockingCalls } from './stalls/blocking-calls.js'
+import { compileCalls, GlCompiles } from './stalls/gl-compiles.js'
+import { GlUploads, uploadCalls } from './stalls/gl-uploads.js'
+import { StallWriter, type Logs } from './stalls/stall-writer.js'
 import type { Detail, WorkObserver } from './work.js'
 
 /** What one context is to be instrumented with. */
@@ -24,7 +26,7 @@ export interface GlAttachment {
   detail: Detail
   /** The page has made no call on the context yet. */
   isNew: boolean
-  sceneLog: SceneEntry[]
+  logs: Logs
   workObserver?: WorkObserver
 }
 
@@ -32,20 +34,23 @@ export interface GlAttachment {
 export class GlInstruments {
   readonly calls = new GlCalls()
   readonly scopeCalls = new CallObserver(scopeCalls())
+  readonly compileCalls = new CallObserver(compileCalls())
+  readonly uploadCalls = new CallObserver(uploadCalls())
   readonly blockingCalls = new CallObserver(blockingCalls())
   readonly queryCalls = new PageQueryCalls()
+  /** The earlier are told before a call first, and after it last. */
+  readonly #inOrder = [this.scopeCalls, this.compileCalls, this.uploadCalls, this.blockingCalls]
   readonly #unwatchTicks = watchTicks()
 
   /** For use before the page's scripts, which may save the methods that they find. */
   prepare(): void {
-    this.calls.prepare([this.scopeCalls, this.blockingCalls, this.queryCalls.observer])
+    this.calls.prepare([...this.#inOrder, this.queryCalls.observer])
   }
 
   /** Leaves the wrappers of the query calls until the page has read what we answered. */
   undoOnceRead(): void {
     this.calls.undo()
-    this.scopeCalls.undo()
-    this.blockingCalls.undo()
+    for (const observer of this.#inOrder) observer.undo()
     this.queryCalls.undoOnceRead()
     this.#unwatchTicks()
   }
@@ -64,15 +69,28 @@ export class InstrumentedContext {
   readonly #undos: Undo[]
 
   constructor(instruments: GlInstruments, attachment: GlAttachment) {
-    const { pool, recorder, detail, isNew, sceneLog, workObserver } = attachment
+    const { pool, recorder, detail, isNew, logs, workObserver } = attachment
     const watched = instruments.calls.watch(pool.gl, isNew)
     const queries = new PageQueries(watched, pool, recorder, instruments.queryCalls)
     const frames = new AutoFrames(recorder)
-    const blocking = new BlockingCalls(recorder)
-    const workObservers = [...(workObserver ? [workObserver] : []), frames, blocking]
-    this.#names = new GlNames(watched, recorder, this.#engine, sceneLog)
-    const scopes = new GlScopes(watched, recorder, detail, this.#engine, this.#names, workObservers)
+    const stalls = new StallWriter(recorder, logs, frames.loops)
+    const rows = () => scopes
+    const compiles = new GlCompiles(pool.gl, watched.programs, stalls, this.#engine, rows)
+    const blocking = new BlockingCalls(recorder, stalls, compiles, rows, watched.constants)
+    const workObservers = [...(workObserver ? [workObserver] : []), frames, blocking, stalls]
+    this.#names = new GlNames(watched, recorder, this.#engine, logs.sceneLog)
+    const scopes: GlScopes = new GlScopes(
+      watched,
+      recorder,
+      detail,
+      this.#engine,
+      this.#names,
+      compiles,
+      workObservers,
+    )
     watched.observe(instruments.scopeCalls, scopes)
+    watched.observe(instruments.compileCalls, compiles)
+    watched.observe(instruments.uploadCalls, new GlUploads(pool.gl, stalls, this.#engine))
     watched.observe(instruments.blockingCalls, blocking)
     undoWhenCollected(pool.gl, this.#engine.wraps)
     this.watched = watched
@@ -82,6 +100,8 @@ export class InstrumentedContext {
       recorder.observe(scopes),
       recorder.observe(this.#names),
       recorder.observe(blocking),
+      recorder.observe(compiles),
+      recorder.observe(stalls),
       recorder.observe(queries),
       () => queries.detach(),
       () => watched.detach(),

@@ -13,22 +13,22 @@ import {
 import type { WatchedContext } from '../intercept/gl-calls.js'
 import { tickStartMs } from '../intercept/ticks.js'
 import { DRAWS } from '../model/counters.js'
+import { COMPILES } from '../model/stalls.js'
 import type { RecorderObserver } from '../recorder/observer.js'
 import type { Recorder } from '../recorder/recorder.js'
 import type { Session } from '../recorder/session.js'
 import type { EngineNames } from './engine-names.js'
 import type { GlNames } from './names/gl-names.js'
 import { GuessedPasses } from './names/guessed-passes.js'
-import { DETAILS, type Detail, type WorkKind, type WorkObserver } from './work.js'
+import { ScopeOpener } from './scope-opener.js'
+import type { GlCompiles, Undrawn } from './stalls/gl-compiles.js'
+import { DETAILS, type Detail, type StallRows, type WorkKind, type WorkObserver } from './work.js'
 
 const UNIFORM_BUFFER = 0x8a11
-const OUTSIDE = 'outside frames'
 const UNTIMED_NOTE = "Drivers often don't time clears and uploads."
 const PASS_NOTE = 'Uploads, copies and read-backs count with the pass that they follow.'
 /** Reading the clock at every draw would cost more than the rest of its wrapper. */
 const DRAWS_PER_CLOCK_READING = 8
-/** Script that runs for this long between two materials is no part of their pass either. */
-const PASS_BREAK_MS = 4
 
 const afterWork = (scopes: GlScopes) => scopes.afterWork()
 const inPass = (scope: string) => ({
@@ -61,7 +61,7 @@ export function scopeCalls(): CallTable<GlScopes> {
   }
 }
 
-export class GlScopes implements RecorderObserver {
+export class GlScopes implements RecorderObserver, StallRows {
   readonly #bindings: GlBindings
   readonly #recorder: Recorder
   readonly #engine: EngineNames
@@ -70,7 +70,8 @@ export class GlScopes implements RecorderObserver {
   readonly #levels: number
   readonly #names: GlNames
   readonly #guessed = new GuessedPasses()
-  readonly #wanted: string[] = []
+  readonly #opener: ScopeOpener
+  readonly #compiles: GlCompiles
   /** The engine's name and the count of bindings behind the open scope of a draw. */
   #shownMaterial: string | undefined
   #shownAt = -1
@@ -88,12 +89,15 @@ export class GlScopes implements RecorderObserver {
     detail: Detail,
     engine: EngineNames,
     names: GlNames,
+    compiles: GlCompiles,
     workObservers: WorkObserver[],
   ) {
     this.#bindings = context.bindings
     this.#recorder = recorder
     this.#engine = engine
     this.#names = names
+    this.#compiles = compiles
+    this.#opener = new ScopeOpener(recorder)
     this.#workObservers = workObservers
     this.#levels = Math.min(DETAILS.indexOf(detail) + 1, recorder.settings.level)
     if (recorder.writer) this.afterStart(recorder.session!)
@@ -116,7 +120,11 @@ export class GlScopes implements RecorderObserver {
       this.#shownMaterial === engine.material &&
       session!.autoScopes.path.length > 0
     if (isInScope) this.#countDraw(session!)
-    else if (this.#isRecording('draw')) this.#showDraw(call)
+    else {
+      const isRecording = this.#isRecording('draw')
+      const newProgram = this.#compiles.takeFirstDraw(this.#bindings.program)
+      if (isRecording) this.#showDraw(call, newProgram)
+    }
     if (engine.isForNextDraw) engine.clear()
   }
 
@@ -127,7 +135,7 @@ export class GlScopes implements RecorderObserver {
     const names = this.#names
     names.nameClear(scope === 'blit')
     // A guess gets a scope of its own, since it may be renamed.
-    if (names.isGuess && !this.#isPassShown()) this.#closePass()
+    if (names.isGuess && !this.#isPassShown()) this.#opener.closeFirst()
     const depth = Math.min(2, this.#levels)
     const opened = this.#show(2, NaN, names.pass, scope)
     if (opened > 0) names.notePlaces(depth, false)
@@ -152,20 +160,39 @@ export class GlScopes implements RecorderObserver {
     if (this.#isWorkShown) this.#recorder.session!.autoScopes.noteWork(this.#clock.now())
   }
 
+  openStallRow(name: string, startMs: number = NaN): boolean {
+    if (!this.#isRecording('transfer')) return false
+    this.#shownTarget = -1
+    if (this.#show(1, startMs, name) > 0) this.#names.notePlaces(0, false)
+    return true
+  }
+
+  noteStallRowEnd(timeMs: number): void {
+    this.#recorder.session!.autoScopes.noteWork(timeMs)
+  }
+
   #isRecording(kind: WorkKind): boolean {
     this.#shownAt = -1
     for (const observer of this.#workObservers) observer.beforeWork(kind)
     return this.#recorder.writer !== null
   }
 
-  #showDraw(call: string): void {
-    const engine = this.#engine
+  #showDraw(call: string, newProgram: Undrawn | undefined): void {
     const setUpMs = this.#setUpMs()
-    this.#showPassAndMaterial(setUpMs, call)
+    const isPassShown = this.#isPassShown()
+    const names = this.#names
+    names.nameDraw(this.#levels > 1 || newProgram !== undefined)
+    const wasGuessed =
+      names.destination && this.#guessed.settle(names.destination.surface, names.pass)
+    if (wasGuessed && isPassShown) this.#opener.noteFirstRenamed(names.pass)
+    const isApart = newProgram && this.#levels > 1 && this.#compiles.isPastLoading()
+    if (isApart) this.#showFirstDraw()
+    else this.#showInPass(call, setUpMs, !isPassShown || !this.#isTargetNamed)
+    if (newProgram) this.#compiles.noteFirstDraw(newProgram, names.material, this.#usualPath())
     this.#drawsInScope = 0
     this.#countDraw(this.#recorder.session!)
-    if (this.#levels === 3) return
-    this.#shownMaterial = engine.material
+    if (isApart || this.#levels === 3) return
+    this.#shownMaterial = this.#engine.material
     this.#shownAt = this.#bindings.changes
   }
 
@@ -185,15 +212,8 @@ export class GlScopes implements RecorderObserver {
     return earliestMs < Infinity ? earliestMs : this.#clock.now()
   }
 
-  #showPassAndMaterial(setUpMs: number, call: string): void {
+  #showInPass(call: string, setUpMs: number, isFirstInPass: boolean): void {
     const names = this.#names
-    const isPassShown = this.#isPassShown()
-    const isFirstInPass = !isPassShown || !this.#isTargetNamed
-    names.nameDraw(this.#levels > 1)
-    const wasGuessed =
-      names.destination && this.#guessed.settle(names.destination.surface, names.pass)
-    const { path } = this.#recorder.session!.autoScopes
-    if (wasGuessed && isPassShown) path[path[0] === OUTSIDE ? 1 : 0] = names.pass
     // With passes only, the timer switches where the target changes and nowhere else.
     if (this.#levels === 1 && !isFirstInPass) return
     const object = String(this.#engine.object?.name || call)
@@ -204,45 +224,26 @@ export class GlScopes implements RecorderObserver {
     this.#isTargetNamed = true
   }
 
+  /** Drivers finish compiling in it, so it would spoil the figures of its pass and material. */
+  #showFirstDraw(): void {
+    this.#shownTarget = -1
+    if (this.#show(2, NaN, COMPILES, this.#names.material) > 0) this.#names.noteFirstDrawPlaces()
+  }
+
+  /** Of the running draw, down to its material, wherever it is shown this time. */
+  #usualPath(): string[] {
+    const path = this.#recorder.openPath()
+    const shown = path.at(-2) === COMPILES ? 2 : this.#levels
+    const own = [this.#names.pass, this.#names.material].slice(0, this.#levels)
+    return [...path.slice(0, path.length - shown), ...own]
+  }
+
   /** Whether the open scopes are those of the target that is bound. */
   #isPassShown(): boolean {
-    const isOpen = this.#recorder.session!.autoScopes.path.length > 0
-    return isOpen && this.#shownTarget === this.#bindings.targetVersion
+    return this.#opener.isAnyOpen() && this.#shownTarget === this.#bindings.targetVersion
   }
 
-  #closePass(): void {
-    const { autoScopes } = this.#recorder.session!
-    autoScopes.closeUncut(autoScopes.path[0] === OUTSIDE ? 1 : 0)
-  }
-
-  /**
-   * Switches the timer only if the path has changed, or if each draw is to have a scope. Returns how
-   * many of the named levels it opened in the recording.
-   */
   #show(levels: number, setUpMs: number, first: string, second?: string, third?: string): number {
-    const { writer, autoScopes } = this.#recorder.session!
-    const { path } = autoScopes
-    const depth = Math.min(levels, this.#levels)
-    const isOutside =
-      path.length > 0 ? path[0] === OUTSIDE : writer.depth + writer.skippedDepth === 0
-    const from = isOutside ? 1 : 0
-    const isSame =
-      depth < 3 &&
-      path.length === from + depth &&
-      (depth < 1 || path[from] === first) &&
-      (depth < 2 || path[from + 1] === second)
-    if (isSame) return 0
-    const wanted = this.#wanted
-    wanted[0] = OUTSIDE
-    wanted[from] = first
-    wanted[from + 1] = second!
-    wanted[from + 2] = third!
-    wanted.length = from + depth
-    const isAfterBreak = (setUpMs || this.#clock.now()) - autoScopes.lastWorkMs > PASS_BREAK_MS
-    const keep = isAfterBreak ? from : from + 2
-    let kept = from
-    while (kept < keep && kept < path.length && path[kept] === wanted[kept]) kept++
-    autoScopes.show(wanted, keep, setUpMs)
-    return writer.skippedDepth > 0 ? 0 : wanted.length - kept
+    return this.#opener.show(Math.min(levels, this.#levels), setUpMs, first, second, third)
   }
 }

@@ -11,3 +11,10 @@ export interface WorkObserver {
   /** WebGPU gives the `name` of the pass or copy. */
   beforeWork(kind: WorkKind, name?: string): void
 }
+
+/** Gives a stall a row of its own, beside the passes. */
+export interface StallRows {
+  /** As from `startMs` on the CPU's track, if it is over already. Returns whether the profiler runs. */
+  openStallRow(name: string, startMs?: number): boolean
+  noteStallRowEnd(timeMs: number): void
+}

@@ -5,6 +5,7 @@ import type { GL } from '../timers/gl-context.js'
 import { CallObserver, type CallTable } from './calls.js'
 import { ERROR_CALLS, findEarlierExtensions } from './earlier-extensions.js'
 import { bindingCalls, GlBindings } from './gl-bindings.js'
+import { GlConstants } from './gl-constants.js'
 import { GlPrograms, programCalls } from './gl-programs.js'
 import { GlSurfaces, surfaceCalls } from './gl-surfaces.js'
 
@@ -74,6 +75,7 @@ export class WatchedContext {
   readonly bindings: GlBindings
   readonly surfaces: GlSurfaces
   readonly programs: GlPrograms
+  readonly constants: GlConstants
   readonly #isBehindProxy: boolean
   readonly #watchers: ((extension: object) => void)[] = []
   readonly #restoreListeners: (() => void)[] = []
@@ -88,6 +90,7 @@ export class WatchedContext {
     this.bindings = new GlBindings(gl)
     this.surfaces = new GlSurfaces(gl, this.bindings)
     this.programs = new GlPrograms(gl)
+    this.constants = new GlConstants(gl)
     this.#isBehindProxy = !isRealContext(gl)
     gl.canvas?.addEventListener?.(RESTORED, this.#afterRestore, true)
   }

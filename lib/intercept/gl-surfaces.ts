@@ -5,23 +5,13 @@ import type { GL } from '../timers/gl-context.js'
 import { ownCalls } from '../timers/own-calls.js'
 import { rowsFor, type CallTable } from './calls.js'
 import type { GlBindings } from './gl-bindings.js'
+import { boundTexture } from './gl-bound.js'
 
 const READ_FRAMEBUFFER = 0x8ca8
 const DRAW_FRAMEBUFFER = 0x8ca9
 const RENDERBUFFER_BINDING = 0x8ca7
 export const DEPTH_ATTACHMENT = 0x8d00
 export const DEPTH_STENCIL_ATTACHMENT = 0x821a
-const TEXTURE_BINDING_CUBE_MAP = 0x8514
-const CUBE_MAP_AND_FACES = [0x8513, 0x8515, 0x8516, 0x8517, 0x8518, 0x8519, 0x851a]
-/** By a texture's target, the parameter that gives what is bound to it. */
-const BINDINGS_2D = new Map([
-  [0x0de1, 0x8069],
-  ...CUBE_MAP_AND_FACES.map((target) => [target, TEXTURE_BINDING_CUBE_MAP] as const),
-])
-const BINDINGS_3D = new Map([
-  [0x806f, 0x806a],
-  [0x8c1a, 0x8c1d],
-])
 /** With fewer, `texImage2D` is given an image and no size. */
 const SIZED_IMAGE_ARGUMENTS = 9
 
@@ -95,9 +85,15 @@ export class GlSurfaces {
     else attachments.delete(point)
   }
 
-  /** The browser answers for a binding on the spot. */
-  define(binding: number | undefined, storage: Storage): void {
-    const object = binding && this.#gl.getParameter(binding)
+  defineTexture(target: number, is3D: boolean, storage: Storage): void {
+    this.#define(boundTexture(this.#gl, target, is3D), storage)
+  }
+
+  defineRenderbuffer(storage: Storage): void {
+    this.#define(this.#gl.getParameter(RENDERBUFFER_BINDING), storage)
+  }
+
+  #define(object: object | null, storage: Storage): void {
     if (!object) return
     const surface = this.surfaceOf(object)
     surface.storage = storage
@@ -106,19 +102,16 @@ export class GlSurfaces {
 }
 
 export function surfaceCalls(): CallTable<GlSurfaces> {
-  const storageRow = (bindings: Map<number, number>): CallTable<GlSurfaces>[string] => ({
+  const storageRow = (is3D: boolean): CallTable<GlSurfaces>[string] => ({
     before: (surfaces, [target, , format, width, height]) =>
-      surfaces.define(bindings.get(target), { width, height, format, samples: 0 }),
+      surfaces.defineTexture(target, is3D, { width, height, format, samples: 0 }),
   })
-  const imageRow = (
-    bindings: Map<number, number>,
-    typeAt: number,
-  ): CallTable<GlSurfaces>[string] => ({
+  const imageRow = (is3D: boolean, typeAt: number): CallTable<GlSurfaces>[string] => ({
     before(surfaces, args) {
       const [target, level, format, width, height] = args
       if (level !== 0 || args.length < SIZED_IMAGE_ARGUMENTS) return
       const type = args[typeAt]
-      surfaces.define(bindings.get(target), { width, height, format, type, samples: 0 })
+      surfaces.defineTexture(target, is3D, { width, height, format, type, samples: 0 })
     },
   })
   return {
@@ -132,17 +125,17 @@ export function surfaceCalls(): CallTable<GlSurfaces> {
     framebufferTextureLayer: {
       before: (surfaces, [target, point, texture]) => surfaces.attach(target, point, texture),
     },
-    texImage2D: imageRow(BINDINGS_2D, 7),
-    texImage3D: imageRow(BINDINGS_3D, 8),
-    texStorage2D: storageRow(BINDINGS_2D),
-    texStorage3D: storageRow(BINDINGS_3D),
+    texImage2D: imageRow(false, 7),
+    texImage3D: imageRow(true, 8),
+    texStorage2D: storageRow(false),
+    texStorage3D: storageRow(true),
     renderbufferStorage: {
       before: (surfaces, [, format, width, height]) =>
-        surfaces.define(RENDERBUFFER_BINDING, { width, height, format, samples: 0 }),
+        surfaces.defineRenderbuffer({ width, height, format, samples: 0 }),
     },
     renderbufferStorageMultisample: {
       before: (surfaces, [, samples, format, width, height]) =>
-        surfaces.define(RENDERBUFFER_BINDING, { width, height, format, samples }),
+        surfaces.defineRenderbuffer({ width, height, format, samples }),
     },
   }
 }

@@ -18,6 +18,8 @@ const REQUEST = 'requestAnimationFrame'
 let tick: Turn | null = null
 /** The queue whose last callback ends the running tick. */
 let tickQueue: CallbackQueue | null = null
+/** When the page asked for the next tick, or the last one ended, or the page came into view. */
+let awaitedSinceMs = 0
 let watchers = 0
 let undos: Undo[] = []
 
@@ -33,7 +35,8 @@ export function knownTurn(): Turn | null {
 
 /** Follows ticks and tasks until every caller has used the undo that it was given. */
 export function watchTicks(): Undo {
-  if (watchers++ === 0) undos = [wrapRequests(), wrapTasks(), publishTick(() => tick), endTick]
+  if (watchers++ === 0)
+    undos = [wrapRequests(), wrapTasks(), watchVisibility(), publishTick(() => tick), endTick]
   let isWatching = true
   return () => {
     if (!isWatching) return
@@ -47,6 +50,17 @@ function endTick(): void {
   tick = tickQueue = null
   tickStartMs = NaN
   ended?.end()
+  restartWait()
+}
+
+function restartWait(): void {
+  awaitedSinceMs = performance.now()
+}
+
+/** A hidden page gets no ticks, and is not waiting for one. */
+function watchVisibility(): Undo {
+  globalThis.document?.addEventListener('visibilitychange', restartWait)
+  return () => globalThis.document?.removeEventListener('visibilitychange', restartWait)
 }
 
 interface Scheduler {
@@ -71,6 +85,7 @@ class CallbackQueue {
       this.beforeCallback(source)
       callback(...args)
     })
+    if (!isTickAwaited && !tick) restartWait()
     if (this.scheduler === globalThis) isTickAwaited = true
     this.#wasAskedOutsideTick ||= tick === null
     this.goLast()
@@ -101,6 +116,7 @@ class CallbackQueue {
     const begun = (tick = new Turn(source, performance.now(), true))
     // eslint-disable-next-line @typescript-eslint/no-this-alias
     tickQueue = this
+    if (source === 'animation') begun.dueMs = awaitedSinceMs
     tickStartMs = begun.startMs
     tickCount++
     // In case a callback from before we attached has moved ours on to the next tick, or the session

@@ -18,6 +18,8 @@ export class Turn {
   readonly begunWaits: GpuWait[] = []
   /** The promises whose settling began it. */
   readonly endedWaits: GpuWait[] = []
+  /** For an animation tick, since when the page had been waiting for it. */
+  dueMs: number | undefined
   #endListeners: (() => void)[] = []
 
   constructor(

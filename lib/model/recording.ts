@@ -2,6 +2,7 @@
 
 import type { Scene } from './scene.js'
 import type { Spans } from './spans.js'
+import type { Cause, Stall } from './stalls.js'
 
 export const NS_PER_MS = 1e6
 
@@ -34,6 +35,10 @@ export interface Root {
   outlier?: true
   /** How far the root's true start on the GPU may be from where it is drawn. */
   uncertaintyNs?: number
+  /** Since when the page had been waiting to draw it, from its start: 0 or less. Absent if it was drawn on demand. */
+  dueNs?: number
+  /** Those in it, and since the frame before. */
+  stalls?: Stall[]
   /** WebGPU, once stacked: the time that its passes add. */
   addedNs?: number
   /** WebGPU, once stacked: the union of its passes. */
@@ -91,6 +96,10 @@ export interface RecordingFacts {
   strayFrames?: number
   /** Where automatic scopes are drawn. Only the first track of a saved recording has it. */
   scene?: Scene
+  /** Of the roots' stalls. Absent if those were not watched. Only the first track of a saved recording has it. */
+  causes?: Record<string, Cause>
+  /** Those that gave names. */
+  engines?: string[]
   /** Caveats in words, for the reader of a report. */
   notes: string[]
 }
@@ -108,6 +117,8 @@ export interface Recording {
   unit?: string
   /** Built from stack samples, so its scopes are runs of samples rather than calls. */
   sampled?: true
+  /** What the page's `performance.now()` read at the timeline's 0. It is not saved. */
+  clockOriginMs?: number
   spans: Spans
   /** The same scopes in the order of the CPU track, where that is not the order of `spans`. */
   cpuSpans?: Spans

@@ -3,6 +3,7 @@
 
 import type { MadeUp } from './made-up-names.js'
 import type { CanvasSize, Place, Scene, Shader } from './scene.js'
+import type { LoggedCause } from './stall-log.js'
 import { toStack, type Caller, type CodeLookup } from './stack.js'
 
 export type LoggedPlace = Omit<Place, 'stack'> & {
@@ -13,7 +14,11 @@ export type LoggedPlace = Omit<Place, 'stack'> & {
 
 /** Shaders are numbered in order. A later canvas, place of one path or name of one id replaces the earlier. */
 export type SceneEntry =
-  { canvas: CanvasSize } | { shader: Shader } | { place: LoggedPlace } | { madeUp: MadeUp }
+  | { canvas: CanvasSize }
+  | { shader: Shader }
+  | { place: LoggedPlace }
+  | { madeUp: MadeUp }
+  | { cause: LoggedCause }
 
 export function sceneOf(log: SceneEntry[], code: CodeLookup): Scene {
   const scene: Scene = { canvas: null, places: [], shaders: [] }

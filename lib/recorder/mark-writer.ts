@@ -64,6 +64,11 @@ export class MarkWriter {
     this.#isWhole = isWhole && this.depth > 0
   }
 
+  /** Counts the open unit's own. Only with frames. */
+  rowsInUnit(): number {
+    return this.#scopes
+  }
+
   /** From now on idle time is left blank, even if no frame ever comes. */
   expectFrames(): void {
     this.hasFrames = true

@@ -1,5 +1,7 @@
 // Describes what a framebuffer draws into.
 
+import type { WatchedContext } from '../../intercept/gl-calls.js'
+import type { GlConstants } from '../../intercept/gl-constants.js'
 import {
   DEPTH_ATTACHMENT,
   DEPTH_STENCIL_ATTACHMENT,
@@ -14,13 +16,12 @@ import type { Destination } from './target-rows.js'
 
 export class Destinations {
   readonly #gl: GL
-  readonly #own: GL
   readonly #surfaces: GlSurfaces
-  readonly #formatNames = new Map<string, string>()
+  readonly #constants: GlConstants
 
-  constructor(gl: GL, surfaces: GlSurfaces) {
-    this.#gl = gl
-    this.#own = ownCalls(gl)
+  constructor({ gl, surfaces, constants }: WatchedContext) {
+    this.#gl = ownCalls(gl)
+    this.#constants = constants
     this.#surfaces = surfaces
   }
 
@@ -35,10 +36,12 @@ export class Destinations {
       ? [this.#surfaces.surfaceOf(framebuffer)]
       : attached.map(({ surface }) => surface)
     const { storage } = surfaces[0]
-    const formats = surfaces.flatMap((each) => (each.storage ? this.#nameOf(each.storage) : []))
+    const formats = surfaces.flatMap((each) =>
+      each.storage ? formatName(this.#constants, each.storage) : [],
+    )
     const [, , width = 0, height = 0] = storage
       ? [0, 0, Math.trunc(storage.width), Math.trunc(storage.height)]
-      : (this.#own.getParameter(this.#gl.VIEWPORT) ?? [])
+      : (this.#gl.getParameter(this.#gl.VIEWPORT) ?? [])
     return {
       surface: surfaces[0],
       surfaces,
@@ -49,11 +52,5 @@ export class Destinations {
       isUnknown,
       target: { width, height, formats, samples: storage && Math.max(storage.samples, 1) },
     }
-  }
-
-  #nameOf(storage: Storage): string {
-    const key = `${storage.format} ${storage.type}`
-    if (!this.#formatNames.has(key)) this.#formatNames.set(key, formatName(this.#gl, storage))
-    return this.#formatNames.get(key)!
   }
 }

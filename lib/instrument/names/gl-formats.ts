@@ -1,7 +1,7 @@
 // The names of the formats that can be drawn to.
 
+import type { GlConstants } from '../../intercept/gl-constants.js'
 import type { Storage } from '../../intercept/gl-surfaces.js'
-import type { GL } from '../../timers/gl-context.js'
 
 const CORE_FORMAT =
   /^((R|RG|RGB|RGBA|SRGB)(\d\w*)?|DEPTH(_COMPONENT|\d+F?_STENCIL|_STENCIL$)\w*|STENCIL_INDEX8)$/
@@ -18,11 +18,7 @@ const SUFFIX_BY_TYPE: Record<number, string> = {
   0x8d61: '16F',
 }
 
-/** From the context's own constants, so that no table of them need be shipped. */
-export function formatName(gl: GL, { format, type }: Storage): string {
-  for (const name in gl) {
-    if (!CORE_FORMAT.test(name) || gl[name as keyof GL] !== format) continue
-    return /^RGBA?$/.test(name) ? name + (SUFFIX_BY_TYPE[type!] ?? '') : name
-  }
-  return EXTENSION_FORMATS[format] ?? `0x${Number(format).toString(16)}`
+export function formatName(constants: GlConstants, { format, type }: Storage): string {
+  const name = EXTENSION_FORMATS[format] ?? constants.nameOf(format, CORE_FORMAT)
+  return /^RGBA?$/.test(name) ? name + (SUFFIX_BY_TYPE[type!] ?? '') : name
 }

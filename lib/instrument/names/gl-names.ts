@@ -53,7 +53,7 @@ export class GlNames implements RecorderObserver {
     this.#places = new Places(recorder, log)
     this.#madeUp = new MadeUpRows(log)
     this.#materials = new MaterialNames(this.#gl, context.programs, engine, this.#madeUp)
-    this.#destinations = new Destinations(context.gl, context.surfaces)
+    this.#destinations = new Destinations(context)
     this.#targets = new TargetRows(this.#madeUp, context.surfaces)
   }
 
@@ -103,6 +103,17 @@ export class GlNames implements RecorderObserver {
     this.#places.note(path, isDraw, (own) =>
       own.length < passLength ? {} : this.#detailsOf(own, passLength, isDraw),
     )
+  }
+
+  /** The same for a draw whose material is shown outside its pass. */
+  noteFirstDrawPlaces(): void {
+    const path = this.#recorder.openPath()
+    this.#places.note(path, true, (own) => {
+      if (own.length < path.length) return {}
+      const details = this.#detailsOf(own, path.length - 1, true)
+      delete details.formerPath
+      return details
+    })
   }
 
   #detailsOf(path: string[], passLength: number, isDraw: boolean): PlaceDetails {

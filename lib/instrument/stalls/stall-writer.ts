@@ -1,0 +1,138 @@
+// Notes down one context's stalls, adding up those of one cause, and hands them on as each frame ends.
+
+import { findCallers } from '../../intercept/callers.js'
+import { knownTurn } from '../../intercept/ticks.js'
+import type { SceneEntry } from '../../model/scene-log.js'
+import type { Caller } from '../../model/stack.js'
+import type { FrameEntry, LoggedCause, LoggedStall } from '../../model/stall-log.js'
+import { MAX_CAUSES, MAX_STALLS_IN_FRAME } from '../../model/stalls.js'
+import type { RecorderObserver } from '../../recorder/observer.js'
+import type { Recorder } from '../../recorder/recorder.js'
+import type { FrameLoops } from '../frame-loops.js'
+import { STACK_DEPTH } from '../places.js'
+import type { WorkObserver } from '../work.js'
+
+/** After a wait this long, taking a stack costs nothing that could be noticed. */
+export const NOTABLE_MS = 1
+/** Frames of a stack that tell one place from another, where an engine lies between. */
+const KEY_DEPTH = 16
+const LEAST_KEPT_MS = 0.15
+const LEAST_KEPT_BYTES = 65_536
+const TOO_MANY =
+  'Some stalls are left unexplained: 4,000 causes are kept in all, and 1,000 for a frame.'
+
+export type CauseParts = Omit<LoggedCause, 'id' | 'callers'>
+
+/** Where a context's notes go. */
+export interface Logs {
+  sceneLog: SceneEntry[]
+  addFrame(entry: FrameEntry): void
+}
+
+export class StallWriter implements RecorderObserver, WorkObserver {
+  readonly #recorder: Recorder
+  readonly #logs: Logs
+  readonly #loops: FrameLoops
+  readonly #byKey = new Map<string, LoggedCause>()
+  /** By cause, and by whether they are in the frame or before it. */
+  readonly #open = new Map<number, LoggedStall>()
+  #causes = 0
+  #lastFrame = -1
+  #lastFrameEndMs: number | undefined
+  /** Null until the frame's first work. */
+  #dueMs: number | undefined | null = null
+
+  constructor(recorder: Recorder, logs: Logs, loops: FrameLoops) {
+    this.#recorder = recorder
+    this.#logs = logs
+    this.#loops = loops
+  }
+
+  isRecording(): boolean {
+    return this.#recorder.writer !== null
+  }
+
+  /** A cause of its own. Undefined if there are too many. */
+  newCause(
+    parts: CauseParts,
+    callers: Caller[] = findCallers(STACK_DEPTH),
+  ): LoggedCause | undefined {
+    if (this.#causes >= MAX_CAUSES) return this.#noteLimit()
+    return this.revise({ ...parts, id: this.#causes++, callers })
+  }
+
+  /** The cause that has these parts and the running call's stack. */
+  causeHere(parts: CauseParts): LoggedCause | undefined {
+    const callers = findCallers(STACK_DEPTH)
+    const place = callers.slice(0, KEY_DEPTH).map(({ line, column }) => `${line}:${column}`)
+    const key = `${Object.values(parts)} ${place}`
+    const cause = this.#byKey.get(key) ?? this.newCause(parts, callers)
+    if (cause) this.#byKey.set(key, cause)
+    return cause
+  }
+
+  revise(cause: LoggedCause): LoggedCause {
+    this.#logs.sceneLog.push({ cause })
+    return cause
+  }
+
+  /** Returns the entry that it was added to, for any more that is known of it. */
+  add(
+    cause: LoggedCause | undefined,
+    startMs: number,
+    ms: number,
+    bytes: number = 0,
+  ): LoggedStall | undefined {
+    if (!cause || !this.#recorder.writer) return undefined
+    const key = cause.id * 2 + Number(this.#recorder.isInFrame())
+    let stall = this.#open.get(key)
+    if (!stall) {
+      if (this.#open.size >= MAX_STALLS_IN_FRAME) return this.#noteLimit()
+      this.#open.set(key, (stall = { causeId: cause.id, startMs, ms: 0, calls: 0 }))
+    }
+    stall.ms += ms
+    stall.calls++
+    if (bytes > 0) stall.bytes = (stall.bytes ?? 0) + bytes
+    return stall
+  }
+
+  /** The row that was opened last, counted from the frame's. Undefined outside a recorded frame. */
+  newestRow(): number | undefined {
+    const { writer } = this.#recorder
+    const isKept = writer && writer.depth > 0 && writer.skippedDepth === 0
+    return isKept && this.#recorder.isInFrame() ? writer.rowsInUnit() - 1 : undefined
+  }
+
+  afterStart(): void {
+    this.#open.clear()
+    this.#lastFrame = -1
+  }
+
+  beforeWork(): void {
+    if (this.#dueMs !== null || !this.#recorder.isInFrame()) return
+    const turn = knownTurn()
+    const isInLoop = turn && this.#loops.isLooping(turn.source, turn.startMs)
+    this.#dueMs = turn?.dueMs ?? (isInLoop ? this.#lastFrameEndMs : undefined)
+  }
+
+  afterFrame(): void {
+    const dueMs = this.#dueMs ?? undefined
+    this.#dueMs = null
+    this.#lastFrameEndMs = performance.now()
+    const frame = this.#recorder.frameNumber - 1
+    if (!this.#recorder.writer || frame <= this.#lastFrame) return
+    this.#lastFrame = frame
+    const stalls = this.#open.size > 0 ? [...this.#open.values()].filter(isWorthKeeping) : []
+    this.#open.clear()
+    this.#logs.addFrame({ frame, dueMs, stalls })
+  }
+
+  #noteLimit(): undefined {
+    this.#recorder.session?.omissions.noteLimit(TOO_MANY)
+    return undefined
+  }
+}
+
+function isWorthKeeping({ ms, bytes = 0, firstDrawRow }: LoggedStall): boolean {
+  return ms >= LEAST_KEPT_MS || bytes >= LEAST_KEPT_BYTES || firstDrawRow !== undefined
+}
