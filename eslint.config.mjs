@@ -76,5 +76,7 @@ export default [
       },
     },
   },
+  // Without React's plugin, a component's use in JSX is not seen.
+  { files: ['**/*.jsx'], rules: { 'no-unused-vars': ['error', { varsIgnorePattern: '^[A-Z]' }] } },
   { files: ['spec/**'], languageOptions: { globals: globals.jest } },
 ]

@@ -54,7 +54,11 @@ export function watchWebGPU(contexts: ContextList): Undo {
     contexts.add(device, 'webgpu', (recorded) => {
       const { recorder } = recorded
       const awaited = new AwaitedFrames(recorder)
-      const scopes = new PassScopes(recorder, [awaited, recorded, awaited.frames], recorded.sceneLog)
+      const scopes = new PassScopes(
+        recorder,
+        [awaited, recorded, awaited.frames],
+        recorded.sceneLog,
+      )
       recorder.observe(scopes)
       instruments.watch(device, scopes)
       const backend = new WebGPUBackend(device)

@@ -11,7 +11,7 @@ import type { WebGLProfiler } from './webgl-profiler.js'
 export interface InstrumentOptions {
   /** How deep to go. `draw` costs a query for each draw, which can double the times. Default `material`. */
   detail?: 'pass' | 'material' | 'draw'
-  /** A three.js renderer, Babylon.js engine, PixiJS or PlayCanvas app, or MapLibre map to take names from. */
+  /** The renderer, engine, app, game, map, Deck or viewer to take names from. */
   engine?: object
 }
 

@@ -6,6 +6,7 @@ import { undoWhenCollected } from '../intercept/wraps.js'
 import { assembleWithPasses } from '../recorder/pass-snapshot.js'
 import type { RecorderOptions } from '../recorder/settings.js'
 import { internalsOf } from './internals.js'
+import { keepScene } from './keep-scene.js'
 import { Profiler } from './profiler.js'
 import { hasTimestamps, WebGPUBackend } from './webgpu-backend.js'
 
@@ -28,7 +29,7 @@ export class WebGPUProfiler extends Profiler {
     })
     const { recorder } = internalsOf(this, 'WebGPUProfiler')
     const instruments = new GpuInstruments()
-    const scopes = new PassScopes(recorder, [])
+    const scopes = new PassScopes(recorder, [], keepScene(recorder))
     instruments.watch(device, scopes)
     undoWhenCollected(device, instruments)
     recorder.observe(scopes)

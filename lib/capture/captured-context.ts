@@ -5,7 +5,7 @@ import type { ContextStatus, ContextUpdate, Plan } from '../agent/protocol.js'
 import { History, type KeptUnits } from '../model/history.js'
 import { runToEnd } from '../model/job.js'
 import { MAX_WHOLE_FRAMES, type Recording, type WholeFrame } from '../model/recording.js'
-import type { SceneEntry } from '../model/scene-log.js'
+import { callersIn, type SceneEntry } from '../model/scene-log.js'
 import { UNMAPPED_CODE } from '../model/stack.js'
 import { readUnitBatch } from '../model/unit-batch.js'
 import { assembleWithPasses } from '../recorder/pass-snapshot.js'
@@ -69,7 +69,7 @@ export class CapturedContext implements Progress {
 
   /** Without this, its stacks go through no source map. */
   async readCode(realm: Realm): Promise<void> {
-    const callers = this.#sceneLog.flatMap((entry) => ('place' in entry ? entry.place.callers : []))
+    const callers = callersIn(this.#sceneLog)
     if (callers.length > 0) this.#code = await readPageCode(realm, callers)
   }
 

@@ -15,6 +15,10 @@ export type LoggedPlace = Omit<Place, 'stack'> & {
 export type SceneEntry =
   { canvas: CanvasSize } | { shader: Shader } | { place: LoggedPlace } | { madeUp: MadeUp }
 
+export function callersIn(log: SceneEntry[]): Caller[] {
+  return log.flatMap((entry) => (Object.values(entry)[0] as Partial<LoggedPlace>).callers ?? [])
+}
+
 export function sceneOf(log: SceneEntry[], code: CodeLookup): Scene {
   const scene: Scene = { canvas: null, places: [], shaders: [] }
   const places = new Map<string, LoggedPlace>()

@@ -45,12 +45,6 @@ export class AutoScopes {
     })
   }
 
-  /** The innermost scope must be the latest thing that was opened or closed. */
-  renameInnermost(name: string): void {
-    this.path[this.path.length - 1] = name
-    this.#writer.renameNewest(name)
-  }
-
   /** Closes all but the outermost `keep`. */
   close(keep: number = 0): void {
     if (this.path.length <= keep) return

@@ -79,12 +79,6 @@ export class MarkWriter {
     if (isFresh && timeMs >= 0) this.#backdated.push([mark, timeMs])
   }
 
-  /** Gives another name to the scope that the newest mark opened. */
-  renameNewest(name: string): void {
-    const marks = this.#marks
-    if (this.skippedDepth === 0) marks.name[(marks.end - 1) & marks.mask] = name
-  }
-
   /** Lets `write` open and close scopes although the ones around it are skipped. */
   despiteSkips<Result>(write: () => Result): Result {
     const { skippedDepth } = this

@@ -10,7 +10,11 @@ test.each([
   expect(engine).toBe(name)
   expect(top).toBe('canvas > floods')
   expect(rows).toEqual(
-    expect.arrayContaining(['canvas > parks', 'canvas > clipping mask', 'heatmap density > crowds']),
+    expect.arrayContaining([
+      'canvas > parks',
+      'canvas > clipping mask',
+      'heatmap density > crowds',
+    ]),
   )
   expect(formerRowOf('canvas > floods')).toBe('canvas > floods')
   expect(formerRowOf('canvas > clipping mask')).toMatch(/^canvas > shader \w+$/)

@@ -34,22 +34,25 @@ test('Babylon.js: passes go by their jobs, and what draws without a mesh says wh
 test.each([
   ['playcanvas', 'Untitled-posteffect-0'],
   ['playcanvas-1', 'target 240×135'],
-])('%s: entities go by their shapes or ancestors, and passes by their jobs', async (page, former) => {
-  const { report, top, scene, status } = await recordLibrary(page, { frames: 4 })
-  expect(status.engine).toBe('PlayCanvas')
-  expect(top.path).toEqual(['frame', 'main scene', 'StandardMaterial (plane)'])
-  expect(rowsUnder(report).filter((name) => name !== 'ParticleSystemTexture')).toEqual([
-    'shadow map (directional light)',
-    'shadow map (directional light) #2',
-    'main scene',
-    'post-processing 1',
-    'canvas',
-  ])
-  expect(rowsUnder(report, 'main scene').sort()).toEqual([
-    'StandardMaterial (box)',
-    'StandardMaterial (plane)',
-    'cart',
-    'particles',
-  ])
-  expect(formerPathOf(scene, 'main scene')).toEqual([former])
-})
+])(
+  '%s: entities go by their shapes or ancestors, and passes by their jobs',
+  async (page, former) => {
+    const { report, top, scene, status } = await recordLibrary(page, { frames: 4 })
+    expect(status.engine).toBe('PlayCanvas')
+    expect(top.path).toEqual(['frame', 'main scene', 'StandardMaterial (plane)'])
+    expect(rowsUnder(report).filter((name) => name !== 'ParticleSystemTexture')).toEqual([
+      'shadow map (directional light)',
+      'shadow map (directional light) #2',
+      'main scene',
+      'post-processing 1',
+      'canvas',
+    ])
+    expect(rowsUnder(report, 'main scene').sort()).toEqual([
+      'StandardMaterial (box)',
+      'StandardMaterial (plane)',
+      'cart',
+      'particles',
+    ])
+    expect(formerPathOf(scene, 'main scene')).toEqual([former])
+  },
+)

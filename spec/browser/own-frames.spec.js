@@ -57,7 +57,11 @@ function testStacks(session) {
     'app.js': `const { instrument } = WebGLProfiler;${APP}`,
   })
   const lines = ['gl.drawArrays', 'engine.renderBufferDirect', 'profiler.withContext']
-  const STACK = lines.map((part, index) => ({ file: 'app.js', line: lineIn(APP, part), function: NAMES[index] }))
+  const STACK = lines.map((part, index) => ({
+    file: 'app.js',
+    line: lineIn(APP, part),
+    function: NAMES[index],
+  }))
 
   test('from a script tag', async () => {
     expect((await stackOf(withTag())).stack).toMatchObject(STACK)
@@ -66,7 +70,10 @@ function testStacks(session) {
   test.each([
     ['esbuild', () => bundle(false)],
     ['esbuild, minified', () => bundle(true)],
-    ['terser', async () => (await minify(bundle(false), { module: true, compress: { passes: 2 } })).code],
+    [
+      'terser',
+      async () => (await minify(bundle(false), { module: true, compress: { passes: 2 } })).code,
+    ],
   ])("in the app's own bundle, by %s", async (_, build) => {
     const { stack } = await stackOf({ 'app.js': await build() })
     expect(stack.map((frame) => frame.function)).toEqual(NAMES)

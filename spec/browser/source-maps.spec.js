@@ -37,17 +37,26 @@ async function record(files, url = `${site.origin}/`) {
 
 const withCookie = (request, response) =>
   response.writeHead(request.headers.cookie?.includes('user=me') ? 200 : 403).end(map)
-const indexMap = { version: 3, sections: [{ offset: { line: 2, column: 0 }, map: JSON.parse(map) }] }
+const indexMap = {
+  version: 3,
+  sections: [{ offset: { line: 2, column: 0 }, map: JSON.parse(map) }],
+}
 const fromRoot = map.replace('../src', 'src')
 const evaluated = `${naming(inline(map.replace('../src', 'webpack://shop/./src')))}\n//# sourceURL=webpack-internal:///./src/ocean.ts`
 
 test.each([
   ['a file of its own', MAPPED],
   ['the script', { 'assets/app.js': naming(inline(map)) }],
-  ['a header', { ...MAPPED, 'assets/app.js': { body: code, headers: { SourceMap: 'app.js.map' } } }],
+  [
+    'a header',
+    { ...MAPPED, 'assets/app.js': { body: code, headers: { SourceMap: 'app.js.map' } } },
+  ],
   [
     'an index map',
-    { 'assets/app.js': naming('app.js.map', `\n\n${code}`), 'assets/app.js.map': JSON.stringify(indexMap) },
+    {
+      'assets/app.js': naming('app.js.map', `\n\n${code}`),
+      'assets/app.js.map': JSON.stringify(indexMap),
+    },
   ],
   [
     'a file that needs a cookie',
@@ -59,14 +68,20 @@ test.each([
   ],
   [
     "a file that the page's policy forbids",
-    { ...MAPPED, 'index.html': { body: PAGE, headers: { 'content-security-policy': "connect-src 'none'" } } },
+    {
+      ...MAPPED,
+      'index.html': { body: PAGE, headers: { 'content-security-policy': "connect-src 'none'" } },
+    },
   ],
   [
     'the second of two inline scripts',
     { 'index.html': `<script>let a</script>\n\n<p><script>${naming(inline(fromRoot))}</script>` },
   ],
   ['an evaluated module', { 'assets/app.js': `eval(${JSON.stringify(evaluated)})` }],
-  ['an iframe', { ...MAPPED, 'index.html': '<iframe src="inner.html"></iframe>', 'inner.html': PAGE }],
+  [
+    'an iframe',
+    { ...MAPPED, 'index.html': '<iframe src="inner.html"></iframe>', 'inner.html': PAGE },
+  ],
   ['a worker', { ...MAPPED, 'index.html': '<script>new Worker("assets/app.js")</script>' }],
   [
     'a worker made from a blob',
@@ -86,7 +101,10 @@ test("a map without its sources' text still names functions", async () => {
 })
 
 test('a function keeps its name when a minifier moves its body into its caller', async () => {
-  const built = await minify({ '../src/ocean.ts': APP }, { toplevel: true, sourceMap: { includeSources: true } })
+  const built = await minify(
+    { '../src/ocean.ts': APP },
+    { toplevel: true, sourceMap: { includeSources: true } },
+  )
   const { stack } = await record({ 'assets/app.js': naming(inline(built.map), built.code) })
   expect(stack).toMatchObject(STACK.slice(0, 2))
 })
@@ -169,7 +187,11 @@ describe('with no usable map, frames stay in the bundle and a note says why', ()
     ['huge', { ...MAPPED, 'assets/app.js.map': huge }, /over 100 MB|took too long/],
   ])('%s', async (_, files, words) => {
     const { stack, writtenAt, notes } = await record(files)
-    const built = ['draw', null, null].map((name) => ({ file: 'assets/app.js', line: 1, function: name }))
+    const built = ['draw', null, null].map((name) => ({
+      file: 'assets/app.js',
+      line: 1,
+      function: name,
+    }))
     expect(stack).toMatchObject(built)
     expect(writtenAt).toBeUndefined()
     expect(notes).toHaveLength(1)
@@ -198,7 +220,8 @@ test('a map that never comes is given up on, and the page is never paused', asyn
   const page = await session.open(`${site.origin}/`)
   const [realm] = puppeteerDriver(page).realms()
   const events = []
-  for (const name of ['paused', 'scriptParsed']) realm.session().on(`Debugger.${name}`, () => events.push(name))
+  for (const name of ['paused', 'scriptParsed'])
+    realm.session().on(`Debugger.${name}`, () => events.push(name))
   const script = { url: `${site.origin}/assets/app.js?token=hunter2` }
   const caller = { script, line: 1, column: 400, isWasm: false, functionName: 't' }
   const lookup = await readPageCode(realm, [caller], 3000)

@@ -58,7 +58,9 @@ describe('a long name in many scopes', () => {
   })
 
   test('is shortened in the table', () => {
-    expect(run('report in.json --all').stdout.match(/^ {2}startx{495}…x{496}end$/gm)).toHaveLength(2000)
+    expect(run('report in.json --all').stdout.match(/^ {2}startx{495}…x{496}end$/gm)).toHaveLength(
+      2000,
+    )
   })
 
   test.each([

@@ -13,8 +13,14 @@ test.each([
   ['https://example.com/100%.js', '100%.js'],
   ['http://localhost:5173/@fs/home/me/shop/lib/sky.ts', 'sky.ts'],
   ['http://localhost:5173/@fs/C:/Users/me/shop/src/gl/sky.ts', 'src/gl/sky.ts'],
-  ['http://localhost:5173/@fs/home/me/node_modules/.pnpm/a@1/node_modules/a/b.js', 'node_modules/a/b.js'],
-  ['https://unpkg.com/three@0.160.0/build/three.module.js', 'unpkg.com/three@0.160.0/build/three.module.js'],
+  [
+    'http://localhost:5173/@fs/home/me/node_modules/.pnpm/a@1/node_modules/a/b.js',
+    'node_modules/a/b.js',
+  ],
+  [
+    'https://unpkg.com/three@0.160.0/build/three.module.js',
+    'unpkg.com/three@0.160.0/build/three.module.js',
+  ],
   ['file:///home/me/demo/index.html', 'index.html'],
   ['file:///usr/src/app/main.js', 'main.js'],
   ['file:///home/me/src/shop/src/main.js', 'src/main.js'],
@@ -104,7 +110,13 @@ start/tick@https://a.test/b.js:9:2
 start/<@https://a.test/b.js:10:3
 FrameRequestCallback*start@https://a.test/b.js:12:1
 @https://a.test/b.js:20:1`,
-    ['Water.draw a.js:3:14', 'paint m.wasm:1:32', 'made eval:1:5', 'tick b.js:9:2', 'null b.js:10:3'],
+    [
+      'Water.draw a.js:3:14',
+      'paint m.wasm:1:32',
+      'made eval:1:5',
+      'tick b.js:9:2',
+      'null b.js:10:3',
+    ],
   ],
   [
     'V8',
@@ -117,7 +129,8 @@ FrameRequestCallback*start@https://a.test/b.js:12:1
   ],
 ])("%s's text of a stack", (_, text, frames) => {
   const shown = parseStack(text).map(
-    ({ functionName, url, line, column }) => `${functionName} ${url.split('/').pop()}:${line}:${column}`,
+    ({ functionName, url, line, column }) =>
+      `${functionName} ${url.split('/').pop()}:${line}:${column}`,
   )
   expect(shown).toEqual(frames)
 })

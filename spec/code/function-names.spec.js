@@ -11,7 +11,10 @@ function nameIn(marked) {
 
 test.each([
   ['function advect(dt) { if (dt) { for (;;) { DRAW() } } }', 'advect'],
-  ['export default async function* advect<T>({ a }: { a: T }, b = f(1)): Promise<void> { DRAW() }', 'advect'],
+  [
+    'export default async function* advect<T>({ a }: { a: T }, b = f(1)): Promise<void> { DRAW() }',
+    'advect',
+  ],
   ['function a() { }\nfunction b() { function c() {}\n DRAW() }', 'b'],
   ['const advect = async (dt) => { DRAW() }', 'advect'],
   ['const advect: Pass<Fluid> = (dt: number): void => { DRAW() }', 'advect'],
@@ -24,7 +27,10 @@ test.each([
   ['function frame() { passes.forEach(§(pass) => DRAW(pass)) }', null],
   ['function frame() { passes.forEach(function (pass) { DRAW() }) }', null],
   ['const pass = isOn ? other : () => { DRAW() }', null],
-  ['class Water extends Mesh<A> { size = 1\n update() {}\n private draw(): void { DRAW() } }', 'Water.draw'],
+  [
+    'class Water extends Mesh<A> { size = 1\n update() {}\n private draw(): void { DRAW() } }',
+    'Water.draw',
+  ],
   ['class Water { draw = () => { DRAW() } }', 'Water.draw'],
   ['class Water { static #draw() { DRAW() } }', 'Water.#draw'],
   ['class Water { constructor() { DRAW() } }', 'Water'],
@@ -35,7 +41,10 @@ test.each([
   ['const passes = { advect: () => { DRAW() } }', 'advect'],
   ['function größe() { try {} catch (error) { use({ a: DRAW() }) } }', 'größe'],
   ['function pick(a): Shape { switch (a) { case f(1): { DRAW() } } }', 'pick'],
-  ['function advect() { a("}", \'}\', `}${{ b: `}` }.b}`, /[}/]/) /* } */ // }\n DRAW() }', 'advect'],
+  [
+    'function advect() { a("}", \'}\', `}${{ b: `}` }.b}`, /[}/]/) /* } */ // }\n DRAW() }',
+    'advect',
+  ],
   ["function View() { const a = <p>it's {b}</p>\n DRAW() }", 'View'],
   ['function advect() {}\nif (a) { DRAW() }', null],
   // A minifier has moved the body of `advect` into `frame`.

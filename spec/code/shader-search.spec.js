@@ -90,7 +90,8 @@ describe('a built-in material', () => {
       ${patch}
       gl_FragColor = diffuseColor;
     }`
-  const rust = 'for (int i = 0; i < 90; i++) diffuseColor.r = sin(diffuseColor.r + vViewPosition.x);'
+  const rust =
+    'for (int i = 0; i < 90; i++) diffuseColor.r = sin(diffuseColor.r + vViewPosition.x);'
   const find = searchIn(`vertex = \`${VERTEX}\`
 copy = \`void main() {
   vec4 diffuseColor = vec4( diffuse, opacity ); vec3 totalEmissiveRadiance = emissive;
@@ -102,7 +103,7 @@ shader.fragmentShader = shader.fragmentShader.replace(
 patch = \`#include <color_fragment>
   ${rust}\``)
 
-  test("is nowhere, though the user has its lines and its vertex stage", () => {
+  test('is nowhere, though the user has its lines and its vertex stage', () => {
     expect(find(builtIn())).toBeUndefined()
   })
 
@@ -129,9 +130,14 @@ test('script tags, shader files, such files served as modules, and WGSL', () => 
   expect(searchIn(html, 'index.html')(waves(4))).toBe('script')
   expect(searchIn(waves(4), 'sea.frag')(waves(4))).toBe('void')
   const served = new SourceFile('sea.glsl', `export default ${JSON.stringify(waves(4))}`, false)
-  expect(new ShaderSearch([served]).find([waves(4)])).toEqual({ file: 'sea.glsl', line: 4, column: 1 })
+  expect(new ShaderSearch([served]).find([waves(4)])).toEqual({
+    file: 'sea.glsl',
+    line: 4,
+    column: 1,
+  })
 
-  const wgsl = (n) => `@fragment fn paint(@builtin(position) at: vec4f) -> @location(0) vec4f { return at / ${n}; }`
+  const wgsl = (n) =>
+    `@fragment fn paint(@builtin(position) at: vec4f) -> @location(0) vec4f { return at / ${n}; }`
   const file = new SourceFile('a.js', `a = \`${wgsl(2)}\`\nb = \`${wgsl(3)}\``, false)
   expect(new ShaderSearch([file]).find([wgsl(3)])).toEqual({ file: 'a.js', line: 2, column: 5 })
 })

@@ -23,16 +23,30 @@ const BARE_ENGINES = [
   ['deck.gl', '_drawLayers', () => ({ layerManager: {}, deckRenderer: {}, _drawLayers: method() })],
   ['CesiumJS', 'draw', () => ({ _frameState: {}, _context: { _gl: {}, draw: method() } })],
   ['Phaser', 'preBatch', () => phaserGame({ pipelines: { preBatch: method() } })],
-  ['Phaser', 'setCurrentBatchNode', () => phaserGame({ renderNodes: { setCurrentBatchNode: method() } })],
+  [
+    'Phaser',
+    'setCurrentBatchNode',
+    () => phaserGame({ renderNodes: { setCurrentBatchNode: method() } }),
+  ],
   ['PixiJS', 'execute', () => ({ renderer: { renderPipes: { batch: { execute: method() } } } })],
-  ['PixiJS', 'flush', () => ({ CONTEXT_UID: 0, batch: {}, plugins: { batch: { _bufferedElements: [], flush: method() } } })],
+  [
+    'PixiJS',
+    'flush',
+    () => ({
+      CONTEXT_UID: 0,
+      batch: {},
+      plugins: { batch: { _bufferedElements: [], flush: method() } },
+    }),
+  ],
 ]
 
 function ownerOf(object, name, seen = new Set()) {
   if (typeof object !== 'object' || seen.has(object)) return undefined
   if (name in object) return object
   seen.add(object)
-  return Object.values(object).map((value) => ownerOf(value, name, seen)).find(Boolean)
+  return Object.values(object)
+    .map((value) => ownerOf(value, name, seen))
+    .find(Boolean)
 }
 
 describe.each(BARE_ENGINES)('%s, by %s', (name, hook, make) => {
@@ -143,7 +157,12 @@ test('each part of a batch has the innermost object that was being drawn', () =>
   owners.enter('empty', 2)
   owners.leave(2)
   owners.enter('tiles', 2)
-  expect([0, 1, 2, 9].map((index) => owners.ownerAt(index))).toEqual([undefined, 'group', 'tiles', 'tiles'])
+  expect([0, 1, 2, 9].map((index) => owners.ownerAt(index))).toEqual([
+    undefined,
+    'group',
+    'tiles',
+    'tiles',
+  ])
   owners.afterBatch()
   owners.leave(3)
   expect([2, 3].map((index) => owners.ownerAt(index))).toEqual(['tiles', 'group'])

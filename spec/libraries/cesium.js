@@ -10,7 +10,12 @@ window.CESIUM_BASE_URL = 'cesium/'
 const container = document.body.appendChild(document.createElement('div'))
 document.head.appendChild(document.createElement('style')).textContent =
   '.cesium-widget canvas { width: 160px; height: 90px }'
-const widget = new Cesium.CesiumWidget(container, { baseLayer: false, skyAtmosphere: query.has('sky') && undefined, shadows: true, msaaSamples: 1 })
+const widget = new Cesium.CesiumWidget(container, {
+  baseLayer: false,
+  skyAtmosphere: query.has('sky') && undefined,
+  shadows: true,
+  msaaSamples: 1,
+})
 const { scene, entities } = widget
 Object.assign(scene.shadowMap, { size: 64 })
 widget.clock.currentTime = Cesium.JulianDate.fromIso8601('2024-03-20T12:00:00Z')
@@ -46,7 +51,10 @@ const sea = scene.primitives.add(
   new Cesium.Primitive({
     geometryInstances: new Cesium.GeometryInstance({ geometry }),
     appearance: new Cesium.EllipsoidSurfaceAppearance({
-      material: new Cesium.Material({ fabric: { uniforms: { tide: 1 }, source }, translucent: false }),
+      material: new Cesium.Material({
+        fabric: { uniforms: { tide: 1 }, source },
+        translucent: false,
+      }),
     }),
   }),
 )

@@ -9,18 +9,18 @@ const sepia = {
 const sun = new DirectionalLight({ direction: [-1, -1, -2], _shadow: true })
 const hasEffects = location.search.includes('effects')
 function start() {
-const deck = new Deck({
-  canvas: document.querySelector('canvas'),
-  width: 160,
-  height: 90,
-  initialViewState: { longitude: 0, latitude: 0, zoom: 3 },
-  layers: layers(),
-  effects: hasEffects ? [new LightingEffect({ sun }), new PostProcessEffect(sepia, {})] : [],
-  _animate: location.search.includes('animate'),
-  onDeviceInitialized: ({ gl }) => Object.assign(window, { engine: deck, gl }),
-  onAfterRender() {
-    if (location.search.includes('pick')) deck.pickObject({ x: 80, y: 45 })
-  },
-})
+  const deck = new Deck({
+    canvas: document.querySelector('canvas'),
+    width: 160,
+    height: 90,
+    initialViewState: { longitude: 0, latitude: 0, zoom: 3 },
+    layers: layers(),
+    effects: hasEffects ? [new LightingEffect({ sun }), new PostProcessEffect(sepia, {})] : [],
+    _animate: location.search.includes('animate'),
+    onDeviceInitialized: ({ gl }) => Object.assign(window, { engine: deck, gl }),
+    onAfterRender() {
+      if (location.search.includes('pick')) deck.pickObject({ x: 80, y: 45 })
+    },
+  })
 }
 start()

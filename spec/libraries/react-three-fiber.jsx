@@ -42,7 +42,9 @@ const blueFade = `
   void main() { gl_FragColor = vec4(0.0, 0.0, vUv.y, 1.0); }`
 
 function Tile({ x, y, shader, ...values }) {
-  const uniforms = Object.fromEntries(Object.entries(values).map(([key, value]) => [key, { value }]))
+  const uniforms = Object.fromEntries(
+    Object.entries(values).map(([key, value]) => [key, { value }]),
+  )
   return (
     <mesh position={[x, y, 0]}>
       <planeGeometry args={[3, 3]} />

@@ -27,7 +27,9 @@ const smear = {
     }`,
 }
 
-const ownTarget = location.search.includes('own') ? new THREE.WebGLRenderTarget(240, 135) : undefined
+const ownTarget = location.search.includes('own')
+  ? new THREE.WebGLRenderTarget(240, 135)
+  : undefined
 const composer = new EffectComposer(renderer, ownTarget)
 composer.addPass(new RenderPass(scene, camera))
 composer.addPass(new ShaderPass(smear))

@@ -1,5 +1,12 @@
 // Turns the scenes of spec/engines and spec/libraries into pages, for tests and benchmarks.
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  writeFileSync,
+} from 'node:fs'
 import { dirname, join } from 'node:path'
 import { buildSync } from 'esbuild'
 import { fingerprint, readStamp } from '../../scripts/fingerprint.mjs'

@@ -59,7 +59,12 @@ const adapter: Adapter = (engine, names) => {
   passes.startNaming()
   if (names instanceof GpuEngineNames) {
     // Afterwards, since the draw itself may begin the pass.
-    names.during(engine, '_draw', () => {}, () => names.noteDraw())
+    names.during(
+      engine,
+      '_draw',
+      () => {},
+      () => names.noteDraw(),
+    )
   }
   return true
 }
@@ -98,12 +103,21 @@ function ownSourceOf(material: Foreign): string | undefined {
   return effect ? `${effect.rawFragmentSourceCode}\n${effect.rawVertexSourceCode}` : undefined
 }
 
-function hookPostProcesses(owner: object, names: EngineNames, passes: BabylonPasses, wasReleased: boolean): void {
+function hookPostProcesses(
+  owner: object,
+  names: EngineNames,
+  passes: BabylonPasses,
+  wasReleased: boolean,
+): void {
   names.before(owner, 'apply', (postProcess) => {
     passes.noteApplied(postProcess)
     const { name } = postProcess
     const formerName = wasReleased ? name : undefined
-    names.set(name || names.distinct(postProcess, postProcess.getClassName()), undefined, formerName)
+    names.set(
+      name || names.distinct(postProcess, postProcess.getClassName()),
+      undefined,
+      formerName,
+    )
   })
 }
 
@@ -118,6 +132,10 @@ function hookSelfDrawing(baseKind: string): Hook {
   }
 }
 
-export const babylon: Engine = { name: 'Babylon.js', adapter, contextPaths: ['_gl', '_device'],
- isInstance: (engine) => Array.isArray(engine.scenes),
- globalMark: 'BABYLON' }
+export const babylon: Engine = {
+  name: 'Babylon.js',
+  adapter,
+  contextPaths: ['_gl', '_device'],
+  isInstance: (engine) => Array.isArray(engine.scenes),
+  globalMark: 'BABYLON',
+}

@@ -89,4 +89,9 @@ function isForShadows(scene: Foreign, state: Foreign): boolean {
 }
 
 export const cesium: Engine = {
- name: 'CesiumJS', adapter, contextPaths: ['_context._gl'], isInstance: (engine) => Boolean(sceneOf(engine)), globalMark: 'CESIUM_VERSION' }
+  name: 'CesiumJS',
+  adapter,
+  contextPaths: ['_context._gl'],
+  isInstance: (engine) => Boolean(sceneOf(engine)),
+  globalMark: 'CESIUM_VERSION',
+}

@@ -73,4 +73,8 @@ function hookEffects(owner: object, names: EngineNames, passes: Passes): void {
 }
 
 export const deck: Engine = {
- name: 'deck.gl', adapter, contextPaths: ['device.gl'], isInstance: (engine) => Boolean(deckOf(engine)) }
+  name: 'deck.gl',
+  adapter,
+  contextPaths: ['device.gl'],
+  isInstance: (engine) => Boolean(deckOf(engine)),
+}

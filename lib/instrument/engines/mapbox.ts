@@ -9,4 +9,9 @@ function isInstance(map: Foreign): boolean {
 const adapter: Adapter = (map, names) => isInstance(map) && hookPainter(painterOf(map), names)
 
 export const mapbox: Engine = {
- name: 'Mapbox GL', adapter, contextPaths: MAP_CONTEXT_PATHS, isInstance, globalMark: 'mapboxgl' }
+  name: 'Mapbox GL',
+  adapter,
+  contextPaths: MAP_CONTEXT_PATHS,
+  isInstance,
+  globalMark: 'mapboxgl',
+}

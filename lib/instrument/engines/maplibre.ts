@@ -9,4 +9,9 @@ function isInstance(map: Foreign): boolean {
 const adapter: Adapter = (map, names) => isInstance(map) && hookPainter(painterOf(map), names)
 
 export const maplibre: Engine = {
- name: 'MapLibre GL', adapter, contextPaths: MAP_CONTEXT_PATHS, isInstance, globalMark: 'maplibregl' }
+  name: 'MapLibre GL',
+  adapter,
+  contextPaths: MAP_CONTEXT_PATHS,
+  isInstance,
+  globalMark: 'maplibregl',
+}

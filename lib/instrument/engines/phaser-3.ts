@@ -102,7 +102,12 @@ const adapter: Adapter = (game, names) => {
   return true
 }
 
-function hookPreFx(pipeline: Foreign, names: EngineNames, passes: Passes, numbering: Numbering): void {
+function hookPreFx(
+  pipeline: Foreign,
+  names: EngineNames,
+  passes: Passes,
+  numbering: Numbering,
+): void {
   if (!pipeline.isPreFX) return
   passes.during(pipeline, 'batchQuad', () => 'FX input')
   passes.during(pipeline, 'onDraw', () => 'FX')
@@ -118,9 +123,17 @@ function hookPreFx(pipeline: Foreign, names: EngineNames, passes: Passes, number
 
 // These two are hooks on classes, so they have no game in scope.
 
-function hookPostPipelines(owner: object, names: EngineNames, passes: Passes, numbering: Numbering): void {
+function hookPostPipelines(
+  owner: object,
+  names: EngineNames,
+  passes: Passes,
+  numbering: Numbering,
+): void {
   watch(names, owner, 'preBatch', { enter: () => passes.open('FX input') })
-  watch(names, owner, 'postBatch', { enter: () => passes.rename('FX'), leave: () => passes.close() })
+  watch(names, owner, 'postBatch', {
+    enter: () => passes.rename('FX'),
+    leave: () => passes.close(),
+  })
   names.during(owner, 'postBatch', (pipeline, [object]) =>
     names.set(numbering.nameOf(pipeline, `${kindOf(pipeline)} on ${nameOf(object)}`)),
   )
@@ -138,4 +151,8 @@ function kindOf(pipeline: Foreign): string {
 }
 
 export const phaser3: Engine = {
- name: 'Phaser', adapter, contextPaths: ['gl', 'renderer.gl'], isInstance: (game) => Boolean(rendererOf(game)) }
+  name: 'Phaser',
+  adapter,
+  contextPaths: ['gl', 'renderer.gl'],
+  isInstance: (game) => Boolean(rendererOf(game)),
+}

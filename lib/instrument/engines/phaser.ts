@@ -51,7 +51,8 @@ const adapter: Adapter = (game, names) => {
   function describeLoneDraw(): void {
     const object = owners.current()
     if (isInBatch || passes.current() === 'filters' || !object) return
-    if (object.type === 'Shader' && nameOf(object) === 'Shader') return describeShader(object, names)
+    if (object.type === 'Shader' && nameOf(object) === 'Shader')
+      return describeShader(object, names)
     const name = nameOf(object)
     names.set(budget.allows(name) ? name : 'other objects')
   }
@@ -62,7 +63,11 @@ const adapter: Adapter = (game, names) => {
 }
 
 /** A hook on a class, which reaches what it keeps only through the renderer that is drawing. */
-function hookGameObjects(owner: object, names: EngineNames, by: WeakMap<object, BatchOwners>): void {
+function hookGameObjects(
+  owner: object,
+  names: EngineNames,
+  by: WeakMap<object, BatchOwners>,
+): void {
   const countOf = (renderer: Foreign) => renderer.renderNodes.currentBatchNode?.instanceCount ?? 0
   watch(names, owner, 'renderWebGLStep', {
     enter: (_, args) => by.get(args[0])?.enter(args[1], countOf(args[0])),
@@ -75,7 +80,9 @@ function areaOf(node: Foreign, index: number): number {
   const { floatsPerInstance, verticesPerInstance, vertexBufferLayout } = node
   if (verticesPerInstance !== 4) return 1
   const [start, stride] = [index * floatsPerInstance, floatsPerInstance / 4]
-  return 2 * triangleArea(vertexBufferLayout.buffer.viewF32, start, start + stride, start + 2 * stride)
+  return (
+    2 * triangleArea(vertexBufferLayout.buffer.viewF32, start, start + stride, start + 2 * stride)
+  )
 }
 
 const programOf = (shader: Foreign) => shader.renderNode.programManager.currentConfig.base
@@ -87,7 +94,12 @@ function describeShader(shader: Foreign, names: EngineNames): void {
   else names.setUnnamed({ kind: 'Shader', material: program, ownSourceOf })
 }
 
-function hookFilters(renderer: Foreign, names: EngineNames, passes: Passes, owners: BatchOwners): void {
+function hookFilters(
+  renderer: Foreign,
+  names: EngineNames,
+  passes: Passes,
+  owners: BatchOwners,
+): void {
   const { renderNodes, cameraRenderNode } = renderer
   const numbering = new Numbering()
   const seen = new FirstSight()
@@ -122,4 +134,9 @@ function hookFilters(renderer: Foreign, names: EngineNames, passes: Passes, owne
 }
 
 export const phaser: Engine = {
- name: 'Phaser', adapter, contextPaths: ['gl', 'renderer.gl'], isInstance: (game) => Boolean(rendererOf(game)), globalMark: 'Phaser' }
+  name: 'Phaser',
+  adapter,
+  contextPaths: ['gl', 'renderer.gl'],
+  isInstance: (game) => Boolean(rendererOf(game)),
+  globalMark: 'Phaser',
+}

@@ -73,4 +73,8 @@ function hookContainers(owner: object, names: EngineNames, by: WeakMap<object, B
 }
 
 export const pixi7: Engine = {
- name: 'PixiJS', adapter, contextPaths: ['gl'], isInstance: (app) => Boolean(rendererOf(app)) }
+  name: 'PixiJS',
+  adapter,
+  contextPaths: ['gl'],
+  isInstance: (app) => Boolean(rendererOf(app)),
+}

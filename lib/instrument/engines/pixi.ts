@@ -151,4 +151,9 @@ function hookBatchers(owner: object, names: EngineNames, named: WeakMap<object, 
 }
 
 export const pixi: Engine = {
- name: 'PixiJS', adapter, contextPaths: ['gl'], isInstance: (app) => Boolean(rendererOf(app)), globalMark: 'PIXI' }
+  name: 'PixiJS',
+  adapter,
+  contextPaths: ['gl'],
+  isInstance: (app) => Boolean(rendererOf(app)),
+  globalMark: 'PIXI',
+}

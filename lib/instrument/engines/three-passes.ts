@@ -101,7 +101,8 @@ export class ThreePasses {
     const render = this.#renders.at(-1)
     if (this.#lights) this.#jobs.set(target, this.#shadowJob(this.#lights, target, given))
     // Until it is rendered to, as when it is only cleared, there is nothing to go by.
-    else if (render && render.target === target) this.#jobs.set(target, this.#renderJob(render, given))
+    else if (render && render.target === target)
+      this.#jobs.set(target, this.#renderJob(render, given))
   }
 
   #shadowJob(lights: Foreign[], target: Foreign, given: string | undefined): string | null {

@@ -26,7 +26,7 @@ export class PassScopes implements RecorderObserver {
   readonly #openPasses = new Set<Work>()
   readonly #contents = new WeakMap<GPUCommandBuffer, TimedWork[]>()
 
-  constructor(recorder: Recorder, workObservers: WorkObserver[], sceneLog: SceneEntry[] = []) {
+  constructor(recorder: Recorder, workObservers: WorkObserver[], sceneLog: SceneEntry[]) {
     this.notes = new PassNotes(recorder, sceneLog)
     this.#recorder = recorder
     this.#workObservers = workObservers

@@ -25,7 +25,8 @@ export function createStillLife(THREE, renderer) {
   const haze = new THREE.MeshStandardMaterial({ transparent: true, opacity: 0.1 })
   haze.depthWrite = false
   const cone = new THREE.ConeGeometry(9, 30, 4)
-  for (let layer = 0; layer < 16; layer++) add(new THREE.Mesh(cone, haze), 0, 0, -8).receiveShadow = true
+  for (let layer = 0; layer < 16; layer++)
+    add(new THREE.Mesh(cone, haze), 0, 0, -8).receiveShadow = true
 
   const corners = [-1, 0, 1].map((x) => new THREE.Vector3(x, x * x, 0))
   const path = new THREE.BufferGeometry().setFromPoints(corners)

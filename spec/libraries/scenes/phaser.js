@@ -26,7 +26,10 @@ export function start(Phaser, { addShader, blur, addMore }, config) {
       this.add.text(0, 0, 'Score')
 
       blur(this.add.sprite(20, 20, 'coin'), 1)
-      blur(this.add.tileSprite(width / 2, height / 2, width, height, 'smoke'), dear === 'blur' ? 32 : 1)
+      blur(
+        this.add.tileSprite(width / 2, height / 2, width, height, 'smoke'),
+        dear === 'blur' ? 32 : 1,
+      )
       addShader(this)
       this.add.container(0, 0, [this.add.rectangle(9, 9, 9, 9, 0xff0000)]).setName('hud')
       addMore(this)

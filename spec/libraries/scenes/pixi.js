@@ -18,7 +18,8 @@ export const ripples = (name, uniform) => `
 
 export async function populate(PIXI, app, { graphics, mesh, filter, blur }) {
   const [coin, smoke] = await Promise.all([coinUrl, smokeUrl].map((url) => PIXI.Assets.load(url)))
-  const add = (texture, options) => app.stage.addChild(Object.assign(new PIXI.Sprite(texture), options))
+  const add = (texture, options) =>
+    app.stage.addChild(Object.assign(new PIXI.Sprite(texture), options))
   // These are one batch, most of whose sprites are coins.
   for (let index = 0; index < 100; index++) add(coin, { x: index, width: 2, height: 2 })
   for (let index = 0; index < (dear === 'sprites' ? 60 : 1); index++) add(smoke, size)
@@ -33,7 +34,11 @@ export async function populate(PIXI, app, { graphics, mesh, filter, blur }) {
   if (query.has('labels')) hud['label' in hud ? 'label' : 'name'] = 'hud'
   // Each of these is a draw of its own, by one program.
   for (let index = 0; index < Number(query.get('many')); index++) {
-    add(index % 2 ? coin : smoke, { width: 1, height: 1, blendMode: PIXI.BLEND_MODES ? index % 2 : ['normal', 'add'][index % 2] })
+    add(index % 2 ? coin : smoke, {
+      width: 1,
+      height: 1,
+      blendMode: PIXI.BLEND_MODES ? index % 2 : ['normal', 'add'][index % 2],
+    })
   }
   app.start()
   Object.assign(window, { engine: app, gl: app.renderer.gl })
