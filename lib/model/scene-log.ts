@@ -20,6 +20,10 @@ export type SceneEntry =
   | { madeUp: MadeUp }
   | { cause: LoggedCause }
 
+export function callersIn(log: SceneEntry[]): Caller[] {
+  return log.flatMap((entry) => (Object.values(entry)[0] as Partial<LoggedPlace>).callers ?? [])
+}
+
 export function sceneOf(log: SceneEntry[], code: CodeLookup): Scene {
   const scene: Scene = { canvas: null, places: [], shaders: [] }
   const places = new Map<string, LoggedPlace>()
