@@ -5,7 +5,7 @@ import { ENGINES } from '../instrument/engines/index.js'
 import type { ContextStatus } from './protocol.js'
 
 /** Returns the engine's name, if it could be hooked. */
-export type UseEngine = (candidate: object) => string | undefined
+export type UseEngine = (candidate: object, likely: Engine[]) => string | undefined
 
 /** The engines of one context. It keeps none of them alive. */
 export class EngineHooks {
@@ -35,7 +35,7 @@ export class EngineHooks {
     const parts = partsOf(candidate)
     const isLikely = (name: string | undefined) => likely.some((engine) => engine.name === name)
     if (parts.some((part) => isLikely(this.#hooked.get(part)))) return false
-    const name = quietly(() => this.#use(candidate))
+    const name = quietly(() => this.#use(candidate, likely))
     if (name) {
       this.#names.add(name)
       const isSameEngine = (part: object) =>

@@ -67,7 +67,7 @@ export class EngineSearch {
     this.#status = status
     this.#pauses = pauses
     this.#drawing = drawing
-    this.#hooks = new EngineHooks(status, (engine) => drawing.useEngine(engine))
+    this.#hooks = new EngineHooks(status, drawing.useEngine)
   }
 
   beforeWork(kind: WorkKind, { plan, listenedAttempts }: Orders): void {

@@ -62,7 +62,7 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
     this.#search = new EngineSearch(this.status, pauses, {
       program: () => this.#attached.program?.() ?? null,
       isNamed: () => this.#attached.isNamed?.() ?? true,
-      useEngine: (engine) => this.#attached.useEngine?.(engine),
+      useEngine: (engine, likely) => this.#attached.useEngine?.(engine, likely),
     })
     this.#wholeFrames = this.status.api === 'webgl' ? new WholeFrames(this.recorder) : null
     this.recorder.observe(this)

@@ -74,7 +74,7 @@ export function watchWebGL(contexts: ContextList, settings: AgentSettings): Undo
       label: () => ('id' in gl.canvas ? gl.canvas.id : ''),
       program: () => context.watched.bindings.program,
       isNamed: () => context.isDrawNamed(),
-      useEngine: (engine) => context.useEngine(engine),
+      useEngine: (engine, likely) => context.useEngine(engine, likely),
       undo: () => context.undo(),
     }
   }

@@ -1,6 +1,6 @@
 import { GlInstruments, InstrumentedContext } from '../instrument/gl-instruments.js'
 import { DETAILS } from '../instrument/work.js'
-import { markOwnCode, setOwnCodeEnd } from '../intercept/own-code.js'
+import { extendOwnCode, markOwnCode } from '../intercept/own-code.js'
 import { undoWhenCollected } from '../intercept/wraps.js'
 import { warn } from '../recorder/warnings.js'
 import { internalsOf } from './internals.js'
@@ -29,7 +29,7 @@ export function instrument(profiler: WebGLProfiler, options: InstrumentOptions =
     throw new Error('This profiler is already instrumented. Undo that first.')
   }
 
-  setOwnCodeEnd(ownCodeEnd)
+  extendOwnCode(ownCodeEnd)
   const sceneLog = keepScene(recorder)
   const instruments = new GlInstruments()
   const attachment = { pool: backend.pool(), recorder, detail, isNew: false, sceneLog }

@@ -2,6 +2,7 @@ import { buildReportWithPasses } from '../analysis/overlap.js'
 import { writeTraceWithPasses } from '../formats/pass-lanes.js'
 import { GpuInstruments } from '../instrument/webgpu/gpu-instruments.js'
 import { PassScopes } from '../instrument/webgpu/pass-scopes.js'
+import { extendOwnCode, markOwnCode } from '../intercept/own-code.js'
 import { undoWhenCollected } from '../intercept/wraps.js'
 import { assembleWithPasses } from '../recorder/pass-snapshot.js'
 import type { RecorderOptions } from '../recorder/settings.js'
@@ -27,6 +28,7 @@ export class WebGPUProfiler extends Profiler {
       buildReport: buildReportWithPasses,
       writeChromeTrace: writeTraceWithPasses,
     })
+    extendOwnCode(ownCodeEnd)
     const { recorder } = internalsOf(this, 'WebGPUProfiler')
     const instruments = new GpuInstruments()
     const scopes = new PassScopes(recorder, [], keepScene(recorder))
@@ -41,3 +43,6 @@ export class WebGPUProfiler extends Profiler {
     return hasTimestamps(device)
   }
 }
+
+/** Keep it last in the file. */
+const ownCodeEnd = /* @__PURE__ */ markOwnCode(WebGPUProfiler)

@@ -9,7 +9,7 @@ import type { Recorder } from '../recorder/recorder.js'
 import type { QueryPool } from '../timers/query-pool.js'
 import { AutoFrames } from './auto-frames.js'
 import { blockingCalls, BlockingCalls } from './blocking-calls.js'
-import { EngineNames } from './engine-names.js'
+import { EngineNames, type Engine } from './engine-names.js'
 import { ENGINES } from './engines/index.js'
 import { GlScopes, scopeCalls } from './gl-scopes.js'
 import { GlNames } from './names/gl-names.js'
@@ -90,8 +90,8 @@ export class InstrumentedContext {
   }
 
   /** Takes names from this engine from now on. Returns which it is, if any adapter could hook it. */
-  useEngine(engine: object): string | undefined {
-    const hooked = ENGINES.find(({ adapter }) => adapter(engine, this.#engine))
+  useEngine(engine: object, likely: Engine[] = ENGINES): string | undefined {
+    const hooked = likely.find(({ adapter }) => adapter(engine, this.#engine))
     if (hooked) this.#names.afterEngineFound()
     return hooked?.name
   }

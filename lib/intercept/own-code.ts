@@ -1,6 +1,6 @@
 // Tells our frames from the page's. In the user's bundle we share a script with the app, so what is
-// ours lies between two marks: this module, which comes first in our build, and `instrument()`,
-// which comes last. They are taken by top-level calls, which no minifier moves.
+// ours lies between two marks: this module, which comes first in our build, and the last of the
+// entrances that the app uses. They are taken by top-level calls, which no minifier moves.
 
 import { readStack, type StackSite } from './stack-sites.js'
 
@@ -21,8 +21,8 @@ const start = /* @__PURE__ */ markOwnCode()
 /** The agent has none, since all of its script is ours. */
 let end: StackSite | undefined
 
-export function setOwnCodeEnd(mark: OwnCodeMark): void {
-  end = mark.site
+export function extendOwnCode({ site }: OwnCodeMark): void {
+  if (!end || (site && isBefore(end, site))) end = site
 }
 
 /** `innermost` is the frame that read the stack, which stands in if the first mark was not had. */
@@ -38,7 +38,7 @@ export function isOwnCode(site: StackSite, innermost: StackSite): boolean {
 
 function isSameScript(a: StackSite, b: StackSite): boolean {
   // The text of a stack has no hashes, and has a word for no address.
-  if (a.hash && b.hash) return a.hash === b.hash
+  if (a.hash !== undefined && b.hash !== undefined) return a.hash === b.hash
   return (a.url || '<anonymous>') === (b.url || '<anonymous>')
 }
 

@@ -9,21 +9,21 @@ const LIBRARY_FOLDER =
   /(?:^|\/)(?:node_modules|bower_components|jspm_packages|web_modules|vendors?|third[-_]?party|examples\/jsm|\.yarn|\.?vite\/deps)\/|^(?:@vite\/|@react-refresh|webpack\/(?:bootstrap|runtime))/i
 const VENDOR_CHUNK = /(?:^|\/)(?:chunk-)?vendors?(?:[-.~][^/]*)?\.m?js$/i
 const LIBRARY_NAME =
-  /(?:^|\/)(?:three|babylon(?:js)?|pixi|phaser|playcanvas|cesium|maplibre-gl|mapbox-gl|deck\.gl|luma\.gl|regl|ogl|twgl|p5|sigma|aframe|postprocessing|react(?:-dom)?|gsap|jquery|webgl-profiler)(?:[-.@](?:module|core|webgpu|tsl|full|legacy|stable|max|dev|development|production|esm|umd|cjs|min|[rv]?\d+|x))*\.[cm]?js$/i
+  /(?:^|\/)(?:three|babylon(?:js)?|pixi|phaser|playcanvas|cesium|maplibre-gl|mapbox-gl|deck\.gl|luma\.gl|regl|ogl|twgl|p5|sigma|aframe|postprocessing|react(?:-dom)?|gsap|jquery|spector|webgl-(?:profiler|memory|debug|lint))(?:[-.@](?:module|core|webgpu|tsl|full|legacy|stable|max|dev|development|production|bundle|esm|umd|cjs|min|[rv]?\d+|x))*\.[cm]?js$/i
 
 /**
  * The path that a user would know a script by, with no origin, parameters or local folders.
  * `isLocal` says that the path is known to be a disk's.
  */
 export function fileName(address: string, isLocal: boolean = false): string {
-  if (/^(blob|data):/.test(address)) return `(${address.slice(0, 4)})`
+  if (/^(blob|data|wasm):/.test(address)) return `(${address.slice(0, 4)})`
   if (/^(eval|<anonymous>|pptr:.*|debugger eval code|)$/.test(address)) return '(eval)'
   const isServed = /^https?:/.test(address)
   let path = decoded(address.replace(/[?#;].*/s, '').replace(/^[\w+.-]+:\/\/[^/]*/, ''))
     .replaceAll('\\', '/')
     // Bundlers' own prefixes, such as Next.js's layer.
     .replace(/^\/(?:\([\w-]+\)\/(?=\.)|\[project\])/, '')
-  const isAbsolute = /^(file:|\/)/.test(address) || /(^|\/)(@fs|file:|[a-z]:)\//i.test(path)
+  const isAbsolute = /^(file:|[\\/])/.test(address) || /(^|\/)(@fs|file:|[a-z]:)\//i.test(path)
   const isInProject = /^\/?\.\/(?!\.)/.test(path)
   path = path.replace(/^(?:\.{0,2}\/)+/, '')
   const packagesAt = path.lastIndexOf('node_modules/')

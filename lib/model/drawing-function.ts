@@ -7,9 +7,9 @@ const PLAIN_WORDS = new Set(
   (
     'a all and animate animation anonymous app apply array arrays batch begin bind blit body buffer ' +
     'buffers call callback command commit compile compute context core dispatch do draw drawer each ' +
-    'element elements encode end engine execute flush fn for frame frames full fullscreen geometry ' +
+    'element elements encode end engine execute flush fn for frame frames full fullscreen function geometry ' +
     'gl go handle handler helper impl indexed info init inner instance instanced internal invoke item ' +
-    'list loop main map material mesh meshes next object objects on once pass passes paint plane ' +
+    'list loop main map material mesh meshes next object objects on once origin original pass passes paint plane ' +
     'program programs quad raf redraw regl render renderer request retained run scene schedule scope screen ' +
     'shader start submit target the tick to triangle triangles update use webgl webgpu with wrap wrapped wrapper'
   ).split(' '),

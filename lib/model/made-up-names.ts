@@ -22,6 +22,8 @@ export interface MadeUpMaterial extends Omit<Wording, 'base'> {
   id: number
   /** Null to take the function that draws it. */
   base: string | null
+  /** Stands in for a function that says nothing. */
+  plainBase?: string
   /** The base is a mesh's name, which may stand as it is in each pass that draws the mesh. */
   isBorrowed: boolean
   callers: Caller[]
@@ -66,9 +68,9 @@ export class Wordings {
   }
 
   #ofMaterial(id: number): Wording {
-    const [{ base, traits, hints }, candidates] = this.#materials.get(id)!
+    const [{ base, plainBase = NO_FUNCTION, traits, hints }, candidates] = this.#materials.get(id)!
     const isShared = (name: string) => this.#materialsByFunction.get(name)! > 1
-    return { base: base ?? chooseFunction(candidates, isShared) ?? NO_FUNCTION, traits, hints }
+    return { base: base ?? chooseFunction(candidates, isShared) ?? plainBase, traits, hints }
   }
 
   #ofPass({ material, hasColour, hasDepth, formats, callers }: MadeUpPass): Wording {

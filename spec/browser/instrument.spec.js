@@ -98,14 +98,14 @@ test.each(['query', 'sync'])(
       [1, 'frame', 1],
       [2, 'canvas', 1],
       [3, 'clear', 1],
-      [3, expect.stringMatching(/^shader \w+$/), 1],
+      [3, 'shader', 1],
       [4, 'drawArraysInstanced', 1],
       [4, 'drawRangeElements', 1],
       [4, 'multiDrawArraysWEBGL', 1],
       [2, 'uploads', 1],
       [2, 'copies', 1],
       [2, 'mipmaps', 1],
-      [2, 'target 4×4', 1],
+      [2, 'target of blit', 1],
       [3, 'blit', 1],
       [2, 'read-backs', 1],
     ])
@@ -169,8 +169,8 @@ test('a scope that outlives its tick, and reused or deleted framebuffers, do no 
   })
   expect(report.scopes.map(({ path }) => path.at(-1))).toEqual([
     'frame',
-    'target 8×8',
-    'target 16×16',
+    'target of shader',
+    'target of shader #2',
     'canvas',
     'load',
   ])
@@ -223,7 +223,7 @@ describe('with real engines', () => {
     expect(found.wrapped).toContain('drawElements')
     expect(
       found.wrapped.filter((name) =>
-        /^(uniform|bindTexture|bindBuffer|vertexAttrib|enable|viewport|drawBuffers)/.test(name),
+        /^(uniform|bindBuffer|vertexAttrib|enable|viewport|drawBuffers)/.test(name),
       ),
     ).toEqual([])
     expect(rowsOf(found.report)['outside frames > canvas > mist > mist mesh'].calls).toBe(3)

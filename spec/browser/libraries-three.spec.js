@@ -44,7 +44,8 @@ test("the user's names are kept or borrowed, and other targets go by their jobs"
   ])
   expect(rowsUnder(report, 'reflection').sort()).toEqual([
     'Car',
-    'MeshLambertMaterial (BoxGeometry)',
+    // The other scene's box has no shadows, and so another shader.
+    expect.stringMatching(/^MeshLambertMaterial \(BoxGeometry, USE_SHADOWMAP/),
     'Paint',
     'Wheel',
   ])

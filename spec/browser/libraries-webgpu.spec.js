@@ -14,7 +14,7 @@ test('unlabelled passes have a row for each shader and target, and one for a pin
     'relax',
     'drawWater (heights)',
     'ground',
-    'shader (picture, to canvas)',
+    'render pass (picture, to canvas)',
   ])
   expect(report.scopes.map(({ presence }) => presence)).toEqual(report.scopes.map(() => 1))
   expect(top.path).toEqual(['frame', 'drawWater (heights)'])

@@ -41,9 +41,9 @@ test("p5: the sketch's function, and no line for p5's own shaders", async () => 
   expect(scene.shaders.filter((shader) => !shader.writtenAt)).toHaveLength(2)
 })
 
-test("sigma, which draws from its own loop: the edges, and the library's frames", async () => {
+test('sigma: the edges, and the line that first has them drawn', async () => {
   const { name, stack, writtenAt } = await recordTop('sigma')
   expect(name).toMatch(/edge/i)
-  expect(stack[0].file).toMatch(/^node_modules\/sigma\//)
+  expect(stack).toMatchObject([at('sigma.js', 'new Sigma')])
   expect(writtenAt).toBeUndefined()
 })

@@ -2,11 +2,11 @@
 import { readFileSync } from 'node:fs'
 import { buildSync } from 'esbuild'
 import { minify } from 'terser'
-import { useBrowser } from '../support/browser.js'
+import { launchChromium, useBrowser } from '../support/browser.js'
 import { ROOT } from '../support/cli.js'
 import { FRAGMENT, GL_SETUP, lineIn, useSite } from '../support/code-site.js'
 import { needs } from '../support/needs.js'
-import { launchFirefox } from '../support/other-browsers.mjs'
+import { launchFirefox, WEBGPU_FLAGS } from '../support/other-browsers.mjs'
 
 const site = useSite()
 /** Methods keep their names in a minifier. We wrap the engine's, and the tick's callback. */
@@ -37,8 +37,8 @@ requestAnimationFrame(app.onTick)
 `
 const NAMES = ['renderBufferDirect', 'paintSea', 'onTick']
 
-function bundle(isMinified) {
-  const contents = `import { WebGLProfiler, instrument } from './dist/index.mjs'\n${APP}`
+function bundle(isMinified, names = 'WebGLProfiler, instrument', app = APP) {
+  const contents = `import { ${names} } from './dist/index.mjs'\n${app}`
   const options = { bundle: true, minify: isMinified, format: 'esm', write: false }
   return buildSync({ stdin: { contents, resolveDir: ROOT }, ...options }).outputFiles[0].text
 }
@@ -49,7 +49,7 @@ function testStacks(session) {
     site.files = { 'index.html': html, 'profiler.js': '', ...files }
     const page = await session.open(`${site.origin}/`)
     await page.waitForFunction('window.report')
-    const { scopes } = await page.evaluate('JSON.stringify(report)').then(JSON.parse)
+    const { scopes } = await page.evaluate('report.then(JSON.stringify)').then(JSON.parse)
     return { page, stack: scopes.find(({ path }) => path.at(-1) === 'sea').stack }
   }
   const withTag = () => ({
@@ -102,3 +102,31 @@ function testStacks(session) {
 
 describe('Chromium', () => testStacks(useBrowser()))
 needs('Firefox').describe('Firefox', () => testStacks(useBrowser(launchFirefox)))
+
+describe('WebGPU', () => {
+  const session = useBrowser(() => launchChromium(WEBGPU_FLAGS))
+  const app = `const adapter = await navigator.gpu.requestAdapter()
+    const device = await adapter.requestDevice({ requiredFeatures: ['timestamp-query'] })
+    const view = device.createTexture({ size: [4, 4], format: 'r8unorm', usage: 16 }).createView()
+    const profiler = new WebGPUProfiler(device)
+    const app = {
+      paintSea() {
+        const encoder = device.createCommandEncoder()
+        const colorAttachments = [{ view, loadOp: 'clear', storeOp: 'store' }]
+        encoder.beginRenderPass({ label: 'sea', colorAttachments }).end()
+        device.queue.submit([encoder.finish()])
+      },
+    }
+    profiler.start()
+    profiler.withContext('scene', app.paintSea)
+    window.report = profiler.report()`
+
+  test.each([false, true])("in the app's own bundle, minified: %s", async (isMinified) => {
+    const html = '<script type="module" src="app.js"></script>'
+    site.files = { 'index.html': html, 'app.js': bundle(isMinified, 'WebGPUProfiler', app) }
+    const page = await session.open(`${site.origin}/`)
+    await page.waitForFunction('!!window.report')
+    const { stack } = (await page.evaluate('report')).scopes.at(-1)
+    expect(stack.map((frame) => frame.function)).toEqual(['paintSea', null])
+  })
+})

@@ -71,8 +71,8 @@ test('a single frame that a script causes is kept, beside an iframe that is out 
     folder.page(`const iframe = document.body.appendChild(document.createElement('iframe'))
     iframe.style = 'position: absolute; top: 9000px'
     iframe.src = location.href.replace('127.0.0.1', 'localhost').replace('page', 'inner')
-    window.redraw = () => inFrames(1, createWorkload('webgl2', 4).draw.bind(null, 1))
-    createWorkload('webgl2', 4)`)
+    const { draw } = createWorkload('webgl2', 4)
+    window.redraw = () => inFrames(1, () => draw())`)
   folder.write('once.mjs', "export default (page) => page.evaluate('redraw()')")
   expect((await folder.record(page, '--script', 'once.mjs')).status).toBe(0)
   expect(folder.reports().map(({ frames }) => frames)).toContain(1)

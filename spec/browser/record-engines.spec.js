@@ -32,7 +32,7 @@ test('the expensive pass of a three.js scene on WebGPU comes first', async () =>
   // three.js begins the scene's pass before the shadows', and submits it after.
   expect(report.scopes.map(({ path }) => path.at(-1))).toEqual([
     'frame',
-    'shadow map (DirectionalLight)',
+    'shadow map (sun)',
     'scene',
     'final copy',
     'outputColorTransform',

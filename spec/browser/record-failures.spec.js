@@ -91,11 +91,12 @@ test.each([
     "document.createElement('canvas').getContext('webgl2')",
     [],
   ],
-  [1, 'drew nothing while it was being recorded', 'createWorkload()', []],
+  [1, 'drew nothing while it was being recorded', 'createWorkload()', ['--script', 'idle.mjs']],
   [2, 'nothing matched --wait-for', LOOP, ['--wait-for', '#never']],
   [2, 'the --setup module failed: no login', LOOP, ['--setup', 'bad.mjs']],
 ])('exit %d: %s', async (expected, message, script, args) => {
   folder.write('bad.mjs', 'export default () => { throw new Error("no login") }')
+  folder.write('idle.mjs', 'export default () => {}')
   const { status, stderr } = await folder.record(folder.page(script), '--timeout', '3', ...args)
   expect(stderr).toContain(message)
   expect([status, existsSync(folder.path('out.json'))]).toEqual([expected, false])

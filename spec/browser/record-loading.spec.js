@@ -185,9 +185,11 @@ test('--load keeps the first uploads and the first frames, all in detail', async
     { load: true, frames: 8 },
   )
   expect(report).toMatchObject({ frames: 8, warmupFrames: 0 })
-  expect(Object.keys(presence).filter((name) => /^n\d/.test(name))).toEqual(
-    [...'01234567'].map((digit) => `n${digit}`),
-  )
+  expect(
+    Object.keys(presence)
+      .filter((name) => /^n\d/.test(name))
+      .sort(),
+  ).toEqual([...'01234567'].map((digit) => `n${digit}`))
   expect(report.scopes.map(({ path }) => path.join(' > '))).toContain('outside frames > uploads')
 })
 

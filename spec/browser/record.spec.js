@@ -88,10 +88,10 @@ test('WebGPU is found in a worker, with encoders made a frame ahead, beside a lo
   expect(folder.reports().map(pathsOf)).toEqual([['frame', 'frame > main']])
 })
 
-test('a page with no animation frames is recorded burst by burst', async () => {
+test('a page with no animation frames has a frame for each turn of its timer', async () => {
   const page = folder.page("setInterval(createWorkload('webgl2', 32).draw, 30)")
   expect((await folder.record(page, '--frames', '5')).status).toBe(0)
-  expect(folder.reports()[0].scopes[0]).toMatchObject({ path: ['outside frames'], draws: 1 })
+  expect(folder.reports()[0].scopes[0]).toMatchObject({ path: ['frame'], draws: 1 })
 })
 
 test('neither the file nor the messages hold a password, or where the page lies on disk', async () => {

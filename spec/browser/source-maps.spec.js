@@ -201,7 +201,7 @@ describe('with no usable map, frames stay in the bundle and a note says why', ()
 
 test('a map on the disk is read only for a page on the disk', async () => {
   folder.write('app.js.map', map)
-  const fileUrl = (name) => pathToFileURL(`${folder.path}/${name}`).href
+  const fileUrl = (name) => pathToFileURL(folder.path(name)).href
   const script = naming(fileUrl('app.js.map'))
   const remote = await record({ 'assets/app.js': script })
   expect(remote.stack[0].file).toBe('assets/app.js')

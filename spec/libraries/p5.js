@@ -1,3 +1,4 @@
+import './common/p5-offline.js'
 import p5 from 'p5'
 
 const vert = `

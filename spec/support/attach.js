@@ -17,9 +17,7 @@ export async function recordFrames(attachment, frameLimit, warmupFrames = 2) {
   return recordings.filter(Boolean).map((recording) => reportOnSaved(recording))
 }
 
-/** Each row as its path and its draws, with the hash of an unnamed shader left out. */
+/** Each row as its path and its draws. */
 export function drawsOf({ scopes }) {
-  return scopes.map(
-    ({ path, draws }) => `${path.join(' > ').replace(/shader \w+/, 'shader')} ${draws}`,
-  )
+  return scopes.map(({ path, draws }) => `${path.join(' > ')} ${draws}`)
 }

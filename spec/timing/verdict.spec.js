@@ -87,7 +87,7 @@ test('with passes only, streamed vertices and a late viewport make no switches',
   )
   expect(report.scopes.map(({ path, calls, draws }) => [path.at(-1), calls, draws])).toEqual([
     ['frame', 1, 10],
-    ['target 8×8', 1, 5],
+    ['target of shader', 1, 5],
     ['canvas', 1, 5],
   ])
 })

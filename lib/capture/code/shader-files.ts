@@ -1,7 +1,8 @@
 // Loads the places where shaders are kept outside scripts: the document, and files that it fetched.
 
+import type { Protocol } from 'puppeteer-core'
 import { fileName, isInLibraryFolder } from '../../model/code-files.js'
-import type { Realm } from '../driver.js'
+import type { ProtocolSession, Realm } from '../driver.js'
 import type { Resources } from './resources.js'
 import { SHADER_FILE } from './shader-texts.js'
 import { SourceFile } from './source-file.js'
@@ -21,8 +22,7 @@ export async function loadShaderFiles(
   async function loadDocument(): Promise<void> {
     if (!frameId) return
     const url = realm.url().replace(/#.*/s, '')
-    // The browser's own copy. Asking the server again for a page could have effects.
-    const page = await realm.session().send('Page.getResourceContent', { frameId, url })
+    const page = await documentCopy(realm.session(), frameId, url)
     const text = page.base64Encoded ? Buffer.from(page.content, 'base64').toString() : page.content
     resources.spend(text.length)
     onFile(new SourceFile(fileName(url), text, false))
@@ -40,4 +40,21 @@ export async function loadShaderFiles(
   }
 
   await Promise.allSettled([loadDocument(), loadFetched()])
+}
+
+/** The browser's own, since asking the server again for a page could have effects. */
+async function documentCopy(
+  session: ProtocolSession,
+  frameId: string,
+  url: string,
+): Promise<{ content: string; base64Encoded: boolean }> {
+  const cached = await session.send('Page.getResourceContent', { frameId, url }).catch(() => null)
+  if (cached) return cached
+  // One that was sent with `no-store` is kept only as the answer to its request.
+  const framesOf = ({ frame, childFrames = [] }: Protocol.Page.FrameTree): Protocol.Page.Frame[] =>
+    [frame].concat(childFrames.flatMap(framesOf))
+  const { frameTree } = await session.send('Page.getFrameTree')
+  const requestId = framesOf(frameTree).find(({ id }) => id === frameId)!.loaderId
+  const { body, base64Encoded } = await session.send('Network.getResponseBody', { requestId })
+  return { content: body, base64Encoded }
 }

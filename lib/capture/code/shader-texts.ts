@@ -6,7 +6,7 @@ import type { SourceFile } from './source-file.js'
 
 export const SHADER_FILE = /\.(glsl|wgsl|frag|vert|fs|vs|fsh|vsh|fx|shader)$/i
 /** Spares most files from being scanned. */
-const SHADER_WORD = /\b(?:vec[234]f?|gl_Frag\w+)\b|\bfloat \w|@compute\b/
+const SHADER_WORD = /\b(?:vec[234]f?|gl_Frag\w+)\b|\bfloat \w|\bfor ?\( ?int |@compute\b/
 const ENTRY = /\bvoid\s+main\s*\(|@(?:fragment|compute)\b/
 const SHADER_TAG =
   /<script\b[^<>]*\btype\s*=\s*["']?(?!["']|module|importmap|\w+\/(?:java|ecma)script)[^<>]*>([^<]*(?:<(?!\/script)[^<]*)*)/gi

@@ -44,7 +44,10 @@ export class SourceMap {
     // With no address of its own, so that sources stay as they were written.
     this.#map = new AnyMap(parsed)
     const ignored = new Set(this.#map.ignoreList)
-    this.files = this.#map.resolvedSources.map((source, index) => {
+    this.files = this.#map.resolvedSources.map((resolved, index) => {
+      // Resolving drops the `./` by which webpack says that a path is within the project.
+      const written = this.#map.sources[index]
+      const source = written?.startsWith('webpack:') ? written : resolved
       const content = this.#map.sourcesContent?.[index]
       const text = typeof content === 'string' ? content : null
       const { address, isLocal } = locate(source, mapUrl)

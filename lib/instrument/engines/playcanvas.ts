@@ -94,7 +94,8 @@ function shapeOf({ node, instancingData }: Foreign): string | undefined {
   return instancingData ? `instanced ${shape ?? 'mesh'}` : shape
 }
 
-function ownSourceOf({ shaderDesc, _shader }: Foreign): string | undefined {
+function ownSourceOf({ shaderDesc, _shader, emitter }: Foreign): string | undefined {
+  if (emitter) return undefined
   const { fragmentGLSL, fragmentCode, fshader, vertexGLSL, vertexCode, vshader } =
     shaderDesc ?? _shader?.definition ?? {}
   const fragment = fragmentGLSL ?? fragmentCode ?? fshader

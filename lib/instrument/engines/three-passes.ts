@@ -113,7 +113,7 @@ export class ThreePasses {
   }
 
   #lightName(light: Foreign): string {
-    return light.name ? `${light.name}.shadowMap` : shadowMapName(this.#names, light, light.type)
+    return shadowMapName(this.#names, light, light.type)
   }
 
   #renderJob({ root, camera, target }: Render, given: string | undefined): string | null {

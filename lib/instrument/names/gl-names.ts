@@ -17,6 +17,8 @@ import { MadeUpRows } from './made-up-rows.js'
 import { MaterialNames, OTHER_SHADERS, type MaterialRow } from './material-names.js'
 import { OTHER_TARGETS, TargetRows, type Destination, type TargetRow } from './target-rows.js'
 
+/** Nothing has ever been drawn to them, so they have no job to go by. */
+const UNUSED_TARGETS = 'targets that are only cleared'
 const SHARED_NOTE = 'Some names come from shaders, and may be shared by several materials.'
 const TOO_MANY_ROWS = `Past 1,000 made-up names, the rest are "${OTHER_SHADERS}" and "${OTHER_TARGETS}".`
 
@@ -91,9 +93,16 @@ export class GlNames implements RecorderObserver {
     this.destination = given ? undefined : this.#describe(false)
     const source = isBlit && this.#surfaces.readFramebuffer
     const resolved = source ? this.#targets.resolve(this.#destinations.describe(source)) : undefined
-    const known = this.destination && (resolved ?? this.#targets.unfinished(this.destination))
+    const { destination } = this
+    const known =
+      destination &&
+      (resolved ??
+        (isBlit
+          ? this.#targets.rowForDraw(destination, 'blit')
+          : this.#targets.unfinished(destination)))
     this.isGuess = !given && !known
-    this.#setPass(given, known ?? (this.destination && this.#targets.latest(this.destination)))
+    this.#setPass(given, known ?? (destination && this.#targets.latest(destination)))
+    if (this.isGuess && !this.#targetRow) this.pass = UNUSED_TARGETS
   }
 
   /** Call once the scopes are open, with how many of the innermost are the pass and those inside it. */

@@ -123,6 +123,7 @@ export class UnlabelledPasses {
     const madeUp = this.#madeUp.addMaterial({
       kind: 'material',
       base,
+      plainBase: kind,
       traits: targetTrait ? [...traits, targetTrait] : traits,
       hints: bindings.slice(0, MAX_SHADERS_REMEMBERED),
       isBorrowed: false,
