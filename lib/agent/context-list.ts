@@ -115,6 +115,8 @@ export class ContextList {
       agentId: this.#agentId,
       contexts,
       createdContexts: this.#created,
+      originMs: performance.timeOrigin,
+      pausesMs: this.pauses.timesMs,
       markedEngines: markedEngines(),
       wasRefused: this.#wasRefused,
       isStalled,

@@ -1,14 +1,15 @@
 // What one context has yet to tell. It doesn't refer to the context, and so can outlive it.
 
+import type { Logs } from '../instrument/stalls/stall-writer.js'
 import type { Block } from '../model/block.js'
 import { MAX_SCOPES } from '../model/history.js'
-import type { WholeFrame } from '../model/recording.js'
 import type { SceneEntry } from '../model/scene-log.js'
+import type { FrameEntry } from '../model/stall-log.js'
 import { median } from '../model/statistics.js'
 import { UnitBatchWriter } from '../model/unit-batch.js'
 import type { Omissions } from '../recorder/omissions.js'
 import type { SessionFacts } from '../recorder/session-facts.js'
-import type { ContextStatus, ContextUpdate, EarlyCounts } from './protocol.js'
+import type { CheckFrame, ContextStatus, ContextUpdate, EarlyCounts } from './protocol.js'
 
 /** Sending this many takes the page about a millisecond. */
 export const ROWS_PER_UPDATE = 1024
@@ -17,13 +18,14 @@ const ENTRIES_PER_UPDATE = 24
 const INTERVALS_KEPT = 30
 const FEWEST_INTERVALS = 3
 
-export class Outbox {
+export class Outbox implements Logs {
   readonly status: ContextStatus
   /** What has yet to be sent of it. */
   readonly sceneLog: SceneEntry[] = []
   /** Oldest first. */
   readonly #batches: UnitBatchWriter[] = []
-  readonly #wholeFrames: WholeFrame[] = []
+  readonly #checkFrames: CheckFrame[] = []
+  readonly #frameEntries: FrameEntry[] = []
   #session: { facts: SessionFacts; omissions: Omissions } | null = null
   readonly #earlyFrameEnds: number[] = []
   #early: EarlyCounts | undefined
@@ -90,8 +92,12 @@ export class Outbox {
     this.#batches.at(-1)!.add(block, row)
   }
 
-  addWholeFrame(frame: WholeFrame): void {
-    this.#wholeFrames.push(frame)
+  addFrame(entry: FrameEntry): void {
+    this.#frameEntries.push(entry)
+  }
+
+  addCheckFrame(frame: CheckFrame): void {
+    this.#checkFrames.push(frame)
   }
 
   /** The rows that the next update would hold. */
@@ -112,7 +118,8 @@ export class Outbox {
     this.status.intervalMs = this.#medianIntervalMs()
     const update: ContextUpdate = { status: this.status }
     if (withUnits) update.units = this.#batches.shift()?.finish()
-    if (this.#wholeFrames.length > 0) update.wholeFrames = this.#wholeFrames.splice(0)
+    if (this.#checkFrames.length > 0) update.checkFrames = this.#checkFrames.splice(0)
+    if (this.#frameEntries.length > 0) update.frameEntries = this.#frameEntries.splice(0)
     if (this.sceneLog.length > 0) update.sceneEntries = this.sceneLog.splice(0, ENTRIES_PER_UPDATE)
     if (this.#earlyFrameEnds.length > 0) update.earlyFrameEnds = this.#earlyFrameEnds.splice(0)
     if (!this.#session) return update

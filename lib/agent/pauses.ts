@@ -11,6 +11,7 @@ const MAX_PAUSES = 48
 /** Those of one frame or worker. */
 export class Pauses {
   isPaused = false
+  readonly timesMs: [from: number, to: number][] = []
   readonly #isAllowed: () => boolean
   readonly #recorders: () => Recorder[]
   #count = 0
@@ -31,8 +32,10 @@ export class Pauses {
     const closers = this.#recorders().map(openPauseScope)
     this.#wasAnswered = false
     this.isPaused = true
+    const startMs = performance.now()
     // eslint-disable-next-line no-debugger
     debugger
+    this.timesMs.push([startMs, performance.now()])
     this.isPaused = false
     for (const close of closers) close()
     return this.#wasAnswered

@@ -5,11 +5,15 @@ import type { Caller } from '../model/stack.js'
 import type { Fault } from '../model/faults.js'
 import type { RecordingFacts, WholeFrame } from '../model/recording.js'
 import type { SceneEntry } from '../model/scene-log.js'
+import type { FrameEntry } from '../model/stall-log.js'
 import type { UnitBatch } from '../model/unit-batch.js'
 import type { Snapshot } from '../recorder/snapshot.js'
 
 /** The global under which the agent waits. */
 export const AGENT = '__webglProfilerAgent'
+
+/** What its script is called in stacks and samples. Lying in this folder, it counts as a library. */
+export const AGENT_URL = 'webgl-profiler:///node_modules/webgl-profiler/agent.js'
 
 /** The scope of a moment for which the debugger stopped the page. It never reaches a file. */
 export const PAUSE_SCOPE = '(paused by webgl-profiler)'
@@ -53,6 +57,8 @@ export interface Orders {
   /** The warm-up is recorded too, in case the page draws nothing after it. */
   recordsLoading?: boolean
   isStopping: boolean
+  /** No frames may follow the stop to check the distortion. */
+  isHurried?: boolean
 }
 
 export interface ContextStatus {
@@ -61,7 +67,7 @@ export interface ContextStatus {
   api: 'webgl' | 'webgpu'
   /** The canvas's id, or the device's label. */
   label: string
-  /** It is `stopping` while its last results are on their way. */
+  /** It is `stopping` while the distortion is checked, and its last results are on their way. */
   state: 'warming' | 'recording' | 'stopping' | 'finished'
   /** Frames with GPU work, or bursts of it on a page that has no frames. */
   drawnFrames: number
@@ -99,6 +105,9 @@ export type EarlyCounts = Pick<
   'blockedNsByCall' | 'framesBySource' | 'unmeasured' | 'cutScopes'
 >
 
+/** One of those that follow the recorded ones, to check the distortion. */
+export type CheckFrame = WholeFrame & { isWhole: boolean }
+
 export interface ContextUpdate {
   status: ContextStatus
   /** Only when they have changed. */
@@ -107,7 +116,8 @@ export interface ContextUpdate {
   earlyFrameEnds?: number[]
   /** Units that have not been sent before. */
   units?: UnitBatch
-  wholeFrames?: WholeFrame[]
+  checkFrames?: CheckFrame[]
+  frameEntries?: FrameEntry[]
   /** The next part of its scene's log. */
   sceneEntries?: SceneEntry[]
 }
@@ -118,6 +128,10 @@ export interface AgentUpdate {
   /** Those that have drawn. */
   contexts: ContextUpdate[]
   createdContexts: number
+  /** Its `performance.timeOrigin`. */
+  originMs: number
+  /** When the debugger stopped it, from and to, on its clock. */
+  pausesMs: [number, number][]
   /** The engines that are known to be loaded. */
   markedEngines: string[]
   /** The page asked for a context, and the browser gave it none. */

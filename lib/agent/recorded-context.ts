@@ -4,18 +4,18 @@
 import { blockedNs } from '../analysis/pace.js'
 import type { Backend } from '../api/profiler.js'
 import type { Engine } from '../instrument/engine-names.js'
+import type { Logs } from '../instrument/stalls/stall-writer.js'
 import type { WorkKind, WorkObserver } from '../instrument/work.js'
 import { tickStartMs } from '../intercept/ticks.js'
 import type { Block } from '../model/block.js'
-import type { SceneEntry } from '../model/scene-log.js'
 import type { RecorderObserver } from '../recorder/observer.js'
 import { Recorder } from '../recorder/recorder.js'
 import { resolveSettings } from '../recorder/settings.js'
+import { DistortionCheck } from './distortion-check.js'
 import { EngineSearch, type Drawing } from './engine-search.js'
 import type { Outbox } from './outbox.js'
 import type { Pauses } from './pauses.js'
 import type { ContextStatus, Orders } from './protocol.js'
-import { WholeFrames } from './whole-frames.js'
 
 /** Code that ran under the debugger takes a few frames to be optimised again. */
 const FRAMES_AFTER_DEBUGGER = 4
@@ -34,13 +34,12 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
   /** Units are sent out as they finish, so the page keeps none. */
   readonly recorder = new Recorder(resolveSettings({ keepFrames: 1, keepSlowest: 0 }))
   readonly status: ContextStatus
-  readonly sceneLog: SceneEntry[]
+  readonly logs: Logs
   readonly #outbox: Outbox
   readonly #orders: () => Orders
   readonly #attached: Attached
   readonly #search: EngineSearch
-  /** WebGPU can time only passes, and doing so changes none of them. */
-  readonly #wholeFrames: WholeFrames | null
+  #check: DistortionCheck | undefined
   /** In the running frame, or burst of work outside frames. */
   #hasWorked = false
   #hasDrawn = false
@@ -56,15 +55,14 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
     attach: (self: RecordedContext) => Attached,
   ) {
     this.status = outbox.status
-    this.sceneLog = outbox.sceneLog
+    this.logs = outbox
     this.#outbox = outbox
     this.#orders = orders
     this.#search = new EngineSearch(this.status, pauses, {
       program: () => this.#attached.program?.() ?? null,
       isNamed: () => this.#attached.isNamed?.() ?? true,
-      useEngine: (engine) => this.#attached.useEngine?.(engine),
+      useEngine: (engine, likely) => this.#attached.useEngine?.(engine, likely),
     })
-    this.#wholeFrames = this.status.api === 'webgl' ? new WholeFrames(this.recorder) : null
     this.recorder.observe(this)
     this.#attached = attach(this)
   }
@@ -78,7 +76,7 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
     if (isOpening) this.#startIfDue()
     this.#search.beforeWork(kind, this.#orders())
     if (!isOpening) return
-    if (!Number.isNaN(tickStartMs) && !this.#hasAppFrames) this.#beforeFrame()
+    if (!Number.isNaN(tickStartMs) && !this.#hasAppFrames) this.#check?.beforeFrame()
     // Unless an automatic frame is about to begin, nothing else will tell us when this is over.
     void Promise.resolve().then(() => this.recorder.isInFrame() || setTimeout(this.#afterBurst))
   }
@@ -87,20 +85,25 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
     this.#hasAppFrames = true
     if (this.recorder.isInFrame()) return
     this.#startIfDue()
-    this.#beforeFrame()
+    this.#check?.beforeFrame()
   }
 
   afterFrame(): void {
     this.#hasFrames ||= this.#hasDrawn
-    this.#endWork(this.#hasDrawn, this.#wholeFrames?.afterFrame())
+    this.#endWork(this.#hasDrawn)
   }
 
   onUnit(block: Block, row: number): void {
     const { spans, frameNumber, units } = block
     const number = frameNumber[units - 1]
-    if (!this.#wholeFrames?.claim(number)) return this.#outbox.add(block, row)
-    const times = { gpuNs: spans.gpuNs(row), cpuNs: spans.cpuNs(row) }
-    this.#outbox.addWholeFrame({ number, ...times, blockedNs: blockedNs(spans, row) })
+    if (!this.#check?.holds(number)) return this.#outbox.add(block, row)
+    if (number < 0) return
+    const times = {
+      gpuNs: spans.gpuNs(row),
+      cpuNs: spans.cpuNs(row),
+      blockedNs: blockedNs(spans, row),
+    }
+    this.#outbox.addCheckFrame({ number, ...times, isWhole: this.#check.isWhole(number) })
   }
 
   offerEngine(candidate: object, likely: Engine[]): void {
@@ -110,14 +113,25 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
   }
 
   stopIfDue(): void {
-    const { plan, frameLimits, isStopping } = this.#orders()
+    const { plan, frameLimits, isStopping, isHurried } = this.#orders()
     const { status } = this
     status.frameLimit = frameLimits[status.id] ?? plan?.frameLimit ?? null
     const isReached =
       status.recordedFrames - status.provisionalFrames >= (status.frameLimit ?? Infinity)
     const isOverflowing = this.#outbox.isOverflowing()
     if (isOverflowing) this.recorder.session?.omissions.note(OVERFLOWED)
-    if (isStopping || isReached || isOverflowing) this.#stop()
+    if (!isStopping && !isReached && !isOverflowing) return
+    // WebGPU can time only passes, and doing so changes none of them.
+    const wantsCheck = status.api === 'webgl' && !plan?.isForLoad && !isHurried && !isOverflowing
+    if (
+      wantsCheck &&
+      status.state === 'recording' &&
+      DistortionCheck.isPossible(status.recordedFrames)
+    ) {
+      status.state = 'stopping'
+      this.#check = new DistortionCheck(this.recorder, status.recordedFrames)
+    }
+    if (!wantsCheck || (this.#check?.isOver(status.intervalMs ?? 0) ?? true)) this.#stop()
   }
 
   dispose(): void {
@@ -133,20 +147,15 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
     }
   }
 
-  #beforeFrame(): void {
-    const { state, isSettling } = this.status
-    if (state !== 'recording' || isSettling || this.#orders().plan?.isForLoad) return
-    this.#wholeFrames?.beforeFrame()
-  }
-
-  #endWork(countsAsFrame: boolean, isWhole: boolean = false): void {
+  #endWork(countsAsFrame: boolean): void {
     if (this.#hasDrawn) this.#search.afterFrame()
     this.#hasWorked = false
     this.#hasDrawn = false
     if (!countsAsFrame) return
     const { status } = this
     status.drawnFrames++
-    if (status.state === 'recording' && !isWhole) status.recordedFrames++
+    this.#check?.afterFrame()
+    if (status.state === 'recording') status.recordedFrames++
     const isLoading = status.state === 'warming' && this.recorder.writer !== null
     if (isLoading) status.loadingFrames++
     if (isLoading || (status.state === 'recording' && status.isSettling)) {

@@ -4,9 +4,8 @@ import { TIMESTAMP_FEATURE, WebGPUBackend } from '../api/webgpu-backend.js'
 import { AwaitedFrames } from '../instrument/awaited-frames.js'
 import { babylon } from '../instrument/engines/babylon.js'
 import { three } from '../instrument/engines/three.js'
-import { GpuEngineNames } from '../instrument/webgpu/gpu-engine-names.js'
 import { GpuInstruments } from '../instrument/webgpu/gpu-instruments.js'
-import { PassScopes } from '../instrument/webgpu/pass-scopes.js'
+import { instrumentDevice } from '../instrument/webgpu/instrumented-device.js'
 import { CallObserver } from '../intercept/calls.js'
 import { gpuWaitCalls } from '../intercept/gpu-waits.js'
 import { undoWhenCollected, type Undo } from '../intercept/wraps.js'
@@ -54,16 +53,13 @@ export function watchWebGPU(contexts: ContextList): Undo {
     contexts.add(device, 'webgpu', (recorded) => {
       const { recorder } = recorded
       const awaited = new AwaitedFrames(recorder)
-      const scopes = new PassScopes(
+      const workObservers = [awaited, recorded, awaited.frames]
+      const names = instrumentDevice(instruments, device, {
         recorder,
-        [awaited, recorded, awaited.frames],
-        recorded.sceneLog,
-      )
-      recorder.observe(scopes)
-      instruments.watch(device, scopes)
+        logs: recorded.logs,
+        workObservers,
+      })
       const backend = new WebGPUBackend(device)
-      const names = new GpuEngineNames(scopes.notes)
-      recorder.observe({ afterFrame: () => names.afterFrame() })
       undoWhenCollected(device, names.wraps)
       return {
         backend,

@@ -1,16 +1,22 @@
 // How much the profiler's own switches add to a frame, from the frames that were timed as one piece.
 
-import { NS_PER_MS, rootRows, type Recording, type RecordingFacts } from '../model/recording.js'
+import {
+  NS_PER_MS,
+  rootRows,
+  type Recording,
+  type RecordingFacts,
+  type WholeFrame,
+} from '../model/recording.js'
 import { mean } from '../model/statistics.js'
+import { blockedNs } from './pace.js'
 import type { Report } from './report-types.js'
 import type { Distortion } from './report.js'
 
 /** Above this, the split between scopes is rough, and the verdict rests on undisturbed frames. */
 export const MAX_FAIR_DISTORTION = 1.15
-/** Only detailed frames this near to a whole one are compared, as the scene may change. */
+/** Where the roots took the turns, only those this near to a whole frame are compared. */
 const NEAR_FRAMES = 3
 const LEAST_ADDED_CPU_NS = 2e6
-const LEAST_HITCH_MS = 16
 const TRIMMED_SHARE = 0.2
 /** In standard deviations of the rank-sum test. Noise alone passes it once in a hundred times. */
 const SURE_SCORE = 2.33
@@ -18,29 +24,28 @@ const SURE_SCORE = 2.33
 /** The figure is null if there are no whole frames, or if a high one could be noise. */
 export function findDistortion(recording: Recording): Distortion {
   const whole = recording.facts!.wholeFrames ?? []
+  const recorded = recordedFrames(recording)
   const near = new Set<number>()
   for (const { number } of whole) {
     for (let step = -NEAR_FRAMES; step <= NEAR_FRAMES; step++) near.add(number + step)
   }
-  const { spans } = recording
-  const rows = [...rootRows(recording)].filter(([{ number }]) => near.has(number!))
-  const gpu = compare(
-    rows.map(([, row]) => spans.gpuNs(row)),
-    whole.map(({ gpuNs }) => gpuNs),
-  )
+  const split = recording.facts!.splitFrames ?? recorded.filter(({ number }) => near.has(number))
+  const gpu = compare(figures(split, 'gpuNs'), figures(whole, 'gpuNs'))
   // Direct3D flushes at each switch, which costs the CPU more than the GPU.
-  const cpu = compare(
-    rows.map(([, row]) => spans.cpuNs(row)),
-    whole.map(({ cpuNs }) => cpuNs),
-  )
+  const cpu = compare(figures(split, 'cpuNs'), figures(whole, 'cpuNs'))
   const isKnown = gpu.ratio < Infinity && (gpu.isDistorted || gpu.ratio <= MAX_FAIR_DISTORTION)
   const distortion = isKnown ? gpu.ratio : null
   if (!(isKnown && gpu.isDistorted) && !(cpu.isDistorted && cpu.addedNs > LEAST_ADDED_CPU_NS)) {
     return { distortion, undisturbed: null }
   }
 
-  const typicalMs = (figure: 'gpuNs' | 'cpuNs' | 'blockedNs') =>
-    trimmedMean(whole.map((frame) => frame[figure])) / NS_PER_MS
+  const typicalMs = (figure: Figure) => {
+    const [wholeNs, recordedNs, splitNs] = [whole, recorded, split].map((frames) =>
+      trimmedMean(figures(frames, figure)),
+    )
+    // The scene may have changed since the recorded frames.
+    return (wholeNs * (splitNs > 0 ? recordedNs / splitNs : 1)) / NS_PER_MS
+  }
   const undisturbed = {
     frames: whole.length,
     gpuMs: typicalMs('gpuNs'),
@@ -50,23 +55,27 @@ export function findDistortion(recording: Recording): Distortion {
   return { distortion, undisturbed }
 }
 
-export function wholeFrameNotes(
-  { wholeFrames = [] }: RecordingFacts,
-  { distortion, scopes }: Report,
-): string[] {
-  if (wholeFrames.length === 0) return []
-  const notes =
-    distortion === null ? ['Distortion is unknown: too few frames, for how much they vary.'] : []
-  const frame = scopes.find(({ path }) => path[0] === 'frame')
-  const worstMs = Math.max(frame?.gpuMs?.max ?? 0, frame?.cpuMs?.max ?? 0)
-  const wholeMs =
-    Math.max(...wholeFrames.map(({ gpuNs, cpuNs }) => Math.max(gpuNs, cpuNs))) / NS_PER_MS
-  if (wholeMs > Math.max(2 * worstMs, LEAST_HITCH_MS)) {
-    notes.push(
-      `A frame that was timed as one piece, and is not in the table, took ${wholeMs.toFixed(0)} ms.`,
-    )
-  }
-  return notes
+export function distortionNotes({ wholeFrames }: RecordingFacts, { distortion }: Report): string[] {
+  const isUnsure = wholeFrames?.length && distortion === null
+  return isUnsure ? ['Distortion is unknown: too few frames, for how much they vary.'] : []
+}
+
+type Figure = 'gpuNs' | 'cpuNs' | 'blockedNs'
+
+function figures(frames: WholeFrame[], figure: Figure): number[] {
+  return frames.map((frame) => frame[figure])
+}
+
+function recordedFrames(recording: Recording): WholeFrame[] {
+  const { spans } = recording
+  return [...rootRows(recording)]
+    .filter(([{ kind }]) => kind === 'frame')
+    .map(([{ number }, row]) => ({
+      number: number!,
+      gpuNs: spans.gpuNs(row),
+      cpuNs: spans.cpuNs(row),
+      blockedNs: blockedNs(spans, row),
+    }))
 }
 
 function compare(detailedNs: number[], wholeNs: number[]) {

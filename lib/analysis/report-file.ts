@@ -3,7 +3,8 @@
 import { runToEnd } from '../model/job.js'
 import { noDrops, NS_PER_MS, type Recording, type RecordingFacts } from '../model/recording.js'
 import { CallTree, MAX_REPORT_DEPTH, type OnPath } from './call-tree.js'
-import { findDistortion, wholeFrameNotes } from './distortion.js'
+import { distortionNotes, findDistortion } from './distortion.js'
+import { explain } from './findings/explain.js'
 import { buildReportWithPasses } from './overlap.js'
 import type { Report, ScopeReport, Times } from './report-types.js'
 import { buildReport } from './report.js'
@@ -40,10 +41,11 @@ export function reportOnSaved(
   const tree = new CallTree(Math.min(maxDepth, MAX_REPORT_DEPTH), onPath)
   if (tracks === 'both' && facts?.wholeFrames && !recording.overlaps) {
     const checked = runToEnd(buildReport(recording, tree, findDistortion(recording)))
-    return { ...checked, notes: [...wholeFrameNotes(facts, checked), ...checked.notes] }
+    const notes = [...distortionNotes(facts, checked), ...checked.notes]
+    return runToEnd(explain({ ...checked, notes }, recording))
   }
   const report = runToEnd(buildReportWithPasses({ ...recording, facts: facts ?? NO_FACTS }, tree))
-  if (tracks === 'both') return report
+  if (tracks === 'both') return runToEnd(explain(report, recording))
   return {
     ...report,
     ...(!facts && { renderer: null, timer: null, dropped: null }),

@@ -3,6 +3,7 @@
 import type { Dropped, FrameSource, TimerKind } from '../model/recording.js'
 import type { CanvasSize, Target } from '../model/scene.js'
 import type { CodeLine, Stack } from '../model/stack.js'
+import type { StallKind } from '../model/stalls.js'
 
 /** Statistics over the frames that hold a scope. Null if unknown. */
 export type Times = { mean: number; median: number; p95: number; p99: number; max: number } | null
@@ -85,6 +86,30 @@ export interface Pace {
   source?: FrameSource
 }
 
+export interface Finding {
+  kind: StallKind | 'gpu-spike'
+  /** The material, resource, call or function. */
+  subject: string
+  message: string
+  advice: string
+  when: 'slow frames' | 'every frame' | 'loading'
+  /** Its cost in the worst frame that has it; in the median one, if all have; in all, while loading. */
+  ms: number | null
+  /** What it uploads in that time. */
+  bytes: number | null
+  /** Those that have it, worst first, at most 20. Empty for loading, and for all frames alike. */
+  frames: number[]
+  stack: Stack
+}
+
+export interface SlowFrames {
+  count: number
+  /** From when the median frame was due until it was done. */
+  usualMs: number
+  /** The slowest, worst first, at most 20. `unexplainedMs` is the part of `ms - usualMs` that no cause was found for. */
+  worst: { number: number; ms: number; unexplainedMs: number }[]
+}
+
 export interface Report {
   name: string
   /** Frames behind the statistics. */
@@ -133,6 +158,12 @@ export interface Report {
   overlapMs?: Times
   /** WebGPU only: work that ran and has no time. */
   unmeasured?: { passes: number; copies: number }
+  /** Null if there are too few frames to tell, or nothing looked for them. */
+  slowFrames: SlowFrames | null
+  /** From the navigation until the first frame was done. Only `record --load` measures it. */
+  load: { firstFrameMs: number; unexplainedMs: number } | null
+  /** Dearest first. */
+  findings: Finding[]
   notes: string[]
   /** Parents before children, in the order of execution. */
   scopes: ScopeReport[]

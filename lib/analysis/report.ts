@@ -101,6 +101,9 @@ export function* buildReport(
     undisturbed,
     overCounts,
     latencyUncertaintyMs: aligned ? (summarizeAsMs(uncertaintiesNs)?.median ?? null) : null,
+    slowFrames: null,
+    load: null,
+    findings: [],
     notes: [
       ...notes,
       ...(tree.isTruncated

@@ -1,10 +1,12 @@
 import { GlInstruments, InstrumentedContext } from '../instrument/gl-instruments.js'
 import { DETAILS } from '../instrument/work.js'
-import { markOwnCode, setOwnCodeEnd } from '../intercept/own-code.js'
+import { watchLongScripts } from '../intercept/long-scripts.js'
+import { extendOwnCode, markOwnCode } from '../intercept/own-code.js'
 import { undoWhenCollected } from '../intercept/wraps.js'
 import { warn } from '../recorder/warnings.js'
 import { internalsOf } from './internals.js'
 import { keepScene } from './keep-scene.js'
+import { KeptStalls } from './kept-stalls.js'
 import { WebGLBackend } from './webgl-backend.js'
 import type { WebGLProfiler } from './webgl-profiler.js'
 
@@ -20,7 +22,7 @@ const instrumented = new WeakSet<object>()
 /** Opens frames and scopes by itself, around the GL calls of the profiler's context. Returns the undo. */
 export function instrument(profiler: WebGLProfiler, options: InstrumentOptions = {}): () => void {
   const { detail = 'material', engine } = options
-  const { recorder, backend } = internalsOf(profiler, 'instrument()')
+  const { recorder, backend, outputs } = internalsOf(profiler, 'instrument()')
   if (!(backend instanceof WebGLBackend)) throw new TypeError('instrument() needs a WebGLProfiler.')
   if (!DETAILS.includes(detail)) {
     throw new RangeError(`detail must be 'pass', 'material' or 'draw', not ${detail}.`)
@@ -29,16 +31,18 @@ export function instrument(profiler: WebGLProfiler, options: InstrumentOptions =
     throw new Error('This profiler is already instrumented. Undo that first.')
   }
 
-  setOwnCodeEnd(ownCodeEnd)
-  const sceneLog = keepScene(recorder)
+  extendOwnCode(ownCodeEnd)
+  const logs = (outputs.stalls = new KeptStalls(recorder, keepScene(recorder)))
+  const unwatchScripts = watchLongScripts()
   const instruments = new GlInstruments()
-  const attachment = { pool: backend.pool(), recorder, detail, isNew: false, sceneLog }
+  const attachment = { pool: backend.pool(), recorder, detail, isNew: false, logs }
   const context = new InstrumentedContext(instruments, attachment)
   undoWhenCollected(backend.gl, instruments)
+  undoWhenCollected(backend.gl, { undo: unwatchScripts })
   instrumented.add(profiler)
-  if (engine && !context.useEngine(engine)) {
-    warn('instrument() found no hook on that engine, so names come from shaders.')
-  }
+  const engineName = engine && context.useEngine(engine)
+  if (engineName) logs.engines = [engineName]
+  else if (engine) warn('instrument() found no hook on that engine, so names come from shaders.')
 
   let isUndone = false
   const stopObserving = recorder.observe({ afterDispose: undo })
@@ -48,6 +52,7 @@ export function instrument(profiler: WebGLProfiler, options: InstrumentOptions =
     stopObserving()
     context.undo()
     instruments.undoOnceRead()
+    unwatchScripts()
     instrumented.delete(profiler)
   }
   return undo

@@ -13,11 +13,12 @@ import type { History } from '../model/history.js'
 import type { Job } from '../model/job.js'
 import { NOT_A_FRAME } from '../model/marks.js'
 import { NS_PER_MS, type FrameSource, type RecordingFacts } from '../model/recording.js'
+import type { StallLog } from '../model/stall-log.js'
 import type { Snapshot } from '../recorder/snapshot.js'
 import { clockStepNs } from '../timers/clock-step.js'
 import { download } from './download.js'
 import { internalsOf } from './internals.js'
-import type { Outputs } from './outputs.js'
+import { assembleRecording, type Outputs } from './outputs.js'
 import type { Profiler } from './profiler.js'
 import { runInSlices } from './run-in-slices.js'
 
@@ -56,6 +57,8 @@ export interface LiveView extends Pick<
   source?: FrameSource
   resolutionMs: number
   cpuResolutionMs: number
+  /** Only in a view that is held, of a profiler that watches stalls. */
+  stallLog: StallLog | undefined
   download(): Promise<void>
 }
 
@@ -96,6 +99,7 @@ export function readLiveView(profiler: Profiler, count?: number): LiveView | nul
 
   // A held view saves the frames that it shows, however long ago they aged out.
   const held = count ? null : session.snapshot()
+  const stallLog = held ? outputs.stalls?.logOf(session) : undefined
   return {
     ...timer.facts,
     frames: frames.slice(-(count ?? Infinity)),
@@ -107,7 +111,11 @@ export function readLiveView(profiler: Profiler, count?: number): LiveView | nul
     dropped: sum(Object.values(omissions.dropped)),
     resolutionMs: (timer.facts.resolutionNs ?? 0) / NS_PER_MS,
     cpuResolutionMs: (clockStepNs() ?? 0) / NS_PER_MS,
-    download: async () => runInSlices(save(await (held ?? session.snapshot()), outputs)),
+    stallLog,
+    async download() {
+      const snapshot = await (held ?? session.snapshot())
+      await runInSlices(save(snapshot, stallLog ?? outputs.stalls?.logOf(session), outputs))
+    },
   }
 }
 
@@ -136,6 +144,6 @@ function recentFrames({ blocks }: History, count: number): UnitRef[] {
   return frames
 }
 
-function* save(snapshot: Snapshot, outputs: Outputs): Job<void> {
-  yield* download(yield* writeSpeedscope([yield* outputs.assemble(snapshot)]))
+function* save(snapshot: Snapshot, log: StallLog | undefined, outputs: Outputs): Job<void> {
+  yield* download(yield* writeSpeedscope([yield* assembleRecording(outputs, snapshot, log)]))
 }

@@ -1,15 +1,42 @@
 import type { Report } from '../analysis/report-types.js'
 import type { Job } from '../model/job.js'
 import type { Recording } from '../model/recording.js'
+import type { StallLog } from '../model/stall-log.js'
+import type { Session } from '../recorder/session.js'
 import type { Snapshot } from '../recorder/snapshot.js'
 
 /**
- * The steps of an export that differ where passes can overlap. Each profiler brings its own, so that
- * a page which imports only `WebGLProfiler` carries none of WebGPU's.
+ * The steps of an export that differ where passes can overlap, or stalls are watched. Each profiler
+ * brings its own, so that a page which imports only `WebGLProfiler` carries neither.
  * @internal
  */
 export interface Outputs {
   assemble(snapshot: Snapshot): Job<Recording>
   buildReport(recording: Recording): Job<Report>
   writeChromeTrace(recordings: Recording[]): Job<string[]>
+  stalls?: StallOutputs
+}
+
+/** @internal */
+export interface StallOutputs {
+  /** A copy, as of now. */
+  logOf(session: Session): StallLog
+  addTo(recording: Recording, log: StallLog): Recording
+  explain(report: Report, recording: Recording): Job<Report>
+}
+
+/** @internal */
+export function* assembleRecording(
+  { assemble, stalls }: Outputs,
+  snapshot: Snapshot,
+  log: StallLog | undefined,
+): Job<Recording> {
+  const recording = yield* assemble(snapshot)
+  return log ? stalls!.addTo(recording, log) : recording
+}
+
+/** @internal */
+export function* reportOn({ buildReport, stalls }: Outputs, recording: Recording): Job<Report> {
+  const report = yield* buildReport(recording)
+  return stalls ? yield* stalls.explain(report, recording) : report
 }

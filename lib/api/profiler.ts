@@ -15,7 +15,7 @@ import { quoted } from '../recorder/warnings.js'
 import type { Timer } from '../timers/timer.js'
 import { assertCanDownload, download } from './download.js'
 import { internals } from './internals.js'
-import type { Outputs } from './outputs.js'
+import { assembleRecording, reportOn, type Outputs } from './outputs.js'
 import { runInSlices } from './run-in-slices.js'
 
 /** @internal What differs between graphics APIs. */
@@ -118,7 +118,7 @@ export class Profiler {
 
   /** Statistics of everything that has ended by now. `formatReport` prints them. */
   report(): Promise<Report> {
-    return this.#export(this.#outputs.buildReport)
+    return this.#export((recording) => reportOn(this.#outputs, recording))
   }
 
   /** The CPU and the GPU as parallel tracks, for Perfetto. */
@@ -171,7 +171,9 @@ export class Profiler {
   async #export<Result>(format: (recording: Recording) => Job<Result>): Promise<Result> {
     const { session } = this.#recorder
     if (!session) throw new Error('Nothing to export: call start() first.')
-    const recording = await runInSlices(this.#outputs.assemble(await session.snapshot()))
+    const snapshot = await session.snapshot()
+    const log = this.#outputs.stalls?.logOf(session)
+    const recording = await runInSlices(assembleRecording(this.#outputs, snapshot, log))
     return runInSlices(format(recording))
   }
 }

@@ -1,12 +1,15 @@
 import { buildReportWithPasses } from '../analysis/overlap.js'
 import { writeTraceWithPasses } from '../formats/pass-lanes.js'
 import { GpuInstruments } from '../instrument/webgpu/gpu-instruments.js'
-import { PassScopes } from '../instrument/webgpu/pass-scopes.js'
+import { instrumentDevice } from '../instrument/webgpu/instrumented-device.js'
+import { watchLongScripts } from '../intercept/long-scripts.js'
+import { extendOwnCode, markOwnCode } from '../intercept/own-code.js'
 import { undoWhenCollected } from '../intercept/wraps.js'
 import { assembleWithPasses } from '../recorder/pass-snapshot.js'
 import type { RecorderOptions } from '../recorder/settings.js'
 import { internalsOf } from './internals.js'
 import { keepScene } from './keep-scene.js'
+import { KeptStalls } from './kept-stalls.js'
 import { Profiler } from './profiler.js'
 import { hasTimestamps, WebGPUBackend } from './webgpu-backend.js'
 
@@ -27,13 +30,15 @@ export class WebGPUProfiler extends Profiler {
       buildReport: buildReportWithPasses,
       writeChromeTrace: writeTraceWithPasses,
     })
-    const { recorder } = internalsOf(this, 'WebGPUProfiler')
+    extendOwnCode(ownCodeEnd)
+    const { recorder, outputs } = internalsOf(this, 'WebGPUProfiler')
     const instruments = new GpuInstruments()
-    const scopes = new PassScopes(recorder, [], keepScene(recorder))
-    instruments.watch(device, scopes)
-    undoWhenCollected(device, instruments)
-    recorder.observe(scopes)
-    recorder.observe({ afterDispose: () => instruments.undo() })
+    const logs = (outputs.stalls = new KeptStalls(recorder, keepScene(recorder)))
+    instrumentDevice(instruments, device, { recorder, logs, workObservers: [] })
+    for (const wrappers of [instruments, { undo: watchLongScripts() }]) {
+      undoWhenCollected(device, wrappers)
+      recorder.observe({ afterDispose: () => wrappers.undo() })
+    }
   }
 
   /** Whether `start()` would work. */
@@ -41,3 +46,6 @@ export class WebGPUProfiler extends Profiler {
     return hasTimestamps(device)
   }
 }
+
+/** Keep it last in the file. */
+const ownCodeEnd = /* @__PURE__ */ markOwnCode(WebGPUProfiler)

@@ -3,7 +3,7 @@
 
 import { EventEmitter, once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { AGENT, type AgentSettings, type Orders, type Plan } from '../agent/protocol.js'
+import { AGENT, AGENT_URL, type AgentSettings, type Orders, type Plan } from '../agent/protocol.js'
 import type { CapturedContext } from './captured-context.js'
 import { debuggerWishes } from './debugger-wishes.js'
 import type { Driver, Realm } from './driver.js'
@@ -11,6 +11,7 @@ import { EngineDebugger } from './engine-debugger.js'
 import { readBuilt } from './package-files.js'
 import { inheritedFrames, isQuiet, restMs } from './progress.js'
 import { RealmLink } from './realm-link.js'
+import { Samplers } from './script/samplers.js'
 import { waitAtMost } from './wait-at-most.js'
 
 const ROUND_MS = 100
@@ -20,12 +21,17 @@ const HURRIED_ROUND_MS = 15
 const READ_CODE_MS = 20_000
 
 /** The page may have loaded already. Its contexts are then found when they next draw. */
-export async function attach(driver: Driver, settings: AgentSettings): Promise<Attachment> {
+export async function attach(
+  driver: Driver,
+  settings: AgentSettings,
+  samplesScript: boolean = true,
+): Promise<Attachment> {
   const source = (isLate: boolean) =>
-    `(() => {${readBuilt('agent.js')}\nagent.installAgent(${JSON.stringify(settings)}, ${isLate}) })()`
+    `(() => {${readBuilt('agent.js')}\nagent.installAgent(${JSON.stringify(settings)}, ${isLate}) })()\n//# sourceURL=${AGENT_URL}`
   const stopInjecting = await driver.runInNewRealms(source(false), source(true))
   await inEachRealm(driver, source(true))
-  return new Attachment(driver, stopInjecting, settings.firstOrders)
+  const samplers = samplesScript ? new Samplers() : null
+  return new Attachment(driver, stopInjecting, settings.firstOrders, samplers)
 }
 
 /** A worker that is blocked answers only once it is free, and is not waited for. */
@@ -53,6 +59,7 @@ export class Attachment {
   readonly #stopInjecting: () => Promise<void>
   readonly #links = new Map<Realm, RealmLink>()
   readonly #debugger = new EngineDebugger()
+  readonly #samplers: Samplers | null
   readonly #events = new EventEmitter()
   #round = 0
   #pause: AbortController | undefined
@@ -61,13 +68,16 @@ export class Attachment {
   readonly #recordsLoading: boolean
   #readingCode: Promise<unknown> | undefined
   #isStopping = false
+  #isHurried = false
   #isPolling = true
 
   constructor(
     driver: Driver,
     stopInjecting: () => Promise<void>,
     firstOrders: AgentSettings['firstOrders'],
+    samplers: Samplers | null,
   ) {
+    this.#samplers = samplers
     this.#plan = firstOrders?.plan ?? null
     this.#mayPause = firstOrders?.mayPause ?? false
     this.#recordsLoading = firstOrders?.recordsLoading ?? false
@@ -100,8 +110,9 @@ export class Attachment {
   }
 
   /** Stops every context, and waits for its last results and its source maps. */
-  async stop(): Promise<void> {
+  async stop({ checksDistortion = true }: { checksDistortion?: boolean } = {}): Promise<void> {
     this.#isStopping = true
+    this.#isHurried ||= !checksDistortion
     await this.#ordersDelivered()
     while (this.contexts.some(({ isGone, status }) => !isGone && status.state !== 'finished')) {
       await this.nextRound()
@@ -111,9 +122,13 @@ export class Attachment {
     await this.readCode()
   }
 
-  /** Reads the source maps for what has come so far. It is done once, and never rejects. */
+  /** Reads the script's samples, and the source maps for what has come so far. It is done once, and never rejects. */
   async readCode(): Promise<void> {
-    const reading = () => Promise.all([...this.#links.values()].map((link) => link.readCode()))
+    const links = [...this.#links.values()]
+    const reading = async () => {
+      const samples = await this.#samplers?.take(links)
+      await Promise.all(links.map((link) => link.readCode(samples?.get(link))))
+    }
     await (this.#readingCode ??= waitAtMost(READ_CODE_MS, reading()))
   }
 
@@ -122,6 +137,7 @@ export class Attachment {
     this.#isPolling = false
     this.hurry()
     void this.#debugger.grant(new Map())
+    this.#samplers?.abandon()
   }
 
   /** Leaves the page as it was. */
@@ -186,7 +202,7 @@ export class Attachment {
     // Before there is a plan, what draws may be only a splash screen.
     const mayListen = this.#plan !== null && !isOver
     const { bySession, attempts } = debuggerWishes(links, mayListen, this.#mayPause && !isOver)
-    await this.#debugger.grant(bySession)
+    await Promise.all([this.#debugger.grant(bySession), isOver || this.#samplers?.start(links)])
     const inherited = inheritedFrames(this.contexts)
     const exchanges = links.map((link) => {
       const orders = this.#ordersFor(link.contexts(), inherited, attempts)
@@ -226,6 +242,7 @@ export class Attachment {
       listenedAttempts,
       recordsLoading: this.#recordsLoading,
       isStopping: this.#isStopping,
+      isHurried: this.#isHurried,
     }
   }
 

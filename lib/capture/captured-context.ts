@@ -1,20 +1,23 @@
 // A context that has drawn, as seen from outside the page. What it has recorded is kept here, and so
 // survives whatever happens to the page.
 
-import type { ContextStatus, ContextUpdate, Plan } from '../agent/protocol.js'
+import type { CheckFrame, ContextStatus, ContextUpdate, Plan } from '../agent/protocol.js'
+import type { ScriptProfile } from '../formats/speedscope/script-track.js'
 import { History, type KeptUnits } from '../model/history.js'
 import { runToEnd } from '../model/job.js'
-import { MAX_WHOLE_FRAMES, type Recording, type WholeFrame } from '../model/recording.js'
+import type { Recording, WholeFrame } from '../model/recording.js'
 import { callersIn, type SceneEntry } from '../model/scene-log.js'
 import { UNMAPPED_CODE } from '../model/stack.js'
 import { readUnitBatch } from '../model/unit-batch.js'
 import { assembleWithPasses } from '../recorder/pass-snapshot.js'
 import { resolveSettings } from '../recorder/settings.js'
 import { HISTORY_FULL } from '../recorder/unit-builder.js'
+import { CapturedStalls } from './captured-stalls.js'
 import { readPageCode } from './code/page-code.js'
 import type { Realm } from './driver.js'
 import { withoutEarlyCounts, withoutFirstDrops, withoutFirstFrames } from './first-frames.js'
 import { skippedLoadingFrames, surplusFrames, type Progress } from './progress.js'
+import type { Samples } from './script/samples.js'
 import { withScene } from './with-scene.js'
 import { withoutPauses } from './without-pauses.js'
 
@@ -33,9 +36,10 @@ export class CapturedContext implements Progress {
   /** How many frames it had drawn when the debugger last slowed WebAssembly beside it. */
   framesWithSlowWasm = 0
   lastDrawnRound: number
+  readonly stalls = new CapturedStalls()
   readonly #history = new History(Infinity, resolveSettings({}).keepSlowest)
   #account: ContextUpdate['account']
-  #wholeFrames: WholeFrame[] | undefined
+  readonly #checkFrames: CheckFrame[] = []
   readonly #earlyFrameEnds: number[] = []
   #wasCut = false
   readonly #sceneLog: SceneEntry[] = []
@@ -52,7 +56,15 @@ export class CapturedContext implements Progress {
   }
 
   receive(
-    { status, account, units, wholeFrames, sceneEntries, earlyFrameEnds }: ContextUpdate,
+    {
+      status,
+      account,
+      units,
+      checkFrames,
+      frameEntries,
+      sceneEntries,
+      earlyFrameEnds,
+    }: ContextUpdate,
     round: number,
   ): void {
     this.#sceneLog.push(...(sceneEntries ?? []))
@@ -61,15 +73,15 @@ export class CapturedContext implements Progress {
     this.status = status
     this.isGone ||= status.isCollected
     this.#account = account ?? this.#account
-    if (wholeFrames) {
-      this.#wholeFrames = [...(this.#wholeFrames ?? []), ...wholeFrames].slice(-MAX_WHOLE_FRAMES)
-    }
+    this.#checkFrames.push(...(checkFrames ?? []))
+    this.stalls.receive(frameEntries ?? [])
     if (units && !readUnitBatch(units, this.#history)) this.#wasCut = true
   }
 
   /** Without this, its stacks go through no source map. */
-  async readCode(realm: Realm): Promise<void> {
-    const callers = callersIn(this.#sceneLog)
+  async readCode(realm: Realm, samples: Samples | undefined): Promise<void> {
+    this.stalls.samples = samples
+    const callers = [...callersIn(this.#sceneLog), ...(samples?.callers ?? [])]
     if (callers.length > 0) this.#code = await readPageCode(realm, callers)
   }
 
@@ -77,7 +89,7 @@ export class CapturedContext implements Progress {
    * Throws, saying why, if it holds nothing valid. Null if it was never started. With a
    * `loadingPlan`, the frames of its warm-up are kept as far as that plan lets them be.
    */
-  toRecording(loadingPlan?: Plan): Recording | null {
+  toRecording(loadingPlan?: Plan, isFromLoad: boolean = false): Recording | null {
     if (!this.#account) return null
     const { facts, faults, early } = this.#account
     const { loadingFrames, recordedFrames, provisionalFrames } = this.status
@@ -103,11 +115,25 @@ export class CapturedContext implements Progress {
           skipped >= loadingFrames + provisionalFrames &&
           withoutEarlyCounts(facts, early)),
         warmupFrames,
-        wholeFrames: this.#wholeFrames,
+        wholeFrames: this.#checked(true),
+        splitFrames: this.#checked(false),
+        engines: this.status.engine?.split(/, | and /),
         notes: [...notes],
       },
     }
-    return withScene(runToEnd(assembleWithPasses(snapshot)), this.#sceneLog, this.#code)
+    const timed = runToEnd(assembleWithPasses(snapshot))
+    const explained = this.stalls.addTo(timed, this.#sceneLog, this.#code, isFromLoad)
+    return withScene(explained, this.#sceneLog, this.#code)
+  }
+
+  /** The sampled JavaScript of what `toRecording` gave. */
+  scriptOf(recording: Recording): ScriptProfile | undefined {
+    return this.stalls.scriptOf(recording, this.#code)
+  }
+
+  #checked(areWhole: boolean): WholeFrame[] | undefined {
+    if (this.#checkFrames.length === 0) return undefined
+    return this.#checkFrames.flatMap(({ isWhole, ...frame }) => (isWhole === areWhole ? frame : []))
   }
 
   /** The number of the frame that follows the first `count` that drew. */

@@ -3,6 +3,7 @@
 import { AGENT, type AgentUpdate, type Orders } from '../agent/protocol.js'
 import { CapturedContext } from './captured-context.js'
 import type { Realm } from './driver.js'
+import type { Samples } from './script/samples.js'
 
 /** An iframe that is out of sight gets no animation frames at all, however long it waits. */
 const LONGEST_IFRAME_STALL_MS = 5000
@@ -40,8 +41,8 @@ export class RealmLink {
   }
 
   /** For each context of its document, those that the page has let go of included. */
-  async readCode(): Promise<void> {
-    for (const context of this.#contexts.values()) await context.readCode(this.realm)
+  async readCode(samples: Samples | undefined): Promise<void> {
+    for (const context of this.#contexts.values()) await context.readCode(this.realm, samples)
   }
 
   /** Its document is no more. */
@@ -74,6 +75,7 @@ export class RealmLink {
         this.#contexts.set(status.id, context)
         this.#onNewContext(context)
       }
+      context.stalls.pausesMs = update.pausesMs
       context.receive(contextUpdate, round)
     }
     const all = [...this.#contexts.values()]

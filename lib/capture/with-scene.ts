@@ -7,6 +7,7 @@ import { sceneOf, type LoggedPlace, type SceneEntry } from '../model/scene-log.j
 import type { Shader } from '../model/scene.js'
 import type { Spans } from '../model/spans.js'
 import type { CodeLookup } from '../model/stack.js'
+import type { Cause } from '../model/stalls.js'
 
 interface Node {
   name: string
@@ -37,8 +38,21 @@ export function withScene(recording: Recording, log: SceneEntry[], code: CodeLoo
   kept
     .filter(({ place }) => place)
     .forEach((node, index) => (scene.places[index].path = pathOf(node)))
+  for (const cause of Object.values(recording.facts!.causes ?? {})) renameCause(cause, top)
   const notes = [...recording.facts!.notes, ...code.notes()]
   return { ...recording, facts: { ...recording.facts!, scene, notes } }
+}
+
+/** A program goes by the row of its first draw. */
+function renameCause(cause: Cause, top: Node): void {
+  const { firstPath, path } = cause
+  if (!firstPath || !path) return
+  const renamed = (names: string[]) => {
+    let node: Node | undefined = top
+    return names.map((name) => (node = node?.children.get(name))?.name ?? name)
+  }
+  Object.assign(cause, { firstPath: renamed(firstPath), path: renamed(path) })
+  if (cause.subject === firstPath.at(-1)) cause.subject = cause.firstPath!.at(-1)!
 }
 
 function treeOf(log: SceneEntry[]): Node {

@@ -29,6 +29,10 @@ export function defineBrowserCommands(program: Command): void {
         .choices(['auto', 'query', 'sync'])
         .default('auto'),
     )
+    .option(
+      '--no-sampling',
+      "don't sample the page's JavaScript; slow script then goes unexplained",
+    )
     .option('--viewport <size>', 'such as 1920x1080, or 390x844@3 (default: 1280x720)', viewport)
     .option('--wait-for <selector>', 'wait for this element before the warm-up')
     .option('--setup <module>', 'its default export gets the puppeteer page before the warm-up')

@@ -3,10 +3,12 @@
 
 import type { Job } from '../model/job.js'
 import { rootRows, tracksOf, type Recording, type Track } from '../model/recording.js'
+import { stallTitle } from '../model/stalls.js'
 import { JsonItems } from './json-pieces.js'
 
 /** Perfetto replaces a thread id of 0. */
-const THREAD_ID = { cpu: 1, gpu: 2 }
+const THREAD_ID = { cpu: 1, gpu: 2, stalls: 1000 }
+const LEAST_STALL_NS = 1e6
 export const NS_PER_US = 1000
 
 /** Adds an event to one process. Returns whether it is time for a job to yield. */
@@ -26,6 +28,7 @@ export function* writeChromeTrace(
       return events.flushIfFull()
     }
     yield* writeTimelines(recording, add, () => ++arrows)
+    if (recording.facts?.causes) yield* writeStalls(recording, add)
     if (writeMore) yield* writeMore(recording, add)
   }
   events.flush()
@@ -64,6 +67,22 @@ function* writeTimelines(recording: Recording, add: AddEvent, newArrowId: () => 
       ts: atNs / NS_PER_US,
       args: { frame: number, cause },
     })
+  }
+}
+
+/** A stall adds up calls that may lie apart, so one that would overlap the last is moved after it. */
+function* writeStalls(recording: Recording, add: AddEvent): Job<void> {
+  let endNs = 0
+  for (const [{ stalls = [] }, row] of rootRows(recording)) {
+    for (const { cause, atNs, ns } of [...stalls].sort((a, b) => a.atNs - b.atNs)) {
+      const issuedNs = Math.round(recording.spans.cpuStartNs[row] + atNs)
+      if (ns < LEAST_STALL_NS || issuedNs < 0) continue
+      if (endNs === 0) add('M', 'thread_name', THREAD_ID.stalls, { args: { name: 'Stalls' } })
+      const startNs = Math.max(issuedNs, endNs)
+      endNs = startNs + ns
+      const times = { ts: startNs / NS_PER_US, dur: ns / NS_PER_US }
+      if (add('X', stallTitle(recording.facts!.causes![cause]), THREAD_ID.stalls, times)) yield
+    }
   }
 }
 

@@ -51,7 +51,14 @@ function describeTimer({ timer, verdict }: Report): string | null {
   return timer === 'query' ? `${TIMER_WORDS[timer]}, not self-checked` : TIMER_WORDS[timer]
 }
 
-function describeKept({ frames, outliers, warmupFrames, cutScopes, dropped }: Report): string {
+function describeKept({
+  frames,
+  outliers,
+  warmupFrames,
+  cutScopes,
+  dropped,
+  slowFrames,
+}: Report): string {
   const causes = Object.entries(dropped ?? {}).filter(([, count]) => count > 0)
   const total = causes.reduce((sum, [, count]) => sum + count, 0)
   const why = causes
@@ -62,6 +69,7 @@ function describeKept({ frames, outliers, warmupFrames, cutScopes, dropped }: Re
     outliers && `${outliers} more kept for being slow`,
     dropped && `${total} dropped${total ? ` (${why})` : ''}`,
     warmupFrames && `${warmupFrames} warm-up`,
+    slowFrames && `${slowFrames.count} slow`,
     cutScopes && `${cutScopes} scopes cut`,
   ]
     .filter(Boolean)

@@ -2,6 +2,7 @@
 
 import type { Report } from '../analysis/report-types.js'
 import { isSoftwareRenderer } from '../model/renderer.js'
+import { findingsLines } from './findings-text.js'
 import { formatMs } from './numbers.js'
 import { dearestLines } from './report-dearest.js'
 import { entriesOf, namesAlong, type Entry } from './report-entries.js'
@@ -48,6 +49,7 @@ export function reportLines(
   ]
   return [
     summaryLines(report).map(printable),
+    findingsLines(report, all, measure),
     dearestLines(report, entries, flat, measure),
     table.lines,
     notes.map(printable),
@@ -75,7 +77,9 @@ function averageNotes(report: Report, entries: Entry[], { titles }: Table): stri
 }
 
 /** The table has no column that would show a spike on the CPU. */
-function hitchNotes({ hitches }: Report, entries: Entry[]): string[] {
+function hitchNotes({ hitches, findings }: Report, entries: Entry[]): string[] {
+  const leftOut = `Averages leave out ${hitches} frame${hitches === 1 ? '' : 's'} that took over twice as long as the rest.`
+  if (findings?.some(({ when }) => when === 'slow frames')) return [leftOut]
   const framed = entries.filter(({ isInFrame, scope }) => isInFrame && !scope.outlierOnly)
   // The other clock may wander by more, without having made a hitch.
   const frame = framed[0]
@@ -86,7 +90,7 @@ function hitchNotes({ hitches }: Report, entries: Entry[]): string[] {
   const { max } = entry.scope[field]!
   const path = shortened(namesAlong(entry).join(' > '), 200)
   return [
-    `Averages leave out ${hitches} slow frame${hitches === 1 ? '' : 's'}, over twice as long as the rest.`,
+    leftOut,
     `The worst spike is ${formatMs(max)} ms${isOnCpu ? ' on the CPU' : ''}, in ${path}` +
       `${entry.children.length > 0 ? ' itself' : ''}.`,
   ]

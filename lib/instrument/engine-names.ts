@@ -41,6 +41,9 @@ export interface Unnamed {
 /** Given the `this` and the arguments of a hooked method. */
 type Describe = (self: Foreign, args: Args) => void
 
+/** Given a texture or buffer, and the array or image that has just been uploaded to it, if known. */
+export type ResourceNamer = (resource: object, data: unknown) => string | undefined
+
 /** An empty name falls back to GL's. */
 export class EngineNames {
   readonly wraps = new Wraps()
@@ -60,7 +63,7 @@ export class EngineNames {
   formerPass: () => string | undefined = () => undefined
   readonly #crowds = new Crowds()
   readonly #passNamers: (() => string | undefined)[] = []
-  readonly #resourceNamers: ((resource: object) => string | undefined)[] = []
+  readonly #resourceNamers: ResourceNamer[] = []
   readonly #distinctNames = new WeakMap<object, string>()
   readonly #ownersByName = new Map<string, number>()
 
@@ -70,12 +73,18 @@ export class EngineNames {
   }
 
   /** `namer` is asked, after a slow or large upload, about the texture or buffer that it filled. */
-  nameResources(namer: (resource: object) => string | undefined): void {
+  nameResources(namer: ResourceNamer): void {
     this.#resourceNamers.push(namer)
   }
 
-  resourceName(resource: object): string | undefined {
-    return this.#resourceNamers.map((namer) => namer(resource)).find(Boolean)
+  resourceName(resource: object, data: unknown): string | undefined {
+    try {
+      const name = this.#resourceNamers.map((namer) => namer(resource, data)).find(Boolean)
+      return name && String(name)
+    } catch {
+      // The engine's private API has changed.
+      return undefined
+    }
   }
 
   /** What the engine is about to draw, in the user's words as far as it has any. */

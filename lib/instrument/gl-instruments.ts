@@ -1,13 +1,14 @@
 // Puts the observers of WebGL together: one set of wrappers, and each context's share of them.
 
 import { CallObserver } from '../intercept/calls.js'
+import { onResize, watchCanvasSizes } from '../intercept/canvas-sizes.js'
 import { GlCalls, type WatchedContext } from '../intercept/gl-calls.js'
 import { watchTicks } from '../intercept/ticks.js'
 import { undoWhenCollected, type Undo } from '../intercept/wraps.js'
 import type { Recorder } from '../recorder/recorder.js'
 import type { QueryPool } from '../timers/query-pool.js'
 import { AutoFrames } from './auto-frames.js'
-import { EngineNames } from './engine-names.js'
+import { EngineNames, type Engine } from './engine-names.js'
 import { ENGINES } from './engines/index.js'
 import { GlScopes, scopeCalls } from './gl-scopes.js'
 import { GlNames } from './names/gl-names.js'
@@ -15,6 +16,7 @@ import { PageQueries, PageQueryCalls } from './page-queries.js'
 import { blockingCalls, BlockingCalls } from './stalls/blocking-calls.js'
 import { compileCalls, GlCompiles } from './stalls/gl-compiles.js'
 import { GlUploads, uploadCalls } from './stalls/gl-uploads.js'
+import { Resizes } from './stalls/resizes.js'
 import { StallWriter, type Logs } from './stalls/stall-writer.js'
 import type { Detail, WorkObserver } from './work.js'
 
@@ -40,7 +42,7 @@ export class GlInstruments {
   readonly queryCalls = new PageQueryCalls()
   /** The earlier are told before a call first, and after it last. */
   readonly #inOrder = [this.scopeCalls, this.compileCalls, this.uploadCalls, this.blockingCalls]
-  readonly #unwatchTicks = watchTicks()
+  readonly #unwatchers = [watchTicks(), watchCanvasSizes()]
 
   /** For use before the page's scripts, which may save the methods that they find. */
   prepare(): void {
@@ -52,7 +54,7 @@ export class GlInstruments {
     this.calls.undo()
     for (const observer of this.#inOrder) observer.undo()
     this.queryCalls.undoOnceRead()
-    this.#unwatchTicks()
+    for (const unwatch of this.#unwatchers) unwatch()
   }
 
   undo(): void {
@@ -73,7 +75,7 @@ export class InstrumentedContext {
     const watched = instruments.calls.watch(pool.gl, isNew)
     const queries = new PageQueries(watched, pool, recorder, instruments.queryCalls)
     const frames = new AutoFrames(recorder)
-    const stalls = new StallWriter(recorder, logs, frames.loops)
+    const stalls = new StallWriter(recorder, logs)
     const rows = () => scopes
     const compiles = new GlCompiles(pool.gl, watched.programs, stalls, this.#engine, rows)
     const blocking = new BlockingCalls(recorder, stalls, compiles, rows, watched.constants)
@@ -103,6 +105,7 @@ export class InstrumentedContext {
       recorder.observe(compiles),
       recorder.observe(stalls),
       recorder.observe(queries),
+      onResize(pool.gl.canvas, new Resizes(stalls, scopes)),
       () => queries.detach(),
       () => watched.detach(),
       () => this.#engine.wraps.undo(),
@@ -110,8 +113,8 @@ export class InstrumentedContext {
   }
 
   /** Takes names from this engine from now on. Returns which it is, if any adapter could hook it. */
-  useEngine(engine: object): string | undefined {
-    const hooked = ENGINES.find(({ adapter }) => adapter(engine, this.#engine))
+  useEngine(engine: object, likely: Engine[] = ENGINES): string | undefined {
+    const hooked = likely.find(({ adapter }) => adapter(engine, this.#engine))
     if (hooked) this.#names.afterEngineFound()
     return hooked?.name
   }

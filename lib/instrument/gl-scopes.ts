@@ -22,7 +22,13 @@ import type { GlNames } from './names/gl-names.js'
 import { GuessedPasses } from './names/guessed-passes.js'
 import { ScopeOpener } from './scope-opener.js'
 import type { GlCompiles, Undrawn } from './stalls/gl-compiles.js'
-import { DETAILS, type Detail, type StallRows, type WorkKind, type WorkObserver } from './work.js'
+import {
+  DETAILS,
+  type Detail,
+  type OpenStallRows,
+  type WorkKind,
+  type WorkObserver,
+} from './work.js'
 
 const UNIFORM_BUFFER = 0x8a11
 const UNTIMED_NOTE = "Drivers often don't time clears and uploads."
@@ -61,7 +67,7 @@ export function scopeCalls(): CallTable<GlScopes> {
   }
 }
 
-export class GlScopes implements RecorderObserver, StallRows {
+export class GlScopes implements RecorderObserver, OpenStallRows {
   readonly #bindings: GlBindings
   readonly #recorder: Recorder
   readonly #engine: EngineNames
@@ -167,6 +173,10 @@ export class GlScopes implements RecorderObserver, StallRows {
     return true
   }
 
+  showPastStall(name: string, startMs: number, ms: number): void {
+    if (this.openStallRow(name, startMs)) this.noteStallRowEnd(startMs + ms)
+  }
+
   noteStallRowEnd(timeMs: number): void {
     this.#recorder.session!.autoScopes.noteWork(timeMs)
   }
@@ -188,7 +198,7 @@ export class GlScopes implements RecorderObserver, StallRows {
     const isApart = newProgram && this.#levels > 1 && this.#compiles.isPastLoading()
     if (isApart) this.#showFirstDraw()
     else this.#showInPass(call, setUpMs, !isPassShown || !this.#isTargetNamed)
-    if (newProgram) this.#compiles.noteFirstDraw(newProgram, names.material, this.#usualPath())
+    if (newProgram) this.#noteFirstDraw(newProgram, Boolean(isApart))
     this.#drawsInScope = 0
     this.#countDraw(this.#recorder.session!)
     if (isApart || this.#levels === 3) return
@@ -230,12 +240,12 @@ export class GlScopes implements RecorderObserver, StallRows {
     if (this.#show(2, NaN, COMPILES, this.#names.material) > 0) this.#names.noteFirstDrawPlaces()
   }
 
-  /** Of the running draw, down to its material, wherever it is shown this time. */
-  #usualPath(): string[] {
-    const path = this.#recorder.openPath()
-    const shown = path.at(-2) === COMPILES ? 2 : this.#levels
-    const own = [this.#names.pass, this.#names.material].slice(0, this.#levels)
-    return [...path.slice(0, path.length - shown), ...own]
+  #noteFirstDraw(program: Undrawn, isApart: boolean): void {
+    const { pass, material } = this.#names
+    const parents = this.#recorder.openPath().slice(0, isApart ? -2 : -this.#levels || Infinity)
+    const path = [...parents, ...[pass, material].slice(0, this.#levels)]
+    const firstPath = isApart ? [...parents, COMPILES, material] : path
+    this.#compiles.noteFirstDraw(program, material, firstPath, path)
   }
 
   /** Whether the open scopes are those of the target that is bound. */

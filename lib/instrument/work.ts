@@ -14,7 +14,12 @@ export interface WorkObserver {
 
 /** Gives a stall a row of its own, beside the passes. */
 export interface StallRows {
-  /** As from `startMs` on the CPU's track, if it is over already. Returns whether the profiler runs. */
-  openStallRow(name: string, startMs?: number): boolean
+  showPastStall(name: string, startMs: number, ms: number): void
+}
+
+/** For a stall that is known to be coming. A timer that counts idle time then bills no draw for it. */
+export interface OpenStallRows extends StallRows {
+  /** Returns whether the profiler runs. */
+  openStallRow(name: string): boolean
   noteStallRowEnd(timeMs: number): void
 }

@@ -1,6 +1,7 @@
 // Follows the page's script outside animation ticks: timers, messages and any other task.
 
 import type { FrameSource } from '../model/recording.js'
+import { noteCallback } from './long-scripts.js'
 import { Turn } from './turn.js'
 import { holderOf, Wraps, type Undo } from './wraps.js'
 
@@ -59,6 +60,7 @@ export function wrapTasks(): Undo {
         if (wrap.isUndone || typeof callback !== 'function') return wrap.inner.apply(this, args)
         function onTimer(this: unknown, ...passed: unknown[]): unknown {
           if (!wrap.isUndone) beginTask('timer')
+          noteCallback(callback)
           return callback.apply(this, passed)
         }
         return wrap.inner.call(this, onTimer, ...rest)

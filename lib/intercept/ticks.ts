@@ -2,10 +2,18 @@
 // callbacks of one animation frame, and whatever they resolve.
 
 import type { FrameSource } from '../model/recording.js'
+import { noteCallback } from './long-scripts.js'
 import { parentTick, publishTick } from './parent-ticks.js'
 import { endTask, knownTask, prolongTask, wrapTasks } from './tasks.js'
 import { Turn } from './turn.js'
-import { holderOf, Wraps, type Method, type Undo, type Wrap } from './wraps.js'
+import {
+  holderOf,
+  sharedBetweenCallers,
+  Wraps,
+  type Method,
+  type Undo,
+  type Wrap,
+} from './wraps.js'
 
 /** When the running tick began, or NaN outside one. */
 export let tickStartMs = NaN
@@ -20,8 +28,6 @@ let tick: Turn | null = null
 let tickQueue: CallbackQueue | null = null
 /** When the page asked for the next tick, or the last one ended, or the page came into view. */
 let awaitedSinceMs = 0
-let watchers = 0
-let undos: Undo[] = []
 
 /** The tick or task that is running. */
 export function currentTurn(): Turn {
@@ -34,16 +40,13 @@ export function knownTurn(): Turn | null {
 }
 
 /** Follows ticks and tasks until every caller has used the undo that it was given. */
-export function watchTicks(): Undo {
-  if (watchers++ === 0)
-    undos = [wrapRequests(), wrapTasks(), watchVisibility(), publishTick(() => tick), endTick]
-  let isWatching = true
-  return () => {
-    if (!isWatching) return
-    isWatching = false
-    if (--watchers === 0) for (const undo of undos.splice(0)) undo()
-  }
-}
+export const watchTicks = /* @__PURE__ */ sharedBetweenCallers(() => [
+  wrapRequests(),
+  wrapTasks(),
+  watchVisibility(),
+  publishTick(() => tick),
+  endTick,
+])
 
 function endTick(): void {
   const ended = tick
@@ -83,6 +86,7 @@ class CallbackQueue {
   request(self: unknown, callback: Method, source: FrameSource): number {
     const id = this.wrap.inner.call(self, (...args: unknown[]) => {
       this.beforeCallback(source)
+      noteCallback(callback)
       callback(...args)
     })
     if (!isTickAwaited && !tick) restartWait()

@@ -80,6 +80,24 @@ function unwrap(wrap: InstalledWrap): void {
   above.replaced = replaced
 }
 
+/** The same for the setter of an accessor, which must be `owner`'s own. */
+export function wrapSetter(
+  owner: object | undefined,
+  name: string,
+  make: (wrap: Wrap) => Method,
+): Undo | null {
+  const inner = owner && Object.getOwnPropertyDescriptor(owner, name)?.set
+  if (!inner) return null
+  const wrap = { inner, isUndone: false }
+  const set = make(wrap)
+  if (!Reflect.defineProperty(owner, name, { set })) return null
+  return () => {
+    wrap.isUndone = true
+    const isOnTop = Object.getOwnPropertyDescriptor(owner, name)?.set === set
+    if (isOnTop) Reflect.defineProperty(owner, name, { set: inner })
+  }
+}
+
 /** Wrappers that are undone together. It keeps none of their owners alive. */
 export class Wraps {
   readonly #undos: Undo[] = []
@@ -93,6 +111,20 @@ export class Wraps {
 
   undo(): void {
     for (const undo of this.#undos.splice(0).reverse()) undo()
+  }
+}
+
+/** Runs `install` for the first caller of what it returns, and that one's undo after the last has left. */
+export function sharedBetweenCallers(install: () => (Undo | null)[]): () => Undo {
+  let callers = 0
+  let undos: (Undo | null)[] = []
+  return () => {
+    if (callers++ === 0) undos = install()
+    let hasLeft = false
+    return () => {
+      if (!hasLeft && --callers === 0) for (const undo of undos.splice(0)) undo?.()
+      hasLeft = true
+    }
   }
 }
 

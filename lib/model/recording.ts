@@ -37,6 +37,8 @@ export interface Root {
   uncertaintyNs?: number
   /** Since when the page had been waiting to draw it, from its start: 0 or less. Absent if it was drawn on demand. */
   dueNs?: number
+  /** On the first frame of a recording that began with the page: from the navigation to its start. */
+  loadNs?: number
   /** Those in it, and since the frame before. */
   stalls?: Stall[]
   /** WebGPU, once stacked: the time that its passes add. */
@@ -49,7 +51,7 @@ export interface Root {
   gpuPlaces?: number[]
 }
 
-/** An extra frame that `record` timed as one piece. It is no root, and in no statistic. */
+/** An extra frame that `record` timed to find the distortion. It is no root, and in no statistic. */
 export interface WholeFrame {
   number: number
   gpuNs: number
@@ -86,8 +88,10 @@ export interface RecordingFacts {
   context?: string
   /** The display's period, where `record` could measure it. */
   refreshNs?: number
-  /** The most recent ones. */
+  /** Those that were timed as one piece. */
   wholeFrames?: WholeFrame[]
+  /** Those that took turns with them, with all their scopes. Without these, the roots took the turns. */
+  splitFrames?: WholeFrame[]
   /** How long each call waited for the GPU, in all. Absent if such calls were not watched. */
   blockedNsByCall?: Record<string, number>
   /** How many automatic frames each `FrameSource` gave. Absent if there were none. */
@@ -117,8 +121,6 @@ export interface Recording {
   unit?: string
   /** Built from stack samples, so its scopes are runs of samples rather than calls. */
   sampled?: true
-  /** What the page's `performance.now()` read at the timeline's 0. It is not saved. */
-  clockOriginMs?: number
   spans: Spans
   /** The same scopes in the order of the CPU track, where that is not the order of `spans`. */
   cpuSpans?: Spans

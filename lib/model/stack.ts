@@ -34,6 +34,8 @@ export interface Caller {
   functionName: string | null
   /** Where its function begins. */
   functionStart?: { line: number; column: number }
+  /** A sample tells only that, and not the line that was running. */
+  isFunctionHead?: true
 }
 
 /** @internal A frame that is fit to be saved. A name that a minifier made is null. */
@@ -70,7 +72,7 @@ export function addressOf({ script, sourceUrl }: Caller): string {
 
 /** @internal As much of the engine's name for a function as a person wrote. Minifiers spare methods. */
 export function writtenName({ functionName, isWasm }: Caller, isMinified: boolean): string | null {
-  if (!functionName || /^(eval|anonymous|\$?(func)?\d+)$|\/|__WEBPACK/.test(functionName))
+  if (!functionName || /^(eval|anonymous|\$?(func)?\d+)$|[/<]|__WEBPACK/.test(functionName))
     return null
   if (isWasm) return functionName.replace(/^\$/, '')
   const isMade = (part: string) =>

@@ -18,16 +18,26 @@ export const MAX_STALLS_IN_FRAME = 1000
 /** The row, beside the passes, that holds compiling and the first draw of each new program. */
 export const COMPILES = 'compiles'
 
+/** Whether a scope holds a stall. Some timers count the GPU's idle time in those. */
+export function isStallRow(name: string): boolean {
+  return /^(compiles|uploads|read-backs|canvas resize|(blocked in|await) \w+)$/.test(name)
+}
+
 /** One program, one resource, or one call or function at one place. */
 export interface Cause {
   kind: StallKind
   /** The material, resource, call or function. */
   subject: string
   stack: Stack
-  /** The API's call in which most of the time is spent, such as `texImage2D`. */
+  /** The API's call in which most of the time is spent, such as `texImage2D`. For script that was not sampled, what ran it. */
   call?: string
-  /** Compiles: the scope that the program draws in, once it has. */
+  /** Compiles: the scope that held the program's first draw, and the one that holds its later ones. */
+  firstPath?: string[]
   path?: string[]
+  /** Compiles on WebGPU: how long the browser worked on it, away from the main thread. At most. */
+  backgroundNs?: number
+  /** Compiles on WebGPU: a shader module or a first use, and so no program of its own. */
+  isPart?: true
   /**
    * Compiles: how it differs from the nearest earlier program of its family. A side on which the
    * setting is absent is null. Empty if it has the very same text.
@@ -41,6 +51,10 @@ export interface Cause {
   /** Uploads and resizes, in pixels. */
   width?: number
   height?: number
+  /** Script: the functions that it calls and that hold most of its time, dearest first. */
+  callees?: string[]
+  /** Script: most of its time is in a library that it calls. */
+  isInLibrary?: true
 }
 
 /** All that one cause took in one frame, or in the gap before it. */
@@ -53,6 +67,19 @@ export interface Stall {
   ns: number
   calls: number
   bytes?: number
-  /** The row that holds a program's first draw, counted from the frame's own. */
-  firstDrawRow?: number
+  /** The program first drew in this frame. */
+  isFirstDraw?: true
+}
+
+/** The name of its row, such as `compiling "BossArmor"`. */
+export function stallTitle({ kind, subject }: Pick<Cause, 'kind' | 'subject'>): string {
+  const titles: Record<StallKind, string> = {
+    compile: `compiling "${subject}"`,
+    upload: `uploading "${subject}"`,
+    'blocking-call': `waiting in ${subject}`,
+    resize: 'resizing the canvas',
+    script: `script in ${subject}`,
+    'garbage-collection': 'collecting garbage',
+  }
+  return titles[kind]
 }

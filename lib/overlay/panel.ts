@@ -59,6 +59,7 @@ export function createPanel(playhead: Playhead, budgetMs: number, isCollapsed: b
     createGraph('gpu', budgetMs, [gpuName, gpuTime, budget], pickBar),
     createGraph('cpu', budgetMs, [html('b', {}, 'CPU'), cpuTime], pickBar),
   ]
+  const stalls = html('ul', { 'aria-label': 'Stalls' })
   const table = createScopeTable()
   const body = html(
     'div',
@@ -67,6 +68,7 @@ export function createPanel(playhead: Playhead, budgetMs: number, isCollapsed: b
     ...graphs.map(({ element }) => element),
     html('p', {}, pause, slowest, save),
     slider,
+    stalls,
     table.element,
   )
   const element = html('section', { 'aria-label': 'GPU profiler' }, toggle, body)
@@ -100,6 +102,14 @@ export function createPanel(playhead: Playhead, budgetMs: number, isCollapsed: b
       setAttribute(slider, 'max', view!.frames.length - 1)
       setAttribute(slider, 'aria-valuetext', reading.headline)
       slider.valueAsNumber = playhead.index
+    }
+    stalls.hidden = reading.stalls.length === 0
+    if (picked) {
+      stalls.replaceChildren(
+        ...reading.stalls.map(({ title, ms }) =>
+          html('li', { title }, html('span', {}, title), html('span', {}, `${Math.round(ms)} ms`)),
+        ),
+      )
     }
     table.show(reading)
   }

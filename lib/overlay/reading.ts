@@ -2,11 +2,15 @@ import { findLimit } from '../analysis/bottleneck.js'
 import { meanScopes, type LiveFrame, type LiveScope, type LiveView } from '../api/live-view.js'
 import { formatMs } from '../formats/numbers.js'
 import { verdictHeadline } from '../formats/verdict-text.js'
+import type { StallLog } from '../model/stall-log.js'
+import { stallTitle } from '../model/stalls.js'
 import { mean } from '../model/statistics.js'
 
 /** Live times are means over this long, which is steady and still shows a change at once. */
 const STEADY_MS = 1000
 const STALE_MS = 3000
+const MAX_STALLS = 5
+const LEAST_STALL_MS = 1
 const UNKNOWN = 'no data'
 
 /** @internal Everything that the panel says in words and numbers. */
@@ -21,6 +25,8 @@ export interface Reading {
   cpu: string
   /** The frame first. */
   scopes: LiveScope[]
+  /** Of a picked frame and the gap before it, dearest first. */
+  stalls: { title: string; ms: number }[]
   gpuText(ms: number): string
   cpuText(ms: number): string
 }
@@ -82,7 +88,21 @@ export function read(view: LiveView | null, picked?: LiveFrame): Reading {
     gpu: frame ? `${gpuText(frame.gpuMs)} ms` : UNKNOWN,
     cpu: frame ? `${cpuText(frame.cpuMs)} ms` : UNKNOWN,
     scopes,
+    stalls: picked && view?.stallLog ? stallsOf(view.stallLog, picked.number) : [],
     gpuText,
     cpuText,
   }
+}
+
+function stallsOf({ entries, causes }: StallLog, number: number): Reading['stalls'] {
+  const msByTitle = new Map<string, number>()
+  for (const { causeId, ms } of entries.find(({ frame }) => frame === number)?.stalls ?? []) {
+    const title = stallTitle(causes.get(causeId)!)
+    msByTitle.set(title, (msByTitle.get(title) ?? 0) + ms)
+  }
+  return [...msByTitle]
+    .map(([title, ms]) => ({ title, ms }))
+    .filter(({ ms }) => ms >= LEAST_STALL_MS)
+    .sort((a, b) => b.ms - a.ms)
+    .slice(0, MAX_STALLS)
 }

@@ -17,6 +17,8 @@ button{flex:auto;padding:4px 8px;border:0;border-radius:5px;background:#2a3040;c
 b+b{color:#e3e7ef}
 canvas{display:block;width:100%;height:40px;margin-bottom:6px;background:#0b0d12;image-rendering:pixelated;cursor:pointer}
 input{display:block;width:100%;margin:8px 0 0;accent-color:#5fd4b0}
+ul{margin:6px 0 0;padding:2px 4px;border-radius:5px;background:#2a3040;color:#ffd166}
+li{display:flex}
 [role=table]{max-height:min(340px,42vh);overflow-anchor:none;margin-top:6px;overflow:auto}
 [role=row]{display:flex;contain:strict;height:20px;padding:0 4px;border-bottom:1px solid #14171f;background:linear-gradient(#5fd4b038,#5fd4b038) 0/0 no-repeat}
 [role=table]>:first-child{position:sticky;top:0;z-index:1;background:#14171f;color:#9aa3b5}

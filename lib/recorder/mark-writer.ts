@@ -16,7 +16,8 @@ const TOO_MANY =
  * Any number of opens and closes can share one `cut`, and so one switch of the timer.
  */
 export class MarkWriter {
-  /** The mark that ended the latest unit. */
+  /** The marks that began the latest unit, and ended the latest to end. */
+  lastUnitStart = 0
   lastUnitEnd = 0
   hasFrames = false
   /** Open scopes that have marks. */
@@ -62,11 +63,6 @@ export class MarkWriter {
     this.hasFrames = true
     this.#openRoot('frame', frameNumber)
     this.#isWhole = isWhole && this.depth > 0
-  }
-
-  /** Counts the open unit's own. Only with frames. */
-  rowsInUnit(): number {
-    return this.#scopes
   }
 
   /** From now on idle time is left blank, even if no frame ever comes. */
@@ -171,6 +167,7 @@ export class MarkWriter {
       this.#skipUnit()
       return
     }
+    this.lastUnitStart = marks.end
     const slot = marks.push(MarkKind.OpenRoot, name)
     marks.frameNumber[slot] = frameNumber
     this.depth = 1

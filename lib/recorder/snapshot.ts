@@ -64,7 +64,8 @@ function* layOutUnits(snapshot: Snapshot, facts: RecordingFacts): Job<Layout> {
     const isFrame = number >= (facts.strayFrames ?? 0)
     if (!isFrame && number !== NOT_A_FRAME) spans.name[root] = OUTSIDE_FRAMES
     roots.push({
-      ...(isFrame ? { kind: 'frame', number } : { kind: 'scope' }),
+      kind: isFrame ? 'frame' : 'scope',
+      ...(number !== NOT_A_FRAME && { number }),
       ...(outlier && { outlier }),
       uncertaintyNs: Math.round(block.uncertaintyNs[unit]),
     })

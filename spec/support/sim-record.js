@@ -61,7 +61,7 @@ export async function recordSimulated(page, drawFrame, options = {}) {
     const context = new InstrumentedContext(instruments, {
       ...attachment,
       isNew: true,
-      sceneLog: recorded.sceneLog,
+      logs: recorded.logs,
     })
     return { backend, label: () => '', undo: () => context.undo() }
   })

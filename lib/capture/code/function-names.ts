@@ -32,6 +32,20 @@ export function functionNameAt(code: string, offset: number, startOffset: number
   }
 }
 
+/** The same for the function whose head is at `offset`, at or ahead of its parameters. */
+export function functionNameFrom(code: string, offset: number): string | null {
+  let depth = 0
+  const marks = /[()]|=>|\{/g
+  marks.lastIndex = offset
+  for (let mark = marks.exec(code); mark; mark = marks.exec(code)) {
+    if (mark[0] === '(') depth++
+    else if (mark[0] === ')') depth = Math.max(depth - 1, 0)
+    else if (depth === 0)
+      return nameByHead(code, mark[0] === '{' ? mark.index : marks.lastIndex) ?? null
+  }
+  return null
+}
+
 /** Of the function whose body begins at `body`. Undefined if that is some other block. */
 function nameByHead(code: string, body: number): string | null | undefined {
   let end = trimmedEnd(code, body)

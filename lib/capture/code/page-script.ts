@@ -155,9 +155,12 @@ export class PageScript {
     const isScript = !caller.isWasm && /\.([cm]?[jt]sx?|vue|svelte|astro|html)$/.test(file.name)
     const start = caller.functionStart && this.#within(caller.functionStart)
     const originalStart = start && this.#map!.originalOf(start)
-    const written = isScript
-      ? file.functionAt(original, originalStart?.file === file ? originalStart : undefined)
-      : undefined
+    if (caller.isFunctionHead && caller.line === 1 && caller.column === 1) return null
+    const written = !isScript
+      ? undefined
+      : caller.isFunctionHead
+        ? file.functionFrom(original)
+        : file.functionAt(original, originalStart?.file === file ? originalStart : undefined)
     if (written !== undefined) return written
     return (start && this.#nameInMap(start)) ?? writtenName(caller, this.isMinified)
   }

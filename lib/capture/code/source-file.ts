@@ -1,4 +1,4 @@
-import { functionNameAt } from './function-names.js'
+import { functionNameAt, functionNameFrom } from './function-names.js'
 import { LineIndex, scanText, type Position } from './script-text.js'
 
 /** A file as the user would open it: a script, a source of a map, a document or a shader. */
@@ -19,12 +19,22 @@ export class SourceFile {
     if (this.text === null) return undefined
     const key = `${position.line}:${position.column}`
     if (this.#names.has(key)) return this.#names.get(key)
-    this.#reading ??= { lines: new LineIndex(this.text), code: scanText(this.text).code }
-    const { lines, code } = this.#reading
+    const { lines, code } = this.#read(this.text)
     const offset = lines.offsetOf(position)
     const startOffset = functionStart ? lines.offsetOf(functionStart) : NaN
     const name = offset < code.length ? functionNameAt(code, offset, startOffset) : null
     this.#names.set(key, name)
     return name
+  }
+
+  /** The same for the function that begins there. */
+  functionFrom(head: Position): string | null | undefined {
+    if (this.text === null) return undefined
+    const { lines, code } = this.#read(this.text)
+    return functionNameFrom(code, lines.offsetOf(head))
+  }
+
+  #read(text: string): { lines: LineIndex; code: string } {
+    return (this.#reading ??= { lines: new LineIndex(text), code: scanText(text).code })
   }
 }

@@ -12,6 +12,8 @@ export interface RecordOptions extends BrowserChoice, Pick<AgentSettings, 'detai
   warmup: number
   /** Record from the first call. */
   load?: boolean
+  /** Whether to sample the page's JavaScript. Default true. */
+  sampling?: boolean
   runs: number
   viewport: { width: number; height: number; deviceScaleFactor: number } | null
   waitFor?: string

@@ -65,7 +65,11 @@ export class PageRecording {
     try {
       refreshNs = await this.#guard.wait(measureRefreshNs(this.page), HUNG)
       const firstOrders = { plan: load ? this.#plan(0) : null, mayPause: true, recordsLoading }
-      const attaching = attach(puppeteerDriver(this.page), { ...settings, firstOrders })
+      const attaching = attach(
+        puppeteerDriver(this.page),
+        { ...settings, firstOrders },
+        this.options.sampling,
+      )
       const attachment = (this.#attachment = await this.#guard.wait(attaching, HUNG))
       // The debugger is on after it, ahead of the page's first draw.
       await this.#guard.wait(attachment.nextRound(), HUNG)
@@ -233,7 +237,7 @@ export class PageRecording {
     if (!attachment?.contexts.some(({ status }) => status.state !== 'warming')) return
     this.listener.progress('Waiting for the last frames (Ctrl-C again to skip them)')
     this.#waiting = new Guard(this.interrupts.hurry, LAST_RESULTS_MS)
-    await this.#waiting.wait(attachment.stop(), HUNG).catch(() => {})
+    await this.#waiting.wait(attachment.stop({ checksDistortion: false }), HUNG).catch(() => {})
     if (this.#watch.isLost) return
     this.#waiting = new Guard(this.interrupts.hurry, LAST_CODE_MS)
     await this.#waiting.wait(attachment.readCode(), HUNG).catch(() => {})

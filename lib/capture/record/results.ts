@@ -1,6 +1,7 @@
 // What a run came to: a recording for each context, or the reason why there is none.
 
 import type { ContextStatus, Plan } from '../../agent/protocol.js'
+import type { ScriptProfile } from '../../formats/speedscope/script-track.js'
 import type { Recording } from '../../model/recording.js'
 import type { Attachment } from '../attach.js'
 import type { CapturedContext } from '../captured-context.js'
@@ -12,6 +13,7 @@ import { NothingCaptured } from './options.js'
 
 export interface ContextResult {
   recording: Recording
+  script?: ScriptProfile
   status: ContextStatus
   realmName: string
 }
@@ -48,7 +50,7 @@ export function collectResults(
     // One that only uploaded while recording is no part of the answer.
     if (!isStill && hasAnyFrame && keptFrames(context) === 0) continue
     try {
-      const recording = context.toRecording(isStill ? loadingPlan : undefined)
+      const recording = context.toRecording(isStill ? loadingPlan : undefined, isForLoad)
       if (!recording) continue
       const note = isForLoad
         ? FROM_FIRST_CALL
@@ -57,7 +59,8 @@ export function collectResults(
           : describeSceneChange(recording)
       const notes = [...(note ? [note] : []), ...runNotes, ...recording.facts!.notes]
       const facts = { ...recording.facts!, refreshNs, notes }
-      results.push({ recording: { ...recording, facts }, status, realmName })
+      const script = context.scriptOf(recording)
+      results.push({ recording: { ...recording, facts }, script, status, realmName })
     } catch (error) {
       if (isStill || status.recordedFrames > 0) reason = firstLine(error)
     }

@@ -1,6 +1,7 @@
 // Makes one file of all the contexts of all the runs, each with a name that tells it from the others.
 
 import type { SpeedscopeFile } from '../../formats/speedscope/file.js'
+import { addScriptTrack } from '../../formats/speedscope/script-track.js'
 import { writeSpeedscope } from '../../formats/speedscope/write.js'
 import { runToEnd } from '../../model/job.js'
 import type { Recording } from '../../model/recording.js'
@@ -20,7 +21,11 @@ export function toFile({ runs }: Outcome, title: string): SpeedscopeFile {
     })
   })
   const pieces = runToEnd(writeSpeedscope(recordings, { name: title, activeProfileIndex: 0 }))
-  return JSON.parse(pieces.join(''))
+  const file: SpeedscopeFile = JSON.parse(pieces.join(''))
+  for (const { recording, script } of runs.flat()) {
+    if (script) addScriptTrack(file, recording.facts!.recordingId, script)
+  }
+  return file
 }
 
 export function contextLabels(contexts: ContextResult[]): string[] {

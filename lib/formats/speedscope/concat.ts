@@ -6,6 +6,7 @@ import { TIMER_WORDS } from '../report-summary.js'
 import type { EventedProfile, Metadata, Profile, SampledProfile } from './file.js'
 import { groupTracks, metadataOf } from './metadata.js'
 import { joinScenes, SCENE_LOSS_NOTE } from './saved-scene.js'
+import { scriptKeyOf } from './script-track.js'
 import { nsPerUnit } from './units.js'
 
 /** Profiles of one name and kind, on their way to becoming one. */
@@ -22,7 +23,7 @@ export function concatenate(
 ): Profile[] {
   const chains = new Map<string, Chain>()
   const chainOf = (profile: Profile): Chain => {
-    const key = `${profile.type} ${profile.name}`
+    const key = `${scriptKeyOf(profile)?.track ?? profile.type} ${profile.name}`
     if (!chains.has(key)) chains.set(key, { parts: [], unit: profile.unit, length: 0 })
     return chains.get(key)!
   }
@@ -44,6 +45,9 @@ export function concatenate(
       const offset = Math.max(...ends.map(({ length, scale }) => length * (scale / scaleOf(track))))
       append(chainOf(track), track, offset)
     }
+  }
+  for (const script of [...labels.keys()].filter(scriptKeyOf)) {
+    append(chainOf(script), script, chainOf(script).length)
   }
   return [...chains.values()].map((chain) => join(chain, warn))
 }
@@ -127,6 +131,10 @@ function joinMetadata(keys: Metadata[]): Metadata {
   for (const cause of Object.keys(dropped) as (keyof Dropped)[]) {
     dropped[cause] = sum((key) => key.dropped[cause])
   }
+  const joined = (name: 'wholeFrames' | 'splitFrames') =>
+    keys.every((key) => key[name])
+      ? keys.flatMap((key) => key[name]!).slice(-MAX_WHOLE_FRAMES)
+      : undefined
   const verdicts = new Set(keys.map((key) => key.verdict))
   const notes = new Set(keys.flatMap((key) => key.notes))
   const scene = joinScenes(
@@ -152,8 +160,10 @@ function joinMetadata(keys: Metadata[]): Metadata {
     refreshNs: keys.every((key) => key.refreshNs)
       ? (coarsest((key) => key.refreshNs!) ?? undefined)
       : undefined,
-    wholeFrames: keys.every((key) => key.wholeFrames)
-      ? keys.flatMap((key) => key.wholeFrames!).slice(-MAX_WHOLE_FRAMES)
+    wholeFrames: joined('wholeFrames'),
+    splitFrames: joined('splitFrames'),
+    causes: keys.some((key) => key.causes)
+      ? Object.fromEntries(keys.flatMap((key) => Object.entries(key.causes ?? {})))
       : undefined,
     blockedNsByCall: sumByName(keys.map((key) => key.blockedNsByCall)),
     framesBySource: sumByName(keys.map((key) => key.framesBySource)),

@@ -17,8 +17,15 @@ export interface Metadata extends RecordingFacts {
   roots: SavedRoot[]
 }
 
+/** The key of a recording's sampled JavaScript. */
+export interface ScriptKey {
+  version: number
+  recordingId: string
+  track: 'script'
+}
+
 export type EventedProfile = Schema.EventedProfile & { webglProfiler?: Metadata }
-export type SampledProfile = Schema.SampledProfile
+export type SampledProfile = Schema.SampledProfile & { webglProfiler?: ScriptKey }
 export type Profile = EventedProfile | SampledProfile
 export type ProfileEvent = EventedProfile['events'][number]
 /** An entry of the file's name table. In this folder, "frame" means a stack frame. */

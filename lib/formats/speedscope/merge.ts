@@ -4,6 +4,7 @@ import { concatenate } from './concat.js'
 import { SCHEMA_URL, type Frame, type Profile, type SpeedscopeFile } from './file.js'
 import { frameIdentity } from './frame-table.js'
 import { groupTracks, metadataOf } from './metadata.js'
+import { scriptKeyOf } from './script-track.js'
 import { EXPORTER } from './write.js'
 
 export interface Source {
@@ -32,7 +33,13 @@ export function merge(sources: Source[], { concat, warn }: MergeOptions): Speeds
       }
       return frameIndex.get(identity)!
     })
-    for (const tracks of groupTracks(file.profiles)) renewIdIfUsed(tracks, copiesById)
+    const scriptKeys = new Map(file.profiles.map(scriptKeyOf).map((key) => [key?.recordingId, key]))
+    for (const tracks of groupTracks(file.profiles)) {
+      const key = metadataOf(tracks[0])
+      const scriptKey = key && scriptKeys.get(key.recordingId)
+      renewIdIfUsed(tracks, copiesById)
+      if (scriptKey) scriptKey.recordingId = key.recordingId
+    }
     for (const profile of file.profiles) {
       remapFrames(profile, newIndex)
       labels.set(profile, label)

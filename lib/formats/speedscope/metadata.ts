@@ -11,6 +11,8 @@ import {
 import { FORMAT_VERSION, type Metadata, type Profile, type SavedRoot } from './file.js'
 import { isObject, shown, type JsonObject } from './loose-json.js'
 import { readScene, SCENE_LOSS_NOTE } from './saved-scene.js'
+import { readStalls, STALL_LOSS_NOTE } from './saved-stalls.js'
+import { scriptKeyOf } from './script-track.js'
 
 export function whyTooNew(profile: unknown): string | null {
   const key = isObject(profile) ? profile.webglProfiler : undefined
@@ -54,6 +56,11 @@ export function readMetadata(key: JsonObject): Metadata {
   let hasSceneLoss = false
   const scene = readScene(key.scene, () => (hasSceneLoss = true))
   if (hasSceneLoss && !notes.includes(SCENE_LOSS_NOTE)) notes.push(SCENE_LOSS_NOTE)
+  const causes = readStalls(key.causes, roots, () => {
+    if (!notes.includes(STALL_LOSS_NOTE)) notes.push(STALL_LOSS_NOTE)
+  })
+  const checkFrames = (saved: unknown) =>
+    saved === undefined ? undefined : listOf(saved, isWholeFrame).slice(-MAX_WHOLE_FRAMES)
   return {
     ...key,
     version,
@@ -77,14 +84,17 @@ export function readMetadata(key: JsonObject): Metadata {
       },
     }),
     refreshNs: numberOrNull(key.refreshNs) ?? undefined,
-    wholeFrames:
-      key.wholeFrames === undefined
-        ? undefined
-        : listOf(key.wholeFrames, isWholeFrame).slice(-MAX_WHOLE_FRAMES),
+    wholeFrames: checkFrames(key.wholeFrames),
+    splitFrames: checkFrames(key.splitFrames),
     blockedNsByCall: isObject(key.blockedNsByCall) ? countsIn(key.blockedNsByCall) : undefined,
     framesBySource: isObject(key.framesBySource) ? countsIn(key.framesBySource) : undefined,
     context: typeof key.context === 'string' ? key.context : undefined,
     scene,
+    causes,
+    engines:
+      key.engines === undefined
+        ? undefined
+        : listOf(key.engines, (name) => typeof name === 'string'),
     notes,
     roots,
   }
@@ -99,11 +109,13 @@ export function hasOverlap({ timer, track }: Metadata): boolean {
   return timer === 'timestamp' && track === 'gpu'
 }
 
-/** Splits profiles into recordings: a GPU track with the CPU track of its id, or any other alone. */
+/** Splits profiles into recordings: a GPU track with the CPU track of its id, or any other alone.
+ * A recording's sampled JavaScript is in none. */
 export function groupTracks(profiles: Profile[]): Profile[][] {
   const groups: Profile[][] = []
   const unpaired = new Map<string, Profile[]>()
   for (const profile of profiles) {
+    if (scriptKeyOf(profile)) continue
     const metadata = metadataOf(profile)
     const group = metadata && unpaired.get(metadata.recordingId)
     if (metadata && group && metadataOf(group[0])!.track !== metadata.track) {

@@ -25,8 +25,9 @@ const MAX_SAMPLED_SCOPES = 20_000_000
 /** The recordings of a normalized file: our pairs of tracks, and every other profile by itself. */
 export function readRecordings(file: SpeedscopeFile): Recording[] {
   const { frames } = file.shared
-  refuseTooManySampledScopes(file.profiles)
-  return groupTracks(file.profiles).flatMap((tracks) => readTracks(tracks, frames))
+  const groups = groupTracks(file.profiles)
+  refuseTooManySampledScopes(groups.flat())
+  return groups.flatMap((tracks) => readTracks(tracks, frames))
 }
 
 /** A pair whose scopes don't match is read as two recordings. */

@@ -12,14 +12,21 @@ import {
   type Shader,
   type Target,
 } from '../../model/scene.js'
-import { MAX_STACK_FRAMES, type CodeLine, type StackFrame } from '../../model/stack.js'
+import { MAX_STACK_FRAMES } from '../../model/stack.js'
 import { isObject, type JsonObject } from './loose-json.js'
+import {
+  isCodeLine,
+  isPath,
+  isStackFrame,
+  isText,
+  isWhole,
+  isWord,
+  listOf,
+} from './saved-values.js'
 
 export const SCENE_LOSS_NOTE =
   "Some of the file's stacks, shaders or targets were damaged or over a limit, and are left out."
 
-/** Of a file's or a function's name, a format and the like, which a report repeats on many rows. */
-const MAX_WORD_CHARACTERS = 2000
 const MAX_FORMATS = 32
 
 /** Keeps fields that it doesn't know. `onLoss` is called for each part that is left out. */
@@ -127,34 +134,6 @@ class SceneReader {
     if (items.length > count) this.#onLoss()
     return items.slice(0, count)
   }
-}
-
-function listOf<Item>(isItem: (value: unknown) => value is Item) {
-  return (value: unknown): value is Item[] => Array.isArray(value) && value.every(isItem)
-}
-
-function isText(value: unknown): value is string {
-  return typeof value === 'string'
-}
-
-function isWord(value: unknown): value is string {
-  return isText(value) && value.length <= MAX_WORD_CHARACTERS
-}
-
-function isWhole(value: unknown): value is number {
-  return Number.isSafeInteger(value) && (value as number) >= 0
-}
-
-function isPath(value: unknown): value is string[] {
-  return listOf(isText)(value) && value.length > 0
-}
-
-function isCodeLine(value: unknown): value is CodeLine & JsonObject {
-  return isObject(value) && isWord(value.file) && isWhole(value.line) && isWhole(value.column)
-}
-
-function isStackFrame(value: unknown): value is StackFrame {
-  return isCodeLine(value) && (value.function === null || isWord(value.function))
 }
 
 function isStage(value: unknown): value is Shader['stages'][number] {

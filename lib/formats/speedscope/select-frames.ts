@@ -122,7 +122,7 @@ function cut(
     // Beside frames chosen for being slow, they would show a distortion that isn't there.
     wholeFrames: slowest
       ? undefined
-      : key.wholeFrames?.filter(({ number }) => isInRange(number, range)),
+      : key.wholeFrames?.filter(({ number }) => key.splitFrames || isInRange(number, range)),
     droppedFrames: key.droppedFrames
       .filter(
         ({ number, atNs }) => !slowest && atNs >= originNs && number <= (range?.[1] ?? Infinity),

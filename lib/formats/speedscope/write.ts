@@ -51,11 +51,13 @@ function* writeHead(pieces: string[], recording: Recording, track: Track): Job<v
   pieces.push(leftOpen({ type: 'evented', name, unit, startValue: 0 }))
   if (!facts) return
   const key = { version: FORMAT_VERSION, track, ...facts }
-  if (isSecondTrack) delete key.scene
+  if (isSecondTrack) key.scene = key.causes = undefined
   pieces.push(`,"webglProfiler":${leftOpen(key)},"roots":[`)
   const roots = new JsonItems(pieces)
   for (const [root, row] of rootRows(recording)) {
-    roots.add(JSON.stringify(isSecondTrack ? root : withCounts(root, spans, row)))
+    roots.add(
+      JSON.stringify(isSecondTrack ? { ...root, stalls: undefined } : withCounts(root, spans, row)),
+    )
     roots.flushIfFull()
     yield
   }

@@ -4,6 +4,7 @@
 import type { Adapter, Engine, EngineNames, Foreign } from '../engine-names.js'
 import { GpuEngineNames } from '../webgpu/gpu-engine-names.js'
 import { BabylonPasses } from './babylon-passes.js'
+import { babylonResources } from './babylon-resources.js'
 import { materialName, nearestName, nodeName } from './given-names.js'
 
 /** `wasReleased` says whether the first release took names from this class. */
@@ -57,6 +58,7 @@ const adapter: Adapter = (engine, names) => {
   if (!engine.scenes || !names.during(engine, 'clear', hookClasses)) return false
   hookClasses()
   passes.startNaming()
+  names.nameResources(babylonResources(new WeakRef(engine)))
   if (names instanceof GpuEngineNames) {
     // Afterwards, since the draw itself may begin the pass.
     names.during(

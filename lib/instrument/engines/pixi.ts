@@ -1,7 +1,8 @@
 // PixiJS 8. It builds a list of instructions when the scene's structure changes, and then hands each
 // to the `execute` of a "pipe".
 
-import type { Adapter, Engine, EngineNames, Foreign } from '../engine-names.js'
+import type { Adapter, Engine, EngineNames, Foreign, ResourceNamer } from '../engine-names.js'
+import { fileName } from '../stalls/upload-sizes.js'
 import { indexedArea, nameOfBatch, OTHER_BATCHES } from './support/batches.js'
 import { FirstSight, watch, type Passes } from './support/hooks.js'
 import { hookFilters } from './support/pixi-filters.js'
@@ -55,7 +56,16 @@ const adapter: Adapter = (app, names) => {
     formerLabelOf,
   )
   names.formerPass = runningPassOf(passes)
+  names.nameResources(textureNamer(new WeakRef(renderer.texture)))
   return true
+}
+
+function textureNamer(system: WeakRef<Foreign>): ResourceNamer {
+  return (_, data) => {
+    const sources: Foreign[] = data ? system.deref().managedTextures : []
+    // A loaded texture is labelled with its whole address.
+    return fileName(sources.find((source) => source?.resource === data)?.label)
+  }
 }
 
 /** Apart from the adapter, so that it holds no renderer. */

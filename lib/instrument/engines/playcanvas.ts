@@ -50,6 +50,9 @@ const adapter: Adapter = (app, names) => {
     }
     return shadowJobs.get(light) ?? 'shadow maps'
   }
+  names.nameResources((resource) => {
+    return [...device.textures].find(({ impl }) => impl?._glTexture === resource)?.name
+  })
   names.namePasses(() => {
     const name = targetName()
     return name && (SHADOW_TARGET.test(name) ? shadowJob(lights[0]) : jobOf(name))
@@ -94,7 +97,8 @@ function shapeOf({ node, instancingData }: Foreign): string | undefined {
   return instancingData ? `instanced ${shape ?? 'mesh'}` : shape
 }
 
-function ownSourceOf({ shaderDesc, _shader }: Foreign): string | undefined {
+function ownSourceOf({ shaderDesc, _shader, emitter }: Foreign): string | undefined {
+  if (emitter) return undefined
   const { fragmentGLSL, fragmentCode, fshader, vertexGLSL, vertexCode, vshader } =
     shaderDesc ?? _shader?.definition ?? {}
   const fragment = fragmentGLSL ?? fragmentCode ?? fshader

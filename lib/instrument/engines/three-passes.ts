@@ -76,6 +76,11 @@ export class ThreePasses {
     names.namePasses(() => this.#passName())
   }
 
+  /** What is being rendered. */
+  root(): Foreign {
+    return this.#renders.at(-1)?.root
+  }
+
   #target(): Foreign {
     return this.#renderer.getRenderTarget?.()
   }
@@ -113,7 +118,7 @@ export class ThreePasses {
   }
 
   #lightName(light: Foreign): string {
-    return light.name ? `${light.name}.shadowMap` : shadowMapName(this.#names, light, light.type)
+    return shadowMapName(this.#names, light, light.type)
   }
 
   #renderJob({ root, camera, target }: Render, given: string | undefined): string | null {

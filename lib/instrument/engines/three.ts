@@ -5,6 +5,7 @@ import type { Adapter, Engine, EngineNames, Foreign } from '../engine-names.js'
 import { GpuEngineNames } from '../webgpu/gpu-engine-names.js'
 import { materialName, nearestName, nodeName } from './given-names.js'
 import { ThreePasses } from './three-passes.js'
+import { nameThreeResources } from './three-resources.js'
 
 /** A renderer's hooks, and what a library on top of three.js can add to them. */
 export interface HookedRenderer {
@@ -48,6 +49,7 @@ export function hookRenderer(renderer: Foreign, names: EngineNames): HookedRende
   if (!isHooked) return undefined
   if (names instanceof GpuEngineNames) hookBundles(renderer.backend, names, describe)
   const hooked = { passes: new ThreePasses(renderer, names), materialNames }
+  nameThreeResources(renderer, names, () => hooked.passes.root())
   known.set(renderer, hooked)
   return hooked
 }

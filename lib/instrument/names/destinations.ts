@@ -6,7 +6,6 @@ import {
   DEPTH_ATTACHMENT,
   DEPTH_STENCIL_ATTACHMENT,
   type GlSurfaces,
-  type Storage,
 } from '../../intercept/gl-surfaces.js'
 import type { Target } from '../../model/scene.js'
 import type { GL } from '../../timers/gl-context.js'

@@ -115,11 +115,7 @@ export class BlockingCalls implements RecorderObserver, WorkObserver {
     const isCompile = isNotable && this.#compiles.claimWait(call, this.#startMs, waitMs)
     if (isNotable && !READ_BACK_CALLS.includes(call)) {
       // Only now, so that the GPU's work in the meantime stays with what was drawn.
-      const isShown = this.#rows().openStallRow(
-        isCompile ? COMPILES : `blocked in ${call}`,
-        this.#startMs,
-      )
-      if (isShown) this.#rows().noteStallRowEnd(this.#startMs + waitMs)
+      this.#rows().showPastStall(isCompile ? COMPILES : `blocked in ${call}`, this.#startMs, waitMs)
     }
     if (isCompile) return
     const parameter = this.#firstArgument

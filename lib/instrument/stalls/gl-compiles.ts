@@ -15,7 +15,7 @@ import { findDeclarations } from '../names/declarations.js'
 import { definedName } from '../names/former-names.js'
 import { labelOf } from '../names/labels.js'
 import { STACK_DEPTH } from '../places.js'
-import type { StallRows } from '../work.js'
+import type { OpenStallRows } from '../work.js'
 import type { StallWriter } from './stall-writer.js'
 import { Variants } from './variants.js'
 
@@ -74,7 +74,7 @@ export class GlCompiles implements RecorderObserver {
   readonly #programs: GlPrograms
   readonly #stalls: StallWriter
   readonly #engine: EngineNames
-  readonly #rows: () => StallRows
+  readonly #rows: () => OpenStallRows
   readonly #clock = performance
   readonly #variants = new Variants()
   readonly #unlinked = new WeakMap<WebGLShader, Unlinked>()
@@ -90,7 +90,7 @@ export class GlCompiles implements RecorderObserver {
     programs: GlPrograms,
     stalls: StallWriter,
     engine: EngineNames,
-    rows: () => StallRows,
+    rows: () => OpenStallRows,
   ) {
     this.#gl = ownCalls(gl)
     this.#programs = programs
@@ -151,14 +151,14 @@ export class GlCompiles implements RecorderObserver {
   }
 
   /** Call once the first draw's scopes are open. `path` is the scope that its later draws will have. */
-  noteFirstDraw(undrawn: Undrawn, subject: string, path: string[]): void {
-    const parts = { kind: 'compile', subject, path } as const
+  noteFirstDraw(undrawn: Undrawn, subject: string, firstPath: string[], path: string[]): void {
+    const parts = { kind: 'compile', subject, firstPath, path } as const
     // A program that was linked before the recording began has only this cost in it.
     const cause = undrawn.cause
       ? this.#stalls.revise({ ...undrawn.cause, ...parts })
       : this.#stalls.newCause(parts)
     const stall = this.#stalls.add(cause, this.#clock.now(), 0)
-    if (stall) stall.firstDrawRow = this.#stalls.newestRow()
+    if (stall) stall.isFirstDraw = true
   }
 
   #isCompiling(call: string, object: object | null, parameter: unknown): boolean {

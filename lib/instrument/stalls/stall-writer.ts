@@ -8,7 +8,6 @@ import type { FrameEntry, LoggedCause, LoggedStall } from '../../model/stall-log
 import { MAX_CAUSES, MAX_STALLS_IN_FRAME } from '../../model/stalls.js'
 import type { RecorderObserver } from '../../recorder/observer.js'
 import type { Recorder } from '../../recorder/recorder.js'
-import type { FrameLoops } from '../frame-loops.js'
 import { STACK_DEPTH } from '../places.js'
 import type { WorkObserver } from '../work.js'
 
@@ -32,20 +31,18 @@ export interface Logs {
 export class StallWriter implements RecorderObserver, WorkObserver {
   readonly #recorder: Recorder
   readonly #logs: Logs
-  readonly #loops: FrameLoops
   readonly #byKey = new Map<string, LoggedCause>()
   /** By cause, and by whether they are in the frame or before it. */
   readonly #open = new Map<number, LoggedStall>()
   #causes = 0
   #lastFrame = -1
-  #lastFrameEndMs: number | undefined
+  #atFrameEnd: (() => void)[] = []
   /** Null until the frame's first work. */
   #dueMs: number | undefined | null = null
 
-  constructor(recorder: Recorder, logs: Logs, loops: FrameLoops) {
+  constructor(recorder: Recorder, logs: Logs) {
     this.#recorder = recorder
     this.#logs = logs
-    this.#loops = loops
   }
 
   isRecording(): boolean {
@@ -76,6 +73,12 @@ export class StallWriter implements RecorderObserver, WorkObserver {
     return cause
   }
 
+  /** What comes from its place from now on is another cause. */
+  rename(cause: LoggedCause, subject: string): void {
+    for (const [key, each] of this.#byKey) if (each === cause) this.#byKey.delete(key)
+    this.revise({ ...cause, subject })
+  }
+
   /** Returns the entry that it was added to, for any more that is known of it. */
   add(
     cause: LoggedCause | undefined,
@@ -96,11 +99,9 @@ export class StallWriter implements RecorderObserver, WorkObserver {
     return stall
   }
 
-  /** The row that was opened last, counted from the frame's. Undefined outside a recorded frame. */
-  newestRow(): number | undefined {
-    const { writer } = this.#recorder
-    const isKept = writer && writer.depth > 0 && writer.skippedDepth === 0
-    return isKept && this.#recorder.isInFrame() ? writer.rowsInUnit() - 1 : undefined
+  /** For what is known only once the page's script has gone on. */
+  atFrameEnd(work: () => void): void {
+    if (this.#atFrameEnd.length < MAX_STALLS_IN_FRAME) this.#atFrameEnd.push(work)
   }
 
   afterStart(): void {
@@ -109,22 +110,27 @@ export class StallWriter implements RecorderObserver, WorkObserver {
   }
 
   beforeWork(): void {
-    if (this.#dueMs !== null || !this.#recorder.isInFrame()) return
-    const turn = knownTurn()
-    const isInLoop = turn && this.#loops.isLooping(turn.source, turn.startMs)
-    this.#dueMs = turn?.dueMs ?? (isInLoop ? this.#lastFrameEndMs : undefined)
+    if (this.#dueMs === null && this.#recorder.isInFrame()) this.#dueMs = knownTurn()?.dueMs
   }
 
   afterFrame(): void {
     const dueMs = this.#dueMs ?? undefined
     this.#dueMs = null
-    this.#lastFrameEndMs = performance.now()
-    const frame = this.#recorder.frameNumber - 1
-    if (!this.#recorder.writer || frame <= this.#lastFrame) return
+    for (const work of this.#atFrameEnd.splice(0)) work()
+    const { writer, session, frameNumber } = this.#recorder
+    const frame = frameNumber - 1
+    if (!writer || frame <= this.#lastFrame) return
     this.#lastFrame = frame
     const stalls = this.#open.size > 0 ? [...this.#open.values()].filter(isWorthKeeping) : []
     this.#open.clear()
-    this.#logs.addFrame({ frame, dueMs, stalls })
+    const { marks, timer } = session!
+    const start = writer.lastUnitStart & marks.mask
+    // A warm-up frame has no marks.
+    if (marks.frameNumber[start] !== frame) return
+    // The sync timer has taken its waits out of the marks.
+    const isSync = timer.facts.timer === 'sync'
+    const endMs = isSync ? performance.now() : marks.issuedMs[writer.lastUnitEnd & marks.mask]
+    this.#logs.addFrame({ frame, startMs: marks.issuedMs[start], endMs, dueMs, stalls })
   }
 
   #noteLimit(): undefined {
@@ -133,6 +139,6 @@ export class StallWriter implements RecorderObserver, WorkObserver {
   }
 }
 
-function isWorthKeeping({ ms, bytes = 0, firstDrawRow }: LoggedStall): boolean {
-  return ms >= LEAST_KEPT_MS || bytes >= LEAST_KEPT_BYTES || firstDrawRow !== undefined
+function isWorthKeeping({ ms, bytes = 0, isFirstDraw }: LoggedStall): boolean {
+  return ms >= LEAST_KEPT_MS || bytes >= LEAST_KEPT_BYTES || isFirstDraw === true
 }

@@ -5,6 +5,8 @@ import type { Cause } from '../../model/stalls.js'
 
 export interface Upload extends Pick<Cause, 'source' | 'width' | 'height'> {
   bytes: number
+  /** The array or image itself, by which an engine may know it. */
+  data: unknown
   /** The name of the image's or video's file. */
   file?: string
 }
@@ -62,8 +64,10 @@ export function textureUpload(call: string, args: Args): Upload {
   return upload
 }
 
-export function bufferUploadBytes(call: string, args: Args): number {
-  return viewBytes(args[call === 'bufferData' ? 1 : 2], args[3], args[4])
+/** For WebGPU's `writeBuffer` too. */
+export function bufferUpload(call: string, args: Args): Upload {
+  const data = args[call === 'bufferData' ? 1 : 2]
+  return { bytes: viewBytes(data, args[3], args[4]), data }
 }
 
 /** `offset` and `length` count elements. A length of 0 is all the rest. */
@@ -80,12 +84,13 @@ function pixelBytes(format: number, type: number): number {
 /** Tells kinds apart by their properties, which holds for another frame's objects too. Leaves `bytes` 0. */
 export function describeSource(pixels: unknown): Upload {
   if (!pixels || typeof pixels !== 'object' || ArrayBuffer.isView(pixels)) {
-    return { source: 'data', bytes: 0 }
+    return { source: 'data', bytes: 0, data: pixels }
   }
   const any = pixels as Partial<HTMLImageElement & HTMLVideoElement & VideoFrame>
   const width = any.naturalWidth ?? any.videoWidth ?? any.displayWidth ?? any.width
   const height = any.naturalHeight ?? any.videoHeight ?? any.displayHeight ?? any.height
-  return { source: kindOf(pixels), width, height, bytes: 0, file: fileName(any.currentSrc) }
+  const file = fileName(any.currentSrc)
+  return { source: kindOf(pixels), width, height, bytes: 0, file, data: pixels }
 }
 
 function kindOf(pixels: object): Upload['source'] {

@@ -1,9 +1,12 @@
 // The WebGPU calls that are watched, from a device down to its passes.
 
 import { CallObserver, rowsFor, type Args } from '../../intercept/calls.js'
+import { onResize, watchCanvasSizes } from '../../intercept/canvas-sizes.js'
+import { watchTicks } from '../../intercept/ticks.js'
 import type { Method } from '../../intercept/wraps.js'
 import { OWN_LABEL } from '../../timers/webgpu/timestamp-reader.js'
 import type { Work } from '../../timers/webgpu/work.js'
+import { deviceStallCalls, queueStallCalls, type GpuStalls } from '../stalls/gpu-stalls.js'
 import { drawCalls } from './draw-calls.js'
 import { givenName, targetView } from './pass-names.js'
 import type { BundleContents, OpenPass } from './pass-notes.js'
@@ -21,6 +24,7 @@ const COPY_CALLS = [
 
 interface EncoderState {
   scopes: PassScopes
+  stalls: GpuStalls
   /** The open debug groups. */
   groups: string[]
   contents: TimedWork[]
@@ -41,6 +45,19 @@ export class GpuInstruments {
   readonly #resources = new GpuResources()
   readonly #textures = new CallObserver(this.#resources.textureCalls())
   readonly #bundles = new WeakMap<object, BundleContents>()
+  readonly #stallsByDevice = new WeakMap<object, GpuStalls>()
+  readonly #deviceStalls = new CallObserver(deviceStallCalls(this.#resources))
+  readonly #queueStalls = new CallObserver(queueStallCalls())
+  readonly #unwatchers = [watchTicks(), watchCanvasSizes()]
+
+  readonly #canvases = new CallObserver<true>({
+    configure: {
+      after: (_, [{ device }], _result, context) => {
+        const stalls = this.#stallsByDevice.get(device)
+        if (stalls) onResize((context as GPUCanvasContext).canvas, stalls.resizes)
+      },
+    },
+  })
 
   readonly #devices = new CallObserver<PassScopes>({
     ...this.#resources.deviceCalls(),
@@ -49,10 +66,11 @@ export class GpuInstruments {
     },
     createCommandEncoder: {
       // Even while stopped, since an engine may make its encoder a frame ahead.
-      after: (scopes, [descriptor], encoder) => {
+      after: (scopes, [descriptor], encoder, device) => {
         // Another copy of this library may be profiling the device too.
         if (descriptor?.label === OWN_LABEL) return
-        this.#encoders.watchBriefly(encoder, { scopes, groups: [], contents: [] })
+        const stalls = this.#stallsByDevice.get(device)!
+        this.#encoders.watchBriefly(encoder, { scopes, stalls, groups: [], contents: [] })
       },
     },
   })
@@ -94,7 +112,9 @@ export class GpuInstruments {
     setPipeline: {
       after: ({ encoder, work, noted, areDrawsWatched }, [pipeline]) => {
         if (!areDrawsWatched) work.mayHaveDrawn = true
-        if (noted) encoder.scopes.notes.setPipeline(noted, this.#resources.pipeline(pipeline))
+        const facts = this.#resources.pipeline(pipeline)
+        if (noted) encoder.scopes.notes.setPipeline(noted, facts)
+        encoder.stalls.compiles.afterSetPipeline(facts)
       },
     },
     executeBundles: {
@@ -140,24 +160,33 @@ export class GpuInstruments {
   prepare(): void {
     this.#textures.watchClass(globalThis.GPUTexture?.prototype, true)
     this.#textures.watchClass(globalThis.GPUCanvasContext?.prototype, true)
+    this.#canvases.watchClass(globalThis.GPUCanvasContext?.prototype, true)
+    // The earlier is told after a call last.
+    this.#deviceStalls.prepare(globalThis.GPUDevice?.prototype)
     this.#devices.prepare(globalThis.GPUDevice?.prototype)
     this.#queues.prepare(globalThis.GPUQueue?.prototype)
+    this.#queueStalls.prepare(globalThis.GPUQueue?.prototype)
     this.#encoders.prepare(globalThis.GPUCommandEncoder?.prototype)
     this.#passes.prepare(globalThis.GPURenderPassEncoder?.prototype)
     this.#passes.prepare(globalThis.GPUComputePassEncoder?.prototype)
   }
 
-  watch(device: GPUDevice, scopes: PassScopes): void {
+  watch(device: GPUDevice, scopes: PassScopes, stalls: GpuStalls): void {
     this.prepare()
+    this.#stallsByDevice.set(device, stalls)
     const isBehindProxy = !isRealDevice(device)
+    this.#deviceStalls.watch(device, stalls, isBehindProxy)
     this.#devices.watch(device, scopes, isBehindProxy)
     this.#queues.watch(device.queue, scopes, isBehindProxy)
+    this.#queueStalls.watch(device.queue, stalls, isBehindProxy)
   }
 
   undo(): void {
     const observers = [this.#textures, this.#devices, this.#queues, this.#encoders, this.#passes]
     const onDemand = [this.#reads, this.#bundleEncoders, this.#draws]
-    for (const observer of [...observers, ...onDemand]) observer.undo()
+    const ofStalls = [this.#deviceStalls, this.#queueStalls, this.#canvases]
+    for (const observer of [...observers, ...onDemand, ...ofStalls]) observer.undo()
+    for (const unwatch of this.#unwatchers) unwatch()
   }
 
   #beginPass(

@@ -1,8 +1,14 @@
-// Names for WebGPU passes, from whatever labels the page has given. The first release had only these.
+// Names for WebGPU passes, and pipelines, from whatever labels and entry points the page has given.
 
-import type { GpuResources } from './resources.js'
+import { spell } from '../../model/made-up-names.js'
+import type { GpuResources, PipelineFacts } from './resources.js'
 
 const MAX_PIPELINES_NAMED = 3
+/** Babylon.js labels a pipeline by its formats. */
+export const FORMAT_LABEL = /^RenderPipeline_\S+_samples\d/
+/** An entry point that is called only this could do anything. */
+const PLAIN_ENTRY_POINT =
+  /^(?:main|entry|[vfpc]s?|vert(?:ex)?|frag(?:ment)?|comp(?:ute)?|shader|_){1,5}$/i
 
 export type PassDescriptor = Partial<GPURenderPassDescriptor>
 
@@ -40,4 +46,20 @@ export function listed(names: string[]): string {
   const different = [...new Set(names)]
   const named = different.slice(0, MAX_PIPELINES_NAMED).sort().join(', ')
   return different.length > MAX_PIPELINES_NAMED ? `${named}, …` : named
+}
+
+export function tellingName({ label, stages }: PipelineFacts): string | undefined {
+  if (label) return plainLabel(label)
+  return stages
+    .slice(0, 1)
+    .map(({ stage, module, entryPoint }) => entryPoint ?? module.onlyEntryPoint(stage))
+    .find((name) => name && !PLAIN_ENTRY_POINT.test(name))
+}
+
+/** The best that can be had as it is made. */
+export function pipelineName(pipeline: PipelineFacts, label: string): string {
+  const module = pipeline.stages[0]?.module
+  const given = FORMAT_LABEL.test(label) ? undefined : label
+  const told = tellingName({ ...pipeline, label: given || module?.label })
+  return told ?? spell({ base: 'pipeline', traits: module?.bindings() ?? [] })
 }

@@ -8,7 +8,7 @@ import type { Caller } from '../../model/stack.js'
 import type { Recorder } from '../../recorder/recorder.js'
 import type { Work } from '../../timers/webgpu/work.js'
 import { STACK_DEPTH } from '../places.js'
-import { colourAttachments, listed, plainLabel, targetView } from './pass-names.js'
+import { colourAttachments, FORMAT_LABEL, listed, plainLabel, targetView } from './pass-names.js'
 import type { PassDescriptor } from './pass-names.js'
 import { PassPlaces } from './pass-places.js'
 import type { GpuResources, PipelineFacts, TextureFacts, ViewFacts } from './resources.js'
@@ -18,8 +18,6 @@ const MAX_PIPELINES = 100
 const MAX_MATERIALS = 100
 const MAX_READS = 32
 const MAX_OPEN_PASSES = 16
-/** Babylon.js labels a pipeline by its formats. */
-const FORMAT_LABEL = /^RenderPipeline_\S+_samples\d/
 
 /** What a render bundle was recorded with. */
 export type BundleContents = Set<PipelineFacts>

@@ -6,10 +6,11 @@ import type { Recorder } from '../../recorder/recorder.js'
 import type { Session } from '../../recorder/session.js'
 import type { TimestampTimer } from '../../timers/webgpu/timestamp-timer.js'
 import { State, type Work } from '../../timers/webgpu/work.js'
-import type { WorkObserver } from '../work.js'
+import type { StallRows, WorkObserver } from '../work.js'
 import { PassNotes } from './pass-notes.js'
 
 export const SKIPPED = '(skipped scopes)'
+const MAX_EARLY_STALLS = 100
 const INSIDE_PASS = "Scopes inside a pass are left out: WebGPU can't time them."
 
 /** A pass or a copy, and the recording that it belongs to. */
@@ -18,13 +19,15 @@ export interface TimedWork {
   work: Work
 }
 
-export class PassScopes implements RecorderObserver {
+export class PassScopes implements RecorderObserver, StallRows {
   readonly notes: PassNotes
   readonly #recorder: Recorder
   readonly #workObservers: WorkObserver[]
   /** Begun in this frame, and not yet ended. */
   readonly #openPasses = new Set<Work>()
   readonly #contents = new WeakMap<GPUCommandBuffer, TimedWork[]>()
+  /** Those that came ahead of their frame's first pass. */
+  readonly #earlyStalls: [name: string, startMs: number, ms: number][] = []
 
   constructor(recorder: Recorder, workObservers: WorkObserver[], sceneLog: SceneEntry[]) {
     this.notes = new PassNotes(recorder, sceneLog)
@@ -37,6 +40,7 @@ export class PassScopes implements RecorderObserver {
     for (const observer of this.#workObservers) observer.beforeWork('draw', name)
     const { writer, session } = this.#recorder
     if (!writer) return null
+    if (this.#earlyStalls.length > 0) this.#showEarlyStalls()
     const { autoScopes } = session!
     // A pass in a skipped scope still takes the frame's time, so it is kept without its name.
     const isSkipped = writer.skippedDepth > 0 && writer.depth > 0 && autoScopes.path.length === 0
@@ -82,6 +86,21 @@ export class PassScopes implements RecorderObserver {
     this.close(0)
   }
 
+  /** On the CPU's track. A stall inside a pass stays part of that, as a pass can hold no scope. */
+  showPastStall(name: string, startMs: number, ms: number): void {
+    const { writer, session } = this.#recorder
+    if (!writer || this.#openPasses.size > 0) return
+    if (!this.#recorder.isInFrame()) {
+      if (this.#earlyStalls.push([name, startMs, ms]) > MAX_EARLY_STALLS) this.#earlyStalls.shift()
+    } else if (writer.depth > 0 && startMs >= this.#frameStartMs(session!)) {
+      writer.open(name)
+      writer.backdate(startMs)
+      writer.close()
+      writer.backdate(startMs + ms)
+      writer.cut()
+    }
+  }
+
   afterAppScope(name: string, { timer, omissions }: Session): void {
     // A pass that the timer has given up on was thrown away without being ended.
     for (const pass of this.#openPasses) {
@@ -100,6 +119,15 @@ export class PassScopes implements RecorderObserver {
 
   afterStop(): void {
     this.#openPasses.clear()
+  }
+
+  #showEarlyStalls(): void {
+    const early = this.#earlyStalls.splice(0)
+    if (this.#recorder.isInFrame()) for (const stall of early) this.showPastStall(...stall)
+  }
+
+  #frameStartMs({ marks, writer }: Session): number {
+    return marks.issuedMs[writer.lastUnitStart & marks.mask]
   }
 
   #mark(groups: string[], name: string, isCopy: boolean): TimedWork | null {

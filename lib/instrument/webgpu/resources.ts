@@ -38,6 +38,8 @@ const STAGES = ['compute', 'fragment', 'vertex'] as const
 export class GpuResources {
   /** Only then does it matter which textures a pass reads. */
   hasUnlabelledPipelines = false
+  /** That of the running call, which may not have made it yet. */
+  newestPipeline: PipelineFacts | undefined
   readonly #textures = new WeakMap<object, TextureFacts>()
   readonly #views = new WeakMap<object, ViewFacts>()
   readonly #canvases = new WeakMap<object, CanvasSize>()
@@ -77,7 +79,8 @@ export class GpuResources {
     }
     return {
       createShaderModule: {
-        after: (_, [{ code }], module) => this.#modules.set(module, new WgslModule(String(code))),
+        after: (_, [{ code }], module) =>
+          this.#modules.set(module, new WgslModule(String(code), module.label)),
       },
       createRenderPipeline: made,
       createComputePipeline: made,
@@ -100,6 +103,10 @@ export class GpuResources {
     return this.#views.get(view) ?? ('createView' in view ? this.#wholeView(view) : undefined)
   }
 
+  module(module: object): WgslModule | undefined {
+    return this.#modules.get(module)
+  }
+
   pipeline(pipeline: GPUObjectBase): PipelineFacts {
     let facts = this.#pipelines.get(pipeline)
     if (!facts) this.#pipelines.set(pipeline, (facts = { stages: [], constants: '' }))
@@ -120,7 +127,7 @@ export class GpuResources {
       return module ? { stage, module, entryPoint: given.entryPoint } : []
     })
     const constants = STAGES.map((stage) => descriptor?.[stage]?.constants)
-    return { stages, constants: JSON.stringify(constants) }
+    return (this.newestPipeline = { stages, constants: JSON.stringify(constants) })
   }
 
   #wholeView(texture: object, mipLevel: number = 0): ViewFacts {

@@ -3,7 +3,7 @@
 
 import type { SceneEntry } from '../../model/scene-log.js'
 import { MadeUpRows } from '../names/made-up-rows.js'
-import { listed, plainLabel } from './pass-names.js'
+import { listed, tellingName } from './pass-names.js'
 import type { PipelineFacts, TextureFacts } from './resources.js'
 
 const MAX_GROUPS = 1000
@@ -12,9 +12,6 @@ const MAX_SHADERS_REMEMBERED = 500
 /** A third trait says which target it is. */
 const MAX_BINDINGS_NAMED = 2
 const OTHER_PASSES: PassRow = { name: 'other passes' }
-/** An entry point that is called only this could do anything. */
-const PLAIN_ENTRY_POINT =
-  /^(?:main|entry|[vfpc]s?|vert(?:ex)?|frag(?:ment)?|comp(?:ute)?|shader|_){1,5}$/i
 
 export interface UnlabelledPass {
   kind: string
@@ -123,6 +120,7 @@ export class UnlabelledPasses {
     const madeUp = this.#madeUp.addMaterial({
       kind: 'material',
       base,
+      plainBase: kind,
       traits: targetTrait ? [...traits, targetTrait] : traits,
       hints: bindings.slice(0, MAX_SHADERS_REMEMBERED),
       isBorrowed: false,
@@ -140,15 +138,6 @@ export function shaderKey(pipeline: PipelineFacts): string {
     stages.length > 0
       ? stages.map(({ module, entryPoint }) => `${module.key()} ${entryPoint}`).join() + constants
       : String(unknownPipelines++))
-}
-
-function tellingName({ label, stages }: PipelineFacts): string | undefined {
-  // Only those in a bundle can have a label here.
-  if (label) return plainLabel(label)
-  return stages
-    .slice(0, 1)
-    .map(({ stage, module, entryPoint }) => entryPoint ?? module.onlyEntryPoint(stage))
-    .find((name) => name && !PLAIN_ENTRY_POINT.test(name))
 }
 
 function areTwins(a: TextureFacts, b: TextureFacts): boolean {

@@ -15,7 +15,10 @@ export class WgslModule {
   #declarations: Declarations | undefined
   #key: string | undefined
 
-  constructor(readonly source: string) {}
+  constructor(
+    readonly source: string,
+    readonly label: string = '',
+  ) {}
 
   /** The same for modules that have the same text. */
   key(): string {

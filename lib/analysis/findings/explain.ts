@@ -1,0 +1,66 @@
+// Adds to a report its slow frames, its load, and the findings that explain them.
+
+import type { Job } from '../../model/job.js'
+import { NS_PER_MS, rootRows, type Recording } from '../../model/recording.js'
+import type { Finding, Report } from '../report-types.js'
+import { blame } from './blame.js'
+import { FrameCharges, usualCharges } from './frame-charges.js'
+import { findUsual, timeFrames } from './frame-times.js'
+import { explainLoad } from './load.js'
+import { slowFrameFindings } from './slow-frames.js'
+import { steadyFindings } from './steady.js'
+
+/** With fewer, no frame is usual. */
+const FEWEST_FRAMES = 5
+const MAX_FINDINGS = 50
+const MAX_WORST_FRAMES = 20
+
+/** `recording` must have both tracks. */
+export function* explain(report: Report, recording: Recording): Job<Report> {
+  const all = timeFrames(recording)
+  const frames = all.filter(({ root }) => root.loadNs === undefined)
+  const loaded = all.find(({ root }) => root.loadNs !== undefined)
+  const hasUsual = frames.filter(({ root }) => !root.outlier).length >= FEWEST_FRAMES
+  if (!hasUsual && !loaded) return report
+
+  const times = findUsual(frames)
+  const frameCharges = new FrameCharges(recording)
+  const hasDearFrame = frames.some(({ tookNs }) => tookNs > times.slowNs)
+  if (loaded || hasDearFrame) yield* frameCharges.readScopes()
+  const { engines = [] } = recording.facts!
+  const setting = { engines, isWebGPU: recording.overlaps, gpuMs: report.pace?.gpuMs ?? null }
+  const result: Report = { ...report }
+  const findings: Finding[] = []
+
+  if (loaded) {
+    const before = [...rootRows(recording)].filter(([, row]) => row <= loaded.row)
+    const charges = before.flatMap(([root, row]) => [
+      ...frameCharges.withFirstDraws(root, row).charges.values(),
+    ])
+    const load = explainLoad(recording, loaded, charges, setting)
+    result.load = load.times
+    findings.push(...load.findings)
+  }
+  if (hasUsual) {
+    const charged = yield* frameCharges.chargeAll(frames, times)
+    const usual = { ...times, chargesNs: usualCharges(charged) }
+    const { slow, blamed } = blame(charged, usual)
+    const worst = slow.sort((a, b) => b.ns - a.ns).slice(0, MAX_WORST_FRAMES)
+    result.slowFrames = {
+      count: slow.length,
+      usualMs: usual.usualNs / NS_PER_MS,
+      worst: worst.map(({ number, ns, unexplainedNs }) => ({
+        number,
+        ms: ns / NS_PER_MS,
+        unexplainedMs: unexplainedNs / NS_PER_MS,
+      })),
+    }
+    const steady = steadyFindings(charged, usual, report.pace, setting)
+    findings.push(
+      ...steady.values(),
+      ...slowFrameFindings(blamed, usual, new Set(steady.keys()), setting),
+    )
+  }
+  result.findings = findings.sort((a, b) => b.ms! - a.ms!).slice(0, MAX_FINDINGS)
+  return result
+}

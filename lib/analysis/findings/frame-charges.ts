@@ -1,0 +1,78 @@
+// The stalls of each frame, and what its scopes' times on the GPU add to those.
+
+import type { Job } from '../../model/job.js'
+import { rootRows, type Recording, type Root } from '../../model/recording.js'
+import { placeTree } from '../../model/scene.js'
+import { median, sum } from '../../model/statistics.js'
+import type { ChargedFrame, Usual } from './blame.js'
+import { chargesOf, type Charge } from './charges.js'
+import { chargeFirstDraws } from './first-draws.js'
+import type { TimedFrame } from './frame-times.js'
+import { findSpikes } from './gpu-spikes.js'
+import { SceneTimes, type ScopeTimes } from './scope-times.js'
+
+export class FrameCharges {
+  readonly #recording: Recording
+  readonly #times = new SceneTimes()
+
+  constructor(recording: Recording) {
+    this.#recording = recording
+  }
+
+  /** Without this, no time on the GPU is charged to anything. */
+  *readScopes(): Job<void> {
+    const { spans, facts } = this.#recording
+    if (facts!.timer === 'query' && facts!.verdict === 'unreliable') return
+    for (const [{ number }, row] of rootRows(this.#recording)) {
+      if (number !== undefined) this.#times.add(spans, row)
+      yield
+    }
+  }
+
+  withFirstDraws(
+    root: Root,
+    row: number,
+  ): { charges: Map<string, Charge>; firstDraws: Set<ScopeTimes> } {
+    const { causes = {} } = this.#recording.facts!
+    const charges = chargesOf(root, causes)
+    return { charges, firstDraws: chargeFirstDraws(root, row, causes, this.#times.top, charges) }
+  }
+
+  *chargeAll(frames: TimedFrame[], { slowNs }: Pick<Usual, 'slowNs'>): Job<ChargedFrame[]> {
+    const { spans, facts, overlaps } = this.#recording
+    const search = {
+      times: this.#times,
+      places: placeTree(facts!.scene),
+      frameCount: frames.length,
+    }
+    const usualCpuNs = median(frames.map(({ row }) => spans.cpuNs(row)))
+    const charged: ChargedFrame[] = []
+    for (const frame of frames) {
+      const { root, row, tookNs } = frame
+      const { charges, firstDraws } = this.withFirstDraws(root, row)
+      const all = [...charges.values()]
+      // A pass's time there may hold the end of its pipeline's compiling.
+      const isCompiling = overlaps && all.some(({ kind }) => kind === 'compile')
+      if (tookNs > slowNs && this.#times.scopesIn.has(row) && !isCompiling) {
+        const waitsNs = sum(all.filter(({ kind }) => kind === 'blocking-call').map(({ ns }) => ns))
+        const idleNs = overlaps ? 0 : Math.max(spans.cpuNs(row) - usualCpuNs - waitsNs, 0)
+        for (const spike of findSpikes(search, row, firstDraws, idleNs))
+          charges.set(spike.key, spike)
+      }
+      charged.push({ ...frame, charges })
+      yield
+    }
+    return charged
+  }
+}
+
+/** Only those that most frames have. */
+export function usualCharges(frames: ChargedFrame[]): Map<string, number> {
+  const byKey = new Map<string, Charge[]>()
+  for (const charge of frames.flatMap(({ charges }) => [...charges.values()])) {
+    if (!byKey.has(charge.key)) byKey.set(charge.key, [])
+    byKey.get(charge.key)!.push(charge)
+  }
+  const common = [...byKey].filter(([, charges]) => charges.length > frames.length / 2)
+  return new Map(common.map(([key, charges]) => [key, median(charges.map(({ ns }) => ns))]))
+}

@@ -1,0 +1,69 @@
+// How long each frame took, from when it was due until it was done. The interval between frames
+// can't tell: a page that draws on demand has long ones, and a busy GPU hides a stall for a few frames.
+
+import { rootRows, type Recording, type Root } from '../../model/recording.js'
+import { median } from '../../model/statistics.js'
+import { canPlaceFrames, finishNs } from '../pace.js'
+
+/** Work this long, which ends this near to a frame's being asked for, is what put that off. */
+const LEAST_DELAY_NS = 10e6
+const MAX_LINK_NS = 20e6
+/** A slow frame is longer than the usual one by all of these. */
+const SLOW = { ratio: 1.5, ns: 20e6, deviations: 6 }
+
+export interface TimedFrame {
+  root: Root
+  row: number
+  tookNs: number
+  /** The same, as far as the main thread's part. */
+  issuedNs: number
+}
+
+export function timeFrames(recording: Recording): TimedFrame[] {
+  const { spans, facts } = recording
+  const isPlaced = canPlaceFrames(facts!)
+  const frames: TimedFrame[] = []
+  for (const [root, row] of rootRows(recording)) {
+    if (root.kind !== 'frame') continue
+    const waitNs = -dueNs(root)
+    const gpuNs = facts!.verdict === 'unreliable' && facts!.timer === 'query' ? 0 : spans.gpuNs(row)
+    const issuedNs = waitNs + spans.cpuNs(row)
+    let tookNs = Math.max(waitNs + gpuNs, issuedNs)
+    if (isPlaced) {
+      const last = frames.at(-1)
+      const follows = last?.root.number === root.number! - 1
+      // With no frame before it, any backlog that it waited behind is unknown.
+      const fromNs = follows
+        ? Math.max(finishNs(spans, last.row, true), spans.cpuStartNs[row] - waitNs)
+        : NaN
+      tookNs = follows
+        ? Math.max(finishNs(spans, row, true) - fromNs, gpuNs)
+        : Math.max(gpuNs, spans.cpuNs(row))
+    }
+    frames.push({ root, row, tookNs, issuedNs })
+  }
+  return frames
+}
+
+/** The median frame's time, and the time beyond which one is slow. */
+export function findUsual(frames: TimedFrame[]): { usualNs: number; slowNs: number } {
+  const timesNs = frames.filter(({ root }) => !root.outlier).map(({ tookNs }) => tookNs)
+  const usualNs = median(timesNs)
+  const deviationNs = median(timesNs.map((ns) => Math.abs(ns - usualNs)))
+  const marginNs = Math.max(
+    usualNs * (SLOW.ratio - 1),
+    SLOW.ns,
+    Math.min(deviationNs * SLOW.deviations, usualNs),
+  )
+  return { usualNs, slowNs: usualNs + marginNs }
+}
+
+/** A click's handler may work for a long time before it asks for the frame that shows the result. */
+function dueNs({ dueNs: askedNs = 0, stalls = [] }: Root): number {
+  let sinceNs = Math.min(askedNs, 0)
+  for (const { atNs, ns } of [...stalls].sort((a, b) => b.atNs - a.atNs)) {
+    if (ns >= LEAST_DELAY_NS && atNs + ns >= sinceNs - MAX_LINK_NS)
+      sinceNs = Math.min(sinceNs, atNs)
+  }
+  return sinceNs
+}

@@ -1,0 +1,42 @@
+// Scopes that took far longer on the GPU in one frame than they usually do.
+
+import { placeAt, type PlaceTree } from '../../model/scene.js'
+import { isStallRow } from '../../model/stalls.js'
+import type { Charge } from './charges.js'
+import type { SceneTimes, ScopeTimes } from './scope-times.js'
+
+const LEAST_SPIKE_NS = 20e6
+
+export interface SpikeSearch {
+  times: SceneTimes
+  places: PlaceTree
+  frameCount: number
+}
+
+/**
+ * `firstDraws` are the scopes whose time is put down to compiling. `idleNs` is how much longer than
+ * usual the main thread took: a timer may count the GPU's wait for it, in any scope.
+ */
+export function findSpikes(
+  { times, places, frameCount }: SpikeSearch,
+  rootRow: number,
+  firstDraws: Set<ScopeTimes>,
+  idleNs: number,
+): Charge[] {
+  const excused = [...firstDraws].flatMap((scope) => [scope, ...scope.children.values()])
+  return times.scopesIn.get(rootRow)!.flatMap((scope): Charge[] => {
+    const { path, ownNs } = scope
+    const usualNs = ownNs.size > frameCount / 2 ? scope.medianNs() : 0
+    const extraNs = ownNs.get(rootRow)! - usualNs
+    const isSpike = extraNs - idleNs >= Math.max(LEAST_SPIKE_NS, usualNs)
+    if (!isSpike || path.length === 0 || path.some(isStallRow) || excused.includes(scope)) return []
+    const stack = placeAt(places, ['frame', ...path])?.stack ?? []
+    const what = {
+      key: `gpu-spike ${path}`,
+      kind: 'gpu-spike',
+      subject: path.at(-1)!,
+      stack,
+    } as const
+    return [{ ...what, causes: [], ns: extraNs, asideNs: usualNs, bytes: 0, calls: 1 }]
+  })
+}

@@ -1,0 +1,42 @@
+import { forEngine, type Rule, type Setting } from './rule.js'
+
+const READ_LATER = {
+  'three.js': 'renderer.readRenderTargetPixelsAsync()',
+  PlayCanvas: 'texture.read()',
+  CesiumJS: 'scene.pickAsync()',
+  'deck.gl': 'deck.pickObjectAsync()',
+}
+const DEBUG_CHECK = 'It waits for all the work before it. Leave it out, except when debugging.'
+const ADVICE: Record<string, string> = {
+  getError: DEBUG_CHECK,
+  finish: DEBUG_CHECK,
+  checkFramebufferStatus: 'Check a framebuffer once, as it is made while loading.',
+  clientWaitSync: 'Pass a timeout of 0, and ask again in a later frame.',
+  getBufferSubData:
+    'Put a fenceSync() after the work, and read the buffer once that has signalled.',
+  getParameter: 'Ask once and keep the answer, or keep a copy of the state that you set.',
+}
+
+export const blockingCall: Rule = (
+  { causes: [{ call = '' }], subject, calls, ns },
+  when,
+  setting,
+) => {
+  const { gpuMs } = setting
+  const isBehindGpu = when === 'every frame' && gpuMs !== null && gpuMs * 1e6 > ns / 2
+  const advice = adviceFor(call, setting)
+  return {
+    what: `waiting in ${subject.endsWith(')') ? subject : `${subject}()`}${calls > 1 ? `, ${calls} calls` : ''}`,
+    remarks: [isBehindGpu && "mostly for the GPU's own work"],
+    advice: isBehindGpu ? `${advice} That frees the main thread; the GPU's work stays.` : advice,
+  }
+}
+
+function adviceFor(call: string, setting: Setting): string {
+  if (Object.hasOwn(ADVICE, call)) return ADVICE[call]
+  if (call !== 'readPixels') return 'Ask once, as the program is made, and keep the answer.'
+  const later =
+    forEngine(setting, READ_LATER) ??
+    'into a PIXEL_PACK_BUFFER, and fetch that once a fenceSync() has signalled'
+  return `Read without waiting: ${later}.`
+}

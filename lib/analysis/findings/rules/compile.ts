@@ -1,0 +1,85 @@
+import type { Cause } from '../../../model/stalls.js'
+import { forEngine, formatNs, type Rule, type Setting } from './rule.js'
+
+const MAX_DIFFERENCES = 3
+const NOTED_ASIDE_SHARE = 0.2
+const LIGHTS = /^(NUM_\w+_LIGHT|(POINT|DIR|SPOT|HEMI)?LIGHT\d)/
+
+const AHEAD = {
+  'three.js': 'renderer.compileAsync(scene, camera)',
+  'Babylon.js': 'material.forceCompilationAsync(mesh)',
+}
+const STEADY_LIGHTS = {
+  'three.js':
+    "Keep the number of lights the same: set a light's intensity to 0, and leave it visible.",
+  'Babylon.js': "Keep the lights the same: set a light's intensity to 0, and leave it enabled.",
+}
+
+export const compile: Rule = ({ causes, subject, ns, asideNs, key }, when, setting) => {
+  const programs = causes.filter(({ isPart }) => !isPart)
+  const [first = causes[0]] = programs
+  const noun = setting.isWebGPU ? 'pipelines' : 'programs'
+  const isGroup = key === 'compiles'
+  const count = isGroup
+    ? Math.max(programs.length, new Set(causes.map((cause) => cause.subject)).size)
+    : programs.length
+  const isSerial =
+    count > 3 && programs.filter(({ isLinkedAlone }) => isLinkedAlone).length > count / 2
+  const aside = setting.isWebGPU
+    ? 'away from the main thread'
+    : `in ${count > 1 ? 'first draws' : 'its first draw'}`
+  return {
+    subject: isGroup ? `${count} ${noun}` : subject,
+    stack: first.stack,
+    what: isGroup
+      ? `compiling ${count} ${noun}`
+      : `compiling "${subject}"${count > 1 ? `, ${count} ${noun}` : ''}`,
+    remarks: [
+      isSerial && 'linked one at a time',
+      isGroup ? `the dearest being "${subject}"` : when !== 'loading' && whyAgain(first),
+      asideNs > ns * NOTED_ASIDE_SHARE && `${formatNs(asideNs)} of it ${aside}`,
+    ],
+    advice: when === 'loading' ? loadingAdvice(isSerial, setting) : advice(first, setting),
+  }
+}
+
+function whyAgain({ differences }: Cause): string | undefined {
+  if (!differences) return undefined
+  if (differences.length === 0) return 'again, from the very same source'
+  const words = differences.slice(0, MAX_DIFFERENCES).map(({ name, from, to }) => {
+    // Engines leave out a count of 0.
+    const isCount = /^NUM_|\[\]$/.test(name)
+    if (isCount || (from && to)) return `${name} went from ${from ?? 0} to ${to ?? 0}`
+    return `${name} was ${to === null ? 'removed' : 'defined'}`
+  })
+  const more = differences.length - words.length
+  return `again because ${[...words, ...(more > 0 ? [`${more} more changed`] : [])].join(' and ')}`
+}
+
+function advice({ differences }: Cause, setting: Setting): string {
+  if (differences?.length === 0)
+    return 'Keep the material or program, and use it again instead of making it anew.'
+  const call = forEngine(setting, AHEAD)
+  const lights =
+    differences?.some(({ name }) => LIGHTS.test(name)) && forEngine(setting, STEADY_LIGHTS)
+  if (lights) return `${lights} Or compile each variant while loading: ${call}.`
+  if (call) return `Compile it while loading: ${call}.`
+  if (setting.engines.length > 0)
+    return 'Draw with it once while loading, so that it is compiled before it is needed.'
+  return setting.isWebGPU
+    ? 'Make it ahead of time, with createRenderPipelineAsync() or createComputePipelineAsync().'
+    : 'Link it and draw with it once while loading, or poll KHR_parallel_shader_compile before using it.'
+}
+
+function loadingAdvice(isSerial: boolean, setting: Setting): string {
+  const call = forEngine(setting, AHEAD)
+  if (call)
+    return `Share materials, and let them compile side by side before the first frame: await ${call}.`
+  if (setting.engines.length > 0)
+    return 'Use fewer different materials and effects in the first view.'
+  if (setting.isWebGPU)
+    return 'Make pipelines with createRenderPipelineAsync(), and await them all together.'
+  return isSerial
+    ? 'Link all the programs first, and only then ask for any status or location, so that they compile side by side.'
+    : 'Compile only what the first frame needs, and poll KHR_parallel_shader_compile for the rest.'
+}

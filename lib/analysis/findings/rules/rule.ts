@@ -1,0 +1,50 @@
+// What a rule is given and gives: the words for one kind of finding.
+
+import type { Stack } from '../../../model/stack.js'
+import type { Finding } from '../../report-types.js'
+import type { Charge } from '../charges.js'
+
+export interface Setting {
+  engines: string[]
+  isWebGPU: boolean
+  /** Of the typical frame, if the timer can be trusted. */
+  gpuMs: number | null
+}
+
+export interface Occasion {
+  when: Finding['when']
+  /** Such as `frame 88`. */
+  words: string
+}
+
+export interface Wording {
+  /** Such as `compiling "BossArmor"`. */
+  what: string
+  /** They follow the occasion. */
+  remarks?: (string | false | undefined)[]
+  advice: string
+  /** In place of the charge's own. */
+  subject?: string
+  stack?: Stack
+}
+
+export type Rule = (charge: Charge, when: Finding['when'], setting: Setting) => Wording
+
+/** The advice for the first of the page's engines that has any. */
+export function forEngine(
+  { engines }: Setting,
+  advice: Record<string, string>,
+): string | undefined {
+  const engine = engines.find((name) => Object.hasOwn(advice, name))
+  return engine && advice[engine]
+}
+
+export function formatNs(ns: number): string {
+  return ns >= 1e9 ? `${(ns / 1e9).toFixed(1)} s` : `${(ns / 1e6).toFixed(ns < 9.95e6 ? 1 : 0)} ms`
+}
+
+/** In units of 1024, as a 4096×4096 texture is known to take 64 MB. */
+export function formatBytes(bytes: number): string {
+  const [amount, unit] = bytes >= 2 ** 20 ? [bytes / 2 ** 20, 'MB'] : [bytes / 1024, 'KB']
+  return `${Number(amount.toFixed(amount < 10 ? 1 : 0))} ${unit}`
+}

@@ -1,0 +1,54 @@
+// Puts a charge into words, by the rule for its kind.
+
+import { NS_PER_MS } from '../../model/recording.js'
+import type { Finding } from '../report-types.js'
+import type { Charge } from './charges.js'
+import { blockingCall } from './rules/blocking-call.js'
+import { compile } from './rules/compile.js'
+import { garbageCollection } from './rules/garbage-collection.js'
+import { gpuSpike } from './rules/gpu-spike.js'
+import { resize } from './rules/resize.js'
+import type { Occasion, Rule, Setting } from './rules/rule.js'
+import { script } from './rules/script.js'
+import { upload } from './rules/upload.js'
+
+export type { Setting }
+
+/** A busy machine makes anything take a little longer now and then. */
+export const LEAST_FINDING_NS = 25e6
+
+const RULES: Record<Finding['kind'], Rule> = {
+  compile,
+  upload,
+  'blocking-call': blockingCall,
+  resize,
+  script,
+  'garbage-collection': garbageCollection,
+  'gpu-spike': gpuSpike,
+}
+
+export function toFinding(charge: Charge, occasion: Occasion, setting: Setting): Finding {
+  const { kind, ns, bytes } = charge
+  const { when, words } = occasion
+  const {
+    subject = charge.subject,
+    stack = charge.stack,
+    what,
+    remarks,
+    advice,
+  } = RULES[kind](charge, when, setting)
+  const occasioned =
+    when === 'every frame' ? `${what} in ${words}` : words ? `${what} (${words})` : what
+  const message = [occasioned, ...(remarks ?? []).filter(Boolean)].join(', ')
+  return {
+    kind,
+    subject,
+    message,
+    advice,
+    when,
+    ms: ns / NS_PER_MS,
+    bytes: bytes || null,
+    frames: [],
+    stack,
+  }
+}

@@ -1,0 +1,91 @@
+// Keeps the stalls that the instruments note down, for a profiler's own reports, files and overlay.
+
+import { explain } from '../analysis/findings/explain.js'
+import type { Report } from '../analysis/report-types.js'
+import type { Logs } from '../instrument/stalls/stall-writer.js'
+import { longScripts, type LongScript } from '../intercept/long-scripts.js'
+import { fileName } from '../model/code-files.js'
+import type { Job } from '../model/job.js'
+import type { Recording } from '../model/recording.js'
+import type { SceneEntry } from '../model/scene-log.js'
+import { UNMAPPED_CODE } from '../model/stack.js'
+import { Causes, withStalls, type FrameEntry, type StallLog } from '../model/stall-log.js'
+import type { Cause } from '../model/stalls.js'
+import { sum } from '../model/statistics.js'
+import type { Recorder } from '../recorder/recorder.js'
+import type { Session } from '../recorder/session.js'
+import type { StallOutputs } from './outputs.js'
+
+/** A frame that has aged out may be kept for being slow, so the longest of those keep their stalls. */
+const OLD_FRAMES_PER_SLOWEST = 8
+/** The frames in flight are not yet among those that are kept. */
+const SPARE_FRAMES = 64
+const LEAST_SCRIPT_MS = 10
+
+export class KeptStalls implements Logs, StallOutputs {
+  /** Those that gave names. */
+  engines: string[] | undefined
+  readonly #recorder: Recorder
+  readonly #entries = new WeakMap<Session, { recent: FrameEntry[]; old: FrameEntry[] }>()
+
+  constructor(
+    recorder: Recorder,
+    readonly sceneLog: SceneEntry[],
+  ) {
+    this.#recorder = recorder
+  }
+
+  addFrame(entry: FrameEntry): void {
+    const { session, settings } = this.#recorder
+    const kept = this.#entries.get(session!) ?? { recent: [], old: [] }
+    this.#entries.set(session!, kept)
+    if (kept.recent.push(entry) < settings.keepFrames + 2 * SPARE_FRAMES) return
+    const lengthMs = ({ startMs, endMs, stalls }: FrameEntry) =>
+      stalls.some(({ isFirstDraw }) => isFirstDraw) ? Number.MAX_VALUE : endMs - startMs
+    kept.old = [...kept.old, ...kept.recent.splice(0, SPARE_FRAMES)]
+      .sort((a, b) => lengthMs(b) - lengthMs(a))
+      .slice(0, settings.keepSlowest * OLD_FRAMES_PER_SLOWEST)
+  }
+
+  logOf(session: Session): StallLog {
+    const { recent = [], old = [] } = this.#entries.get(session) ?? {}
+    const causes = new Causes(this.sceneLog, UNMAPPED_CODE)
+    const entries = [...old, ...recent].sort((a, b) => a.frame - b.frame)
+    for (const script of longScripts()) addScript(script, { entries, causes })
+    return { entries, causes }
+  }
+
+  addTo(recording: Recording, log: StallLog): Recording {
+    if (log.entries.length === 0) return recording
+    return withStalls({ ...recording, facts: { ...recording.facts!, engines: this.engines } }, log)
+  }
+
+  explain(report: Report, recording: Recording): Job<Report> {
+    return explain(report, recording)
+  }
+}
+
+/** To the frame that it is in or before, less the other stalls that it holds. */
+function addScript(script: LongScript, { entries, causes }: StallLog): void {
+  const { startMs } = script
+  const index = entries.findIndex(({ endMs }) => endMs > startMs)
+  const entry = entries[index]
+  const isBeforeAll = entries[index - 1]?.frame !== entry?.frame - 1
+  if (!entry || (isBeforeAll && startMs + script.ms < (entry.dueMs ?? entry.startMs))) return
+  const held = entry.stalls.filter(
+    (each) => each.startMs >= startMs && each.startMs < startMs + script.ms,
+  )
+  const ms = script.ms - sum(held.map((each) => each.ms))
+  if (ms < LEAST_SCRIPT_MS) return
+  const cause = causeOf(script)
+  const causeId = `${cause.subject} ${cause.call}`
+  causes.set(causeId, cause)
+  entries[index] = { ...entry, stalls: [...entry.stalls, { causeId, startMs, ms, calls: 1 }] }
+}
+
+function causeOf({ functionName, url, invoker }: LongScript): Cause {
+  // An invoker may be a script's address, or hold an image's.
+  const call = /^\w+:\/\//.test(invoker) ? fileName(invoker) : invoker.replace(/\[.*\]/s, '')
+  const subject = functionName || (url ? `a function in ${fileName(url)}` : 'an unnamed function')
+  return { kind: 'script', subject, call, stack: [] }
+}

@@ -1,0 +1,95 @@
+// The stalls of one context, as they arrive from the page, and the samples that go with them.
+
+import type { ScriptProfile } from '../formats/speedscope/script-track.js'
+import { NS_PER_MS, rootRows, type Recording } from '../model/recording.js'
+import type { SceneEntry } from '../model/scene-log.js'
+import type { CodeLookup } from '../model/stack.js'
+import { Causes, withStalls, type FrameEntry } from '../model/stall-log.js'
+import { FunctionFrames } from './script/function-frames.js'
+import { MAX_SAMPLING_MS } from './script/samplers.js'
+import type { Sample, Samples } from './script/samples.js'
+import { scriptProfile } from './script/script-profile.js'
+import { addScriptStalls } from './script/script-stalls.js'
+
+/** An hour at 60 frames a second. */
+const MAX_ENTRIES = 216_000
+const SAMPLES_ENDED = `JavaScript was sampled for the first ${MAX_SAMPLING_MS / 60_000} minutes only.`
+
+export class CapturedStalls {
+  /** When the debugger stopped the page. Those moments are cut out of its clock. */
+  pausesMs: [from: number, to: number][] = []
+  samples: Samples | undefined
+  readonly #entries: FrameEntry[] = []
+
+  receive(entries: FrameEntry[]): void {
+    for (const entry of entries) this.#entries.push(entry)
+    if (this.#entries.length > MAX_ENTRIES) this.#entries.splice(0, MAX_ENTRIES / 10)
+  }
+
+  /** With `isFromLoad`, all that came before the first frame counts as part of that. */
+  addTo(
+    recording: Recording,
+    sceneLog: SceneEntry[],
+    code: CodeLookup,
+    isFromLoad: boolean,
+  ): Recording {
+    const entries = this.#entriesOf(recording)
+    if (entries.length === 0) return recording
+    const log = { entries, causes: new Causes(sceneLog, code) }
+    const samples = this.#unpausedSamples()
+    const before = this.#entries.find(({ frame }) => frame === entries[0].frame - 1)
+    const fromMs = isFromLoad ? 0 : before ? this.#unpaused(before.endMs) : entries[0].startMs
+    addScriptStalls(log, samples, fromMs, new FunctionFrames(code))
+    const result = withStalls(recording, log)
+    if (samples.length > 0 && entries.at(-1)!.endMs - samples[0].atMs > MAX_SAMPLING_MS) {
+      result.facts!.notes = [...result.facts!.notes, SAMPLES_ENDED]
+    }
+    const first = isFromLoad && result.roots.find(({ kind }) => kind === 'frame')
+    const firstEntry = first && entries.find(({ frame }) => frame === first.number)
+    if (firstEntry) first.loadNs = Math.round(firstEntry.startMs * NS_PER_MS)
+    return result
+  }
+
+  /** On the timeline of `recording`. Undefined if it was not sampled. */
+  scriptOf(recording: Recording, code: CodeLookup): ScriptProfile | undefined {
+    const entries = this.#entriesOf(recording)
+    if (!this.samples || entries.length === 0) return undefined
+    const [, row] = [...rootRows(recording)].find(([{ number }]) => number === entries[0].frame)!
+    const zeroMs = entries[0].startMs - recording.spans.cpuStartNs[row] / NS_PER_MS
+    return scriptProfile(
+      this.#unpausedSamples(),
+      zeroMs,
+      entries.at(-1)!.endMs,
+      new FunctionFrames(code),
+    )
+  }
+
+  /** Copies, from its first frame to its last. */
+  #entriesOf({ roots }: Recording): FrameEntry[] {
+    const numbers = roots.flatMap(({ number }) => number ?? [])
+    return this.#entries
+      .filter(({ frame }) => frame >= numbers[0] && frame <= numbers.at(-1)!)
+      .map(({ frame, startMs, endMs, dueMs, stalls }) => ({
+        frame,
+        startMs: this.#unpaused(startMs),
+        endMs: this.#unpaused(endMs),
+        dueMs: dueMs && this.#unpaused(dueMs),
+        stalls: stalls.map((stall) => ({ ...stall, startMs: this.#unpaused(stall.startMs) })),
+      }))
+  }
+
+  #unpausedSamples(): Sample[] {
+    return (this.samples?.all ?? []).flatMap((sample) => {
+      const atMs = this.#unpaused(sample.atMs)
+      const ms = this.#unpaused(sample.atMs + sample.ms) - atMs
+      return ms > 0.001 ? { ...sample, atMs, ms } : []
+    })
+  }
+
+  #unpaused(timeMs: number): number {
+    return this.pausesMs.reduce(
+      (ms, [from, to]) => ms - Math.min(Math.max(timeMs - from, 0), to - from),
+      timeMs,
+    )
+  }
+}

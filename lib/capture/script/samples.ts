@@ -1,0 +1,114 @@
+// The browser's JavaScript profile, as a tree of the page's functions and the times at which each ran.
+
+import type { Protocol } from 'puppeteer-core'
+import { AGENT_URL } from '../../agent/protocol.js'
+import type { Caller } from '../../model/stack.js'
+
+export const SAMPLE_MS = 2
+
+/** Calls that the agent doesn't wrap, and that wait only when the GPU's process has fallen behind. */
+const GRAPHICS_CALL =
+  /^(uniform|bind[A-Z]|vertexAttrib|(en|dis)able|blend|depth|stencil|viewport$|scissor$|activeTexture|tex[A-Z]|pixelStore|cullFace|frontFace|colorMask|clear(Color|Depth|Stencil)|flush$|set(BindGroup|VertexBuffer|IndexBuffer)$|draw(Indexed)?$)/
+
+/** One function, as called along one path. */
+export interface CallNode {
+  parent: CallNode | null
+  name: string
+  /** Null for a function of the browser's. */
+  caller: Caller | null
+}
+
+export interface Sample {
+  /** On the page's clock. It stands for the time until the next. */
+  atMs: number
+  ms: number
+  /** `graphics` is time in WebGL, WebGPU and the agent. `browser` is layout, parsing and the like. */
+  kind: 'script' | 'graphics' | 'garbage' | 'browser' | 'idle'
+  /** The innermost function. For garbage, the one that was running when it began to be collected. */
+  node: CallNode | null
+}
+
+export interface Samples {
+  /** In order. */
+  all: Sample[]
+  /** One for each function. */
+  callers: Caller[]
+}
+
+const KINDS: Record<string, Sample['kind']> = {
+  '(root)': 'idle',
+  '(idle)': 'idle',
+  '(program)': 'browser',
+  '(garbage collector)': 'garbage',
+}
+
+export function readSamples(profile: Protocol.Profiler.Profile, originMs: number): Samples {
+  const { found, callers } = readTree(profile.nodes)
+  const { samples = [], timeDeltas = [] } = profile
+  let atMs = profile.startTime / 1000 - originMs
+  const all = samples
+    .map((id, index): Sample => ({
+      atMs: (atMs += timeDeltas[index] / 1000),
+      ms: 0,
+      ...found.get(id)!,
+    }))
+    .sort((a, b) => a.atMs - b.atMs)
+  all.forEach((sample, index) => {
+    sample.ms = (all[index + 1] ?? sample).atMs - sample.atMs
+    if (sample.kind === 'garbage') sample.node = all[index - 1]?.node ?? null
+  })
+  return { all, callers }
+}
+
+/** The agent's wrappers are left out, so what they call hangs from what called them. */
+function readTree(nodes: Protocol.Profiler.ProfileNode[]) {
+  const byId = new Map(nodes.map((node) => [node.id, node]))
+  const found = new Map<number, Pick<Sample, 'kind' | 'node'>>()
+  const callers = new Map<string, Caller>()
+  const children = new Map<CallNode | null, Map<string, CallNode>>()
+
+  function childOf(parent: CallNode | null, callFrame: Protocol.Runtime.CallFrame): CallNode {
+    const { functionName: name, scriptId, lineNumber, columnNumber } = callFrame
+    const key = `${name} ${scriptId}:${lineNumber}:${columnNumber}`
+    if (lineNumber >= 0 && !callers.has(key)) callers.set(key, callerOf(callFrame))
+    const siblings = children.get(parent) ?? new Map<string, CallNode>()
+    children.set(parent, siblings)
+    if (!siblings.has(key)) siblings.set(key, { parent, name, caller: callers.get(key) ?? null })
+    return siblings.get(key)!
+  }
+
+  const queue = [{ id: nodes[0].id, parent: null as CallNode | null, isUnderAgent: false }]
+  for (const { id, parent, isUnderAgent } of queue) {
+    const { callFrame, children: childIds = [] } = byId.get(id)!
+    const { functionName, url, lineNumber } = callFrame
+    const isNative = lineNumber < 0
+    const isAgent = url === AGENT_URL
+    const special = isNative && Object.hasOwn(KINDS, functionName) && KINDS[functionName]
+    const isGraphics = isAgent || (isNative && (isUnderAgent || GRAPHICS_CALL.test(functionName)))
+    const node = special || isAgent ? parent : childOf(parent, callFrame)
+    found.set(id, { kind: special || (isGraphics ? 'graphics' : 'script'), node })
+    for (const child of childIds) {
+      queue.push({ id: child, parent: node, isUnderAgent: isAgent || (isNative && isUnderAgent) })
+    }
+  }
+  return { found, callers: [...callers.values()] }
+}
+
+function callerOf({
+  functionName,
+  url,
+  lineNumber,
+  columnNumber,
+}: Protocol.Runtime.CallFrame): Caller {
+  const position = { line: lineNumber + 1, column: columnNumber + 1 }
+  const isWasm = /^wasm:|\.wasm(\?|$)/.test(url)
+  return {
+    // Scripts with no address can't be told apart.
+    script: url ? { url } : { scriptHash: 'unknown' },
+    ...position,
+    isWasm,
+    functionName: functionName || null,
+    functionStart: position,
+    isFunctionHead: true,
+  }
+}

@@ -1,0 +1,91 @@
+// The part of a report that says which frames were slow, and why.
+
+import { formatNs } from '../analysis/findings/rules/rule.js'
+import type { Finding, Report } from '../analysis/report-types.js'
+import { NS_PER_MS } from '../model/recording.js'
+import { formatCodeLine } from './scene-text.js'
+import { printable, shortened } from './terminal-text.js'
+import { LINE_CELLS, wrapped, type MeasureText } from './text-table.js'
+
+const MAX_SHOWN = 6
+const MAX_MESSAGE_CHARACTERS = 400
+const LEAST_UNEXPLAINED = { ms: 15, share: 0.25 }
+const AMOUNT_CELLS = 8
+
+interface Item {
+  ms: number
+  paragraphs: string[]
+}
+
+/** A report of an earlier release has none of these. With `all`, no finding is left out. */
+export function findingsLines(
+  { findings = [], slowFrames, load, frames, outliers }: Report,
+  all: boolean,
+  measure: MeasureText,
+): string[] {
+  const itemsOf = (when: Finding['when']) =>
+    findings.filter((each) => each.when === when).map(itemOf)
+  const sections: [title: string, Item[]][] = []
+  if (load) {
+    const rest = {
+      ms: load.unexplainedMs,
+      paragraphs: ["unexplained: the network, the browser's own work, and waiting"],
+    }
+    sections.push([
+      `The first frame was done ${time(load.firstFrameMs)} after the navigation.`,
+      [...itemsOf('loading'), rest],
+    ])
+  }
+  if (slowFrames?.count) {
+    const { count, worst, usualMs } = slowFrames
+    const title =
+      `${count} of ${frames + outliers} frames ${count > 1 ? 'were slow; the worst' : 'was slow; it'} ` +
+      `took ${time(worst[0].ms)}, where ${time(usualMs)} is usual.`
+    sections.push([title, [...itemsOf('slow frames'), ...unexplained(slowFrames)]])
+  }
+  if (itemsOf('every frame').length > 0)
+    sections.push(['The typical frame loses time to this.', itemsOf('every frame')])
+
+  return sections.flatMap(([title, items], index) => {
+    const shown = items.sort((a, b) => b.ms - a.ms).slice(0, all ? Infinity : MAX_SHOWN)
+    const more = items.length - shown.length
+    return [
+      ...(index > 0 ? [''] : []),
+      title,
+      ...shown.flatMap((item) => itemLines(item, measure)),
+      ...(more > 0
+        ? [`${' '.repeat(AMOUNT_CELLS)}  and ${more} more, of ${time(items[MAX_SHOWN].ms)} or less`]
+        : []),
+    ]
+  })
+}
+
+function itemOf({ ms, message, advice, stack }: Finding): Item {
+  const [line, caller] = [...new Set(stack.map(formatCodeLine))]
+  const place = line ? [`at ${line}${caller ? `, called from ${caller}` : ''}`] : []
+  return { ms: ms ?? 0, paragraphs: [shortened(message, MAX_MESSAGE_CHARACTERS), ...place, advice] }
+}
+
+function unexplained({ worst, usualMs }: NonNullable<Report['slowFrames']>): Item[] {
+  const [first, ...others] = worst
+    .filter(
+      ({ ms, unexplainedMs }) =>
+        unexplainedMs >= Math.max(LEAST_UNEXPLAINED.ms, (ms - usualMs) * LEAST_UNEXPLAINED.share),
+    )
+    .sort((a, b) => b.unexplainedMs - a.unexplainedMs)
+  if (!first) return []
+  const where = `frame ${first.number}${others.length > 0 ? ` and ${others.length} more` : ''}`
+  return [{ ms: first.unexplainedMs, paragraphs: [`unexplained (${where})`] }]
+}
+
+function itemLines({ ms, paragraphs }: Item, measure: MeasureText): string[] {
+  return paragraphs
+    .flatMap((text) =>
+      wrapped(printable(text).split(' '), '', LINE_CELLS - AMOUNT_CELLS - 2, measure),
+    )
+    .map((line, index) => `${(index === 0 ? time(ms) : '').padStart(AMOUNT_CELLS)}  ${line}`)
+}
+
+function time(ms: number): string {
+  return formatNs(ms * NS_PER_MS)
+}
