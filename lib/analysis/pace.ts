@@ -25,6 +25,7 @@ export interface FrameSample {
   gpuNs: number
   cpuNs: number
   blockedNs: number
+  isCompiling: boolean
 }
 
 /** Whether the GPU's track says when frames really finished. */
@@ -62,7 +63,7 @@ export function sampleFrames(recording: Recording): FrameSample[] {
   let previousNumber = NaN
   let previousNs = 0
   let previousStartNs = 0
-  for (const [{ kind, number, outlier }, row] of rootRows(recording)) {
+  for (const [{ kind, number, outlier, stalls = [] }, row] of rootRows(recording)) {
     if (kind !== 'frame' || outlier) continue
     const atNs = finishNs(spans, row, isPlaced)
     if (number === previousNumber + 1) {
@@ -72,6 +73,7 @@ export function sampleFrames(recording: Recording): FrameSample[] {
         gpuNs: spans.gpuNs(row),
         cpuNs: spans.cpuNs(row),
         blockedNs: blockedNs(spans, row),
+        isCompiling: stalls.some(({ isFirstDraw }) => isFirstDraw),
       })
     }
     previousNumber = number!
@@ -90,12 +92,14 @@ export function frameIntervalsNs(samples: FrameSample[]): number[] {
 
 /** With `undisturbed`, the verdict rests on the frames that were timed as one piece. */
 export function findPace(
-  samples: FrameSample[],
+  all: FrameSample[],
   facts: RecordingFacts,
   undisturbed: Report['undisturbed'],
 ): Pace {
+  const steady = all.filter(({ isCompiling }) => !isCompiling)
+  const samples = steady.length > all.length / 2 ? steady : all
   const runLength = Math.min(FRAMES_PER_RUN, samples.length)
-  const typicalMs = (figure: keyof FrameSample) => {
+  const typicalMs = (figure: keyof FrameSample & `${string}Ns`) => {
     const values = samples.map((sample) => sample[figure])
     const runs = values.slice(runLength - 1).map((_, from) => values.slice(from, from + runLength))
     return median(runs.map(mean)) / NS_PER_MS

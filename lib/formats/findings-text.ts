@@ -41,7 +41,9 @@ export function findingsLines(
     const title =
       `${count} of ${frames + outliers} frames ${count > 1 ? 'were slow; the worst' : 'was slow; it'} ` +
       `took ${time(worst[0].ms)}, where ${time(usualMs)} is usual.`
-    sections.push([title, [...itemsOf('slow frames'), ...unexplained(slowFrames)]])
+    const items = [...itemsOf('slow frames'), ...unexplained(slowFrames)]
+    const remark = itemsOf('every frame').length > 0 ? ' See below.' : ' No one thing stands out.'
+    sections.push([items.length > 0 ? title : title + remark, items])
   }
   if (itemsOf('every frame').length > 0)
     sections.push(['The typical frame loses time to this.', itemsOf('every frame')])

@@ -2,6 +2,7 @@
 
 import type { Report } from '../analysis/report-types.js'
 import type { Stack } from '../model/stack.js'
+import { isWaitRow } from '../model/stalls.js'
 import { formatCount, formatPercent, formatPresence } from './numbers.js'
 import { isWholeProfile, namesAlong, type Entry, type Figures } from './report-entries.js'
 import { UNACCOUNTED } from './report-rows.js'
@@ -57,9 +58,12 @@ export function dearestLines(
 }
 
 function findDearest(report: Report, entries: Entry[]): Entry[] {
-  // A copy's estimate, and the time outside any scope, may both be idle time.
+  // A copy's estimate, a wait's row and the time outside any scope may all be idle time.
   const isRanked = (entry: Entry) =>
-    entry.isInFrame === report.frames > 0 && !entry.scope.estimate && !isWholeProfile(report, entry)
+    entry.isInFrame === report.frames > 0 &&
+    !entry.scope.estimate &&
+    !isWholeProfile(report, entry) &&
+    !isWaitRow(entry.scope.path.at(-1)!)
   const costOf = (entry: Entry) => figuresOf(entry).cost
   return entries
     .filter((entry) => isRanked(entry) && costOf(entry) > 0)

@@ -18,9 +18,14 @@ export const MAX_STALLS_IN_FRAME = 1000
 /** The row, beside the passes, that holds compiling and the first draw of each new program. */
 export const COMPILES = 'compiles'
 
-/** Whether a scope holds a stall. Some timers count the GPU's idle time in those. */
+/** Whether a scope's own time is a wait of the main thread's. Some timers count the GPU's idle time in it. */
+export function isWaitRow(name: string): boolean {
+  return /^(compiles|canvas resize|blocked in \w+)$/.test(name)
+}
+
+/** The same, or it moves data, which is timed as a stall of its own. */
 export function isStallRow(name: string): boolean {
-  return /^(compiles|uploads|read-backs|canvas resize|(blocked in|await) \w+)$/.test(name)
+  return isWaitRow(name) || name === 'uploads' || name === 'read-backs'
 }
 
 /** One program, one resource, or one call or function at one place. */

@@ -23,14 +23,14 @@ function findPaths() {
   return cost
 }
 
-function dropLevel() {
-  kept.length--
-  window.gc()
+function spawnSparks() {
+  for (const endMs = performance.now() + 6; performance.now() < endMs;) kept[1] = [kept[1]]
+  timed(window.gc)
 }
 
 const EVERYWHERE = {
   script: () => timed(findPaths),
-  'garbage-collection': () => timed(dropLevel),
+  'garbage-collection': spawnSparks,
 }
 
 /** Returns a frame's work. A plant is given `draw`, which runs after it unless it returns true. */

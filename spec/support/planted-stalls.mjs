@@ -12,7 +12,7 @@ const SUBJECTS = {
   'blocking-call': 'readPixels',
   resize: 'canvas',
   script: 'findPaths',
-  'garbage-collection': 'dropLevel',
+  'garbage-collection': 'spawnSparks',
   'gpu-spike': 'Sea',
 }
 /** No call of WebGPU's waits for the GPU, and nor does resizing its canvas. */

@@ -99,6 +99,7 @@ function extrasOf({ charges, root }: ChargedFrame, usual: Usual, backlogNs: numb
   })
   const gpuExtra = (kind: Charge['kind']) =>
     sum(all.filter(({ charge }) => charge.kind === kind).map(gpuExtraNs))
+  const firstDraw = all.find(({ charge }) => charge.kind === 'compile' && charge.asideNs > 0)
   for (const extra of all.filter(({ charge }) => isWait(charge))) {
     // A call that is in every frame is not what made this one slow, if the GPU had more to do.
     const isSteady = usual.chargesNs.has(extra.charge.key)
@@ -106,8 +107,19 @@ function extrasOf({ charges, root }: ChargedFrame, usual: Usual, backlogNs: numb
     const deductedNs = Math.min(behindNs, Math.max(extra.extraNs, 0))
     extra.extraNs -= deductedNs
     extra.charge = { ...extra.charge, ns: extra.charge.ns - deductedNs }
+    if (firstDraw && extra.charge.kind === 'blocking-call') passOnWait(extra, firstDraw)
   }
   return all.filter(({ extraNs }) => extraNs >= LEAST_BLAMED_NS)
+}
+
+/** Timers miss some of a first draw, which a call after it then waits for. At most as much again. */
+function passOnWait(wait: Blamed, compile: Blamed): void {
+  const ns = Math.min(Math.max(wait.extraNs, 0), compile.charge.asideNs)
+  wait.extraNs -= ns
+  wait.charge.ns -= ns
+  compile.extraNs += ns
+  compile.charge.ns += ns
+  compile.charge.asideNs += ns
 }
 
 function gpuExtraNs({ charge: { kind, ns, asideNs } }: Blamed): number {

@@ -7,6 +7,7 @@ import { blame } from './blame.js'
 import { FrameCharges, usualCharges } from './frame-charges.js'
 import { findUsual, timeFrames } from './frame-times.js'
 import { explainLoad } from './load.js'
+import { formatNs } from './rules/rule.js'
 import { slowFrameFindings } from './slow-frames.js'
 import { steadyFindings } from './steady.js'
 
@@ -14,6 +15,7 @@ import { steadyFindings } from './steady.js'
 const FEWEST_FRAMES = 5
 const MAX_FINDINGS = 50
 const MAX_WORST_FRAMES = 20
+const OWN_STUTTER = { ratio: 3, ms: 50 }
 
 /** `recording` must have both tracks. */
 export function* explain(report: Report, recording: Recording): Job<Report> {
@@ -56,11 +58,19 @@ export function* explain(report: Report, recording: Recording): Job<Report> {
       })),
     }
     const steady = steadyFindings(charged, usual, report.pace, setting)
-    findings.push(
-      ...steady.values(),
-      ...slowFrameFindings(blamed, usual, new Set(steady.keys()), setting),
-    )
+    findings.push(...joined(steady, slowFrameFindings(blamed, usual, setting)))
   }
   result.findings = findings.sort((a, b) => b.ms! - a.ms!).slice(0, MAX_FINDINGS)
   return result
+}
+
+/** One thing gets one finding, unless its worst frame is a stutter far beyond its usual cost. */
+function joined(steady: Map<string, Finding>, spikes: Map<string, Finding>): Finding[] {
+  const apart = [...spikes].filter(([key, spike]) => {
+    const finding = steady.get(key)
+    if (!finding || spike.ms! > finding.ms! * OWN_STUTTER.ratio + OWN_STUTTER.ms) return true
+    finding.message += `, and ${formatNs(spike.ms! * NS_PER_MS)} in frame ${spike.frames[0]}`
+    return false
+  })
+  return [...steady.values(), ...apart.map(([, spike]) => spike)]
 }

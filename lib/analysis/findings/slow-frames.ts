@@ -8,13 +8,12 @@ import { LEAST_FINDING_NS, toFinding, type Setting } from './wording.js'
 
 const MAX_FRAMES_LISTED = 20
 
-/** Of the things in `steadyKeys`, which have a finding already, only a far dearer frame is news. */
+/** By the key of each one's charge. */
 export function slowFrameFindings(
   blamed: Blamed[],
   { chargesNs }: Usual,
-  steadyKeys: Set<string>,
   setting: Setting,
-): Finding[] {
+): Map<string, Finding> {
   const byFrame = new Map<number, Charge[]>()
   for (const { number, charge } of blamed) {
     if (!byFrame.has(number)) byFrame.set(number, [])
@@ -28,17 +27,18 @@ export function slowFrameFindings(
       ...charges.filter(({ key }) => chargesNs.has(key)),
     ]) {
       const usualNs = chargesNs.get(charge.key) ?? 0
-      const leastNs = Math.max(LEAST_FINDING_NS, usualNs * (steadyKeys.has(charge.key) ? 3 : 1))
+      const leastNs = Math.max(LEAST_FINDING_NS, usualNs)
       if (charge.ns - usualNs < leastNs) continue
       if (!byKey.has(charge.key)) byKey.set(charge.key, [])
       byKey.get(charge.key)!.push({ charge, number })
     }
   }
-  return [...byKey.values()].map((cases) => {
+  const findings = [...byKey].map(([key, cases]): [string, Finding] => {
     cases.sort((a, b) => b.charge.ns - a.charge.ns)
     const others = cases.length > 1 ? ` and ${cases.length - 1} more` : ''
     const occasion = { when: 'slow frames', words: `frame ${cases[0].number}${others}` } as const
     const frames = cases.slice(0, MAX_FRAMES_LISTED).map(({ number }) => number)
-    return { ...toFinding(cases[0].charge, occasion, setting), frames }
+    return [key, { ...toFinding(cases[0].charge, occasion, setting), frames }]
   })
+  return new Map(findings)
 }

@@ -35,8 +35,9 @@ export const blockingCall: Rule = (
 function adviceFor(call: string, setting: Setting): string {
   if (Object.hasOwn(ADVICE, call)) return ADVICE[call]
   if (call !== 'readPixels') return 'Ask once, as the program is made, and keep the answer.'
-  const later =
-    forEngine(setting, READ_LATER) ??
-    'into a PIXEL_PACK_BUFFER, and fetch that once a fenceSync() has signalled'
-  return `Read without waiting: ${later}.`
+  const later = forEngine(setting, READ_LATER)
+  if (later) return `Read without waiting: ${later}.`
+  return setting.engines.length > 0
+    ? 'Read fewer pixels, and less often: not in each frame, nor at each move of the pointer.'
+    : 'Read into a PIXEL_PACK_BUFFER, and fetch that once a fenceSync() has signalled.'
 }

@@ -7,9 +7,7 @@ const CALLS = {
   PlayCanvas: 'Call app.resizeCanvas()',
 }
 
-export const resize: Rule = ({ causes }, when, setting) => {
-  // Causes come dearest first, but only the side that is set last has the final size.
-  const { width, height } = causes.find(({ call }) => call === 'height') ?? causes[0]
+export const resize: Rule = ({ causes: [{ width, height }] }, when, setting) => {
   const start = forEngine(setting, CALLS) ?? "Set the canvas's width and height"
   return {
     what: `resizing the canvas to ${width}×${height}`,
