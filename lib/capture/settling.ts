@@ -61,6 +61,11 @@ export class Settling {
     if (this.#open.delete(request)) this.#noteActivity('requests', nowMs)
   }
 
+  /** One that is to load the scene takes a while to make its first request. */
+  noteWorker(nowMs: number): void {
+    this.#noteActivity('requests', nowMs)
+  }
+
   /** `compiles` counts all the programs and pipelines that were made after a context's first frame. */
   noteRound(hasDrawn: boolean, compiles: number, nowMs: number): void {
     this.#hasDrawn = hasDrawn

@@ -12,6 +12,7 @@ function settledAtMs(act, { roundMs = 100, hasDrawn = true } = {}) {
       if (headers) settling.noteResponse(request, headers, nowMs)
       return (endMs) => settling.noteEnd(request, endMs)
     },
+    startWorker: (nowMs) => settling.noteWorker(nowMs),
     get: (path, nowMs, options) => page.ask(path, nowMs, options)(nowMs),
   }
   settling.noteRound(hasDrawn, 0, 0)
@@ -27,6 +28,7 @@ const every = (periodMs, act) => (page, nowMs) => nowMs % periodMs === 0 && act(
 
 test.each([
   ['asks for nothing', 0, () => {}],
+  ['starts a worker', 600, atStart((page) => page.startWorker(0))],
   ['fetches one file', 600, atStart((page) => page.get('/model.glb', 0))],
   ['loads parts for 4 s', 4600, every(200, (page, ms) => ms <= 4000 && page.get(`/a?n=${ms}`, ms))],
   ['polls', 800, every(200, (page, ms) => page.get('/status', ms))],

@@ -34,6 +34,7 @@ export class PageSettling {
     }
     page.on('requestfinished', onEnd)
     page.on('requestfailed', onEnd)
+    page.on('workercreated', () => settling.noteWorker(performance.now()))
   }
 
   /** Call after each round. What the page is to be given time for, in words; null if nothing. */
