@@ -53,6 +53,17 @@ export interface Scene {
   shaders: Shader[]
 }
 
+/** @internal For a recording with no frames, whose scopes are all put under one root. */
+export function sceneUnder(root: string, scene: Scene | undefined): Scene | undefined {
+  if (!scene) return undefined
+  const places = scene.places.map(({ path, formerPath, ...place }) => ({
+    ...place,
+    path: [root, ...path],
+    ...(formerPath && { formerPath: [root, ...formerPath] }),
+  }))
+  return { ...scene, places }
+}
+
 /** @internal Places by path, a level at a time. */
 export interface PlaceTree {
   place?: Place

@@ -226,7 +226,7 @@ describe('with real engines', () => {
         /^(uniform|bindBuffer|vertexAttrib|enable|viewport|drawBuffers)/.test(name),
       ),
     ).toEqual([])
-    expect(rowsOf(found.report)['outside frames > canvas > mist > mist mesh'].calls).toBe(3)
+    expect(rowsOf(found.report)['frame > canvas > mist > mist mesh'].calls).toBe(3)
   })
 
   test.each([

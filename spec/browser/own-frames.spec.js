@@ -79,6 +79,14 @@ function testStacks(session) {
     expect(stack.map((frame) => frame.function)).toEqual(NAMES)
   })
 
+  test('in a recording with no frames', async () => {
+    const once = APP.replace('++frames < 3', 'false').replace(/.*\n$/, 'app.onTick()')
+    const app = `const { instrument } = WebGLProfiler;${once}`
+    const { page, stack } = await stackOf({ ...withTag(), 'app.js': app })
+    expect(await page.evaluate('report.then(({ frames }) => frames)')).toBe(0)
+    expect(stack.slice(0, 3)).toMatchObject(STACK)
+  })
+
   test('with a frozen Error', async () => {
     const { stack } = await stackOf(withTag(), 'Error.stackTraceLimit = 30; Object.freeze(Error)')
     expect(stack).toMatchObject(STACK)
