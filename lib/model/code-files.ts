@@ -1,5 +1,7 @@
 // What a script's address says: the name to show for it, and whether it is a library's.
 
+/** The file of code that was made as the page ran, and that nobody can open. */
+export const EVALUATED = '(eval)'
 const MAX_FILE_CHARACTERS = 200
 const CDN =
   /^https?:\/\/((?:[\w-]+\.)*(?:unpkg\.com|jsdelivr\.net|cdnjs\.cloudflare\.com|esm\.(?:sh|run)|skypack\.dev|jspm\.(?:io|dev)|(?:ajax|maps)\.googleapis\.com|(?:cdn|preview)\.babylonjs\.com|code\.playcanvas\.com|api\.(?:tiles\.)?mapbox\.com|pixijs\.download|js\.arcgis\.com|code\.jquery\.com)|cesium\.com(?=\/downloads)|aframe\.io(?=\/releases)|threejs\.org(?=\/build))\//
@@ -9,7 +11,7 @@ const LIBRARY_FOLDER =
   /(?:^|\/)(?:node_modules|bower_components|jspm_packages|web_modules|vendors?|third[-_]?party|examples\/jsm|\.yarn|\.?vite\/deps)\/|^(?:@vite\/|@react-refresh|webpack\/(?:bootstrap|runtime))/i
 const VENDOR_CHUNK = /(?:^|\/)(?:chunk-)?vendors?(?:[-.~][^/]*)?\.m?js$/i
 const LIBRARY_NAME =
-  /(?:^|\/)(?:three|babylon(?:js)?|pixi|phaser|playcanvas|cesium|maplibre-gl|mapbox-gl|deck\.gl|luma\.gl|regl|ogl|twgl|p5|sigma|aframe|postprocessing|react(?:-dom)?|gsap|jquery|spector|webgl-(?:profiler|memory|debug|lint))(?:[-.@](?:module|core|webgpu|tsl|full|legacy|stable|max|dev|development|production|bundle|esm|umd|cjs|min|[rv]?\d+|x))*\.[cm]?js$/i
+  /(?:^|\/)(three|babylon(?:js)?|pixi|phaser|playcanvas|cesium|maplibre-gl|mapbox-gl|deck\.gl|luma\.gl|regl|ogl|twgl|p5|sigma|aframe|postprocessing|react(?:-dom)?|gsap|jquery|spector|webgl-(?:profiler|memory|debug|lint))(?:[-.@](?:module|core|webgpu|tsl|full|legacy|stable|master|max|dev|development|production|bundle|esm|umd|cjs|min|[rv]?\d+|x))*\.[cm]?js$/i
 
 /**
  * The path that a user would know a script by, with no origin, parameters or local folders.
@@ -17,7 +19,7 @@ const LIBRARY_NAME =
  */
 export function fileName(address: string, isLocal: boolean = false): string {
   if (/^(blob|data|wasm):/.test(address)) return `(${address.slice(0, 4)})`
-  if (/^(eval|<anonymous>|pptr:.*|debugger eval code|)$/.test(address)) return '(eval)'
+  if (/^(eval|<anonymous>|pptr:.*|debugger eval code|)$/.test(address)) return EVALUATED
   const isServed = /^https?:/.test(address)
   let path = decoded(address.replace(/[?#;].*/s, '').replace(/^[\w+.-]+:\/\/[^/]*/, ''))
     .replaceAll('\\', '/')
@@ -51,15 +53,15 @@ export function isInLibraryFolder(address: string): boolean {
   return isOnCdn(address) || LIBRARY_FOLDER.test(decoded(path).replaceAll('\\', '/'))
 }
 
-/** Such as `three.module.js`. Users name their own files so too, though seldom outside `src`. */
-export function isNamedForLibrary(file: string): boolean {
-  return LIBRARY_NAME.test(file) && !/(^|\/)src\//.test(file)
+/** `three` for `three.module.js`. Users name their own files so too, though seldom outside `src`. */
+export function libraryNamedBy(file: string): string | undefined {
+  return /(^|\/)src\//.test(file) ? undefined : LIBRARY_NAME.exec(file)?.[1].toLowerCase()
 }
 
 /** All that can be told from an address alone. */
 export function isLibraryAddress(address: string): boolean {
   const file = fileName(address)
-  return isInLibraryFolder(address) || isNamedForLibrary(file) || isNamedAsVendored(file)
+  return isInLibraryFolder(address) || Boolean(libraryNamedBy(file)) || isNamedAsVendored(file)
 }
 
 export function isNamedAsVendored(file: string): boolean {

@@ -1,6 +1,6 @@
 // Places in the page's code: as a JavaScript engine tells them, and as a report gives them.
 
-import { fileName, isLibraryAddress } from './code-files.js'
+import { EVALUATED, fileName, isLibraryAddress } from './code-files.js'
 
 export const MAX_STACK_FRAMES = 8
 /** People don't write calls this far along a line. */
@@ -84,7 +84,9 @@ export function writtenName({ functionName, isWasm }: Caller, isMinified: boolea
 /** @internal */
 export function toStack(frames: CodeFrame[]): Stack {
   const own = frames.filter(({ isLibrary }) => !isLibrary)
-  return (own.length > 0 ? own : frames)
+  // Libraries such as regl generate the code that draws.
+  const written = own.filter(({ file }) => file !== EVALUATED)
+  return ([written, own].find(({ length }) => length > 0) ?? frames)
     .slice(0, MAX_STACK_FRAMES)
     .map(({ file, line, column, function: name }) => ({ file, line, column, function: name }))
 }

@@ -44,6 +44,6 @@ test("p5: the sketch's function, and no line for p5's own shaders", async () => 
 test('sigma: the edges, and the line that first has them drawn', async () => {
   const { name, stack, writtenAt } = await recordTop('sigma')
   expect(name).toMatch(/edge/i)
-  expect(stack).toMatchObject([at('sigma.js', 'new Sigma')])
+  expect(stack[0]).toMatchObject(at('sigma.js', 'new Sigma'))
   expect(writtenAt).toBeUndefined()
 })

@@ -79,6 +79,19 @@ test.each([
 })
 
 test.each([
+  ['the library, which has other packages', 'pixi', 'earcut/index.js', 50_000, true],
+  ['the library, which has small ones of its family', 'pixi', '@pixi/colord/a.js', 9000, true],
+  ['an app', 'pixi', 'pixi.js/lib/a.mjs', 50_000, false],
+  ['an app, with a scoped package', 'babylon', '@babylonjs/core/a.js', 50_000, false],
+])('a script that is named for a library may be %s', (_, namesake, path, length, isLibrary) => {
+  const sources = ['../src/scene.js', `../node_modules/${path}`]
+  const sourcesContent = ['draw()', ' '.repeat(length)]
+  const json = JSON.stringify({ version: 3, names: [], mappings: 'AAAA', sources, sourcesContent })
+  const map = new SourceMap(json, 'http://localhost:1234/js/built.js.map', false, namesake)
+  expect(map.files[0].isLibrary).toBe(isLibrary)
+})
+
+test.each([
   ['advect', true, 'advect'],
   ['Water.draw', false, 'Water.draw'],
   ['_Water.draw', false, 'Water.draw'],

@@ -1,5 +1,8 @@
-import './common/p5-offline.js'
-import p5 from 'p5'
+import { version } from '../../node_modules/p5/package.json'
+
+// As it loads, p5 fetches its messages from a CDN unless it finds them stored.
+localStorage.setItem(`${navigator.language}-${version}`, '{}')
+const { default: p5 } = await import('p5')
 
 const vert = `
   attribute vec3 aPosition;

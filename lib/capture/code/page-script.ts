@@ -7,7 +7,7 @@ import type { ProtocolSession } from '../driver.js'
 import { Unreadable, type Resources } from './resources.js'
 import { isMinified, type Position } from './script-text.js'
 import { SourceFile } from './source-file.js'
-import { isLibraryByName, SourceMap, type Original } from './source-map.js'
+import { libraryByName, SourceMap, type Original } from './source-map.js'
 
 export type ParsedScript = Protocol.Debugger.ScriptParsedEvent
 
@@ -67,11 +67,8 @@ export class PageScript {
       const isInline = sourceMapURL.startsWith('data:')
       const mapUrl = isInline ? sourceMapURL : new URL(sourceMapURL, base).href
       json = await resources.load(mapUrl, this.frameId)
-      // An app's bundle may be named for its engine, but then it has that among its packages.
-      const isLibrary =
-        isInLibraryFolder(url) ||
-        (isLibraryByName(this.name, this.#text) && !json.includes('node_modules/'))
-      this.#map = new SourceMap(json, isInline ? base : mapUrl, isLibrary)
+      const namesake = libraryByName(this.name, this.#text)
+      this.#map = new SourceMap(json, isInline ? base : mapUrl, isInLibraryFolder(url), namesake)
       this.mapFault = undefined
     } catch (error) {
       if (error instanceof Unreadable) this.mapFault = error.message
@@ -114,7 +111,7 @@ export class PageScript {
     return (
       isInLibraryFolder(this.parsed.url) ||
       isNamedAsVendored(name) ||
-      isLibraryByName(name, this.#text)
+      libraryByName(name, this.#text) !== undefined
     )
   }
 

@@ -12,7 +12,7 @@ import {
   isInLibraryFolder,
   isLocalPath,
   isNamedAsVendored,
-  isNamedForLibrary,
+  libraryNamedBy,
 } from '../../model/code-files.js'
 import type { Position } from './script-text.js'
 import { SourceFile } from './source-file.js'
@@ -26,16 +26,20 @@ export interface Original extends Position {
   name: string | undefined
 }
 
-export function isLibraryByName(file: string, text: string | null): boolean {
-  return isNamedForLibrary(file) && (text === null || text.length > LIBRARY_CHARACTERS)
+/** The library that a file seems to be, by its name and its length. */
+export function libraryByName(file: string, text: string | null): string | undefined {
+  return text === null || text.length > LIBRARY_CHARACTERS ? libraryNamedBy(file) : undefined
 }
 
 export class SourceMap {
   readonly files: SourceFile[]
   readonly #map: TraceMap
 
-  /** Throws if it is no map. `isLibrary` says that its script is a library's, whatever it holds. */
-  constructor(json: string, mapUrl: string, isLibrary: boolean) {
+  /**
+   * Throws if it is no map. `isLibrary` says that its script is a library's, whatever it holds, and
+   * `namesake` which library it is named for.
+   */
+  constructor(json: string, mapUrl: string, isLibrary: boolean, namesake?: string) {
     // A map may open with a line that keeps it from being run as a script.
     const parsed = JSON.parse(json.replace(/^\uFEFF?(\)\]\}'.*)?/, ''))
     if (typeof parsed.mappings !== 'string' && !Array.isArray(parsed.sections)) {
@@ -43,6 +47,8 @@ export class SourceMap {
     }
     // With no address of its own, so that sources stay as they were written.
     this.#map = new AnyMap(parsed)
+    // An app's bundle may be named for its engine, but then it has that among its packages.
+    if (namesake && !hasPackage(this.#map, namesake)) isLibrary = true
     const ignored = new Set(this.#map.ignoreList)
     this.files = this.#map.resolvedSources.map((resolved, index) => {
       // Resolving drops the `./` by which webpack says that a path is within the project.
@@ -56,7 +62,7 @@ export class SourceMap {
         isLibrary ||
         ignored.has(index) ||
         isInLibraryFolder(address) ||
-        isLibraryByName(name, text) ||
+        libraryByName(name, text) !== undefined ||
         (isNamedAsVendored(name) && !/(^|\/)src\//.test(name))
       return new SourceFile(name, text, isTheirs)
     })
@@ -80,6 +86,16 @@ export class SourceMap {
       name: typeof name === 'string' ? name : undefined,
     }
   }
+}
+
+/** By its size, since a library's own build has small packages of its family, such as `@pixi/colord`. */
+function hasPackage({ resolvedSources, sourcesContent }: TraceMap, library: string): boolean {
+  let characters = 0
+  resolvedSources.forEach((source, index) => {
+    const inPackages = /.*node_modules[\\/]@?(.*)/.exec(source)?.[1]
+    if (inPackages?.startsWith(library)) characters += sourcesContent?.[index]?.length ?? Infinity
+  })
+  return characters > LIBRARY_CHARACTERS
 }
 
 /** Where a source is, and whether that is on the disk of whoever built it. */
