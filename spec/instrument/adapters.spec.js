@@ -1,6 +1,7 @@
 import { setFlagsFromString } from 'node:v8'
 import { runInNewContext } from 'node:vm'
 import { EngineNames } from '../../lib/instrument/engine-names.js'
+import { nearestName } from '../../lib/instrument/engines/given-names.js'
 import { ENGINES } from '../../lib/instrument/engines/index.js'
 import { BatchOwners, nameOfBatch } from '../../lib/instrument/engines/support/batches.js'
 import { fileOf, givenName, Numbering } from '../../lib/instrument/engines/support/words.js'
@@ -183,4 +184,12 @@ test('a name holds no password, token, data address or random id', () => {
   expect(fileOf('data:image/png;base64,AA/BB')).toBeUndefined()
   expect(givenName('0f8fad5b-d9cb-469f-a165-70867728950e')).toBeUndefined()
   expect(givenName(7)).toBe('7')
+})
+
+test("A-Frame's objects go by the id of their nearest entity that has one", () => {
+  const inEntity = (id, parent, more) => ({ name: '', el: { isEntity: true, id, ...more }, parent })
+  const scene = inEntity('stage', null, { isScene: true })
+  const planet = inEntity('planet', scene)
+  const objects = [planet, inEntity('', planet), { ...planet, name: 'Ring' }, inEntity('', scene)]
+  expect(objects.map(nearestName)).toEqual(['#planet', '#planet', 'Ring', undefined])
 })

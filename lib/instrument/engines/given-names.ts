@@ -18,7 +18,10 @@ export function materialName(material: Foreign): string | undefined {
 
 export function nodeName(node: Foreign): string | undefined {
   const name = node?.name
-  return name && !DEFAULT_NODE.test(name) ? String(name) : undefined
+  if (name && !DEFAULT_NODE.test(name)) return String(name)
+  // A-Frame's users name the element, which its objects point to.
+  const entity = node?.el
+  return entity?.isEntity && entity.id && !entity.isScene ? `#${entity.id}` : undefined
 }
 
 /** The node's own name, or else its nearest named ancestor's. */
