@@ -202,3 +202,11 @@ test('a stack is taken once for each scope, not for each draw', async () => {
   expect(counts[0]).toBeLessThan(10)
   expect(counts.slice(1)).toEqual([0, 0])
 })
+
+test('a canvas that is put on the page after its first draw has a pixel ratio', async () => {
+  const { scene } = await record(`const plain = program()
+    gl.canvas.remove()
+    let frames = 0
+    loop(() => { blit(plain, null); if (++frames === 5) document.body.append(gl.canvas) })`)
+  expect(scene.canvas).toEqual({ width: 32, height: 32, pixelRatio: 2 })
+})

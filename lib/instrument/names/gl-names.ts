@@ -44,7 +44,8 @@ export class GlNames implements RecorderObserver {
   #materialRow: MaterialRow | string = ''
   #described: Destination | undefined
   #describedAt = -1
-  #canvasPixels = ''
+  #canvasState = ''
+  #wasOnPage = false
 
   constructor(context: WatchedContext, recorder: Recorder, engine: EngineNames, log: SceneEntry[]) {
     this.#gl = ownCalls(context.gl)
@@ -130,7 +131,7 @@ export class GlNames implements RecorderObserver {
       }
     }
     if (formerPath.some((name, depth) => name !== path[depth])) details.formerPath = formerPath
-    if (!this.#canvasPixels) this.#noteCanvas()
+    if (!this.#canvasState) this.#noteCanvas()
     return details
   }
 
@@ -164,9 +165,13 @@ export class GlNames implements RecorderObserver {
   /** Reading the size on the page costs a layout, so that waits for the size in pixels to change. */
   #noteCanvas(): void {
     const { drawingBufferWidth: width, drawingBufferHeight: height, canvas } = this.#gl
-    if (!width || this.#canvasPixels === `${width} ${height}`) return
-    this.#canvasPixels = `${width} ${height}`
-    const cssWidth = (canvas as HTMLCanvasElement).clientWidth
+    const element = canvas as HTMLCanvasElement
+    // It may be put on the page after its first draw. Being taken off again changes nothing.
+    this.#wasOnPage ||= element.isConnected
+    const state = `${width} ${height} ${this.#wasOnPage}`
+    if (!width || this.#canvasState === state) return
+    this.#canvasState = state
+    const cssWidth = element.clientWidth
     const pixelRatio = cssWidth ? Math.round((width / cssWidth) * 100) / 100 : null
     this.#places.noteCanvas({ width, height, pixelRatio })
   }
