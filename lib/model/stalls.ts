@@ -39,7 +39,7 @@ export interface Cause {
   /** Compiles: the scope that held the program's first draw, and the one that holds its later ones. */
   firstPath?: string[]
   path?: string[]
-  /** Compiles on WebGPU: how long the browser worked on it, away from the main thread. At most. */
+  /** WebGPU: how long the browser worked on it, away from the main thread. At most. */
   backgroundNs?: number
   /** Compiles on WebGPU: a shader module or a first use, and so no program of its own. */
   isPart?: true

@@ -1,7 +1,7 @@
 // Shares out each slow frame's extra time among the things that cost more in it than they usually do.
 
 import { sum } from '../../model/statistics.js'
-import type { Charge } from './charges.js'
+import { addAside, type Charge } from './charges.js'
 import type { TimedFrame } from './frame-times.js'
 
 /** The browser lets a page run this many frames ahead, so a stall may show that much later. */
@@ -31,7 +31,7 @@ export interface Blamed {
 interface Debt {
   ns: number
   index: number
-  /** Set for a WebGPU compile, which is blamed only for the delays that really follow it. */
+  /** Set for work in WebGPU's own process, which is blamed only for the delays that really follow it. */
   pending?: Blamed
 }
 
@@ -81,9 +81,7 @@ export function blame(
       debt.ns -= paidNs
       restNs -= paidNs
       if (!debt.pending || paidNs === 0) continue
-      debt.pending.extraNs += paidNs
-      debt.pending.charge.ns += paidNs
-      debt.pending.charge.asideNs += paidNs
+      addAside(debt.pending.charge, paidNs)
       blamed.push(debt.pending)
     }
     if (restNs < 0) debts.push({ ns: -restNs, index })
@@ -118,8 +116,7 @@ function passOnWait(wait: Blamed, compile: Blamed): void {
   wait.extraNs -= ns
   wait.charge.ns -= ns
   compile.extraNs += ns
-  compile.charge.ns += ns
-  compile.charge.asideNs += ns
+  addAside(compile.charge, ns)
 }
 
 function gpuExtraNs({ charge: { kind, ns, asideNs } }: Blamed): number {

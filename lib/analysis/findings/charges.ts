@@ -16,9 +16,9 @@ export interface Charge {
   stack: Stack
   /** Dearest first. Empty for a spike. */
   causes: Cause[]
-  /** All of it: on the main thread, and elsewhere. */
+  /** What its finding gives. */
   ns: number
-  /** Of a compile, the part that was not on the main thread. Of a spike, the scope's usual time. */
+  /** Time away from the main thread. For a spike, the scope's usual time. */
   asideNs: number
   bytes: number
   calls: number
@@ -42,6 +42,12 @@ export function chargesOf(
     charge.calls += stall.calls
   }
   return charges
+}
+
+/** A compile is one delay, wherever it lands. An upload's figure is the time that it blocked. */
+export function addAside(charge: Charge, ns: number): void {
+  charge.asideNs += ns
+  if (charge.kind === 'compile') charge.ns += ns
 }
 
 /** The first gives its name to the sum. */

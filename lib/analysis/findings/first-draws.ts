@@ -3,7 +3,7 @@
 import type { Root } from '../../model/recording.js'
 import type { Cause } from '../../model/stalls.js'
 import { median } from '../../model/statistics.js'
-import { keyOf, type Charge } from './charges.js'
+import { addAside, keyOf, type Charge } from './charges.js'
 import type { ScopeTimes } from './scope-times.js'
 
 /** Adds that to the frame's charges, and returns the scopes that held it. */
@@ -25,11 +25,7 @@ export function chargeFirstDraws(
     const laterNs =
       later === scope ? usualFrameNs(scope, rootRow) : drawn.length * usualDrawNs(later)
     const extraNs = Math.max(scope.wholeNs(rootRow) - laterNs, 0) / drawn.length || 0
-    for (const cause of drawn) {
-      const charge = charges.get(keyOf(cause))!
-      charge.ns += extraNs
-      charge.asideNs += extraNs
-    }
+    for (const cause of drawn) addAside(charges.get(keyOf(cause))!, extraNs)
   }
   return new Set(drawnIn.keys())
 }

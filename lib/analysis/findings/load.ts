@@ -5,7 +5,7 @@ import { sum } from '../../model/statistics.js'
 import { canPlaceFrames, finishNs } from '../pace.js'
 import type { Finding, Report } from '../report-types.js'
 import { groupAlike } from './alike.js'
-import { addUp, type Charge } from './charges.js'
+import { addAside, addUp, type Charge } from './charges.js'
 import type { TimedFrame } from './frame-times.js'
 import { LEAST_FINDING_NS, toFinding, type Setting } from './wording.js'
 
@@ -24,20 +24,20 @@ export function explainLoad(
   for (const charge of charges) byKey.set(charge.key, [...(byKey.get(charge.key) ?? []), charge])
   const totals = groupAlike([...byKey.values()].map(addUp))
 
-  // WebGPU compiles beside everything else, and can have held up only the time that is left.
+  // WebGPU's process works beside everything else, and can have held up only the time that is left.
   const backgroundOf = ({ causes }: Charge) =>
     sum(causes.map(({ backgroundNs = 0 }) => backgroundNs))
   const restNs = Math.max(loadNs - sum(totals.map(({ ns }) => ns)), 0)
   const backgroundShare = Math.min(restNs / sum(totals.map(backgroundOf)), 1) || 0
-  const filled = totals.map((charge) => {
-    const ns = backgroundOf(charge) * backgroundShare
-    return { ...charge, ns: charge.ns + ns, asideNs: charge.asideNs + ns }
-  })
-  const unexplainedNs = Math.max(loadNs - sum(filled.map(({ ns }) => ns)), 0)
+  const filledNs = sum(totals.map((charge) => charge.ns + backgroundOf(charge) * backgroundShare))
+  for (const charge of totals) addAside(charge, backgroundOf(charge) * backgroundShare)
+  const unexplainedNs = Math.max(loadNs - filledNs, 0)
   return {
     times: { firstFrameMs: loadNs / NS_PER_MS, unexplainedMs: unexplainedNs / NS_PER_MS },
-    findings: filled
-      .filter(({ ns }) => ns >= Math.max(2 * LEAST_FINDING_NS, loadNs / 20))
+    findings: totals
+      .filter(
+        ({ ns, asideNs }) => Math.max(ns, asideNs) >= Math.max(2 * LEAST_FINDING_NS, loadNs / 20),
+      )
       .map((charge) => toFinding(charge, { when: 'loading', words: '' }, setting)),
   }
 }

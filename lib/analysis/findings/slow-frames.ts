@@ -28,7 +28,8 @@ export function slowFrameFindings(
     ]) {
       const usualNs = chargesNs.get(charge.key) ?? 0
       const leastNs = Math.max(LEAST_FINDING_NS, usualNs)
-      if (charge.ns - usualNs < leastNs) continue
+      const delayNs = charge.ns + (charge.kind === 'upload' ? charge.asideNs : 0)
+      if (delayNs - usualNs < leastNs) continue
       if (!byKey.has(charge.key)) byKey.set(charge.key, [])
       byKey.get(charge.key)!.push({ charge, number })
     }

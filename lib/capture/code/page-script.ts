@@ -152,7 +152,6 @@ export class PageScript {
     const isScript = !caller.isWasm && /\.([cm]?[jt]sx?|vue|svelte|astro|html)$/.test(file.name)
     const start = caller.functionStart && this.#within(caller.functionStart)
     const originalStart = start && this.#map!.originalOf(start)
-    if (caller.isFunctionHead && caller.line === 1 && caller.column === 1) return null
     const written = !isScript
       ? undefined
       : caller.isFunctionHead

@@ -177,6 +177,13 @@ export class GlCompiles implements RecorderObserver {
   }
 
   #afterLink(program: WebGLProgram): void {
+    const relinked = this.#undrawn.get(program)
+    if (relinked?.cause) {
+      // As after setting its attributes' locations. It is still one program.
+      relinked.awaitedAt = undefined
+      this.#newest = relinked
+      return
+    }
     // Even while stopped, since the next program may be a variant of this one.
     const differences = this.#variants.add(this.#programs.read(program))
     const parts = { kind: 'compile', subject: '', ...(differences && { differences }) } as const

@@ -1,32 +1,25 @@
-// WebGPU makes a pipeline at once and compiles it in another process, which holds up later frames.
-// So beside the call itself, the time until that process next answers is taken.
+// Follows each WebGPU pipeline from its shader modules to its first use.
 
-import type { LoggedCause } from '../../model/stall-log.js'
-import { NS_PER_MS } from '../../model/recording.js'
 import { COMPILES } from '../../model/stalls.js'
-import { ownCalls } from '../../timers/own-calls.js'
 import type { EngineNames } from '../engine-names.js'
 import { pipelineName } from '../webgpu/pass-names.js'
 import type { PipelineFacts } from '../webgpu/resources.js'
 import type { WgslModule } from '../webgpu/wgsl.js'
 import type { StallRows } from '../work.js'
+import type { Box, GpuDelays } from './gpu-delays.js'
 import { NOTABLE_MS, type CauseParts, type StallWriter } from './stall-writer.js'
 
 export class GpuCompiles {
-  readonly #device: GPUDevice
-  readonly #queue: GPUQueue
+  readonly #delays: GpuDelays
   readonly #stalls: StallWriter
   readonly #engine: EngineNames
   readonly #rows: StallRows
-  /** Each is replaced in its box as more is learnt. */
   readonly #modules = new WeakMap<WgslModule, Box>()
   readonly #unused = new WeakMap<PipelineFacts, CauseParts>()
   readonly #firstUses: Box[] = []
-  #lastAnswerMs = 0
 
-  constructor(device: GPUDevice, stalls: StallWriter, engine: EngineNames, rows: StallRows) {
-    this.#device = ownCalls(device)
-    this.#queue = ownCalls(device.queue)
+  constructor(delays: GpuDelays, stalls: StallWriter, engine: EngineNames, rows: StallRows) {
+    this.#delays = delays
     this.#stalls = stalls
     this.#engine = engine
     this.#rows = rows
@@ -48,7 +41,7 @@ export class GpuCompiles {
     if (!call.endsWith('Async')) this.#addCreation(parts, startMs)
     for (const { module } of pipeline.stages) {
       const box = this.#modules.get(module)
-      if (box && this.#modules.delete(module)) this.#revise(box, { subject })
+      if (box && this.#modules.delete(module)) this.#delays.revise(box, { subject })
     }
   }
 
@@ -61,18 +54,14 @@ export class GpuCompiles {
   }
 
   afterSubmit(): void {
-    if (this.#firstUses.length > 0) {
-      this.#timeAnswer(this.#firstUses.splice(0), this.#queue.onSubmittedWorkDone())
-    }
+    if (this.#firstUses.length > 0) this.#delays.timeQueue(this.#firstUses.splice(0))
   }
 
   #addCreation(parts: CauseParts, startMs: number): Box {
     const ms = performance.now() - startMs
     if (ms >= NOTABLE_MS) this.#rows.showPastStall(COMPILES, startMs, ms)
     const box = this.#add(parts, startMs, ms)
-    // With nothing in it, this scope can take no error of the page's.
-    this.#device.pushErrorScope('validation')
-    this.#timeAnswer([box], this.#device.popErrorScope())
+    this.#delays.timeCalls(box)
     return box
   }
 
@@ -82,25 +71,4 @@ export class GpuCompiles {
     if (stall) stall.isFirstDraw = true
     return { cause }
   }
-
-  /** Answers come in order, so each is billed from the one before. */
-  #timeAnswer(boxes: Box[], answer: Promise<unknown>): void {
-    const askedMs = performance.now()
-    const onAnswer = () => {
-      const sinceMs = Math.max(askedMs, this.#lastAnswerMs)
-      this.#lastAnswerMs = performance.now()
-      const backgroundNs = Math.round(((this.#lastAnswerMs - sinceMs) * NS_PER_MS) / boxes.length)
-      for (const box of boxes) this.#revise(box, { backgroundNs })
-    }
-    // It fails only if the device is lost.
-    answer.then(onAnswer, () => {})
-  }
-
-  #revise(box: Box, parts: Partial<CauseParts>): void {
-    box.cause &&= this.#stalls.revise({ ...box.cause, ...parts })
-  }
-}
-
-interface Box {
-  cause: LoggedCause | undefined
 }

@@ -6,6 +6,7 @@ import type { EngineNames } from '../engine-names.js'
 import type { GpuResources } from '../webgpu/resources.js'
 import type { StallRows } from '../work.js'
 import { GpuCompiles } from './gpu-compiles.js'
+import { GpuDelays } from './gpu-delays.js'
 import { Resizes } from './resizes.js'
 import { NOTABLE_MS, type StallWriter } from './stall-writer.js'
 import { bufferUpload, describeSource, viewBytes, type Upload } from './upload-sizes.js'
@@ -13,6 +14,7 @@ import { Uploads } from './uploads.js'
 
 /** Engines write a few uniforms for every draw, and reading the clock would cost more than that. */
 const LEAST_TIMED_BYTES = 4096
+const LEAST_FOLLOWED_BYTES = 2 ** 20
 const EXTERNAL_PIXEL_BYTES = 4
 
 type TimedCall = (stalls: GpuStalls, args: Args, result: GPUObjectBase, call: string) => void
@@ -79,11 +81,14 @@ export class GpuStalls {
   startMs = 0
   readonly #stalls: StallWriter
   readonly #uploads: Uploads
+  readonly #delays: GpuDelays
+  readonly #followed = new WeakSet<object>()
   readonly #rows: StallRows
   readonly #clock = performance
 
   constructor(device: GPUDevice, stalls: StallWriter, engine: EngineNames, rows: StallRows) {
-    this.compiles = new GpuCompiles(device, stalls, engine, rows)
+    this.#delays = new GpuDelays(device, stalls)
+    this.compiles = new GpuCompiles(this.#delays, stalls, engine, rows)
     this.resizes = new Resizes(stalls, rows)
     this.#uploads = new Uploads(stalls, engine)
     this.#stalls = stalls
@@ -98,6 +103,13 @@ export class GpuStalls {
     if (!this.#stalls.isRecording()) return
     const ms = this.#clock.now() - this.startMs
     if (ms >= NOTABLE_MS) this.#rows.showPastStall('uploads', this.startMs, ms)
-    this.#uploads.add(call, this.startMs, ms, upload, () => ({ object, label: object.label }))
+    const findFilled = () => ({ object, label: object.label })
+    const cause = this.#uploads.add(call, this.startMs, ms, upload, findFilled)
+    if (upload.bytes < LEAST_FOLLOWED_BYTES || this.#followed.has(object)) return
+    // Or its delay would be put down to a pipeline that is made with it.
+    this.#followed.add(object)
+    const box = { cause }
+    this.#delays.timeCalls(box)
+    this.#delays.timeQueue([box])
   }
 }

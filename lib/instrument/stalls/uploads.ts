@@ -27,12 +27,19 @@ export class Uploads {
   }
 
   /** `findFilled` is called only for an upload that matters. */
-  add(call: string, startMs: number, ms: number, upload: Upload, findFilled: () => Filled): void {
+  add(
+    call: string,
+    startMs: number,
+    ms: number,
+    upload: Upload,
+    findFilled: () => Filled,
+  ): LoggedCause | undefined {
     const cause =
       ms >= NOTABLE_MS || upload.bytes >= NOTABLE_BYTES
         ? this.#causeOf(call, upload, findFilled(), ms)
         : this.#smallCause(call)
     this.#stalls.add(cause, startMs, ms, upload.bytes)
+    return cause
   }
 
   #smallCause(call: string): LoggedCause | undefined {

@@ -37,7 +37,8 @@ export const compile: Rule = ({ causes, subject, ns, asideNs, key }, when, setti
     remarks: [
       isSerial && 'linked one at a time',
       isGroup ? `the dearest being "${subject}"` : when !== 'loading' && whyAgain(first),
-      asideNs > ns * NOTED_ASIDE_SHARE && `${formatNs(asideNs)} of it ${aside}`,
+      asideNs > ns * NOTED_ASIDE_SHARE &&
+        `${asideNs > ns * 0.95 ? 'nearly all' : formatNs(asideNs)} of it ${aside}`,
     ],
     advice: when === 'loading' ? loadingAdvice(isSerial, setting) : advice(first, setting),
   }

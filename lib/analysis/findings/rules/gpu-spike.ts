@@ -1,7 +1,7 @@
 import { formatNs, type Rule } from './rule.js'
 
-export const gpuSpike: Rule = ({ subject, asideNs }) => ({
-  what: `a spike on the GPU in "${subject}"`,
-  remarks: [asideNs > 0 ? `on top of its usual ${formatNs(asideNs)}` : 'which most frames lack'],
-  advice: 'Spread what it draws in such a frame over several, or draw that at a lower resolution.',
+export const gpuSpike: Rule = ({ subject, asideNs: usualNs }) => ({
+  what: usualNs > 0 ? `a spike on the GPU in "${subject}"` : `drawing "${subject}" on the GPU`,
+  remarks: [usualNs > 0 ? `on top of its usual ${formatNs(usualNs)}` : 'which most frames lack'],
+  advice: 'Draw less of it in such a frame or at a lower resolution, or spread it over several.',
 })

@@ -1,18 +1,26 @@
 import type { Rule } from './rule.js'
 
+const ADVICE = {
+  'slow frames':
+    'Spread this work over several frames, do it while loading, or move it to a worker.',
+  loading: 'Do this work ahead of time, after the first frame, or in a worker.',
+  'every frame': 'Do less of this work in each frame, or move it to a worker.',
+}
+const OF_RENDERING = {
+  'slow frames':
+    'It is dearest for what is new: add objects while loading, or a few in each frame.',
+  loading: 'It is dearest for what is new: put fewer objects and materials in the first view.',
+  'every frame': 'It grows with the number of objects: merge them, or use instancing.',
+}
+
 export const script: Rule = ({ causes: [cause], subject }, when, { engines }) => {
   const { callees = [], isInLibrary, call, stack } = cause
   const caller = stack[1]?.function
   const isRendering =
-    isInLibrary && engines.length > 0 && callees.some((name) => /render/i.test(name))
-  const advice = {
-    'slow frames':
-      'Spread this work over several frames, do it while loading, or move it to a worker.',
-    loading: 'Do this work ahead of time, after the first frame, or in a worker.',
-    'every frame': isRendering
-      ? `That is ${engines[0]}'s work for each object. Draw fewer: merge them, or use instancing.`
-      : 'Do less of this work in each frame, or move it to a worker.',
-  }[when]
+    engines.length > 0 && isInLibrary && callees.some((name) => /render/i.test(name))
+  const advice = isRendering
+    ? `That is ${engines[0]}'s own work. ${OF_RENDERING[when]}`
+    : ADVICE[when]
   return {
     what: `script in ${subject}`,
     remarks: [

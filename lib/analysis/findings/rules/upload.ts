@@ -1,5 +1,5 @@
 import type { Cause } from '../../../model/stalls.js'
-import { forEngine, formatBytes, type Rule, type Setting } from './rule.js'
+import { forEngine, formatBytes, formatNs, type Rule, type Setting } from './rule.js'
 
 const ONLY_ON_CHANGE = {
   'three.js': 'Set needsUpdate only when the data has changed',
@@ -15,7 +15,11 @@ const DECODED = {
   'three.js': 'Load it with ImageBitmapLoader, which decodes it off the main thread.',
 }
 
-export const upload: Rule = ({ causes, subject, bytes, calls, key }, when, setting) => {
+export const upload: Rule = (
+  { causes, subject, bytes, calls, key, ns, asideNs },
+  when,
+  setting,
+) => {
   const [first] = causes
   const { width, height, source } = first
   const isGroup = key === 'uploads'
@@ -35,7 +39,11 @@ export const upload: Rule = ({ causes, subject, bytes, calls, key }, when, setti
   return {
     subject: isGroup ? `${count} ${things}` : subject,
     what: what.filter(Boolean).join(', '),
-    remarks: [isGroup && `the dearest being ${name}`, source === 'image' && 'decoding included'],
+    remarks: [
+      isGroup && `the dearest being ${name}`,
+      source === 'image' && 'decoding included',
+      asideNs > ns / 5 && `and ${formatNs(asideNs)} more away from the main thread`,
+    ],
     advice:
       when === 'every frame'
         ? steadyAdvice(first, setting)
