@@ -32,6 +32,8 @@ export interface LiveFrame {
   gpuMs: number
   cpuMs: number
   blockedMs: number
+  /** In a view that is held, the stalls in the gap before it. */
+  leadMs?: number
   unit?: UnitRef
 }
 
@@ -100,6 +102,13 @@ export function readLiveView(profiler: Profiler, count?: number): LiveView | nul
   // A held view saves the frames that it shows, however long ago they aged out.
   const held = count ? null : session.snapshot()
   const stallLog = held ? outputs.stalls?.logOf(session) : undefined
+  const entries = new Map(stallLog?.entries.map((entry) => [entry.frame, entry]))
+  for (const frame of stallLog ? frames : []) {
+    const before = entries
+      .get(frame.number)
+      ?.stalls.filter(({ startMs }) => startMs < frame.startMs - 1)
+    frame.leadMs = sum(before?.map(({ ms }) => ms) ?? [])
+  }
   return {
     ...timer.facts,
     frames: frames.slice(-(count ?? Infinity)),

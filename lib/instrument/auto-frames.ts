@@ -139,6 +139,8 @@ export class AutoFrames implements RecorderObserver, WorkObserver {
     // As a lead, since the sync timer takes its own waits out of these times.
     marks.issuedMs[root] = Math.max(
       marks.issuedMs[root] - (this.#firstWorkMs - turn.startMs),
+      // A wait's row has been put back to its start already.
+      Math.min(turn.startMs, marks.issuedMs[root]),
       marks.issuedMs[writer.lastUnitEnd & marks.mask],
     )
     return true

@@ -9,6 +9,9 @@ const LOCAL_PATH =
   /^(?:[a-z]:|home|users|root|tmp|var|private|mnt|media|opt|srv|usr|volumes|work|workspaces?|builds)\//i
 const LIBRARY_FOLDER =
   /(?:^|\/)(?:node_modules|bower_components|jspm_packages|web_modules|vendors?|third[-_]?party|examples\/jsm|\.yarn|\.?vite\/deps)\/|^(?:@vite\/|@react-refresh|webpack\/(?:bootstrap|runtime))/i
+/** Babylon.js's own maps lead out of node_modules, to where its files were built. */
+const BABYLON_SOURCE =
+  /(?:^|\/)(?:dev|lts)\/(?:core|gui|loaders|materials|serializers|addons|postProcesses|proceduralTextures)\/src\//
 const VENDOR_CHUNK = /(?:^|\/)(?:chunk-)?vendors?(?:[-.~][^/]*)?\.m?js$/i
 const LIBRARY_NAME =
   /(?:^|\/)(three|babylon(?:js)?|pixi|phaser|playcanvas|cesium|maplibre-gl|mapbox-gl|deck\.gl|luma\.gl|regl|ogl|twgl|p5|sigma|aframe|postprocessing|react(?:-dom)?|gsap|jquery|spector|webgl-(?:profiler|memory|debug|lint))(?:[-.@](?:module|core|webgpu|tsl|full|legacy|stable|master|max|dev|development|production|bundle|esm|umd|cjs|min|[rv]?\d+|x))*\.[cm]?js$/i
@@ -50,7 +53,8 @@ export function isOnCdn(address: string): boolean {
 /** By where it lies, which is certain. */
 export function isInLibraryFolder(address: string): boolean {
   const path = address.replace(/[?#].*/s, '').replace(/^[\w+.-]+:\/\/[^/]*\/+/, '')
-  return isOnCdn(address) || LIBRARY_FOLDER.test(decoded(path).replaceAll('\\', '/'))
+  const plain = decoded(path).replaceAll('\\', '/')
+  return isOnCdn(address) || LIBRARY_FOLDER.test(plain) || BABYLON_SOURCE.test(plain)
 }
 
 /** `three` for `three.module.js`. Users name their own files so too, though seldom outside `src`. */

@@ -45,9 +45,9 @@ export class Playhead {
     this.pick((frames) => frames.filter((frame) => frame.number < number).length)
   }
 
-  /** Picks the frame at `rank` from the slowest, by the larger of its CPU and GPU time. */
+  /** Picks the frame at `rank` from the slowest, by the larger of its GPU time and its CPU time with the stalls before it. */
   pickSlowest(rank: number): void {
-    const costMs = ({ gpuMs, cpuMs }: LiveFrame) => Math.max(gpuMs, cpuMs) || 0
+    const costMs = ({ gpuMs, cpuMs, leadMs = 0 }: LiveFrame) => Math.max(gpuMs, cpuMs + leadMs) || 0
     this.pick((frames) =>
       frames.indexOf([...frames].sort((a, b) => costMs(b) - costMs(a))[rank % frames.length]),
     )

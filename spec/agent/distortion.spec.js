@@ -12,12 +12,12 @@ const tenMaterials = (draw) => {
 }
 const record = (options, drawFrame = tenMaterials) => recordSimulated(sim.page, drawFrame, options)
 
-test('the extra frames count toward nothing, and a driver that is not disturbed reads 1', async () => {
+test('the extra frames come last and count toward nothing, and a driver that is not disturbed reads 1', async () => {
   const { report, file } = await record({ frames: 12 })
   const { roots, wholeFrames } = file.profiles[0].webglProfiler
-  expect(roots.map(({ number }) => number)).toEqual([0, 1, 2, 5, 6, 7, 8, 9, 12, 13, 14, 15])
+  expect(roots.map(({ number }) => number)).toEqual([...Array(12).keys()])
   expect(wholeFrames.map(({ number, gpuNs }) => [number, gpuNs])).toEqual(
-    [3, 4, 10, 11].map((number) => [number, 5e6]),
+    [12, 13, 17, 18, 22, 23].map((number) => [number, 5e6]),
   )
   expect(report).toMatchObject({ frames: 12, distortion: 1, undisturbed: null })
   expect(report.scopes.map(({ samples }) => samples)).toEqual(Array(12).fill(12))
@@ -47,9 +47,12 @@ test("flushes that cost only the CPU are not billed to the app's script", async 
   expect(formatReport(report)).toContain('Timing the scopes costs CPU time')
 })
 
-test('a hitch in a whole frame is spoken of', async () => {
-  const { report } = await record({}, (draw, _, number) => draw('a', number === 11 ? 300 : 2))
-  expect(report.notes).toContainEqual(expect.stringMatching(/not in the table, took 300 ms/))
+test('the undisturbed figures are those of the recorded scene, though it has changed since', async () => {
+  const { report } = await record({ gpu: { passBreakMs: 2 } }, (draw, _, number) => {
+    for (let copy = 0; copy < (number > 20 ? 2 : 1); copy++) tenMaterials(draw)
+  })
+  // Later, 12 ms are 50 with the breaks. The recorded frames read 25.
+  expect(report.undisturbed.gpuMs).toBe(6)
 })
 
 test('on such a driver, --detail pass disturbs nothing', async () => {
@@ -79,7 +82,7 @@ test.each([2, 3, 4])('frames that repeat every %d show no distortion', async (pe
 
 test('a high figure that could be noise is not given', async () => {
   const { report } = await record({ frames: 5 }, (draw, _, number) =>
-    draw('a', [4, 5].includes(number) ? 1 : 9),
+    draw('a', [6, 7].includes(number) ? 1 : 9),
   )
   expect(report).toMatchObject({ distortion: null, undisturbed: null })
   expect(report.notes).toContainEqual(expect.stringContaining('Distortion is unknown'))

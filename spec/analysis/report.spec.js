@@ -97,7 +97,10 @@ test('an outlier counts toward max alone, and the saved file gives the same repo
     outlierOnly: true,
     gpuMs: { max: 9 },
   })
-  expect(reportsOf(file)).toEqual([report])
+  // A profiler that watches no stalls leaves these to the command line.
+  const [{ findings, slowFrames, ...saved }] = reportsOf(file)
+  expect({ ...saved, findings: [], slowFrames: null }).toEqual(report)
+  expect([slowFrames.count, findings]).toMatchObject([1, [{ subject: 'pass', ms: 40 }]])
 })
 
 test.each([

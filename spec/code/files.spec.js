@@ -68,6 +68,7 @@ test.each([
   [{ sources: ['C:\\Users\\me\\ocean.ts'] }, 'ocean.ts', false],
   [{ sources: ['webpack://shop/./home/page.js'] }, 'home/page.js', false],
   [{ sources: ['../../node_modules/three/src/a.js'] }, 'node_modules/three/src/a.js', true],
+  [{ sources: ['../dev/core/src/scene.ts'] }, 'dev/core/src/scene.ts', true],
   [{ sources: ['../engine/a.js'], ignoreList: [0] }, 'engine/a.js', true],
   [{ sources: ['../engine/a.js'], x_google_ignoreList: [0] }, 'engine/a.js', true],
   [{ sources: ['../regl.js'], sourcesContent: ['draw()'] }, 'regl.js', false],

@@ -73,7 +73,7 @@ describe('the average frame', () => {
     expect(rowsOf(report, 2, { flat: true })[0]).toBe('frame > water | 1 | 3.00')
     expect(tableOf(report)[3]).toMatch(/water .* 85\.7%/)
     expect(formatReport(report)).toContain(
-      `leave out 2 slow frames, over twice as long as the rest.\n${words}`,
+      `leave out 2 frames that took over twice as long as the rest.\n${words}`,
     )
   })
 

@@ -45,7 +45,7 @@ test('so are the context, and keys that a later release may add', () => {
   const file = { ...fixture('v1-query.speedscope.json'), later: 1 }
   for (const profile of [0, 1]) {
     Object.assign(keyOf(file, profile), { context: 'canvas #map', memory: { bytes: 5 } })
-    keyOf(file, profile).roots[1].stalls = [{ kind: 'compile' }]
+    keyOf(file, profile).roots[1].pictures = [{ kind: 'pass' }]
   }
   expectRoundTrip(file)
   expect(read(file)[0].facts.context).toBe('canvas #map')

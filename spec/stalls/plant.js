@@ -25,7 +25,9 @@ function findPaths() {
 
 function spawnSparks() {
   for (const endMs = performance.now() + 6; performance.now() < endMs;) kept[1] = [kept[1]]
-  timed(window.gc)
+  const startMs = performance.now()
+  window.gc()
+  window.stopwatchMs = performance.now() - startMs
 }
 
 const EVERYWHERE = {

@@ -9,14 +9,14 @@ import { WEBGPU_FLAGS } from './other-browsers.mjs'
 
 const FOLDER = 'spec/libraries'
 
-export function useLibraryPages() {
-  const session = useBrowser(() => launchChromium(WEBGPU_FLAGS))
+export function useLibraryPages(folder = FOLDER, flags = []) {
+  const session = useBrowser(() => launchChromium([...WEBGPU_FLAGS, ...flags]))
 
   /** `page` is a scene's name, perhaps with a query. Gives its first context's results. */
   return async function recordLibrary(page, { frames = 5, detail = 'material', ...options } = {}) {
     const [name, query = ''] = page.split('?')
-    buildEnginePages(ROOT, [name], FOLDER)
-    const url = `${session.site.origin}/${FOLDER}/build/${name}.html?${query}`
+    buildEnginePages(ROOT, [name], folder)
+    const url = `${session.site.origin}/${folder}/build/${name}.html?${query}`
     const tab = await session.open()
     const requests = []
     tab.on('request', (request) => requests.push(request.url()))

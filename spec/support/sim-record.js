@@ -25,6 +25,8 @@ export function addWorkCalls(gpu) {
     readPixels: wait,
     getError: wait,
     useProgram() {},
+    linkProgram() {},
+    getProgramParameter: (_, ms) => page.work(ms ?? 0),
     bindFramebuffer() {},
     getAttachedShaders: () => [],
     getSupportedExtensions: () => [],
@@ -39,7 +41,7 @@ export function addWorkCalls(gpu) {
 
 /**
  * Runs `drawFrame(draw, gl, number, gpu)` until `frames` are recorded, and reads the saved file back.
- * A frame starts at a refresh, once the GPU has finished the one before.
+ * A frame starts at a refresh, once the GPU has finished the one before, and any `gpu.restMs` more.
  */
 export async function recordSimulated(page, drawFrame, options = {}) {
   const { frames = 20, hz = 60, detail = 'material', isLoop = true } = options
@@ -81,6 +83,8 @@ export async function recordSimulated(page, drawFrame, options = {}) {
     }
     const readyMs = Math.max(page.nowMs + 0.01, gpu.freeAtMs - 0.01)
     page.idle(Math.ceil(readyMs / refreshMs) * refreshMs - page.nowMs)
+    page.idle(gpu.restMs ?? 0)
+    gpu.restMs = 0
     if (callbacks.size === 0) requestAnimationFrame(tick)
     for (const [id, callback] of [...callbacks]) {
       if (callbacks.delete(id)) callback(page.nowMs)

@@ -20,6 +20,8 @@ export interface Charge {
   ns: number
   /** Time away from the main thread. For a spike, the scope's usual time. */
   asideNs: number
+  /** A spike in a scope's first frame. */
+  isFirstUse?: boolean
   bytes: number
   calls: number
 }

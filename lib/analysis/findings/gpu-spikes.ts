@@ -5,7 +5,9 @@ import { isStallRow } from '../../model/stalls.js'
 import type { Charge } from './charges.js'
 import type { SceneTimes, ScopeTimes } from './scope-times.js'
 
-const LEAST_SPIKE_NS = 20e6
+/** Other programs take the GPU for a moment now and then. */
+const LEAST_SPIKE_NS = 40e6
+const FEWEST_LATER_FRAMES = 3
 
 export interface SpikeSearch {
   times: SceneTimes
@@ -26,7 +28,12 @@ export function findSpikes(
   const excused = [...firstDraws].flatMap((scope) => [scope, ...scope.children.values()])
   return times.scopesIn.get(rootRow)!.flatMap((scope): Charge[] => {
     const { path, ownNs } = scope
-    const usualNs = ownNs.size > frameCount / 2 ? scope.medianNs() : 0
+    const isNew =
+      ownNs.keys().next().value === rootRow &&
+      ownNs.size > FEWEST_LATER_FRAMES &&
+      ownNs.size < frameCount
+    const isFirstUse = isNew && ownNs.get(rootRow)! > 3 * scope.medianNs()
+    const usualNs = isFirstUse || ownNs.size > frameCount / 2 ? scope.medianNs() : 0
     const extraNs = ownNs.get(rootRow)! - usualNs
     const isSpike = extraNs - idleNs >= Math.max(LEAST_SPIKE_NS, usualNs)
     if (!isSpike || path.length === 0 || path.some(isStallRow) || excused.includes(scope)) return []
@@ -37,6 +44,6 @@ export function findSpikes(
       subject: path.at(-1)!,
       stack,
     } as const
-    return [{ ...what, causes: [], ns: extraNs, asideNs: usualNs, bytes: 0, calls: 1 }]
+    return [{ ...what, isFirstUse, causes: [], ns: extraNs, asideNs: usualNs, bytes: 0, calls: 1 }]
   })
 }

@@ -5,6 +5,8 @@ import { AGENT_URL } from '../../agent/protocol.js'
 import type { Caller } from '../../model/stack.js'
 
 export const SAMPLE_MS = 2
+/** The start of a collection, and parts of it, are sampled as the browser's own work. */
+const MAX_GARBAGE_LEAD_MS = 50
 
 /** Calls that the agent doesn't wrap, and that wait only when the GPU's process has fallen behind. */
 const GRAPHICS_CALL =
@@ -53,9 +55,12 @@ export function readSamples(profile: Protocol.Profiler.Profile, originMs: number
       ...found.get(id)!,
     }))
     .sort((a, b) => a.atMs - b.atMs)
+  let running: Sample | undefined
   all.forEach((sample, index) => {
     sample.ms = (all[index + 1] ?? sample).atMs - sample.atMs
-    if (sample.kind === 'garbage') sample.node = all[index - 1]?.node ?? null
+    const isUnbroken = running && sample.atMs - running.atMs - running.ms < MAX_GARBAGE_LEAD_MS
+    if (sample.kind === 'garbage' && isUnbroken) sample.node = running!.node
+    if (sample.kind !== 'browser') running = sample
   })
   return { all, callers }
 }

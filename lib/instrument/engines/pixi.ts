@@ -56,13 +56,13 @@ const adapter: Adapter = (app, names) => {
     formerLabelOf,
   )
   names.formerPass = runningPassOf(passes)
-  names.nameResources(textureNamer(new WeakRef(renderer.texture)))
+  names.nameResources(textureNamer(new WeakRef(renderer)))
   return true
 }
 
-function textureNamer(system: WeakRef<Foreign>): ResourceNamer {
+function textureNamer(renderer: WeakRef<Foreign>): ResourceNamer {
   return (_, data) => {
-    const sources: Foreign[] = data ? system.deref().managedTextures : []
+    const sources: Foreign[] = data ? renderer.deref().texture.managedTextures : []
     // A loaded texture is labelled with its whole address.
     return fileName(sources.find((source) => source?.resource === data)?.label)
   }

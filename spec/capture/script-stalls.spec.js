@@ -1,0 +1,136 @@
+// From the browser's samples to the function that is blamed.
+import { AGENT_URL } from '../../lib/agent/protocol.js'
+import { FunctionFrames } from '../../lib/capture/script/function-frames.js'
+import { readSamples, SAMPLE_MS } from '../../lib/capture/script/samples.js'
+import { scriptProfile } from '../../lib/capture/script/script-profile.js'
+import { addScriptStalls } from '../../lib/capture/script/script-stalls.js'
+import { UNMAPPED_CODE } from '../../lib/model/stack.js'
+import { Causes } from '../../lib/model/stall-log.js'
+
+const URLS = { lib: 'http://a.test/node_modules/engine.js', agent: AGENT_URL, native: '' }
+const HEALTHY = { 'tick > move': 2, '(idle)': 14 }
+
+/** Each frame is milliseconds by stack. A function is the user's unless it is such as `lib:render`. */
+function sampled(frames) {
+  const nodes = [{ id: 0, callFrame: { functionName: '(root)', lineNumber: -1 }, children: [] }]
+  const lines = []
+  const nodeOf = (parent, text) => {
+    const [functionName, place = text.startsWith('(') ? 'native' : ''] = text.split(':').reverse()
+    let node = parent.children.map((id) => nodes[id]).find((each) => each.text === text)
+    if (node) return node
+    if (!lines.includes(text)) lines.push(text)
+    const lineNumber = place === 'native' ? -1 : lines.indexOf(text) + 1
+    const url = URLS[place] ?? 'http://a.test/src/app.js'
+    node = {
+      id: nodes.length,
+      text,
+      callFrame: { functionName, url, lineNumber, columnNumber: 0 },
+      children: [],
+    }
+    parent.children.push(nodes.push(node) - 1)
+    return node
+  }
+  const samples = []
+  const entries = frames.map((stacks, frame) => {
+    for (const [stack, ms] of Object.entries(stacks)) {
+      const { id } = stack.split(' > ').reduce(nodeOf, nodes[0])
+      samples.push(...Array(ms / SAMPLE_MS).fill(id))
+    }
+    return { frame, endMs: samples.length * SAMPLE_MS, stalls: [] }
+  })
+  const timeDeltas = samples.map((_, index) => (index > 0 ? SAMPLE_MS * 1000 : 0))
+  return { entries, samples: readSamples({ nodes, samples, timeDeltas, startTime: 5e6 }, 5000).all }
+}
+
+/** The stalls of one frame among usual ones. */
+function blamedIn(frame, usual = HEALTHY) {
+  const { entries, samples } = sampled([usual, usual, frame, usual, usual])
+  const log = { entries, causes: new Causes([], UNMAPPED_CODE) }
+  addScriptStalls(log, samples, 0, new FunctionFrames(UNMAPPED_CODE))
+  return entries[2].stalls.map(({ causeId, ms }) => ({ ms, ...log.causes.get(causeId) }))
+}
+
+test.each([
+  [
+    'the function that holds the extra time',
+    { 'tick > move': 2, 'tick > plan > search': 90 },
+    [['search', 90]],
+  ],
+  ['its extra time alone', { 'tick > move': 72 }, [['move', 70]]],
+  [
+    'the caller of several lesser ones',
+    { 'tick > plan > sort': 40, 'tick > plan > search': 30 },
+    [['plan', 70]],
+  ],
+  [
+    'each of two long ones',
+    { 'tick > sort': 200, 'tick > search': 100 },
+    [
+      ['sort', 200],
+      ['search', 100],
+    ],
+  ],
+  [
+    "the user's function around a library's",
+    { 'tick > rebuild > lib:triangulate > lib:earcut': 80 },
+    [['rebuild', 80]],
+  ],
+  [
+    "the user's function around the browser's",
+    { 'onSave > native:stringify': 60 },
+    [['onSave', 60]],
+  ],
+  [
+    "the user's callback inside a library",
+    { 'agent:onTimer > lib:emit > onMove': 60 },
+    [['onMove', 60]],
+  ],
+  [
+    'nothing for time in WebGL',
+    { 'tick > agent:wrapper > native:readPixels': 60, 'tick > native:uniform4f': 40 },
+    [],
+  ],
+  ["nothing for the browser's own work", { '(program)': 200 }, []],
+])('a slow frame is put down to %s', (_, frame, expected) => {
+  expect(blamedIn(frame).map(({ subject, ms }) => [subject, ms])).toEqual(expected)
+})
+
+test('a cause has its callers, and what it calls', () => {
+  const [cause] = blamedIn({ 'agent:wrapper > tick > rebuild > lib:triangulate': 80 })
+  expect(cause.stack.map((frame) => frame.function)).toEqual(['rebuild', 'tick'])
+  expect(cause).toMatchObject({ callees: ['triangulate'], isInLibrary: true })
+})
+
+test('what is dearest in every frame is named too, apart from a spike beside it', () => {
+  const usual = { 'tick > physics': 20, 'tick > move': 2 }
+  expect(blamedIn({ ...usual, 'tick > search': 80 }, usual)).toMatchObject([
+    { subject: 'search', ms: 80 },
+    { subject: 'physics', ms: 20 },
+  ])
+})
+
+test.each([
+  ['tick > spawn', 'spawn'],
+  ['(idle)', 'garbage collection'],
+])('garbage that is collected after %s goes by %s', (before, subject) => {
+  const frame = { [before]: 4, '(program)': 2, '(garbage collector)': 60 }
+  expect(blamedIn(frame)).toMatchObject([{ kind: 'garbage-collection', subject, ms: 60 }])
+})
+
+test('the saved profile keeps idle time, and none of our wrappers', () => {
+  const { samples } = sampled([
+    { '(idle)': 10, 'agent:wrapper > tick': 6, '(garbage collector)': 4, '(program)': 8 },
+  ])
+  const { stacks, weightsNs } = scriptProfile(samples, 4, 23, new FunctionFrames(UNMAPPED_CODE))
+  expect(
+    stacks.map((stack, index) => [
+      stack.map(({ name }) => name).join(' > '),
+      weightsNs[index] / 1e6,
+    ]),
+  ).toEqual([
+    ['', 6],
+    ['tick', 6],
+    ['tick > (garbage collector)', 4],
+    ['(browser)', 3],
+  ])
+})
