@@ -44,6 +44,8 @@ type Describe = (self: Foreign, args: Args) => void
 /** An empty name falls back to GL's. */
 export class EngineNames {
   readonly wraps = new Wraps()
+  /** How many have ended. */
+  frame = 0
   material: string | undefined
   /** What is being drawn. Its name is read only if each draw has a scope. */
   object: { name?: string } | undefined
@@ -160,6 +162,7 @@ export class EngineNames {
   }
 
   afterFrame(): void {
+    this.frame++
     this.#crowds.afterFrame()
   }
 

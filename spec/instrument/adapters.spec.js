@@ -170,12 +170,27 @@ test('each part of a batch has the innermost object that was being drawn', () =>
 })
 
 test('things of one name get 16 rows, and the rest share one', () => {
-  const numbering = new Numbering()
+  const numbering = new Numbering(new EngineNames())
   const owners = Array.from({ length: 100 }, () => ({}))
   const given = owners.map((owner) => numbering.nameOf(owner, 'blur'))
   expect([given[0], given[15], given[99]]).toEqual(['blur', 'blur #16', 'blur #others'])
   expect(new Set(given).size).toBe(17)
   expect(numbering.nameOf(owners[1], 'blur')).toBe('blur #2')
+})
+
+test('numbers do not depend on where in a frame the engine was hooked', () => {
+  const names = new EngineNames()
+  const numbering = new Numbering(names)
+  const [first, second] = [{}, {}]
+  const frames = [[second], [first, second], [second, first]].map((owners) => {
+    const given = owners.map((owner) => numbering.nameOf(owner, 'blur'))
+    names.afterFrame()
+    return given
+  })
+  expect(frames.slice(1)).toEqual([
+    ['blur', 'blur #2'],
+    ['blur #2', 'blur'],
+  ])
 })
 
 test('a name holds no password, token, data address or random id', () => {

@@ -10,7 +10,8 @@ camera.position.z = 5
 const scene = new THREE.Scene()
 for (const [name, radius] of Object.entries({ moon: 0.1, planet: 2.5, probe: 0.05 })) {
   const material = new THREE.MeshPhysicalMaterial({ name })
-  scene.add(new THREE.Mesh(new THREE.SphereGeometry(radius), material))
+  const segments = Math.ceil(radius * 60)
+  scene.add(new THREE.Mesh(new THREE.SphereGeometry(radius, segments, segments), material))
 }
 
 const overlay = new PixiRenderer()

@@ -34,7 +34,7 @@ const adapter: Adapter = (game, names) => {
   const owners = new BatchOwners()
   const passes = new Passes(names)
   const budget = new SwitchBudget()
-  const numbering = new Numbering()
+  const numbering = new Numbering(names)
   const seen = new FirstSight()
   watch(names, renderer, 'postRender', {
     leave() {

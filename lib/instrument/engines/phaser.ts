@@ -101,7 +101,7 @@ function hookFilters(
   owners: BatchOwners,
 ): void {
   const { renderNodes, cameraRenderNode } = renderer
-  const numbering = new Numbering()
+  const numbering = new Numbering(names)
   const seen = new FirstSight()
   const filtersOf = (camera: Foreign): Foreign[] =>
     [...camera.filters.internal.list, ...camera.filters.external.list].filter((one) => one.active)

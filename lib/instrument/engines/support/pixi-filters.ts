@@ -37,7 +37,7 @@ export function hookFilters(
   formerNameOf: (container: Foreign) => string | undefined = () => undefined,
 ): Passes {
   const passes = new Passes(names)
-  const numbering = new Numbering()
+  const numbering = new Numbering(names)
   const stack: Filtered[] = []
   watch(names, system, 'push', {
     enter(_, args) {

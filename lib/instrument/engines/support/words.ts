@@ -36,8 +36,21 @@ export function withDetail(kind: string, detail: string | undefined): string {
 /** Tells apart things of one name, as `name` and `name #2`. An app may make them without end. */
 export class Numbering {
   readonly #byName = new Map<string, { count: number; given: WeakMap<object, string> }>()
+  readonly #frames: { readonly frame: number }
+  /** Undefined once it is over. */
+  #firstFrame: number | undefined
+
+  constructor(frames: { readonly frame: number }) {
+    this.#frames = frames
+    this.#firstFrame = frames.frame
+  }
 
   nameOf(owner: object, name: string): string {
+    // An engine may be hooked at any point of a frame, so only the next has the same order in every run.
+    if (this.#firstFrame !== undefined && this.#firstFrame !== this.#frames.frame) {
+      this.#firstFrame = undefined
+      this.#byName.clear()
+    }
     let entry = this.#byName.get(name)
     if (!entry) {
       if (this.#byName.size >= MAX_NUMBERED_NAMES) return name
