@@ -47,6 +47,8 @@ export type ResourceNamer = (resource: object, data: unknown) => string | undefi
 /** An empty name falls back to GL's. */
 export class EngineNames {
   readonly wraps = new Wraps()
+  /** How many have ended. */
+  frame = 0
   material: string | undefined
   /** What is being drawn. Its name is read only if each draw has a scope. */
   object: { name?: string } | undefined
@@ -185,6 +187,7 @@ export class EngineNames {
   }
 
   afterFrame(): void {
+    this.frame++
     this.#crowds.afterFrame()
   }
 
