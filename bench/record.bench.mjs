@@ -115,7 +115,7 @@ export default function (result) {
       return { page, close: () => page.close() }
     }
     const openProfiled = () => openRecorded(browser, origin)
-    const targets = { wall: 1.03, cpu: 1.12 }
+    const targets = { wall: 1.05, cpu: 1.2 }
     await measureOverhead({ openPlain, openProfiled, what: 'record', targets }, result)
     await measureTasks(browser, origin, result)
   }

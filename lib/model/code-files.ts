@@ -46,6 +46,11 @@ export function isLocalPath(path: string): boolean {
   return LOCAL_PATH.test(path)
 }
 
+/** The path from its package's name on, without any `@`. */
+export function packagePath(source: string): string | undefined {
+  return BABYLON_SOURCE.test(source) ? 'babylonjs' : /.*node_modules[\\/]@?(.*)/.exec(source)?.[1]
+}
+
 export function isOnCdn(address: string): boolean {
   return CDN.test(address)
 }

@@ -79,6 +79,7 @@ test('uploads and waits ahead of the first draw are in its frame, and no idle ti
   expect(pace).toMatchObject({ cpuMs: 3, blockedMs: 3, gpuMs: 3 })
   expect(scopes.map(({ path }) => path.join(' > '))).toEqual([
     'frame',
+    'frame > blocked in getError',
     'frame > uploads',
     'frame > canvas',
     'frame > canvas > a',

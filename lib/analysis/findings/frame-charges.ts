@@ -46,20 +46,24 @@ export class FrameCharges {
       frameCount: frames.length,
     }
     const usualCpuNs = median(frames.map(({ row }) => spans.cpuNs(row)))
-    const charged: ChargedFrame[] = []
+    const charged: (ChargedFrame & { firstDraws: Set<ScopeTimes> })[] = []
     for (const frame of frames) {
-      const { root, row, tookNs } = frame
-      const { charges, firstDraws } = this.withFirstDraws(root, row)
+      charged.push({ ...frame, ...this.withFirstDraws(frame.root, frame.row) })
+      yield
+    }
+    const steady = usualCharges(charged)
+    // A rare round trip may have left the GPU idle in the scope before it. A read-back has its own.
+    const isBusyWait = ({ kind, key, causes }: Charge) =>
+      kind === 'blocking-call' &&
+      (steady.has(key) || /^(readPixels|getBuffer)/.test(causes[0].call ?? ''))
+    for (const { row, tookNs, charges, firstDraws } of charged) {
       const all = [...charges.values()]
       // A pass's time there may hold the end of its pipeline's compiling.
       const isCompiling = overlaps && all.some(({ kind }) => kind === 'compile')
-      if (tookNs > slowNs && this.#times.scopesIn.has(row) && !isCompiling) {
-        const waitsNs = sum(all.filter(({ kind }) => kind === 'blocking-call').map(({ ns }) => ns))
-        const idleNs = overlaps ? 0 : Math.max(spans.cpuNs(row) - usualCpuNs - waitsNs, 0)
-        for (const spike of findSpikes(search, row, firstDraws, idleNs))
-          charges.set(spike.key, spike)
-      }
-      charged.push({ ...frame, charges })
+      if (!(tookNs > slowNs) || !this.#times.scopesIn.has(row) || isCompiling) continue
+      const waitsNs = sum(all.filter(isBusyWait).map(({ ns }) => ns))
+      const idleNs = overlaps ? 0 : Math.max(spans.cpuNs(row) - usualCpuNs - waitsNs, 0)
+      for (const spike of findSpikes(search, row, firstDraws, idleNs)) charges.set(spike.key, spike)
       yield
     }
     return charged

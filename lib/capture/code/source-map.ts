@@ -13,6 +13,7 @@ import {
   isLocalPath,
   isNamedAsVendored,
   libraryNamedBy,
+  packagePath,
 } from '../../model/code-files.js'
 import type { Position } from './script-text.js'
 import { SourceFile } from './source-file.js'
@@ -92,8 +93,8 @@ export class SourceMap {
 function hasPackage({ resolvedSources, sourcesContent }: TraceMap, library: string): boolean {
   let characters = 0
   resolvedSources.forEach((source, index) => {
-    const inPackages = /.*node_modules[\\/]@?(.*)/.exec(source)?.[1]
-    if (inPackages?.startsWith(library)) characters += sourcesContent?.[index]?.length ?? Infinity
+    if (packagePath(source)?.startsWith(library))
+      characters += sourcesContent?.[index]?.length ?? Infinity
   })
   return characters > LIBRARY_CHARACTERS
 }
