@@ -7,8 +7,13 @@ import { addScriptStalls } from '../../lib/capture/script/script-stalls.js'
 import { UNMAPPED_CODE } from '../../lib/model/stack.js'
 import { Causes } from '../../lib/model/stall-log.js'
 
-const URLS = { lib: 'http://a.test/node_modules/engine.js', agent: AGENT_URL, native: '' }
-const HEALTHY = { 'tick > move': 2, '(idle)': 14 }
+const URLS = {
+  lib: 'http://a.test/node_modules/engine.js',
+  agent: AGENT_URL,
+  inlined: '',
+  native: '',
+}
+const HEALTHY = { 'tick > move': 4, '(idle)': 12 }
 
 /** Each frame is milliseconds by stack. A function is the user's unless it is such as `lib:render`. */
 function sampled(frames) {
@@ -24,7 +29,13 @@ function sampled(frames) {
     node = {
       id: nodes.length,
       text,
-      callFrame: { functionName, url, lineNumber, columnNumber: 0 },
+      callFrame: {
+        functionName,
+        url,
+        scriptId: place === 'inlined' ? 'agent' : place,
+        lineNumber,
+        columnNumber: 0,
+      },
       children: [],
     }
     parent.children.push(nodes.push(node) - 1)
@@ -53,14 +64,14 @@ function blamedIn(frame, usual = HEALTHY) {
 test.each([
   [
     'the function that holds the extra time',
-    { 'tick > move': 2, 'tick > plan > search': 90 },
-    [['search', 90]],
+    { 'tick > move': 4, 'tick > plan > search': 92 },
+    [['search', 92]],
   ],
-  ['its extra time alone', { 'tick > move': 72 }, [['move', 70]]],
+  ['its extra time alone', { 'tick > move': 72 }, [['move', 68]]],
   [
     'the caller of several lesser ones',
-    { 'tick > plan > sort': 40, 'tick > plan > search': 30 },
-    [['plan', 70]],
+    { 'tick > plan > sort': 40, 'tick > plan > search': 32 },
+    [['plan', 72]],
   ],
   [
     'each of two long ones',
@@ -87,7 +98,10 @@ test.each([
   ],
   [
     'nothing for time in WebGL',
-    { 'tick > agent:wrapper > native:readPixels': 60, 'tick > native:uniform4f': 40 },
+    {
+      'tick > agent:wrapper > inlined:dispatch > native:readPixels': 60,
+      'tick > native:uniform4f': 40,
+    },
     [],
   ],
   ["nothing for the browser's own work", { '(program)': 200 }, []],
@@ -102,7 +116,7 @@ test('a cause has its callers, and what it calls', () => {
 })
 
 test('what is dearest in every frame is named too, apart from a spike beside it', () => {
-  const usual = { 'tick > physics': 20, 'tick > move': 2 }
+  const usual = { 'tick > physics': 20, 'tick > move': 4 }
   expect(blamedIn({ ...usual, 'tick > search': 80 }, usual)).toMatchObject([
     { subject: 'search', ms: 80 },
     { subject: 'physics', ms: 20 },
@@ -113,23 +127,23 @@ test.each([
   ['tick > spawn', 'spawn'],
   ['(idle)', 'garbage collection'],
 ])('garbage that is collected after %s goes by %s', (before, subject) => {
-  const frame = { [before]: 4, '(program)': 2, '(garbage collector)': 60 }
+  const frame = { [before]: 4, '(program)': 4, '(garbage collector)': 60 }
   expect(blamedIn(frame)).toMatchObject([{ kind: 'garbage-collection', subject, ms: 60 }])
 })
 
 test('the saved profile keeps idle time, and none of our wrappers', () => {
   const { samples } = sampled([
-    { '(idle)': 10, 'agent:wrapper > tick': 6, '(garbage collector)': 4, '(program)': 8 },
+    { '(idle)': 12, 'agent:wrapper > tick': 8, '(garbage collector)': 4, '(program)': 8 },
   ])
-  const { stacks, weightsNs } = scriptProfile(samples, 4, 23, new FunctionFrames(UNMAPPED_CODE))
+  const { stacks, weightsNs } = scriptProfile(samples, 4, 27, new FunctionFrames(UNMAPPED_CODE))
   expect(
     stacks.map((stack, index) => [
       stack.map(({ name }) => name).join(' > '),
       weightsNs[index] / 1e6,
     ]),
   ).toEqual([
-    ['', 6],
-    ['tick', 6],
+    ['', 8],
+    ['tick', 8],
     ['tick > (garbage collector)', 4],
     ['(browser)', 3],
   ])

@@ -4,7 +4,8 @@ import type { Protocol } from 'puppeteer-core'
 import { AGENT_URL } from '../../agent/protocol.js'
 import type { Caller } from '../../model/stack.js'
 
-export const SAMPLE_MS = 2
+/** Each sample wakes the thread, even an idle one. This still times a 50 ms stall to a tenth. */
+export const SAMPLE_MS = 4
 /** The start of a collection, and parts of it, are sampled as the browser's own work. */
 const MAX_GARBAGE_LEAD_MS = 50
 
@@ -68,6 +69,10 @@ export function readSamples(profile: Protocol.Profiler.Profile, originMs: number
 /** The agent's wrappers are left out, so what they call hangs from what called them. */
 function readTree(nodes: Protocol.Profiler.ProfileNode[]) {
   const byId = new Map(nodes.map((node) => [node.id, node]))
+  // An inlined function lacks its script's `sourceURL`.
+  const urls = new Map(
+    nodes.flatMap(({ callFrame: { scriptId, url } }) => (url ? [[scriptId, url]] : [])),
+  )
   const found = new Map<number, Pick<Sample, 'kind' | 'node'>>()
   const callers = new Map<string, Caller>()
   const children = new Map<CallNode | null, Map<string, CallNode>>()
@@ -84,7 +89,8 @@ function readTree(nodes: Protocol.Profiler.ProfileNode[]) {
 
   const queue = [{ id: nodes[0].id, parent: null as CallNode | null, isUnderAgent: false }]
   for (const { id, parent, isUnderAgent } of queue) {
-    const { callFrame, children: childIds = [] } = byId.get(id)!
+    const { callFrame: told, children: childIds = [] } = byId.get(id)!
+    const callFrame = { ...told, url: told.url || (urls.get(told.scriptId) ?? '') }
     const { functionName, url, lineNumber } = callFrame
     const isNative = lineNumber < 0
     const isAgent = url === AGENT_URL

@@ -23,9 +23,10 @@ export function hookRenderer(renderer: Foreign, names: EngineNames): HookedRende
   if (!renderer || known.has(renderer)) return known.get(renderer)
 
   const materialNames = new WeakMap<object, string>()
+  const given = new NameCache()
   function describe(material: Foreign, object: Foreign): void {
     const formerName = material.name || material.type
-    const name = materialNames.get(material) ?? materialName(material)
+    const name = materialNames.get(material) ?? given.of(material)
     // The node renderer draws every shadow with one material of this name.
     const isShadow = material.isShadowPassMaterial || material.isShadowNodeMaterial
     if (name && !isShadow) return names.set(name, object, formerName)
@@ -52,6 +53,18 @@ export function hookRenderer(renderer: Foreign, names: EngineNames): HookedRende
   nameThreeResources(renderer, names, () => hooked.passes.root())
   known.set(renderer, hooked)
   return hooked
+}
+
+/** Draws come sorted by material, and testing each one's name would cost more than the rest of its hook. */
+class NameCache {
+  #written: unknown
+  #name: string | undefined
+
+  of(material: Foreign): string | undefined {
+    if (material.name !== this.#written) this.#name = materialName(material)
+    this.#written = material.name
+    return this.#name
+  }
 }
 
 /** A BundleGroup is drawn once, perhaps before we came, and replayed from then on. */
