@@ -1,3 +1,4 @@
+import { functionNameFrom } from '../../lib/capture/code/function-names.js'
 import fc from 'fast-check'
 import { functionNameAt } from '../../lib/capture/code/function-names.js'
 import { isMinified, scanText } from '../../lib/capture/code/script-text.js'
@@ -69,4 +70,17 @@ test('any text can be scanned, and keeps its offsets', () => {
 test('a long line of data does not make a script minified', () => {
   expect(isMinified(`const mesh = [${'1.5, '.repeat(5000)}]\ndraw(mesh)\n`)).toBe(false)
   expect(isMinified('function a(b){return b+1}var c=a(2);'.repeat(20))).toBe(true)
+})
+
+test.each([
+  ['function |plan(a, { b } = f()) {}', 'plan'],
+  ['function plan|(a: number): Route[] {}', 'plan'],
+  ['const plan = |async (a) => a', 'plan'],
+  ['const plan = |a => a', 'plan'],
+  ['class World {\n  |rebuild(\n    a,\n  ) {} }', 'World.rebuild'],
+  ['loop(|() => {})', null],
+  ['|import a from b\nconst add = () => {}', null],
+  ['|start()\nfunction add() {}', null],
+])('the function whose head is at the bar in %j is %s', (text, name) => {
+  expect(functionNameFrom(text.replace('|', ''), text.indexOf('|'))).toBe(name)
 })

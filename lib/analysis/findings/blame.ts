@@ -101,7 +101,8 @@ function extrasOf({ charges, root }: ChargedFrame, usual: Usual, backlogNs: numb
   for (const extra of all.filter(({ charge }) => isWait(charge))) {
     // A call that is in every frame is not what made this one slow, if the GPU had more to do.
     const isSteady = usual.chargesNs.has(extra.charge.key)
-    const behindNs = backlogNs + gpuExtra('compile') + (isSteady ? gpuExtra('gpu-spike') : 0)
+    const ownFrameNs = gpuExtra('compile') + (isSteady ? gpuExtra('gpu-spike') : 0)
+    const behindNs = backlogNs + (extra.charge.kind === 'script' ? 0 : ownFrameNs)
     const deductedNs = Math.min(behindNs, Math.max(extra.extraNs, 0))
     extra.extraNs -= deductedNs
     extra.charge = { ...extra.charge, ns: extra.charge.ns - deductedNs }

@@ -34,16 +34,18 @@ export function functionNameAt(code: string, offset: number, startOffset: number
 
 /** The same for the function whose head is at `offset`, at or ahead of its parameters. */
 export function functionNameFrom(code: string, offset: number): string | null {
-  let depth = 0
-  const marks = /[()]|=>|\{/g
-  marks.lastIndex = offset
-  for (let mark = marks.exec(code); mark; mark = marks.exec(code)) {
-    if (mark[0] === '(') depth++
-    else if (mark[0] === ')') depth = Math.max(depth - 1, 0)
-    else if (depth === 0)
-      return nameByHead(code, mark[0] === '{' ? mark.index : marks.lastIndex) ?? null
+  const lead = /[^;(){}\n]*?(\(|=>)/y
+  lead.lastIndex = offset
+  const mark = lead.exec(code)?.[1]
+  if (mark !== '(') return mark ? (nameByHead(code, lead.lastIndex) ?? null) : null
+  let at = lead.lastIndex
+  for (let depth = 1; depth > 0 && at < code.length; at++) {
+    depth += Number(code[at] === '(') - Number(code[at] === ')')
   }
-  return null
+  // A bundler's wrapper is mapped to the top of a file, where there is no function.
+  const tail = /\s*(?::[^;=(){}]+)?(=>|(?=\{))/y
+  tail.lastIndex = at
+  return tail.test(code) ? (nameByHead(code, tail.lastIndex) ?? null) : null
 }
 
 /** Of the function whose body begins at `body`. Undefined if that is some other block. */
