@@ -2,13 +2,11 @@
 
 import type { GL } from '../timers/gl-context.js'
 
+const TEXTURE_2D = 0x0de1
+const TEXTURE_BINDING_2D = 0x8069
 const TEXTURE_BINDING_CUBE_MAP = 0x8514
 const CUBE_MAP_AND_FACES = [0x8513, 0x8515, 0x8516, 0x8517, 0x8518, 0x8519, 0x851a]
 /** By target, the parameter that gives what is bound to it. */
-const BINDINGS_2D = new Map([
-  [0x0de1, 0x8069], // TEXTURE_2D
-  ...CUBE_MAP_AND_FACES.map((target) => [target, TEXTURE_BINDING_CUBE_MAP] as const),
-])
 const BINDINGS_3D = new Map([
   [0x806f, 0x806a], // TEXTURE_3D
   [0x8c1a, 0x8c1d], // TEXTURE_2D_ARRAY
@@ -26,11 +24,16 @@ const BUFFER_BINDINGS = new Map([
 
 /** Null too for a target that the call can't take, so that we add no error to the page's. */
 export function boundTexture(gl: GL, target: number, is3D: boolean): WebGLTexture | null {
-  const binding = (is3D ? BINDINGS_3D : BINDINGS_2D).get(target)
+  const binding = is3D ? BINDINGS_3D.get(target) : binding2D(target)
   return binding ? gl.getParameter(binding) : null
 }
 
 export function boundBuffer(gl: GL, target: number): WebGLBuffer | null {
   const binding = BUFFER_BINDINGS.get(target)
   return binding ? gl.getParameter(binding) : null
+}
+
+function binding2D(target: number): number | undefined {
+  if (target === TEXTURE_2D) return TEXTURE_BINDING_2D
+  return CUBE_MAP_AND_FACES.includes(target) ? TEXTURE_BINDING_CUBE_MAP : undefined
 }

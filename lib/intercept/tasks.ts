@@ -19,7 +19,7 @@ let isCountingDown = false
 let lastEndMs = 0
 /** The latest to the window or worker itself. Its data may be large, or hold a canvas. */
 let lastMessage: { event: WeakRef<Event>; startMs: number } | undefined
-const settled = Promise.resolve()
+const settled = /* @__PURE__ */ Promise.resolve()
 
 export function beginTask(source: FrameSource, startMs: number = performance.now()): Turn {
   endTask()

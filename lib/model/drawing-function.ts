@@ -3,8 +3,8 @@
 import type { CodeFrame } from './stack.js'
 
 /** A name made only of these could draw anything. */
-const PLAIN_WORDS = new Set(
-  (
+const PLAIN_WORDS = /* @__PURE__ */ new Set(
+  /* @__PURE__ */ (
     'a all and animate animation anonymous app apply array arrays batch begin bind blit body buffer ' +
     'buffers call callback command commit compile compute context core dispatch do draw drawer each ' +
     'element elements encode end engine execute flush fn for frame frames full fullscreen function geometry ' +

@@ -65,7 +65,7 @@ describe.each([false, true])('with a timer that counts idle time: %s', (countsId
     expect(rowOf(report, 'frame > compiles').cpuMs.max).toBe(80)
     expect(report.bound).toBe('display')
     expect(formatReport(report)).toMatch(
-      /^1 of 20 frames was slow; it took \d+ ms.*\n +380 ms  compiling "boss" \(frame 10\), 300 ms of it in its first draw$/m,
+      /^1 of 20 frames was slow; it took \d+ ms.*\n +380 ms {2}compiling "boss" \(frame 10\), 300 ms of it in its first draw$/m,
     )
   })
 
@@ -75,7 +75,7 @@ describe.each([false, true])('with a timer that counts idle time: %s', (countsId
     expect(report.slowFrames.worst).toMatchObject([
       { number: 10, unexplainedMs: expect.closeTo(200, -1) },
     ])
-    expect(formatReport(report)).toMatch(/^ +\d+ ms  unexplained \(frame 10\)$/m)
+    expect(formatReport(report)).toMatch(/^ +\d+ ms {2}unexplained \(frame 10\)$/m)
   })
 
   test('a blocking call has a row of its own', async () => {

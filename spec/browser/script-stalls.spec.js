@@ -15,7 +15,7 @@ describe('record', () => {
 
   test('names a function that runs between frames, and saves the samples as a third profile', async () => {
     const { stdout } = await folder.record(folder.page(GAME), '--frames', '25', '--runs', '2')
-    expect(stdout).toMatch(/ms  script in loadChunk \(frame \d+.*\n +at page.html.js:1\n/)
+    expect(stdout).toMatch(/ms {2}script in loadChunk \(frame \d+.*\n +at page.html.js:1\n/)
     const { profiles, shared } = folder.readJson('out.json')
     expect(profiles.map(({ name, type }) => `${name} ${type}`).slice(0, 3)).toEqual([
       'GPU (run 1) evented',
@@ -60,7 +60,7 @@ describe('record', () => {
 
   test('with --no-sampling, leaves it unexplained', async () => {
     const { stdout } = await folder.record(folder.page(GAME), '--frames', '25', '--no-sampling')
-    expect(stdout).toMatch(/ms  unexplained \(frame/)
+    expect(stdout).toMatch(/ms {2}unexplained \(frame/)
     expect(folder.readJson('out.json').profiles).toHaveLength(2)
     expect(inScript(folder.reports()[0])).toEqual([])
   })

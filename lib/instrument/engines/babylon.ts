@@ -15,10 +15,18 @@ const HOOKS: { list: string; method: string; hook: Hook }[] = [
   { list: 'meshes', method: '_draw', hook: hookMeshes },
   { list: 'postProcesses', method: 'apply', hook: hookPostProcesses },
   { list: 'textures', method: 'render', hook: (owner, _, passes) => passes.hookTextures(owner) },
-  { list: 'particleSystems', method: 'render', hook: hookSelfDrawing('ParticleSystem') },
-  { list: 'spriteManagers', method: 'render', hook: hookSelfDrawing('SpriteManager') },
-  { list: 'layers', method: 'render', hook: hookSelfDrawing('Layer') },
-  { list: 'effectLayers', method: 'render', hook: hookSelfDrawing('EffectLayer') },
+  {
+    list: 'particleSystems',
+    method: 'render',
+    hook: /* @__PURE__ */ hookSelfDrawing('ParticleSystem'),
+  },
+  {
+    list: 'spriteManagers',
+    method: 'render',
+    hook: /* @__PURE__ */ hookSelfDrawing('SpriteManager'),
+  },
+  { list: 'layers', method: 'render', hook: /* @__PURE__ */ hookSelfDrawing('Layer') },
+  { list: 'effectLayers', method: 'render', hook: /* @__PURE__ */ hookSelfDrawing('EffectLayer') },
 ]
 
 const adapter: Adapter = (engine, names) => {

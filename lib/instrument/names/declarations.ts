@@ -1,9 +1,8 @@
 // What a shader declares, which an edit to its body leaves as it was.
 
 const COMMENTS = /\/\*[^]*?(?:\*\/|$)|\/\/.*/g
-const PRECISION = String.raw`(?:(?:lowp|mediump|highp)\s+)?`
-const UNIFORMS = new RegExp(String.raw`\buniform\s+${PRECISION}(\w+)\s*(\{|[\w\s,[\]]+)`, 'g')
-const INPUTS = new RegExp(String.raw`\b(?:attribute|varying|in)\s+${PRECISION}\w+\s+(\w+)\s*;`, 'g')
+const UNIFORMS = /\buniform\s+(?:(?:lowp|mediump|highp)\s+)?(\w+)\s*(\{|[\w\s,[\]]+)/g
+const INPUTS = /\b(?:attribute|varying|in)\s+(?:(?:lowp|mediump|highp)\s+)?\w+\s+(\w+)\s*;/g
 const DEFINES = /#define[ \t]+(\w+)/g
 /** Nearly every shader has some of these. */
 const COMMONPLACE =

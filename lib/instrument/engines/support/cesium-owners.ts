@@ -9,11 +9,11 @@ const MAX_INSTANCES_READ = 10_000
 const MAX_ITEMS_READ = 256
 const MAX_IDS_LISTED = 3
 const GRAPHICS =
-  'box corridor cylinder ellipse ellipsoid plane polygon polyline polylineVolume rectangle wall model billboard point label path'.split(
+  /* @__PURE__ */ 'box corridor cylinder ellipse ellipsoid plane polygon polyline polylineVolume rectangle wall model billboard point label path'.split(
     ' ',
   )
 /** The field of each collection that lists its items. */
-const COLLECTIONS = Object.entries({
+const COLLECTIONS = /* @__PURE__ */ Object.entries({
   _billboards: 'BillboardCollection',
   _pointPrimitives: 'PointPrimitiveCollection',
   _polylines: 'PolylineCollection',

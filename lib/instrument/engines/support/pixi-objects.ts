@@ -25,7 +25,7 @@ const KINDS_BY_PIPE: Record<string, string> = {
 }
 
 /** Version 7 has no such ids, so each kind is known by a field. Subclasses come first. */
-const KINDS_BY_FIELD = Object.entries({
+const KINDS_BY_FIELD = /* @__PURE__ */ Object.entries({
   tileTransform: 'TilingSprite',
   _text: 'Text',
   _batchSize: 'ParticleContainer',
