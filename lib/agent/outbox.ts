@@ -3,6 +3,7 @@
 import type { Logs } from '../instrument/stalls/stall-writer.js'
 import type { Block } from '../model/block.js'
 import { MAX_SCOPES } from '../model/history.js'
+import { MemoryTally } from '../model/memory-tally.js'
 import type { SceneEntry } from '../model/scene-log.js'
 import type { FrameEntry } from '../model/stall-log.js'
 import { median } from '../model/statistics.js'
@@ -22,6 +23,7 @@ export class Outbox implements Logs {
   readonly status: ContextStatus
   /** What has yet to be sent of it. */
   readonly sceneLog: SceneEntry[] = []
+  readonly memory = new MemoryTally()
   /** Oldest first. */
   readonly #batches: UnitBatchWriter[] = []
   readonly #checkFrames: CheckFrame[] = []
@@ -123,6 +125,7 @@ export class Outbox implements Logs {
     if (this.sceneLog.length > 0) update.sceneEntries = this.sceneLog.splice(0, ENTRIES_PER_UPDATE)
     if (this.#earlyFrameEnds.length > 0) update.earlyFrameEnds = this.#earlyFrameEnds.splice(0)
     if (!this.#session) return update
+    update.memory = this.memory.take()
     const facts = this.#session.facts.read()
     facts.warmupFrames = this.#warmupFrames
     const account = { facts, faults: [...this.#session.omissions.faults], early: this.#early }

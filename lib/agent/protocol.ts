@@ -3,6 +3,7 @@
 import type { Detail } from '../instrument/work.js'
 import type { Caller } from '../model/stack.js'
 import type { Fault } from '../model/faults.js'
+import type { MemoryLog } from '../model/memory-tally.js'
 import type { RecordingFacts, WholeFrame } from '../model/recording.js'
 import type { SceneEntry } from '../model/scene-log.js'
 import type { FrameEntry } from '../model/stall-log.js'
@@ -118,6 +119,8 @@ export interface ContextUpdate {
   units?: UnitBatch
   checkFrames?: CheckFrame[]
   frameEntries?: FrameEntry[]
+  /** Its steps follow those of the last. */
+  memory?: MemoryLog
   /** The next part of its scene's log. */
   sceneEntries?: SceneEntry[]
 }

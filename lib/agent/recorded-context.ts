@@ -129,6 +129,7 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
       DistortionCheck.isPossible(status.recordedFrames)
     ) {
       status.state = 'stopping'
+      this.logs.memory.stopRecording()
       this.#check = new DistortionCheck(this.recorder, status.recordedFrames)
     }
     if (!wantsCheck || (this.#check?.isOver(status.intervalMs ?? 0) ?? true)) this.#stop()

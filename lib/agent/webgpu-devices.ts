@@ -19,7 +19,7 @@ export function watchWebGPU(contexts: ContextList): Undo {
   const instruments = new GpuInstruments()
   const waits = gpuWaitCalls()
   const strangers = new CallObserver({
-    createCommandEncoder: { before: (_, _args, _name, device) => meet(device as GPUDevice) },
+    createCommandEncoder: { before: (_, _args, _name, device) => meet(device as GPUDevice, false) },
   })
   const adapters = new CallObserver({
     requestDevice: {
@@ -31,7 +31,7 @@ export function watchWebGPU(contexts: ContextList): Undo {
         }
         const { label, requiredLimits, defaultQueue } = descriptor ?? {}
         const ours = { ...descriptor, label, requiredLimits, defaultQueue, requiredFeatures }
-        return proceed(ours).then(meet)
+        return proceed(ours).then((device: GPUDevice) => meet(device, true))
       },
     },
   })
@@ -46,7 +46,7 @@ export function watchWebGPU(contexts: ContextList): Undo {
     instruments.prepare()
   }
 
-  function meet(device: GPUDevice): GPUDevice {
+  function meet(device: GPUDevice, isNew: boolean): GPUDevice {
     if (contexts.has(device)) return device
     noteUntouched(device)
     noteUntouched(device.queue)
@@ -58,6 +58,7 @@ export function watchWebGPU(contexts: ContextList): Undo {
         recorder,
         logs: recorded.logs,
         workObservers,
+        isNew,
       })
       const backend = new WebGPUBackend(device)
       undoWhenCollected(device, names.wraps)

@@ -1,5 +1,6 @@
 // The public shape of a report, in the library and in `report --json`.
 
+import type { ResourceKind } from '../model/memory.js'
 import type { Dropped, FrameSource, TimerKind } from '../model/recording.js'
 import type { CanvasSize, Target } from '../model/scene.js'
 import type { CodeLine, Stack } from '../model/stack.js'
@@ -19,6 +20,17 @@ export interface AverageTimes {
   cpuSelfMs: number | null
 }
 
+/** Means for a frame that holds the scope, the children's included. */
+export interface WorkCounts {
+  /** A multi-draw is one. Null with a WebGPU bundle that is older than the profiler. */
+  draws: number | null
+  /** Points, lines and triangles, of all instances. Null with an indirect draw. */
+  primitives: number | null
+  uploadBytes: number
+  /** Programs linked, or pipelines made. */
+  compiles: number
+}
+
 export interface ScopeReport {
   path: string[]
   /** The frames (or, outside frames, the outermost scopes) behind the statistics. */
@@ -29,6 +41,8 @@ export interface ScopeReport {
   calls: number | null
   /** Mean draw calls, the children's included. Null unless draws were counted. */
   draws: number | null
+  /** Null unless they were counted. */
+  counts: WorkCounts | null
   /** Its times in the average frame. Unlike medians, these add up to the parent's. */
   average: AverageTimes
   gpuMs: Times
@@ -87,15 +101,15 @@ export interface Pace {
 }
 
 export interface Finding {
-  kind: StallKind | 'gpu-spike'
+  kind: StallKind | 'gpu-spike' | 'leak' | 'unbatched'
   /** The material, resource, call or function. */
   subject: string
   message: string
   advice: string
-  when: 'slow frames' | 'every frame' | 'loading'
+  when: 'slow frames' | 'every frame' | 'loading' | 'growing'
   /** Its cost in the worst frame that has it; in the median one, if all have; in all, while loading. */
   ms: number | null
-  /** What it uploads in that time. */
+  /** What it uploads in that time, or what a leak grew by. */
   bytes: number | null
   /** Those that have it, worst first, at most 20. Empty for loading, and for all frames alike. */
   frames: number[]
@@ -108,6 +122,26 @@ export interface SlowFrames {
   usualMs: number
   /** The slowest, worst first, at most 20. `unexplainedMs` is the part of `ms - usualMs` that no cause was found for. */
   worst: { number: number; ms: number; unexplainedMs: number }[]
+}
+
+/** What the page asked for. Drivers add to it. */
+export interface MemoryReport {
+  /** Live at the end. */
+  bytes: number
+  /** Since the profiler attached. */
+  peakBytes: number
+  /** Whatever was made before the profiler attached is missing. */
+  isPartial: boolean
+  /** Groups of alike ones, live at the end, largest first. `bytes` is a group's total. */
+  resources: {
+    kind: Exclude<ResourceKind, 'program'>
+    name: string
+    count: number
+    bytes: number
+    stack: Stack
+  }[]
+  /** The same, as the context was first lost. */
+  atContextLoss: Pick<MemoryReport, 'bytes' | 'resources'> | null
 }
 
 export interface Report {
@@ -162,8 +196,9 @@ export interface Report {
   slowFrames: SlowFrames | null
   /** From the navigation until the first frame was done. Only `record --load` measures it. */
   load: { firstFrameMs: number; unexplainedMs: number } | null
-  /** Dearest first. */
+  /** Dearest first, and then the leaks. */
   findings: Finding[]
+  memory: MemoryReport | null
   notes: string[]
   /** Parents before children, in the order of execution. */
   scopes: ScopeReport[]

@@ -1,6 +1,13 @@
 // Makes the report of a recording: statistics for each path, and what limits the frame rate.
 
-import { DRAWS, type Counter, type Counts } from '../model/counters.js'
+import {
+  COMPILE_COUNT,
+  DRAWS,
+  PRIMITIVES,
+  UPLOAD_BYTES,
+  type Counter,
+  type Counts,
+} from '../model/counters.js'
 import type { Job } from '../model/job.js'
 import { NS_PER_MS, rootRows, type Recording, type RecordingFacts } from '../model/recording.js'
 import { placeTree, type PlaceTree } from '../model/scene.js'
@@ -104,6 +111,7 @@ export function* buildReport(
     slowFrames: null,
     load: null,
     findings: [],
+    memory: null,
     notes: [
       ...notes,
       ...(tree.isTruncated
@@ -135,7 +143,7 @@ function reportScope(
   const shareOf = (valuesNs: number[]) =>
     outlierOnly || !wholeNs ? null : sum(valuesNs.slice(from)) / wholeNs
   const meanCount = (counter: Counter) =>
-    counts.columns[counter] && !Number.isNaN(node.counts[counter])
+    (counts.columns[counter] || facts.hasCounts) && !Number.isNaN(node.counts[counter])
       ? node.counts[counter] / samples
       : null
   const runs = root.gpuNs.length - root.outliers
@@ -150,6 +158,14 @@ function reportScope(
     presence: outlierOnly ? 0 : Math.min(samples / runs, 1),
     calls: node.calls / samples,
     draws: meanCount(DRAWS),
+    counts: facts.hasCounts
+      ? {
+          draws: meanCount(DRAWS),
+          primitives: meanCount(PRIMITIVES),
+          uploadBytes: meanCount(UPLOAD_BYTES)!,
+          compiles: meanCount(COMPILE_COUNT)!,
+        }
+      : null,
     average: {
       gpuMs: average(node.gpuNs),
       gpuSelfMs: average(node.gpuSelfNs),

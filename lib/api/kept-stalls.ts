@@ -1,4 +1,4 @@
-// Keeps the stalls that the instruments note down, for a profiler's own reports, files and overlay.
+// Keeps the stalls and the memory that the instruments note down, for a profiler's own reports, files and overlay.
 
 import { explain } from '../analysis/findings/explain.js'
 import type { Report } from '../analysis/report-types.js'
@@ -6,6 +6,8 @@ import type { Logs } from '../instrument/stalls/stall-writer.js'
 import { longScripts, type LongScript } from '../intercept/long-scripts.js'
 import { fileName } from '../model/code-files.js'
 import type { Job } from '../model/job.js'
+import { withMemory } from '../model/memory-log.js'
+import { MemoryTally } from '../model/memory-tally.js'
 import type { Recording } from '../model/recording.js'
 import type { SceneEntry } from '../model/scene-log.js'
 import { UNMAPPED_CODE } from '../model/stack.js'
@@ -14,7 +16,7 @@ import type { Cause } from '../model/stalls.js'
 import { sum } from '../model/statistics.js'
 import type { Recorder } from '../recorder/recorder.js'
 import type { Session } from '../recorder/session.js'
-import type { StallOutputs } from './outputs.js'
+import type { InstrumentLog, StallOutputs } from './outputs.js'
 
 /** A frame that has aged out may be kept for being slow, so the longest of those keep their stalls. */
 const OLD_FRAMES_PER_SLOWEST = 8
@@ -25,6 +27,7 @@ const LEAST_SCRIPT_MS = 10
 export class KeptStalls implements Logs, StallOutputs {
   /** Those that gave names. */
   engines: string[] | undefined
+  readonly memory = new MemoryTally()
   readonly #recorder: Recorder
   readonly #entries = new WeakMap<Session, { recent: FrameEntry[]; old: FrameEntry[] }>()
 
@@ -47,17 +50,18 @@ export class KeptStalls implements Logs, StallOutputs {
       .slice(0, settings.keepSlowest * OLD_FRAMES_PER_SLOWEST)
   }
 
-  logOf(session: Session): StallLog {
+  logOf(session: Session): InstrumentLog {
     const { recent = [], old = [] } = this.#entries.get(session) ?? {}
     const causes = new Causes(this.sceneLog, UNMAPPED_CODE)
     const entries = [...old, ...recent].sort((a, b) => a.frame - b.frame)
     for (const script of longScripts()) addScript(script, { entries, causes })
-    return { entries, causes }
+    return { entries, causes, memory: this.memory.read() }
   }
 
-  addTo(recording: Recording, log: StallLog): Recording {
-    if (log.entries.length === 0) return recording
-    return withStalls({ ...recording, facts: { ...recording.facts!, engines: this.engines } }, log)
+  addTo(recording: Recording, log: InstrumentLog): Recording {
+    const counted = withMemory(recording, log.memory, this.sceneLog, UNMAPPED_CODE)
+    if (log.entries.length === 0) return counted
+    return withStalls({ ...counted, facts: { ...counted.facts!, engines: this.engines } }, log)
   }
 
   explain(report: Report, recording: Recording): Job<Report> {

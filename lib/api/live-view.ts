@@ -18,7 +18,7 @@ import type { Snapshot } from '../recorder/snapshot.js'
 import { clockStepNs } from '../timers/clock-step.js'
 import { download } from './download.js'
 import { internalsOf } from './internals.js'
-import { assembleRecording, type Outputs } from './outputs.js'
+import { assembleRecording, type InstrumentLog, type Outputs } from './outputs.js'
 import type { Profiler } from './profiler.js'
 import { runInSlices } from './run-in-slices.js'
 
@@ -61,6 +61,8 @@ export interface LiveView extends Pick<
   cpuResolutionMs: number
   /** Only in a view that is held, of a profiler that watches stalls. */
   stallLog: StallLog | undefined
+  /** Live now. Undefined unless the profiler watches it. */
+  memory?: { bytes: number; isPartial: boolean }
   download(): Promise<void>
 }
 
@@ -121,6 +123,7 @@ export function readLiveView(profiler: Profiler, count?: number): LiveView | nul
     resolutionMs: (timer.facts.resolutionNs ?? 0) / NS_PER_MS,
     cpuResolutionMs: (clockStepNs() ?? 0) / NS_PER_MS,
     stallLog,
+    memory: outputs.stalls?.memory,
     async download() {
       const snapshot = await (held ?? session.snapshot())
       await runInSlices(save(snapshot, stallLog ?? outputs.stalls?.logOf(session), outputs))
@@ -153,6 +156,6 @@ function recentFrames({ blocks }: History, count: number): UnitRef[] {
   return frames
 }
 
-function* save(snapshot: Snapshot, log: StallLog | undefined, outputs: Outputs): Job<void> {
+function* save(snapshot: Snapshot, log: InstrumentLog | undefined, outputs: Outputs): Job<void> {
   yield* download(yield* writeSpeedscope([yield* assembleRecording(outputs, snapshot, log)]))
 }

@@ -1,5 +1,6 @@
 import type { Report } from '../analysis/report-types.js'
 import type { Job } from '../model/job.js'
+import type { MemoryLog, MemoryTally } from '../model/memory-tally.js'
 import type { Recording } from '../model/recording.js'
 import type { StallLog } from '../model/stall-log.js'
 import type { Session } from '../recorder/session.js'
@@ -18,10 +19,14 @@ export interface Outputs {
 }
 
 /** @internal */
+export type InstrumentLog = StallLog & { memory: MemoryLog }
+
+/** @internal */
 export interface StallOutputs {
+  readonly memory: MemoryTally
   /** A copy, as of now. */
-  logOf(session: Session): StallLog
-  addTo(recording: Recording, log: StallLog): Recording
+  logOf(session: Session): InstrumentLog
+  addTo(recording: Recording, log: InstrumentLog): Recording
   explain(report: Report, recording: Recording): Job<Report>
 }
 
@@ -29,7 +34,7 @@ export interface StallOutputs {
 export function* assembleRecording(
   { assemble, stalls }: Outputs,
   snapshot: Snapshot,
-  log: StallLog | undefined,
+  log: InstrumentLog | undefined,
 ): Job<Recording> {
   const recording = yield* assemble(snapshot)
   return log ? stalls!.addTo(recording, log) : recording

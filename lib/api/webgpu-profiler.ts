@@ -34,7 +34,7 @@ export class WebGPUProfiler extends Profiler {
     const { recorder, outputs } = internalsOf(this, 'WebGPUProfiler')
     const instruments = new GpuInstruments()
     const logs = (outputs.stalls = new KeptStalls(recorder, keepScene(recorder)))
-    instrumentDevice(instruments, device, { recorder, logs, workObservers: [] })
+    instrumentDevice(instruments, device, { recorder, logs, workObservers: [], isNew: false })
     for (const wrappers of [instruments, { undo: watchLongScripts() }]) {
       undoWhenCollected(device, wrappers)
       recorder.observe({ afterDispose: () => wrappers.undo() })

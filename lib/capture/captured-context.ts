@@ -5,6 +5,8 @@ import type { CheckFrame, ContextStatus, ContextUpdate, Plan } from '../agent/pr
 import type { ScriptProfile } from '../formats/speedscope/script-track.js'
 import { History, type KeptUnits } from '../model/history.js'
 import { runToEnd } from '../model/job.js'
+import { withMemory } from '../model/memory-log.js'
+import { appendStep, type MemoryLog } from '../model/memory-tally.js'
 import type { Recording, WholeFrame } from '../model/recording.js'
 import { callersIn, type SceneEntry } from '../model/scene-log.js'
 import { UNMAPPED_CODE } from '../model/stack.js'
@@ -43,6 +45,7 @@ export class CapturedContext implements Progress {
   readonly #earlyFrameEnds: number[] = []
   #wasCut = false
   readonly #sceneLog: SceneEntry[] = []
+  #memory: MemoryLog = { isPartial: false, steps: [] }
   #code = UNMAPPED_CODE
 
   constructor(
@@ -64,6 +67,7 @@ export class CapturedContext implements Progress {
       frameEntries,
       sceneEntries,
       earlyFrameEnds,
+      memory,
     }: ContextUpdate,
     round: number,
   ): void {
@@ -75,6 +79,8 @@ export class CapturedContext implements Progress {
     this.#account = account ?? this.#account
     this.#checkFrames.push(...(checkFrames ?? []))
     this.stalls.receive(frameEntries ?? [])
+    for (const step of memory?.steps ?? []) appendStep(this.#memory.steps, step)
+    this.#memory = { ...this.#memory, ...memory, steps: this.#memory.steps }
     if (units && !readUnitBatch(units, this.#history)) this.#wasCut = true
   }
 
@@ -123,7 +129,8 @@ export class CapturedContext implements Progress {
     }
     const timed = runToEnd(assembleWithPasses(snapshot))
     const explained = this.stalls.addTo(timed, this.#sceneLog, this.#code, isFromLoad)
-    return withScene(explained, this.#sceneLog, this.#code)
+    const counted = withMemory(explained, this.#memory, this.#sceneLog, this.#code)
+    return withScene(counted, this.#sceneLog, this.#code)
   }
 
   /** The sampled JavaScript of what `toRecording` gave. */

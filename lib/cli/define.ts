@@ -19,3 +19,8 @@ export function wholeNumberFrom(least: number): (text: string) => number {
     throw new InvalidArgumentError(`It must be a whole number from ${least} up.`)
   }
 }
+
+/** NaN unless the text is a plain number, with or without its unit. */
+export function amount(text: string, unit: string): number {
+  return Number(new RegExp(`^\\s*(\\d+\\.?\\d*|\\.\\d+)\\s*(${unit})?$`).exec(text)?.[1])
+}

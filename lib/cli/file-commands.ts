@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander'
-import type { Budget } from '../analysis/diff/types.js'
-import { examples, lazily, wholeNumberFrom } from './define.js'
+import { addBudget, checkList } from './budget-option.js'
+import { amount, examples, lazily, wholeNumberFrom } from './define.js'
 import { withDisplayOptions } from './display-options.js'
 
 const INPUTS = 'speedscope files, folders or globs; - for stdin'
@@ -87,7 +87,16 @@ export function defineFileCommands(program: Command): void {
     .argument('<head>', 'the runs after it')
     .option('--threshold <percent>', 'the smallest slowdown that fails', amountOf('%'), 10)
     .option('--floor <ms>', 'ignore changes smaller than this', amountOf('ms'), 0.1)
-    .option('--budget <path=ms>', 'fail if a scope of head takes longer; repeatable', addBudget)
+    .addOption(
+      new Option('--fail-on <checks>', 'what fails if it goes up: gpu, counts, memory')
+        .argParser(checkList)
+        .default(['gpu'], 'gpu'),
+    )
+    .option(
+      '--budget <path=ms>',
+      'fail if head is over it; also path:count=N and memory=64MB; repeatable',
+      addBudget,
+    )
     .option('--force', 'compare even different renderers or timers, or an unreliable timer')
     .option('--json', 'print the comparison as JSON')
     .addOption(new Option('--markdown', 'print it for a pull request').conflicts('json'))
@@ -96,14 +105,10 @@ export function defineFileCommands(program: Command): void {
       examples(
         'diff base.speedscope.json head.speedscope.json',
         "diff base/ head/ --threshold 5 --budget 'frame>shadows=2.5' --markdown",
+        "diff base.json head.json --fail-on counts,memory --budget 'frame:draws=200'",
       ),
     )
     .action(lazily(() => import('./commands/diff.js')))
-}
-
-/** NaN unless the text is a plain number, with or without its unit. */
-function amount(text: string, unit: string): number {
-  return Number(new RegExp(`^\\s*(\\d+\\.?\\d*|\\.\\d+)\\s*(${unit})?$`).exec(text)?.[1])
 }
 
 function amountOf(unit: string): (text: string) => number {
@@ -111,16 +116,6 @@ function amountOf(unit: string): (text: string) => number {
     if (amount(text, unit) < Infinity) return amount(text, unit)
     throw new InvalidArgumentError(`It must be a number from 0 up, in ${unit}.`)
   }
-}
-
-function addBudget(text: string, earlier: Budget[] = []): Budget[] {
-  // A name may hold an = too.
-  const cut = text.lastIndexOf('=')
-  const limitMs = amount(text.slice(cut + 1), 'ms')
-  if (cut > 0 && limitMs < Infinity) return [...earlier, { path: text.slice(0, cut), limitMs }]
-  throw new InvalidArgumentError(
-    "It must be a path and milliseconds, in quotes for the shell: 'frame>shadows=2.5'.",
-  )
 }
 
 function frameRange(text: string): [number, number] {

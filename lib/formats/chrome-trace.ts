@@ -5,6 +5,7 @@ import type { Job } from '../model/job.js'
 import { rootRows, tracksOf, type Recording, type Track } from '../model/recording.js'
 import { stallTitle } from '../model/stalls.js'
 import { JsonItems } from './json-pieces.js'
+import { writeCounters } from './trace-counters.js'
 
 /** Perfetto replaces a thread id of 0. */
 const THREAD_ID = { cpu: 1, gpu: 2, stalls: 1000 }
@@ -29,6 +30,11 @@ export function* writeChromeTrace(
     }
     yield* writeTimelines(recording, add, () => ++arrows)
     if (recording.facts?.causes) yield* writeStalls(recording, add)
+    if (recording.facts?.hasCounts) {
+      yield* writeCounters(recording, (track, atNs, value) =>
+        add('C', track, THREAD_ID.cpu, { ts: atNs / NS_PER_US, args: { value } }),
+      )
+    }
     if (writeMore) yield* writeMore(recording, add)
   }
   events.flush()

@@ -1,7 +1,8 @@
-// The part of a report that says which frames were slow, and why.
+// The part of a report that says which frames were slow and why, and what leaks.
 
 import { formatNs } from '../analysis/findings/rules/rule.js'
 import type { Finding, Report } from '../analysis/report-types.js'
+import { formatBytes } from '../model/bytes.js'
 import { NS_PER_MS } from '../model/recording.js'
 import { formatCodeLine } from './scene-text.js'
 import { printable, shortened } from './terminal-text.js'
@@ -14,6 +15,8 @@ const AMOUNT_CELLS = 8
 
 interface Item {
   ms: number
+  /** In place of its time. */
+  amount?: string
   paragraphs: string[]
 }
 
@@ -47,6 +50,7 @@ export function findingsLines(
   }
   if (itemsOf('every frame').length > 0)
     sections.push(['The typical frame loses time to this.', itemsOf('every frame')])
+  if (itemsOf('growing').length > 0) sections.push(['This looks like a leak.', itemsOf('growing')])
 
   return sections.flatMap(([title, items], index) => {
     const shown = items.sort((a, b) => b.ms - a.ms).slice(0, all ? Infinity : MAX_SHOWN)
@@ -56,16 +60,23 @@ export function findingsLines(
       title,
       ...shown.flatMap((item) => itemLines(item, measure)),
       ...(more > 0
-        ? [`${' '.repeat(AMOUNT_CELLS)}  and ${more} more, of ${time(items[MAX_SHOWN].ms)} or less`]
+        ? [
+            `${' '.repeat(AMOUNT_CELLS)}  and ${more} more, of ${amountOf(items[MAX_SHOWN]) || 'that'} or less`,
+          ]
         : []),
     ]
   })
 }
 
-function itemOf({ ms, message, advice, stack }: Finding): Item {
+function itemOf({ ms, bytes, message, advice, stack }: Finding): Item {
   const [line, caller] = [...new Set(stack.map(formatCodeLine))]
   const place = line ? [`at ${line}${caller ? `, called from ${caller}` : ''}`] : []
-  return { ms: ms ?? 0, paragraphs: [shortened(message, MAX_MESSAGE_CHARACTERS), ...place, advice] }
+  const amount = ms !== null ? undefined : bytes ? `+${formatBytes(bytes)}` : ''
+  return {
+    ms: ms ?? 0,
+    amount,
+    paragraphs: [shortened(message, MAX_MESSAGE_CHARACTERS), ...place, advice],
+  }
 }
 
 function unexplained({ worst, usualMs }: NonNullable<Report['slowFrames']>): Item[] {
@@ -80,12 +91,16 @@ function unexplained({ worst, usualMs }: NonNullable<Report['slowFrames']>): Ite
   return [{ ms: first.unexplainedMs, paragraphs: [`unexplained (${where})`] }]
 }
 
-function itemLines({ ms, paragraphs }: Item, measure: MeasureText): string[] {
-  return paragraphs
+function amountOf({ ms, amount }: Item): string {
+  return amount ?? time(ms)
+}
+
+function itemLines(item: Item, measure: MeasureText): string[] {
+  return item.paragraphs
     .flatMap((text) =>
       wrapped(printable(text).split(' '), '', LINE_CELLS - AMOUNT_CELLS - 2, measure),
     )
-    .map((line, index) => `${(index === 0 ? time(ms) : '').padStart(AMOUNT_CELLS)}  ${line}`)
+    .map((line, index) => `${(index === 0 ? amountOf(item) : '').padStart(AMOUNT_CELLS)}  ${line}`)
 }
 
 function time(ms: number): string {

@@ -5,6 +5,8 @@ import { ESTIMATE, isEstimate } from '../model/pass-times.js'
 import { sum } from '../model/statistics.js'
 import { shortened } from './terminal-text.js'
 
+const SHOWN_COUNTS = ['draws', 'primitives', 'uploadBytes'] as const
+
 /** In the average frame. Outside frames, for a run of the outermost scope; in a `profile`, in all. */
 export interface Figures {
   gpuMs: number | null
@@ -12,6 +14,8 @@ export interface Figures {
   /** In a profile whose unit is not a time. */
   weight: number | null
   draws: number | null
+  primitives: number | null
+  uploadBytes: number | null
   share: number | null
   /** Over the whole recording, on the clock that ranks, and on the CPU's. Any two can be compared. */
   cost: number
@@ -45,8 +49,9 @@ export function entriesOf(report: Report): Entry[] {
   })
   const frameCost = entries.find(({ isInFrame }) => isInFrame)?.whole.cost
   for (const { isInFrame, isInSlowFramesOnly, whole, own, children } of entries) {
-    if (whole.draws !== null && children.length > 0) {
-      own.draws = Math.max(whole.draws - sum(children.map((child) => child.whole.draws ?? 0)), 0)
+    for (const count of children.length > 0 ? SHOWN_COUNTS : []) {
+      const inChildren = sum(children.map((child) => child.whole[count] ?? 0))
+      if (whole[count] !== null) own[count] = Math.max(whole[count] - inChildren, 0)
     }
     if (!isInFrame) continue
     for (const figures of [whole, own]) {
@@ -67,6 +72,8 @@ function entryOf(report: Report, scope: ScopeReport, root: ScopeReport, parent: 
     return times && (isInFrame && average ? average[field] : times.mean * perRun)
   }
   const costOf = (ms: number | null) => (ms ?? 0) * (isTotal ? 1 : root.samples)
+  const countOf = (count: number | null = null) =>
+    count === null || outlierOnly ? null : count * perRun
   const figures = (isOwn: boolean): Figures => {
     const gpuMs = msOf(isOwn ? 'gpuSelfMs' : 'gpuMs')
     const cpuMs = msOf(isOwn ? 'cpuSelfMs' : 'cpuMs')
@@ -75,7 +82,9 @@ function entryOf(report: Report, scope: ScopeReport, root: ScopeReport, parent: 
       gpuMs,
       cpuMs,
       weight: amount,
-      draws: scope.draws === null || outlierOnly ? null : scope.draws * perRun,
+      draws: countOf(scope.draws),
+      primitives: countOf(scope.counts?.primitives),
+      uploadBytes: countOf(scope.counts?.uploadBytes),
       share: isOwn ? scope.selfShare : scope.share,
       cost: amount ?? costOf(gpuMs ?? cpuMs),
       cpuCost: costOf(cpuMs),

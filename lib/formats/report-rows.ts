@@ -106,6 +106,8 @@ function foldedRow(indent: string, parts: Figures[], hidden: Entry[], folding: F
     cpuMs: total('cpuMs'),
     weight: total('weight'),
     draws: total('draws'),
+    primitives: total('primitives'),
+    uploadBytes: total('uploadBytes'),
     share: total('share'),
     leastMaxMs,
   }

@@ -1,6 +1,7 @@
 // The words above a report's table.
 
 import type { Report } from '../analysis/report-types.js'
+import { countWords, memoryWords } from './memory-text.js'
 import { formatMs } from './numbers.js'
 import { formatCanvas } from './scene-text.js'
 import { distortionLines, verdictLines } from './verdict-text.js'
@@ -15,6 +16,8 @@ export const TIMER_WORDS = {
 export function summaryLines(report: Report): string[] {
   const { timer, verdict, frameIntervalMs: interval } = report
   const hasFailedCheck = verdict === 'unreliable' && timer === 'query'
+  const frameCounts =
+    report.scopes.find(({ path }) => path.length === 1 && path[0] === 'frame')?.counts ?? null
   const entries: [label: string, text: string | null | false][] = [
     [
       'WARNING',
@@ -38,6 +41,8 @@ export function summaryLines(report: Report): string[] {
       'Interval',
       interval && `${formatMs(interval.median)} ms median, ${formatMs(interval.p95)} ms p95`,
     ],
+    ['Counts', frameCounts && `${countWords(frameCounts)} a frame`],
+    ['Memory', report.memory && memoryWords(report.memory)],
     ...labelled('Verdict', verdictLines(report)),
     ...labelled(report.undisturbed ? 'Rough' : 'Check', distortionLines(report)),
   ]

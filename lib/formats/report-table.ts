@@ -1,7 +1,8 @@
 // Lays out a report's rows in columns, within the width of a terminal where their names allow.
 
 import type { Report, Times } from '../analysis/report-types.js'
-import { formatCount, formatMs, formatPercent, formatPresence } from './numbers.js'
+import { formatBytes } from '../model/bytes.js'
+import { formatCount, formatMs, formatPercent, formatPresence, formatWhole } from './numbers.js'
 import type { Row } from './report-rows.js'
 import { printable, shortened } from './terminal-text.js'
 import { cellsOf, LINE_CELLS, textTable, type MeasureText } from './text-table.js'
@@ -11,6 +12,8 @@ const MAX_UNIT_CHARACTERS = 40
 /** These give way to long names, in this order. */
 const SPARE_TITLES = ['p95', '~latency']
 const MIN_NAME_CELLS = 30
+/** A count gets a column if some row has this much, from where it may be what is slow. */
+const NOTABLE_COUNTS = { primitives: 100_000, uploadBytes: 2 ** 20 }
 
 type Cell = string | null | undefined
 type Column = [title: string, cell: (row: Row) => Cell]
@@ -30,7 +33,7 @@ export function layOutTable(
   measure: MeasureText,
 ): Table {
   const labels = ['Scope', ...rows.map(({ label }) => printable(label))]
-  const everyColumn = columnsOf(report, rows, flat ? 'self ' : '')
+  const everyColumn = columnsOf(report, rows, flat ? 'self ' : '', all)
     .map(([title, cell]) => [title, ...rows.map((row) => cell(row) ?? '')])
     .filter((column) => column.some((cell, index) => index > 0 && cell))
   const roomBeside = (columns: string[][]) =>
@@ -77,7 +80,7 @@ export function formatAverage(ms: number, stepMs: number | null, presence: numbe
   return formatMs(ms, stepMs && ms / presence >= stepMs ? null : stepMs)
 }
 
-function columnsOf(report: Report, rows: Row[], self: string): Column[] {
+function columnsOf(report: Report, rows: Row[], self: string, all: boolean | undefined): Column[] {
   const { timer, resolutionMs, cpuResolutionMs } = report
   const ms = (times: Times | undefined, figure: 'median' | 'p95' | 'max', stepMs: number | null) =>
     times && formatMs(times[figure], stepMs)
@@ -94,9 +97,15 @@ function columnsOf(report: Report, rows: Row[], self: string): Column[] {
     (row) => row.lengthMs && length(row) !== ms(row.entry!.scope.gpuMs, 'median', resolutionMs),
   )
   const hasRepeatsWithoutFrames = report.frames === 0 && report.scopes.some((s) => s.samples > 1)
+  const notable = (count: keyof typeof NOTABLE_COUNTS, format: (value: number) => string) => {
+    const isShown = all || rows.some((row) => row[count]! >= NOTABLE_COUNTS[count])
+    return (row: Row) => (isShown && row[count]! >= 0.5 ? format(Math.round(row[count]!)) : null)
+  }
   return [
     ['calls', (row) => number(row.calls, formatCount)],
     ['draws', (row) => number(row.draws, formatCount)],
+    ['primitives', notable('primitives', formatWhole)],
+    ['uploaded', notable('uploadBytes', formatBytes)],
     [self + unitOf(report), (row) => number(row.weight, formatCount)],
     [`${self}${clockOf(report)} ms`, (row) => average(row, row.gpuMs, resolutionMs)],
     ['median', (row) => (hasRepeatsWithoutFrames ? spread(row, 'median') : null)],

@@ -3,6 +3,7 @@
 import type { Report } from '../analysis/report-types.js'
 import { isSoftwareRenderer } from '../model/renderer.js'
 import { findingsLines } from './findings-text.js'
+import { memoryLines } from './memory-text.js'
 import { formatMs } from './numbers.js'
 import { dearestLines } from './report-dearest.js'
 import { entriesOf, namesAlong, type Entry } from './report-entries.js'
@@ -52,6 +53,7 @@ export function reportLines(
     findingsLines(report, all, measure),
     dearestLines(report, entries, flat, measure),
     table.lines,
+    memoryLines(report, all),
     notes.map(printable),
   ]
     .filter((part) => part.length > 0)

@@ -4,6 +4,7 @@ import type { Times } from '../analysis/report-types.js'
 import type { MatchReport, ScopeDetails } from '../analysis/scope-details.js'
 import type { Shader } from '../model/scene.js'
 import type { CodeLine } from '../model/stack.js'
+import { countWords } from './memory-text.js'
 import { formatCount, formatMs, formatPercent, formatPresence, formatWhole } from './numbers.js'
 import { summaryLines } from './report-summary.js'
 import { clockOf, formatAverage, unitOf } from './report-table.js'
@@ -46,6 +47,7 @@ function factLines(report: MatchReport, scope: ScopeDetails, measure: MeasureTex
   const materials = (scope.materials ?? []).map((name) => printable(shortened(name)))
   const facts: [label: string, text: string | string[] | null | undefined | false][] = [
     ['Seen', presenceWords(report, scope)],
+    ['Counts', scope.counts && countWords(scope.counts)],
     [
       'Share',
       share !== null &&

@@ -74,12 +74,17 @@ export class EngineNames {
     this.#passNamers.unshift(namer)
   }
 
-  /** `namer` is asked, after a slow or large upload, about the texture or buffer that it filled. */
+  /** `namer` is asked, about each new texture or buffer, and after a slow or large upload. It must be quick. */
   nameResources(namer: ResourceNamer): void {
     this.#resourceNamers.push(namer)
   }
 
+  namesResources(): boolean {
+    return this.#resourceNamers.length > 0
+  }
+
   resourceName(resource: object, data: unknown): string | undefined {
+    if (!this.namesResources()) return undefined
     try {
       const name = this.#resourceNamers.map((namer) => namer(resource, data)).find(Boolean)
       return name && String(name)

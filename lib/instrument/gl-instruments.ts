@@ -8,10 +8,14 @@ import { undoWhenCollected, type Undo } from '../intercept/wraps.js'
 import type { Recorder } from '../recorder/recorder.js'
 import type { QueryPool } from '../timers/query-pool.js'
 import { AutoFrames } from './auto-frames.js'
+import { countCalls, GlCounts } from './counts/gl-counts.js'
 import { EngineNames, type Engine } from './engine-names.js'
 import { ENGINES } from './engines/index.js'
 import { GlScopes, scopeCalls } from './gl-scopes.js'
+import { GlMemory, memoryCalls } from './memory/gl-memory.js'
+import { Ledger } from './memory/ledger.js'
 import { GlNames } from './names/gl-names.js'
+import { labelOf } from './names/labels.js'
 import { PageQueries, PageQueryCalls } from './page-queries.js'
 import { blockingCalls, BlockingCalls } from './stalls/blocking-calls.js'
 import { compileCalls, GlCompiles } from './stalls/gl-compiles.js'
@@ -39,9 +43,18 @@ export class GlInstruments {
   readonly compileCalls = new CallObserver(compileCalls())
   readonly uploadCalls = new CallObserver(uploadCalls())
   readonly blockingCalls = new CallObserver(blockingCalls())
+  readonly countCalls = new CallObserver(countCalls())
+  readonly memoryCalls = new CallObserver(memoryCalls())
   readonly queryCalls = new PageQueryCalls()
   /** The earlier are told before a call first, and after it last. */
-  readonly #inOrder = [this.scopeCalls, this.compileCalls, this.uploadCalls, this.blockingCalls]
+  readonly #inOrder = [
+    this.scopeCalls,
+    this.countCalls,
+    this.memoryCalls,
+    this.compileCalls,
+    this.uploadCalls,
+    this.blockingCalls,
+  ]
   readonly #unwatchers = [watchTicks(), watchCanvasSizes()]
 
   /** For use before the page's scripts, which may save the methods that they find. */
@@ -91,6 +104,11 @@ export class InstrumentedContext {
       workObservers,
     )
     watched.observe(instruments.scopeCalls, scopes)
+    const counts = new GlCounts(watched, recorder)
+    const ledger = new Ledger(recorder, logs, this.#engine, labelOf, isNew)
+    const memory = new GlMemory(watched, ledger, this.#engine)
+    watched.observe(instruments.countCalls, counts)
+    watched.observe(instruments.memoryCalls, memory)
     watched.observe(instruments.compileCalls, compiles)
     watched.observe(instruments.uploadCalls, new GlUploads(pool.gl, stalls, this.#engine))
     watched.observe(instruments.blockingCalls, blocking)
@@ -104,6 +122,10 @@ export class InstrumentedContext {
       recorder.observe(blocking),
       recorder.observe(compiles),
       recorder.observe(stalls),
+      recorder.observe(counts),
+      recorder.observe(memory),
+      recorder.observe(ledger),
+      () => memory.detach(),
       recorder.observe(queries),
       onResize(pool.gl.canvas, new Resizes(stalls, scopes)),
       () => queries.detach(),

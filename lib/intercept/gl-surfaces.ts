@@ -33,6 +33,8 @@ export class Surface {
   definedAt = 0
   /** Set when it is bound as a texture, for whoever cleared this to find. */
   wasBound = false
+
+  constructor(readonly id: number) {}
 }
 
 /** By attachment point. */
@@ -43,6 +45,8 @@ export class GlSurfaces {
   /** Rises with each bind of a texture. */
   textureBinds = 0
   readFramebuffer: WebGLFramebuffer | null = null
+  #lastId = 0
+  #bindsHash = 0
   readonly #bindings: GlBindings
   readonly #gl: GL
   readonly #surfaces = new WeakMap<object, Surface>()
@@ -61,14 +65,23 @@ export class GlSurfaces {
   /** The record of a texture or renderbuffer, or one that stands for a framebuffer's unknown ones. */
   surfaceOf(object: object): Surface {
     let surface = this.#surfaces.get(object)
-    if (!surface) this.#surfaces.set(object, (surface = new Surface()))
+    if (!surface) this.#surfaces.set(object, (surface = new Surface(++this.#lastId)))
     return surface
   }
 
   bindTexture(texture: WebGLTexture): void {
     this.textureBinds++
-    const surface = this.#surfaces.get(texture)
-    if (surface) surface.wasBound = true
+    if (typeof texture !== 'object' || !texture) return
+    const surface = this.surfaceOf(texture)
+    surface.wasBound = true
+    this.#bindsHash = (Math.imul(this.#bindsHash, 8191) + surface.id) & 0x3fffffff
+  }
+
+  /** Stands for the textures that were bound since it was last taken. 0 if none was. */
+  takeBindsHash(): number {
+    const hash = this.#bindsHash
+    this.#bindsHash = 0
+    return hash
   }
 
   bindFramebuffer(target: number, framebuffer: WebGLFramebuffer | null): void {

@@ -2,7 +2,15 @@
 // the saved file and back by this table alone, so to count one more thing is to add a row to it.
 
 /** Each name is also the key under which a saved root holds the counts. */
-export const COUNTER_NAMES = ['draws', 'blockedNs'] as const
+export const COUNTER_NAMES = [
+  'draws',
+  'blockedNs',
+  'primitives',
+  'uploadBytes',
+  'compiles',
+  'unbatchedDraws',
+  'unbatchedNs',
+] as const
 
 export type CounterName = (typeof COUNTER_NAMES)[number]
 
@@ -12,6 +20,20 @@ export type Counter = number
 export const DRAWS: Counter = 0
 /** Time that the main thread spent in calls which wait for the GPU. */
 export const BLOCKED_NS: Counter = 1
+export const PRIMITIVES: Counter = 2
+export const UPLOAD_BYTES: Counter = 3
+/** Programs linked, or pipelines made. */
+export const COMPILE_COUNT: Counter = 4
+/** Small draws in long runs that share a program and textures, and the CPU time of those runs. */
+export const UNBATCHED_DRAWS: Counter = 5
+export const UNBATCHED_NS: Counter = 6
+
+/** From here on, a counter that a recording with `hasCounts` lacks is 0, so zeros need not be saved. */
+export const FIRST_SPARSE: Counter = PRIMITIVES
+
+/** Those that a report gives, and a budget can limit. */
+export const REPORTED_COUNTS = ['draws', 'primitives', 'uploadBytes', 'compiles'] as const
+export type CountName = (typeof REPORTED_COUNTS)[number]
 
 /** An amount that can't be known. Every sum that holds it is unknown too, and is saved as null. */
 export const UNKNOWN_COUNT = NaN

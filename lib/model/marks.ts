@@ -52,6 +52,11 @@ export class Marks {
   }
 
   /** Does nothing once the mark's unit has been built. */
+  countAt(mark: number, counter: Counter, amount: number): void {
+    if (mark > this.first) this.counts.column(counter)[mark & this.mask] += amount
+  }
+
+  /** Does nothing once the mark's unit has been built. */
   rename(mark: number, name: string): void {
     if (mark > this.first) this.name[mark & this.mask] = name
   }

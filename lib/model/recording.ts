@@ -1,5 +1,6 @@
 // What a recording is. Measuring makes one, and every report and file is made from one.
 
+import type { Memory } from './memory.js'
 import type { Scene } from './scene.js'
 import type { Spans } from './spans.js'
 import type { Cause, Stall } from './stalls.js'
@@ -102,6 +103,10 @@ export interface RecordingFacts {
   scene?: Scene
   /** Of the roots' stalls. Absent if those were not watched. Only the first track of a saved recording has it. */
   causes?: Record<string, Cause>
+  /** Draws, primitives, upload bytes and compiles were all counted. */
+  hasCounts?: true
+  /** Only the first track of a saved recording has it. */
+  memory?: Memory
   /** Those that gave names. */
   engines?: string[]
   /** Caveats in words, for the reader of a report. */

@@ -2,6 +2,7 @@
 // is plain data, so that it keeps nothing of the page alive.
 
 import type { MadeUp } from './made-up-names.js'
+import type { LoggedGroup } from './memory-tally.js'
 import type { CanvasSize, Place, Scene, Shader } from './scene.js'
 import type { LoggedCause } from './stall-log.js'
 import { toStack, type Caller, type CodeLookup } from './stack.js'
@@ -19,6 +20,7 @@ export type SceneEntry =
   | { place: LoggedPlace }
   | { madeUp: MadeUp }
   | { cause: LoggedCause }
+  | { group: LoggedGroup }
 
 export function callersIn(log: SceneEntry[]): Caller[] {
   return log.flatMap((entry) => (Object.values(entry)[0] as Partial<LoggedPlace>).callers ?? [])

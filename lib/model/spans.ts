@@ -1,4 +1,4 @@
-import { Counts } from './counters.js'
+import { Counts, type Counter } from './counters.js'
 import type { Track } from './recording.js'
 
 /**
@@ -26,6 +26,14 @@ export class Spans {
     this.cpuStartNs = new Float64Array(capacity)
     this.cpuEndNs = new Float64Array(capacity)
     this.counts = new Counts(capacity)
+  }
+
+  /** What was counted in the whole tree at `root`. */
+  countIn(root: number, counter: Counter): number {
+    const column = this.counts.columns[counter]
+    let total = 0
+    if (column) for (let row = root; row < root + this.size[root]; row++) total += column[row]
+    return total
   }
 
   gpuNs(row: number): number {

@@ -33,6 +33,9 @@ export function createPanel(playhead: Playhead, budgetMs: number, isCollapsed: b
   const gpuName = html('b')
   const gpuTime = html('b')
   const cpuTime = html('b')
+  const memory = html('small', {
+    title: 'What the page has asked for since the profiler attached. Drivers add to it.',
+  })
   const warning = html('p', { class: 'warning' })
 
   const toggle = button(() => act(() => (isCollapsed = !isCollapsed)), headline, rate)
@@ -57,7 +60,7 @@ export function createPanel(playhead: Playhead, budgetMs: number, isCollapsed: b
   const budget = html('small', {}, `budget ${+budgetMs.toPrecision(3)} ms`)
   const graphs = [
     createGraph('gpu', budgetMs, [gpuName, gpuTime, budget], pickBar),
-    createGraph('cpu', budgetMs, [html('b', {}, 'CPU'), cpuTime], pickBar),
+    createGraph('cpu', budgetMs, [html('b', {}, 'CPU'), cpuTime, memory], pickBar),
   ]
   const stalls = html('ul', { 'aria-label': 'Stalls' })
   const table = createScopeTable()
@@ -94,6 +97,7 @@ export function createPanel(playhead: Playhead, budgetMs: number, isCollapsed: b
     setText(gpuName, clock)
     setText(gpuTime, gpu)
     setText(cpuTime, cpu)
+    setText(memory, reading.memory)
     setText(pause, picked ? 'Resume' : 'Pause')
     setText(slowest, slowRank ? 'Next slowest' : 'Slowest')
     pause.disabled = slowest.disabled = save.disabled = graphed.length === 0

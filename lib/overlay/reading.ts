@@ -2,6 +2,7 @@ import { findLimit } from '../analysis/bottleneck.js'
 import { meanScopes, type LiveFrame, type LiveScope, type LiveView } from '../api/live-view.js'
 import { formatMs } from '../formats/numbers.js'
 import { verdictHeadline } from '../formats/verdict-text.js'
+import { formatBytes } from '../model/bytes.js'
 import type { StallLog } from '../model/stall-log.js'
 import { stallTitle } from '../model/stalls.js'
 import { mean } from '../model/statistics.js'
@@ -23,6 +24,8 @@ export interface Reading {
   clock: string
   gpu: string
   cpu: string
+  /** Live now. Empty unless the profiler watches it. */
+  memory: string
   /** The frame first. */
   scopes: LiveScope[]
   /** Of a picked frame and the gap before it, dearest first. */
@@ -87,6 +90,9 @@ export function read(view: LiveView | null, picked?: LiveFrame): Reading {
     clock: isSync ? 'Wall' : 'GPU',
     gpu: frame ? `${gpuText(frame.gpuMs)} ms` : UNKNOWN,
     cpu: frame ? `${cpuText(frame.cpuMs)} ms` : UNKNOWN,
+    memory: view?.memory
+      ? `memory ${view.memory.isPartial ? '≥ ' : ''}${formatBytes(view.memory.bytes)}`
+      : '',
     scopes,
     stalls: picked && view?.stallLog ? stallsOf(view.stallLog, picked.number) : [],
     gpuText,

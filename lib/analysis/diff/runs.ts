@@ -1,7 +1,9 @@
 // Boils a recording down to what `diff` compares: a few figures for each scope of each run.
 
 import { createHash } from 'node:crypto'
+import type { CountName } from '../../model/counters.js'
 import { runToEnd } from '../../model/job.js'
+import type { Memory } from '../../model/memory.js'
 import { unstack } from '../../model/pass-stack.js'
 import { isEstimate } from '../../model/pass-times.js'
 import { NS_PER_MS, rootRows, type Recording, type Root } from '../../model/recording.js'
@@ -10,6 +12,7 @@ import { mean, median } from '../../model/statistics.js'
 import { CallTree, MAX_REPORT_DEPTH, type OnPath, type PathNode } from '../call-tree.js'
 import { reportPlace, type PlaceReport } from '../place-report.js'
 import { formerTree } from './former-paths.js'
+import { countNamesOf, countsOfRun, type ScopeCounts } from './run-counts.js'
 import { variance } from './sample.js'
 
 /** A longer key is replaced by its digest: maps hold it whole, and compare long keys slowly. */
@@ -42,6 +45,10 @@ export interface Run {
   resolutionMs: number
   /** By `pathKey`, parents first. */
   scopes: Map<string, ScopeTimes>
+  /** Those that it counted, and for which scopes. */
+  countNames: CountName[]
+  counts: ScopeCounts[]
+  memory?: Memory
   /** The first release saved none. */
   hasScene: boolean
   /** The same under the paths that the first release made up, if any differs. */
@@ -87,6 +94,9 @@ function readRun(
     context: facts?.context ?? null,
     resolutionMs: (facts?.resolutionNs ?? 0) / NS_PER_MS,
     scopes,
+    countNames: countNamesOf(recording),
+    counts: countsOfRun(recording, roots),
+    memory: facts?.memory,
     hasScene: facts?.scene !== undefined,
   }
   if (!facts?.scene?.places.some(({ formerPath }) => formerPath)) return run

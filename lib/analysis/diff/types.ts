@@ -1,5 +1,7 @@
 // The shape of a comparison, as `diff --json` prints it.
 
+import type { CountName } from '../../model/counters.js'
+import type { ResourceKind } from '../../model/memory.js'
 import type { CodeLine, Stack } from '../../model/stack.js'
 
 export interface DiffSettings {
@@ -65,10 +67,58 @@ export interface BudgetResult extends Budget {
   isBroken: boolean
 }
 
-/** What `diff` prints. A broken budget leaves `verdict` as it is. */
+/** Of a count, with the children's, in the average frame. */
+export interface CountChange {
+  path: string[]
+  context: string | null
+  count: CountName
+  base: number
+  head: number
+  verdict: 'more' | 'fewer' | 'added' | 'removed'
+}
+
+/** Of what is live at the end. */
+export interface MemoryChange {
+  context: string | null
+  baseBytes: number
+  headBytes: number
+  verdict: 'more' | 'less' | 'same'
+  /** Largest change first. The stack is the head's. */
+  resources: {
+    kind: ResourceKind
+    name: string
+    baseBytes: number
+    headBytes: number
+    stack: Stack
+  }[]
+}
+
+export interface AmountBudget {
+  /** Null for the memory. */
+  path: string | null
+  count: CountName | 'memory'
+  limit: number
+}
+
+export interface AmountBudgetResult extends AmountBudget {
+  context: string | null
+  head: number
+  isBroken: boolean
+}
+
+/** What `--fail-on` can name. */
+export const CHECKS = ['gpu', 'counts', 'memory'] as const
+export type Check = (typeof CHECKS)[number]
+
+/** What `diff` prints. `verdict` is on the GPU's times alone. */
 export interface DiffReport extends Diff {
   scopes: LocatedChange[]
   budgets: BudgetResult[]
+  counts: CountChange[]
+  memory: MemoryChange[]
+  amountBudgets: AmountBudgetResult[]
+  /** Those of `--fail-on` that did fail. */
+  failed: Check[]
   /** Doubts about the inputs, in words. */
   warnings: string[]
 }

@@ -11,7 +11,7 @@ const SLOWEST_UPLOAD = { nsPerByte: 25, nsPerCall: 3e6 }
 export interface Charge {
   /** The same in every frame. */
   key: string
-  kind: Finding['kind']
+  kind: Exclude<Finding['kind'], 'leak' | 'unbatched'>
   subject: string
   stack: Stack
   /** Dearest first. Empty for a spike. */

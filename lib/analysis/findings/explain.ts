@@ -1,15 +1,18 @@
-// Adds to a report its slow frames, its load, and the findings that explain them.
+// Adds to a report its slow frames, its load, its memory, and the findings that explain them.
 
 import type { Job } from '../../model/job.js'
 import { NS_PER_MS, rootRows, type Recording } from '../../model/recording.js'
+import { reportMemory } from '../memory.js'
 import type { Finding, Report } from '../report-types.js'
 import { blame } from './blame.js'
 import { FrameCharges, usualCharges } from './frame-charges.js'
 import { findUsual, timeFrames } from './frame-times.js'
+import { leakFindings } from './leaks.js'
 import { explainLoad } from './load.js'
 import { formatNs } from './rules/rule.js'
 import { slowFrameFindings } from './slow-frames.js'
 import { steadyFindings } from './steady.js'
+import { unbatchedFindings } from './unbatched.js'
 
 /** With fewer, no frame is usual. */
 const FEWEST_FRAMES = 5
@@ -23,15 +26,20 @@ export function* explain(report: Report, recording: Recording): Job<Report> {
   const frames = all.filter(({ root }) => root.loadNs === undefined)
   const loaded = all.find(({ root }) => root.loadNs !== undefined)
   const hasUsual = frames.filter(({ root }) => !root.outlier).length >= FEWEST_FRAMES
-  if (!hasUsual && !loaded) return report
+  const { engines = [], memory } = recording.facts!
+  const setting = { engines, isWebGPU: recording.overlaps, gpuMs: report.pace?.gpuMs ?? null }
+  const leaks = memory ? leakFindings(memory, setting) : []
+  const result: Report = {
+    ...report,
+    findings: leaks,
+    memory: memory ? reportMemory(memory) : null,
+  }
+  if (!hasUsual && !loaded) return result
 
   const times = findUsual(frames)
   const frameCharges = new FrameCharges(recording)
   const hasDearFrame = frames.some(({ tookNs }) => tookNs > times.slowNs)
   if (loaded || hasDearFrame) yield* frameCharges.readScopes()
-  const { engines = [] } = recording.facts!
-  const setting = { engines, isWebGPU: recording.overlaps, gpuMs: report.pace?.gpuMs ?? null }
-  const result: Report = { ...report }
   const findings: Finding[] = []
 
   if (loaded) {
@@ -59,8 +67,10 @@ export function* explain(report: Report, recording: Recording): Job<Report> {
     }
     const steady = steadyFindings(charged, usual, report.pace, setting)
     findings.push(...joined(steady, slowFrameFindings(blamed, usual, setting)))
+    const rows = frames.flatMap(({ root, row }) => (root.outlier ? [] : row))
+    findings.push(...unbatchedFindings(recording, rows, report, setting))
   }
-  result.findings = findings.sort((a, b) => b.ms! - a.ms!).slice(0, MAX_FINDINGS)
+  result.findings = [...findings.sort((a, b) => b.ms! - a.ms!).slice(0, MAX_FINDINGS), ...leaks]
   return result
 }
 

@@ -17,7 +17,7 @@ export type { Setting }
 /** A busy machine makes anything take a little longer now and then. */
 export const LEAST_FINDING_NS = 25e6
 
-const RULES: Record<Finding['kind'], Rule> = {
+const RULES: Record<Charge['kind'], Rule> = {
   compile,
   upload,
   'blocking-call': blockingCall,

@@ -3,18 +3,22 @@
 import { createHash } from 'node:crypto'
 import stringWidth from 'string-width'
 import { pathCharactersOf, type PathNode } from '../../analysis/call-tree.js'
+import { checkAmountBudget } from '../../analysis/diff/amount-budgets.js'
+import { diffCounts, diffMemory } from '../../analysis/diff/amounts.js'
 import { checkBudget } from '../../analysis/diff/budgets.js'
+import { failedChecks, hasFailed, refuseBlindChecks } from '../../analysis/diff/checks.js'
 import { whyNotComparable } from '../../analysis/diff/comparable.js'
 import { diffRuns } from '../../analysis/diff/diff.js'
 import { locate, underFormerNames } from '../../analysis/diff/naming.js'
 import { runsOf, type Run } from '../../analysis/diff/runs.js'
-import type { Budget, BudgetResult, DiffReport } from '../../analysis/diff/types.js'
+import type { AmountBudget, Budget, Check, DiffReport } from '../../analysis/diff/types.js'
 import { formatDiffMarkdown } from '../../formats/diff/markdown.js'
 import { formatDiffText } from '../../formats/diff/text.js'
 import { OutputLimit } from '../../formats/output-limit.js'
 import { readRecordings } from '../../formats/speedscope/read.js'
 import type { Recording, RecordingFacts } from '../../model/recording.js'
 import { sum } from '../../model/statistics.js'
+import type { GivenBudget } from '../budget-option.js'
 import { counted, EXIT_FINDING, paint, print, warn } from '../io/console.js'
 import { STANDARD_STREAM } from '../io/find-inputs.js'
 import { loadEach } from '../io/load.js'
@@ -27,7 +31,8 @@ const CHARACTERS_PER_LEVEL = 12
 interface Options {
   threshold: number
   floor: number
-  budget?: Budget[]
+  failOn: Check[]
+  budget?: GivenBudget[]
   force?: boolean
   json?: boolean
   markdown?: boolean
@@ -48,7 +53,11 @@ export async function run(basePath: string, headPath: string, options: Options):
   const base = await loadSide('base', basePath, limit)
   const head = await loadSide('head', headPath, limit)
   const obstacles = whyNotComparable(base.facts, head.facts)
-  if (obstacles.length > 0 && !options.force) {
+  const { failOn } = options
+  const [timeBudgets, amountBudgets] = sortBudgets(options.budget ?? [], head.runs)
+  // Counts and memory are the same on any renderer.
+  const checksTimes = failOn.includes('gpu') || timeBudgets.length > 0
+  if (obstacles.length > 0 && checksTimes && !options.force) {
     throw new Error(`${obstacles.join('; ')}. To compare them anyway, add --force`)
   }
   const headContexts = new Set(head.runs.map(({ context }) => context))
@@ -60,13 +69,23 @@ export async function run(basePath: string, headPath: string, options: Options):
     )
   }
 
+  refuseBlindChecks(failOn, { base: base.runs, head: head.runs })
+
   const settings = { threshold: options.threshold / 100, floorMs: options.floor }
   const runs = underFormerNames(base.runs, head.runs) ?? [base.runs, head.runs]
   const diff = diffRuns(...runs, settings)
+  const counts = diffCounts(base.runs, head.runs, settings.threshold)
+  const memory = diffMemory(base.runs, head.runs, settings.threshold)
   const report: DiffReport = {
     ...diff,
     scopes: locate(diff.scopes, ...runs),
-    budgets: (options.budget ?? []).flatMap((budget) => checkOrExplain(budget, head.runs)),
+    budgets: timeBudgets.flatMap((budget) => checkOrExplain(checkBudget, budget, head.runs)),
+    counts,
+    memory,
+    amountBudgets: amountBudgets.flatMap((budget) =>
+      checkOrExplain(checkAmountBudget, budget, head.runs),
+    ),
+    failed: failedChecks(failOn, { ...diff, counts, memory }),
     warnings: [...obstacles, ...base.warnings, ...head.warnings],
   }
   report.warnings.forEach(warn)
@@ -75,8 +94,7 @@ export async function run(basePath: string, headPath: string, options: Options):
     print(
       options.markdown ? formatDiffMarkdown(report) : formatDiffText(report, paint, stringWidth),
     )
-  const fails = report.verdict === 'slower' || report.budgets.some(({ isBroken }) => isBroken)
-  return fails ? EXIT_FINDING : 0
+  return hasFailed(report) ? EXIT_FINDING : 0
 }
 
 /** Keeps only the figures of each file, so that a side may be larger than memory. */
@@ -134,14 +152,28 @@ function fingerprintOf({ facts }: Recording, runs: Run[]): string {
   return hash.digest('base64')
 }
 
+/** One that reads both ways is a time only if a scope has that very name. */
+function sortBudgets(given: GivenBudget[], head: Run[]): [Budget[], AmountBudget[]] {
+  const isTime = ({ time, amount }: GivenBudget) =>
+    !amount || (time && checkBudget(time, head).length > 0)
+  return [
+    given.filter(isTime).map(({ time }) => time!),
+    given.filter((each) => !isTime(each)).map(({ amount }) => amount!),
+  ]
+}
+
 /** A budget that matched nothing would pass for ever. */
-function checkOrExplain(budget: Budget, head: Run[]): BudgetResult[] {
-  const results = checkBudget(budget, head)
+function checkOrExplain<Given extends Budget | AmountBudget, Result>(
+  check: (budget: Given, head: Run[]) => Result[],
+  budget: Given,
+  head: Run[],
+): Result[] {
+  const results = check(budget, head)
   if (results.length > 0) return results
   const paths = new Set(
     head.flatMap(({ scopes }) => [...scopes.values()].map(({ path }) => path.join('>'))),
   )
-  const lastName = budget.path.split('>').at(-1)!.trim().toLowerCase()
+  const lastName = budget.path!.split('>').at(-1)!.trim().toLowerCase()
   const alike = [...paths].filter((path) => path.toLowerCase().endsWith(lastName))
   const listed = (alike.length > 0 ? alike : [...paths]).slice(0, MAX_PATHS_LISTED)
   throw new Error(

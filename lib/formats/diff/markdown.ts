@@ -2,6 +2,7 @@
 
 import type { Change, DiffReport, ScopeChange } from '../../analysis/diff/types.js'
 import { printable } from '../terminal-text.js'
+import { amountBudgetLines, amountSections } from './amount-words.js'
 import {
   budgetLines,
   cellsOf,
@@ -38,11 +39,21 @@ export function formatDiffMarkdown(report: DiffReport): string {
   return [
     `### ${headlineOf(report)}`,
     ...budgetLines(report, quote),
+    ...amountBudgetLines(report, quote),
     table([
       ...linesOf(changed),
       ...report.totals.map((row) => lineOf(totalLabelOf(row, quote), row)),
     ]),
     ...withinCharacters(placeLines(report, quote), MAX_PLACE_CHARACTERS),
+    ...withinCharacters(
+      amountSections(report, quote).map(([title, ...items]) =>
+        [
+          `${title}\n`,
+          ...withinCharacters(items, MAX_PLACE_CHARACTERS / 2).map((item) => `- ${item}`),
+        ].join('\n'),
+      ),
+      MAX_PLACE_CHARACTERS * 1.5,
+    ),
     ...(same.length > 0
       ? [
           `<details><summary>${plural(same.length, 'unchanged scope')}</summary>`,

@@ -1,8 +1,10 @@
 // Writes a comparison as plain text.
 
+import { hasFailed } from '../../analysis/diff/checks.js'
 import type { Change, DiffReport } from '../../analysis/diff/types.js'
 import { printable } from '../terminal-text.js'
 import { textTable, type MeasureText } from '../text-table.js'
+import { amountBudgetLines, amountSections } from './amount-words.js'
 import {
   budgetLines,
   cellsOf,
@@ -37,16 +39,21 @@ export function formatDiffText(
   )
   const tint = (text: string, verdict: Change['verdict']) =>
     COLOURS[verdict] ? paint(text, COLOURS[verdict]) : text
-  const isOverBudget = report.budgets.some(({ isBroken }) => isBroken)
   const places = placeLines(report, printable)
   return [
     header,
     ...lines.map((line, index) => tint(line, rows[index].row.verdict)),
     '',
     ...(places.length > 0 ? [...places, ''] : []),
+    ...amountSections(report, printable).flatMap(([title, ...items]) => [
+      title,
+      ...items.map((item) => `  ${item}`),
+      '',
+    ]),
     ...noteLines(report, printable),
     ...budgetLines(report, printable),
+    ...amountBudgetLines(report, printable),
     '',
-    tint(`${headlineOf(report)}.`, isOverBudget ? 'slower' : report.verdict),
+    tint(`${headlineOf(report)}.`, hasFailed(report) ? 'slower' : report.verdict),
   ].join('\n')
 }

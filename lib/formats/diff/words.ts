@@ -46,9 +46,9 @@ export function cellsOf(row: Change, floorMs: number): string[] {
 }
 
 export function headlineOf(report: DiffReport): string {
-  const { verdict, scopes, budgets, threshold } = report
+  const { verdict, scopes, budgets, amountBudgets, failed, threshold } = report
   const slower = scopes.filter((scope) => scope.verdict === 'slower').length
-  const broken = budgets.filter(({ isBroken }) => isBroken).length
+  const broken = [...budgets, ...amountBudgets].filter(({ isBroken }) => isBroken).length
   const limit = `${Number((threshold * 100).toPrecision(6))}%`
   const finding = {
     slower: `Slower: ${slower ? plural(slower, 'scope') : 'the total'} regressed by over ${limit}`,
@@ -56,7 +56,14 @@ export function headlineOf(report: DiffReport): string {
     faster: `Faster, and no scope regressed by over ${limit}`,
     same: `No scope regressed by over ${limit}`,
   }[verdict]
-  return broken ? `${plural(broken, 'budget')} broken. ${finding}` : finding
+  return [
+    broken && `${plural(broken, 'budget')} broken`,
+    failed.includes('counts') && 'Counts went up',
+    failed.includes('memory') && 'Memory went up',
+    finding,
+  ]
+    .filter(Boolean)
+    .join('. ')
 }
 
 export function budgetLines({ budgets }: DiffReport, quote: Quote): string[] {

@@ -165,6 +165,8 @@ function joinMetadata(keys: Metadata[]): Metadata {
     causes: keys.some((key) => key.causes)
       ? Object.fromEntries(keys.flatMap((key) => Object.entries(key.causes ?? {})))
       : undefined,
+    hasCounts: keys.every((key) => key.hasCounts) || undefined,
+    memory: keys.at(-1)!.memory,
     blockedNsByCall: sumByName(keys.map((key) => key.blockedNsByCall)),
     framesBySource: sumByName(keys.map((key) => key.framesBySource)),
     scene,

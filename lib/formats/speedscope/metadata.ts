@@ -10,6 +10,7 @@ import {
 } from '../../model/recording.js'
 import { FORMAT_VERSION, type Metadata, type Profile, type SavedRoot } from './file.js'
 import { isObject, shown, type JsonObject } from './loose-json.js'
+import { MEMORY_LOSS_NOTE, readMemory } from './saved-memory.js'
 import { readScene, SCENE_LOSS_NOTE } from './saved-scene.js'
 import { readStalls, STALL_LOSS_NOTE } from './saved-stalls.js'
 import { scriptKeyOf } from './script-track.js'
@@ -59,6 +60,8 @@ export function readMetadata(key: JsonObject): Metadata {
   const causes = readStalls(key.causes, roots, () => {
     if (!notes.includes(STALL_LOSS_NOTE)) notes.push(STALL_LOSS_NOTE)
   })
+  const memory = readMemory(key.memory)
+  if (key.memory !== undefined && !memory) notes.push(MEMORY_LOSS_NOTE)
   const checkFrames = (saved: unknown) =>
     saved === undefined ? undefined : listOf(saved, isWholeFrame).slice(-MAX_WHOLE_FRAMES)
   return {
@@ -91,6 +94,8 @@ export function readMetadata(key: JsonObject): Metadata {
     context: typeof key.context === 'string' ? key.context : undefined,
     scene,
     causes,
+    hasCounts: key.hasCounts === true || undefined,
+    memory,
     engines:
       key.engines === undefined
         ? undefined

@@ -1,6 +1,6 @@
 // Reads a speedscope file into recordings, whichever exporter wrote it.
 
-import { COUNTER_NAMES, UNKNOWN_COUNT } from '../../model/counters.js'
+import { COUNTER_NAMES, FIRST_SPARSE, UNKNOWN_COUNT } from '../../model/counters.js'
 import type { Recording, RecordingFacts, Root, Track } from '../../model/recording.js'
 import { Spans } from '../../model/spans.js'
 import { sum } from '../../model/statistics.js'
@@ -101,7 +101,7 @@ function factsOf(metadata: Metadata): RecordingFacts {
   return facts
 }
 
-/** Moves the counts into `spans`. A counter that only some roots have is unknown in the others. */
+/** Moves the counts into `spans`. A counter that only some roots have is unknown in the others, unless it is sparse. */
 function readRoots(saved: SavedRoot[], spans: Spans): Root[] {
   let row = 0
   return saved.map((savedRoot) => {
@@ -112,7 +112,8 @@ function readRoots(saved: SavedRoot[], spans: Spans): Root[] {
       root = others
       if (counts?.length !== spans.size[row]) return
       const column =
-        spans.counts.columns[counter] ?? spans.counts.column(counter).fill(UNKNOWN_COUNT)
+        spans.counts.columns[counter] ??
+        spans.counts.column(counter).fill(counter >= FIRST_SPARSE ? 0 : UNKNOWN_COUNT)
       counts.forEach((count, offset) => (column[row + offset] = count ?? UNKNOWN_COUNT))
     })
     row += spans.size[row]

@@ -5,7 +5,18 @@ import type { Root } from '../../model/recording.js'
 import { MAX_STACK_FRAMES } from '../../model/stack.js'
 import { MAX_STALLS_IN_FRAME, STALL_KINDS, type Cause } from '../../model/stalls.js'
 import { isObject } from './loose-json.js'
-import { isPath, isStackFrame, isText, isWhole, isWord, listOf } from './saved-values.js'
+import {
+  having,
+  isPath,
+  isStackFrame,
+  isText,
+  isWhole,
+  isWord,
+  listOf,
+  optional,
+  shortListOf,
+  type Check,
+} from './saved-values.js'
 
 export const STALL_LOSS_NOTE = "Some of the file's stalls were damaged, and are left out."
 
@@ -14,23 +25,9 @@ const MAX_SAVED_IN_FRAME = 2 * MAX_STALLS_IN_FRAME
 /** A year. Sums of these stay finite. */
 const MAX_NS = 3.2e16
 
-type Check = (value: unknown) => boolean
-
 const isTime: Check = (value) => typeof value === 'number' && Math.abs(value) < MAX_NS
 const isAmount: Check = (value) => isTime(value) && (value as number) >= 0
 const isSetting: Check = (value) => value === null || isWord(value)
-const optional =
-  (check: Check): Check =>
-  (value) =>
-    value === undefined || check(value)
-const shortListOf =
-  (check: Check, most: number): Check =>
-  (value) =>
-    Array.isArray(value) && value.length <= most && value.every(check)
-const having =
-  (checks: Record<string, Check>): Check =>
-  (value) =>
-    isObject(value) && Object.entries(checks).every(([name, check]) => check(value[name]))
 
 const isCause = having({
   kind: (kind) => STALL_KINDS.some((known) => known === kind),

@@ -35,3 +35,18 @@ export function isCodeLine(value: unknown): value is CodeLine & JsonObject {
 export function isStackFrame(value: unknown): value is StackFrame {
   return isCodeLine(value) && (value.function === null || isWord(value.function))
 }
+
+export type Check = (value: unknown) => boolean
+
+export function optional(check: Check): Check {
+  return (value) => value === undefined || check(value)
+}
+
+export function shortListOf(check: Check, most: number): Check {
+  return (value) => Array.isArray(value) && value.length <= most && value.every(check)
+}
+
+export function having(checks: Record<string, Check>): Check {
+  return (value) =>
+    isObject(value) && Object.entries(checks).every(([name, check]) => check(value[name]))
+}

@@ -1,7 +1,7 @@
 // Writes recordings as a speedscope file: an evented profile for each timeline, with our key.
 
 import { version } from '../../../package.json'
-import { COUNTER_NAMES } from '../../model/counters.js'
+import { COUNTER_NAMES, FIRST_SPARSE } from '../../model/counters.js'
 import type { Job } from '../../model/job.js'
 import { rootRows, tracksOf, type Recording, type Root, type Track } from '../../model/recording.js'
 import { placeTree, type PlaceTree } from '../../model/scene.js'
@@ -51,7 +51,7 @@ function* writeHead(pieces: string[], recording: Recording, track: Track): Job<v
   pieces.push(leftOpen({ type: 'evented', name, unit, startValue: 0 }))
   if (!facts) return
   const key = { version: FORMAT_VERSION, track, ...facts }
-  if (isSecondTrack) key.scene = key.causes = undefined
+  if (isSecondTrack) key.scene = key.causes = key.memory = undefined
   pieces.push(`,"webglProfiler":${leftOpen(key)},"roots":[`)
   const roots = new JsonItems(pieces)
   for (const [root, row] of rootRows(recording)) {
@@ -69,7 +69,8 @@ function withCounts(root: Root, spans: Spans, row: number): SavedRoot {
   const saved: SavedRoot = { ...root }
   spans.counts.columns.forEach((column, counter) => {
     const counts = column?.subarray(row, row + spans.size[row])
-    if (counts && !counts.every(Number.isNaN)) saved[COUNTER_NAMES[counter]] = Array.from(counts)
+    const isImplied = counter >= FIRST_SPARSE ? (count: number) => count === 0 : Number.isNaN
+    if (counts && !counts.every(isImplied)) saved[COUNTER_NAMES[counter]] = Array.from(counts)
   })
   return saved
 }

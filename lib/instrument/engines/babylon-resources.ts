@@ -1,33 +1,42 @@
-// Finds which of Babylon.js's textures or vertex buffers an upload has filled.
+// Finds which of Babylon.js's textures or vertex buffers a resource of the GPU's is.
 
-import type { Foreign, ResourceNamer } from '../engine-names.js'
+import type { EngineNames, Foreign, ResourceNamer } from '../engine-names.js'
 import { fileName } from '../stalls/upload-sizes.js'
 import { nearestName } from './given-names.js'
 
-export function babylonResources(engine: WeakRef<Foreign>): ResourceNamer {
+type Found = WeakMap<object, string>
+
+/** One walk names all that the scenes have, of which thousands may be made in a frame. */
+export function babylonResources(engine: WeakRef<Foreign>, names: EngineNames): ResourceNamer {
+  const found: Found = new WeakMap()
+  let walkedInFrame = -1
   return (resource) => {
-    for (const { textures, meshes } of engine.deref()?.scenes ?? []) {
-      const name = inTextures(textures, resource) ?? inMeshes(meshes, resource)
-      if (name) return name
+    if (!found.has(resource) && walkedInFrame !== names.frame) {
+      walkedInFrame = names.frame
+      for (const { textures, meshes } of engine.deref()?.scenes ?? []) {
+        for (const texture of textures) addTexture(found, texture)
+        for (const mesh of meshes) if (mesh.geometry) addBuffers(found, mesh)
+      }
     }
-    return undefined
+    return found.get(resource)
   }
 }
 
-function inTextures(textures: Foreign[], resource: object): string | undefined {
-  const { name, url } =
-    textures.find((each) => each._texture?._hardwareTexture?.underlyingResource === resource) ?? {}
+function addTexture(found: Found, { name, url, _texture }: Foreign): void {
+  const resource = _texture?._hardwareTexture?.underlyingResource
+  if (!resource || found.has(resource)) return
   // A loaded texture is named by its whole address.
-  return name && name !== url ? name : fileName(url ?? undefined)
+  const given = name && name !== url ? name : fileName(url ?? undefined)
+  if (given) found.set(resource, given)
 }
 
-function inMeshes(meshes: Foreign[], resource: object): string | undefined {
-  for (const mesh of meshes) {
-    const buffers = Object.entries<Foreign>(mesh.geometry?.getVertexBuffers() ?? {})
-    const held = buffers.map(([kind, buffer]) => [kind, buffer.getBuffer()])
-    held.push(['indices', mesh.geometry?.getIndexBuffer()])
-    const [kind] = held.find(([, buffer]) => buffer?.underlyingResource === resource) ?? []
-    if (kind) return `${kind} of ${nearestName(mesh) ?? mesh.getClassName()}`
+function addBuffers(found: Found, mesh: Foreign): void {
+  const add = (kind: string, buffer: Foreign) => {
+    const resource = buffer?.underlyingResource
+    if (!resource || found.has(resource)) return
+    found.set(resource, `${kind} of ${nearestName(mesh) ?? mesh.getClassName()}`)
   }
-  return undefined
+  const buffers = mesh.geometry.getVertexBuffers()
+  for (const kind in buffers) add(kind, buffers[kind].getBuffer())
+  add('indices', mesh.geometry.getIndexBuffer())
 }

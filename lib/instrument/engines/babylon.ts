@@ -66,7 +66,7 @@ const adapter: Adapter = (engine, names) => {
   if (!engine.scenes || !names.during(engine, 'clear', hookClasses)) return false
   hookClasses()
   passes.startNaming()
-  names.nameResources(babylonResources(new WeakRef(engine)))
+  names.nameResources(babylonResources(new WeakRef(engine), names))
   if (names instanceof GpuEngineNames) {
     // Afterwards, since the draw itself may begin the pass.
     names.during(

@@ -1,8 +1,11 @@
-// Finds what a three.js upload is for, by looking for its data in the scene that is being rendered.
+// Finds what a three.js texture or buffer is for, by looking for its data in the scene that is being rendered.
 
 import type { EngineNames, Foreign } from '../engine-names.js'
 import { fileName } from '../stalls/upload-sizes.js'
 import { materialName, nearestName } from './given-names.js'
+
+/** A texture that the drawn object doesn't have takes a walk through every material. */
+const SEARCHES_IN_FRAME = 8
 
 export function nameThreeResources(
   renderer: Foreign,
@@ -10,17 +13,34 @@ export function nameThreeResources(
   root: () => Foreign,
 ): void {
   let preloaded: Foreign
-  const leave = () => (preloaded = undefined)
+  let target: Foreign
+  const leave = () => (preloaded = target = undefined)
   names.during(renderer, 'initTexture', (_, [texture]) => (preloaded = texture), leave)
-  names.nameResources((_, data) => {
-    if (!data) return undefined
+  for (const method of ['setRenderTarget', 'initRenderTarget']) {
+    names.during(renderer, method, (_, [given]) => (target = given), leave)
+  }
+  const attributes = new AttributeNames()
+  let searches = { frame: -1, count: 0 }
+  names.nameResources((resource, data) => {
+    if (!data) return targetName(target)
     if (preloaded) return textureName(preloaded)
-    let name = inTextures(root(), data, 'the scene')
+    if (/Buffer/.test(Object.prototype.toString.call(resource))) {
+      return attributes.nameOf(data, root(), names.frame)
+    }
+    let name =
+      (names.object && inMaterials(names.object, data)) ?? inTextures(root(), data, 'the scene')
+    if (searches.frame !== names.frame) searches = { frame: names.frame, count: 0 }
+    if (name || searches.count++ >= SEARCHES_IN_FRAME) return name
     root()?.traverse((object: Foreign) => {
-      name ??= inMaterials(object, data) ?? inAttributes(object, data)
+      name ??= inMaterials(object, data)
     })
     return name
   })
+}
+
+/** An unnamed light's map is called `.shadowMap`. */
+function targetName(target: Foreign): string | undefined {
+  return target?.texture?.name.replace(/^\.shadowMap$/, 'shadow map') || undefined
 }
 
 function textureName({ name, image }: Foreign): string | undefined {
@@ -49,13 +69,31 @@ function inMaterials(object: Foreign, data: unknown): string | undefined {
   return undefined
 }
 
-function inAttributes(object: Foreign, data: unknown): string | undefined {
-  const { geometry, instanceMatrix, instanceColor } = object
-  if (!geometry) return undefined
-  const all = { ...geometry.attributes, index: geometry.index, instanceMatrix, instanceColor }
-  const [slot, attribute] =
-    Object.entries<Foreign>(all).find(([, each]) => each?.array === data) ?? []
-  if (!attribute) return undefined
-  const owner = geometry.name || nearestName(object) || materialName(object.material)
-  return attribute.name || `${slot} of ${owner ?? geometry.type}`
+/** One walk names all of a scene's arrays, of which thousands may be uploaded in a frame. */
+class AttributeNames {
+  readonly #byArray = new WeakMap<object, string>()
+  readonly #walkedInFrame = new WeakMap<object, number>()
+
+  nameOf(array: object, root: Foreign, frame: number): string | undefined {
+    if (root && !this.#byArray.has(array) && this.#walkedInFrame.get(root) !== frame) {
+      this.#walkedInFrame.set(root, frame)
+      root.traverse((object: Foreign) => object.geometry && this.#addAll(object))
+    }
+    return this.#byArray.get(array)
+  }
+
+  #addAll(object: Foreign): void {
+    const { attributes, index } = object.geometry
+    for (const slot in attributes) this.#add(object, slot, attributes[slot])
+    this.#add(object, 'index', index)
+    this.#add(object, 'instanceMatrix', object.instanceMatrix)
+    this.#add(object, 'instanceColor', object.instanceColor)
+  }
+
+  #add(object: Foreign, slot: string, attribute: Foreign): void {
+    if (!attribute?.array || this.#byArray.has(attribute.array)) return
+    const { geometry, material } = object
+    const owner = geometry.name || nearestName(object) || materialName(material)
+    this.#byArray.set(attribute.array, attribute.name || `${slot} of ${owner ?? geometry.type}`)
+  }
 }

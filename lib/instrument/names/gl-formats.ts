@@ -4,7 +4,7 @@ import type { GlConstants } from '../../intercept/gl-constants.js'
 import type { Storage } from '../../intercept/gl-surfaces.js'
 
 const CORE_FORMAT =
-  /^((R|RG|RGB|RGBA|SRGB)(\d\w*)?|DEPTH(_COMPONENT|\d+F?_STENCIL|_STENCIL$)\w*|STENCIL_INDEX8)$/
+  /^((R|RG|RGB|RGBA|SRGB)(\d\w*)?|DEPTH(_COMPONENT|\d+F?_STENCIL|_STENCIL$)\w*|STENCIL_INDEX8|ALPHA|LUMINANCE\w*)$/
 const EXTENSION_FORMATS: Record<number, string> = {
   0x8814: 'RGBA32F',
   0x881a: 'RGBA16F',

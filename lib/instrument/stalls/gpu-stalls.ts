@@ -2,7 +2,10 @@
 
 import type { Args, CallHook, CallTable } from '../../intercept/calls.js'
 import type { ResizeListener } from '../../intercept/canvas-sizes.js'
+import { UPLOAD_BYTES } from '../../model/counters.js'
+import type { CountSink } from '../counts/draw-runs.js'
 import type { EngineNames } from '../engine-names.js'
+import { gpuBlockOf } from '../memory/gpu-format-sizes.js'
 import type { GpuResources } from '../webgpu/resources.js'
 import type { StallRows } from '../work.js'
 import { GpuCompiles } from './gpu-compiles.js'
@@ -15,7 +18,6 @@ import { Uploads } from './uploads.js'
 /** Engines write a few uniforms for every draw, and reading the clock would cost more than that. */
 const LEAST_TIMED_BYTES = 4096
 const LEAST_FOLLOWED_BYTES = 2 ** 20
-const EXTERNAL_PIXEL_BYTES = 4
 
 type TimedCall = (stalls: GpuStalls, args: Args, result: GPUObjectBase, call: string) => void
 
@@ -47,10 +49,11 @@ export function queueStallCalls(): CallTable<GpuStalls> {
     writeBuffer: {
       around(stalls, args, proceed) {
         const upload = bufferUpload('writeBuffer', args)
-        if (upload.bytes < LEAST_TIMED_BYTES) return proceed(...args)
-        stalls.begin()
+        const isTimed = upload.bytes >= LEAST_TIMED_BYTES
+        if (isTimed) stalls.begin()
         proceed(...args)
-        stalls.afterUpload('writeBuffer', args[0], upload)
+        if (isTimed) stalls.afterUpload('writeBuffer', args[0], upload)
+        else stalls.counts.count(UPLOAD_BYTES, upload.bytes)
       },
     },
     ...timed(['writeTexture'], (stalls, [{ texture }, data, layout, size], _, call) => {
@@ -61,7 +64,7 @@ export function queueStallCalls(): CallTable<GpuStalls> {
     }),
     ...timed(['copyExternalImageToTexture'], (stalls, [{ source }, { texture }, size], _, call) => {
       const { width, height } = extentOf(size)
-      const bytes = width * height * EXTERNAL_PIXEL_BYTES || 0
+      const bytes = width * height * gpuBlockOf(texture.format).bytes || 0
       stalls.afterUpload(call, texture, { ...describeSource(source), bytes, width, height })
     }),
     submit: { after: ({ compiles }) => compiles.afterSubmit() },
@@ -86,7 +89,13 @@ export class GpuStalls {
   readonly #rows: StallRows
   readonly #clock = performance
 
-  constructor(device: GPUDevice, stalls: StallWriter, engine: EngineNames, rows: StallRows) {
+  constructor(
+    device: GPUDevice,
+    stalls: StallWriter,
+    engine: EngineNames,
+    rows: StallRows,
+    readonly counts: CountSink,
+  ) {
     this.#delays = new GpuDelays(device, stalls)
     this.compiles = new GpuCompiles(this.#delays, stalls, engine, rows)
     this.resizes = new Resizes(stalls, rows)
@@ -103,6 +112,7 @@ export class GpuStalls {
     if (!this.#stalls.isRecording()) return
     const ms = this.#clock.now() - this.startMs
     if (ms >= NOTABLE_MS) this.#rows.showPastStall('uploads', this.startMs, ms)
+    this.counts.count(UPLOAD_BYTES, upload.bytes)
     const findFilled = () => ({ object, label: object.label })
     const cause = this.#uploads.add(call, this.startMs, ms, upload, findFilled)
     if (upload.bytes < LEAST_FOLLOWED_BYTES || this.#followed.has(object)) return

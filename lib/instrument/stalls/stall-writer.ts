@@ -2,6 +2,7 @@
 
 import { findCallers } from '../../intercept/callers.js'
 import { knownTurn } from '../../intercept/ticks.js'
+import type { MemoryTally } from '../../model/memory-tally.js'
 import type { SceneEntry } from '../../model/scene-log.js'
 import type { Caller } from '../../model/stack.js'
 import type { FrameEntry, LoggedCause, LoggedStall } from '../../model/stall-log.js'
@@ -25,6 +26,7 @@ export type CauseParts = Omit<LoggedCause, 'id' | 'callers'>
 /** Where a context's notes go. */
 export interface Logs {
   sceneLog: SceneEntry[]
+  memory: MemoryTally
   addFrame(entry: FrameEntry): void
 }
 

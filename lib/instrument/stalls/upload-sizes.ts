@@ -76,7 +76,7 @@ export function viewBytes(data: unknown, offset: number = 0, length: number = 0)
   return Math.max(length ? length * elementBytes : byteLength - offset * elementBytes, 0) || 0
 }
 
-function pixelBytes(format: number, type: number): number {
+export function pixelBytes(format: number, type: number): number {
   const packedBytes = SHORT_PACKED_TYPES.includes(type) ? 2 : 4
   return CHANNEL_BYTES_BY_TYPE[type] * (CHANNELS_BY_FORMAT[format] ?? 1) || packedBytes
 }

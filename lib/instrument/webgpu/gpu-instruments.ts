@@ -6,6 +6,9 @@ import { watchTicks } from '../../intercept/ticks.js'
 import type { Method } from '../../intercept/wraps.js'
 import { OWN_LABEL } from '../../timers/webgpu/timestamp-reader.js'
 import type { Work } from '../../timers/webgpu/work.js'
+import { drawCountCalls, EncodedCounts, pipelineCountCalls } from '../counts/gpu-counts.js'
+import { GpuMemory } from '../memory/gpu-memory.js'
+import type { Ledger } from '../memory/ledger.js'
 import { deviceStallCalls, queueStallCalls, type GpuStalls } from '../stalls/gpu-stalls.js'
 import { drawCalls } from './draw-calls.js'
 import { givenName, targetView } from './pass-names.js'
@@ -33,6 +36,9 @@ interface EncoderState {
 interface PassState {
   encoder: EncoderState
   work: Work
+  counts: EncodedCounts
+  /** Its textures tell a ping-pong from a second target, for a pass that may go by its shaders. */
+  areReadsNoted: boolean
   /** Null in a skipped scope. */
   noted: OpenPass | null
   /** If not, setting a pipeline is taken for drawing. */
@@ -40,11 +46,19 @@ interface PassState {
   afterEnd: (() => void) | undefined
 }
 
+interface BundleState {
+  pipelines: BundleContents
+  counts: EncodedCounts
+}
+
 /** One set of wrappers, for any number of devices. It keeps none of them alive. */
 export class GpuInstruments {
   readonly #resources = new GpuResources()
   readonly #textures = new CallObserver(this.#resources.textureCalls())
-  readonly #bundles = new WeakMap<object, BundleContents>()
+  readonly #bundles = new WeakMap<object, BundleState>()
+  readonly #memory = new GpuMemory()
+  readonly #drawCounts = new CallObserver(drawCountCalls())
+  readonly #pipelineCounts = new CallObserver(pipelineCountCalls())
   readonly #stallsByDevice = new WeakMap<object, GpuStalls>()
   readonly #deviceStalls = new CallObserver(deviceStallCalls(this.#resources))
   readonly #queueStalls = new CallObserver(queueStallCalls())
@@ -62,7 +76,11 @@ export class GpuInstruments {
   readonly #devices = new CallObserver<PassScopes>({
     ...this.#resources.deviceCalls(),
     createRenderBundleEncoder: {
-      after: (_, _args, encoder) => this.#bundleEncoders.watchBriefly(encoder, new Set()),
+      after: (_, _args, encoder) => {
+        const counts = new EncodedCounts(false)
+        this.#bundleEncoders.watchBriefly(encoder, { pipelines: new Set(), counts })
+        this.#drawCounts.watchBriefly(encoder, counts)
+      },
     },
     createCommandEncoder: {
       // Even while stopped, since an engine may make its encoder a frame ahead.
@@ -110,48 +128,52 @@ export class GpuInstruments {
 
   readonly #passes = new CallObserver<PassState>({
     setPipeline: {
-      after: ({ encoder, work, noted, areDrawsWatched }, [pipeline]) => {
+      after: ({ encoder, work, noted, counts, areDrawsWatched }, [pipeline]) => {
         if (!areDrawsWatched) work.mayHaveDrawn = true
         const facts = this.#resources.pipeline(pipeline)
+        counts.setPipeline(facts)
         if (noted) encoder.scopes.notes.setPipeline(noted, facts)
         encoder.stalls.compiles.afterSetPipeline(facts)
       },
     },
+    setBindGroup: {
+      before: ({ encoder, noted, counts, areReadsNoted }, args) => {
+        const textures = this.#resources.texturesIn(args[1])
+        counts.setTextures(args[0], textures)
+        if (textures && areReadsNoted) encoder.scopes.notes.read(noted!, textures)
+      },
+    },
     executeBundles: {
-      before: ({ encoder, work, noted }, [bundles]) => {
+      before: ({ encoder, work, noted, counts }, [bundles]) => {
         work.mayHaveDrawn ||= bundles?.length !== 0
         // Any other iterable might be used up by reading it.
-        if (!noted || !Array.isArray(bundles)) return
-        for (const bundle of bundles) {
-          const contents = this.#bundles.get(bundle)
-          if (contents) encoder.scopes.notes.executeBundle(noted, contents)
+        for (const bundle of Array.isArray(bundles) ? bundles : [null]) {
+          const state = this.#bundles.get(bundle)
+          if (!state) counts.addUnknownDraws()
+          state?.counts.addTo(counts)
+          if (state && noted) encoder.scopes.notes.executeBundle(noted, state.pipelines)
         }
       },
     },
     end: {
-      after({ encoder, work, noted, afterEnd }) {
+      after({ encoder, work, noted, counts, afterEnd }) {
         afterEnd?.()
+        encoder.scopes.addCounts(work, counts)
         encoder.scopes.close(encoder.groups.length, work)
         if (noted) encoder.scopes.notes.end(noted)
       },
     },
   })
 
-  /** For passes that may go by their shaders, where a ping-pong must be told from a second target. */
-  readonly #reads = new CallObserver<PassState>({
-    setBindGroup: {
-      before: ({ encoder, noted }, [, group]) => {
-        const textures = this.#resources.texturesIn(group)
-        if (textures) encoder.scopes.notes.read(noted!, textures)
+  readonly #bundleEncoders = new CallObserver<BundleState>({
+    setPipeline: {
+      after: ({ pipelines, counts }, [pipeline]) => {
+        const facts = this.#resources.pipeline(pipeline)
+        pipelines.add(facts)
+        counts.setPipeline(facts)
       },
     },
-  })
-
-  readonly #bundleEncoders = new CallObserver<BundleContents>({
-    setPipeline: {
-      after: (contents, [pipeline]) => contents.add(this.#resources.pipeline(pipeline)),
-    },
-    finish: { after: (contents, _, bundle) => this.#bundles.set(bundle, contents) },
+    finish: { after: (state, _, bundle) => this.#bundles.set(bundle, state) },
   })
 
   readonly #draws = new CallObserver(drawCalls())
@@ -162,6 +184,9 @@ export class GpuInstruments {
     this.#textures.watchClass(globalThis.GPUCanvasContext?.prototype, true)
     this.#canvases.watchClass(globalThis.GPUCanvasContext?.prototype, true)
     // The earlier is told after a call last.
+    this.#memory.prepare()
+    this.#pipelineCounts.prepare(globalThis.GPUDevice?.prototype)
+    this.#drawCounts.prepare(globalThis.GPURenderPassEncoder?.prototype)
     this.#deviceStalls.prepare(globalThis.GPUDevice?.prototype)
     this.#devices.prepare(globalThis.GPUDevice?.prototype)
     this.#queues.prepare(globalThis.GPUQueue?.prototype)
@@ -171,10 +196,12 @@ export class GpuInstruments {
     this.#passes.prepare(globalThis.GPUComputePassEncoder?.prototype)
   }
 
-  watch(device: GPUDevice, scopes: PassScopes, stalls: GpuStalls): void {
+  watch(device: GPUDevice, scopes: PassScopes, stalls: GpuStalls, ledger: Ledger): void {
     this.prepare()
     this.#stallsByDevice.set(device, stalls)
     const isBehindProxy = !isRealDevice(device)
+    this.#memory.watch(device, ledger, isBehindProxy)
+    this.#pipelineCounts.watch(device, stalls.counts, isBehindProxy)
     this.#deviceStalls.watch(device, stalls, isBehindProxy)
     this.#devices.watch(device, scopes, isBehindProxy)
     this.#queues.watch(device.queue, scopes, isBehindProxy)
@@ -183,9 +210,10 @@ export class GpuInstruments {
 
   undo(): void {
     const observers = [this.#textures, this.#devices, this.#queues, this.#encoders, this.#passes]
-    const onDemand = [this.#reads, this.#bundleEncoders, this.#draws]
+    const onDemand = [this.#bundleEncoders, this.#draws]
+    const ofCounts = [this.#memory, this.#drawCounts, this.#pipelineCounts]
     const ofStalls = [this.#deviceStalls, this.#queueStalls, this.#canvases]
-    for (const observer of [...observers, ...onDemand, ...ofStalls]) observer.undo()
+    for (const observer of [...observers, ...onDemand, ...ofStalls, ...ofCounts]) observer.undo()
     for (const unwatch of this.#unwatchers) unwatch()
   }
 
@@ -219,11 +247,19 @@ export class GpuInstruments {
         : state.scopes.notes.begin({ work, kind, given }, descriptor, this.#resources)
     const areDrawsWatched = timer.needsDrawCalls
     if (areDrawsWatched) this.#draws.watchBriefly(pass, work)
-    const passState = { encoder: state, work, noted, areDrawsWatched, afterEnd: ours.afterEnd }
-    this.#passes.watchBriefly(pass, passState)
-    if (noted?.result && firstName === kind && this.#resources.hasUnlabelledPipelines) {
-      this.#reads.watchBriefly(pass, passState)
-    }
+    const counts = new EncodedCounts(true)
+    const areReadsNoted =
+      Boolean(noted?.result) && firstName === kind && this.#resources.hasUnlabelledPipelines
+    this.#drawCounts.watchBriefly(pass, counts)
+    this.#passes.watchBriefly(pass, {
+      encoder: state,
+      work,
+      counts,
+      noted,
+      areDrawsWatched,
+      areReadsNoted,
+      afterEnd: ours.afterEnd,
+    })
     return pass
   }
 }

@@ -1,6 +1,8 @@
 // Puts the observers of one WebGPU device together.
 
 import type { Recorder } from '../../recorder/recorder.js'
+import { DeviceCounts } from '../counts/gpu-counts.js'
+import { Ledger } from '../memory/ledger.js'
 import { GpuStalls } from '../stalls/gpu-stalls.js'
 import { StallWriter, type Logs } from '../stalls/stall-writer.js'
 import type { WorkObserver } from '../work.js'
@@ -16,12 +18,19 @@ export function instrumentDevice(
     recorder,
     logs,
     workObservers,
-  }: { recorder: Recorder; logs: Logs; workObservers: WorkObserver[] },
+    isNew,
+  }: { recorder: Recorder; logs: Logs; workObservers: WorkObserver[]; isNew: boolean },
 ): GpuEngineNames {
   const writer = new StallWriter(recorder, logs)
-  const scopes = new PassScopes(recorder, [...workObservers, writer], logs.sceneLog)
+  const counts = new DeviceCounts(recorder)
+  const scopes = new PassScopes(recorder, [...workObservers, writer, counts], logs.sceneLog)
   const names = new GpuEngineNames(scopes.notes)
-  for (const observer of [scopes, writer, names]) recorder.observe(observer)
-  instruments.watch(device, scopes, new GpuStalls(device, writer, names, scopes))
+  const ledger = new Ledger(recorder, logs, names, labelOf, isNew)
+  for (const observer of [scopes, writer, names, counts, ledger]) recorder.observe(observer)
+  instruments.watch(device, scopes, new GpuStalls(device, writer, names, scopes, counts), ledger)
   return names
+}
+
+function labelOf(resource: object): string | undefined {
+  return (resource as GPUObjectBase).label || undefined
 }

@@ -6,6 +6,7 @@ import type { Recorder } from '../../recorder/recorder.js'
 import type { Session } from '../../recorder/session.js'
 import type { TimestampTimer } from '../../timers/webgpu/timestamp-timer.js'
 import { State, type Work } from '../../timers/webgpu/work.js'
+import type { HeldCounts } from '../counts/gpu-counts.js'
 import type { StallRows, WorkObserver } from '../work.js'
 import { PassNotes } from './pass-notes.js'
 
@@ -59,6 +60,11 @@ export class PassScopes implements RecorderObserver, StallRows {
   close(groupCount: number, work?: Work): void {
     if (work) this.#openPasses.delete(work)
     this.#recorder.session?.autoScopes.close(groupCount)
+  }
+
+  /** Gives a pass what was counted in it, unless its frame is over. */
+  addCounts(work: Work, counts: HeldCounts): void {
+    if (this.#openPasses.has(work)) counts.addToMark(this.#recorder.session!.marks, work.mark)
   }
 
   finishEncoder(buffer: GPUCommandBuffer, contents: TimedWork[]): void {

@@ -3,6 +3,7 @@
 
 import type { CallTable } from '../../intercept/calls.js'
 import type { CanvasSize } from '../../model/scene.js'
+import { MODES } from '../counts/primitives.js'
 import { WgslModule } from './wgsl.js'
 
 /** One for each texture, so it also stands for it. */
@@ -26,6 +27,8 @@ export interface PipelineFacts {
   stages: { stage: string; module: WgslModule; entryPoint: string | undefined }[]
   /** The values of its overridable constants, as one text. */
   constants: string
+  /** Its topology, among `MODES`. -1 if it was made before we came. */
+  mode: number
   /** As of its first use. */
   label?: string
   /** Kept by `shaderKey`. */
@@ -109,7 +112,7 @@ export class GpuResources {
 
   pipeline(pipeline: GPUObjectBase): PipelineFacts {
     let facts = this.#pipelines.get(pipeline)
-    if (!facts) this.#pipelines.set(pipeline, (facts = { stages: [], constants: '' }))
+    if (!facts) this.#pipelines.set(pipeline, (facts = { stages: [], constants: '', mode: -1 }))
     facts.label ??= pipeline.label ?? ''
     this.hasUnlabelledPipelines ||= !facts.label
     return facts
@@ -127,7 +130,8 @@ export class GpuResources {
       return module ? { stage, module, entryPoint: given.entryPoint } : []
     })
     const constants = STAGES.map((stage) => descriptor?.[stage]?.constants)
-    return (this.newestPipeline = { stages, constants: JSON.stringify(constants) })
+    const mode = MODES.indexOf(descriptor?.primitive?.topology ?? 'triangle-list')
+    return (this.newestPipeline = { stages, constants: JSON.stringify(constants), mode })
   }
 
   #wholeView(texture: object, mipLevel: number = 0): ViewFacts {

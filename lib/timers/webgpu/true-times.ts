@@ -23,7 +23,7 @@ export function writeTrueTimes(
   let source = root
 
   /** Returns whether the scope held any work. */
-  const rewrite = (): boolean => {
+  const rewrite = (parent: number): boolean => {
     const work = workByMark.get(mark++)
     const row = issued.length++
     const measuredBefore = measured.length
@@ -32,6 +32,7 @@ export function writeTrueTimes(
     if (isMeasured) measured.push(work)
     hasUnmeasuredPass ||= work?.state === State.Unmeasured && !work.isCopy
     issued.name[row] = work?.name ?? spans.name[source]
+    issued.counts.clearRow(row)
     issued.counts.addRow(row, spans.counts, source)
     issued.cpuStartNs[row] = spans.cpuStartNs[source]
     issued.cpuEndNs[row] = spans.cpuEndNs[source++]
@@ -39,14 +40,19 @@ export function writeTrueTimes(
     issued.gpuEndNs[row] = isMeasured ? work.beginNs + work.addedNs : NaN
     issued.passLengthsNs()[row] = isMeasured ? work.endNs - work.beginNs : 0
     turns[row] = isMeasured ? work.turn : undefined
-    while (marks.kind[mark & marks.mask] === MarkKind.Open) hadWork = rewrite() || hadWork
+    while (marks.kind[mark & marks.mask] === MarkKind.Open) hadWork = rewrite(row) || hadWork
     mark++
     const isIdleFrame = row === 0 && isFrame && !hasUnmeasuredPass
-    if (hadWork && measured.length === measuredBefore && !isIdleFrame) issued.length = row
+    if (hadWork && measured.length === measuredBefore && !isIdleFrame) {
+      issued.length = row
+      // Its work ran all the same.
+      const hasRun = parent >= 0 && work?.state !== State.Gone
+      if (hasRun) issued.counts.addRow(parent, issued.counts, row)
+    }
     issued.size[row] = issued.length - row
     return hadWork
   }
-  rewrite()
+  rewrite(-1)
 
   spans.length = root
   if (issued.length === 0) return [measured, NaN, hasUnmeasuredPass]

@@ -11,8 +11,10 @@ export interface Setting {
   gpuMs: number | null
 }
 
+type When = Exclude<Finding['when'], 'growing'>
+
 export interface Occasion {
-  when: Finding['when']
+  when: When
   /** Such as `frame 88`. */
   words: string
 }
@@ -28,7 +30,7 @@ export interface Wording {
   stack?: Stack
 }
 
-export type Rule = (charge: Charge, when: Finding['when'], setting: Setting) => Wording
+export type Rule = (charge: Charge, when: When, setting: Setting) => Wording
 
 /** The advice for the first of the page's engines that has any. */
 export function forEngine(
@@ -41,10 +43,4 @@ export function forEngine(
 
 export function formatNs(ns: number): string {
   return ns >= 1e9 ? `${(ns / 1e9).toFixed(1)} s` : `${(ns / 1e6).toFixed(ns < 9.95e6 ? 1 : 0)} ms`
-}
-
-/** In units of 1024, as a 4096×4096 texture is known to take 64 MB. */
-export function formatBytes(bytes: number): string {
-  const [amount, unit] = bytes >= 2 ** 20 ? [bytes / 2 ** 20, 'MB'] : [bytes / 1024, 'KB']
-  return `${Number(amount.toFixed(amount < 10 ? 1 : 0))} ${unit}`
 }

@@ -1,5 +1,6 @@
 import type { Cause } from '../../../model/stalls.js'
-import { forEngine, formatBytes, formatNs, type Rule, type Setting } from './rule.js'
+import { formatBytes } from '../../../model/bytes.js'
+import { forEngine, formatNs, type Rule, type Setting } from './rule.js'
 
 const ONLY_ON_CHANGE = {
   'three.js': 'Set needsUpdate only when the data has changed',

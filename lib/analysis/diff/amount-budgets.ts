@@ -1,0 +1,38 @@
+// Checks the head's counts and memory against fixed limits, for `diff --budget`.
+
+import { mostRecordedBytes } from '../../model/memory.js'
+import { spelling } from '../scope-details.js'
+import type { Run } from './runs.js'
+import type { AmountBudget, AmountBudgetResult } from './types.js'
+
+/** A result for each context that has the budget's scope, from the worst frame of any run. */
+export function checkAmountBudget(budget: AmountBudget, head: Run[]): AmountBudgetResult[] {
+  const mostByContext = new Map<string | null, number>()
+  for (const run of head) {
+    for (const amount of amountsIn(run, budget)) {
+      mostByContext.set(run.context, Math.max(mostByContext.get(run.context) ?? 0, amount))
+    }
+  }
+  return [...mostByContext].map(([context, head]) => ({
+    ...budget,
+    context,
+    head,
+    isBroken: head > budget.limit,
+  }))
+}
+
+/** Throws for what is unknown, which would otherwise pass for ever. */
+function amountsIn({ memory, counts, countNames }: Run, { path, count }: AmountBudget): number[] {
+  if (count === 'memory' ? !memory : !countNames.includes(count)) {
+    throw new Error(
+      `--budget: head was recorded without ${count}. Record it with record or instrument() of this version`,
+    )
+  }
+  if (count === 'memory') return [mostRecordedBytes(memory!)]
+  const scopes = counts.filter((scope) => spelling(scope.path.join('>')) === spelling(path!))
+  if (scopes.every((scope) => scope.counts[count]))
+    return scopes.map((scope) => scope.counts[count]!.max)
+  throw new Error(
+    `--budget: the ${count} of '${path}' are unknown, as it has indirect draws, or pipelines or bundles older than the profiler`,
+  )
+}

@@ -1,0 +1,20 @@
+// The memory of a recording, as a report gives it.
+
+import type { Memory, ResourceGroup } from '../model/memory.js'
+import type { MemoryReport } from './report-types.js'
+
+export function reportMemory({ bytes, peakBytes, isPartial, groups, loss }: Memory): MemoryReport {
+  return {
+    bytes,
+    peakBytes,
+    isPartial: isPartial === true,
+    resources: resourcesOf(groups),
+    atContextLoss: loss ? { bytes: loss.bytes, resources: resourcesOf(loss.groups) } : null,
+  }
+}
+
+function resourcesOf(groups: ResourceGroup[]): MemoryReport['resources'] {
+  return groups.flatMap(({ kind, name, count, bytes, stack }) =>
+    kind === 'program' || count === 0 ? [] : { kind, name, count, bytes, stack },
+  )
+}

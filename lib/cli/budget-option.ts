@@ -1,0 +1,54 @@
+// Reads `--budget` and `--fail-on`.
+
+import { InvalidArgumentError } from 'commander'
+import { CHECKS, type AmountBudget, type Budget, type Check } from '../analysis/diff/types.js'
+import { BYTE_UNITS } from '../model/bytes.js'
+import { REPORTED_COUNTS } from '../model/counters.js'
+import { amount } from './define.js'
+
+/** It may read both ways: a scope can be called `frame:draws`. */
+export interface GivenBudget {
+  time?: Budget
+  amount?: AmountBudget
+}
+
+export function addBudget(text: string, earlier: GivenBudget[] = []): GivenBudget[] {
+  // A name may hold an = too.
+  const cut = text.lastIndexOf('=')
+  const [path, limit] = [text.slice(0, Math.max(cut, 0)), text.slice(cut + 1)]
+  const limitMs = amount(limit, 'ms')
+  const time = path && limitMs < Infinity ? { path, limitMs } : undefined
+  const given = { time, amount: amountBudget(path, limit) }
+  if (given.time || given.amount) return [...earlier, given]
+  throw new InvalidArgumentError(
+    "It must be a path and milliseconds, in quotes for the shell: 'frame>shadows=2.5'. " +
+      `Or a count, as in 'frame:draws=200' (${REPORTED_COUNTS.join(', ')}), or 'memory=64MB'.`,
+  )
+}
+
+function amountBudget(target: string, text: string): AmountBudget | undefined {
+  if (target.trim() === 'memory') {
+    // With no unit it is milliseconds.
+    const limit = /b\s*$/i.test(text) ? bytes(text) : NaN
+    return limit < Infinity ? { path: null, count: 'memory', limit } : undefined
+  }
+  const cut = target.lastIndexOf(':')
+  const count = REPORTED_COUNTS.find((name) => name === target.slice(cut + 1).trim())
+  const limit = count === 'uploadBytes' ? bytes(text) : amount(text, '')
+  return count && cut > 0 && limit < Infinity
+    ? { path: target.slice(0, cut), count, limit }
+    : undefined
+}
+
+/** NaN unless it is a number, with a unit or none. */
+function bytes(text: string): number {
+  const plain = text.trim().toUpperCase().replace('IB', 'B')
+  const amounts = BYTE_UNITS.map((unit, step) => amount(plain, unit) * 1024 ** step)
+  return amounts.find((each) => each >= 0) ?? NaN
+}
+
+export function checkList(text: string): Check[] {
+  const checks = text.split(',').map((word) => CHECKS.find((check) => check === word.trim()))
+  if (!checks.includes(undefined)) return checks as Check[]
+  throw new InvalidArgumentError(`It must be some of ${CHECKS.join(', ')}, joined by commas.`)
+}

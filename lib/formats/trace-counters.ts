@@ -1,0 +1,29 @@
+// The counter tracks of a trace: each frame's counts, and the memory.
+
+import { COUNTER_NAMES, REPORTED_COUNTS } from '../model/counters.js'
+import type { Job } from '../model/job.js'
+import { rootRows, type Recording } from '../model/recording.js'
+
+/** Returns whether it is time for a job to yield. */
+type AddValue = (track: string, atNs: number, value: number) => boolean
+
+export function* writeCounters(recording: Recording, add: AddValue): Job<void> {
+  const { spans, facts, tracks } = recording
+  const [startNs] = spans.timeline(tracks === 'gpu' ? 'gpu' : 'cpu')
+  const frames = [...rootRows(recording)].filter(([{ kind }]) => kind === 'frame')
+  for (const [, row] of frames) {
+    for (const name of REPORTED_COUNTS) {
+      const total = spans.countIn(row, COUNTER_NAMES.indexOf(name))
+      if (!Number.isNaN(total) && add(name, startNs[row], total)) yield
+    }
+  }
+  // In joined recordings it is the last one's.
+  let from = Math.max(frames.length - 1, 0)
+  while (from > 0 && frames[from - 1][0].number! < frames[from][0].number!) from--
+  const totals = facts!.memory?.totals ?? []
+  let index = 0
+  for (const [{ number, outlier }, row] of totals.length > 0 ? frames.slice(from) : []) {
+    while (totals[index + 1]?.[0] <= number!) index++
+    if (!outlier && add('memoryBytes', startNs[row], totals[index][1])) yield
+  }
+}

@@ -1,0 +1,279 @@
+// Tells the ledger what a WebGL context's calls allocate and free.
+
+import { rowsFor, type Args, type CallHook, type CallTable } from '../../intercept/calls.js'
+import { boundBuffer, boundTexture } from '../../intercept/gl-bound.js'
+import type { WatchedContext } from '../../intercept/gl-calls.js'
+import type { ResourceKind } from '../../model/memory.js'
+import type { RecorderObserver } from '../../recorder/observer.js'
+import type { GL } from '../../timers/gl-context.js'
+import { ownCalls } from '../../timers/own-calls.js'
+import type { EngineNames } from '../engine-names.js'
+import { definedName } from '../names/former-names.js'
+import { formatName } from '../names/gl-formats.js'
+import { bufferUpload, textureUpload } from '../stalls/upload-sizes.js'
+import { blockOf } from './gl-format-sizes.js'
+import { TextureImages, type Image } from './gl-textures.js'
+import { bufferShape, imageShape, levelBytes } from './image-sizes.js'
+import type { Ledger, Shape } from './ledger.js'
+
+const LOST = 'webglcontextlost'
+const TEXTURE_3D = 0x806f
+const TEXTURE_2D_ARRAY = 0x8c1a
+const TEXTURE_BASE_LEVEL = 0x813c
+const TEXTURE_MAX_LEVEL = 0x813d
+const MAX_TEXTURE_SIZE = 0x0d33
+/** Every context allows this much. */
+const SURELY_ALLOWED_SIZE = 2048
+const RENDERBUFFER_BINDING = 0x8ca7
+const RGBA8 = 0x8058
+/** Browsers choose this number. Asking for it would wait for the GPU process. */
+const CANVAS_SAMPLES = 4
+const BUFFER_USES: Record<number, string> = {
+  0x8892: 'vertex',
+  0x8893: 'index',
+  0x88eb: 'pixel',
+  0x88ec: 'pixel',
+  0x8a11: 'uniform',
+}
+
+type Row = CallHook<GlMemory>
+
+export function memoryCalls(): CallTable<GlMemory> {
+  const made = (kind: ResourceKind): Row => ({
+    after: ({ ledger }, _, object) => object && ledger.create(object, kind),
+  })
+  const each = (calls: string[], after: (memory: GlMemory, args: Args, call: string) => void) =>
+    Object.fromEntries(
+      calls.map((call): [string, Row] => [
+        call,
+        { after: (memory, args) => after(memory, args, call) },
+      ]),
+    )
+  const in2DAnd3D = (...calls: string[]) => calls.flatMap((call) => [`${call}2D`, `${call}3D`])
+  return {
+    createTexture: made('texture'),
+    createBuffer: made('buffer'),
+    createRenderbuffer: made('renderbuffer'),
+    createProgram: made('program'),
+    ...rowsFor<GlMemory>(['deleteTexture', 'deleteBuffer', 'deleteRenderbuffer', 'deleteProgram'], {
+      after: ({ ledger }, [object]) => ledger.delete(object),
+    }),
+    ...each(in2DAnd3D('texImage', 'compressedTexImage'), (memory, args, call) =>
+      memory.afterTexImage(call, args),
+    ),
+    ...each(in2DAnd3D('texSubImage', 'compressedTexSubImage'), (memory, args, call) =>
+      memory.afterTexSubImage(call, args),
+    ),
+    ...each(in2DAnd3D('texStorage'), (memory, [target, levels, format, width, height, depth = 1]) =>
+      memory.changeTexture(target, { format, width, height, depth }, (images, image) =>
+        images.allocate(target, levels, image),
+      ),
+    ),
+    copyTexImage2D: {
+      after: (memory, [target, level, format, , , width, height]) =>
+        memory.changeTexture(target, { format, width, height, depth: 1 }, (images, image) =>
+          images.define(target, level, image),
+        ),
+    },
+    generateMipmap: { after: (memory, [target]) => memory.afterGenerateMipmap(target) },
+    texParameteri: {
+      before(memory, args) {
+        if (args[1] === TEXTURE_BASE_LEVEL) memory.limitLevels(args[0], 'baseLevel', args[2])
+        if (args[1] === TEXTURE_MAX_LEVEL) memory.limitLevels(args[0], 'maxLevel', args[2])
+      },
+    },
+    bufferData: { after: (memory, args) => memory.afterBufferData(args) },
+    renderbufferStorage: {
+      after: (memory, [, format, width, height]) =>
+        memory.defineRenderbuffer(0, format, width, height),
+    },
+    ...each(
+      ['renderbufferStorageMultisample', 'renderbufferStorageMultisampleEXT'],
+      (memory, [, samples, format, width, height]) =>
+        memory.defineRenderbuffer(samples, format, width, height),
+    ),
+    linkProgram: { after: (memory, [program]) => memory.afterLink(program) },
+  }
+}
+
+type Size = Pick<Image, 'format' | 'type' | 'width' | 'height' | 'depth'>
+
+export class GlMemory implements RecorderObserver {
+  readonly ledger: Ledger
+  readonly #context: WatchedContext
+  readonly #gl: GL
+  readonly #engine: EngineNames
+  readonly #textures = new WeakMap<WebGLTexture, TextureImages>()
+  readonly #formatNames = new Map<string, string>()
+  /** Stands for the drawing buffer, of which a restored context has a new one. */
+  #canvas = { width: 0, height: 0, format: 0 }
+  #isLost = false
+
+  constructor(context: WatchedContext, ledger: Ledger, engine: EngineNames) {
+    this.ledger = ledger
+    this.#context = context
+    this.#gl = ownCalls(context.gl)
+    this.#engine = engine
+    context.gl.canvas?.addEventListener?.(LOST, this.#afterLoss, true)
+    context.onRestored(() => (this.#isLost = false))
+  }
+
+  afterTexImage(call: string, args: Args): void {
+    const [target, level, format] = args
+    const { width = 0, height = 0, data, file } = textureUpload(call, args)
+    const is3D = call.endsWith('3D')
+    const type = args[is3D ? 8 : args.length > 8 ? 7 : 4]
+    const size = { format, width, height, depth: is3D ? args[5] : 1 }
+    const texture = this.changeTexture(
+      target,
+      call.startsWith('compressed') ? size : { ...size, type },
+      (images, image) => images.define(target, level, image),
+    )
+    if (texture) this.ledger.fill(texture, data, file)
+  }
+
+  afterTexSubImage(call: string, args: Args): void {
+    const texture = boundTexture(this.#gl, args[0], call.endsWith('3D'))
+    const { data, file } = textureUpload(call, args)
+    if (texture) this.ledger.fill(texture, data, file)
+  }
+
+  /** Returns the texture, unless GL must have refused the call. */
+  changeTexture(
+    target: number,
+    size: Size,
+    change: (images: TextureImages, image: Image) => boolean,
+  ): WebGLTexture | null {
+    const texture = this.#isAllowed(size) ? this.#bound(target) : null
+    if (!texture) return null
+    const images = this.#imagesOf(texture)
+    if (change(images, imageOf(size, target))) this.#defineTexture(texture, images)
+    return texture
+  }
+
+  afterGenerateMipmap(target: number): void {
+    const texture = this.#bound(target)
+    const images = this.#textures.get(texture!)
+    if (images?.generateMipmaps(target)) this.#defineTexture(texture!, images)
+  }
+
+  limitLevels(target: number, limit: 'baseLevel' | 'maxLevel', level: number): void {
+    const texture = this.#bound(target)
+    if (texture && level >= 0) this.#imagesOf(texture)[limit] = level
+  }
+
+  afterBufferData(args: Args): void {
+    const [target, sizeOrData] = args
+    const buffer = boundBuffer(this.#gl, target)
+    if (!buffer || sizeOrData === null) return
+    const isSize = typeof sizeOrData === 'number'
+    const bytes = isSize ? Math.trunc(sizeOrData) : bufferUpload('bufferData', args).bytes
+    this.ledger.define(buffer, 'buffer', bytes, () =>
+      bufferShape(bytes, BUFFER_USES[target] ?? 'buffer'),
+    )
+    if (!isSize) this.ledger.fill(buffer, sizeOrData)
+  }
+
+  defineRenderbuffer(samples: number, format: number, width: number, height: number): void {
+    const size = { format, width, height, depth: 1 }
+    const renderbuffer = this.#isAllowed(size) && this.#gl.getParameter(RENDERBUFFER_BINDING)
+    if (!renderbuffer) return
+    const image = imageOf(size)
+    const bytes = levelBytes(image.block, image, 0) * Math.max(samples, 1)
+    this.ledger.define(renderbuffer, 'renderbuffer', bytes, () =>
+      imageShape(image, this.#formatName(image), samples),
+    )
+    this.ledger.fill(renderbuffer, undefined)
+  }
+
+  afterLink(program: WebGLProgram): void {
+    if (this.#isLost) return
+    const stages = this.#context.programs.stagesOf(program)
+    const name = this.#engine.subject() ?? definedName(stages, 'SHADER_NAME') ?? 'unnamed'
+    this.ledger.define(program, 'program', 0, () => [name, 'other names'])
+  }
+
+  beforeStart(): void {
+    this.afterFrame()
+  }
+
+  beforeStop(): void {
+    this.afterFrame()
+  }
+
+  afterFrame(): void {
+    const gl = this.#context.gl
+    const { drawingBufferWidth: width, drawingBufferHeight: height } = gl
+    const format = (gl as { drawingBufferFormat?: number }).drawingBufferFormat || RGBA8
+    const canvas = this.#canvas
+    // A lost context has a size of 0, before its event has come.
+    if (!width || (width === canvas.width && height === canvas.height && format === canvas.format))
+      return
+    Object.assign(canvas, { width, height, format })
+    const { antialias, depth, stencil } = this.#gl.getContextAttributes?.() ?? {}
+    const colourBytes = blockOf(format).bytes
+    const depthBytes = depth ? 4 : Number(Boolean(stencil))
+    // With antialiasing, the samples are resolved into a second image.
+    const pixelBytes = antialias
+      ? colourBytes + CANVAS_SAMPLES * (colourBytes + depthBytes)
+      : colourBytes + depthBytes
+    const name = `${width}×${height}${antialias ? ', antialiased' : ''}`
+    this.ledger.define(canvas, 'canvas', width * height * pixelBytes, () => [
+      name,
+      'drawing buffer',
+    ])
+  }
+
+  detach(): void {
+    this.#context.gl.canvas?.removeEventListener?.(LOST, this.#afterLoss, true)
+  }
+
+  #afterLoss = (): void => {
+    this.#isLost = true
+    this.#canvas = { width: 0, height: 0, format: 0 }
+    this.ledger.clear(true)
+  }
+
+  #isAllowed({ width, height, depth }: Size): boolean {
+    const side = Math.max(width, height)
+    if (!(Math.min(width, height, depth) >= 0)) return false
+    return side <= SURELY_ALLOWED_SIZE || side <= this.#gl.getParameter(MAX_TEXTURE_SIZE)
+  }
+
+  #bound(target: number): WebGLTexture | null {
+    const is3D =
+      (target === TEXTURE_3D || target === TEXTURE_2D_ARRAY) && 'texImage3D' in this.#context.gl
+    return boundTexture(this.#gl, target, is3D)
+  }
+
+  #imagesOf(texture: WebGLTexture): TextureImages {
+    if (!this.#textures.has(texture)) this.#textures.set(texture, new TextureImages())
+    return this.#textures.get(texture)!
+  }
+
+  #defineTexture(texture: WebGLTexture, images: TextureImages): void {
+    const shapeOf = (): Shape =>
+      imageShape(images.top!, this.#formatName(images.top!) + (images.isCube ? ' cube map' : ''))
+    this.ledger.define(texture, 'texture', images.bytes(), shapeOf)
+    this.ledger.fill(texture, undefined)
+  }
+
+  #formatName(image: Image): string {
+    const key = `${image.format} ${image.type}`
+    if (!this.#formatNames.has(key)) {
+      const { family } = blockOf(image.format)
+      this.#formatNames.set(
+        key,
+        family ?? formatName(this.#context.constants, { ...image, samples: 0 }),
+      )
+    }
+    return this.#formatNames.get(key)!
+  }
+}
+
+/** GL drops the fraction of a size, as of one that was scaled by a pixel ratio. */
+function imageOf(size: Size, target?: number): Image {
+  const [width, height, depth] = [size.width, size.height, size.depth].map(Math.trunc)
+  const block = blockOf(size.format, size.type)
+  return { ...size, width, height, depth, block, isVolume: target === TEXTURE_3D }
+}

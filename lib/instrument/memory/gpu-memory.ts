@@ -1,0 +1,136 @@
+// Tells the ledger what a WebGPU device's calls allocate and free.
+
+import { CallObserver, rowsFor, type CallHook } from '../../intercept/calls.js'
+import { sum } from '../../model/statistics.js'
+import { OWN_LABEL } from '../../timers/webgpu/timestamp-reader.js'
+import { describeSource } from '../stalls/upload-sizes.js'
+import { gpuBlockOf } from './gpu-format-sizes.js'
+import { bufferShape, imageShape, levelBytes, type Extent } from './image-sizes.js'
+import type { Ledger } from './ledger.js'
+
+/** By flag of `GPUBufferUsage`. */
+const BUFFER_USES: [flag: number, use: string][] = [
+  [0x20, 'vertex'],
+  [0x10, 'index'],
+  [0x40, 'uniform'],
+  [0x80, 'storage'],
+  [0x03, 'staging'],
+]
+
+/** One set of wrappers, for any number of devices. It keeps none of them alive. */
+export class GpuMemory {
+  /** By device, and by each of its resources and canvas contexts. */
+  readonly #ledgers = new WeakMap<object, Ledger>()
+  readonly #canvasTextures = new WeakMap<object, Pick<GPUTexture, 'width' | 'height' | 'format'>>()
+
+  readonly #devices = new CallObserver<Ledger>({
+    createTexture: this.#made((ledger, texture: GPUTexture) => {
+      const { format, sampleCount } = texture
+      ledger.define(texture, 'texture', textureBytes(texture), () =>
+        imageShape(extentOf(texture), format, sampleCount),
+      )
+    }),
+    createBuffer: this.#made((ledger, buffer: GPUBuffer) => {
+      const [, use = 'buffer'] = BUFFER_USES.find(([flag]) => buffer.usage & flag) ?? []
+      ledger.define(buffer, 'buffer', buffer.size, () => bufferShape(buffer.size, use))
+    }),
+    ...rowsFor(['createRenderPipeline', 'createComputePipeline'], this.#made(definePipeline)),
+  })
+
+  readonly #queues = new CallObserver<Ledger>({
+    copyExternalImageToTexture: {
+      after: (ledger, [{ source }, { texture }]) =>
+        ledger.fill(texture, source, describeSource(source).file),
+    },
+    writeTexture: { after: (ledger, [{ texture }, data]) => ledger.fill(texture, data) },
+  })
+
+  readonly #resources = new CallObserver<true>({
+    destroy: { after: (_, _args, _result, object) => this.#ledgers.get(object)?.delete(object) },
+  })
+
+  readonly #canvases = new CallObserver<true>({
+    ...rowsFor<true>(['configure', 'unconfigure'], {
+      after: (_, [configuration], _result, context) => {
+        this.#ledgers.get(context)?.delete(this.#canvasTextures.get(context) ?? null)
+        this.#canvasTextures.delete(context)
+        const ledger = this.#ledgers.get(configuration?.device)
+        if (ledger) this.#ledgers.set(context, ledger)
+        else this.#ledgers.delete(context)
+      },
+    }),
+    getCurrentTexture: {
+      after: (_, _args, texture, context) =>
+        this.#defineCanvas(context as GPUCanvasContext, texture),
+    },
+  })
+
+  prepare(): void {
+    this.#devices.prepare(globalThis.GPUDevice?.prototype)
+    this.#queues.prepare(globalThis.GPUQueue?.prototype)
+    this.#resources.watchClass(globalThis.GPUTexture?.prototype, true)
+    this.#resources.watchClass(globalThis.GPUBuffer?.prototype, true)
+    this.#canvases.watchClass(globalThis.GPUCanvasContext?.prototype, true)
+  }
+
+  watch(device: GPUDevice, ledger: Ledger, isBehindProxy: boolean): void {
+    this.#ledgers.set(device, ledger)
+    this.#devices.watch(device, ledger, isBehindProxy)
+    this.#queues.watch(device.queue, ledger, isBehindProxy)
+    void device.lost?.then(clearerOf(new WeakRef(ledger)))
+  }
+
+  undo(): void {
+    for (const each of [this.#devices, this.#queues, this.#resources, this.#canvases]) each.undo()
+  }
+
+  #made<Made extends GPUObjectBase>(
+    define: (ledger: Ledger, made: Made) => void,
+  ): CallHook<Ledger> {
+    return {
+      after: (ledger, [descriptor], made) => {
+        if (descriptor?.label === OWN_LABEL) return
+        this.#ledgers.set(made, ledger)
+        define(ledger, made)
+      },
+    }
+  }
+
+  #defineCanvas(context: GPUCanvasContext, texture: GPUTexture): void {
+    const { width, height, format } = texture
+    const known = this.#canvasTextures.get(context)
+    if (known?.width === width && known.height === height) return
+    // It may have been configured before we came.
+    const ledger =
+      this.#ledgers.get(context) ??
+      this.#ledgers.get(context.getConfiguration?.()?.device as object)
+    if (!ledger) return
+    const canvas = Object.assign(known ?? {}, { width, height, format })
+    this.#ledgers.set(context, ledger)
+    this.#canvasTextures.set(context, canvas)
+    ledger.define(canvas, 'canvas', textureBytes(texture), () =>
+      imageShape(extentOf(texture), format),
+    )
+  }
+}
+
+/** Apart from `watch`, so that a pending promise holds nothing of the device. */
+function clearerOf(ledger: WeakRef<Ledger>): (info: GPUDeviceLostInfo) => void {
+  return ({ reason }) => ledger.deref()?.clear(reason !== 'destroyed')
+}
+
+function definePipeline(ledger: Ledger, pipeline: GPUObjectBase): void {
+  ledger.define(pipeline, 'program', 0, () => ['unnamed', 'unnamed'])
+}
+
+function extentOf({ width, height, depthOrArrayLayers: depth, dimension }: GPUTexture): Extent {
+  return { width, height, depth, isVolume: dimension === '3d' }
+}
+
+function textureBytes(texture: GPUTexture): number {
+  const block = gpuBlockOf(texture.format)
+  // A texture that failed validation keeps the count that it was asked for.
+  const length = Math.min(texture.mipLevelCount, 32)
+  const levels = Array.from({ length }, (_, level) => levelBytes(block, extentOf(texture), level))
+  return sum(levels) * texture.sampleCount
+}
