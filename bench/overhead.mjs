@@ -32,7 +32,10 @@ export async function prepareScene(page) {
  * A second plain page shows the noise. One page can be 10% faster than its twin for as long as it
  * lives, so the pages are replaced again and again.
  */
-export async function measureOverhead({ openPlain, openProfiled, what, targets }, result) {
+export async function measureOverhead(
+  { openPlain, openProfiled, what, targets, against = 'no profiler' },
+  result,
+) {
   const sides = [openPlain, openProfiled, openPlain].map((open) => ({ open, wall: [], cpu: [] }))
   const [plain, profiled, control] = sides
   for (let set = 0; set < PAGE_SETS; set++) {
@@ -57,9 +60,9 @@ export async function measureOverhead({ openPlain, openProfiled, what, targets }
   }
   for (const [figure, name] of Object.entries({ wall: 'frame time', cpu: 'main-thread CPU' })) {
     const over = (side) => median(ratios(side[figure], plain[figure]))
-    result(`${name} under ${what}, 2,000 draws / no profiler`, over(profiled), {
+    result(`${name} under ${what}, 2,000 draws / ${against}`, over(profiled), {
       atMost: targets[figure],
-      detail: `${median(plain[figure]).toFixed(1)} ms a frame without; control ${over(control).toFixed(2)}×`,
+      detail: `${median(plain[figure]).toFixed(1)} ms a frame with ${against}; control ${over(control).toFixed(2)}×`,
     })
   }
 }

@@ -37,6 +37,8 @@ export class CapturedContext implements Progress {
   unfoundEngines: string[] = []
   /** How many frames it had drawn when the debugger last slowed WebAssembly beside it. */
   framesWithSlowWasm = 0
+  /** When the user's script was done, since 1970 on the browser's clock. */
+  actionsEndMs = NaN
   lastDrawnRound: number
   readonly stalls = new CapturedStalls()
   readonly #history = new History(Infinity, resolveSettings({}).keepSlowest)
@@ -129,7 +131,8 @@ export class CapturedContext implements Progress {
     }
     const timed = runToEnd(assembleWithPasses(snapshot))
     const explained = this.stalls.addTo(timed, this.#sceneLog, this.#code, isFromLoad)
-    const counted = withMemory(explained, this.#memory, this.#sceneLog, this.#code)
+    const actionsEnd = this.stalls.frameAt(this.actionsEndMs)
+    const counted = withMemory(explained, this.#memory, this.#sceneLog, this.#code, actionsEnd)
     return withScene(counted, this.#sceneLog, this.#code)
   }
 

@@ -18,12 +18,19 @@ const SAMPLES_ENDED = `JavaScript was sampled for the first ${MAX_SAMPLING_MS / 
 export class CapturedStalls {
   /** When the debugger stopped the page. Those moments are cut out of its clock. */
   pausesMs: [from: number, to: number][] = []
+  /** The zero of its clock. */
+  originMs = NaN
   samples: Samples | undefined
   readonly #entries: FrameEntry[] = []
 
   receive(entries: FrameEntry[]): void {
     for (const entry of entries) this.#entries.push(entry)
     if (this.#entries.length > MAX_ENTRIES) this.#entries.splice(0, MAX_ENTRIES / 10)
+  }
+
+  /** The last frame to have begun by a time since 1970, on the browser's clock. */
+  frameAt(epochMs: number): number | undefined {
+    return this.#entries.findLast(({ startMs }) => this.originMs + startMs <= epochMs)?.frame
   }
 
   /** With `isFromLoad`, all that came before the first frame counts as part of that. */

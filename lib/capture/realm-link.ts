@@ -75,6 +75,7 @@ export class RealmLink {
         this.#contexts.set(status.id, context)
         this.#onNewContext(context)
       }
+      context.stalls.originMs = update.originMs
       context.stalls.pausesMs = update.pausesMs
       context.receive(contextUpdate, round)
     }

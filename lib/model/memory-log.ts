@@ -8,12 +8,16 @@ import { toStack, type CodeLookup } from './stack.js'
 
 type Group = Memory['groups'][number]
 
-/** A copy of `recording` that has its memory, and says that its work was counted. */
+/**
+ * A copy of `recording` that has its memory, and says that its work was counted. `actionsEnd` is the
+ * frame in which a script stopped acting on the page, after which a leak may rest.
+ */
 export function withMemory(
   recording: Recording,
   log: MemoryLog,
   sceneLog: SceneEntry[],
   code: CodeLookup,
+  actionsEnd: number = Infinity,
 ): Recording {
   const { steps, loss, isPartial } = log
   const end = steps.at(-1)
@@ -33,7 +37,7 @@ export function withMemory(
     peakBytes: end.peakBytes,
     ...(isPartial && { isPartial }),
     groups: groups.list(),
-    frames: [first, historyEnd],
+    frames: [first, Math.min(historyEnd, actionsEnd)],
     totals: [
       [first - 1, before.at(-1)?.bytes ?? 0],
       ...during.map(({ frame, bytes }): [number, number] => [frame, bytes]),

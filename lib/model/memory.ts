@@ -31,7 +31,7 @@ export interface Memory {
   isPartial?: true
   /** Largest first. Those that changed within `frames` have a history, which begins with what they had before. */
   groups: (ResourceGroup & { history?: MemoryPoint[] })[]
-  /** What the histories cover. They end at the first loss of the context. */
+  /** Those in which a leak would grow. They end with the user's script, or the first loss of the context. */
   frames: [first: number, last: number]
   /** The total before the first frame, and after each that changed it. */
   totals: [frame: number, bytes: number][]

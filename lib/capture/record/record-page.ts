@@ -160,7 +160,7 @@ export class PageRecording {
       // What the script makes the page draw is what the user wants to see.
       await this.#guard.wait(attachment.start(this.#plan(0)), HUNG)
       runUserScript(script, this.page, '--script').then(
-        () => (isScriptRunning = false),
+        () => noteActionsEnd(this.page, attachment).finally(() => (isScriptRunning = false)),
         (error) => this.#guard.fail(error),
       )
     }
@@ -242,4 +242,10 @@ export class PageRecording {
     this.#waiting = new Guard(this.interrupts.hurry, LAST_CODE_MS)
     await this.#waiting.wait(attachment.readCode(), HUNG).catch(() => {})
   }
+}
+
+/** The recording goes on for a round or two, in which nothing more is done to the page. */
+async function noteActionsEnd(page: Page, { contexts }: Attachment): Promise<void> {
+  const endMs = await page.evaluate('performance.timeOrigin + performance.now()').catch(() => NaN)
+  for (const context of contexts) context.actionsEndMs = Number(endMs)
 }
