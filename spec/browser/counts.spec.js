@@ -1,7 +1,5 @@
 // Counts, leaks and their budgets under `record`, and the engines' own figures beside ours.
-import { readFileSync } from 'node:fs'
 import { ROOT } from '../support/cli.js'
-import { useBrowser } from '../support/browser.js'
 import { buildEnginePages, ENGINE_FOLDER } from '../support/engine-pages.mjs'
 import { useRecorder } from '../support/record.js'
 
@@ -207,40 +205,46 @@ test('diff shows changed counts and memory, and fails on them by request', async
   })
 })
 
-describe.each([
-  ['inventory-three', ['bricks', 'position of Globe', 'mirror']],
-  ['inventory-babylon', ['bricks', 'position of Globe', 'mirror']],
-])('%s', (name, resourceNames) => {
-  const session = useBrowser()
+// webgl-memory rounds the sides of mip levels up, where the specification rounds them down, and takes
+// three.js's count of 9.2 levels for 10. That adds this much to a 300×200 texture.
+const MIP_SURPLUS_BYTES =
+  4 *
+  (38 * 25 + 19 * 13 + 10 * 7 + 5 * 4 + 3 * 2 + 2 + 1 - (37 * 25 + 18 * 12 + 9 * 6 + 4 * 3 + 2 + 1))
 
-  test("agrees with the engine's counters and with webgl-memory", async () => {
-    buildEnginePages(ROOT, [name])
-    const path = `${ENGINE_FOLDER}/${name}.html`
-    const page = await session.open(`/${path}`, (page) =>
-      page.evaluateOnNewDocument(
-        readFileSync(`${ROOT}/node_modules/webgl-memory/webgl-memory.js`, 'utf8'),
-      ),
-    )
-    const { draws, triangles } = await (await page.waitForFunction('window.counted')).jsonValue()
-    const theirs = await page.evaluate(
-      "gl.getExtension('GMAN_webgl_memory').getMemoryInfo().memory",
-    )
-    await page.close()
-
-    await folder.record(`${ROOT}/${path}`, '--frames', '6')
-    const [report] = folder.reports()
-    const { resources } = report.memory
-    const bytesOf = (wanted) =>
-      resources.reduce((total, { kind, bytes }) => total + (kind === wanted ? bytes : 0), 0)
-    expect(frameOf(report).counts).toMatchObject({ draws, primitives: triangles })
-    expect([bytesOf('texture'), bytesOf('buffer'), bytesOf('renderbuffer')]).toEqual([
-      theirs.texture,
-      theirs.buffer,
-      theirs.renderbuffer,
-    ])
-    // webgl-memory counts an image for samples even without antialiasing, when there is none.
-    expect(bytesOf('canvas')).toBe(theirs.drawingbuffer - 480 * 270 * 4)
-    expect(resources.map((each) => each.name)).toEqual(expect.arrayContaining(resourceNames))
-    expect(ofKind(report, 'leak')).toEqual([])
+test.each([
+  ['inventory-three', MIP_SURPLUS_BYTES],
+  ['inventory-babylon', 0],
+])("%s agrees with the engine's counters and with webgl-memory", async (name, surplusBytes) => {
+  buildEnginePages(ROOT, [name])
+  const script = folder.write(
+    'read.mjs',
+    `import { writeFileSync } from 'node:fs'
+    export default async (page) => {
+      await page.waitForFunction('window.counted')
+      await page.evaluate('new Promise((resolve) => setTimeout(resolve, 2000))')
+      const theirs = await page.evaluate("({ ...counted, ...gl.getExtension('GMAN_webgl_memory').getMemoryInfo().memory })")
+      writeFileSync('theirs.json', JSON.stringify(theirs))
+    }`,
+  )
+  await folder.record(`${ROOT}/${ENGINE_FOLDER}/${name}.html`, '--setup', script, '--frames', '8')
+  const theirs = folder.readJson('theirs.json')
+  const [report] = folder.reports()
+  const { resources } = report.memory
+  const bytesOf = (wanted) =>
+    resources.reduce((total, { kind, bytes }) => total + (kind === wanted ? bytes : 0), 0)
+  expect(frameOf(report).counts).toMatchObject({
+    draws: theirs.draws,
+    primitives: theirs.triangles,
   })
+  expect(['texture', 'buffer', 'renderbuffer', 'canvas'].map(bytesOf)).toEqual([
+    theirs.texture - surplusBytes,
+    theirs.buffer,
+    theirs.renderbuffer,
+    // It counts an image for samples even without antialiasing, when there is none.
+    theirs.drawingbuffer - 480 * 270 * 4,
+  ])
+  expect(resources.map((each) => each.name)).toEqual(
+    expect.arrayContaining(['bricks', 'position of Globe', 'mirror']),
+  )
+  expect(ofKind(report, 'leak')).toEqual([])
 })

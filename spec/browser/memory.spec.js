@@ -116,7 +116,7 @@ describe('WebGL', () => {
       `gl.texImage2D(${target}, ${level}, gl.RGBA, ${size}, ${size}, 0, gl.RGBA, gl.UNSIGNED_BYTE, null);`
     const renderbuffer = 'gl.bindRenderbuffer(gl.RENDERBUFFER, gl.createRenderbuffer());'
     return expectBytes('webgl2', [
-      ['gl.texStorage2D(texture(), 4, gl.RGBA8, 10, 3)', (30 + 5 + 2 + 1) * 4],
+      ['gl.texStorage2D(texture(), 4.3, gl.RGBA8, 10.5, 3)', (30 + 5 + 2 + 1) * 4],
       [`${image('gl.TEXTURE_2D', 0, 64)} gl.getError()`, 0],
       ['gl.texStorage2D(texture(gl.TEXTURE_CUBE_MAP), 2, gl.R8, 4, 4)', 6 * (16 + 4)],
       ['gl.texStorage3D(texture(gl.TEXTURE_2D_ARRAY), 2, gl.R8, 4, 4, 6)', 6 * (16 + 4)],

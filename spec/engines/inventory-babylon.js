@@ -1,3 +1,4 @@
+import 'webgl-memory'
 import { FreeCamera } from '@babylonjs/core/Cameras/freeCamera.js'
 import { Engine } from '@babylonjs/core/Engines/engine.js'
 import { SceneInstrumentation } from '@babylonjs/core/Instrumentation/sceneInstrumentation.js'

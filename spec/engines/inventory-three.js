@@ -1,3 +1,4 @@
+import 'webgl-memory'
 import * as THREE from 'three'
 
 const renderer = new THREE.WebGLRenderer({ canvas: document.querySelector('canvas') })

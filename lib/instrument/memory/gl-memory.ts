@@ -66,7 +66,7 @@ export function memoryCalls(): CallTable<GlMemory> {
     ),
     ...each(in2DAnd3D('texStorage'), (memory, [target, levels, format, width, height, depth = 1]) =>
       memory.changeTexture(target, { format, width, height, depth }, (images, image) =>
-        images.allocate(target, levels, image),
+        images.allocate(target, Math.trunc(levels), image),
       ),
     ),
     copyTexImage2D: {
@@ -183,7 +183,6 @@ export class GlMemory implements RecorderObserver {
     this.ledger.define(renderbuffer, 'renderbuffer', bytes, () =>
       imageShape(image, this.#formatName(image), samples),
     )
-    this.ledger.fill(renderbuffer, undefined)
   }
 
   afterLink(program: WebGLProgram): void {
@@ -255,7 +254,6 @@ export class GlMemory implements RecorderObserver {
     const shapeOf = (): Shape =>
       imageShape(images.top!, this.#formatName(images.top!) + (images.isCube ? ' cube map' : ''))
     this.ledger.define(texture, 'texture', images.bytes(), shapeOf)
-    this.ledger.fill(texture, undefined)
   }
 
   #formatName(image: Image): string {

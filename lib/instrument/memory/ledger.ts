@@ -29,8 +29,8 @@ interface Resource {
   bytes: number
   shape: Shape
   name?: string
-  /** The engine has been asked what its contents are. */
-  wasFilled?: boolean
+  /** What was first put in it, by which an engine may know it. */
+  data?: WeakRef<object>
 }
 
 export class Ledger implements RecorderObserver {
@@ -46,6 +46,7 @@ export class Ledger implements RecorderObserver {
   readonly #awaitingEngine = new Map<Resource, WeakRef<object>>()
   readonly #lastSites = new Map<ResourceKind, Site>()
   #madeInFrame = 0
+  #framesWithEngine = 0
   #era = 0
 
   constructor(
@@ -96,11 +97,11 @@ export class Ledger implements RecorderObserver {
     }
   }
 
-  /** Some engines know a resource only by what is being put in it, and only now. */
+  /** Some engines know a resource only by what is put in it, and best at that moment. */
   fill(object: object, data: unknown, file?: string): void {
     const resource = this.#resources.get(object)
-    if (!resource || resource.wasFilled) return
-    resource.wasFilled = Boolean(data)
+    if (!resource || resource.data || !data || typeof data !== 'object') return
+    resource.data = new WeakRef(data)
     const name = this.#engine.resourceName(object, data)
     if (name) this.#fresh.delete(resource)
     this.#rename(resource, name ?? resource.name ?? file)
@@ -128,6 +129,7 @@ export class Ledger implements RecorderObserver {
 
   afterFrame(): void {
     this.#madeInFrame = 0
+    if (this.#engine.namesResources()) this.#framesWithEngine++
     this.#nameFresh()
     this.#tally.afterFrame(this.#recorder.frameNumber)
   }
@@ -146,13 +148,15 @@ export class Ledger implements RecorderObserver {
   }
 
   #nameFresh(): void {
-    const hasNamer = this.#engine.namesResources()
+    // An engine that is found in the middle of a frame shows its scenes in the next.
+    const hasNamer = this.#framesWithEngine > 1
     for (const unnamed of hasNamer ? [this.#awaitingEngine, this.#fresh] : [this.#fresh]) {
       if (unnamed.size === 0) continue
       for (const [resource, reference] of unnamed) {
         const object = reference.deref()
         if (!object || resource.kind === 'program') continue
-        const name = this.#engine.resourceName(object, undefined) ?? this.#labelOf(object)
+        const name =
+          this.#engine.resourceName(object, resource.data?.deref()) ?? this.#labelOf(object)
         this.#rename(resource, name)
         const isKept = !hasNamer && this.#awaitingEngine.size < MAX_UNNAMED
         if (isKept) this.#awaitingEngine.set(resource, reference)
