@@ -2,9 +2,13 @@ import { forEngine, type Rule, type Setting } from './rule.js'
 
 const READ_LATER = {
   'three.js': 'renderer.readRenderTargetPixelsAsync()',
-  PlayCanvas: 'texture.read()',
+  PlayCanvas: 'texture.read() or picker.getSelectionAsync()',
   CesiumJS: 'scene.pickAsync()',
-  'deck.gl': 'deck.pickObjectAsync()',
+}
+/** On WebGL, deck.gl's pickObjectAsync() waits just as long. */
+const PICK_LESS = {
+  'deck.gl':
+    'If this is picking, make only the layers that need it pickable, and pick less often. Each move of the pointer picks.',
 }
 const DEBUG_CHECK = 'It waits for all the work before it. Leave it out, except when debugging.'
 const ADVICE: Record<string, string> = {
@@ -33,6 +37,8 @@ export const blockingCall: Rule = (
 }
 
 function adviceFor(call: string, setting: Setting): string {
+  const ofPicking = /^(readPixels|getBufferSubData)$/.test(call) && forEngine(setting, PICK_LESS)
+  if (ofPicking) return ofPicking
   if (Object.hasOwn(ADVICE, call)) return ADVICE[call]
   if (call !== 'readPixels') return 'Ask once, as the program is made, and keep the answer.'
   const later = forEngine(setting, READ_LATER)

@@ -25,6 +25,7 @@ export const compile: Rule = ({ causes, subject, ns, asideNs, key }, when, setti
     : programs.length
   const isSerial =
     count > 3 && programs.filter(({ isLinkedAlone }) => isLinkedAlone).length > count / 2
+  const isInDraw = !setting.isWebGPU && asideNs > ns / 2
   const aside = setting.isWebGPU
     ? 'away from the main thread'
     : `in ${count > 1 ? 'first draws' : 'its first draw'}`
@@ -40,7 +41,8 @@ export const compile: Rule = ({ causes, subject, ns, asideNs, key }, when, setti
       asideNs > ns * NOTED_ASIDE_SHARE &&
         `${asideNs > ns * 0.95 ? 'nearly all' : formatNs(asideNs)} of it ${aside}`,
     ],
-    advice: when === 'loading' ? loadingAdvice(isSerial, setting) : advice(first, setting),
+    advice:
+      when === 'loading' ? loadingAdvice(isSerial, setting) : advice(first, isInDraw, setting),
   }
 }
 
@@ -57,14 +59,16 @@ function whyAgain({ differences }: Cause): string | undefined {
   return `again because ${[...words, ...(more > 0 ? [`${more} more changed`] : [])].join(' and ')}`
 }
 
-function advice({ differences }: Cause, setting: Setting): string {
+function advice({ differences }: Cause, isInDraw: boolean, setting: Setting): string {
   if (differences?.length === 0)
     return 'Keep the material or program, and use it again instead of making it anew.'
   const call = forEngine(setting, AHEAD)
   const lights =
     differences?.some(({ name }) => LIGHTS.test(name)) && forEngine(setting, STEADY_LIGHTS)
-  if (lights) return `${lights} Or compile each variant while loading: ${call}.`
-  if (call) return `Compile it while loading: ${call}.`
+  // These calls link a program, and draw nothing.
+  const ahead = `while loading: ${call}${isInDraw ? ', and then draw it once' : ''}.`
+  if (lights) return `${lights} Or compile each variant ${ahead}`
+  if (call) return `Compile it ${ahead}`
   if (setting.engines.length > 0)
     return 'Draw with it once while loading, so that it is compiled before it is needed.'
   return setting.isWebGPU

@@ -1,5 +1,7 @@
 import type { Rule } from './rule.js'
 
+/** Those in which the user makes the objects that are drawn, and can merge them. */
+const SCENE_GRAPHS = ['three.js', 'Babylon.js', 'PlayCanvas']
 const ADVICE = {
   'slow frames':
     'Spread this work over several frames, do it while loading, or move it to a worker.',
@@ -16,11 +18,9 @@ const OF_RENDERING = {
 export const script: Rule = ({ causes: [cause], subject }, when, { engines }) => {
   const { callees = [], isInLibrary, call, stack } = cause
   const caller = stack[1]?.function
-  const isRendering =
-    engines.length > 0 && isInLibrary && callees.some((name) => /render/i.test(name))
-  const advice = isRendering
-    ? `That is ${engines[0]}'s own work. ${OF_RENDERING[when]}`
-    : ADVICE[when]
+  const engine = engines.find((name) => SCENE_GRAPHS.includes(name))
+  const isRendering = engine && isInLibrary && callees.some((name) => /render/i.test(name))
+  const advice = isRendering ? `That is ${engine}'s own work. ${OF_RENDERING[when]}` : ADVICE[when]
   return {
     what: `script in ${subject}`,
     remarks: [

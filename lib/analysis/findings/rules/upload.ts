@@ -9,11 +9,14 @@ const ONLY_ON_CHANGE = {
 }
 const AHEAD = {
   'three.js': 'Upload it while loading: renderer.initTexture(texture).',
-  PixiJS: 'Upload it while loading, with the prepare plugin: renderer.prepare.upload(texture).',
+  PixiJS:
+    "Upload it while loading: renderer.prepare.upload(texture). Version 8 needs import 'pixi.js/prepare'.",
 }
 const DECODED = {
-  'three.js': 'Load it with ImageBitmapLoader, which decodes it off the main thread.',
+  'three.js':
+    "Decode it off the main thread with ImageBitmapLoader, whose option imageOrientation: 'flipY' replaces flipY.",
 }
+const DECODED_BY_HAND = 'Decode it off the main thread first, with createImageBitmap(blob).'
 
 export const upload: Rule = (
   { causes, subject, bytes, calls, key, ns, asideNs },
@@ -71,5 +74,7 @@ function advice({ resource, source }: Cause, isLoading: boolean, setting: Settin
     : (forEngine(setting, AHEAD) ??
       'Upload it while loading or a part in each frame, or make it smaller.')
   if (source !== 'image') return ahead
-  return `${forEngine(setting, DECODED) ?? 'Decode it off the main thread first, with createImageBitmap(blob).'} ${ahead}`
+  // Other engines load their images themselves.
+  const decoded = setting.engines.length > 0 ? forEngine(setting, DECODED) : DECODED_BY_HAND
+  return decoded ? `${decoded} ${ahead}` : ahead
 }

@@ -1,0 +1,34 @@
+// Advice must be of use with the page's own engine.
+import { toFinding } from '../../lib/analysis/findings/wording.js'
+
+function adviceFor(engines, cause, { when = 'slow frames', asideNs = 0 } = {}) {
+  const named = { subject: 'thing', stack: [], ...cause }
+  const charge = { ...named, key: '', causes: [named], ns: 100e6, asideNs, bytes: 0, calls: 1 }
+  return toFinding(charge, { when, words: '' }, { engines, isWebGPU: false, gpuMs: null }).advice
+}
+
+test('compiling ahead is not enough where the first draw is the dear part', () => {
+  const inDraw = (asideNs) => adviceFor(['three.js'], { kind: 'compile' }, { asideNs })
+  expect(inDraw(10e6)).toBe('Compile it while loading: renderer.compileAsync(scene, camera).')
+  expect(inDraw(90e6)).toMatch(/compileAsync.*draw it once/)
+})
+
+test.each(['readPixels', 'getBufferSubData'])('deck.gl has no way around %s', (call) => {
+  expect(adviceFor(['MapLibre GL', 'deck.gl'], { kind: 'blocking-call', call })).toMatch(/pickable/)
+})
+
+test.each([
+  [[], /createImageBitmap/],
+  [['three.js'], /ImageBitmapLoader.*imageOrientation/],
+  [['Phaser'], /^Upload it while loading/],
+])('an image that is decoded in its upload, with %j', (engines, expected) => {
+  expect(adviceFor(engines, { kind: 'upload', source: 'image' })).toMatch(expected)
+})
+
+test.each([
+  [['postprocessing', 'three.js'], /^That is three.js's own work.*instancing/],
+  [['MapLibre GL'], /^Do less/],
+])('script that renders, with %j', (engines, expected) => {
+  const cause = { kind: 'script', callees: ['render'], isInLibrary: true }
+  expect(adviceFor(engines, cause, { when: 'every frame' })).toMatch(expected)
+})
