@@ -39,12 +39,13 @@ export class CapturedStalls {
     const samples = this.#unpausedSamples()
     const before = this.#entries.find(({ frame }) => frame === entries[0].frame - 1)
     const fromMs = isFromLoad ? 0 : before ? this.#unpaused(before.endMs) : entries[0].startMs
-    addScriptStalls(log, samples, fromMs, new FunctionFrames(code))
+    const loaded = isFromLoad ? recording.roots.find(({ kind }) => kind === 'frame') : undefined
+    addScriptStalls(log, samples, fromMs, new FunctionFrames(code), loaded?.number)
     const result = withStalls(recording, log)
     if (samples.length > 0 && entries.at(-1)!.endMs - samples[0].atMs > MAX_SAMPLING_MS) {
       result.facts!.notes = [...result.facts!.notes, SAMPLES_ENDED]
     }
-    const first = isFromLoad && result.roots.find(({ kind }) => kind === 'frame')
+    const first = loaded && result.roots[recording.roots.indexOf(loaded)]
     const firstEntry = first && entries.find(({ frame }) => frame === first.number)
     if (firstEntry) first.loadNs = Math.round(firstEntry.startMs * NS_PER_MS)
     return result

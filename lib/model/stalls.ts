@@ -14,6 +14,8 @@ export type StallKind = (typeof STALL_KINDS)[number]
 
 export const MAX_CAUSES = 4000
 export const MAX_STALLS_IN_FRAME = 1000
+/** Work that ends this near to a frame's being asked for is what put that off. */
+export const MAX_LINK_MS = 20
 
 /** The row, beside the passes, that holds compiling and the first draw of each new program. */
 export const COMPILES = 'compiles'

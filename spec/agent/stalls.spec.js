@@ -150,6 +150,34 @@ test('the pauses of a page that draws on demand are no slow frames', async () =>
   expect(report.slowFrames.count).toBe(0)
 })
 
+test.each([
+  [-900, 1, []],
+  [-900, 30, []],
+  [-92, 1, [['blocking-call', 'getError', 90, [10]]]],
+])(
+  'a stall at %d ms, of %d calls, counts only if it put its frame off',
+  async (atMs, calls, found) => {
+    const file = copyOf((await recordWith(() => {})).file)
+    const key = file.profiles[0].webglProfiler
+    key.causes = { early: { kind: 'blocking-call', subject: 'getError', stack: [] } }
+    Object.assign(key.roots[10], {
+      dueNs: 0,
+      stalls: [{ cause: 'early', atNs: atMs * 1e6, ns: 90e6, calls }],
+    })
+    const report = reportOf(file)
+    expect([brief(report), report.slowFrames.count]).toEqual([found, found.length])
+  },
+)
+
+test('a wait is no part of a link from many frames before', async () => {
+  const { report } = await recordSimulated(sim.page, (draw, gl, number) => {
+    draw('floor', 2)
+    if (number === 3) gl.linkProgram({ __SPECTOR_Metadata: { name: 'boss' } })
+    if (number === PLANTED) gl.readPixels(90)
+  })
+  expect(brief(report)).toEqual([['blocking-call', 'readPixels', 92, [10]]])
+})
+
 describe('in a saved file', () => {
   const FOUND = ['compile', 'boss', 380, [10]]
   const recordCompile = async () => (await recordWith((_, gl) => compile(gl, 'boss', 80, 300))).file

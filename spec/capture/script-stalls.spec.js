@@ -13,9 +13,12 @@ const URLS = {
   inlined: '',
   native: '',
 }
-const HEALTHY = { 'tick > move': 4, '(idle)': 12 }
+const HEALTHY = { 'tick > physics': 8, 'tick > move': 4, '(idle)': 4 }
 
-/** Each frame is milliseconds by stack. A function is the user's unless it is such as `lib:render`. */
+/**
+ * Each frame is milliseconds by stack. A function is the user's unless it is such as `lib:render`.
+ * What comes before `draw` is in the gap before the frame.
+ */
 function sampled(frames) {
   const nodes = [{ id: 0, callFrame: { functionName: '(root)', lineNumber: -1 }, children: [] }]
   const lines = []
@@ -43,11 +46,13 @@ function sampled(frames) {
   }
   const samples = []
   const entries = frames.map((stacks, frame) => {
+    let startMs = samples.length * SAMPLE_MS
     for (const [stack, ms] of Object.entries(stacks)) {
+      if (stack === 'draw') startMs = samples.length * SAMPLE_MS
       const { id } = stack.split(' > ').reduce(nodeOf, nodes[0])
       samples.push(...Array(ms / SAMPLE_MS).fill(id))
     }
-    return { frame, endMs: samples.length * SAMPLE_MS, stalls: [] }
+    return { frame, startMs, endMs: samples.length * SAMPLE_MS, stalls: [] }
   })
   const timeDeltas = samples.map((_, index) => (index > 0 ? SAMPLE_MS * 1000 : 0))
   return { entries, samples: readSamples({ nodes, samples, timeDeltas, startTime: 5e6 }, 5000).all }
@@ -103,6 +108,11 @@ test.each([
       'tick > native:uniform4f': 40,
     },
     [],
+  ],
+  [
+    'the script that led up to it, and not to any before a rest',
+    { autosave: 200, '(idle)': 400, onClick: 60, draw: 4 },
+    [['onClick', 60]],
   ],
   ["nothing for the browser's own work", { '(program)': 200 }, []],
 ])('a slow frame is put down to %s', (_, frame, expected) => {

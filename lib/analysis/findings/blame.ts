@@ -70,7 +70,7 @@ export function blame(
         .filter((extra) => isHoldUp(extra, usual))
         .map((extra) => extra.extraNs - gpuExtraNs(extra)),
     )
-    const isHeld = heldNs >= Math.max(LEAST_HELD_NS, usual.usualNs / 2)
+    const isHeld = Math.min(heldNs, frame.issuedNs) >= Math.max(LEAST_HELD_NS, usual.usualNs / 2)
     if (frame.tookNs <= usual.slowNs && !isHeld) return
     const ns = isHeld ? Math.max(frame.tookNs, frame.issuedNs) : frame.tookNs
     const explainedNs = sum(extras.map(({ extraNs }) => extraNs))

@@ -7,7 +7,7 @@ import { median, sum } from '../../model/statistics.js'
 import type { ChargedFrame, Usual } from './blame.js'
 import { chargesOf, type Charge } from './charges.js'
 import { chargeFirstDraws } from './first-draws.js'
-import type { TimedFrame } from './frame-times.js'
+import { stallsInTheWay, type TimedFrame } from './frame-times.js'
 import { findSpikes } from './gpu-spikes.js'
 import { SceneTimes, type ScopeTimes } from './scope-times.js'
 
@@ -48,7 +48,8 @@ export class FrameCharges {
     const usualCpuNs = median(frames.map(({ row }) => spans.cpuNs(row)))
     const charged: (ChargedFrame & { firstDraws: Set<ScopeTimes> })[] = []
     for (const frame of frames) {
-      charged.push({ ...frame, ...this.withFirstDraws(frame.root, frame.row) })
+      const stalls = stallsInTheWay(frame.root, facts!.causes ?? {})
+      charged.push({ ...frame, ...this.withFirstDraws({ ...frame.root, stalls }, frame.row) })
       yield
     }
     const steady = usualCharges(charged)

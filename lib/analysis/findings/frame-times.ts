@@ -1,13 +1,14 @@
 // How long each frame took, from when it was due until it was done. The interval between frames
 // can't tell: a page that draws on demand has long ones, and a busy GPU hides a stall for a few frames.
 
-import { rootRows, type Recording, type Root } from '../../model/recording.js'
+import { NS_PER_MS, rootRows, type Recording, type Root } from '../../model/recording.js'
+import { MAX_LINK_MS, type Cause, type Stall } from '../../model/stalls.js'
 import { median } from '../../model/statistics.js'
 import { canPlaceFrames, finishNs } from '../pace.js'
 
-/** Work this long, which ends this near to a frame's being asked for, is what put that off. */
+/** Shorter work puts no frame off. */
 const LEAST_DELAY_NS = 10e6
-const MAX_LINK_NS = 20e6
+const MAX_LINK_NS = MAX_LINK_MS * NS_PER_MS
 /** A slow frame is longer than the usual one by all of these. */
 const SLOW = { ratio: 1.5, ns: 20e6, deviations: 6 }
 
@@ -56,6 +57,15 @@ export function findUsual(frames: TimedFrame[]): { usualNs: number; slowNs: numb
     Math.min(deviationNs * SLOW.deviations, usualNs),
   )
   return { usualNs, slowNs: usualNs + marginNs }
+}
+
+/** Leaves out those that were over while the page was still at rest, and so held up no frame. */
+export function stallsInTheWay(root: Root, causes: Record<string, Cause>): Stall[] {
+  const sinceNs = dueNs(root) - MAX_LINK_NS
+  return (root.stalls ?? []).filter(({ cause, atNs, ns, calls, isFirstDraw }) => {
+    const mayGoOn = calls > 1 || isFirstDraw || causes[cause].backgroundNs !== undefined
+    return mayGoOn || atNs + ns >= sinceNs
+  })
 }
 
 /** A click's handler may work for a long time before it asks for the frame that shows the result. */

@@ -1,7 +1,7 @@
 // Turns samples into stalls of script, and of collecting garbage, for each frame and the gap before it.
 
 import type { FrameEntry, LoggedStall, StallLog } from '../../model/stall-log.js'
-import type { Cause } from '../../model/stalls.js'
+import { MAX_LINK_MS, type Cause } from '../../model/stalls.js'
 import type { FunctionFrames } from './function-frames.js'
 import { SAMPLE_MS, type CallNode, type Sample } from './samples.js'
 import { ScriptBlame, type Spent, type Tree } from './script-blame.js'
@@ -10,14 +10,21 @@ const LEAST_GARBAGE_MS = 4
 /** Far fewer samples than this mean that the machine gave the page no time, whatever it was running. */
 const MAX_MS_PER_SAMPLE = 3 * SAMPLE_MS
 
-/** Adds to the entries of `log`, which must be in order. The first covers the time from `fromMs`. */
+/**
+ * Adds to the entries of `log`, which must be in order. The first covers the time from `fromMs`.
+ * Those up to `loadedFrame` are part of loading, in which all script counts.
+ */
 export function addScriptStalls(
   log: StallLog,
   samples: Sample[],
   fromMs: number,
   functions: FunctionFrames,
+  loadedFrame: number = -1,
 ): void {
-  const windows = windowsOf(log.entries, samples, fromMs)
+  const windows = windowsOf(log.entries, samples, fromMs).map((window, index) => {
+    const { frame, startMs, dueMs = startMs } = log.entries[index]
+    return frame <= loadedFrame ? window : sinceRest(window, dueMs)
+  })
   const trees = windows.map((window) => treeOf(window.filter(({ kind }) => kind === 'script')))
   const blame = new ScriptBlame(trees, functions)
   const ids = new Map<string, string>()
@@ -49,6 +56,15 @@ function windowsOf(entries: FrameEntry[], samples: Sample[], fromMs: number): Sa
     }
     return window
   })
+}
+
+/** What ran before the page came to rest held up no frame, however much it adds up to. */
+function sinceRest(window: Sample[], dueMs: number): Sample[] {
+  let idleMs = 0
+  const restEnd = window.findLastIndex(
+    ({ kind, atMs, ms }) => kind === 'idle' && atMs < dueMs && (idleMs += ms) > MAX_LINK_MS,
+  )
+  return window.slice(restEnd + 1)
 }
 
 function treeOf(samples: Sample[]): Tree {

@@ -21,6 +21,8 @@ import { Variants } from './variants.js'
 
 const COMPLETION_STATUS_KHR = 0x91b1
 const LOADING_FRAMES = 5
+/** A page that has drawn more frames than this since a link is not held up by it. */
+const FRAMES_AFTER_LINK = 4
 const SHADER_WAITS = ['compileShader', 'getShaderParameter', 'getShaderInfoLog']
 const PROGRAM_WAITS = [
   'getProgramParameter',
@@ -81,6 +83,7 @@ export class GlCompiles implements RecorderObserver {
   readonly #undrawn = new WeakMap<WebGLProgram, Undrawn>()
   /** The latest to be linked, until the page has waited for anything. */
   #newest: Undrawn | undefined
+  #linkedAt = 0
   #linksSinceWait = 0
   #frames = 0
   #startMs = 0
@@ -135,7 +138,7 @@ export class GlCompiles implements RecorderObserver {
   /** A round trip that follows a link waits for that too. Returns whether this one is billed to it. */
   claimWait(call: string, startMs: number, ms: number): boolean {
     const undrawn = this.#newest
-    if (!undrawn?.cause) return false
+    if (!undrawn?.cause || this.#frames - this.#linkedAt > FRAMES_AFTER_LINK) return false
     this.#noteAwaited(undrawn)
     this.#addWait(undrawn, call, startMs, ms)
     return true
@@ -177,6 +180,7 @@ export class GlCompiles implements RecorderObserver {
   }
 
   #afterLink(program: WebGLProgram): void {
+    this.#linkedAt = this.#frames
     const relinked = this.#undrawn.get(program)
     if (relinked?.cause) {
       // As after setting its attributes' locations. It is still one program.

@@ -108,7 +108,9 @@ export class GpuStalls {
     if (upload.bytes < LEAST_FOLLOWED_BYTES || this.#followed.has(object)) return
     // Or its delay would be put down to a pipeline that is made with it.
     this.#followed.add(object)
-    const box = { cause }
+    // Once for a cause, since a page may make such a resource in every frame, and the log only grows.
+    const box = { cause: cause && this.#followed.has(cause) ? undefined : cause }
+    if (cause) this.#followed.add(cause)
     this.#delays.timeCalls(box)
     this.#delays.timeQueue([box])
   }

@@ -10,6 +10,8 @@ const MAX_GAP_MS = 5
 export class Resizes implements ResizeListener {
   readonly #stalls: StallWriter
   readonly #rows: StallRows
+  /** Once each, since a page may resize in every frame, and the log only grows. */
+  readonly #completed = new WeakSet<LoggedCause>()
   #firstSide: { side: string; cause: LoggedCause | undefined; endMs: number } | undefined
 
   constructor(stalls: StallWriter, rows: StallRows) {
@@ -27,7 +29,10 @@ export class Resizes implements ResizeListener {
     this.#firstSide = undefined
     // Between its two sides, a canvas has a size that nobody asked for.
     const isSecond = first && first.side !== side && startMs - first.endMs < MAX_GAP_MS
-    if (isSecond && first.cause) this.#stalls.revise({ ...first.cause, width, height })
+    if (isSecond && first.cause && !this.#completed.has(first.cause)) {
+      this.#completed.add(first.cause)
+      this.#stalls.revise({ ...first.cause, width, height })
+    }
     let cause: LoggedCause | undefined
     if (ms >= NOTABLE_MS && this.#stalls.isRecording()) {
       this.#rows.showPastStall('canvas resize', startMs, ms)
