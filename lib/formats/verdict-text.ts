@@ -113,9 +113,10 @@ function explain(pace: Pace, report: Report): string | null {
     : 'The CPU may be waiting for the GPU outside WebGL, as in drawImage() or toDataURL() of the canvas.'
 }
 
-/** For a mean frame. */
+/** For a mean frame. Rare ones are stalls, and no part of the typical frame. */
 function uploadCpuMs({ scopes, frames }: Report): number {
   return scopes
     .filter(({ path }) => path[0] === 'frame' && path.at(-1) === 'uploads')
+    .filter(({ samples }) => samples >= frames / 4)
     .reduce((total, { cpuMs, samples }) => total + ((cpuMs?.median ?? 0) * samples) / frames, 0)
 }

@@ -65,6 +65,16 @@ test('work that fits a refresh is not why a page runs at half the rate', async (
   expect(report.pace.limit).toBe('unexplained')
 })
 
+test('one long upload is not what holds up the typical frame', async () => {
+  const { report } = await record((draw, gl, number) => {
+    sim.page.work(25)
+    if (number === 9) gl.texImage2D(1500)
+    draw('a', 3)
+  })
+  expect(formatReport(report)).toMatch(/CPU-bound/)
+  expect(formatReport(report)).not.toMatch(/in uploads/)
+})
+
 test('a short wait leaves a busy script CPU-bound', async () => {
   const { report } = await record((draw, gl) => (sim.page.work(25), draw('a', 3), gl.getError(0)))
   expect(report.bound).toBe('cpu')

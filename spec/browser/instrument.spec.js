@@ -2,6 +2,7 @@
 import { useBrowser } from '../support/browser.js'
 import { ROOT } from '../support/cli.js'
 import { buildEnginePages, ENGINE_FOLDER } from '../support/engine-pages.mjs'
+import { workRows } from '../support/rows.js'
 
 const session = useBrowser()
 const rowsOf = ({ scopes }) =>
@@ -94,7 +95,7 @@ test.each(['query', 'sync'])(
       profiler.stop()
       return { report: await profiler.report(), error: gl.getError() }
     }, timer)
-    expect(report.scopes.map(({ path, calls }) => [path.length, path.at(-1), calls])).toEqual([
+    expect(workRows(report).map(({ path, calls }) => [path.length, path.at(-1), calls])).toEqual([
       [1, 'frame', 1],
       [2, 'canvas', 1],
       [3, 'clear', 1],
@@ -167,7 +168,7 @@ test('a scope that outlives its tick, and reused or deleted framebuffers, do no 
     profiler.popContext('load')
     return { report: await profiler.report(), error: gl.getError() }
   })
-  expect(report.scopes.map(({ path }) => path.at(-1))).toEqual([
+  expect(workRows(report).map(({ path }) => path.at(-1))).toEqual([
     'frame',
     'target of shader',
     'target of shader #2',

@@ -1,6 +1,7 @@
 import { ROOT } from '../support/cli.js'
 import { buildEnginePages, ENGINE_FOLDER } from '../support/engine-pages.mjs'
 import { dearest, useRecorder } from '../support/record.js'
+import { workRows } from '../support/rows.js'
 
 const folder = useRecorder()
 const scene = (name) => `${ROOT}/${ENGINE_FOLDER}/${name}`
@@ -30,7 +31,7 @@ test('the expensive pass of a three.js scene on WebGPU comes first', async () =>
   expect(report).toMatchObject({ timer: 'timestamp', frames: 6 })
   expect(report.resolutionMs).toBeLessThan(0.01)
   // three.js begins the scene's pass before the shadows', and submits it after.
-  expect(report.scopes.map(({ path }) => path.at(-1))).toEqual([
+  expect(workRows(report).map(({ path }) => path.at(-1))).toEqual([
     'frame',
     'shadow map (sun)',
     'scene',

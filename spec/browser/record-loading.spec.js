@@ -5,6 +5,7 @@ import { reportOnSaved } from '../../lib/analysis/report-file.js'
 import { PageRecording } from '../../lib/capture/record/record-page.js'
 import { launchChromium, useBrowser } from '../support/browser.js'
 import { WEBGPU_FLAGS } from '../support/other-browsers.mjs'
+import { workRows } from '../support/rows.js'
 
 const session = useBrowser(() => launchChromium(WEBGPU_FLAGS))
 
@@ -67,7 +68,9 @@ async function record(script, options) {
   if (error) throw error
   const [{ recording, status, realmName }] = contexts
   const report = reportOnSaved(recording)
-  const presence = Object.fromEntries(report.scopes.map((row) => [row.path.at(-1), row.presence]))
+  const presence = Object.fromEntries(
+    workRows(report).map((row) => [row.path.at(-1), row.presence]),
+  )
   return { report, presence, notes: report.notes.join('\n'), status, realmName, warnings }
 }
 const inBlob = (source) => `URL.createObjectURL(new Blob([${JSON.stringify(source)}]))`

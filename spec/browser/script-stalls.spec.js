@@ -26,7 +26,10 @@ describe('record', () => {
     expect([names.has('loadChunk'), names.has('onTimer')]).toEqual([true, false])
 
     expect(folder.reports().map(({ name }) => name)).toEqual(['GPU (run 1)', 'GPU (run 2)'])
-    expect(folder.run(['validate', 'out.json'])).toMatchObject({ status: 0, stderr: '' })
+    expect(folder.run(['validate', '--strict', 'out.json'])).toMatchObject({
+      status: 0,
+      stderr: '',
+    })
     expect(folder.run(['diff', 'out.json', 'out.json']).stdout).not.toContain('JavaScript')
     expect(folder.run(['convert', 'out.json', '--to', 'folded', '-o', '-']).stdout).not.toContain(
       'loadChunk',

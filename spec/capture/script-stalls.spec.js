@@ -143,18 +143,25 @@ test.each([
 
 test('the saved profile keeps idle time, and none of our wrappers', () => {
   const { samples } = sampled([
-    { '(idle)': 12, 'agent:wrapper > tick': 8, '(garbage collector)': 4, '(program)': 8 },
+    {
+      '(idle)': 12,
+      'agent:wrapper > tick': 8,
+      '(garbage collector)': 4,
+      '(program)': 4,
+      'agent:poll': 8,
+    },
   ])
-  const { stacks, weightsNs } = scriptProfile(samples, 4, 27, new FunctionFrames(UNMAPPED_CODE))
+  const { stacks, weightsNs } = scriptProfile(samples, 4, 31, new FunctionFrames(UNMAPPED_CODE))
   expect(
     stacks.map((stack, index) => [
       stack.map(({ name }) => name).join(' > '),
       weightsNs[index] / 1e6,
     ]),
   ).toEqual([
-    ['', 8],
+    ['(idle)', 8],
     ['tick', 8],
     ['tick > (garbage collector)', 4],
-    ['(browser)', 3],
+    ['(browser)', 4],
+    ['(profiler)', 3],
   ])
 })

@@ -2,6 +2,7 @@
 import { reportOnSaved } from '../../lib/analysis/report-file.js'
 import { attach, puppeteerDriver } from '../../lib/capture/index.js'
 import { until } from './cli.js'
+import { workRows } from './rows.js'
 
 export function attachTo(page, settings) {
   const defaults = { detail: 'material', timer: 'query', checked: null }
@@ -18,6 +19,6 @@ export async function recordFrames(attachment, frameLimit, warmupFrames = 2) {
 }
 
 /** Each row as its path and its draws. */
-export function drawsOf({ scopes }) {
-  return scopes.map(({ path, draws }) => `${path.join(' > ')} ${draws}`)
+export function drawsOf(report) {
+  return workRows(report).map(({ path, draws }) => `${path.join(' > ')} ${draws}`)
 }

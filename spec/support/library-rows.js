@@ -1,5 +1,6 @@
 // For the tests of adapters, whose pages set `window.engine` and `window.gl` once they have loaded.
 import { useLibraryPages } from './libraries.js'
+import { workRows } from './rows.js'
 
 /** Rows are paths below the frame, as in `canvas > roads`. */
 export function useLibraryRows() {
@@ -11,7 +12,7 @@ export function useLibraryRows() {
     return {
       engine: status.engine,
       top: rowOf(top.path),
-      rows: report.scopes.map(({ path }) => rowOf(path)),
+      rows: workRows(report).map(({ path }) => rowOf(path)),
       scopeOf: (row) => report.scopes.find(({ path }) => rowOf(path) === row),
       formerRowOf(row) {
         const place = scene.places.find(({ path }) => rowOf(path) === row)

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { ROOT, useFolder } from './cli.js'
+import { workRows } from './rows.js'
 
 const SOURCES = {
   'workload.js': 'spec/pages/workload.js',
@@ -47,4 +48,4 @@ export function dearest({ scopes }) {
   ).path
 }
 
-export const pathsOf = ({ scopes }) => scopes.map(({ path }) => path.join(' > '))
+export const pathsOf = (report) => workRows(report).map(({ path }) => path.join(' > '))

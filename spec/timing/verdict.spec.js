@@ -3,6 +3,7 @@
 import { formatReport } from '../../lib/index.js'
 import { attachTo, recordFrames } from '../support/attach.js'
 import { useBrowser } from '../support/browser.js'
+import { workRows } from '../support/rows.js'
 
 const session = useBrowser()
 
@@ -85,7 +86,7 @@ test('with passes only, streamed vertices and a late viewport make no switches',
     },
     { detail: 'pass', frames: 3 },
   )
-  expect(report.scopes.map(({ path, calls, draws }) => [path.at(-1), calls, draws])).toEqual([
+  expect(workRows(report).map(({ path, calls, draws }) => [path.at(-1), calls, draws])).toEqual([
     ['frame', 1, 10],
     ['target of shader', 1, 5],
     ['canvas', 1, 5],

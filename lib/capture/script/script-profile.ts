@@ -8,9 +8,10 @@ import type { CallNode, Sample } from './samples.js'
 const BROWSER_NAMES: Partial<Record<Sample['kind'], string>> = {
   garbage: '(garbage collector)',
   browser: '(browser)',
+  idle: '(idle)',
 }
 
-/** Idle time has an empty stack, so that the rest lies where it did from `fromMs` on. */
+/** Idle time is kept, so that the rest lies where it did from `fromMs` on. */
 export function scriptProfile(
   samples: Sample[],
   fromMs: number,
@@ -32,7 +33,8 @@ export function scriptProfile(
     const endNs = Math.round((Math.min(endMs, toMs) - fromMs) * NS_PER_MS)
     if (endNs <= lastNs) return
     if (last?.kind !== kind || last.node !== node) {
-      const name = BROWSER_NAMES[kind]
+      // Our own code, with none of the page's around it, would have no stack at all.
+      const name = BROWSER_NAMES[kind] ?? (node ? undefined : '(profiler)')
       profile.stacks.push([...pathTo(node).map(frameOf), ...(name ? [{ name }] : [])])
       profile.weightsNs.push(0)
     }
