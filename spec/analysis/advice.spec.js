@@ -1,11 +1,12 @@
 // Advice must be of use with the page's own engine.
 import { toFinding } from '../../lib/analysis/findings/wording.js'
 
-function adviceFor(engines, cause, { when = 'slow frames', asideNs = 0 } = {}) {
+function findingFor(engines, cause, { when = 'slow frames', asideNs = 0 } = {}) {
   const named = { subject: 'thing', stack: [], ...cause }
   const charge = { ...named, key: '', causes: [named], ns: 100e6, asideNs, bytes: 0, calls: 1 }
-  return toFinding(charge, { when, words: '' }, { engines, isWebGPU: false, gpuMs: null }).advice
+  return toFinding(charge, { when, words: '' }, { engines, isWebGPU: false, gpuMs: null })
 }
+const adviceFor = (...args) => findingFor(...args).advice
 
 test('compiling ahead is not enough where the first draw is the dear part', () => {
   const inDraw = (asideNs) => adviceFor(['three.js'], { kind: 'compile' }, { asideNs })
@@ -31,4 +32,15 @@ test.each([
 ])('script that renders, with %j', (engines, expected) => {
   const cause = { kind: 'script', callees: ['render'], isInLibrary: true }
   expect(adviceFor(engines, cause, { when: 'every frame' })).toMatch(expected)
+})
+
+test.each([
+  ['A', 'A was defined'],
+  ['AB', 'A was defined and B was defined'],
+  ['ABCDE', 'A was defined, B was defined, C was defined and 2 more changed'],
+])('a variant that defines %s', (names, words) => {
+  const differences = [...names].map((name) => ({ name, from: null, to: '' }))
+  expect(findingFor([], { kind: 'compile', differences }).message).toBe(
+    `compiling "thing", again because ${words}`,
+  )
 })

@@ -56,7 +56,8 @@ function whyAgain({ differences }: Cause): string | undefined {
     return `${name} was ${to === null ? 'removed' : 'defined'}`
   })
   const more = differences.length - words.length
-  return `again because ${[...words, ...(more > 0 ? [`${more} more changed`] : [])].join(' and ')}`
+  const last = more > 0 ? `${more} more changed` : words.pop()
+  return `again because ${words.length > 0 ? `${words.join(', ')} and ` : ''}${last}`
 }
 
 function advice({ differences }: Cause, isInDraw: boolean, setting: Setting): string {
