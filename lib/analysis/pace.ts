@@ -17,6 +17,12 @@ import type { Pace, Report } from './report-types.js'
 /** Longer than a burst, and short enough that one stall leaves most runs as they are. */
 const FRAMES_PER_RUN = 6
 
+/**
+ * A GPU that works off a backlog finishes frames far faster than they come, which is no pace. Slower
+ * frames than these come in bursts, whose starts tell less.
+ */
+const CATCHING_UP = { ratio: 0.75, ms: 12 }
+
 /** A frame that follows a kept one. */
 export interface FrameSample {
   intervalNs: number
@@ -105,11 +111,13 @@ export function findPace(
     return median(runs.map(mean)) / NS_PER_MS
   }
   const source = mainSource(facts)
+  const [finishedMs, issuedMs] = [typicalMs('intervalNs'), typicalMs('issueIntervalNs')]
+  const isCatchingUp = finishedMs < Math.min(issuedMs * CATCHING_UP.ratio, CATCHING_UP.ms)
   const load: FrameLoad = {
     gpuMs: typicalMs('gpuNs'),
     cpuMs: typicalMs('cpuNs'),
     blockedMs: facts.blockedNsByCall ? typicalMs('blockedNs') : null,
-    intervalMs: typicalMs('intervalNs'),
+    intervalMs: isCatchingUp ? issuedMs : finishedMs,
     // A headset has a display of its own.
     refreshMs: facts.refreshNs && source !== 'xr' ? facts.refreshNs / NS_PER_MS : null,
     source,

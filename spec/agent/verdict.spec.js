@@ -1,3 +1,4 @@
+import { findPace } from '../../lib/analysis/pace.js'
 import { formatReport } from '../../lib/index.js'
 import { useSimPage } from '../support/sim-page.js'
 import { recordSimulated } from '../support/sim-record.js'
@@ -162,4 +163,12 @@ test.each([
       .split('\n')
       .filter((line) => /was idle/.test(line)),
   ).toEqual(note ? [expect.stringContaining(note)] : [])
+})
+
+test('a GPU that catches up after a stall sets no pace', () => {
+  const times = { intervalNs: 6e6, issueIntervalNs: 16.7e6, gpuNs: 6e6, cpuNs: 1e6, blockedNs: 0 }
+  expect(findPace(Array(30).fill(times), { refreshNs: 16.7e6 }, null)).toMatchObject({
+    limit: 'display',
+    intervalMs: expect.closeTo(16.7),
+  })
 })
