@@ -14,7 +14,7 @@ Examples:
   webgl-profiler merge 'runs/*.json' -o all.speedscope.json
 
 Inputs may be files, folders, globs or - for stdin; gzipped or UTF-16; up to 400 MB.
-Exit status: 0 fine, 1 a finding, 2 the job could not be done.`
+Exit status: 0 fine, 1 a failed check, 2 the job could not be done.`
 
 export async function main(argv: string[]): Promise<void> {
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
