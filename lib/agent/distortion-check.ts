@@ -1,7 +1,7 @@
 // Frames that are timed as one piece show how much the scopes of the others disturb the GPU. They
 // come after the recorded ones, since a stall in one would have no name.
 
-import { isTickAwaited } from '../intercept/ticks.js'
+import { isTickAwaited, tickCount } from '../intercept/ticks.js'
 import type { Recorder } from '../recorder/recorder.js'
 
 /** Two in a row even out a page whose frames alternate. */
@@ -12,7 +12,9 @@ const CYCLE = 5
 const MAX_CYCLES = 8
 const FEWEST_RECORDED_FRAMES = 4
 const MAX_MS = 4000
-/** With no frame for this long, and none asked for, the page has stopped drawing. */
+/** Fewer frames prove nothing, so a slow page gets longer to give these. */
+const NEEDED = { frames: 3 * CYCLE, ms: 8000 }
+/** With ticks but no frame for this long, the page has stopped drawing. */
 const IDLE_MS = 300
 
 export class DistortionCheck {
@@ -22,6 +24,7 @@ export class DistortionCheck {
   readonly #wholeNumbers = new Set<number>()
   readonly #startMs = performance.now()
   #lastFrameMs = this.#startMs
+  #lastFrameTick = tickCount
   #frames = 0
   #hasBegun = false
 
@@ -47,12 +50,16 @@ export class DistortionCheck {
   afterFrame(): void {
     this.#frames++
     this.#lastFrameMs = performance.now()
+    this.#lastFrameTick = tickCount
   }
 
   isOver(intervalMs: number): boolean {
     const nowMs = performance.now()
-    const isIdle = !isTickAwaited || nowMs - this.#lastFrameMs > IDLE_MS + CYCLE * intervalMs
-    return isIdle || this.#frames >= this.#frameCount || nowMs - this.#startMs > MAX_MS
+    // With no ticks, it may only be waiting for the GPU.
+    const isResting =
+      tickCount > this.#lastFrameTick && nowMs - this.#lastFrameMs > IDLE_MS + CYCLE * intervalMs
+    const isLate = nowMs - this.#startMs > (this.#frames < NEEDED.frames ? NEEDED.ms : MAX_MS)
+    return !isTickAwaited || isResting || isLate || this.#frames >= this.#frameCount
   }
 
   /** Takes each unit in turn. Returns whether it came after the recorded ones. */

@@ -102,3 +102,8 @@ test('joining files keeps the figure, and choosing the slowest frames drops it',
   expect(distortionOf(merge(sources, { concat: true, warn() {} }))).toBe(25 / 7)
   expect(distortionOf(selectFrames(copy(), { slowest: 3 }))).toBeNull()
 })
+
+test('a page whose frames are very slow still gives enough of them', async () => {
+  const { file } = await recordSimulated(sim.page, (draw) => draw('a', 500))
+  expect(file.profiles[0].webglProfiler.wholeFrames).toHaveLength(6)
+})
