@@ -1,3 +1,4 @@
+import { findPace } from '../../lib/analysis/pace.js'
 import { formatReport } from '../../lib/index.js'
 import { useSimPage } from '../support/sim-page.js'
 import { recordSimulated } from '../support/sim-record.js'
@@ -63,6 +64,16 @@ test('work that fits a refresh is not why a page runs at half the rate', async (
     (draw, _gl, _number, gpu) => (draw('a', 13), (gpu.freeAtMs += 10)),
   )
   expect(report.pace.limit).toBe('unexplained')
+})
+
+test('one long upload is not what holds up the typical frame', async () => {
+  const { report } = await record((draw, gl, number) => {
+    sim.page.work(25)
+    if (number === 9) gl.texImage2D(1500)
+    draw('a', 3)
+  })
+  expect(formatReport(report)).toMatch(/CPU-bound/)
+  expect(formatReport(report)).not.toMatch(/in uploads/)
 })
 
 test('a short wait leaves a busy script CPU-bound', async () => {
@@ -152,4 +163,12 @@ test.each([
       .split('\n')
       .filter((line) => /was idle/.test(line)),
   ).toEqual(note ? [expect.stringContaining(note)] : [])
+})
+
+test('a GPU that catches up after a stall sets no pace', () => {
+  const times = { intervalNs: 6e6, issueIntervalNs: 16.7e6, gpuNs: 6e6, cpuNs: 1e6, blockedNs: 0 }
+  expect(findPace(Array(30).fill(times), { refreshNs: 16.7e6 }, null)).toMatchObject({
+    limit: 'display',
+    intervalMs: expect.closeTo(16.7),
+  })
 })
