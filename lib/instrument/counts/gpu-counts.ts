@@ -7,6 +7,7 @@ import {
   DRAWS,
   PRIMITIVES,
   UNKNOWN_COUNT,
+  UPLOAD_BYTES,
   type Counter,
 } from '../../model/counters.js'
 import type { Marks } from '../../model/marks.js'
@@ -92,11 +93,17 @@ export function drawCountCalls(): CallTable<EncodedCounts> {
   }
 }
 
-export function pipelineCountCalls(): CallTable<CountSink> {
+export function deviceCountCalls(): CallTable<CountSink> {
   const calls = ['createRenderPipeline', 'createComputePipeline']
-  return rowsFor<CountSink>([...calls, ...calls.map((call) => `${call}Async`)], {
-    after: (counts) => counts.count(COMPILE_COUNT, 1),
-  })
+  return {
+    ...rowsFor<CountSink>([...calls, ...calls.map((call) => `${call}Async`)], {
+      after: (counts) => counts.count(COMPILE_COUNT, 1),
+    }),
+    createBuffer: {
+      after: (counts, [{ mappedAtCreation }], { size }) =>
+        mappedAtCreation && counts.count(UPLOAD_BYTES, size),
+    },
+  }
 }
 
 /** Uploads and compiles. A frame begins only with its first pass, and takes those that came before it. */

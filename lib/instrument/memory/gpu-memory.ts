@@ -42,6 +42,7 @@ export class GpuMemory {
       after: (ledger, [{ source }, { texture }]) =>
         ledger.fill(texture, source, describeSource(source).file),
     },
+    writeBuffer: { before: (ledger, args) => ledger.fill(args[0], args[2]) },
     writeTexture: { after: (ledger, [{ texture }, data]) => ledger.fill(texture, data) },
   })
 

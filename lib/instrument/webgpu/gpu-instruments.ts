@@ -6,7 +6,7 @@ import { watchTicks } from '../../intercept/ticks.js'
 import type { Method } from '../../intercept/wraps.js'
 import { OWN_LABEL } from '../../timers/webgpu/timestamp-reader.js'
 import type { Work } from '../../timers/webgpu/work.js'
-import { drawCountCalls, EncodedCounts, pipelineCountCalls } from '../counts/gpu-counts.js'
+import { drawCountCalls, EncodedCounts, deviceCountCalls } from '../counts/gpu-counts.js'
 import { GpuMemory } from '../memory/gpu-memory.js'
 import type { Ledger } from '../memory/ledger.js'
 import { deviceStallCalls, queueStallCalls, type GpuStalls } from '../stalls/gpu-stalls.js'
@@ -58,7 +58,7 @@ export class GpuInstruments {
   readonly #bundles = new WeakMap<object, BundleState>()
   readonly #memory = new GpuMemory()
   readonly #drawCounts = new CallObserver(drawCountCalls())
-  readonly #pipelineCounts = new CallObserver(pipelineCountCalls())
+  readonly #deviceCounts = new CallObserver(deviceCountCalls())
   readonly #stallsByDevice = new WeakMap<object, GpuStalls>()
   readonly #deviceStalls = new CallObserver(deviceStallCalls(this.#resources))
   readonly #queueStalls = new CallObserver(queueStallCalls())
@@ -185,7 +185,7 @@ export class GpuInstruments {
     this.#canvases.watchClass(globalThis.GPUCanvasContext?.prototype, true)
     // The earlier is told after a call last.
     this.#memory.prepare()
-    this.#pipelineCounts.prepare(globalThis.GPUDevice?.prototype)
+    this.#deviceCounts.prepare(globalThis.GPUDevice?.prototype)
     this.#drawCounts.prepare(globalThis.GPURenderPassEncoder?.prototype)
     this.#deviceStalls.prepare(globalThis.GPUDevice?.prototype)
     this.#devices.prepare(globalThis.GPUDevice?.prototype)
@@ -201,7 +201,7 @@ export class GpuInstruments {
     this.#stallsByDevice.set(device, stalls)
     const isBehindProxy = !isRealDevice(device)
     this.#memory.watch(device, ledger, isBehindProxy)
-    this.#pipelineCounts.watch(device, stalls.counts, isBehindProxy)
+    this.#deviceCounts.watch(device, stalls.counts, isBehindProxy)
     this.#deviceStalls.watch(device, stalls, isBehindProxy)
     this.#devices.watch(device, scopes, isBehindProxy)
     this.#queues.watch(device.queue, scopes, isBehindProxy)
@@ -211,7 +211,7 @@ export class GpuInstruments {
   undo(): void {
     const observers = [this.#textures, this.#devices, this.#queues, this.#encoders, this.#passes]
     const onDemand = [this.#bundleEncoders, this.#draws]
-    const ofCounts = [this.#memory, this.#drawCounts, this.#pipelineCounts]
+    const ofCounts = [this.#memory, this.#drawCounts, this.#deviceCounts]
     const ofStalls = [this.#deviceStalls, this.#queueStalls, this.#canvases]
     for (const observer of [...observers, ...onDemand, ...ofStalls, ...ofCounts]) observer.undo()
     for (const unwatch of this.#unwatchers) unwatch()
