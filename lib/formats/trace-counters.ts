@@ -17,12 +17,11 @@ export function* writeCounters(recording: Recording, add: AddValue): Job<void> {
       if (!Number.isNaN(total) && add(name, startNs[row], total)) yield
     }
   }
-  // In joined recordings it is the last one's.
-  let from = Math.max(frames.length - 1, 0)
-  while (from > 0 && frames[from - 1][0].number! < frames[from][0].number!) from--
-  const totals = facts!.memory?.totals ?? []
+  // In joined recordings it is only one run's.
+  const isJoined = frames.some(([{ number }], at) => at > 0 && number! <= frames[at - 1][0].number!)
+  const totals = (!isJoined && facts!.memory?.totals) || []
   let index = 0
-  for (const [{ number, outlier }, row] of totals.length > 0 ? frames.slice(from) : []) {
+  for (const [{ number, outlier }, row] of totals.length > 0 ? frames : []) {
     while (totals[index + 1]?.[0] <= number!) index++
     if (!outlier && add('memoryBytes', startNs[row], totals[index][1])) yield
   }

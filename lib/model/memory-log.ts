@@ -71,7 +71,9 @@ class Groups {
     for (const [id, [count, bytes]] of Object.entries(amounts)) {
       const part = this.#partOf(Number(id))
       const { group } = part
-      if (!earlier.has(group)) earlier.set(group, { count: group.count, bytes: group.bytes })
+      const isOlder = this.#logged.get(Number(id))?.isOlder
+      if (!isOlder && !earlier.has(group))
+        earlier.set(group, { count: group.count, bytes: group.bytes })
       group.count += count - part.count
       group.bytes += bytes - part.bytes
       Object.assign(part, { count, bytes })

@@ -9,6 +9,8 @@ export interface LoggedGroup {
   kind: ResourceKind
   name: string
   callers: Caller[]
+  /** Made before we attached. They come to light one by one, which is no growth. */
+  isOlder?: true
 }
 
 /** By group id. */

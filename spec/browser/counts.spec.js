@@ -191,6 +191,12 @@ test('diff shows changed counts and memory, and fails on them by request', async
     0,
   )
 
+  folder.run(['merge', 'head.json', 'base.json', '--concat', '-o', 'both.json'])
+  expect(folder.run(['diff', 'base.json', 'both.json', '--fail-on', 'memory'])).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/\nMemory went up\.\n$/),
+  })
+
   const old = `${ROOT}/spec/fixtures/v1-query.speedscope.json`
   expect(folder.run(['diff', old, 'head.json', '--fail-on', 'memory'])).toMatchObject({
     status: 2,
@@ -203,6 +209,19 @@ test('diff shows changed counts and memory, and fails on them by request', async
     status: 0,
     stdout: expect.stringContaining('memory figures were damaged'),
   })
+})
+
+test('diff sees work that now comes in every frame, and work between frames', async () => {
+  await record(`${SET_UP}; inFrames(Infinity, (frame) => draw(frame % 2 ? 1 : 9))`)
+  folder.write('base.json', folder.read('out.json'))
+  await record(`${SET_UP}; const spare = gl.createProgram()
+    inFrames(Infinity, () => { draw(9); setTimeout(() => gl.linkProgram(spare)) })`)
+  const { stdout, status } = folder.run(['diff', 'base.json', 'out.json', '--fail-on', 'counts'])
+  expect(stdout).toContain('frame: draws 5 to 9')
+  expect([status, stdout]).toEqual([
+    1,
+    expect.stringContaining('outside frames (added): compiles 0 to'),
+  ])
 })
 
 // webgl-memory rounds the sides of mip levels up, where the specification rounds them down, and takes

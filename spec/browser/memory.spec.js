@@ -125,6 +125,7 @@ describe('WebGL', () => {
         'gl.texImage3D(texture(gl.TEXTURE_3D), 0, gl.RG8, 2, 3, 4, 0, gl.RG, gl.UNSIGNED_BYTE, null)',
         48,
       ],
+      ['gl.texStorage3D(texture(gl.TEXTURE_2D_ARRAY), 1, gl.R8, 4, 4, 1e5); gl.getError()', 0],
       [image('texture()', 0, 8), 256],
       ['gl.generateMipmap(gl.TEXTURE_2D)', (16 + 4 + 1) * 4],
       [image('gl.TEXTURE_2D', 0, 16), 1024 - 256],
@@ -184,6 +185,27 @@ describe('WebGL', () => {
       resources: [],
       atContextLoss: { bytes: 1088, resources: collected.resources },
     })
+  })
+
+  test('a pool that is older than the profiler is no leak', async () => {
+    const { findings, memory } = await (
+      await session.open()
+    ).evaluate(async () => {
+      const { gl, draw } = createWorkload('webgl2', 4)
+      const pool = Array.from({ length: 20 }, () => gl.createBuffer())
+      const profiler = new WebGLProfiler(gl)
+      WebGLProfiler.instrument(profiler)
+      profiler.start()
+      await inFrames(pool.length, (frame) => {
+        gl.bindBuffer(gl.COPY_READ_BUFFER, pool[frame])
+        gl.bufferData(gl.COPY_READ_BUFFER, 1000, gl.STATIC_DRAW)
+        draw()
+      })
+      window.pool = pool
+      return profiler.report()
+    })
+    expect(memory.resources[0]).toMatchObject({ count: 20, bytes: 20_000, stack: [] })
+    expect(findings.filter(({ kind }) => kind === 'leak')).toEqual([])
   })
 
   test('the overlay shows the total', async () => {

@@ -57,13 +57,13 @@ function overRuns(spreads: (Spread | undefined)[]): Spread | null {
   }
 }
 
-/** In its usual frame, by any amount; or in its worst, with a mean beyond the threshold. */
+/** In its usual frame, by any amount; or in some frames, with a mean beyond the threshold. */
 function exceeds(one: Spread, other: Spread, threshold: number): boolean {
   if (one.mean <= other.mean) return false
-  return (
-    one.lowQuartile > other.highQuartile ||
-    (one.max > other.max && one.mean > other.mean * (1 + threshold))
-  )
+  if (one.lowQuartile > other.highQuartile) return true
+  // The mean alone also moves with how many rare events a recording happens to catch.
+  const figures = ['lowQuartile', 'highQuartile', 'max'] as const
+  return one.mean > other.mean * (1 + threshold) && figures.some((each) => one[each] > other[each])
 }
 
 /** One for each context whose memory both sides know. */

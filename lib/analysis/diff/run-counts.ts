@@ -33,7 +33,7 @@ export function countNamesOf({ spans, facts }: Recording): CountName[] {
   return spans.counts.columns[DRAWS] ? ['draws'] : []
 }
 
-/** Parents first. Without frames, each root stands for one. */
+/** Parents first. What lies between frames goes with the next. Without frames, each root stands for one. */
 export function countsOfRun(recording: Recording, roots: [Root, number][]): ScopeCounts[] {
   const { spans } = recording
   const framed = roots.filter(([{ kind }]) => kind === 'frame')
@@ -65,7 +65,11 @@ export function countsOfRun(recording: Recording, roots: [Root, number][]): Scop
     }
   }
   const top = newNode([])
-  frames.forEach(([, row], frame) => visit(row, top, frame))
+  let frame = 0
+  for (const [{ kind }, row] of roots) {
+    visit(row, top, Math.min(frame, frames.length - 1))
+    if (kind === 'frame' || framed.length === 0) frame++
+  }
 
   return nodes.map(({ path, amounts }) => ({
     path,

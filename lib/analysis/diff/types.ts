@@ -117,7 +117,8 @@ export interface DiffReport extends Diff {
   counts: CountChange[]
   memory: MemoryChange[]
   amountBudgets: AmountBudgetResult[]
-  /** Those of `--fail-on` that did fail. */
+  /** Those of `--fail-on`, and those that did fail. */
+  checks: Check[]
   failed: Check[]
   /** Doubts about the inputs, in words. */
   warnings: string[]

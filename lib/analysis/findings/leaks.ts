@@ -55,8 +55,7 @@ function leakOf(groups: Group[], frames: Memory['frames']): Leak | null {
     )
   const [byCount, byBytes] = [growthOf(1), growthOf(2)]
   const growth = byCount ?? byBytes
-  const [, liveCount, liveBytes] = history.at(-1)!
-  const bytes = byBytes?.amount ?? Math.max(liveBytes - history[0][2], 0)
+  const bytes = byBytes?.amount ?? Math.max(history.at(-1)![2] - history[0][2], 0)
   if (!growth || (growth.rises < WORTH_TELLING.rises && bytes < WORTH_TELLING.bytes)) return null
 
   const gainOf = ({ history }: Group, column: 1 | 2) =>
@@ -74,8 +73,6 @@ function leakOf(groups: Group[], frames: Memory['frames']): Leak | null {
     count,
     bytes,
     growth,
-    liveCount,
-    liveBytes,
   }
 }
 

@@ -76,6 +76,10 @@ export async function run(basePath: string, headPath: string, options: Options):
   const diff = diffRuns(...runs, settings)
   const counts = diffCounts(base.runs, head.runs, settings.threshold)
   const memory = diffMemory(base.runs, head.runs, settings.threshold)
+  const checksMemory =
+    failOn.includes('memory') ||
+    amountBudgets.some(({ count }) => count === 'memory') ||
+    memory.some(({ verdict }) => verdict !== 'same')
   const report: DiffReport = {
     ...diff,
     scopes: locate(diff.scopes, ...runs),
@@ -85,8 +89,14 @@ export async function run(basePath: string, headPath: string, options: Options):
     amountBudgets: amountBudgets.flatMap((budget) =>
       checkOrExplain(checkAmountBudget, budget, head.runs),
     ),
+    checks: failOn,
     failed: failedChecks(failOn, { ...diff, counts, memory }),
-    warnings: [...obstacles, ...base.warnings, ...head.warnings],
+    warnings: [
+      ...obstacles,
+      ...base.warnings,
+      ...head.warnings,
+      ...(checksMemory ? partialWarnings({ base, head }) : []),
+    ],
   }
   report.warnings.forEach(warn)
   if (options.json) await printLargeJson({ version: 1, ...report })
@@ -150,6 +160,15 @@ function fingerprintOf({ facts }: Recording, runs: Run[]): string {
     for (const times of scopes.values()) hash.update(JSON.stringify({ ...times, place: undefined }))
   }
   return hash.digest('base64')
+}
+
+function partialWarnings(sides: Record<string, Side>): string[] {
+  return Object.entries(sides)
+    .filter(([, { runs }]) => runs.some(({ memory }) => memory?.isPartial))
+    .map(
+      ([name]) =>
+        `${name}: its memory is partial, as the profiler attached late. It may really use more`,
+    )
 }
 
 /** One that reads both ways is a time only if a scope has that very name. */

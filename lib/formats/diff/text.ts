@@ -54,6 +54,9 @@ export function formatDiffText(
     ...budgetLines(report, printable),
     ...amountBudgetLines(report, printable),
     '',
-    tint(`${headlineOf(report)}.`, hasFailed(report) ? 'slower' : report.verdict),
+    tint(
+      `${headlineOf(report)}.`,
+      hasFailed(report) ? 'slower' : report.checks.includes('gpu') ? report.verdict : 'same',
+    ),
   ].join('\n')
 }

@@ -46,7 +46,7 @@ export function cellsOf(row: Change, floorMs: number): string[] {
 }
 
 export function headlineOf(report: DiffReport): string {
-  const { verdict, scopes, budgets, amountBudgets, failed, threshold } = report
+  const { verdict, scopes, budgets, amountBudgets, checks, failed, threshold } = report
   const slower = scopes.filter((scope) => scope.verdict === 'slower').length
   const broken = [...budgets, ...amountBudgets].filter(({ isBroken }) => isBroken).length
   const limit = `${Number((threshold * 100).toPrecision(6))}%`
@@ -58,9 +58,11 @@ export function headlineOf(report: DiffReport): string {
   }[verdict]
   return [
     broken && `${plural(broken, 'budget')} broken`,
-    failed.includes('counts') && 'Counts went up',
-    failed.includes('memory') && 'Memory went up',
-    finding,
+    checks.includes('counts') &&
+      (failed.includes('counts') ? 'Counts went up' : 'No count went up'),
+    checks.includes('memory') &&
+      (failed.includes('memory') ? 'Memory went up' : "Memory didn't go up"),
+    checks.includes('gpu') && finding,
   ]
     .filter(Boolean)
     .join('. ')
@@ -120,7 +122,8 @@ export function noteLines(report: DiffReport, quote: Quote): string[] {
     Infinity,
   )
   const open = [...report.totals, ...report.scopes].filter((row) => row.verdict === 'inconclusive')
-  if (open.length > 0 || compared.some((total) => mayHideSlowdown(total, report))) {
+  const isOpen = open.length > 0 || compared.some((total) => mayHideSlowdown(total, report))
+  if (isOpen && report.checks.includes('gpu')) {
     lines.push(`To settle what is inconclusive, ${advise(open, runs)}`)
   }
   return lines

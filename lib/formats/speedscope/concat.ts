@@ -1,5 +1,6 @@
 // Joins profiles end to end, for `merge --concat`.
 
+import { mostRecordedBytes } from '../../model/memory.js'
 import { MAX_WHOLE_FRAMES, noDrops, type Dropped } from '../../model/recording.js'
 import { InputError } from '../input-error.js'
 import { TIMER_WORDS } from '../report-summary.js'
@@ -166,7 +167,9 @@ function joinMetadata(keys: Metadata[]): Metadata {
       ? Object.fromEntries(keys.flatMap((key) => Object.entries(key.causes ?? {})))
       : undefined,
     hasCounts: keys.every((key) => key.hasCounts) || undefined,
-    memory: keys.at(-1)!.memory,
+    memory: keys
+      .flatMap((key) => key.memory ?? [])
+      .sort((a, b) => mostRecordedBytes(b) - mostRecordedBytes(a))[0],
     blockedNsByCall: sumByName(keys.map((key) => key.blockedNsByCall)),
     framesBySource: sumByName(keys.map((key) => key.framesBySource)),
     scene,

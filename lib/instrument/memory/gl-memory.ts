@@ -21,9 +21,15 @@ const TEXTURE_3D = 0x806f
 const TEXTURE_2D_ARRAY = 0x8c1a
 const TEXTURE_BASE_LEVEL = 0x813c
 const TEXTURE_MAX_LEVEL = 0x813d
-const MAX_TEXTURE_SIZE = 0x0d33
-/** Every context allows this much. */
-const SURELY_ALLOWED_SIZE = 2048
+/** The parameter that gives each limit, and how much every context allows without being asked. */
+const LIMITS = {
+  side: [0x0d33, 2048],
+  depth: [0x8073, 256],
+  layers: [0x88ff, 256],
+  samples: [0x8d57, 4],
+}
+/** Browsers refuse a larger buffer. */
+const MAX_BUFFER_BYTES = 2 ** 31
 const RENDERBUFFER_BINDING = 0x8ca7
 const RGBA8 = 0x8058
 /** Browsers choose this number. Asking for it would wait for the GPU process. */
@@ -144,7 +150,10 @@ export class GlMemory implements RecorderObserver {
     size: Size,
     change: (images: TextureImages, image: Image) => boolean,
   ): WebGLTexture | null {
-    const texture = this.#isAllowed(size) ? this.#bound(target) : null
+    const isAllowed =
+      this.#isAllowed(size) &&
+      this.#isWithin(target === TEXTURE_3D ? 'depth' : 'layers', size.depth)
+    const texture = isAllowed ? this.#bound(target) : null
     if (!texture) return null
     const images = this.#imagesOf(texture)
     if (change(images, imageOf(size, target))) this.#defineTexture(texture, images)
@@ -168,6 +177,7 @@ export class GlMemory implements RecorderObserver {
     if (!buffer || sizeOrData === null) return
     const isSize = typeof sizeOrData === 'number'
     const bytes = isSize ? Math.trunc(sizeOrData) : bufferUpload('bufferData', args).bytes
+    if (bytes > MAX_BUFFER_BYTES) return
     this.ledger.define(buffer, 'buffer', bytes, () =>
       bufferShape(bytes, BUFFER_USES[target] ?? 'buffer'),
     )
@@ -176,7 +186,10 @@ export class GlMemory implements RecorderObserver {
 
   defineRenderbuffer(samples: number, format: number, width: number, height: number): void {
     const size = { format, width, height, depth: 1 }
-    const renderbuffer = this.#isAllowed(size) && this.#gl.getParameter(RENDERBUFFER_BINDING)
+    const renderbuffer =
+      this.#isAllowed(size) &&
+      this.#isWithin('samples', samples) &&
+      this.#gl.getParameter(RENDERBUFFER_BINDING)
     if (!renderbuffer) return
     const image = imageOf(size)
     const bytes = levelBytes(image.block, image, 0) * Math.max(samples, 1)
@@ -233,10 +246,13 @@ export class GlMemory implements RecorderObserver {
     this.ledger.clear(true)
   }
 
-  #isAllowed({ width, height, depth }: Size): boolean {
-    const side = Math.max(width, height)
-    if (!(Math.min(width, height, depth) >= 0)) return false
-    return side <= SURELY_ALLOWED_SIZE || side <= this.#gl.getParameter(MAX_TEXTURE_SIZE)
+  #isAllowed({ width, height }: Size): boolean {
+    return this.#isWithin('side', width) && this.#isWithin('side', height)
+  }
+
+  #isWithin(limit: keyof typeof LIMITS, amount: number): boolean {
+    const [parameter, surely] = LIMITS[limit]
+    return amount >= 0 && (amount <= surely || amount <= this.#gl.getParameter(parameter))
   }
 
   #bound(target: number): WebGLTexture | null {

@@ -1,6 +1,7 @@
 // Tells the ledger what a WebGPU device's calls allocate and free.
 
 import { CallObserver, rowsFor, type CallHook } from '../../intercept/calls.js'
+import type { ResourceKind } from '../../model/memory.js'
 import { sum } from '../../model/statistics.js'
 import { OWN_LABEL } from '../../timers/webgpu/timestamp-reader.js'
 import { describeSource } from '../stalls/upload-sizes.js'
@@ -24,17 +25,20 @@ export class GpuMemory {
   readonly #canvasTextures = new WeakMap<object, Pick<GPUTexture, 'width' | 'height' | 'format'>>()
 
   readonly #devices = new CallObserver<Ledger>({
-    createTexture: this.#made((ledger, texture: GPUTexture) => {
+    createTexture: this.#made('texture', (ledger, texture: GPUTexture) => {
       const { format, sampleCount } = texture
       ledger.define(texture, 'texture', textureBytes(texture), () =>
         imageShape(extentOf(texture), format, sampleCount),
       )
     }),
-    createBuffer: this.#made((ledger, buffer: GPUBuffer) => {
+    createBuffer: this.#made('buffer', (ledger, buffer: GPUBuffer) => {
       const [, use = 'buffer'] = BUFFER_USES.find(([flag]) => buffer.usage & flag) ?? []
       ledger.define(buffer, 'buffer', buffer.size, () => bufferShape(buffer.size, use))
     }),
-    ...rowsFor(['createRenderPipeline', 'createComputePipeline'], this.#made(definePipeline)),
+    ...rowsFor(
+      ['createRenderPipeline', 'createComputePipeline'],
+      this.#made('program', definePipeline),
+    ),
   })
 
   readonly #queues = new CallObserver<Ledger>({
@@ -86,12 +90,14 @@ export class GpuMemory {
   }
 
   #made<Made extends GPUObjectBase>(
+    kind: ResourceKind,
     define: (ledger: Ledger, made: Made) => void,
   ): CallHook<Ledger> {
     return {
       after: (ledger, [descriptor], made) => {
         if (descriptor?.label === OWN_LABEL) return
         this.#ledgers.set(made, ledger)
+        ledger.create(made, kind)
         define(ledger, made)
       },
     }

@@ -10,12 +10,13 @@ import { STACK_DEPTH } from '../places.js'
 const MAX_SITES = 1000
 /** Names from one place that differ only in their numbers, such as `tile 12/7`. More are one group. */
 const MAX_NUMBERED_NAMES = 16
-const MAX_NAMES_AT_SITE = 300
+const MAX_NAMES_AT_SITE = 1000
 const MAX_NAME_CHARACTERS = 200
 
 /** One place in the page's code that makes resources. */
 export interface Site {
   callers: Caller[]
+  isOlder?: true
   byName: Map<string, LoggedGroup>
   byStem: Map<string, LoggedGroup[]>
 }
@@ -23,6 +24,8 @@ export interface Site {
 export class ResourceGroups {
   /** For the canvas, and for places past the limit. */
   readonly nowhere = newSite([])
+  /** For resources whose making we didn't see. */
+  readonly older: Site = { ...newSite([]), isOlder: true }
   readonly #sites = new Map<string, Site>()
   readonly #log: SceneEntry[]
   readonly #onLimit: () => void
@@ -48,7 +51,7 @@ export class ResourceGroups {
     const name = wholeName.slice(0, MAX_NAME_CHARACTERS)
     const known = site.byName.get(`${kind} ${name}`)
     if (known) return known.id
-    const stem = othersName ?? name.replace(/[\da-f]*\d[\da-f]*(-[\da-f]{4,})*/gi, '#')
+    const stem = othersName ?? name.replace(/\b[\da-f]{8,}(-[\da-f]{4,})*\b|\d+/gi, '#')
     const alike = site.byStem.get(stem) ?? []
     if (alike.length >= MAX_NUMBERED_NAMES) {
       const isFirst = !site.byName.has(`${kind} ${stem}`) && !othersName
@@ -57,7 +60,10 @@ export class ResourceGroups {
       }
       return this.#find(site, kind, stem).id
     }
-    if (site.byName.size >= MAX_NAMES_AT_SITE) return this.#find(site, kind, 'others').id
+    if (site.byName.size >= MAX_NAMES_AT_SITE) {
+      this.#onLimit()
+      return this.#find(site, kind, 'others').id
+    }
     const group = this.#find(site, kind, name)
     if (group.name === name) site.byStem.set(stem, [...alike, group])
     return group.id
@@ -70,7 +76,7 @@ export class ResourceGroups {
     if (this.#count >= MAX_GROUPS - RESOURCE_KINDS.length && !isLastResort) {
       return this.#find(this.#pastLimit(), kind, 'others')
     }
-    group = { id: this.#count++, kind, name, callers: site.callers }
+    group = { id: this.#count++, kind, name, callers: site.callers, isOlder: site.isOlder }
     site.byName.set(`${kind} ${name}`, group)
     this.#log.push({ group })
     return group

@@ -14,7 +14,7 @@ const STACKS_IN_FRAME = 1000
 const CHECK_EVERY = 16
 const MAX_UNNAMED = 20_000
 const TOO_MANY =
-  'Some resources are listed as "others", or with no line: 2,000 groups from 1,000 places are kept.'
+  'Some resources are listed as "others", or with no line: 2,000 groups are kept, from 1,000 places and 1,000 from one.'
 
 /** What a resource is called if it has no name: `256×256 RGBA8`, or in a crowd `RGBA8, other sizes`. */
 export type Shape = [name: string, othersName: string]
@@ -69,22 +69,12 @@ export class Ledger implements RecorderObserver {
 
   /** Notes the running call's stack. */
   create(object: object, kind: ResourceKind): void {
-    const site = kind === 'canvas' ? this.#groups.nowhere : this.#siteHere(kind)
-    const resource: Resource = {
-      kind,
-      site,
-      era: this.#era,
-      groupId: -1,
-      bytes: 0,
-      shape: ['', ''],
-    }
-    this.#resources.set(object, resource)
-    this.#collected.register(object, resource, resource)
+    this.#add(object, kind, this.#siteHere(kind))
   }
 
   /** Gives it storage, in place of what it had. */
   define(object: object, kind: ResourceKind, bytes: number, shapeOf: () => Shape): void {
-    if (!this.#resources.has(object)) this.create(object, kind)
+    if (!this.#resources.has(object)) this.#add(object, kind, this.#groups.older)
     const resource = this.#resources.get(object)!
     if (resource.era !== this.#era || !(bytes >= 0)) return
     const isFirst = resource.groupId < 0
@@ -137,6 +127,19 @@ export class Ledger implements RecorderObserver {
   afterStop(): void {
     this.#nameFresh()
     this.#tally.stopRecording()
+  }
+
+  #add(object: object, kind: ResourceKind, site: Site): void {
+    const resource: Resource = {
+      kind,
+      site,
+      era: this.#era,
+      groupId: -1,
+      bytes: 0,
+      shape: ['', ''],
+    }
+    this.#resources.set(object, resource)
+    this.#collected.register(object, resource, resource)
   }
 
   #siteHere(kind: ResourceKind): Site {

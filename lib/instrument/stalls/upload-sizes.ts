@@ -67,7 +67,8 @@ export function textureUpload(call: string, args: Args): Upload {
 /** For WebGPU's `writeBuffer` too. */
 export function bufferUpload(call: string, args: Args): Upload {
   const data = args[call === 'bufferData' ? 1 : 2]
-  return { bytes: viewBytes(data, args[3], args[4]), data }
+  const isEmpty = call === 'writeBuffer' && args[4] === 0
+  return { bytes: isEmpty ? 0 : viewBytes(data, args[3], args[4]), data }
 }
 
 /** `offset` and `length` count elements. A length of 0 is all the rest. */

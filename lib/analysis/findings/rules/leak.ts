@@ -8,8 +8,6 @@ import { forEngine, type Setting } from './rule.js'
 export interface Leak extends ResourceGroup {
   otherNames: number
   growth: Growth
-  liveCount: number
-  liveBytes: number
 }
 
 const FREED_BY: Record<ResourceKind, Record<string, string>> = {
@@ -40,14 +38,13 @@ const FREED_BY: Record<ResourceKind, Record<string, string>> = {
 }
 
 export function leakWords(leak: Leak, setting: Setting): Pick<Finding, 'message' | 'advice'> {
-  const { kind, name, otherNames, count, bytes, growth, liveCount, liveBytes } = leak
+  const { kind, name, otherNames, count, bytes, growth } = leak
   const others = otherNames > 0 ? ` and ${otherNames} more from the same line` : ''
   const amount = [count > 0 && counted(count, kind), bytes > 0 && formatBytes(bytes)]
-  const live = `${counted(liveCount, kind)}${liveBytes > 0 ? `, ${formatBytes(liveBytes)}` : ''}`
   return {
     message:
       `"${name}"${others} ${others ? 'keep' : 'keeps'} growing, by ${rateOf(leak)}: ` +
-      `${amount.filter(Boolean).join(' and ')} in ${growth.frames} frames, to ${live}`,
+      `${amount.filter(Boolean).join(' and ')} in ${growth.frames} frames`,
     advice: forEngine(setting, FREED_BY[kind]) ?? rawAdvice(kind, setting),
   }
 }
