@@ -131,9 +131,10 @@ export class CapturedContext implements Progress {
     }
     const timed = runToEnd(assembleWithPasses(snapshot))
     const explained = this.stalls.addTo(timed, this.#sceneLog, this.#code, isFromLoad)
+    const placed = withScene(explained, this.#sceneLog, this.#code)
+    // Last, since a stack from loading runs through a bundler's own code, which needs no note.
     const actionsEnd = this.stalls.frameAt(this.actionsEndMs)
-    const counted = withMemory(explained, this.#memory, this.#sceneLog, this.#code, actionsEnd)
-    return withScene(counted, this.#sceneLog, this.#code)
+    return withMemory(placed, this.#memory, this.#sceneLog, this.#code, actionsEnd)
   }
 
   /** The sampled JavaScript of what `toRecording` gave. */

@@ -44,7 +44,7 @@ test.each([0, 1])('so is track %d of a recording, alone', (track) => {
 test('so are the context, and keys that a later release may add', () => {
   const file = { ...fixture('v1-query.speedscope.json'), later: 1 }
   for (const profile of [0, 1]) {
-    Object.assign(keyOf(file, profile), { context: 'canvas #map', memory: { bytes: 5 } })
+    Object.assign(keyOf(file, profile), { context: 'canvas #map', power: { watts: 5 } })
     keyOf(file, profile).roots[1].pictures = [{ kind: 'pass' }]
   }
   expectRoundTrip(file)

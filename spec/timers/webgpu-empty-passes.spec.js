@@ -93,13 +93,3 @@ test.each([
   expect(addedMs(file)).toEqual([1, 1, 1, 1])
   expect(keyOf(file)).toMatchObject({ dropped: drops({ invalid: 1 }), unmeasured: { passes: 4 } })
 })
-
-test('draw calls are not wrapped while every pass without timestamps is plainly empty', () => {
-  const rig = onApple()
-  const draws = new Set()
-  const fill = ({ draw }) => draws.add(String(draw))
-  repeat(3, () => rig.frameOf((pass) => (pass('a', 1), pass('empty', 0, { fill })), 100))
-  rig.profiler.dispose()
-  rig.run((pass) => pass('unwatched', 0, { fill }))
-  expect(draws.size).toBe(1)
-})

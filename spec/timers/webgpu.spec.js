@@ -168,7 +168,7 @@ test('the step of rounded timestamps is found, and shorter passes say so', async
   const report = await rig.profiler.report()
   expect(report.resolutionMs).toBe(0.065536)
   expect(report.scopes.map(({ belowResolution }) => belowResolution)).toEqual([false, false, true])
-  expect(formatReport(report)).toMatch(/short +1 +<0\.066/)
+  expect(formatReport(report)).toMatch(/short +1 +1 +<0\.066/)
 })
 
 test.each([
