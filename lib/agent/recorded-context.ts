@@ -126,7 +126,7 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
     if (
       wantsCheck &&
       status.state === 'recording' &&
-      DistortionCheck.isPossible(status.recordedFrames)
+      DistortionCheck.isPossible(status.recordedFrames - status.provisionalFrames)
     ) {
       status.state = 'stopping'
       this.logs.memory.stopRecording()

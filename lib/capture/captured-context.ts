@@ -132,7 +132,6 @@ export class CapturedContext implements Progress {
     const timed = runToEnd(assembleWithPasses(snapshot))
     const explained = this.stalls.addTo(timed, this.#sceneLog, this.#code, isFromLoad)
     const placed = withScene(explained, this.#sceneLog, this.#code)
-    // Last, since a stack from loading runs through a bundler's own code, which needs no note.
     const actionsEnd = this.stalls.frameAt(this.actionsEndMs)
     return withMemory(placed, this.#memory, this.#sceneLog, this.#code, actionsEnd)
   }

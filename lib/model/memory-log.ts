@@ -97,7 +97,8 @@ class Groups {
     if (!this.#byId.has(id)) {
       // A page that went away may not have sent all of its log.
       const { kind = 'buffer', name = 'unknown', callers = [] } = this.#logged.get(id) ?? {}
-      const stack = toStack(callers.map((caller) => this.#code.frameOf(caller)))
+      // A stack from loading runs through a bundler's own code, which needs no note.
+      const stack = toStack(callers.map((caller) => this.#code.frameOf(caller, true)))
       const key = JSON.stringify([kind, name, stack])
       if (!this.#byKey.has(key)) this.#byKey.set(key, { kind, name, count: 0, bytes: 0, stack })
       this.#byId.set(id, { group: this.#byKey.get(key)!, count: 0, bytes: 0 })

@@ -45,7 +45,8 @@ export interface CodeFrame extends StackFrame {
 
 /** @internal What is known of a page's code. */
 export interface CodeLookup {
-  frameOf(caller: Caller): CodeFrame
+  /** With `isUnnoted`, it adds nothing to `notes`. */
+  frameOf(caller: Caller, isUnnoted?: boolean): CodeFrame
   /** Where the user wrote this shader's text, if that is certain. */
   findShader(sources: string[]): CodeLine | undefined
   /** Caveats for the report, about the frames that were asked for. */

@@ -10,30 +10,29 @@ const WEBPACK_LINES =
   "Lines may be a little off, since webpack's `eval` mode has no source maps. Set `devtool: 'eval-source-map'` for exact ones."
 
 export function lookupIn(scripts: PageScript[], shaderFiles: SourceFile[]): CodeLookup {
-  const frames = new Map<string, CodeFrame>()
+  const frames = new Map<string, [CodeFrame, note?: string]>()
   const notes = new Set<string>()
   let search: ShaderSearch | undefined
 
-  function findFrame(caller: Caller): CodeFrame {
+  function findFrame(caller: Caller): [CodeFrame, note?: string] {
     const script = scripts.find((each) => each.holds(caller))
-    if (!script) return UNMAPPED_CODE.frameOf(caller)
+    if (!script) return [UNMAPPED_CODE.frameOf(caller)]
     try {
       const frame = script.frameOf(caller)
-      const note = noteOn(script, frame)
-      if (note) notes.add(note)
-      return frame
+      return [frame, noteOn(script, frame)]
     } catch {
       // Mappings are decoded only when first used.
-      notes.add(unreadMap(script, 'it is not a source map'))
-      return UNMAPPED_CODE.frameOf(caller)
+      return [UNMAPPED_CODE.frameOf(caller), unreadMap(script, 'it is not a source map')]
     }
   }
 
   return {
-    frameOf(caller) {
+    frameOf(caller, isUnnoted) {
       const key = JSON.stringify(caller)
       if (!frames.has(key)) frames.set(key, findFrame(caller))
-      return frames.get(key)!
+      const [frame, note] = frames.get(key)!
+      if (note && !isUnnoted) notes.add(note)
+      return frame
     },
     findShader(sources) {
       search ??= new ShaderSearch([...shaderFiles, ...scripts.flatMap((each) => each.ownFiles())])
