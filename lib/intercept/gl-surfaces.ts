@@ -69,6 +69,10 @@ export class GlSurfaces {
     return surface
   }
 
+  forget(object: object): void {
+    this.#surfaces.delete(object)
+  }
+
   bindTexture(texture: WebGLTexture): void {
     this.textureBinds++
     if (typeof texture !== 'object' || !texture) return
@@ -138,6 +142,9 @@ export function surfaceCalls(): CallTable<GlSurfaces> {
     framebufferTextureLayer: {
       before: (surfaces, [target, point, texture]) => surfaces.attach(target, point, texture),
     },
+    ...rowsFor<GlSurfaces>(['deleteTexture', 'deleteRenderbuffer'], {
+      before: (surfaces, [object]) => surfaces.forget(object),
+    }),
     texImage2D: imageRow(false, 7),
     texImage3D: imageRow(true, 8),
     texStorage2D: storageRow(false),

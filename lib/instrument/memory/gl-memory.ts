@@ -62,7 +62,7 @@ export function memoryCalls(): CallTable<GlMemory> {
     createRenderbuffer: made('renderbuffer'),
     createProgram: made('program'),
     ...rowsFor<GlMemory>(['deleteTexture', 'deleteBuffer', 'deleteRenderbuffer', 'deleteProgram'], {
-      after: ({ ledger }, [object]) => ledger.delete(object),
+      after: (memory, [object]) => memory.afterDelete(object),
     }),
     ...each(in2DAnd3D('texImage', 'compressedTexImage'), (memory, args, call) =>
       memory.afterTexImage(call, args),
@@ -122,6 +122,11 @@ export class GlMemory implements RecorderObserver {
     this.#engine = engine
     context.gl.canvas?.addEventListener?.(LOST, this.#afterLoss, true)
     context.onRestored(() => (this.#isLost = false))
+  }
+
+  afterDelete(object: object): void {
+    this.#textures.delete(object)
+    this.ledger.delete(object)
   }
 
   afterTexImage(call: string, args: Args): void {

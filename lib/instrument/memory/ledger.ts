@@ -101,6 +101,8 @@ export class Ledger implements RecorderObserver {
     const resource = this.#resources.get(object!)
     if (!resource) return
     this.#collected.unregister(resource)
+    // A weak table that is left to the collector grows by megabytes, and never shrinks.
+    this.#resources.delete(object!)
     this.#free(resource)
   }
 
