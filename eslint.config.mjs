@@ -22,8 +22,8 @@ const READING = ['analysis', 'formats', 'overlay']
 const MEASURING = ['timers', 'recorder', 'intercept', 'instrument']
 const NODE_ONLY = ['capture', 'cli']
 
-/** Only the command line compares recordings, so this part of analysis/ may use libraries. */
-const DIFF_FILES = 'lib/analysis/diff/**/*.ts'
+/** Only the command line compares recordings or frames, so these parts of analysis/ may use libraries. */
+const NODE_ANALYSIS = 'lib/analysis/{diff/**/*,why/estimate}.ts'
 
 function importRule(layer, files, runsInPage) {
   const index = LAYERS.indexOf(layer)
@@ -51,7 +51,7 @@ function importRule(layer, files, runsInPage) {
 
 const layerRules = [
   ...LAYERS.map((layer) => importRule(layer, `lib/${layer}/**/*.ts`, !NODE_ONLY.includes(layer))),
-  importRule('analysis', DIFF_FILES, false),
+  importRule('analysis', NODE_ANALYSIS, false),
 ]
 
 export default [

@@ -64,6 +64,10 @@ export class ContextList {
     return this.#byTarget.get(isWebGL ? (target.canvas as object) : target)
   }
 
+  withId(id: number): RecordedContext | undefined {
+    return [...this.#outboxes].find(([{ status }]) => status.id === id)?.[1].deref()
+  }
+
   add(
     target: object & { canvas?: object },
     api: ContextStatus['api'],

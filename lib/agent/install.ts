@@ -1,6 +1,7 @@
 // The agent: what goes into a frame or worker from outside, and can be taken out again.
 
 import type { RecordedScope } from '../api/profiler.js'
+import { TickGate } from '../intercept/tick-gate.js'
 import { watchTicks } from '../intercept/ticks.js'
 import { ContextList } from './context-list.js'
 import { mirrorPageProfilers } from './page-profilers.js'
@@ -15,11 +16,13 @@ export function installAgent(settings: AgentSettings, isLate: boolean): void {
   if (AGENT in globalThis) return
   const contexts = new ContextList(isLate, settings.firstOrders)
   const pageProfilers = mirrorPageProfilers()
+  const gate = settings.experiments && new TickGate()
   const undos = [
+    () => gate?.undo(),
     () => contexts.dispose(),
     watchTicks(),
-    watchWebGL(contexts, settings),
-    watchWebGPU(contexts),
+    watchWebGL(contexts, settings, gate),
+    watchWebGPU(contexts, gate),
     () => pageProfilers.undo(),
   ]
 
@@ -33,6 +36,7 @@ export function installAgent(settings: AgentSettings, isLate: boolean): void {
       contexts.pauses.isPaused ? undefined : JSON.stringify(contexts.exchange(orders)),
     answerPause: () => contexts.pauses.answer(),
     offerEngine: (candidate) => contexts.offerEngine(candidate),
+    experimentsOn: (id) => gate && contexts.withId(id)?.experiments(gate),
     uninstall() {
       for (const undo of undos.splice(0)) undo()
       for (const name of [AGENT, ADOPT]) Reflect.deleteProperty(globalThis, name)

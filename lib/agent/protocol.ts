@@ -9,6 +9,7 @@ import type { SceneEntry } from '../model/scene-log.js'
 import type { FrameEntry } from '../model/stall-log.js'
 import type { UnitBatch } from '../model/unit-batch.js'
 import type { Snapshot } from '../recorder/snapshot.js'
+import type { Experiments } from './experiments.js'
 
 /** The global under which the agent waits. */
 export const AGENT = '__webglProfilerAgent'
@@ -22,6 +23,8 @@ export const PAUSE_SCOPE = '(paused by webgl-profiler)'
 export interface AgentSettings {
   /** What holds in a new frame or worker until it is first asked, by when it may have drawn. */
   firstOrders?: Partial<Pick<Orders, 'plan' | 'mayPause' | 'recordsLoading'>>
+  /** Set only by `why`, for a page that it has opened. Without it, no drawing can be altered. */
+  experiments?: { isAntialiasingOff?: boolean }
   detail: Detail
   timer: 'query' | 'sync' | 'auto'
   /** What the self-check found, and on which renderer. */
@@ -68,6 +71,8 @@ export interface ContextStatus {
   api: 'webgl' | 'webgpu'
   /** The canvas's id, or the device's label. */
   label: string
+  /** WebGL: its canvas has several samples for each pixel. */
+  isAntialiased?: boolean
   /** It is `stopping` while the distortion is checked, and its last results are on their way. */
   state: 'warming' | 'recording' | 'stopping' | 'finished'
   /** Frames with GPU work, or bursts of it on a page that has no frames. */
@@ -152,6 +157,8 @@ export interface Agent {
   offerEngine(candidate: unknown): void
   /** For the debugger, once the page has stopped. Returns whether the agent stopped it. */
   answerPause(): boolean
+  /** Ends that context's recording for good. Undefined if it has gone, or the settings allow none. */
+  experimentsOn(contextId: number): Experiments | undefined
   /** Takes out every wrapper, and frees what was made on the page's contexts. */
   uninstall(): void
 }

@@ -4,8 +4,10 @@
 import { blockedNs } from '../analysis/pace.js'
 import type { Backend } from '../api/profiler.js'
 import type { Engine } from '../instrument/engine-names.js'
+import type { Trials } from '../instrument/experiments/trials.js'
 import type { Logs } from '../instrument/stalls/stall-writer.js'
 import type { WorkKind, WorkObserver } from '../instrument/work.js'
+import type { TickGate } from '../intercept/tick-gate.js'
 import { tickStartMs } from '../intercept/ticks.js'
 import type { Block } from '../model/block.js'
 import type { RecorderObserver } from '../recorder/observer.js'
@@ -13,6 +15,7 @@ import { Recorder } from '../recorder/recorder.js'
 import { resolveSettings } from '../recorder/settings.js'
 import { DistortionCheck } from './distortion-check.js'
 import { EngineSearch, type Drawing } from './engine-search.js'
+import { Experiments } from './experiments.js'
 import type { Outbox } from './outbox.js'
 import type { Pauses } from './pauses.js'
 import type { ContextStatus, Orders } from './protocol.js'
@@ -27,6 +30,8 @@ const OVERFLOWED =
 export interface Attached extends Partial<Drawing> {
   backend: Backend
   label(): string
+  /** Starts the recorder, which must be stopped, only for the sake of its scopes. */
+  beginTrials(): Trials
   undo(): void
 }
 
@@ -40,6 +45,7 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
   readonly #attached: Attached
   readonly #search: EngineSearch
   #check: DistortionCheck | undefined
+  #experiments: Experiments | undefined
   /** In the running frame, or burst of work outside frames. */
   #hasWorked = false
   #hasDrawn = false
@@ -94,6 +100,7 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
   }
 
   onUnit(block: Block, row: number): void {
+    if (this.#experiments) return
     const { spans, frameNumber, units } = block
     const number = frameNumber[units - 1]
     if (!this.#check?.holds(number)) return this.#outbox.add(block, row)
@@ -112,7 +119,18 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
     this.#search.offer(candidate, likely)
   }
 
+  /** From the first call on, no frame is sent. */
+  experiments(gate: TickGate): Experiments {
+    if (this.#experiments) return this.#experiments
+    this.#stop()
+    this.#check = undefined
+    const trials = this.#attached.beginTrials()
+    this.recorder.observe(trials)
+    return (this.#experiments = new Experiments(trials, gate))
+  }
+
   stopIfDue(): void {
+    if (this.#experiments) return
     const { plan, frameLimits, isStopping, isHurried } = this.#orders()
     const { status } = this
     status.frameLimit = frameLimits[status.id] ?? plan?.frameLimit ?? null

@@ -1,20 +1,27 @@
 // Finds the page's WebGL contexts, as they are made or at their next call, and instruments them.
 
 import { WebGLBackend } from '../api/webgl-backend.js'
+import { GlExperiments, withoutAntialiasing } from '../instrument/experiments/gl-experiments.js'
 import { GlInstruments, InstrumentedContext } from '../instrument/gl-instruments.js'
 import { CallObserver, rowsFor } from '../intercept/calls.js'
 import { CLEAR_CALLS, DRAW_CALLS } from '../intercept/gl-call-names.js'
 import { contextClasses, isRealContext } from '../intercept/gl-calls.js'
+import type { TickGate } from '../intercept/tick-gate.js'
 import type { Undo } from '../intercept/wraps.js'
 import { contextState, rendererName, type GL } from '../timers/gl-context.js'
-import { noteUntouched } from '../timers/own-calls.js'
+import { IdleTimer } from '../timers/idle-timer.js'
+import { noteUntouched, ownCalls } from '../timers/own-calls.js'
 import { connectQueries } from '../timers/query-api.js'
 import type { ContextList } from './context-list.js'
 import { HIDING_CALLS } from './hidden-extensions.js'
 import type { AgentSettings } from './protocol.js'
 import type { Attached, RecordedContext } from './recorded-context.js'
 
-export function watchWebGL(contexts: ContextList, settings: AgentSettings): Undo {
+export function watchWebGL(
+  contexts: ContextList,
+  settings: AgentSettings,
+  gate: TickGate | undefined,
+): Undo {
   // Every draw would pay for this, so those are watched only where a context may be drawing already.
   const tellingCalls = contexts.isLate ? [...DRAW_CALLS, ...CLEAR_CALLS] : ['useProgram']
   // Observers are told in the order in which they came, and these two must be ahead of the rest.
@@ -28,6 +35,8 @@ export function watchWebGL(contexts: ContextList, settings: AgentSettings): Undo
   }
   const instruments = new GlInstruments()
   instruments.prepare()
+  const experiments = gate && new GlExperiments(gate)
+  const aliasing = settings.experiments?.isAntialiasingOff ? withoutAntialiasing() : undefined
 
   const canvases = new CallObserver({
     getContext: {
@@ -69,17 +78,24 @@ export function watchWebGL(contexts: ContextList, settings: AgentSettings): Undo
     connectQueries(gl)
     const { renderer, ...found } = settings.checked ?? {}
     if (renderer === rendererName(gl)) Object.assign(contextState(gl), found)
+    recorded.status.isAntialiased = ownCalls(gl).getContextAttributes()?.antialias
     return {
       backend,
       label: () => ('id' in gl.canvas ? gl.canvas.id : ''),
       program: () => context.watched.bindings.program,
       isNamed: () => context.isDrawNamed(),
       useEngine: (engine, likely) => context.useEngine(engine, likely),
+      beginTrials() {
+        const trials = experiments!.begin(context.watched, recorded.recorder)
+        recorded.recorder.start((marks) => new IdleTimer(marks))
+        return trials
+      },
       undo: () => context.undo(),
     }
   }
 
   return () => {
-    for (const observers of [canvases, strangers, hiding, instruments]) observers.undo()
+    for (const observers of [canvases, strangers, hiding, instruments, experiments, aliasing])
+      observers?.undo()
   }
 }

@@ -4,10 +4,12 @@ import { TIMESTAMP_FEATURE, WebGPUBackend } from '../api/webgpu-backend.js'
 import { AwaitedFrames } from '../instrument/awaited-frames.js'
 import { babylon } from '../instrument/engines/babylon.js'
 import { three } from '../instrument/engines/three.js'
+import { GpuLaboratory, holdingCalls } from '../instrument/experiments/gpu-laboratory.js'
 import { GpuInstruments } from '../instrument/webgpu/gpu-instruments.js'
 import { instrumentDevice } from '../instrument/webgpu/instrumented-device.js'
 import { CallObserver } from '../intercept/calls.js'
 import { gpuWaitCalls } from '../intercept/gpu-waits.js'
+import type { TickGate } from '../intercept/tick-gate.js'
 import { undoWhenCollected, type Undo } from '../intercept/wraps.js'
 import { noteUntouched } from '../timers/own-calls.js'
 import type { ContextList } from './context-list.js'
@@ -15,8 +17,9 @@ import type { ContextList } from './context-list.js'
 /** Those whose adapters can tell what a pass draws. */
 const WEBGPU_ENGINES = [three, babylon]
 
-export function watchWebGPU(contexts: ContextList): Undo {
+export function watchWebGPU(contexts: ContextList, gate: TickGate | undefined): Undo {
   const instruments = new GpuInstruments()
+  let holding: ReturnType<typeof holdingCalls> | undefined
   const waits = gpuWaitCalls()
   const strangers = new CallObserver({
     createCommandEncoder: { before: (_, _args, _name, device) => meet(device as GPUDevice, false) },
@@ -44,6 +47,7 @@ export function watchWebGPU(contexts: ContextList): Undo {
     waits.watchClass(globalThis.GPUQueue?.prototype, true)
     waits.watchClass(globalThis.GPUBuffer?.prototype, true)
     instruments.prepare()
+    if (gate && globalThis.GPURenderPassEncoder) holding ??= holdingCalls()
   }
 
   function meet(device: GPUDevice, isNew: boolean): GPUDevice {
@@ -54,7 +58,7 @@ export function watchWebGPU(contexts: ContextList): Undo {
       const { recorder } = recorded
       const awaited = new AwaitedFrames(recorder)
       const workObservers = [awaited, recorded, awaited.frames]
-      const names = instrumentDevice(instruments, device, {
+      const { names, scopes } = instrumentDevice(instruments, device, {
         recorder,
         logs: recorded.logs,
         workObservers,
@@ -66,6 +70,14 @@ export function watchWebGPU(contexts: ContextList): Undo {
         backend,
         label: () => device.label,
         useEngine: (engine) => WEBGPU_ENGINES.find(({ adapter }) => adapter(engine, names))?.name,
+        beginTrials() {
+          const parts = { calls: holding!, engine: names, resources: instruments.resources }
+          const laboratory = new GpuLaboratory(device, recorder, gate!, parts)
+          scopes.passObserver = laboratory
+          // A pass gets its scope through this timer.
+          recorder.start((marks) => backend.createTimer(marks))
+          return laboratory.trials
+        },
         undo() {
           awaited.undo()
           names.wraps.undo()
@@ -80,5 +92,6 @@ export function watchWebGPU(contexts: ContextList): Undo {
   entrance.watchClass(gpu && Object.getPrototypeOf(gpu), true)
   return () => {
     for (const observers of [entrance, adapters, strangers, waits, instruments]) observers.undo()
+    holding?.undo()
   }
 }

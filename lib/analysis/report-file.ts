@@ -8,6 +8,7 @@ import { explain } from './findings/explain.js'
 import { buildReportWithPasses } from './overlap.js'
 import type { Report, ScopeReport, Times } from './report-types.js'
 import { buildReport } from './report.js'
+import { withWhy } from './why/report-why.js'
 
 const NO_FACTS: RecordingFacts = {
   recordingId: '',
@@ -42,10 +43,10 @@ export function reportOnSaved(
   if (tracks === 'both' && facts?.wholeFrames && !recording.overlaps) {
     const checked = runToEnd(buildReport(recording, tree, findDistortion(recording)))
     const notes = [...distortionNotes(facts, checked), ...checked.notes]
-    return runToEnd(explain({ ...checked, notes }, recording))
+    return withWhy(runToEnd(explain({ ...checked, notes }, recording)), recording)
   }
   const report = runToEnd(buildReportWithPasses({ ...recording, facts: facts ?? NO_FACTS }, tree))
-  if (tracks === 'both') return runToEnd(explain(report, recording))
+  if (tracks === 'both') return withWhy(runToEnd(explain(report, recording)), recording)
   return {
     ...report,
     ...(!facts && { renderer: null, timer: null, dropped: null }),

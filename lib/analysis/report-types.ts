@@ -5,6 +5,7 @@ import type { Dropped, FrameSource, TimerKind } from '../model/recording.js'
 import type { CanvasSize, Target } from '../model/scene.js'
 import type { CodeLine, Stack } from '../model/stack.js'
 import type { StallKind } from '../model/stalls.js'
+import type { Parts, ScopeCause, Why } from '../model/why.js'
 
 /** Statistics over the frames that hold a scope. Null if unknown. */
 export type Times = { mean: number; median: number; p95: number; p99: number; max: number } | null
@@ -72,6 +73,40 @@ export interface ScopeReport {
   target: Target | null
   /** WebGPU: what the pass drew. */
   materials: string[] | null
+  /** Null unless `why` experimented on it. */
+  why: ScopeWhyReport | null
+}
+
+export interface Saving {
+  /** Null if the runs can't tell. */
+  cause: ScopeCause | null
+  /** Of a whole frame that has it, with it left out. Below 0 if the frame is then dearer. */
+  savedMs: number
+  /** Holds the true saving 95 times in 100. */
+  interval: [number, number]
+}
+
+export interface ScopeWhyReport extends Saving {
+  /** How many pairs of frames are behind `savedMs`. */
+  rounds: number
+  parts: Parts
+  /** Those that it covers, and how many times over. Null on WebGPU. */
+  pixels: number | null
+  layers: number | null
+  /** WebGPU: the same for each material or pipeline, if the pass has several. */
+  materials: (Saving & { name: string })[] | null
+  /** The cause in words. */
+  message: string
+  /** Null if the saving is too small for a finding. */
+  advice: string | null
+  /** Set if `savedMs` is far from the scope's own time. */
+  disagreement: string | null
+}
+
+/** What `why` found of the page as a whole. An experiment that was left out is null. */
+export interface WhyReport extends Pick<Why, 'frameMs' | 'cpuMs' | 'isCpuBound' | 'notes'> {
+  resolution: NonNullable<Why['resolution']> | null
+  antialiasing: NonNullable<Why['antialiasing']> | null
 }
 
 /**
@@ -101,13 +136,13 @@ export interface Pace {
 }
 
 export interface Finding {
-  kind: StallKind | 'gpu-spike' | 'leak' | 'unbatched'
+  kind: StallKind | 'gpu-spike' | 'leak' | 'unbatched' | 'scope' | 'resolution' | 'antialiasing'
   /** The material, resource, call or function. */
   subject: string
   message: string
   advice: string
   when: 'slow frames' | 'every frame' | 'loading' | 'growing'
-  /** Its cost in the worst frame that has it; in the median one, if all have; in all, while loading. */
+  /** Its cost in the worst frame that has it; in the median one, if all have; in all, while loading. Or the saving. */
   ms: number | null
   /** What it uploads in that time, or what a leak grew by. */
   bytes: number | null
@@ -199,6 +234,8 @@ export interface Report {
   /** Dearest first, and then the leaks. */
   findings: Finding[]
   memory: MemoryReport | null
+  /** Null unless `why` made the recording. */
+  why: WhyReport | null
   notes: string[]
   /** Parents before children, in the order of execution. */
   scopes: ScopeReport[]

@@ -112,6 +112,7 @@ export function* buildReport(
     load: null,
     findings: [],
     memory: null,
+    why: null,
     notes: [
       ...notes,
       ...(tree.isTruncated
@@ -182,5 +183,6 @@ function reportScope(
     estimate: false,
     belowResolution: Math.min(gpuMs.median, gpuMs.mean) * NS_PER_MS < (facts.resolutionNs || 0.5),
     outlierOnly,
+    why: null,
   }
 }

@@ -41,6 +41,8 @@ export class CapturedContext implements Progress {
   actionsEndMs = NaN
   lastDrawnRound: number
   readonly stalls = new CapturedStalls()
+  /** By the JSON of a path in what `toRecording` gave: the same path as the page knows it. */
+  readonly pagePaths = new Map<string, string[]>()
   readonly #history = new History(Infinity, resolveSettings({}).keepSlowest)
   #account: ContextUpdate['account']
   readonly #checkFrames: CheckFrame[] = []
@@ -52,6 +54,7 @@ export class CapturedContext implements Progress {
 
   constructor(
     status: ContextStatus,
+    readonly realm: Realm,
     /** Empty for the page itself. The same in every run. */
     readonly realmName: string,
     readonly firstRound: number,
@@ -87,10 +90,10 @@ export class CapturedContext implements Progress {
   }
 
   /** Without this, its stacks go through no source map. */
-  async readCode(realm: Realm, samples: Samples | undefined): Promise<void> {
+  async readCode(samples: Samples | undefined): Promise<void> {
     this.stalls.samples = samples
     const callers = [...callersIn(this.#sceneLog), ...(samples?.callers ?? [])]
-    if (callers.length > 0) this.#code = await readPageCode(realm, callers)
+    if (callers.length > 0) this.#code = await readPageCode(this.realm, callers)
   }
 
   /**
@@ -131,9 +134,15 @@ export class CapturedContext implements Progress {
     }
     const timed = runToEnd(assembleWithPasses(snapshot))
     const explained = this.stalls.addTo(timed, this.#sceneLog, this.#code, isFromLoad)
-    const placed = withScene(explained, this.#sceneLog, this.#code)
+    const placed = withScene(explained, this.#sceneLog, this.#code, this.pagePaths)
     const actionsEnd = this.stalls.frameAt(this.actionsEndMs)
     return withMemory(placed, this.#memory, this.#sceneLog, this.#code, actionsEnd)
+  }
+
+  /** As of the latest frame that was recorded. 0 if it has no canvas. */
+  canvasPixels(): number {
+    const canvas = this.#sceneLog.findLast((entry) => 'canvas' in entry)?.canvas
+    return canvas ? canvas.width * canvas.height : 0
   }
 
   /** The sampled JavaScript of what `toRecording` gave. */

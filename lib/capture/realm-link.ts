@@ -42,7 +42,7 @@ export class RealmLink {
 
   /** For each context of its document, those that the page has let go of included. */
   async readCode(samples: Samples | undefined): Promise<void> {
-    for (const context of this.#contexts.values()) await context.readCode(this.realm, samples)
+    for (const context of this.#contexts.values()) await context.readCode(samples)
   }
 
   /** Its document is no more. */
@@ -71,7 +71,7 @@ export class RealmLink {
       const { status } = contextUpdate
       let context = this.#contexts.get(status.id)
       if (!context) {
-        context = new CapturedContext(status, nameOf(this.realm), round)
+        context = new CapturedContext(status, this.realm, nameOf(this.realm), round)
         this.#contexts.set(status.id, context)
         this.#onNewContext(context)
       }

@@ -23,7 +23,13 @@ interface Row {
   nodes: Node[]
 }
 
-export function withScene(recording: Recording, log: SceneEntry[], code: CodeLookup): Recording {
+/** `pagePaths` is given each place's path as the page knows it, by the JSON of its final one. */
+export function withScene(
+  recording: Recording,
+  log: SceneEntry[],
+  code: CodeLookup,
+  pagePaths?: Map<string, string[]>,
+): Recording {
   const top = treeOf(log)
   const kept: Node[] = []
   visitRows(recording.spans, top, (node) => {
@@ -38,6 +44,9 @@ export function withScene(recording: Recording, log: SceneEntry[], code: CodeLoo
   kept
     .filter(({ place }) => place)
     .forEach((node, index) => (scene.places[index].path = pathOf(node)))
+  for (const node of kept) {
+    if (node.place) pagePaths?.set(JSON.stringify(pathOf(node)), node.place.path)
+  }
   for (const cause of Object.values(recording.facts!.causes ?? {})) renameCause(cause, top)
   const notes = [...recording.facts!.notes, ...code.notes()]
   return { ...recording, facts: { ...recording.facts!, scene, notes } }

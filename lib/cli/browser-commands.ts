@@ -1,16 +1,50 @@
 import { InvalidArgumentError, Option, type Command } from 'commander'
+import { MAX_STUDIED_SCOPES } from '../model/why.js'
 import { examples, lazily, wholeNumberFrom } from './define.js'
 import { withDisplayOptions } from './display-options.js'
 
 /** The commands that drive a browser. */
 export function defineBrowserCommands(program: Command): void {
-  const record = withBrowserOptions(program.command('record'))
+  withRecordOptions(program.command('record'), 'default: 60')
     .description('profile a page without changing it')
+    .addHelpText(
+      'after',
+      examples(
+        'record http://localhost:5173',
+        'record dist/index.html --frames 120 --runs 3 -o head.speedscope.json',
+        'record http://localhost:5173 --script pan.mjs --view',
+      ),
+    )
+    .action(lazily(() => import('./commands/record.js')))
+
+  withRecordOptions(program.command('why'), 'default: 30')
+    .description('record a page, then find by experiment why its dearest scopes are dear')
+    .option('--top <count>', 'how many scopes to experiment on', scopeCount, 5)
+    .option(
+      '--experiment-seconds <time>',
+      'the longest time for the experiments on them (default: 8 to 60, by the frame rate)',
+      seconds,
+    )
+    .addHelpText(
+      'after',
+      examples('why http://localhost:5173', 'why dist/index.html --top 2 --viewport 1280x720@2'),
+    )
+    .action(lazily(() => import('./commands/why.js')))
+
+  withBrowserOptions(program.command('doctor'))
+    .description("find out whether this machine's browser can be trusted to time its GPU")
+    .option('--json', 'print the findings as JSON')
+    .addHelpText('after', examples('doctor', 'doctor --software --json'))
+    .action(lazily(() => import('./commands/doctor.js')))
+}
+
+function withRecordOptions(command: Command, usualFrames: string): Command {
+  withBrowserOptions(command)
     .argument('<page>', 'a URL, or an HTML file whose folder is then served on 127.0.0.1')
     .option('-o, --output <file>', 'where to write; - for stdout', 'gpu.speedscope.json')
     .option(
       '--frames <count>',
-      'how many to record (default: 60, or all during --seconds or --script)',
+      `how many to record (${usualFrames}, or all during --seconds or --script)`,
       wholeNumberFrom(1),
     )
     .option('--seconds <time>', 'how long to record', seconds)
@@ -57,22 +91,7 @@ export function defineBrowserCommands(program: Command): void {
     .option('--insecure', 'accept any certificate, such as a self-signed one')
     .option('--view', 'open the result in speedscope')
     .option('--timeout <seconds>', 'the longest wait for any one step', seconds, 30)
-    .addHelpText(
-      'after',
-      examples(
-        'record http://localhost:5173',
-        'record dist/index.html --frames 120 --runs 3 -o head.speedscope.json',
-        'record http://localhost:5173 --script pan.mjs --view',
-      ),
-    )
-    .action(lazily(() => import('./commands/record.js')))
-  withDisplayOptions(record).option('--json', 'print the figures as JSON')
-
-  withBrowserOptions(program.command('doctor'))
-    .description("find out whether this machine's browser can be trusted to time its GPU")
-    .option('--json', 'print the findings as JSON')
-    .addHelpText('after', examples('doctor', 'doctor --software --json'))
-    .action(lazily(() => import('./commands/doctor.js')))
+  return withDisplayOptions(command).option('--json', 'print the figures as JSON')
 }
 
 function withBrowserOptions(command: Command): Command {
@@ -99,6 +118,11 @@ function addBrowserFlag(flag: string, earlier: string[] = []): string[] {
     throw new InvalidArgumentError("Use record's own --user-data-dir <folder>.")
   }
   return [...earlier, flag]
+}
+
+function scopeCount(text: string): number {
+  if (wholeNumberFrom(1)(text) <= MAX_STUDIED_SCOPES) return Number(text)
+  throw new InvalidArgumentError(`It must be at most ${MAX_STUDIED_SCOPES}.`)
 }
 
 function profileFolder(text: string): string {

@@ -7,6 +7,7 @@ import { NS_PER_MS } from '../model/recording.js'
 import { formatCodeLine } from './scene-text.js'
 import { printable, shortened } from './terminal-text.js'
 import { LINE_CELLS, wrapped, type MeasureText } from './text-table.js'
+import { isFromExperiment } from './why-text.js'
 
 const MAX_SHOWN = 6
 const MAX_MESSAGE_CHARACTERS = 400
@@ -27,7 +28,7 @@ export function findingsLines(
   measure: MeasureText,
 ): string[] {
   const itemsOf = (when: Finding['when']) =>
-    findings.filter((each) => each.when === when).map(itemOf)
+    findings.filter((each) => each.when === when && !isFromExperiment(each)).map(itemOf)
   const sections: [title: string, Item[]][] = []
   if (load) {
     const rest = {

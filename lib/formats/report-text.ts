@@ -13,6 +13,7 @@ import { summaryLines } from './report-summary.js'
 import { layOutTable, type Table } from './report-table.js'
 import { estimateCells, printable, shortened } from './terminal-text.js'
 import type { MeasureText } from './text-table.js'
+import { whyLines } from './why-text.js'
 
 export interface FormatOptions {
   /** List the scopes by their own time, largest first, instead of as a tree. */
@@ -50,6 +51,7 @@ export function reportLines(
   ]
   return [
     summaryLines(report).map(printable),
+    whyLines(report, measure),
     findingsLines(report, all, measure),
     dearestLines(report, entries, flat, measure),
     table.lines,

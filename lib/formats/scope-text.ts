@@ -1,5 +1,6 @@
 // Writes all that is known of some scopes as text, for `report --scope`.
 
+import { formatEstimate } from '../analysis/why/words.js'
 import type { Times } from '../analysis/report-types.js'
 import type { MatchReport, ScopeDetails } from '../analysis/scope-details.js'
 import type { Shader } from '../model/scene.js'
@@ -59,6 +60,13 @@ function factLines(report: MatchReport, scope: ScopeDetails, measure: MeasureTex
         `${formatCount(weight.total)} ${unitOf(report)}, and ${formatCount(weight.self)} without children`,
     ],
     ['Note', scope.estimate && 'Its GPU time is an estimate'],
+    [
+      'Why',
+      scope.why && [
+        `leaving it out saves ${formatEstimate({ ms: scope.why.savedMs, interval: scope.why.interval })}`,
+        scope.why.message,
+      ],
+    ],
     ['Target', target && formatTarget(target)],
     ['Materials', wrapped(materials, ';', LINE_CELLS - LABEL_CELLS - 2, measure)],
     ['Shader', shaders?.flatMap(({ writtenAt }) => (writtenAt ? wholeLine(writtenAt) : []))],

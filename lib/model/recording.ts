@@ -4,6 +4,7 @@ import type { Memory } from './memory.js'
 import type { Scene } from './scene.js'
 import type { Spans } from './spans.js'
 import type { Cause, Stall } from './stalls.js'
+import type { Why } from './why.js'
 
 export const NS_PER_MS = 1e6
 
@@ -107,6 +108,8 @@ export interface RecordingFacts {
   hasCounts?: true
   /** Only the first track of a saved recording has it. */
   memory?: Memory
+  /** The results of `why`. Only the first track of a saved recording has it. */
+  why?: Why
   /** Those that gave names. */
   engines?: string[]
   /** Caveats in words, for the reader of a report. */

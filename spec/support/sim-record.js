@@ -78,7 +78,7 @@ export async function recordSimulated(page, drawFrame, options = {}) {
   requestAnimationFrame(tick)
   while (captured?.status.state !== 'finished') {
     for (const update of JSON.parse(JSON.stringify(contexts.exchange(orders))).contexts) {
-      captured ??= new CapturedContext(update.status, '', 0)
+      captured ??= new CapturedContext(update.status, null, '', 0)
       captured.receive(update, 0)
     }
     const readyMs = Math.max(page.nowMs + 0.01, gpu.freeAtMs - 0.01)

@@ -2,7 +2,7 @@
 
 import type { Root } from '../../model/recording.js'
 import type { Stack } from '../../model/stack.js'
-import type { Cause, Stall } from '../../model/stalls.js'
+import type { Cause, StallKind, Stall } from '../../model/stalls.js'
 import type { Finding } from '../report-types.js'
 
 /** Plain data goes over far faster than this, so any more time was a wait for the GPU. */
@@ -11,7 +11,7 @@ const SLOWEST_UPLOAD = { nsPerByte: 25, nsPerCall: 3e6 }
 export interface Charge {
   /** The same in every frame. */
   key: string
-  kind: Exclude<Finding['kind'], 'leak' | 'unbatched'>
+  kind: StallKind | 'gpu-spike'
   subject: string
   stack: Stack
   /** Dearest first. Empty for a spike. */

@@ -22,6 +22,8 @@ export interface RecordOptions extends BrowserChoice, Pick<AgentSettings, 'detai
   connect?: string
   /** Accept any certificate. */
   insecure?: boolean
+  /** Experiment on so many scopes after the last run, for so long if that is given. */
+  why?: { top: number; limitMs?: number }
   /** The longest wait for any one step. */
   timeoutMs: number
 }

@@ -3,6 +3,7 @@
 import type { Page } from 'puppeteer-core'
 import type { AgentSettings, Plan } from '../../agent/protocol.js'
 import { attach, type Attachment } from '../attach.js'
+import type { CapturedContext } from '../captured-context.js'
 import { ENOUGH_FRAMES } from '../progress.js'
 import { puppeteerDriver } from '../puppeteer-driver.js'
 import {
@@ -56,47 +57,78 @@ export class PageRecording {
     this.#settling = new PageSettling(page, timeoutMs)
   }
 
-  async run(settings: AgentSettings): Promise<PageResult> {
-    const { load = false, script, warmup } = this.options
-    // With a script, only what it makes the page draw is wanted.
-    const recordsLoading = !load && !script
+  /** `afterwards` gets the page while it is still open, if all went well. */
+  async run(
+    settings: AgentSettings,
+    afterwards?: (results: ContextResult[], guard: Guard) => Promise<void>,
+  ): Promise<PageResult> {
+    const { load = false, warmup } = this.options
     let error: Error | undefined
     let refreshNs: number | undefined
     try {
       refreshNs = await this.#guard.wait(measureRefreshNs(this.page), HUNG)
-      const firstOrders = { plan: load ? this.#plan(0) : null, mayPause: true, recordsLoading }
-      const attaching = attach(
-        puppeteerDriver(this.page),
-        { ...settings, firstOrders },
-        this.options.sampling,
-      )
-      const attachment = (this.#attachment = await this.#guard.wait(attaching, HUNG))
-      // The debugger is on after it, ahead of the page's first draw.
-      await this.#guard.wait(attachment.nextRound(), HUNG)
-      await loadPage(this.page, this.options, this.listener, this.#guard, async (giveInput) => {
-        await this.#guard.wait(attachment.allowPauses(false), HUNG)
-        await giveInput()
-        await this.#guard.wait(attachment.allowPauses(true), HUNG)
-      })
-      await this.#warmUp(attachment)
-      await this.#record(attachment)
+      const attachment = await this.#loadAndRecord(settings)
       await this.#guard.wait(attachment.stop(), HUNG)
     } catch (thrown) {
       error = thrown as Error
       if (!this.#watch.isLost && !(error instanceof PageLost)) await this.#awaitLastResults()
     }
-    this.#guard.fail(new Error('the run is over'))
     this.#attachment?.abandon()
     const { results, whyNone } = collectResults(this.#attachment, {
       refreshNs,
-      loadingPlan: recordsLoading && !error ? this.#plan(warmup) : undefined,
+      loadingPlan: this.#recordsLoading() && !error ? this.#plan(warmup) : undefined,
       isForLoad: load,
       notes: this.#notes,
     })
     if (results.length === 0) error ??= whyNone
     // An error in the page is the likelier cause of its not drawing.
     if (!error || error instanceof NothingCaptured) error = this.#watch.error ?? error
+    if (!error && afterwards) error = await this.#goOn(() => afterwards(results, this.#guard))
+    this.#guard.fail(new Error('the run is over'))
     return { contexts: results, error }
+  }
+
+  /** For a page that is wanted only warm and drawing. Its waits go on through `guard`. */
+  async warm(settings: AgentSettings): Promise<{ contexts: CapturedContext[]; guard: Guard }> {
+    const loading = this.#loadAndRecord(settings)
+    const { contexts } = await loading.finally(() => this.#attachment?.abandon())
+    return { contexts, guard: this.#guard }
+  }
+
+  /** Returns what went wrong. */
+  async #goOn(work: () => Promise<void>): Promise<Error | undefined> {
+    const earlier = this.#watch.error
+    const error = await work().catch((thrown: Error) => thrown)
+    if (this.#watch.error !== earlier) {
+      this.listener.warn(`during the experiments, ${this.#watch.error!.message}`)
+    }
+    return error ?? undefined
+  }
+
+  /** With a script, only what it makes the page draw is wanted. */
+  #recordsLoading(): boolean {
+    return !this.options.load && !this.options.script
+  }
+
+  async #loadAndRecord(settings: AgentSettings): Promise<Attachment> {
+    const plan = this.options.load ? this.#plan(0) : null
+    const firstOrders = { plan, mayPause: true, recordsLoading: this.#recordsLoading() }
+    const attaching = attach(
+      puppeteerDriver(this.page),
+      { ...settings, firstOrders },
+      this.options.sampling,
+    )
+    const attachment = (this.#attachment = await this.#guard.wait(attaching, HUNG))
+    // The debugger is on after it, ahead of the page's first draw.
+    await this.#guard.wait(attachment.nextRound(), HUNG)
+    await loadPage(this.page, this.options, this.listener, this.#guard, async (giveInput) => {
+      await this.#guard.wait(attachment.allowPauses(false), HUNG)
+      await giveInput()
+      await this.#guard.wait(attachment.allowPauses(true), HUNG)
+    })
+    await this.#warmUp(attachment)
+    await this.#record(attachment)
+    return attachment
   }
 
   #plan(warmupFrames: number): Plan {

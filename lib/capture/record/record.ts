@@ -3,15 +3,15 @@ import type { AgentSettings } from '../../agent/protocol.js'
 import { examineBrowser, type Diagnosis } from '../diagnose.js'
 import { closeBrowser, launchForTiming } from '../launch.js'
 import { waitAtMost } from '../wait-at-most.js'
+import { recordAndExperiment } from '../why/why.js'
 import { connectTo, explainRefusedTab } from './connect.js'
 import { checkWarnings } from './check-warnings.js'
 import { Guard } from './guard.js'
 import type { Interrupts, Listener, RecordOptions } from './options.js'
 import { PageRecording } from './record-page.js'
+import { CLOSE_WAIT_MS, openTab } from './tab.js'
 import type { ContextResult } from './results.js'
 import { softwareWarnings } from './software-warnings.js'
-
-const CLOSE_WAIT_MS = 3000
 
 export interface Outcome {
   /** The contexts of each run that captured something. */
@@ -47,15 +47,15 @@ export async function record(
     for (let run = 1; run <= options.runs && !outcome.error; run++) {
       const prefix = options.runs > 1 ? `Run ${run} of ${options.runs}. ` : ''
       const ofRun = { ...listener, progress: (text: string) => listener.progress(prefix + text) }
-      // A running browser or a profile is used for its logins. Otherwise a run has no cookies or cache.
-      const context = options.connect || hasOwnProfile ? null : await browser.createBrowserContext()
-      const page = await (context ?? browser).newPage()
-      const { contexts, error } = await new PageRecording(page, options, ofRun, interrupts).run(
-        settings,
-      )
+      const { page, close } = await openTab(browser, options)
+      const recording = new PageRecording(page, options, ofRun, interrupts)
+      const isAskingWhy = options.why && run === options.runs
+      const { contexts, error } = await (isAskingWhy
+        ? recordAndExperiment(recording, settings)
+        : recording.run(settings))
       if (contexts.length > 0) outcome.runs.push(contexts)
       outcome.error = error
-      await waitAtMost(CLOSE_WAIT_MS, (context ?? page).close())
+      await close()
     }
   } catch (error) {
     outcome.error = explainRefusedTab(error as Error)

@@ -16,6 +16,7 @@ export interface ContextResult {
   script?: ScriptProfile
   status: ContextStatus
   realmName: string
+  context: CapturedContext
 }
 
 const LOADING_FRAMES =
@@ -60,7 +61,7 @@ export function collectResults(
       const notes = [...(note ? [note] : []), ...runNotes, ...recording.facts!.notes]
       const facts = { ...recording.facts!, refreshNs, notes }
       const script = context.scriptOf(recording)
-      results.push({ recording: { ...recording, facts }, script, status, realmName })
+      results.push({ recording: { ...recording, facts }, script, status, realmName, context })
     } catch (error) {
       if (isStill || status.recordedFrames > 0) reason = firstLine(error)
     }

@@ -23,7 +23,7 @@ const EXIT_INTERRUPTED = 130
 const SAME_SIGNAL_MS = 200
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
 
-interface Options
+export interface Options
   extends
     DisplayOptions,
     Omit<

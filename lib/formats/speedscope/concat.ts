@@ -170,6 +170,7 @@ function joinMetadata(keys: Metadata[]): Metadata {
     memory: keys
       .flatMap((key) => key.memory ?? [])
       .sort((a, b) => mostRecordedBytes(b) - mostRecordedBytes(a))[0],
+    why: keys.findLast((key) => key.why)?.why,
     blockedNsByCall: sumByName(keys.map((key) => key.blockedNsByCall)),
     framesBySource: sumByName(keys.map((key) => key.framesBySource)),
     scene,

@@ -13,6 +13,7 @@ import { isObject, shown, type JsonObject } from './loose-json.js'
 import { MEMORY_LOSS_NOTE, readMemory } from './saved-memory.js'
 import { readScene, SCENE_LOSS_NOTE } from './saved-scene.js'
 import { readStalls, STALL_LOSS_NOTE } from './saved-stalls.js'
+import { readWhy, WHY_LOSS_NOTE } from './saved-why.js'
 import { scriptKeyOf } from './script-track.js'
 
 export function whyTooNew(profile: unknown): string | null {
@@ -62,6 +63,8 @@ export function readMetadata(key: JsonObject): Metadata {
   })
   const memory = readMemory(key.memory)
   if (key.memory !== undefined && !memory) notes.push(MEMORY_LOSS_NOTE)
+  const why = readWhy(key.why)
+  if (key.why !== undefined && !why) notes.push(WHY_LOSS_NOTE)
   const checkFrames = (saved: unknown) =>
     saved === undefined ? undefined : listOf(saved, isWholeFrame).slice(-MAX_WHOLE_FRAMES)
   return {
@@ -96,6 +99,7 @@ export function readMetadata(key: JsonObject): Metadata {
     causes,
     hasCounts: key.hasCounts === true || undefined,
     memory,
+    why,
     engines:
       key.engines === undefined
         ? undefined

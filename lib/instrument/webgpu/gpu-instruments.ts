@@ -12,7 +12,7 @@ import type { Ledger } from '../memory/ledger.js'
 import { deviceStallCalls, queueStallCalls, type GpuStalls } from '../stalls/gpu-stalls.js'
 import { drawCalls } from './draw-calls.js'
 import { givenName, targetView } from './pass-names.js'
-import type { BundleContents, OpenPass } from './pass-notes.js'
+import { targetOf, type BundleContents, type OpenPass } from './pass-notes.js'
 import { SKIPPED, type PassScopes, type TimedWork } from './pass-scopes.js'
 import { GpuResources } from './resources.js'
 import { withTimestamps } from './timestamp-writes.js'
@@ -53,14 +53,14 @@ interface BundleState {
 
 /** One set of wrappers, for any number of devices. It keeps none of them alive. */
 export class GpuInstruments {
-  readonly #resources = new GpuResources()
-  readonly #textures = new CallObserver(this.#resources.textureCalls())
+  readonly resources = new GpuResources()
+  readonly #textures = new CallObserver(this.resources.textureCalls())
   readonly #bundles = new WeakMap<object, BundleState>()
   readonly #memory = new GpuMemory()
   readonly #drawCounts = new CallObserver(drawCountCalls())
   readonly #deviceCounts = new CallObserver(deviceCountCalls())
   readonly #stallsByDevice = new WeakMap<object, GpuStalls>()
-  readonly #deviceStalls = new CallObserver(deviceStallCalls(this.#resources))
+  readonly #deviceStalls = new CallObserver(deviceStallCalls(this.resources))
   readonly #queueStalls = new CallObserver(queueStallCalls())
   readonly #unwatchers = [watchTicks(), watchCanvasSizes()]
 
@@ -74,7 +74,7 @@ export class GpuInstruments {
   })
 
   readonly #devices = new CallObserver<PassScopes>({
-    ...this.#resources.deviceCalls(),
+    ...this.resources.deviceCalls(),
     createRenderBundleEncoder: {
       after: (_, _args, encoder) => {
         const counts = new EncodedCounts(false)
@@ -130,7 +130,7 @@ export class GpuInstruments {
     setPipeline: {
       after: ({ encoder, work, noted, counts, areDrawsWatched }, [pipeline]) => {
         if (!areDrawsWatched) work.mayHaveDrawn = true
-        const facts = this.#resources.pipeline(pipeline)
+        const facts = this.resources.pipeline(pipeline)
         counts.setPipeline(facts)
         if (noted) encoder.scopes.notes.setPipeline(noted, facts)
         encoder.stalls.compiles.afterSetPipeline(facts)
@@ -138,7 +138,7 @@ export class GpuInstruments {
     },
     setBindGroup: {
       before: ({ encoder, noted, counts, areReadsNoted }, args) => {
-        const textures = this.#resources.texturesIn(args[1])
+        const textures = this.resources.texturesIn(args[1])
         counts.setTextures(args[0], textures)
         if (textures && areReadsNoted) encoder.scopes.notes.read(noted!, textures)
       },
@@ -156,11 +156,16 @@ export class GpuInstruments {
       },
     },
     end: {
-      after({ encoder, work, noted, counts, afterEnd }) {
-        afterEnd?.()
+      after({ encoder, work, noted, counts, afterEnd }, _args, _result, pass) {
         encoder.scopes.addCounts(work, counts)
         encoder.scopes.close(encoder.groups.length, work)
         if (noted) encoder.scopes.notes.end(noted)
+        encoder.scopes.passObserver?.afterPassEnd(
+          pass,
+          noted ? [...noted.parents, work.name] : [],
+          noted ? targetOf(noted) : undefined,
+        )
+        afterEnd?.()
       },
     },
   })
@@ -168,7 +173,7 @@ export class GpuInstruments {
   readonly #bundleEncoders = new CallObserver<BundleState>({
     setPipeline: {
       after: ({ pipelines, counts }, [pipeline]) => {
-        const facts = this.#resources.pipeline(pipeline)
+        const facts = this.resources.pipeline(pipeline)
         pipelines.add(facts)
         counts.setPipeline(facts)
       },
@@ -225,7 +230,7 @@ export class GpuInstruments {
     encoder: object,
   ): object {
     const [descriptor] = args
-    const given = givenName(descriptor, this.#resources)
+    const given = givenName(descriptor, this.resources)
     const firstName = given || targetView(descriptor)?.label || kind
     const timed = state.scopes.open(state.groups, firstName, false)
     if (!timed) return begin(...args)
@@ -244,12 +249,12 @@ export class GpuInstruments {
     const noted =
       work.name === SKIPPED
         ? null
-        : state.scopes.notes.begin({ work, kind, given }, descriptor, this.#resources)
+        : state.scopes.notes.begin({ work, kind, given }, descriptor, this.resources)
     const areDrawsWatched = timer.needsDrawCalls
     if (areDrawsWatched) this.#draws.watchBriefly(pass, work)
     const counts = new EncodedCounts(true)
     const areReadsNoted =
-      Boolean(noted?.result) && firstName === kind && this.#resources.hasUnlabelledPipelines
+      Boolean(noted?.result) && firstName === kind && this.resources.hasUnlabelledPipelines
     this.#drawCounts.watchBriefly(pass, counts)
     this.#passes.watchBriefly(pass, {
       encoder: state,
@@ -260,6 +265,7 @@ export class GpuInstruments {
       areReadsNoted,
       afterEnd: ours.afterEnd,
     })
+    state.scopes.passObserver?.afterPassBegin(pass)
     return pass
   }
 }

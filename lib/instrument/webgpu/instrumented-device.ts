@@ -10,7 +10,7 @@ import { GpuEngineNames } from './gpu-engine-names.js'
 import type { GpuInstruments } from './gpu-instruments.js'
 import { PassScopes } from './pass-scopes.js'
 
-/** Returns the names that an engine's adapter can fill in. */
+/** `names` are for an engine's adapter to fill in. */
 export function instrumentDevice(
   instruments: GpuInstruments,
   device: GPUDevice,
@@ -20,7 +20,7 @@ export function instrumentDevice(
     workObservers,
     isNew,
   }: { recorder: Recorder; logs: Logs; workObservers: WorkObserver[]; isNew: boolean },
-): GpuEngineNames {
+): { names: GpuEngineNames; scopes: PassScopes } {
   const writer = new StallWriter(recorder, logs)
   const counts = new DeviceCounts(recorder)
   const scopes = new PassScopes(recorder, [...workObservers, writer, counts], logs.sceneLog)
@@ -28,7 +28,7 @@ export function instrumentDevice(
   const ledger = new Ledger(recorder, logs, names, labelOf, isNew)
   for (const observer of [scopes, writer, names, counts, ledger]) recorder.observe(observer)
   instruments.watch(device, scopes, new GpuStalls(device, writer, names, scopes, counts), ledger)
-  return names
+  return { names, scopes }
 }
 
 function labelOf(resource: object): string | undefined {

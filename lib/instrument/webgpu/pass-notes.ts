@@ -176,7 +176,7 @@ function* labelsOf(pipelines: Set<PipelineFacts>): Generator<string> {
   }
 }
 
-function targetOf({ attachments }: OpenPass): Target | undefined {
+export function targetOf({ attachments }: OpenPass): Target | undefined {
   const [first] = attachments
   if (!first) return undefined
   const { texture, mipLevel } = first

@@ -1,6 +1,7 @@
 // Opens a scope for each pass and copy that one device's encoders are given.
 
 import type { SceneEntry } from '../../model/scene-log.js'
+import type { Target } from '../../model/scene.js'
 import type { RecorderObserver } from '../../recorder/observer.js'
 import type { Recorder } from '../../recorder/recorder.js'
 import type { Session } from '../../recorder/session.js'
@@ -20,7 +21,15 @@ export interface TimedWork {
   work: Work
 }
 
+/** Told of each pass that has a scope. */
+export interface PassObserver {
+  afterPassBegin(pass: object): void
+  /** `path` is its final one, or empty if its scope is skipped. */
+  afterPassEnd(pass: object, path: string[], target: Target | undefined): void
+}
+
 export class PassScopes implements RecorderObserver, StallRows {
+  passObserver: PassObserver | undefined
   readonly notes: PassNotes
   readonly #recorder: Recorder
   readonly #workObservers: WorkObserver[]

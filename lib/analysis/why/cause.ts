@@ -1,0 +1,116 @@
+// Splits what a scope costs by the differences between its variants, and names a cause where they
+// leave no doubt.
+
+import type { Coverage, Variant } from '../../model/trials.js'
+import type { Estimate, Experimented, Parts, ScopeCause } from '../../model/why.js'
+import { estimate } from './estimate.js'
+
+/** Stricter than the intervals that are shown, since it is asked again as each round comes in. */
+const CONFIDENCE = 0.99
+const LEAST_OVERDRAW_LAYERS = 1.8
+/** Drawing each pixel once would save its shading too. So with many layers, a light shader is overdraw. */
+const LAYERS_PER_WEIGHT = 3
+const MAX_OVERDRAW_WEIGHT = 8
+/** With smaller primitives, rasterising them is work for each primitive. */
+const MIN_FRAGMENTS_PER_PRIMITIVE = 4
+/** With less, what the scissor leaves is the fixed cost of a pass. */
+const LEAST_GEOMETRY = { primitives: 50, draws: 20 }
+/** Of the scope's own time. Outside these, the variants mostly changed what later draws cost. */
+const CREDIBLE = { least: 0.25, most: 2, slackMs: 1 }
+
+/** The time of one frame of each variant, taken close together. */
+export type Round = Partial<Record<Variant, number>>
+
+export interface ScopeFacts {
+  /** By the timer. Null if that can't be trusted. */
+  ownMs: number | null
+  primitives: number | null
+  draws: number
+  coverage?: Coverage
+}
+
+/** A weight for each variant's time. */
+type Contrast = Round
+
+const CONTRASTS = {
+  saved: { unaltered: 1, leftOut: -1 },
+  geometry: { scissored: 1, leftOut: -1 },
+  fragments: { unaltered: 1, scissored: -1 },
+  overdraw: { noShader: 1, scissored: -1 },
+  shader: { smallTextures: 1, noShader: -1 },
+  textures: { unaltered: 1, smallTextures: -1 },
+} satisfies Record<string, Contrast>
+const SHADING: Contrast = { unaltered: 1, noShader: -1 }
+
+/** Null if there are too few rounds. */
+export function judge(rounds: Round[], facts: ScopeFacts): Experimented | null {
+  const measured = Object.entries(CONTRASTS).map(([name, each]) => [name, measure(rounds, each)])
+  const { saved, ...parts }: Parts & { saved?: Estimate } = Object.fromEntries(
+    measured.filter(([, found]) => found),
+  )
+  return saved ? { saved, parts, cause: findCause(rounds, parts, facts) } : null
+}
+
+function findCause(rounds: Round[], parts: Parts, facts: ScopeFacts): ScopeCause | null {
+  const exceeds = (contrast: Contrast, other: Contrast = {}, weight: number = 1) =>
+    (measure(rounds, plus(contrast, other, -weight), CONFIDENCE)?.interval[0] ?? 0) > 0
+  const { geometry, overdraw, shader, textures } = CONTRASTS
+  const { ownMs, coverage, primitives, draws } = facts
+  const isCredible = (contrast: Contrast) => {
+    const { ms } = measure(rounds, contrast)!
+    const { least, most, slackMs } = CREDIBLE
+    return ownMs === null || (ms >= ownMs * least && ms <= ownMs * most + slackMs)
+  }
+  const named = (cause: ScopeCause, contrast: Contrast) =>
+    exceeds(contrast) && isCredible(contrast) ? cause : null
+
+  // Without its pixels, whatever the scope hid is drawn instead. That is no part of their cost.
+  const isOccluder = (parts.overdraw?.ms ?? 0) < 0
+  const fragments = isOccluder ? SHADING : CONTRASTS.fragments
+  if (exceeds(geometry, fragments)) {
+    const isSlight =
+      (primitives ?? Infinity) < LEAST_GEOMETRY.primitives && draws < LEAST_GEOMETRY.draws
+    return isSlight ? null : named('geometry', geometry)
+  }
+  if (!exceeds(fragments, geometry)) return null
+
+  const layers = coverage?.layers ?? 1
+  const weight = Math.min(Math.max(layers / LAYERS_PER_WEIGHT, 1), MAX_OVERDRAW_WEIGHT)
+  const raster = isOccluder ? {} : overdraw
+  if (exceeds(textures, plus(CONTRASTS.fragments, textures, -1)) && !parts.overdraw) {
+    return named('textures', textures)
+  }
+  for (const [cause, contrast, rival] of [
+    ['shader', shader, textures],
+    ['textures', textures, shader],
+  ] as const) {
+    if (exceeds(contrast, rival) && exceeds(contrast, raster, weight)) return named(cause, contrast)
+  }
+  if (!coverage || !exceeds(overdraw, SHADING, 1 / weight)) return null
+  const fragmentsEach = (coverage.pixels * layers) / (primitives ?? 0)
+  if (fragmentsEach < MIN_FRAGMENTS_PER_PRIMITIVE) {
+    return named('geometry', plus(geometry, overdraw, 1))
+  }
+  return layers >= LEAST_OVERDRAW_LAYERS ? named('overdraw', fragments) : null
+}
+
+function plus(contrast: Contrast, other: Contrast, weight: number): Contrast {
+  const total = { ...contrast }
+  for (const [variant, amount] of entriesOf(other)) {
+    total[variant] = (total[variant] ?? 0) + amount * weight
+  }
+  return total
+}
+
+/** Over the rounds that have all of its variants. */
+function measure(rounds: Round[], contrast: Contrast, confidence?: number): Estimate | null {
+  const terms = entriesOf(contrast)
+  const valuesMs = rounds.map((round) =>
+    terms.reduce((total, [variant, weight]) => total + (round[variant] ?? NaN) * weight, 0),
+  )
+  return estimate(valuesMs.filter(Number.isFinite), confidence)
+}
+
+function entriesOf(contrast: Contrast): [Variant, number][] {
+  return Object.entries(contrast) as [Variant, number][]
+}

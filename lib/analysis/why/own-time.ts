@@ -1,0 +1,13 @@
+import type { Report, ScopeReport } from '../report-types.js'
+
+/** Its GPU time in a frame that has it. */
+export function ownMsOf({ gpuSelfMs }: ScopeReport): number {
+  return gpuSelfMs?.median ?? 0
+}
+
+/** Whether a scope's own time can be held against an experiment. */
+export function areScopesTrusted(report: Report): boolean {
+  const { timer, verdict, syncVerdict, overCounts, undisturbed } = report
+  const hasFailed = (timer === 'query' ? verdict : syncVerdict) === 'unreliable'
+  return !hasFailed && !overCounts && !undisturbed
+}

@@ -1,0 +1,136 @@
+// Adds what the experiments of `why` found to a report: to its scopes, and as findings.
+
+import type { Recording } from '../../model/recording.js'
+import type { Estimate, ScopeWhy, Why } from '../../model/why.js'
+import { forEngine, type Setting } from '../findings/rules/rule.js'
+import type { Finding, Report, ScopeReport } from '../report-types.js'
+import { ownMsOf } from './own-time.js'
+import { adviceFor, causeWords, formatAmount, formatEstimate } from './words.js'
+
+/** A smaller saving is given, but is no finding. */
+const WORTH_FINDING = { ms: 1, share: 0.05 }
+/** How far a scope's own time may lie outside the interval of its saving. */
+const AGREEMENT = { ms: 0.5, share: 0.3 }
+
+const RESOLUTION_ADVICE = {
+  'three.js': 'Cap it with renderer.setPixelRatio().',
+  'Babylon.js': 'Lower it with engine.setHardwareScalingLevel().',
+  PlayCanvas: 'Cap it with graphicsDevice.maxPixelRatio.',
+  PixiJS: "Lower the renderer's resolution option.",
+  'MapLibre GL': 'Cap it with map.setPixelRatio().',
+}
+const SMALLER_CANVAS = 'Give the canvas fewer pixels for its size on the page.'
+const NO_SAMPLES =
+  'Create the context with antialias: false and targets with no samples, or smooth the edges in a last pass.'
+
+export function withWhy(report: Report, { facts, overlaps }: Recording): Report {
+  const why = facts?.why
+  if (!why) return report
+  const setting = { engines: facts.engines ?? [], isWebGPU: overlaps, gpuMs: null }
+  const byPath = new Map(why.scopes.map((each) => [JSON.stringify(each.path), each]))
+  const findings = pageFindings(why, setting)
+  const scopes = report.scopes.map((scope) => {
+    const found = byPath.get(JSON.stringify(scope.path))
+    if (!found) return scope
+    const message = causeWords(found, scope)
+    if (isWorthFinding(found.saved, why)) {
+      const subject = scope.path.at(-1)!
+      const stack = scope.stack ?? []
+      findings.push({
+        ...savingFinding('scope', subject, found.saved, adviceFor(found, scope, setting)),
+        message: `leaving out "${subject}" would save ${formatEstimate(found.saved)}; ${message}`,
+        stack:
+          found.cause === 'shader' && scope.shaderAt
+            ? [{ ...scope.shaderAt, function: null }, ...stack].slice(0, 8)
+            : stack,
+      })
+    }
+    return { ...scope, why: reportScope(found, scope, message, why, setting) }
+  })
+  const { frameMs, cpuMs, isCpuBound, resolution = null, antialiasing = null, notes } = why
+  const byCost = (a: Finding, b: Finding) => (b.ms ?? -1) - (a.ms ?? -1)
+  return {
+    ...report,
+    why: { frameMs, cpuMs, isCpuBound, resolution, antialiasing, notes },
+    findings: [...report.findings, ...findings].sort(byCost),
+    scopes,
+  }
+}
+
+function reportScope(
+  found: ScopeWhy,
+  scope: ScopeReport,
+  message: string,
+  why: Why,
+  setting: Setting,
+): ScopeReport['why'] {
+  const { cause, saved, parts, rounds, coverage, materials } = found
+  return {
+    cause,
+    savedMs: saved.ms,
+    interval: saved.interval,
+    rounds,
+    parts,
+    pixels: coverage?.pixels ?? null,
+    layers: coverage?.layers ?? null,
+    materials:
+      materials?.map(({ name, cause, saved: { ms, interval } }) => ({
+        name,
+        cause,
+        savedMs: ms,
+        interval,
+      })) ?? null,
+    message,
+    advice: isWorthFinding(saved, why) ? adviceFor(found, scope, setting) : null,
+    disagreement: disagreementWords(saved, ownMsOf(scope), why),
+  }
+}
+
+function disagreementWords({ interval: [low, high] }: Estimate, ownMs: number, why: Why) {
+  const slackMs = AGREEMENT.ms + ownMs * AGREEMENT.share
+  const timed = `The timer gave it ${formatAmount(ownMs)} ms`
+  if (ownMs < low - slackMs) {
+    return `${timed}. Without it, later draws do less too, or the timer misses some of its work.`
+  }
+  if (ownMs <= high + slackMs) return null
+  return why.isCpuBound
+    ? `${timed}, but the GPU does that while the script runs.`
+    : `${timed}. Without it, what it hides is drawn instead, or the timer overstates it.`
+}
+
+function pageFindings(why: Why, setting: Setting): Finding[] {
+  const { resolution, antialiasing } = why
+  const findings: Finding[] = []
+  if (resolution && isWorthFinding(resolution.saved, why)) {
+    const { from, to, saved } = resolution
+    const advice = forEngine(setting, RESOLUTION_ADVICE) ?? SMALLER_CANVAS
+    findings.push({
+      ...savingFinding('resolution', 'pixel ratio', saved, advice),
+      message: `pixel ratio ${to} instead of ${from} would save ${formatEstimate(saved)}`,
+    })
+  }
+  if (antialiasing && isWorthFinding(antialiasing.saved, why)) {
+    findings.push({
+      ...savingFinding('antialiasing', 'antialiasing', antialiasing.saved, NO_SAMPLES),
+      message: `no antialiasing would save ${formatEstimate(antialiasing.saved)}`,
+    })
+  }
+  return findings
+}
+
+function savingFinding(kind: Finding['kind'], subject: string, { ms }: Estimate, advice: string) {
+  return {
+    kind,
+    subject,
+    advice,
+    when: 'every frame' as const,
+    ms,
+    bytes: null,
+    frames: [],
+    stack: [],
+  }
+}
+
+function isWorthFinding({ ms, interval: [low] }: Estimate, { frameMs }: Why): boolean {
+  return low > 0 && ms >= Math.max(WORTH_FINDING.ms, frameMs * WORTH_FINDING.share)
+}

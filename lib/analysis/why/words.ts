@@ -1,0 +1,105 @@
+// Puts the result of a scope's experiments into words.
+
+import type { Coverage } from '../../model/trials.js'
+import type { Estimate, ScopeCause, ScopeWhy } from '../../model/why.js'
+import { forEngine, type Setting } from '../findings/rules/rule.js'
+import type { ScopeReport } from '../report-types.js'
+
+/** The count of one pixel ends at 255. */
+const SATURATED_LAYERS = 250
+const SMALL_DRAWS = { count: 50, primitives: 500 }
+
+const ADVICE: Record<ScopeCause, Record<string, string> & { any: string }> = {
+  geometry: {
+    any: 'Draw fewer primitives, with simpler meshes or levels of detail, or do less in the vertex shader.',
+    'three.js':
+      'Draw fewer primitives, with a simpler geometry or a LOD, or do less in the vertex shader.',
+    'Babylon.js':
+      'Draw fewer primitives, with mesh.simplify() or addLODLevel(), or do less in the vertex shader.',
+    'MapLibre GL': "Raise the source's tolerance, or give the layer a minzoom or a filter.",
+  },
+  overdraw: {
+    any: 'Draw fewer or smaller layers, trim their empty parts, or draw opaque ones first, from the front.',
+    PixiJS: 'Draw fewer or smaller layers, or flatten those that stand still into one texture.',
+    'MapLibre GL': 'Merge or filter the features that overlap, or make them smaller.',
+  },
+  shader: {
+    any: 'Do less for each pixel, move work to the vertex shader or a texture, or draw it at a lower resolution.',
+  },
+  textures: {
+    any: 'Take fewer samples, or use smaller or compressed textures, with mipmaps where they are drawn small.',
+  },
+}
+const BATCH = 'These are many small draws: join them, or draw them as instances.'
+const FEWER_PIXELS = 'Draw it on fewer pixels or at a lower resolution, or do less for each.'
+const LESS = 'Draw less of it, or draw it less often.'
+
+export function formatAmount(ms: number): string {
+  const text = ms.toFixed(Math.abs(ms) < 99.5 ? 1 : 0)
+  return text === '-0.0' ? '0.0' : text
+}
+
+export function formatEstimate({ ms, interval }: Estimate): string {
+  return `${formatAmount(ms)} ms (${interval.map(formatAmount).join(' to ')})`
+}
+
+export function causeWords(why: ScopeWhy, scope: ScopeReport): string {
+  const { cause, parts, coverage } = why
+  const covered = coverage?.pixels ? `, on ${coverageWords(coverage)}` : ''
+  const amount = (part: Estimate | undefined) => `${formatAmount(part!.ms)} ms`
+  switch (cause) {
+    case 'geometry':
+      return `geometry: ${geometryWords(scope, coverage)}`
+    case 'overdraw':
+      return `overdraw: each of ${counted(coverage!.pixels, 'pixel')} is drawn ${timesWords(coverage!)}`
+    case 'shader':
+      return `the fragment shader's arithmetic: ${amount(parts.shader)}${covered}`
+    case 'textures':
+      return `sampling textures: ${amount(parts.textures)}${covered}`
+  }
+  if (isForEachPixel(why) && !parts.overdraw) {
+    return `work for each pixel: ${amount(parts.fragments)}${covered}`
+  }
+  const clear = (['geometry', 'overdraw', 'shader', 'textures'] as const)
+    .filter((part) => (parts[part]?.interval[0] ?? 0) > 0)
+    .map((part) => `${part === 'overdraw' ? 'filling' : part} ${amount(parts[part])}`)
+  return `no one cause stands out${clear.length > 0 ? ` (${clear.join(', ')})` : ''}${covered}`
+}
+
+export function adviceFor(why: ScopeWhy, { counts }: ScopeReport, setting: Setting): string {
+  if (!why.cause) return isForEachPixel(why) ? FEWER_PIXELS : LESS
+  const [draws, primitives] = [counts?.draws ?? 0, counts?.primitives ?? Infinity]
+  const areSmall = draws >= SMALL_DRAWS.count && primitives / draws < SMALL_DRAWS.primitives
+  if (why.cause === 'geometry' && areSmall) return BATCH
+  return forEngine(setting, ADVICE[why.cause]) ?? ADVICE[why.cause].any
+}
+
+function isForEachPixel({ parts: { fragments, geometry } }: ScopeWhy): boolean {
+  return Boolean(fragments && geometry && fragments.interval[0] > Math.max(geometry.interval[1], 0))
+}
+
+function geometryWords({ counts }: ScopeReport, coverage: Coverage | undefined): string {
+  const { primitives = null, draws = null } = counts ?? {}
+  return [
+    primitives === null ? 'its primitives' : counted(primitives, 'primitive'),
+    draws !== null && draws > 1 && `in ${counted(draws, 'draw')}`,
+    coverage && `on ${counted(coverage.pixels, 'pixel')}`,
+  ]
+    .filter(Boolean)
+    .join(' ')
+}
+
+function coverageWords(coverage: Coverage): string {
+  return `${counted(coverage.pixels, 'pixel')} drawn ${timesWords(coverage)}`
+}
+
+function timesWords({ layers }: Coverage): string {
+  if (layers > SATURATED_LAYERS) return `over ${SATURATED_LAYERS} times`
+  return layers < 1.05 ? 'once' : `${Number(layers.toFixed(layers < 10 ? 1 : 0))} times`
+}
+
+function counted(count: number, noun: string): string {
+  if (count >= 1e6) return `${(count / 1e6).toFixed(1)} million ${noun}s`
+  const whole = Math.round(count)
+  return `${whole.toLocaleString('en-US')} ${noun}${whole === 1 ? '' : 's'}`
+}

@@ -1,0 +1,106 @@
+// Measures changes to the page as a whole. They can't be made in a page that is running, so fresh
+// copies of it are opened, one unchanged, and take turns at drawing.
+
+import { estimate, marginOf } from '../../analysis/why/estimate.js'
+import { median } from '../../model/statistics.js'
+import type { Sample } from '../../model/trials.js'
+import type { Estimate, Why } from '../../model/why.js'
+import type { ContextResult } from '../record/results.js'
+import type { Copy, PageCopies } from './page-copies.js'
+
+/** The first frame of a turn finds the caches cold, and is not counted. */
+const TURN_FRAMES = 3
+const FEWEST_ROUNDS = 6
+const SETTLED_SHARE = 0.03
+/** One page can be this much faster than its twin for as long as it lives. No round can show that. */
+const LUCK_SHARE = 0.03
+const PATIENCE_MS = 3000
+const CANNOT_TAKE_TURNS = 'the page draws outside animation frames, and so cannot take turns'
+
+type Results = Pick<Why, 'resolution' | 'antialiasing' | 'notes'>
+
+export async function studyPage(
+  { recording, status }: ContextResult,
+  copies: PageCopies,
+  limitMs: number,
+  progress: (text: string) => void,
+): Promise<Results> {
+  const { scene, framesBySource } = recording.facts!
+  const from = scene?.canvas?.pixelRatio
+  const isMultisampled = scene?.places.some(({ target }) => (target?.samples ?? 1) > 1)
+  const hasAntialiasing = status.api === 'webgl' && (status.isAntialiased || isMultisampled)
+  if (!from && !hasAntialiasing) return { notes: [] }
+  if (framesBySource && !framesBySource.animation)
+    return { notes: [notMeasured(CANNOT_TAKE_TURNS)] }
+
+  progress('Opening copies of the page, to try its pixel ratio and antialiasing')
+  const viewport = await copies.holdOriginal()
+  const ratio = viewport.deviceScaleFactor
+  const [unchanged, opened, aliased] = await Promise.all([
+    copies.open(viewport),
+    from ? copies.open({ ...viewport, deviceScaleFactor: ratio > 1 ? 1 : ratio / 2 }) : null,
+    hasAntialiasing ? copies.open(viewport, true) : null,
+  ])
+  if (!unchanged) return { notes: [notMeasured('a copy of the page drew no frames')] }
+  const scale = opened ? Math.sqrt(opened.pixels / unchanged.pixels) : 1
+  const coarse = scale < 1 ? opened : null
+  if (!coarse) await opened?.close()
+  const changed = [coarse, aliased].filter((copy) => copy !== null)
+  if (changed.length === 0) return { notes: [] }
+
+  const savings = await takeTurns(unchanged, changed, limitMs, progress)
+  if (typeof savings === 'string') return { notes: [notMeasured(savings)] }
+  const [coarseSaving, aliasedSaving] = [coarse, aliased].map((copy) => savings.get(copy!))
+  const to = Math.round(from! * scale * 100) / 100
+  return {
+    resolution: coarseSaving && { from: from!, to, saved: coarseSaving },
+    antialiasing: aliasedSaving && { saved: aliasedSaving },
+    notes: [],
+  }
+}
+
+function notMeasured(reason: string): string {
+  return `The pixel ratio and antialiasing were not tried, as ${reason}.`
+}
+
+/** A string says why they couldn't. */
+async function takeTurns(
+  unchanged: Copy,
+  changed: Copy[],
+  limitMs: number,
+  progress: (text: string) => void,
+): Promise<Map<Copy, Estimate> | string> {
+  const copies = [unchanged, ...changed]
+  const timesMs = new Map(copies.map((copy) => [copy, [] as number[]]))
+  const savingOf = (copy: Copy) =>
+    estimate(timesMs.get(copy)!.map((ms, round) => timesMs.get(unchanged)![round] - ms))
+  // They all draw at once until each has had a turn.
+  await Promise.all(copies.map(({ remote }) => remote.takeTurn(1, PATIENCE_MS + limitMs)))
+  const endMs = performance.now() + limitMs
+  let frameMs = 0
+  for (let round = 1; ; round++) {
+    progress(`Trying the pixel ratio and antialiasing: round ${round}`)
+    for (const copy of copies) {
+      const samples = await copy.remote.takeTurn(TURN_FRAMES, PATIENCE_MS + limitMs)
+      if (!samples) return CANNOT_TAKE_TURNS
+      if (samples.length < TURN_FRAMES) return 'a copy of the page stopped drawing'
+      timesMs.get(copy)!.push(turnMs(samples))
+    }
+    copies.reverse()
+    frameMs = median(timesMs.get(unchanged)!)
+    if (round < FEWEST_ROUNDS) continue
+    const isSettled = changed.every((copy) => marginOf(savingOf(copy)!) <= frameMs * SETTLED_SHARE)
+    if (isSettled || performance.now() > endMs) break
+  }
+  return new Map(changed.map((copy) => [copy, withLuck(savingOf(copy)!, frameMs)]))
+}
+
+/** Two frames in a row even out a page whose frames alternate. */
+function turnMs([, ...samples]: Sample[]): number {
+  return median(samples.map(({ ms }) => ms))
+}
+
+function withLuck(saving: Estimate, frameMs: number): Estimate {
+  const marginMs = Math.hypot(marginOf(saving), frameMs * LUCK_SHARE)
+  return { ms: saving.ms, interval: [saving.ms - marginMs, saving.ms + marginMs] }
+}

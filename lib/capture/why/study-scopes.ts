@@ -1,0 +1,175 @@
+// Runs the experiments on some scopes of one context, until they settle or the time is up.
+
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Report, ScopeReport } from '../../analysis/report-types.js'
+import { Inquiry } from '../../analysis/why/inquiry.js'
+import { areScopesTrusted, ownMsOf } from '../../analysis/why/own-time.js'
+import { formatAmount } from '../../analysis/why/words.js'
+import { median } from '../../model/statistics.js'
+import type { Sample, Study, Variant } from '../../model/trials.js'
+import { MAX_STUDIED_MATERIALS, type ScopeWhy, type Why } from '../../model/why.js'
+import type { RemoteExperiments } from './remote-experiments.js'
+
+const POLL_MS = 200
+/** With no sample for this long, and for so many frames' time, the page has stopped drawing. */
+const PATIENCE = { ms: 3000, frames: 40 }
+/** Timed before anything is altered. */
+const FIRST_FRAMES = 5
+const UNTOUCHED: Study = { id: 0, path: [], variants: ['unaltered'] }
+/** Unaltered frames that have changed by more are no longer those that were recorded. */
+const MAX_DRIFT = { share: 0.5, ms: 2 }
+/** Without a verdict, the page is bound by a script that misses 60 Hz and dwarfs the GPU's work. */
+const CPU_BOUND = { ms: 1000 / 60, gpuShare: 0.5 }
+
+const ON_WEBGPU: Variant[] = ['unaltered', 'leftOut', 'scissored']
+const ON_WEBGL: Variant[] = [...ON_WEBGPU, 'noShader', 'smallTextures', 'counted']
+const STOPPED =
+  'The page stopped drawing, and experiments need frames. Keep it drawing with --script, which is run again and again.'
+
+export interface Subject {
+  scope: ScopeReport
+  /** As the page knows it. */
+  pagePath: string[]
+}
+
+export class ScopeStudies {
+  readonly #report: Report
+  readonly #subjects: (Subject & { inquiry: Inquiry; materials: Map<string, Inquiry> })[]
+  readonly #first: Sample[] = []
+  readonly #unaltered: Sample[] = []
+  #lastId = UNTOUCHED.id
+  #hasStopped = false
+
+  constructor(report: Report, subjects: Subject[]) {
+    this.#report = report
+    this.#subjects = subjects.map((subject) => ({
+      ...subject,
+      inquiry: this.#inquire(subject),
+      materials: new Map(),
+    }))
+  }
+
+  async run(
+    remote: RemoteExperiments,
+    limitMs: number,
+    progress: (text: string) => void,
+  ): Promise<void> {
+    const patienceMs = Math.max(PATIENCE.ms, PATIENCE.frames * intervalMsOf(this.#report))
+    let startMs = performance.now()
+    let heardMs = startMs
+    for (;;) {
+      const isFirst = this.#first.length < FIRST_FRAMES
+      const studies = isFirst ? [UNTOUCHED] : this.#openStudies()
+      const nowMs = performance.now()
+      if (isFirst) startMs = nowMs
+      const leftS = Math.ceil((startMs + limitMs - nowMs) / 1000)
+      if (studies.length === 0 || leftS <= 0) break
+      const all = this.#inquiries().length
+      progress(
+        `Experimenting: ${isFirst ? 0 : all - studies.length} of ${all} settled, at most ${leftS} s more`,
+      )
+      const samples = await remote.run(studies)
+      if (samples?.length) heardMs = performance.now()
+      this.#hasStopped = !samples || performance.now() - heardMs > patienceMs
+      if (this.#hasStopped) break
+      for (const sample of samples!) this.#add(sample)
+      await sleep(POLL_MS)
+    }
+    await remote.run([])
+  }
+
+  hasStopped(): boolean {
+    return this.#hasStopped
+  }
+
+  /** What has been found so far. */
+  result(): Why {
+    const samples = [...this.#first, ...this.#unaltered]
+    const typical = (field: 'ms' | 'cpuMs' | 'waitMs') =>
+      median(samples.map((it) => it[field])) || 0
+    const scopes = this.#subjects.flatMap(({ scope, inquiry, materials }): ScopeWhy[] => {
+      const found = inquiry.result()
+      if (!found) return []
+      const parts = [...materials]
+        .flatMap(([name, each]) => (each.result() ? { name, ...each.result()! } : []))
+        .sort((a, b) => b.saved.ms - a.saved.ms)
+      const { coverage } = inquiry
+      const split = parts.length > 0 ? parts : undefined
+      return [{ path: scope.path, ...found, rounds: inquiry.rounds(), coverage, materials: split }]
+    })
+    const { pace } = this.#report
+    const gpuMs = Math.max(typical('waitMs'), ...scopes.map(({ saved }) => saved.ms))
+    const cpuMs = typical('cpuMs')
+    const isCpuBound = pace
+      ? pace.limit === 'cpu'
+      : cpuMs > CPU_BOUND.ms && gpuMs < cpuMs * CPU_BOUND.gpuShare
+    const frame = this.#report.scopes.find(({ path }) => path.join() === 'frame')
+    return {
+      frameMs: samples.length > 0 ? typical('ms') : (frame?.gpuMs?.median ?? 0),
+      cpuMs: pace?.cpuMs ?? cpuMs,
+      isCpuBound,
+      scopes,
+      notes: this.#notes(),
+    }
+  }
+
+  #notes(): string[] {
+    if (this.#hasStopped && this.#subjects.every(({ inquiry }) => !inquiry.result()))
+      return [STOPPED]
+    const notes = this.#subjects.flatMap(({ scope, inquiry }) => {
+      const problems = inquiry.problems()
+      return problems.length > 0 ? `For "${scope.path.at(-1)}", ${problems.join('; ')}.` : []
+    })
+    const [beforeMs, duringMs] = [this.#first, this.#unaltered].map((samples) =>
+      median(samples.map(({ ms }) => ms)),
+    )
+    if (Math.abs(duringMs - beforeMs) > beforeMs * MAX_DRIFT.share + MAX_DRIFT.ms) {
+      notes.push(
+        `An unaltered frame took ${formatAmount(beforeMs)} ms before the experiments, and ${formatAmount(duringMs)} ms during them. The scene or the machine's load changed, or the page carried something over from the altered frames.`,
+      )
+    }
+    return notes
+  }
+
+  #add(sample: Sample): void {
+    if (sample.studyId === UNTOUCHED.id) return void (sample.fault ?? this.#first.push(sample))
+    if (sample.variant === 'unaltered' && sample.draws > 0) this.#unaltered.push(sample)
+    for (const inquiry of this.#inquiries()) inquiry.add(sample)
+    for (const subject of this.#subjects) {
+      const { inquiry, materials } = subject
+      if (inquiry.materials.size < 2) continue
+      for (const name of inquiry.materials) {
+        if (materials.has(name) || materials.size >= MAX_STUDIED_MATERIALS) continue
+        materials.set(name, this.#inquire(subject, name))
+      }
+    }
+  }
+
+  #openStudies(): Study[] {
+    const frameMs = median(this.#first.map(({ ms }) => ms))
+    return this.#inquiries().flatMap((inquiry) => inquiry.nextStudy(frameMs) ?? [])
+  }
+
+  #inquiries(): Inquiry[] {
+    return this.#subjects.flatMap(({ inquiry, materials }) => [inquiry, ...materials.values()])
+  }
+
+  #inquire({ scope, pagePath }: Subject, material?: string): Inquiry {
+    const isWebGPU = this.#report.timer === 'timestamp'
+    const variants = isWebGPU ? ON_WEBGPU : ON_WEBGL
+    const isWhole = material === undefined
+    return new Inquiry(
+      { id: ++this.#lastId, path: pagePath, material, variants },
+      {
+        ownMs: isWhole && areScopesTrusted(this.#report) ? ownMsOf(scope) : null,
+        primitives: isWhole ? (scope.counts?.primitives ?? null) : null,
+        draws: scope.draws ?? 0,
+      },
+    )
+  }
+}
+
+export function intervalMsOf({ frameIntervalMs, scopes }: Report): number {
+  const frame = scopes.find(({ path }) => path.join() === 'frame')
+  return Math.max(frameIntervalMs?.median ?? 0, frame?.gpuMs?.median ?? 0)
+}
