@@ -25,6 +25,7 @@ export function defineBrowserCommands(program: Command): void {
       'the longest time for the experiments on them (default: 8 to 60, by the frame rate)',
       seconds,
     )
+    .option('--no-copies', "don't open the page again to try its pixel ratio and antialiasing")
     .addHelpText(
       'after',
       examples('why http://localhost:5173', 'why dist/index.html --top 2 --viewport 1280x720@2'),

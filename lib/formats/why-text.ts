@@ -3,7 +3,9 @@
 import type { Finding, Report, ScopeReport } from '../analysis/report-types.js'
 import { formatAmount, formatEstimate } from '../analysis/why/words.js'
 import { isSoftwareRenderer } from '../model/renderer.js'
-import { formatCodeLine } from './scene-text.js'
+import type { Stack } from '../model/stack.js'
+import type { Estimate } from '../model/why.js'
+import { formatCodeLine, tellingLines } from './scene-text.js'
 import { printable, shortened } from './terminal-text.js'
 import { LINE_CELLS, wrapped, type MeasureText } from './text-table.js'
 
@@ -11,7 +13,17 @@ const AMOUNT_CELLS = 8
 const MAX_PATH_CHARACTERS = 200
 const MAX_MATERIAL_CHARACTERS = 64
 
+const ON_SOFTWARE = 'This is a software renderer. On a GPU, the causes and their order may differ.'
+
 type Why = NonNullable<Report['why']>
+
+interface Item {
+  change: string
+  saved: Estimate
+  details: (string | null | undefined | false)[]
+  /** It has something to say even if it saves nothing. */
+  isTelling?: boolean
+}
 
 export function isFromExperiment({ kind }: Finding): boolean {
   return kind === 'scope' || kind === 'resolution' || kind === 'antialiasing'
@@ -23,44 +35,27 @@ export function whyLines(report: Report, measure: MeasureText): string[] {
   if (!why) return []
   const fill = (text: string, cells: number = LINE_CELLS) =>
     wrapped(printable(text).split(' '), '', cells, measure)
-  const item = (ms: number, paragraphs: (string | null | undefined | false)[]) =>
-    paragraphs
+  const itemLines = ({ saved, change, details }: Item) =>
+    [`${change} ${rangeOf(saved)}`, ...details]
       .flatMap((text) => (text ? fill(text, LINE_CELLS - AMOUNT_CELLS - 2) : []))
       .map((line, index) => {
-        const amount = index === 0 ? `${formatAmount(ms)} ms` : ''
+        const amount = index === 0 ? `${formatAmount(saved.ms)} ms` : ''
         return `${amount.padStart(AMOUNT_CELLS)}  ${line}`
       })
-  const adviceOf = (kind: Finding['kind']) =>
-    report.findings.find((finding) => finding.kind === kind)?.advice
-  const studied = report.scopes
-    .filter((scope) => scope.why)
-    .sort((a, b) => b.why!.savedMs - a.why!.savedMs)
-  const { resolution, antialiasing } = why
-  const hasResults = studied.length > 0 || resolution || antialiasing
+  const stacks = report.scopes.flatMap(({ stack }) => (stack ? [stack] : []))
+  const scopeItems = report.scopes.flatMap((scope) => (scope.why ? scopeItem(scope, stacks) : []))
+  const items = [...scopeItems.sort((a, b) => b.saved.ms - a.saved.ms), ...pageItems(report, why)]
+  const unseen = items.filter(isUnseen).map(({ change, saved }) => `${change} ${rangeOf(saved)}`)
+  const isSoftware = items.length > 0 && renderer && isSoftwareRenderer(renderer)
   const remarks = [
+    ...(unseen.length > 0 ? [`No saving shows above the noise: ${unseen.join('; ')}.`] : []),
     ...why.notes,
-    ...(hasResults && renderer && isSoftwareRenderer(renderer)
-      ? ['This is a software renderer. On a GPU, the causes and their order may differ.']
-      : []),
+    ...(isSoftware ? [ON_SOFTWARE] : []),
   ]
+  const heading = `What each change would save, of a frame of ${formatAmount(why.frameMs)} ms, with 95% intervals`
   return [
-    ...leadWords(report, why).flatMap((text) => fill(text)),
-    ...(hasResults
-      ? [`What each change would save, of a frame of ${formatAmount(why.frameMs)} ms`]
-      : []),
-    ...studied.flatMap((scope) => item(scope.why!.savedMs, scopeParagraphs(scope))),
-    ...(resolution
-      ? item(resolution.saved.ms, [
-          `pixel ratio ${resolution.to} instead of ${resolution.from} ${rangeOf(resolution.saved)}`,
-          adviceOf('resolution'),
-        ])
-      : []),
-    ...(antialiasing
-      ? item(antialiasing.saved.ms, [
-          `no antialiasing ${rangeOf(antialiasing.saved)}`,
-          adviceOf('antialiasing'),
-        ])
-      : []),
+    ...(items.length > 0 ? [...leadWords(report, why).flatMap((text) => fill(text)), heading] : []),
+    ...items.filter((item) => !isUnseen(item)).flatMap(itemLines),
     ...remarks.flatMap((text) => fill(text)),
   ]
 }
@@ -76,28 +71,51 @@ function leadWords({ pace }: Report, { isCpuBound, cpuMs }: Why): string[] {
     : []
 }
 
-function scopeParagraphs({ path, why, stack, shaderAt }: ScopeReport): (string | null | false)[] {
-  const { message, advice, disagreement, materials, interval } = why!
+function scopeItem({ path, why, stack, shaderAt }: ScopeReport, stacks: Stack[]): Item {
+  const { message, advice, disagreement, materials, savedMs, interval, cause } = why!
   const name = shortened(path.slice(path.length > 1 ? 1 : 0).join(' > '), MAX_PATH_CHARACTERS)
+  const [line, caller] = stack ? tellingLines(stack, stacks) : []
   const places = [
     shaderAt && `shader at ${formatCodeLine(shaderAt)}`,
-    stack && `drawn at ${formatCodeLine(stack[0])}`,
+    line && `drawn at ${line}`,
+    caller && `called from ${caller}`,
   ]
   const hasSaving = interval[0] > 0
-  return [
-    `without ${name} ${rangeOf(why!)}`,
-    (hasSaving || why!.cause) && message,
+  const details = [
+    (hasSaving || cause) && message,
     ...(materials ?? []).map(({ name, cause, savedMs, interval }) => {
       const saved = formatEstimate({ ms: savedMs, interval })
       return `of that, ${shortened(name, MAX_MATERIAL_CHARACTERS)}: ${saved}${cause ? `, ${cause}` : ''}`
     }),
-    Boolean(advice) && places.filter(Boolean).join('; '),
+    (advice || cause) && places.filter(Boolean).join('; '),
     disagreement,
     advice,
   ]
+  const saved = { ms: savedMs, interval }
+  return { change: `without ${name}`, saved, details, isTelling: Boolean(disagreement || cause) }
 }
 
-function rangeOf({ interval }: { interval: [number, number] }): string {
-  const range = interval.map(formatAmount).join(' to ')
-  return interval[0] <= 0 && interval[1] >= 0 ? `(${range}: lost in the noise)` : `(${range})`
+function pageItems({ findings }: Report, { resolution, antialiasing }: Why): Item[] {
+  const item = (kind: Finding['kind'], change: string, saved: Estimate) => ({
+    change,
+    saved,
+    details: [findings.find((finding) => finding.kind === kind)?.advice],
+  })
+  return [
+    resolution &&
+      item(
+        'resolution',
+        `pixel ratio ${resolution.to} instead of ${resolution.from}`,
+        resolution.saved,
+      ),
+    antialiasing && item('antialiasing', 'no antialiasing', antialiasing.saved),
+  ].filter((each) => each !== null)
+}
+
+function isUnseen({ saved: { interval }, isTelling }: Item): boolean {
+  return interval[0] <= 0 && interval[1] >= 0 && !isTelling
+}
+
+function rangeOf({ interval }: Estimate): string {
+  return `(${interval.map(formatAmount).join(' to ')})`
 }

@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs'
 import { reportOnSaved } from '../../lib/analysis/report-file.js'
 import { PageRecording } from '../../lib/capture/record/record-page.js'
+import { recordAndExperiment } from '../../lib/capture/why/why.js'
 import { launchChromium, useBrowser } from './browser.js'
 import { ROOT } from './cli.js'
 import { buildEnginePages } from './engine-pages.mjs'
@@ -13,21 +14,28 @@ export function useLibraryPages(folder = FOLDER, flags = []) {
   const session = useBrowser(() => launchChromium([...WEBGPU_FLAGS, ...flags]))
 
   /** `page` is a scene's name, perhaps with a query. Gives its first context's results. */
-  return async function recordLibrary(page, { frames = 5, detail = 'material', ...options } = {}) {
+  return async function recordLibrary(
+    page,
+    { frames = 5, detail = 'material', timer = 'query', ...options } = {},
+  ) {
     const [name, query = ''] = page.split('?')
     buildEnginePages(ROOT, [name], folder)
     const url = `${session.site.origin}/${folder}/build/${name}.html?${query}`
-    const tab = await session.open()
+    const tab = await session.open(undefined, options.prepare)
     const requests = []
     tab.on('request', (request) => requests.push(request.url()))
     const warnings = []
     const never = new AbortController().signal
-    const { contexts, error } = await new PageRecording(
+    const recorded = new PageRecording(
       tab,
       { url, frames, seconds: null, warmup: 3, viewport: null, timeoutMs: 60_000, ...options },
       { progress() {}, warn: (message) => warnings.push(message) },
       { stop: never, hurry: never },
-    ).run({ detail, timer: 'query', checked: null })
+    )
+    const settings = { detail, timer, checked: null }
+    const { contexts, error } = await (options.why
+      ? recordAndExperiment(recorded, settings)
+      : recorded.run(settings))
     if (error) throw error
     const isOutside = (address) => /^http/.test(address) && !address.startsWith(session.site.origin)
     expect(requests.filter(isOutside)).toEqual([])

@@ -42,7 +42,17 @@ function painted(body) {
       }
       gl.linkProgram(program)
       gl.bindTexture(gl.TEXTURE_2D, (map = gl.createTexture()))
-      gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, 4096, 4096, 0, gl.RGBA, gl.UNSIGNED_BYTE, noise(4096))
+      gl.texImage2D(
+        gl.TEXTURE_2D,
+        0,
+        gl.RGBA,
+        4096,
+        4096,
+        0,
+        gl.RGBA,
+        gl.UNSIGNED_BYTE,
+        noise(4096),
+      )
       gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR)
     },
     render(gl) {

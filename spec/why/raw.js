@@ -9,7 +9,10 @@ function createDraw(name, corners, body) {
   const program = gl.createProgram()
   for (const [type, text] of [
     [gl.VERTEX_SHADER, 'attribute vec2 at; void main() { gl_Position = vec4(uv = at, 0, 1); }'],
-    [gl.FRAGMENT_SHADER, `uniform sampler2D map; void main() { ${body} gl_FragColor = vec4(tint, .1); }`],
+    [
+      gl.FRAGMENT_SHADER,
+      `uniform sampler2D map; void main() { ${body} gl_FragColor = vec4(tint, .1); }`,
+    ],
   ]) {
     const shader = gl.createShader(type)
     const head = `#define SHADER_NAME ${name}\nprecision highp float; varying vec2 uv;\n`

@@ -25,7 +25,11 @@ const PLANTS = {
   geometry: () =>
     new THREE.Mesh(new THREE.TorusKnotGeometry(0.4, 0.1, 600, 50), new THREE.MeshLambertMaterial()),
   overdraw() {
-    const haze = new THREE.MeshBasicMaterial({ transparent: true, opacity: 0.05, depthWrite: false })
+    const haze = new THREE.MeshBasicMaterial({
+      transparent: true,
+      opacity: 0.05,
+      depthWrite: false,
+    })
     return new THREE.InstancedMesh(wall, haze, 30)
   },
   shader: () => new THREE.Mesh(wall, painted(waves('vUv'))),

@@ -3,7 +3,6 @@
 import type { Root } from '../../model/recording.js'
 import type { Stack } from '../../model/stack.js'
 import type { Cause, StallKind, Stall } from '../../model/stalls.js'
-import type { Finding } from '../report-types.js'
 
 /** Plain data goes over far faster than this, so any more time was a wait for the GPU. */
 const SLOWEST_UPLOAD = { nsPerByte: 25, nsPerCall: 3e6 }

@@ -8,7 +8,7 @@ import type { Estimate } from '../../model/why.js'
 const TRIMMED_SHARE = 0.2
 export const FEWEST_PAIRS = 4
 /** One step of the page's clock. Equal readings would otherwise claim to be exact. */
-const LEAST_MARGIN_MS = 0.1
+export const LEAST_MARGIN_MS = 0.1
 
 /** A trimmed mean with Yuen's interval. Null of too few. */
 export function estimate(differencesMs: number[], confidence: number = 0.95): Estimate | null {

@@ -5,11 +5,11 @@ import type { Experimented } from '../../model/why.js'
 import { judge, type Round, type ScopeFacts } from './cause.js'
 import { marginOf } from './estimate.js'
 
-const FEWEST_ROUNDS = 6
+export const FEWEST_ROUNDS = 6
 /** A saving is settled to within this share of itself, or else of the frame. */
 const MARGIN = { ofSaving: 0.04, ofFrame: 0.01 }
-/** A scope that saves less than this share of the frame gets only so many rounds. */
-const SMALL = { share: 0.1, rounds: 12 }
+/** A scope that saves less than this share of the frame, or this time, gets only so many rounds. */
+const SMALL = { share: 0.1, ms: 1, rounds: 12 }
 const ROUNDS_FOR_CAUSE = 40
 const MAX_ABSENCES = 2
 /** A variant that has changed no draw in so many frames is the unaltered frame. */
@@ -70,7 +70,8 @@ export class Inquiry {
 
     const { saved, cause } = result
     const largestMs = Math.max(saved.ms, this.#facts.ownMs ?? 0)
-    if (largestMs < frameMs * SMALL.share && rounds >= SMALL.rounds) return null
+    const isSmall = largestMs < Math.max(frameMs * SMALL.share, SMALL.ms)
+    if (isSmall && rounds >= SMALL.rounds) return null
     const isCauseOpen = !cause && rounds < ROUNDS_FOR_CAUSE && variants.includes('noShader')
     if (isCauseOpen) return { ...this.#study, variants }
     const allowedMs = Math.max(saved.ms * MARGIN.ofSaving, frameMs * MARGIN.ofFrame)
@@ -91,9 +92,8 @@ export class Inquiry {
     const faults = [...this.#faults].map(
       ([variant, fault]) => `${VARIANT_WORDS[variant]} was discarded, as ${fault}`,
     )
-    if (this.result()) return faults
-    const isAbsent = this.#absences >= MAX_ABSENCES
-    return [...faults, isAbsent ? 'it was no longer drawn' : 'too few frames came to measure it']
+    const hasGone = this.#absences >= MAX_ABSENCES && !this.result()
+    return hasGone ? [...faults, 'it was no longer drawn'] : faults
   }
 
   #isIdle(variant: Variant): boolean {

@@ -10,7 +10,7 @@ import { adviceFor, causeWords, formatAmount, formatEstimate } from './words.js'
 /** A smaller saving is given, but is no finding. */
 const WORTH_FINDING = { ms: 1, share: 0.05 }
 /** How far a scope's own time may lie outside the interval of its saving. */
-const AGREEMENT = { ms: 0.5, share: 0.3 }
+const AGREEMENT = { ms: 0.5, share: 0.3, frameShare: 0.03 }
 
 const RESOLUTION_ADVICE = {
   'three.js': 'Cap it with renderer.setPixelRatio().',
@@ -87,7 +87,7 @@ function reportScope(
 }
 
 function disagreementWords({ interval: [low, high] }: Estimate, ownMs: number, why: Why) {
-  const slackMs = AGREEMENT.ms + ownMs * AGREEMENT.share
+  const slackMs = AGREEMENT.ms + ownMs * AGREEMENT.share + why.frameMs * AGREEMENT.frameShare
   const timed = `The timer gave it ${formatAmount(ownMs)} ms`
   if (ownMs < low - slackMs) {
     return `${timed}. Without it, later draws do less too, or the timer misses some of its work.`

@@ -23,7 +23,7 @@ export interface RecordOptions extends BrowserChoice, Pick<AgentSettings, 'detai
   /** Accept any certificate. */
   insecure?: boolean
   /** Experiment on so many scopes after the last run, for so long if that is given. */
-  why?: { top: number; limitMs?: number }
+  why?: { top: number; limitMs?: number; opensCopies: boolean }
   /** The longest wait for any one step. */
   timeoutMs: number
 }

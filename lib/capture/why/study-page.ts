@@ -1,7 +1,8 @@
 // Measures changes to the page as a whole. They can't be made in a page that is running, so fresh
 // copies of it are opened, one unchanged, and take turns at drawing.
 
-import { estimate, marginOf } from '../../analysis/why/estimate.js'
+import { estimate, LEAST_MARGIN_MS, marginOf } from '../../analysis/why/estimate.js'
+import { formatAmount } from '../../analysis/why/words.js'
 import { median } from '../../model/statistics.js'
 import type { Sample } from '../../model/trials.js'
 import type { Estimate, Why } from '../../model/why.js'
@@ -14,6 +15,8 @@ const FEWEST_ROUNDS = 6
 const SETTLED_SHARE = 0.03
 /** One page can be this much faster than its twin for as long as it lives. No round can show that. */
 const LUCK_SHARE = 0.03
+/** An unchanged copy whose frames are this far from the page's is drawing something else. */
+const MAX_UNLIKENESS = { ratio: 2.5, ms: 2 }
 const PATIENCE_MS = 3000
 const CANNOT_TAKE_TURNS = 'the page draws outside animation frames, and so cannot take turns'
 
@@ -25,7 +28,7 @@ export async function studyPage(
   limitMs: number,
   progress: (text: string) => void,
 ): Promise<Results> {
-  const { scene, framesBySource } = recording.facts!
+  const { scene, framesBySource, why } = recording.facts!
   const from = scene?.canvas?.pixelRatio
   const isMultisampled = scene?.places.some(({ target }) => (target?.samples ?? 1) > 1)
   const hasAntialiasing = status.api === 'webgl' && (status.isAntialiased || isMultisampled)
@@ -48,7 +51,7 @@ export async function studyPage(
   const changed = [coarse, aliased].filter((copy) => copy !== null)
   if (changed.length === 0) return { notes: [] }
 
-  const savings = await takeTurns(unchanged, changed, limitMs, progress)
+  const savings = await takeTurns(unchanged, changed, why!.frameMs, limitMs, progress)
   if (typeof savings === 'string') return { notes: [notMeasured(savings)] }
   const [coarseSaving, aliasedSaving] = [coarse, aliased].map((copy) => savings.get(copy!))
   const to = Math.round(from! * scale * 100) / 100
@@ -63,21 +66,26 @@ function notMeasured(reason: string): string {
   return `The pixel ratio and antialiasing were not tried, as ${reason}.`
 }
 
-/** A string says why they couldn't. */
+/**
+ * Each saving is measured as a share of the unchanged copy's frame, and given as that share of
+ * `frameMs`, as the machine's speed may have drifted since. A string says why they couldn't be.
+ */
 async function takeTurns(
   unchanged: Copy,
   changed: Copy[],
+  frameMs: number,
   limitMs: number,
   progress: (text: string) => void,
 ): Promise<Map<Copy, Estimate> | string> {
   const copies = [unchanged, ...changed]
   const timesMs = new Map(copies.map((copy) => [copy, [] as number[]]))
   const savingOf = (copy: Copy) =>
-    estimate(timesMs.get(copy)!.map((ms, round) => timesMs.get(unchanged)![round] - ms))
+    estimate(
+      timesMs.get(copy)!.map((ms, round) => frameMs * (1 - ms / timesMs.get(unchanged)![round])),
+    )
   // They all draw at once until each has had a turn.
   await Promise.all(copies.map(({ remote }) => remote.takeTurn(1, PATIENCE_MS + limitMs)))
   const endMs = performance.now() + limitMs
-  let frameMs = 0
   for (let round = 1; ; round++) {
     progress(`Trying the pixel ratio and antialiasing: round ${round}`)
     for (const copy of copies) {
@@ -87,17 +95,21 @@ async function takeTurns(
       timesMs.get(copy)!.push(turnMs(samples))
     }
     copies.reverse()
-    frameMs = median(timesMs.get(unchanged)!)
     if (round < FEWEST_ROUNDS) continue
     const isSettled = changed.every((copy) => marginOf(savingOf(copy)!) <= frameMs * SETTLED_SHARE)
     if (isSettled || performance.now() > endMs) break
+  }
+  const copyMs = median(timesMs.get(unchanged)!)
+  const { ratio, ms } = MAX_UNLIKENESS
+  if (Math.max(copyMs, frameMs) > Math.min(copyMs, frameMs) * ratio + ms) {
+    return `a copy of the page took ${formatAmount(copyMs)} ms a frame, and so drew something else`
   }
   return new Map(changed.map((copy) => [copy, withLuck(savingOf(copy)!, frameMs)]))
 }
 
 /** Two frames in a row even out a page whose frames alternate. */
 function turnMs([, ...samples]: Sample[]): number {
-  return median(samples.map(({ ms }) => ms))
+  return Math.max(median(samples.map(({ ms }) => ms)), LEAST_MARGIN_MS)
 }
 
 function withLuck(saving: Estimate, frameMs: number): Estimate {

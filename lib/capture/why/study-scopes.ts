@@ -2,7 +2,8 @@
 
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Report, ScopeReport } from '../../analysis/report-types.js'
-import { Inquiry } from '../../analysis/why/inquiry.js'
+import { ownCost } from '../../analysis/scope-details.js'
+import { FEWEST_ROUNDS, Inquiry } from '../../analysis/why/inquiry.js'
 import { areScopesTrusted, ownMsOf } from '../../analysis/why/own-time.js'
 import { formatAmount } from '../../analysis/why/words.js'
 import { median } from '../../model/statistics.js'
@@ -11,8 +12,8 @@ import { MAX_STUDIED_MATERIALS, type ScopeWhy, type Why } from '../../model/why.
 import type { RemoteExperiments } from './remote-experiments.js'
 
 const POLL_MS = 200
-/** With no sample for this long, and for so many frames' time, the page has stopped drawing. */
-const PATIENCE = { ms: 3000, frames: 40 }
+/** With no sample for the time of so many frames, within these bounds, the page has stopped drawing. */
+const PATIENCE = { frames: 40, leastMs: 3000, mostMs: 20_000 }
 /** Timed before anything is altered. */
 const FIRST_FRAMES = 5
 const UNTOUCHED: Study = { id: 0, path: [], variants: ['unaltered'] }
@@ -54,20 +55,19 @@ export class ScopeStudies {
     limitMs: number,
     progress: (text: string) => void,
   ): Promise<void> {
-    const patienceMs = Math.max(PATIENCE.ms, PATIENCE.frames * intervalMsOf(this.#report))
+    const patienceMs = timeOfFrames(this.#report, PATIENCE)
     let startMs = performance.now()
     let heardMs = startMs
     for (;;) {
       const isFirst = this.#first.length < FIRST_FRAMES
-      const studies = isFirst ? [UNTOUCHED] : this.#openStudies()
+      const open = this.#openStudies()
+      const studies = isFirst ? [UNTOUCHED] : open.slice(0, 1)
       const nowMs = performance.now()
       if (isFirst) startMs = nowMs
       const leftS = Math.ceil((startMs + limitMs - nowMs) / 1000)
       if (studies.length === 0 || leftS <= 0) break
       const all = this.#inquiries().length
-      progress(
-        `Experimenting: ${isFirst ? 0 : all - studies.length} of ${all} settled, at most ${leftS} s more`,
-      )
+      progress(`Experimenting: ${all - open.length} of ${all} settled, at most ${leftS} s more`)
       const samples = await remote.run(studies)
       if (samples?.length) heardMs = performance.now()
       this.#hasStopped = !samples || performance.now() - heardMs > patienceMs
@@ -118,8 +118,19 @@ export class ScopeStudies {
       return [STOPPED]
     const notes = this.#subjects.flatMap(({ scope, inquiry }) => {
       const problems = inquiry.problems()
-      return problems.length > 0 ? `For "${scope.path.at(-1)}", ${problems.join('; ')}.` : []
+      return problems.length > 0 ? `For ${quoted(scope)}, ${problems.join('; ')}.` : []
     })
+    const unmeasured = this.#subjects
+      .filter(({ inquiry }) => !inquiry.result() && inquiry.problems().length === 0)
+      .map(({ scope }) => quoted(scope))
+    if (unmeasured.length > 0) {
+      const names = unmeasured.join(', ')
+      notes.push(
+        this.#hasStopped
+          ? `The page stopped drawing before the experiments on ${names}.`
+          : `No time was left for ${names}. Give more with --experiment-seconds.`,
+      )
+    }
     const [beforeMs, duringMs] = [this.#first, this.#unaltered].map((samples) =>
       median(samples.map(({ ms }) => ms)),
     )
@@ -145,9 +156,19 @@ export class ScopeStudies {
     }
   }
 
+  /** The one whose turn it is comes first. Dear scopes get more rounds, and get them sooner. */
   #openStudies(): Study[] {
     const frameMs = median(this.#first.map(({ ms }) => ms))
-    return this.#inquiries().flatMap((inquiry) => inquiry.nextStudy(frameMs) ?? [])
+    return this.#subjects
+      .flatMap(({ scope, inquiry, materials }) =>
+        [inquiry, ...materials.values()].flatMap((each) => {
+          const study = each.nextStudy(frameMs)
+          const served = Math.max(each.rounds(), FEWEST_ROUNDS) / Math.cbrt(ownCost(scope))
+          return study ? { study, served: served || 0 } : []
+        }),
+      )
+      .sort((a, b) => a.served - b.served)
+      .map(({ study }) => study)
   }
 
   #inquiries(): Inquiry[] {
@@ -169,7 +190,15 @@ export class ScopeStudies {
   }
 }
 
-export function intervalMsOf({ frameIntervalMs, scopes }: Report): number {
+function quoted({ path }: ScopeReport): string {
+  return `"${path.slice(-2).join(' > ')}"`
+}
+
+export function timeOfFrames(
+  { frameIntervalMs, scopes }: Report,
+  { frames, leastMs, mostMs }: typeof PATIENCE,
+): number {
   const frame = scopes.find(({ path }) => path.join() === 'frame')
-  return Math.max(frameIntervalMs?.median ?? 0, frame?.gpuMs?.median ?? 0)
+  const frameMs = Math.max(frameIntervalMs?.median ?? 0, frame?.gpuMs?.median ?? 0)
+  return Math.min(Math.max(frames * frameMs, leastMs), mostMs)
 }

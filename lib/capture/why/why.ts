@@ -13,7 +13,7 @@ import type { ContextResult } from '../record/results.js'
 import { PageCopies } from './page-copies.js'
 import { RemoteExperiments } from './remote-experiments.js'
 import { studyPage } from './study-page.js'
-import { intervalMsOf, ScopeStudies, type Subject } from './study-scopes.js'
+import { ScopeStudies, timeOfFrames, type Subject } from './study-scopes.js'
 
 /** By default the scopes get the time of so many frames, within these bounds. */
 const SCOPES_TIME = { frames: 500, leastMs: 8000, mostMs: 60_000 }
@@ -48,10 +48,7 @@ async function experiment(
   const candidates = chooseScopes(results, options.why!.top)
   const [dearest] = candidates
   if (!dearest) return listener.warn('there is nothing to experiment on: no frame has a draw')
-  const { frames, leastMs, mostMs } = SCOPES_TIME
-  const limitMs =
-    options.why!.limitMs ??
-    Math.min(Math.max(frames * intervalMsOf(dearest.report), leastMs), mostMs)
+  const limitMs = options.why!.limitMs ?? timeOfFrames(dearest.report, SCOPES_TIME)
   const subjectCount = sum(candidates.map(({ subjects }) => subjects.length))
 
   const stopScript = keepRunningScript(recorded)
@@ -68,7 +65,7 @@ async function experiment(
   } finally {
     stopScript()
   }
-  if (hasStopped) return
+  if (hasStopped || !options.why!.opensCopies) return
 
   const { result } = dearest
   const copies = new PageCopies(recorded, settings, result, guard)

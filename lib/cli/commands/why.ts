@@ -8,14 +8,15 @@ const DEFAULT_FRAMES = 30
 interface Options extends RecordOptions {
   top: number
   experimentSeconds?: number
+  copies: boolean
 }
 
 export function run(
   target: string,
-  { top, experimentSeconds, ...options }: Options,
+  { top, experimentSeconds, copies, ...options }: Options,
 ): Promise<number> {
   const isOpenEnded = options.seconds !== undefined || options.script !== undefined
   const frames = options.frames ?? (isOpenEnded ? undefined : DEFAULT_FRAMES)
-  const why = { top, limitMs: experimentSeconds && experimentSeconds * 1000 }
+  const why = { top, limitMs: experimentSeconds && experimentSeconds * 1000, opensCopies: copies }
   return record(target, { ...options, frames, why })
 }

@@ -1,0 +1,38 @@
+// Whether `why` ends well on each library's page, and soon on one that keeps up with the display.
+import { readdirSync } from 'node:fs'
+import { ROOT } from '../scripts/set-up.mjs'
+import { buildEnginePages } from '../spec/support/engine-pages.mjs'
+import { why } from './why-support.mjs'
+
+const FOLDER = 'spec/libraries'
+const BRIEF = ['--frames', '10', '--experiment-seconds', '5']
+
+export default async function (result) {
+  const { reports, seconds } = await why('examples/slow/index.html?fixed')
+  result('the whole command, on a page at 60 frames a second', seconds, {
+    unit: ' s',
+    atMost: 30,
+    detail: `a frame every ${reports[0].frameIntervalMs.median.toFixed(1)} ms`,
+  })
+
+  const pages = readdirSync(ROOT + FOLDER).flatMap((file) => /^(.*)\.jsx?$/.exec(file)?.[1] ?? [])
+  buildEnginePages(ROOT, pages, FOLDER)
+  const failures = []
+  for (const page of pages) {
+    try {
+      const { reports, dearest, stderr } = await why(`${FOLDER}/build/${page}.html`, BRIEF)
+      const notes = reports.flatMap((report) => report.why?.notes ?? [])
+      const fault = /during the experiments.*|was discarded.*/.exec([stderr, ...notes].join('\n'))
+      if (fault) failures.push(`${page}: ${fault[0]}`)
+      const detail = dearest ? `${dearest.path.at(-1)}: ${dearest.why.message}` : notes.join(' ')
+      result(page, dearest?.why.savedMs ?? 0, { unit: ' ms', detail })
+    } catch (error) {
+      failures.push(`${page}: ${error.message}`)
+    }
+  }
+  result(`pages with an error or a discarded experiment, of ${pages.length}`, failures.length, {
+    unit: '',
+    atMost: 0,
+    detail: failures.join('; '),
+  })
+}

@@ -1,0 +1,22 @@
+import { execFile } from 'node:child_process'
+import { devNull } from 'node:os'
+import { promisify } from 'node:util'
+import { ROOT } from '../scripts/set-up.mjs'
+
+export const PLANTED_FOLDER = 'spec/why'
+export const PLANTED_PAGES = ['raw', 'three', 'babylon', 'pixi', 'maplibre']
+
+/** Runs the command on a page of this project, with its defaults. */
+export async function why(page, options = [], env = process.env) {
+  const args = ['why', ROOT + page, '--root', ROOT, '--json', '-o', devNull, ...options]
+  const startMs = performance.now()
+  const { stdout, stderr } = await promisify(execFile)(
+    process.execPath,
+    [`${ROOT}bin/webgl-profiler.js`, ...args],
+    { env, maxBuffer: 1e9 },
+  )
+  const reports = JSON.parse(stdout).recordings
+  const studied = reports.flatMap(({ scopes }) => scopes.filter((scope) => scope.why))
+  const [dearest] = studied.sort((a, b) => b.why.savedMs - a.why.savedMs)
+  return { reports, dearest, stderr, seconds: (performance.now() - startMs) / 1000 }
+}

@@ -1,0 +1,126 @@
+import { judge } from '../../lib/analysis/why/cause.js'
+import { estimate } from '../../lib/analysis/why/estimate.js'
+import { Inquiry } from '../../lib/analysis/why/inquiry.js'
+
+const REST_MS = 10
+const FACTS = { ownMs: null, primitives: 1000, draws: 1, coverage: { pixels: 1e5, layers: 1 } }
+
+/** Bell-shaped, with a deviation of 1, and the same in every run. */
+function noiseSource(seed = 1) {
+  const uniform = () => (seed = (seed * 48271) % 2147483647) / 2147483647
+  return () => Math.sqrt(-2 * Math.log(uniform())) * Math.cos(2 * Math.PI * uniform())
+}
+
+function roundsOf(parts, { count = 20, noiseMs = 0.3, noise = noiseSource() } = {}) {
+  const { geometry = 0, overdraw = 0, shader = 0, textures = 0 } = parts
+  const frame = (ms) => REST_MS + ms + noise() * noiseMs
+  return Array.from({ length: count }, () => ({
+    leftOut: frame(0),
+    scissored: frame(geometry),
+    noShader: frame(geometry + overdraw),
+    smallTextures: frame(geometry + overdraw + shader),
+    unaltered: frame(geometry + overdraw + shader + textures),
+  }))
+}
+const layered = (layers) => ({ ...FACTS, coverage: { pixels: 1e5, layers } })
+
+describe('an estimate', () => {
+  test('has an interval that holds the truth 95 times in 100', () => {
+    const noise = noiseSource()
+    const holding = Array.from({ length: 2000 }, () =>
+      estimate(Array.from({ length: 12 }, () => 5 + noise())),
+    ).filter(({ interval: [low, high] }) => low <= 5 && high >= 5)
+    expect(holding.length).toBeGreaterThan(1860)
+    expect(holding.length).toBeLessThan(1940)
+  })
+
+  test('ignores a frame that was held up, and is never exact', () => {
+    expect(estimate([2, 2, 900, 2, 2])).toEqual({ ms: 2, interval: [1.9, 2.1] })
+    expect(estimate([2, 2, 2])).toBeNull()
+  })
+})
+
+describe('the cause', () => {
+  test.each([
+    ['geometry', { geometry: 8, overdraw: 1, shader: 1 }, FACTS],
+    ['shader', { geometry: 1, overdraw: 1, shader: 8 }, FACTS],
+    ['textures', { overdraw: 1, shader: 2, textures: 7 }, FACTS],
+    ['overdraw', { overdraw: 8, shader: 2 }, layered(10)],
+    // A light shader, many times over.
+    ['overdraw', { overdraw: 4, shader: 6 }, layered(30)],
+    ['shader', { overdraw: 0.3, shader: 9.7 }, layered(10)],
+    // Each triangle is about a pixel.
+    ['geometry', { geometry: 3, overdraw: 7 }, { ...FACTS, primitives: 1e5 }],
+    [null, { geometry: 5, shader: 5 }, FACTS],
+    [null, { shader: 5, textures: 5 }, FACTS],
+    // Filling each pixel once is no overdraw, and two triangles are no geometry.
+    [null, { overdraw: 10 }, FACTS],
+    [null, { geometry: 10 }, { ...FACTS, primitives: 2 }],
+    // The variants changed what later draws cost.
+    [null, { shader: 10 }, { ...FACTS, ownMs: 1 }],
+  ])('is %s for %j', (cause, parts, facts) => {
+    const found = judge(roundsOf(parts), facts)
+    expect(found.cause).toBe(cause)
+    expect(found.saved.ms).toBeCloseTo(10, 0)
+  })
+
+  test('is named for a scope that saves nothing, as it hides a dear one', () => {
+    const found = judge(roundsOf({ overdraw: -8, shader: 8 }), { ...FACTS, ownMs: 8 })
+    expect(found.cause).toBe('shader')
+    expect(found.saved.ms).toBeCloseTo(0, 0)
+  })
+
+  test('is hardly ever found in noise', () => {
+    const noise = noiseSource()
+    const causes = Array.from({ length: 500 }, () =>
+      judge(roundsOf({}, { count: 10, noiseMs: 3, noise }), layered(3)),
+    ).filter(({ cause }) => cause)
+    expect(causes.length).toBeLessThanOrEqual(5)
+  })
+})
+
+describe('an inquiry', () => {
+  const variants = ['unaltered', 'leftOut', 'scissored', 'noShader', 'smallTextures']
+
+  function inquire(rounds, outcomeOf = () => ({})) {
+    const inquiry = new Inquiry({ id: 1, path: ['frame', 'sea'], variants }, FACTS)
+    for (const [round, times] of rounds.entries()) {
+      const study = inquiry.nextStudy(20)
+      for (const variant of study?.variants ?? []) {
+        const sample = { studyId: 1, round, variant, ms: times[variant], draws: 1, alteredDraws: 1 }
+        inquiry.add({ ...sample, ...outcomeOf(variant, round) })
+      }
+    }
+    return inquiry
+  }
+
+  test('stops soon on a quiet machine, and goes on longer on a noisy one', () => {
+    const roundsAt = (noiseMs) =>
+      inquire(roundsOf({ shader: 10 }, { count: 500, noiseMs })).rounds()
+    expect(roundsAt(0.05)).toBe(6)
+    expect(roundsAt(1.5)).toBeGreaterThan(30)
+    expect(roundsAt(1.5)).toBeLessThan(500)
+  })
+
+  test('discards every frame of a variant that failed once', () => {
+    const inquiry = inquire(roundsOf({ textures: 10 }), (variant, round) =>
+      variant === 'smallTextures' && round === 4 ? { fault: 'it failed' } : {},
+    )
+    expect(inquiry.result().cause).toBeNull()
+    expect(Object.keys(inquiry.result().parts)).toEqual(['geometry', 'fragments', 'overdraw'])
+    expect(inquiry.problems()).toEqual(['shrinking its textures was discarded, as it failed'])
+  })
+
+  test('gives no time to the textures of a scope that has none', () => {
+    const inquiry = inquire(roundsOf({ shader: 10 }), (variant) =>
+      variant === 'smallTextures' ? { alteredDraws: 0 } : {},
+    )
+    expect(inquiry.result()).toMatchObject({ cause: 'shader', parts: { textures: { ms: 0 } } })
+  })
+
+  test('gives up on a scope that has gone', () => {
+    const inquiry = inquire(roundsOf({ shader: 10 }), () => ({ draws: 0 }))
+    expect([inquiry.nextStudy(20), inquiry.result()]).toEqual([null, null])
+    expect(inquiry.problems()).toEqual(['it was no longer drawn'])
+  })
+})

@@ -1,0 +1,92 @@
+// The saved results of `why`, as the other commands show them.
+import { readFileSync } from 'node:fs'
+import { ROOT, useFolder } from '../support/cli.js'
+
+const folder = useFolder()
+const FIXTURE = `${ROOT}/spec/fixtures/v1-why.speedscope.json`
+const around = (ms, marginMs = 1) => ({ ms, interval: [ms - marginMs, ms + marginMs] })
+
+function reportAfter(change, ...options) {
+  const file = JSON.parse(readFileSync(FIXTURE))
+  const { why } = file.profiles[0].webglProfiler
+  change(
+    why,
+    why.scopes.find(({ path }) => path.at(-1) === 'Ocean'),
+  )
+  const { stdout, status } = folder.run(['report', folder.write('why.json', file), ...options])
+  expect(status).toBe(0)
+  return options.includes('--json') ? JSON.parse(stdout).recordings[0] : stdout.replace(/\s+/g, ' ')
+}
+
+test('a real capture gives each cause, as findings too', () => {
+  const { scopes, findings } = reportAfter(() => {}, '--json')
+  const causes = scopes.filter(({ why }) => why).map(({ path, why }) => [path.at(-1), why.cause])
+  expect(Object.fromEntries(causes)).toMatchObject({
+    Ocean: 'shader',
+    Mist: 'overdraw',
+    Statue: 'geometry',
+  })
+  expect(findings.map(({ subject }) => subject)).toEqual(
+    expect.arrayContaining(['Ocean', 'Mist', 'Statue', 'pixel ratio']),
+  )
+  const text = reportAfter(() => {})
+  expect(text).toMatch(
+    /ms without canvas > Mist \(.+ to .+\) overdraw: each of [\d,]+ pixels is drawn/,
+  )
+  expect(text).toContain('On a GPU, the causes and their order may differ')
+})
+
+test('a saving that is far from the scope’s own time says so', () => {
+  expect(reportAfter((_, ocean) => (ocean.saved = around(0.1)))).toMatch(
+    /without canvas > Ocean .*The timer gave it [\d.]+ ms. Without it, what it hides is drawn/,
+  )
+  expect(reportAfter((_, ocean) => (ocean.saved = around(500)))).toContain('later draws do less')
+})
+
+test('a saving within the noise is no finding', () => {
+  const blur = (why) => (why.resolution.saved = around(5, 6))
+  expect(reportAfter(blur)).toMatch(
+    /No saving shows above the noise: .*pixel ratio .* \(-1.0 to 11.0\)/,
+  )
+  expect(reportAfter(blur, '--json').findings.map(({ kind }) => kind)).not.toContain('resolution')
+})
+
+test('a page that is bound by its CPU is told that first', () => {
+  expect(reportAfter((why) => Object.assign(why, { isCpuBound: true, cpuMs: 80 }))).toMatch(
+    /bound by its CPU: its script takes 80.0 ms a frame. Saving GPU time will not raise its frame rate. What each/,
+  )
+})
+
+test('text from the file stays text', () => {
+  expect(reportAfter((why) => why.notes.push('\x1b[2Jgone'))).toMatch(/^[^\x1b]*gone[^\x1b]*$/) // eslint-disable-line no-control-regex
+})
+
+test.each([
+  ['a saving', (_, ocean) => (ocean.saved.interval = [1])],
+  ['a cause', (_, ocean) => (ocean.cause = 'gremlins')],
+  ['the part behind a cause', (_, ocean) => delete ocean.parts.shader],
+  ['the notes', (why) => (why.notes = null)],
+])('with damage to %s, the experiments are left out and the times kept', (_, damage) => {
+  const { why, scopes, notes } = reportAfter(damage, '--json')
+  expect(why).toBeNull()
+  expect(scopes.find(({ path }) => path.at(-1) === 'Ocean').gpuMs.mean).toBeGreaterThan(0)
+  expect(notes.join()).toContain('experiments were damaged')
+})
+
+test.each([[['merge']], [['merge', '--concat']], [['convert', '--slowest', '2']]])(
+  '%j keeps them',
+  (command) => {
+    expect(folder.run([...command, FIXTURE, '-o', 'out.json']).status).toBe(0)
+    const [report] = JSON.parse(folder.run(['report', 'out.json', '--json']).stdout).recordings
+    expect(report.why).toEqual(reportAfter(() => {}, '--json').why)
+  },
+)
+
+test.each([
+  [['--top', '0'], /--top/],
+  [['--top', '51'], /50/],
+  [['--experiment-seconds', 'soon'], /--experiment-seconds/],
+])('why refuses %j', (options, message) => {
+  const { status, stderr } = folder.run(['why', 'page.html', ...options])
+  expect([status, stderr]).toEqual([2, expect.stringMatching(message)])
+})
