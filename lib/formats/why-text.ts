@@ -1,7 +1,7 @@
 // The part of a report that gives the results of `why`.
 
 import type { Finding, Report, ScopeReport } from '../analysis/report-types.js'
-import { formatAmount, formatEstimate } from '../analysis/why/words.js'
+import { formatAmount, formatEstimate, scopeWords } from '../analysis/why/words.js'
 import { isSoftwareRenderer } from '../model/renderer.js'
 import type { Stack } from '../model/stack.js'
 import type { Estimate } from '../model/why.js'
@@ -71,9 +71,10 @@ function leadWords({ pace }: Report, { isCpuBound, cpuMs }: Why): string[] {
     : []
 }
 
-function scopeItem({ path, why, stack, shaderAt }: ScopeReport, stacks: Stack[]): Item {
+function scopeItem(scope: ScopeReport, stacks: Stack[]): Item {
+  const { why, stack, shaderAt } = scope
   const { message, advice, disagreement, materials, savedMs, interval, cause } = why!
-  const name = shortened(path.slice(path.length > 1 ? 1 : 0).join(' > '), MAX_PATH_CHARACTERS)
+  const name = shortened(scopeWords(scope), MAX_PATH_CHARACTERS)
   const [line, caller] = stack ? tellingLines(stack, stacks) : []
   const places = [
     shaderAt && `shader at ${formatCodeLine(shaderAt)}`,
@@ -81,12 +82,15 @@ function scopeItem({ path, why, stack, shaderAt }: ScopeReport, stacks: Stack[])
     caller && `called from ${caller}`,
   ]
   const hasSaving = interval[0] > 0
+  const clearMaterials = materials?.filter(({ interval }) => interval[0] > 0) ?? []
+  const unclearCount = (materials?.length ?? 0) - clearMaterials.length
   const details = [
     (hasSaving || cause) && message,
-    ...(materials ?? []).map(({ name, cause, savedMs, interval }) => {
+    ...clearMaterials.map(({ name, cause, savedMs, interval }) => {
       const saved = formatEstimate({ ms: savedMs, interval })
       return `of that, ${shortened(name, MAX_MATERIAL_CHARACTERS)}: ${saved}${cause ? `, ${cause}` : ''}`
     }),
+    hasSaving && unclearCount > 0 && `materials with no clear saving: ${unclearCount}`,
     (advice || cause) && places.filter(Boolean).join('; '),
     disagreement,
     advice,

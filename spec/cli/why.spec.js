@@ -43,6 +43,14 @@ test('a saving that is far from the scope’s own time says so', () => {
   expect(reportAfter((_, ocean) => (ocean.saved = around(500)))).toContain('later draws do less')
 })
 
+test('so does one that differs only as much as the whole frame does', () => {
+  const halve = (why, ocean) => {
+    why.frameMs /= 2
+    ocean.saved = around(ocean.saved.ms / 2)
+  }
+  expect(reportAfter(halve)).toMatch(/The timer gave it [\d.]+ ms of \d+, a like share/)
+})
+
 test('a saving within the noise is no finding', () => {
   const blur = (why) => (why.resolution.saved = around(5, 6))
   expect(reportAfter(blur)).toMatch(

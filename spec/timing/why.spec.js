@@ -33,7 +33,12 @@ test('with no timer it finds a shader, and what the pixel ratio and antialiasing
   const browser = await launchChromium(NO_TIMER_FLAGS, { pipe: false })
   try {
     const connect = ['--connect', new URL(browser.wsEndpoint()).host]
-    const { scope, report, stdout } = await planted('shader&smooth', ...connect)
+    const { scope, report, stdout } = await planted(
+      'shader&smooth',
+      ...connect,
+      '--experiment-seconds',
+      '10',
+    )
     expect([report.timer, scope.why.cause]).toEqual(['sync', 'shader'])
     expect(report.why.resolution).toMatchObject({ from: 1, to: 0.5 })
     expect(report.why.resolution.saved.ms).toBeGreaterThan(report.why.frameMs / 4)

@@ -3,7 +3,7 @@
 import type { Coverage, Sample, Study, Variant } from '../../model/trials.js'
 import type { Experimented } from '../../model/why.js'
 import { judge, type Round, type ScopeFacts } from './cause.js'
-import { marginOf } from './estimate.js'
+import { estimate, marginOf } from './estimate.js'
 
 export const FEWEST_ROUNDS = 6
 /** A saving is settled to within this share of itself, or else of the frame. */
@@ -14,6 +14,8 @@ const ROUNDS_FOR_CAUSE = 40
 const MAX_ABSENCES = 2
 /** A variant that has changed no draw in so many frames is the unaltered frame. */
 const MAX_IDLE_FRAMES = 2
+
+const FOR_SAVING: Variant[] = ['unaltered', 'leftOut']
 
 const VARIANT_WORDS: Record<Variant, string> = {
   unaltered: 'timing it',
@@ -65,8 +67,11 @@ export class Inquiry {
         !(variant === 'counted' && this.coverage),
     )
     const rounds = this.rounds()
-    const result = rounds >= FEWEST_ROUNDS && this.result()
-    if (!result) return { ...this.#study, variants }
+    const result = rounds >= FEWEST_ROUNDS ? this.result() : null
+    // A pass's materials have no times of their own, so the dear ones must be found first.
+    const isUnproven =
+      this.#study.material !== undefined && !(result && result.saved.interval[0] > 0)
+    if (!result) return { ...this.#study, variants: isUnproven ? FOR_SAVING : variants }
 
     const { saved, cause } = result
     const largestMs = Math.max(saved.ms, this.#facts.ownMs ?? 0)
@@ -76,11 +81,16 @@ export class Inquiry {
     if (isCauseOpen) return { ...this.#study, variants }
     const allowedMs = Math.max(saved.ms * MARGIN.ofSaving, frameMs * MARGIN.ofFrame)
     if (marginOf(saved) <= allowedMs) return null
-    return { ...this.#study, variants: cause ? ['unaltered', 'leftOut'] : variants }
+    return { ...this.#study, variants: cause || isUnproven ? FOR_SAVING : variants }
   }
 
   rounds(): number {
     return this.#usableRounds().filter(({ leftOut }) => leftOut !== undefined).length
+  }
+
+  /** Of the frames that its variants were compared with. */
+  unalteredMs(): number | undefined {
+    return estimate(this.#usableRounds().map(({ unaltered }) => unaltered!))?.ms
   }
 
   result(): Experimented | null {

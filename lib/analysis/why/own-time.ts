@@ -5,6 +5,10 @@ export function ownMsOf({ gpuSelfMs }: ScopeReport): number {
   return gpuSelfMs?.median ?? 0
 }
 
+export function frameGpuMsOf({ scopes }: Report): number {
+  return scopes.find(({ path }) => path.length === 1 && path[0] === 'frame')?.gpuMs?.median ?? 0
+}
+
 /** Whether a scope's own time can be held against an experiment. */
 export function areScopesTrusted(report: Report): boolean {
   const { timer, verdict, syncVerdict, overCounts, undisturbed } = report

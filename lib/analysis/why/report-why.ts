@@ -4,7 +4,7 @@ import type { Recording } from '../../model/recording.js'
 import type { Estimate, ScopeWhy, Why } from '../../model/why.js'
 import { forEngine, type Setting } from '../findings/rules/rule.js'
 import type { Finding, Report, ScopeReport } from '../report-types.js'
-import { ownMsOf } from './own-time.js'
+import { frameGpuMsOf, ownMsOf } from './own-time.js'
 import { adviceFor, causeWords, formatAmount, formatEstimate } from './words.js'
 
 /** A smaller saving is given, but is no finding. */
@@ -45,7 +45,7 @@ export function withWhy(report: Report, { facts, overlaps }: Recording): Report 
             : stack,
       })
     }
-    return { ...scope, why: reportScope(found, scope, message, why, setting) }
+    return { ...scope, why: reportScope(found, scope, message, frameGpuMsOf(report), why, setting) }
   })
   const { frameMs, cpuMs, isCpuBound, resolution = null, antialiasing = null, notes } = why
   const byCost = (a: Finding, b: Finding) => (b.ms ?? -1) - (a.ms ?? -1)
@@ -61,6 +61,7 @@ function reportScope(
   found: ScopeWhy,
   scope: ScopeReport,
   message: string,
+  timedFrameMs: number,
   why: Why,
   setting: Setting,
 ): ScopeReport['why'] {
@@ -82,19 +83,26 @@ function reportScope(
       })) ?? null,
     message,
     advice: isWorthFinding(saved, why) ? adviceFor(found, scope, setting) : null,
-    disagreement: disagreementWords(saved, ownMsOf(scope), why),
+    disagreement: disagreementWords(saved, ownMsOf(scope), timedFrameMs, why),
   }
 }
 
-function disagreementWords({ interval: [low, high] }: Estimate, ownMs: number, why: Why) {
-  const slackMs = AGREEMENT.ms + ownMs * AGREEMENT.share + why.frameMs * AGREEMENT.frameShare
-  const timed = `The timer gave it ${formatAmount(ownMs)} ms`
-  if (ownMs < low - slackMs) {
-    return `${timed}. Without it, later draws do less too, or the timer misses some of its work.`
+/** `timedFrameMs` is the whole frame's time by the timer. */
+function disagreementWords(saved: Estimate, ownMs: number, timedFrameMs: number, why: Why) {
+  const [low, high] = saved.interval
+  const agrees = (ms: number) => {
+    const slackMs = AGREEMENT.ms + ms * AGREEMENT.share + why.frameMs * AGREEMENT.frameShare
+    return ms >= low - slackMs && ms <= high + slackMs
   }
-  if (ownMs <= high + slackMs) return null
-  return why.isCpuBound
-    ? `${timed}, but the GPU does that while the script runs.`
+  if (agrees(ownMs)) return null
+  const timed = `The timer gave it ${formatAmount(ownMs)} ms`
+  if (why.isCpuBound && ownMs > high)
+    return `${timed}, but the GPU does that while the script runs.`
+  if (agrees((ownMs / timedFrameMs) * why.frameMs)) {
+    return `${timed} of ${formatAmount(timedFrameMs)}, a like share. The machine's speed changed, or the timer is off for the whole frame.`
+  }
+  return ownMs < low
+    ? `${timed}. Without it, later draws do less too, or the timer misses some of its work.`
     : `${timed}. Without it, what it hides is drawn instead, or the timer overstates it.`
 }
 

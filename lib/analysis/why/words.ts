@@ -43,6 +43,12 @@ export function formatEstimate({ ms, interval }: Estimate): string {
   return `${formatAmount(ms)} ms (${interval.map(formatAmount).join(' to ')})`
 }
 
+/** Without the frame, or a pass that is named after it. */
+export function scopeWords({ path }: ScopeReport): string {
+  const names = path.length > 1 ? path.slice(1) : path
+  return names.filter((name, depth) => name !== names[depth + 1]).join(' > ')
+}
+
 export function causeWords(why: ScopeWhy, scope: ScopeReport): string {
   const { cause, parts, coverage } = why
   const covered = coverage?.pixels ? `, on ${coverageWords(coverage)}` : ''

@@ -4,8 +4,8 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Report, ScopeReport } from '../../analysis/report-types.js'
 import { ownCost } from '../../analysis/scope-details.js'
 import { FEWEST_ROUNDS, Inquiry } from '../../analysis/why/inquiry.js'
-import { areScopesTrusted, ownMsOf } from '../../analysis/why/own-time.js'
-import { formatAmount } from '../../analysis/why/words.js'
+import { areScopesTrusted, frameGpuMsOf, ownMsOf } from '../../analysis/why/own-time.js'
+import { formatAmount, scopeWords } from '../../analysis/why/words.js'
 import { median } from '../../model/statistics.js'
 import type { Sample, Study, Variant } from '../../model/trials.js'
 import { MAX_STUDIED_MATERIALS, type ScopeWhy, type Why } from '../../model/why.js'
@@ -103,9 +103,10 @@ export class ScopeStudies {
     const isCpuBound = pace
       ? pace.limit === 'cpu'
       : cpuMs > CPU_BOUND.ms && gpuMs < cpuMs * CPU_BOUND.gpuShare
-    const frame = this.#report.scopes.find(({ path }) => path.join() === 'frame')
     return {
-      frameMs: samples.length > 0 ? typical('ms') : (frame?.gpuMs?.median ?? 0),
+      frameMs:
+        this.#subjects[0].inquiry.unalteredMs() ??
+        (samples.length > 0 ? typical('ms') : frameGpuMsOf(this.#report)),
       cpuMs: pace?.cpuMs ?? cpuMs,
       isCpuBound,
       scopes,
@@ -118,11 +119,14 @@ export class ScopeStudies {
       return [STOPPED]
     const notes = this.#subjects.flatMap(({ scope, inquiry }) => {
       const problems = inquiry.problems()
-      return problems.length > 0 ? `For ${quoted(scope)}, ${problems.join('; ')}.` : []
+      return problems.length > 0 ? `For "${scopeWords(scope)}", ${problems.join('; ')}.` : []
     })
-    const unmeasured = this.#subjects
-      .filter(({ inquiry }) => !inquiry.result() && inquiry.problems().length === 0)
-      .map(({ scope }) => quoted(scope))
+    const isUnmeasured = (inquiry: Inquiry) => !inquiry.result() && inquiry.problems().length === 0
+    const unmeasured = this.#subjects.flatMap(({ scope, inquiry, materials }) =>
+      isUnmeasured(inquiry)
+        ? `"${scopeWords(scope)}"`
+        : [...materials].flatMap(([name, each]) => (isUnmeasured(each) ? `"${name}"` : [])),
+    )
     if (unmeasured.length > 0) {
       const names = unmeasured.join(', ')
       notes.push(
@@ -163,8 +167,10 @@ export class ScopeStudies {
       .flatMap(({ scope, inquiry, materials }) =>
         [inquiry, ...materials.values()].flatMap((each) => {
           const study = each.nextStudy(frameMs)
-          const served = Math.max(each.rounds(), FEWEST_ROUNDS) / Math.cbrt(ownCost(scope))
-          return study ? { study, served: served || 0 } : []
+          const atMostMs = each === inquiry ? undefined : each.result()?.saved.interval[1]
+          const costMs = Math.min(ownCost(scope), Math.max(atMostMs ?? Infinity, 0))
+          const served = Math.max(each.rounds(), FEWEST_ROUNDS) / Math.cbrt(costMs)
+          return study ? { study, served: Math.min(served, Number.MAX_VALUE) } : []
         }),
       )
       .sort((a, b) => a.served - b.served)
@@ -190,15 +196,7 @@ export class ScopeStudies {
   }
 }
 
-function quoted({ path }: ScopeReport): string {
-  return `"${path.slice(-2).join(' > ')}"`
-}
-
-export function timeOfFrames(
-  { frameIntervalMs, scopes }: Report,
-  { frames, leastMs, mostMs }: typeof PATIENCE,
-): number {
-  const frame = scopes.find(({ path }) => path.join() === 'frame')
-  const frameMs = Math.max(frameIntervalMs?.median ?? 0, frame?.gpuMs?.median ?? 0)
+export function timeOfFrames(report: Report, { frames, leastMs, mostMs }: typeof PATIENCE): number {
+  const frameMs = Math.max(report.frameIntervalMs?.median ?? 0, frameGpuMsOf(report))
   return Math.min(Math.max(frames * frameMs, leastMs), mostMs)
 }
