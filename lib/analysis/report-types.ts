@@ -141,7 +141,7 @@ export interface Finding {
   subject: string
   message: string
   advice: string
-  when: 'slow frames' | 'every frame' | 'loading' | 'growing'
+  when: 'slow frames' | 'every frame' | 'some frames' | 'loading' | 'growing'
   /** Its cost in the worst frame that has it; in the median one, if all have; in all, while loading. Or the saving. */
   ms: number | null
   /** What it uploads in that time, or what a leak grew by. */

@@ -7,7 +7,9 @@ export type Variant =
   /** To one pixel, which leaves the work for each vertex and primitive. */
   | 'scissored'
   | 'noShader'
+  /** White stand-ins, and transparent black ones: a shader may stop early for either. */
   | 'smallTextures'
+  | 'emptyTextures'
   /** Not timed: its fragments are counted instead of shaded. */
   | 'counted'
 
@@ -24,7 +26,7 @@ export interface Study {
 export interface Coverage {
   /** Those that a scope draws to, added over the targets and passes that it draws in. */
   pixels: number
-  /** Its fragments for each of those, before any depth test or discard. */
+  /** Its fragments for each of those, before any discard, less those that it hides itself. */
   layers: number
 }
 
@@ -36,6 +38,7 @@ export interface TrialOutcome {
   alteredDraws: number
   /** Why the variant can't be trusted. */
   fault?: string
+  isContextLost?: boolean
   coverage?: Coverage
   /** WebGPU: what the pass drew. */
   materials?: string[]

@@ -12,13 +12,14 @@ function noiseSource(seed = 1) {
 }
 
 function roundsOf(parts, { count = 20, noiseMs = 0.3, noise = noiseSource() } = {}) {
-  const { geometry = 0, overdraw = 0, shader = 0, textures = 0 } = parts
+  const { geometry = 0, overdraw = 0, shader = 0, textures = 0, skipped = [0, 0] } = parts
   const frame = (ms) => REST_MS + ms + noise() * noiseMs
   return Array.from({ length: count }, () => ({
     leftOut: frame(0),
     scissored: frame(geometry),
     noShader: frame(geometry + overdraw),
-    smallTextures: frame(geometry + overdraw + shader),
+    smallTextures: frame(geometry + overdraw + shader - skipped[0]),
+    emptyTextures: frame(geometry + overdraw + shader - skipped[1]),
     unaltered: frame(geometry + overdraw + shader + textures),
   }))
 }
@@ -46,6 +47,10 @@ describe('the cause', () => {
     ['shader', { geometry: 1, overdraw: 1, shader: 8 }, FACTS],
     ['textures', { overdraw: 1, shader: 2, textures: 7 }, FACTS],
     ['overdraw', { overdraw: 8, shader: 2 }, layered(10)],
+    // The shader stops early for one kind of stand-in, or does far more for it.
+    ['shader', { shader: 10, skipped: [9, 0] }, FACTS],
+    ['shader', { shader: 10, skipped: [0, 9] }, FACTS],
+    [null, { shader: 10, skipped: [0, -20] }, FACTS],
     // A light shader, many times over.
     ['overdraw', { overdraw: 4, shader: 6 }, layered(30)],
     ['shader', { overdraw: 0.3, shader: 9.7 }, layered(10)],
@@ -70,6 +75,15 @@ describe('the cause', () => {
     expect(found.saved.ms).toBeCloseTo(0, 0)
   })
 
+  test('is no larger than the saving, if the machine got faster after it was found', () => {
+    const later = Array(60).fill({ unaltered: 10, leftOut: 5 })
+    const { saved, parts } = judge(
+      [...roundsOf({ shader: 10 }, { count: 6, noiseMs: 0 }), ...later],
+      FACTS,
+    )
+    expect([saved.ms, parts.shader.ms]).toEqual([5, 5])
+  })
+
   test('is hardly ever found in noise', () => {
     const noise = noiseSource()
     const causes = Array.from({ length: 500 }, () =>
@@ -80,7 +94,14 @@ describe('the cause', () => {
 })
 
 describe('an inquiry', () => {
-  const variants = ['unaltered', 'leftOut', 'scissored', 'noShader', 'smallTextures']
+  const variants = [
+    'unaltered',
+    'leftOut',
+    'scissored',
+    'noShader',
+    'smallTextures',
+    'emptyTextures',
+  ]
 
   function inquire(rounds, outcomeOf = () => ({})) {
     const inquiry = new Inquiry({ id: 1, path: ['frame', 'sea'], variants }, FACTS)
@@ -113,9 +134,17 @@ describe('an inquiry', () => {
 
   test('gives no time to the textures of a scope that has none', () => {
     const inquiry = inquire(roundsOf({ shader: 10 }), (variant) =>
-      variant === 'smallTextures' ? { alteredDraws: 0 } : {},
+      variant.endsWith('Textures') ? { alteredDraws: 0 } : {},
     )
     expect(inquiry.result()).toMatchObject({ cause: 'shader', parts: { textures: { ms: 0 } } })
+  })
+
+  test('does not take compute work for geometry', () => {
+    const inquiry = inquire(roundsOf({ geometry: 10 }), (variant) =>
+      variant === 'leftOut' ? {} : { alteredDraws: 0 },
+    )
+    expect(inquiry.result().cause).toBeNull()
+    expect(inquiry.result().parts.geometry).toBeUndefined()
   })
 
   test('gives up on a scope that has gone', () => {

@@ -2,7 +2,8 @@
 import { useLibraryPages } from '../support/libraries.js'
 
 const recordPage = useLibraryPages('spec/why')
-const ALL_PARTS = ['fragments', 'geometry', 'overdraw', 'shader', 'textures']
+/** Shader and textures are withheld if noise makes the stand-ins read dearer. A discard has a note. */
+const PARTS = expect.arrayContaining(['fragments', 'geometry', 'overdraw'])
 
 async function experimentOn(name, options) {
   const why = { top: 2, limitMs: 30_000, opensCopies: false }
@@ -24,15 +25,22 @@ test.each([
   ['feedback', 4096, 1],
   ['instances', 100, 7],
   ['instances-1', 256, 7],
+  ['front-to-back', 256, 1],
   ['own-error', 256, 1],
 ])('%s: every experiment runs, and it covers %i pixels %i times', async (name, pixels, layers) => {
-  expect(await experimentOn(name)).toMatchObject({ parts: ALL_PARTS, notes: [], pixels, layers })
+  expect(await experimentOn(name)).toMatchObject({ parts: PARTS, notes: [], pixels, layers })
 })
 
 test('transform feedback is left out and scissored, and its program is not changed', async () => {
   const { parts, notes, pixels } = await experimentOn('transform-feedback')
   expect([parts, pixels]).toEqual([['fragments', 'geometry', 'textures'], null])
   expect(notes.join()).toMatch(/skipping its fragment shader was discarded, as a program can't be/)
+})
+
+test('a texture that may move the geometry is kept, and its cost is unknown', async () => {
+  const { parts, notes } = await experimentOn('shared-texture')
+  expect(parts).toEqual(['fragments', 'geometry', 'overdraw'])
+  expect(notes.join()).toContain('its vertex shader samples the same texture')
 })
 
 test("a shader that doesn't compile once altered is no saving", async () => {

@@ -38,7 +38,7 @@ test('a real capture gives each cause, as findings too', () => {
 
 test('a saving that is far from the scope’s own time says so', () => {
   expect(reportAfter((_, ocean) => (ocean.saved = around(0.1)))).toMatch(
-    /without canvas > Ocean .*The timer gave it [\d.]+ ms. Without it, what it hides is drawn/,
+    /without canvas > Ocean .*The timer gave it [\d.]+ ms. Without it, later draws do more/,
   )
   expect(reportAfter((_, ocean) => (ocean.saved = around(500)))).toContain('later draws do less')
 })

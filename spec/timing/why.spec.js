@@ -61,6 +61,30 @@ test('a busy script comes first, and experiments that the page ignores are left 
   expect(stdout).toMatch(/\n\nThe page is bound by its CPU/)
 })
 
+test('a scope that is in only some frames says so, and the frame is a typical one', async () => {
+  const page = folder.page(`const { draw, drawsFor, gl } = createWorkload('webgl2', 64)
+    const count = drawsFor(60)
+    inFrames(Infinity, (frame) => (frame % 3 ? gl.clear(gl.COLOR_BUFFER_BIT) : draw(count)))`)
+  const { report, scope } = await why(page, '--no-copies', '--experiment-seconds', '10')
+  expect(scope.why.message).toMatch(/^only in [34]0% of frames/)
+  expect(report.findings.find(({ kind }) => kind === 'scope').when).toBe('some frames')
+  expect(report.why.frameMs).toBeLessThan(scope.why.savedMs)
+})
+
+test('a lost context ends the experiments, and is named', async () => {
+  // Only an experiment leaves the canvas empty.
+  const page = folder.page(`const { draw, gl } = createWorkload('webgl2', 32)
+    const pixel = new Uint8Array(4)
+    inFrames(Infinity, () => {
+      gl.clear(gl.COLOR_BUFFER_BIT)
+      draw()
+      gl.readPixels(9, 9, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, pixel)
+      if (pixel[3] === 0) gl.getExtension('WEBGL_lose_context')?.loseContext()
+    })`)
+  const { report } = await why(page)
+  expect(report.why.notes).toEqual(['The context was lost, which ended the experiments.'])
+})
+
 test('a page that has stopped drawing keeps its recording, and is told what to do', async () => {
   const { report } = await why(folder.page(`createWorkload('webgl2', 32).draw()`))
   expect(report.frames).toBeGreaterThan(0)

@@ -180,6 +180,18 @@ const CASES = {
     link('Subject', fragment, FULL_1)
     return () => instancing.drawArraysInstancedANGLE(gl.TRIANGLES, 0, 3, 7)
   },
+  'front-to-back'() {
+    const vertex = FULL.replace('at, 0', 'at, float(gl_InstanceID) / 10.')
+    link('Subject', 'out vec4 color; void main() { color = vec4(1); }', vertex)
+    gl.enable(gl.DEPTH_TEST)
+    return () => gl.drawArraysInstanced(gl.TRIANGLES, 0, 3, 7)
+  },
+  'shared-texture'() {
+    const target = createTarget()
+    const vertex = `uniform sampler2D map; ${FULL.replace('at, 0', 'at, texture(map, at).r')}`
+    const program = link('Subject', COPY.replace('0); }', '0) + .5; }'), vertex)
+    return () => cover(program, null, target)
+  },
   'name-clash'() {
     const fragment =
       'out vec4 color; vec4 webglProfilerSkips = vec4(1); void main() { color = webglProfilerSkips; }'

@@ -18,6 +18,9 @@ const LEAST_GEOMETRY = { primitives: 50, draws: 20 }
 /** Of the scope's own time. Outside these, the variants mostly changed what later draws cost. */
 const CREDIBLE = { least: 0.25, most: 2, slackMs: 1 }
 
+/** Of the shading. */
+const MAX_STAND_IN_EXCESS = 0.25
+
 /** The time of one frame of each variant, taken close together. */
 export type Round = Partial<Record<Variant, number>>
 
@@ -43,12 +46,45 @@ const CONTRASTS = {
 const SHADING: Contrast = { unaltered: 1, noShader: -1 }
 
 /** Null if there are too few rounds. */
-export function judge(rounds: Round[], facts: ScopeFacts): Experimented | null {
-  const measured = Object.entries(CONTRASTS).map(([name, each]) => [name, measure(rounds, each)])
+export function judge(given: Round[], facts: ScopeFacts): Experimented | null {
+  const rounds = withFairStandIns(given)
+  const measured = Object.entries(CONTRASTS).map(([name, each]) => [
+    name,
+    atSpeedOfAll(rounds, each),
+  ])
   const { saved, ...parts }: Parts & { saved?: Estimate } = Object.fromEntries(
     measured.filter(([, found]) => found),
   )
   return saved ? { saved, parts, cause: findCause(rounds, parts, facts) } : null
+}
+
+/**
+ * Stand-ins for which the shader stops early would have its arithmetic taken for sampling, so the
+ * dearer kind counts. If that is dearer than the real textures too, neither does.
+ */
+function withFairStandIns(rounds: Round[]): Round[] {
+  const difference = measure(rounds, { emptyTextures: 1, smallTextures: -1 })
+  const dearer = difference && difference.ms > 0 ? 'emptyTextures' : 'smallTextures'
+  const [excess, shading] = [{ [dearer]: 1, unaltered: -1 }, SHADING].map((it) =>
+    measure(rounds, it),
+  )
+  const isFair =
+    difference &&
+    excess &&
+    excess.interval[0] <= Math.max(shading?.ms ?? 0, 0) * MAX_STAND_IN_EXCESS
+  return rounds.map((round) => ({ ...round, smallTextures: isFair ? round[dearer] : undefined }))
+}
+
+/** The parts may be from the first rounds only, and the machine's speed may have changed since. */
+function atSpeedOfAll(rounds: Round[], contrast: Contrast): Estimate | null {
+  const found = measure(rounds, contrast)
+  if (!found) return null
+  const its = rounds.filter((round) =>
+    entriesOf(contrast).every(([variant]) => round[variant] !== undefined),
+  )
+  const [allMs, itsMs] = [rounds, its].map((some) => measure(some, { unaltered: 1 })!.ms)
+  const scale = itsMs > 0 ? allMs / itsMs : 1
+  return { ms: found.ms * scale, interval: [found.interval[0] * scale, found.interval[1] * scale] }
 }
 
 function findCause(rounds: Round[], parts: Parts, facts: ScopeFacts): ScopeCause | null {

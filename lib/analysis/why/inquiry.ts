@@ -23,10 +23,12 @@ const VARIANT_WORDS: Record<Variant, string> = {
   scissored: 'the scissor',
   noShader: 'skipping its fragment shader',
   smallTextures: 'shrinking its textures',
+  emptyTextures: 'shrinking its textures',
   counted: 'counting its pixels',
 }
 
 export class Inquiry {
+  readonly id: number
   coverage: Coverage | undefined
   /** WebGPU: what the pass has been seen to draw. */
   readonly materials = new Set<string>()
@@ -39,6 +41,7 @@ export class Inquiry {
   #absences = 0
 
   constructor(study: Study, facts: ScopeFacts) {
+    this.id = study.id
     this.#study = study
     this.#facts = facts
   }
@@ -99,9 +102,13 @@ export class Inquiry {
 
   /** What was discarded or could not be measured, as clauses. */
   problems(): string[] {
-    const faults = [...this.#faults].map(
-      ([variant, fault]) => `${VARIANT_WORDS[variant]} was discarded, as ${fault}`,
-    )
+    const faults = [
+      ...new Set(
+        [...this.#faults].map(
+          ([variant, fault]) => `${VARIANT_WORDS[variant]} was discarded, as ${fault}`,
+        ),
+      ),
+    ]
     const hasGone = this.#absences >= MAX_ABSENCES && !this.result()
     return hasGone ? [...faults, 'it was no longer drawn'] : faults
   }
@@ -115,7 +122,9 @@ export class Inquiry {
     return whole.map((round) => {
       const usable = { ...round }
       for (const variant of this.#study.variants) {
-        if (this.#faults.has(variant)) delete usable[variant]
+        // A scissor can't split compute work. Any other variant that is idle had nothing to take away.
+        const isUseless = variant === 'scissored' && this.#isIdle(variant)
+        if (this.#faults.has(variant) || isUseless) delete usable[variant]
         else if (this.#isIdle(variant)) usable[variant] = round.unaltered
       }
       return usable

@@ -5,6 +5,11 @@ export function ownMsOf({ gpuSelfMs }: ScopeReport): number {
   return gpuSelfMs?.median ?? 0
 }
 
+/** Nearly every one is enough, as a frame may have only cleared or uploaded. */
+export function isInEveryFrame({ presence }: ScopeReport): boolean {
+  return presence >= 0.9
+}
+
 export function frameGpuMsOf({ scopes }: Report): number {
   return scopes.find(({ path }) => path.length === 1 && path[0] === 'frame')?.gpuMs?.median ?? 0
 }

@@ -4,7 +4,7 @@ import type { Recording } from '../../model/recording.js'
 import type { Estimate, ScopeWhy, Why } from '../../model/why.js'
 import { forEngine, type Setting } from '../findings/rules/rule.js'
 import type { Finding, Report, ScopeReport } from '../report-types.js'
-import { frameGpuMsOf, ownMsOf } from './own-time.js'
+import { frameGpuMsOf, isInEveryFrame, ownMsOf } from './own-time.js'
 import { adviceFor, causeWords, formatAmount, formatEstimate } from './words.js'
 
 /** A smaller saving is given, but is no finding. */
@@ -32,12 +32,14 @@ export function withWhy(report: Report, { facts, overlaps }: Recording): Report 
   const scopes = report.scopes.map((scope) => {
     const found = byPath.get(JSON.stringify(scope.path))
     if (!found) return scope
-    const message = causeWords(found, scope)
+    const share = `only in ${Math.max(Math.round(scope.presence * 100), 1)}% of frames; `
+    const message = (isInEveryFrame(scope) ? '' : share) + causeWords(found, scope, setting)
     if (isWorthFinding(found.saved, why)) {
       const subject = scope.path.at(-1)!
       const stack = scope.stack ?? []
       findings.push({
         ...savingFinding('scope', subject, found.saved, adviceFor(found, scope, setting)),
+        when: isInEveryFrame(scope) ? 'every frame' : 'some frames',
         message: `leaving out "${subject}" would save ${formatEstimate(found.saved)}; ${message}`,
         stack:
           found.cause === 'shader' && scope.shaderAt
@@ -103,7 +105,7 @@ function disagreementWords(saved: Estimate, ownMs: number, timedFrameMs: number,
   }
   return ownMs < low
     ? `${timed}. Without it, later draws do less too, or the timer misses some of its work.`
-    : `${timed}. Without it, what it hides is drawn instead, or the timer overstates it.`
+    : `${timed}. Without it, later draws do more, as when it hid them, or the timer overstates it.`
 }
 
 function pageFindings(why: Why, setting: Setting): Finding[] {

@@ -32,6 +32,7 @@ const ADVICE: Record<ScopeCause, Record<string, string> & { any: string }> = {
 }
 const BATCH = 'These are many small draws: join them, or draw them as instances.'
 const FEWER_PIXELS = 'Draw it on fewer pixels or at a lower resolution, or do less for each.'
+const LESS_COMPUTE = 'Dispatch fewer workgroups, do less in each, or run it less often.'
 const LESS = 'Draw less of it, or draw it less often.'
 
 export function formatAmount(ms: number): string {
@@ -49,7 +50,7 @@ export function scopeWords({ path }: ScopeReport): string {
   return names.filter((name, depth) => name !== names[depth + 1]).join(' > ')
 }
 
-export function causeWords(why: ScopeWhy, scope: ScopeReport): string {
+export function causeWords(why: ScopeWhy, scope: ScopeReport, setting: Setting): string {
   const { cause, parts, coverage } = why
   const covered = coverage?.pixels ? `, on ${coverageWords(coverage)}` : ''
   const amount = (part: Estimate | undefined) => `${formatAmount(part!.ms)} ms`
@@ -63,7 +64,8 @@ export function causeWords(why: ScopeWhy, scope: ScopeReport): string {
     case 'textures':
       return `sampling textures: ${amount(parts.textures)}${covered}`
   }
-  if (isForEachPixel(why) && !parts.overdraw) {
+  if (isCompute(why, setting)) return 'compute work'
+  if (isForEachPixel(why) && !(parts.overdraw && parts.shader)) {
     return `work for each pixel: ${amount(parts.fragments)}${covered}`
   }
   const clear = (['geometry', 'overdraw', 'shader', 'textures'] as const)
@@ -73,11 +75,16 @@ export function causeWords(why: ScopeWhy, scope: ScopeReport): string {
 }
 
 export function adviceFor(why: ScopeWhy, { counts }: ScopeReport, setting: Setting): string {
+  if (isCompute(why, setting)) return LESS_COMPUTE
   if (!why.cause) return isForEachPixel(why) ? FEWER_PIXELS : LESS
   const [draws, primitives] = [counts?.draws ?? 0, counts?.primitives ?? Infinity]
   const areSmall = draws >= SMALL_DRAWS.count && primitives / draws < SMALL_DRAWS.primitives
   if (why.cause === 'geometry' && areSmall) return BATCH
   return forEngine(setting, ADVICE[why.cause]) ?? ADVICE[why.cause].any
+}
+
+function isCompute({ parts }: ScopeWhy, { isWebGPU }: Setting): boolean {
+  return isWebGPU && !parts.geometry
 }
 
 function isForEachPixel({ parts: { fragments, geometry } }: ScopeWhy): boolean {

@@ -7,6 +7,7 @@ import { PageRecording } from '../record/record-page.js'
 import type { ContextResult } from '../record/results.js'
 import { openTab } from '../record/tab.js'
 import { RemoteExperiments } from './remote-experiments.js'
+import { keepRunningScript } from './repeat-script.js'
 
 /** Enough to learn the size of its canvas. */
 const RECORDED_FRAMES = 2
@@ -48,11 +49,16 @@ export class PageCopies {
   async open(viewport: Viewport, isAntialiasingOff: boolean = false): Promise<Copy | null> {
     const { page: original, options, interrupts } = this.#original
     const tab = await this.#guard.wait(openTab(original.browser(), options, true), HUNG)
-    const close = async () => this.#closers.delete(close) && tab.close()
+    let stopScript = () => {}
+    const close = async () => {
+      stopScript()
+      if (this.#closers.delete(close)) await tab.close()
+    }
     this.#closers.add(close)
     const frames = options.script ? null : RECORDED_FRAMES
     const brief = { ...options, viewport, frames, seconds: null, load: false, sampling: false }
-    const warming = new PageRecording(tab.page, brief, SILENT, interrupts)
+    const recording = new PageRecording(tab.page, brief, SILENT, interrupts)
+    const warming = recording
       .warm({ ...this.#settings, experiments: { isAntialiasingOff } })
       .catch(() => null)
     const warm = await this.#guard.wait(warming)
@@ -61,6 +67,7 @@ export class PageCopies {
       (each) => each.realmName === realmName && each.status.id === status.id,
     )
     if (!context) return close().then(() => null)
+    stopScript = keepRunningScript(recording)
     const remote = new RemoteExperiments(context, warm!.guard)
     return { remote, pixels: context.canvasPixels(), close }
   }

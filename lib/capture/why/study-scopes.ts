@@ -4,7 +4,12 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Report, ScopeReport } from '../../analysis/report-types.js'
 import { ownCost } from '../../analysis/scope-details.js'
 import { FEWEST_ROUNDS, Inquiry } from '../../analysis/why/inquiry.js'
-import { areScopesTrusted, frameGpuMsOf, ownMsOf } from '../../analysis/why/own-time.js'
+import {
+  areScopesTrusted,
+  frameGpuMsOf,
+  isInEveryFrame,
+  ownMsOf,
+} from '../../analysis/why/own-time.js'
 import { formatAmount, scopeWords } from '../../analysis/why/words.js'
 import { median } from '../../model/statistics.js'
 import type { Sample, Study, Variant } from '../../model/trials.js'
@@ -23,7 +28,7 @@ const MAX_DRIFT = { share: 0.5, ms: 2 }
 const CPU_BOUND = { ms: 1000 / 60, gpuShare: 0.5 }
 
 const ON_WEBGPU: Variant[] = ['unaltered', 'leftOut', 'scissored']
-const ON_WEBGL: Variant[] = [...ON_WEBGPU, 'noShader', 'smallTextures', 'counted']
+const ON_WEBGL: Variant[] = [...ON_WEBGPU, 'noShader', 'smallTextures', 'emptyTextures', 'counted']
 const STOPPED =
   'The page stopped drawing, and experiments need frames. Keep it drawing with --script, which is run again and again.'
 
@@ -40,6 +45,7 @@ export class ScopeStudies {
   readonly #unaltered: Sample[] = []
   #lastId = UNTOUCHED.id
   #hasStopped = false
+  #isContextLost = false
 
   constructor(report: Report, subjects: Subject[]) {
     this.#report = report
@@ -57,7 +63,8 @@ export class ScopeStudies {
   ): Promise<void> {
     const patienceMs = timeOfFrames(this.#report, PATIENCE)
     let startMs = performance.now()
-    let heardMs = startMs
+    // Only the waits between polls count. A poll itself is slow while the page waits for its GPU.
+    let silentMs = 0
     for (;;) {
       const isFirst = this.#first.length < FIRST_FRAMES
       const open = this.#openStudies()
@@ -69,10 +76,10 @@ export class ScopeStudies {
       const all = this.#inquiries().length
       progress(`Experimenting: ${all - open.length} of ${all} settled, at most ${leftS} s more`)
       const samples = await remote.run(studies)
-      if (samples?.length) heardMs = performance.now()
-      this.#hasStopped = !samples || performance.now() - heardMs > patienceMs
+      silentMs = samples?.length ? 0 : silentMs + POLL_MS
+      for (const sample of samples ?? []) this.#add(sample)
+      this.#hasStopped = !samples || silentMs > patienceMs || this.#isContextLost
       if (this.#hasStopped) break
-      for (const sample of samples!) this.#add(sample)
       await sleep(POLL_MS)
     }
     await remote.run([])
@@ -105,7 +112,7 @@ export class ScopeStudies {
       : cpuMs > CPU_BOUND.ms && gpuMs < cpuMs * CPU_BOUND.gpuShare
     return {
       frameMs:
-        this.#subjects[0].inquiry.unalteredMs() ??
+        this.#steadySubjects()[0]?.inquiry.unalteredMs() ??
         (samples.length > 0 ? typical('ms') : frameGpuMsOf(this.#report)),
       cpuMs: pace?.cpuMs ?? cpuMs,
       isCpuBound,
@@ -115,6 +122,7 @@ export class ScopeStudies {
   }
 
   #notes(): string[] {
+    if (this.#isContextLost) return ['The context was lost, which ended the experiments.']
     if (this.#hasStopped && this.#subjects.every(({ inquiry }) => !inquiry.result()))
       return [STOPPED]
     const notes = this.#subjects.flatMap(({ scope, inquiry }) => {
@@ -147,8 +155,12 @@ export class ScopeStudies {
   }
 
   #add(sample: Sample): void {
+    if (sample.isContextLost) return void (this.#isContextLost = true)
     if (sample.studyId === UNTOUCHED.id) return void (sample.fault ?? this.#first.push(sample))
-    if (sample.variant === 'unaltered' && sample.draws > 0) this.#unaltered.push(sample)
+    // The frames that hold a rare scope are not typical.
+    const isTypical = this.#steadySubjects().some(({ inquiry }) => inquiry.id === sample.studyId)
+    if (sample.variant === 'unaltered' && sample.draws > 0 && isTypical)
+      this.#unaltered.push(sample)
     for (const inquiry of this.#inquiries()) inquiry.add(sample)
     for (const subject of this.#subjects) {
       const { inquiry, materials } = subject
@@ -177,6 +189,10 @@ export class ScopeStudies {
       .map(({ study }) => study)
   }
 
+  #steadySubjects(): { inquiry: Inquiry }[] {
+    return this.#subjects.filter(({ scope }) => isInEveryFrame(scope))
+  }
+
   #inquiries(): Inquiry[] {
     return this.#subjects.flatMap(({ inquiry, materials }) => [inquiry, ...materials.values()])
   }
@@ -189,7 +205,7 @@ export class ScopeStudies {
       { id: ++this.#lastId, path: pagePath, material, variants },
       {
         ownMs: isWhole && areScopesTrusted(this.#report) ? ownMsOf(scope) : null,
-        primitives: isWhole ? (scope.counts?.primitives ?? null) : null,
+        primitives: scope.counts?.primitives ?? null,
         draws: scope.draws ?? 0,
       },
     )

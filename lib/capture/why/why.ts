@@ -7,11 +7,11 @@ import { ownCost } from '../../analysis/scope-details.js'
 import { COMPILES } from '../../model/stalls.js'
 import { sum } from '../../model/statistics.js'
 import type { Guard } from '../record/guard.js'
-import { firstLine, runUserScript } from '../record/load-page.js'
 import type { PageRecording, PageResult } from '../record/record-page.js'
 import type { ContextResult } from '../record/results.js'
 import { PageCopies } from './page-copies.js'
 import { RemoteExperiments } from './remote-experiments.js'
+import { keepRunningScript } from './repeat-script.js'
 import { studyPage } from './study-page.js'
 import { ScopeStudies, timeOfFrames, type Subject } from './study-scopes.js'
 
@@ -100,17 +100,4 @@ function chooseScopes(results: ContextResult[], top: number): Candidate[] {
     .filter(({ scope }, _, [first]) => ownCost(scope) >= ownCost(first.scope) * LEAST_SHARE)
   for (const { candidate, ...subject } of chosen) candidate.subjects.push(subject)
   return [...new Set(chosen.map(({ candidate }) => candidate))]
-}
-
-/** A page that draws only on input needs it throughout. Returns the function that ends it. */
-function keepRunningScript({ page, options: { script }, listener }: PageRecording): () => void {
-  let isWanted = script !== undefined
-  const repeat = async () => {
-    while (isWanted) {
-      await runUserScript(script!, page, '--script')
-      await page.evaluate('new Promise((done) => setTimeout(done))')
-    }
-  }
-  repeat().catch((error) => isWanted && listener.warn(`when run again, ${firstLine(error)}`))
-  return () => (isWanted = false)
 }

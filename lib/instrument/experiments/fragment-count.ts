@@ -11,6 +11,7 @@ import { Destinations } from '../names/destinations.js'
 interface Tally {
   framebuffer: WebGLFramebuffer
   texture: WebGLTexture
+  depth: WebGLRenderbuffer | null
   width: number
   height: number
   /** That of the page's target. */
@@ -63,16 +64,52 @@ export class FragmentCount {
     if (gl.RGBA8 && gl.texStorage2D) gl.texStorage2D(gl.TEXTURE_2D, 1, gl.RGBA8, width, height)
     else gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, width, height, 0, gl.RGBA, gl.UNSIGNED_BYTE, null)
     gl.bindTexture(gl.TEXTURE_2D, bound)
-    this.#reader.use(() => {
+    const farDepth = this.#farDepth()
+    const depth = this.#reader.use(() => {
       gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer)
       gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, texture, 0)
+      return farDepth === null ? null : this.#attachDepth(width, height, farDepth)
     })
-    return { framebuffer, texture, width, height, version }
+    return { framebuffer, texture, depth, width, height, version }
+  }
+
+  /** What the page's depth buffer begins with. Null if the scope's draws can't hide each other. */
+  #farDepth(): number | null {
+    const gl = this.#gl
+    const hides =
+      gl.isEnabled(gl.DEPTH_TEST) &&
+      gl.getParameter(gl.DEPTH_WRITEMASK) &&
+      gl.getParameter(gl.DEPTH_BITS)
+    const test = hides && gl.getParameter(gl.DEPTH_FUNC)
+    if (test === gl.LESS || test === gl.LEQUAL) return 1
+    return test === gl.GREATER || test === gl.GEQUAL ? 0 : null
+  }
+
+  /** A fragment that fails the depth test is not shaded, and is no overdraw. */
+  #attachDepth(width: number, height: number, farDepth: number): WebGLRenderbuffer {
+    const gl = this.#gl
+    const depth = gl.createRenderbuffer()
+    const [bound, clearDepth] = [gl.RENDERBUFFER_BINDING, gl.DEPTH_CLEAR_VALUE].map((name) =>
+      gl.getParameter(name),
+    )
+    gl.bindRenderbuffer(gl.RENDERBUFFER, depth)
+    gl.renderbufferStorage(
+      gl.RENDERBUFFER,
+      gl.DEPTH_COMPONENT24 ?? gl.DEPTH_COMPONENT16,
+      width,
+      height,
+    )
+    gl.bindRenderbuffer(gl.RENDERBUFFER, bound)
+    gl.framebufferRenderbuffer(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gl.RENDERBUFFER, depth)
+    gl.clearDepth(farDepth)
+    gl.clear(gl.DEPTH_BUFFER_BIT)
+    gl.clearDepth(clearDepth)
+    return depth
   }
 
   #addUp(): void {
     if (!this.#tally) return
-    const { framebuffer, texture, width, height } = this.#tally
+    const { framebuffer, texture, depth, width, height } = this.#tally
     const gl = this.#gl
     // Rows may be aligned to eight bytes.
     const bytes = new Uint8Array((width + 1) * height * 4)
@@ -82,6 +119,7 @@ export class FragmentCount {
     })
     gl.deleteFramebuffer(framebuffer)
     gl.deleteTexture(texture)
+    gl.deleteRenderbuffer(depth)
     for (let red = 0; red < bytes.length; red += 4) {
       this.#pixels += Math.sign(bytes[red])
       this.#fragments += bytes[red]

@@ -39,6 +39,12 @@ export function withoutDiscard(source: string): string | null {
   return /\bdiscard\b/.test(source) ? source.replace(/\bdiscard\b/g, PROBE) : null
 }
 
+/** Whether a shader of either stage names it outside comments and declarations. */
+export function usesUniform(source: string, name: string): boolean {
+  const code = source.replace(/\/\/.*|\/\*[^]*?\*\//g, '').replace(/\buniform\s[^;]*;/g, '')
+  return new RegExp(`\\b${/^\w+/.exec(name)![0]}\\b`).test(code)
+}
+
 /** Adds 1 to the red of each pixel that it is blended onto. */
 export function counting(source: string): string {
   const colour = `vec4(1. / ${MAX_LAYERS}.)`

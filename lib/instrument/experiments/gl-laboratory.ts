@@ -28,13 +28,15 @@ export class GlLaboratory implements Laboratory {
   readonly #isWebGL2: boolean
   readonly #barrier: PrivateTarget
   readonly #carried: CarriedTextures
-  readonly #smallTextures: SmallTextures
+  readonly #standIns: Partial<Record<Variant, SmallTextures>>
   readonly #programs = new WeakMap<WebGLProgram, ProgramTwins>()
   /** For each program, the studies' variants whose first draw has been checked for errors. */
   readonly #checked = new WeakMap<WebGLProgram, Set<string>>()
   #count: FragmentCount | null = null
   #undos: Undo[] | null = null
   #hasDrawnToCanvas = false
+  /** All that was made for the experiments went with it, so they are over. */
+  #wasLost = false
 
   constructor(context: WatchedContext, recorder: Recorder, gate: TickGate) {
     const gl = ownCalls(context.gl as WebGL2RenderingContext)
@@ -47,10 +49,15 @@ export class GlLaboratory implements Laboratory {
     this.errors = new GlErrors(gl)
     this.#barrier = new PrivateTarget(context.gl, 1)
     this.#carried = new CarriedTextures(context)
-    this.#smallTextures = new SmallTextures(gl, context.surfaces)
+    this.#standIns = {
+      smallTextures: new SmallTextures(gl, context.surfaces, false),
+      emptyTextures: new SmallTextures(gl, context.surfaces, true),
+    }
+    context.onRestored(() => (this.#wasLost = true))
   }
 
   beforeFrame(trial: Trial): void {
+    if (this.#endsByLoss(trial)) return
     this.errors.keepForPage()
     // In unaltered frames too, so that they start from the same caches.
     this.#carried.save()
@@ -60,8 +67,9 @@ export class GlLaboratory implements Laboratory {
     if (this.#carried.isSurveying()) trial.isTimed = false
   }
 
-  finishFrame(): void {
+  finishFrame(trial: Trial): void {
     this.undoAlteration()
+    if (this.#endsByLoss(trial)) return
     this.#barrier.drain()
     if (!this.#hasDrawnToCanvas) return
     // Reading the canvas resolves its samples, which the browser would otherwise do after the frame.
@@ -71,7 +79,9 @@ export class GlLaboratory implements Laboratory {
     })
   }
 
-  afterFrame({ variant, outcome }: Trial): void {
+  afterFrame(trial: Trial): void {
+    if (this.#endsByLoss(trial)) return
+    const { variant, outcome } = trial
     if (this.#carried.isSurveying() || variant === 'unaltered') this.errors.keepForPage()
     else {
       const error = this.errors.takeUnusual()
@@ -92,6 +102,7 @@ export class GlLaboratory implements Laboratory {
 
   draw(args: Args, proceed: Method): void {
     const trial = this.trials.current()
+    if (trial?.outcome.isContextLost) return void proceed(...args)
     const { program, framebuffer } = this.#context.bindings
     this.#hasDrawnToCanvas ||= !framebuffer
     if (trial && program && this.#carried.isSurveying()) {
@@ -119,6 +130,12 @@ export class GlLaboratory implements Laboratory {
     if (!this.#undos) return
     for (const undo of this.#undos.reverse()) undo()
     this.#undos = null
+  }
+
+  #endsByLoss({ outcome }: Trial): boolean {
+    if (!this.#wasLost && !this.#gl.isContextLost()) return false
+    Object.assign(outcome, { isContextLost: true, fault: 'the context was lost' })
+    return true
   }
 
   #drawInScope(trial: Trial, program: WebGLProgram, draw: () => void): void {
@@ -153,23 +170,25 @@ export class GlLaboratory implements Laboratory {
   /** Gives the undos of what it has changed, or why it can't. */
   #alter(variant: Variant, program: WebGLProgram): Undo[] | string {
     const gl = this.#gl
+    if (variant === 'scissored') return [this.switches.scissorToOnePixel()]
     // Such a draw has no fragments to alter.
     if (this.#isWebGL2 && gl.isEnabled(gl.RASTERIZER_DISCARD)) {
       if (variant === 'counted') this.#count ??= new FragmentCount(this.#context, this.#barrier)
       return []
     }
-    if (variant === 'scissored') return [this.switches.scissorToOnePixel()]
     const twins = this.#twinsOf(program)
-    if (variant === 'smallTextures') return [this.#smallTextures.bind(twins) ?? []].flat()
+    const standIns = this.#standIns[variant]
+    if (standIns) return standIns.bind(twins)
 
     const unbind = this.#bindTwin(twins, variant === 'counted' ? 'counting' : 'skipping')
     if (typeof unbind === 'string') return unbind
+    const undos = [unbind]
     if (variant === 'counted') {
       this.#count ??= new FragmentCount(this.#context, this.#barrier)
-      return [unbind, this.#count.bind(), this.switches.addColours()]
+      undos.push(this.#count.bind(), this.switches.addColours())
     }
     // With nothing discarded it would hide what is behind it, and be credited with that saving.
-    return twins.discards() ? [unbind, this.switches.keepDepth()] : [unbind]
+    return twins.discards() ? [...undos, this.switches.keepDepth()] : undos
   }
 
   #bindTwin(twins: ProgramTwins, kind: TwinKind): Undo | string {

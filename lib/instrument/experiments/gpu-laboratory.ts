@@ -16,6 +16,7 @@ import { isSamePath, Trials, type Laboratory, type Trial } from './trials.js'
 const WORK_CALL = /^(draw|multiDraw|dispatch|executeBundles)/
 /** A bundle's draws can be left out only together. */
 const BUNDLES = 'render bundles'
+const MAX_ERROR_CHARACTERS = 160
 
 interface Command {
   call: string
@@ -72,6 +73,9 @@ export class GpuLaboratory implements Laboratory, PassObserver {
   readonly #held = new WeakMap<object, HeldPass>()
   readonly #pipelineNames = new WeakMap<PipelineFacts, string>()
   readonly #takenNames = new Set<string>()
+  /** The first since the last frame ended. */
+  #error: string | undefined
+  #hasOwnErrors = false
 
   constructor(
     device: GPUDevice,
@@ -84,6 +88,8 @@ export class GpuLaboratory implements Laboratory, PassObserver {
     this.#calls = parts.calls
     this.#engine = parts.engine
     this.#resources = parts.resources
+    // An error scope of ours could be closed by the page, in place of one of its own.
+    device.addEventListener('uncapturederror', ({ error }) => (this.#error ??= error.message))
   }
 
   beforeFrame(): void {}
@@ -92,7 +98,13 @@ export class GpuLaboratory implements Laboratory, PassObserver {
     return this.#queue.onSubmittedWorkDone()
   }
 
-  afterFrame(): void {}
+  afterFrame({ variant, outcome }: Trial): void {
+    if (this.#error && variant === 'unaltered') this.#hasOwnErrors = true
+    if (this.#error && !this.#hasOwnErrors) {
+      outcome.fault = `the frame failed (${this.#error.split('\n')[0].slice(0, MAX_ERROR_CHARACTERS)})`
+    }
+    this.#error = undefined
+  }
 
   afterPassBegin(pass: object): void {
     const trial = this.trials.current()

@@ -3,6 +3,7 @@
 
 import type { GlSurfaces } from '../../intercept/gl-surfaces.js'
 import type { Undo } from '../../intercept/wraps.js'
+import { usesUniform } from './fragment-edits.js'
 import type { ProgramTwins } from './program-twins.js'
 import { onUnit, TEXTURE_BINDINGS, type Sampler, type Uniform } from './uniforms.js'
 
@@ -16,43 +17,51 @@ export class SmallTextures {
   readonly #isWebGL2: boolean
   readonly #surfaces: GlSurfaces
   readonly #standIns = new Map<Sampler, WebGLTexture>()
-  readonly #samplers = new WeakMap<ProgramTwins, Uniform[]>()
+  readonly #isEmpty: boolean
+  readonly #samplers = new WeakMap<ProgramTwins, { uniform: Uniform; isShared: boolean }[]>()
 
-  constructor(gl: WebGL2RenderingContext, surfaces: GlSurfaces) {
+  /** The stand-ins are white and lit, or if `isEmpty`, transparent black and in the shade. */
+  constructor(gl: WebGL2RenderingContext, surfaces: GlSurfaces, isEmpty: boolean) {
+    this.#isEmpty = isEmpty
     this.#gl = gl
     this.#isWebGL2 = 'readBuffer' in gl
     this.#surfaces = surfaces
   }
 
-  /** Null if the program samples none that is worth replacing. */
-  bind(program: ProgramTwins): Undo | null {
-    const undos = this.#fragmentSamplers(program).flatMap(
-      (uniform) => this.#replace(program.unitOf(uniform), uniform.sampler!) ?? [],
+  /** Empty if the program samples none that is worth replacing. A string says why it can't be done. */
+  bind(program: ProgramTwins): Undo[] | string {
+    const large = this.#fragmentSamplers(program).filter(({ uniform }) =>
+      this.#isLarge(program.unitOf(uniform), uniform.sampler!),
     )
-    return undos.length > 0 ? () => undos.reverse().forEach((undo) => undo()) : null
+    // Other values could move the geometry.
+    if (large.some(({ isShared }) => isShared)) return 'its vertex shader samples the same texture'
+    return large.map(({ uniform }) => this.#replace(program.unitOf(uniform), uniform.sampler!))
   }
 
-  /** What the vertex shader samples may move the geometry. */
-  #fragmentSamplers(program: ProgramTwins): Uniform[] {
+  #fragmentSamplers(program: ProgramTwins): { uniform: Uniform; isShared: boolean }[] {
     if (!this.#samplers.has(program)) {
-      const vertex = program.stages[0]?.source.replace(/\buniform\s[^;]*;/g, '') ?? ''
-      const isInVertex = ({ name }: Uniform) =>
-        new RegExp(`\\b${/^\w+/.exec(name)![0]}\\b`).test(vertex)
-      const samplers = program.uniforms.filter((uniform) => uniform.sampler && !isInVertex(uniform))
+      const [vertex = '', fragment] = program.stages.map(({ source }) => source)
+      const samplers = program.uniforms
+        .filter(({ sampler }) => sampler)
+        .map((uniform) => ({ uniform, isShared: usesUniform(vertex, uniform.name) }))
+        .filter(({ uniform, isShared }) => !isShared || usesUniform(fragment, uniform.name))
       this.#samplers.set(program, samplers)
     }
     return this.#samplers.get(program)!
   }
 
-  #replace(unit: number, sampler: Sampler): Undo | null {
+  #isLarge(unit: number, { target }: Sampler): boolean {
+    const texture = onUnit(this.#gl, unit, () => this.#gl.getParameter(TEXTURE_BINDINGS[target]))
+    if (!texture) return false
+    const { storage } = this.#surfaces.surfaceOf(texture)
+    return target !== 'TEXTURE_2D' || !storage || storage.width * storage.height > MAX_KEPT_TEXELS
+  }
+
+  #replace(unit: number, sampler: Sampler): Undo {
     const gl = this.#gl
     const target = gl[sampler.target]
     return onUnit(gl, unit, () => {
       const texture = gl.getParameter(TEXTURE_BINDINGS[sampler.target])
-      if (!texture) return null
-      const { storage } = this.#surfaces.surfaceOf(texture)
-      const isFlat = sampler.target === 'TEXTURE_2D'
-      if (isFlat && storage && storage.width * storage.height <= MAX_KEPT_TEXELS) return null
       const settings = this.#isWebGL2 && gl.getParameter(gl.SAMPLER_BINDING)
       if (settings) gl.bindSampler(unit, null)
       if (!this.#standIns.has(sampler)) this.#standIns.set(sampler, this.#make(sampler))
@@ -72,7 +81,7 @@ export class SmallTextures {
     gl.texParameteri(target, gl.TEXTURE_MIN_FILTER, gl.NEAREST)
     gl.texParameteri(target, gl.TEXTURE_MAG_FILTER, gl.NEAREST)
     if (texels === 'float') {
-      this.#fillWithGrey(target)
+      this.#fill(target)
       return texture
     }
     const format = { int: gl.RGBA8I, uint: gl.RGBA8UI, shadow: gl.DEPTH_COMPONENT16 }[texels]
@@ -80,22 +89,20 @@ export class SmallTextures {
     else gl.texStorage2D(target, 1, format, SIDE, SIDE)
     if (texels === 'shadow') {
       gl.texParameteri(target, gl.TEXTURE_COMPARE_MODE, gl.COMPARE_REF_TO_TEXTURE)
-      // Lit, as a shader may do less in the shade.
-      gl.texParameteri(target, gl.TEXTURE_COMPARE_FUNC, gl.ALWAYS)
+      gl.texParameteri(target, gl.TEXTURE_COMPARE_FUNC, this.#isEmpty ? gl.NEVER : gl.ALWAYS)
     }
     return texture
   }
 
-  /** Opaque, so that an alpha test keeps it. */
-  #fillWithGrey(target: number): void {
+  #fill(target: number): void {
     const gl = this.#gl
-    const grey = new Uint8Array(SIDE * SIDE * 4).map((_, byte) => (byte % 4 === 3 ? 255 : 128))
+    const texels = new Uint8Array(SIDE * SIDE * 4).fill(this.#isEmpty ? 0 : 255)
     const restore = this.#withPlainUnpacking()
     const { RGBA, UNSIGNED_BYTE } = gl
     const define = (face: number) =>
-      gl.texImage2D(face, 0, RGBA, SIDE, SIDE, 0, RGBA, UNSIGNED_BYTE, grey)
+      gl.texImage2D(face, 0, RGBA, SIDE, SIDE, 0, RGBA, UNSIGNED_BYTE, texels)
     if (this.#hasLayers(target)) {
-      gl.texImage3D(target, 0, RGBA, SIDE, SIDE, 1, 0, RGBA, UNSIGNED_BYTE, grey)
+      gl.texImage3D(target, 0, RGBA, SIDE, SIDE, 1, 0, RGBA, UNSIGNED_BYTE, texels)
     } else if (target === gl.TEXTURE_CUBE_MAP) {
       for (let face = 0; face < CUBE_FACES; face++) define(gl.TEXTURE_CUBE_MAP_POSITIVE_X + face)
     } else {

@@ -11,7 +11,7 @@ export interface Setting {
   gpuMs: number | null
 }
 
-type When = Exclude<Finding['when'], 'growing'>
+type When = Exclude<Finding['when'], 'growing' | 'some frames'>
 
 export interface Occasion {
   when: When
