@@ -37,8 +37,10 @@ test("a dear filter of the user's comes first, and rows keep the first release's
 })
 
 test('a thousand small draws that take turns do not switch the timer a thousand times', async () => {
-  const { scopeOf } = await record('pixi-8?dear=none&many=1000', { frames: 3 })
+  // Each frame takes SwiftShader seconds, and the page answers only between them.
+  const options = { frames: 3, timeoutMs: 240_000 }
+  const { scopeOf } = await record('pixi-8?dear=none&many=1000', options)
   expect(scopeOf('canvas > Sprite (coin.png)').calls).toBeLessThan(140)
   expect(scopeOf('canvas > other batches').draws).toBeGreaterThan(700)
   expect(scopeOf('canvas > other batches').calls).toBeLessThan(50)
-})
+}, 480_000)

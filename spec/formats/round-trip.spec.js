@@ -9,7 +9,13 @@ import { unstack } from '../../lib/model/pass-stack.js'
 import { evented, fileOf } from '../support/profiles.js'
 
 const FIXTURES = `${__dirname}/../fixtures`
-const fixture = (name) => JSON.parse(readFileSync(`${FIXTURES}/${name}`, 'utf8'))
+/** Without its sampled JavaScript, which is no recording, and whose functions come last. */
+function fixture(name) {
+  const file = JSON.parse(readFileSync(`${FIXTURES}/${name}`, 'utf8'))
+  file.profiles = file.profiles.filter(({ type }) => type === 'evented')
+  file.shared.frames.length = Math.max(...file.profiles[0].events.map(({ frame }) => frame)) + 1
+  return file
+}
 const plain = (value) => JSON.parse(JSON.stringify(value))
 const fail = (message) => {
   throw new Error(message)
@@ -37,6 +43,8 @@ test('so are several recordings in one file', () => {
 test.each([0, 1])('so is track %d of a recording, alone', (track) => {
   for (const name of readdirSync(FIXTURES)) {
     const file = fixture(name)
+    // Files and lines come from the scene, which only the first track has.
+    if (track > 0) file.shared.frames = file.shared.frames.map(({ name }) => ({ name }))
     expectRoundTrip({ ...file, profiles: [file.profiles[track]] })
   }
 })
