@@ -41,6 +41,7 @@ await Promise.all([
     ...common,
     entryPoints: ['lib/agent/install.ts'],
     format: 'iife',
+    inject: ['lib/agent/browser-globals.ts'],
     globalName: 'agent',
     outfile: 'dist/agent.js',
   }),

@@ -16,6 +16,7 @@ import type {
   Orders,
 } from './protocol.js'
 import { RecordedContext, type Attached } from './recorded-context.js'
+import type { Turns } from './turns.js'
 
 /** The debugger takes time over each offer. With this many, it would show in a frame's figures. */
 const MAX_UNNOTICED_OFFERS = 50
@@ -39,6 +40,7 @@ export class ContextList {
     outbox.status.isCollected = true
   })
   readonly #compiles = compileCalls()
+  readonly #turns: Turns | undefined
   #created = 0
   /** Since the last update. */
   #offers = 0
@@ -50,7 +52,9 @@ export class ContextList {
   constructor(
     readonly isLate: boolean,
     firstOrders?: AgentSettings['firstOrders'],
+    turns?: Turns,
   ) {
+    this.#turns = turns
     Object.assign(this.#orders, firstOrders)
   }
 
@@ -76,6 +80,7 @@ export class ContextList {
     if (this.#isDisposed) return
     const outbox = new Outbox(this.#created++, api)
     const recorded = new RecordedContext(outbox, this.#readOrders, this.pauses, attach)
+    if (this.#turns) recorded.takeTurns(this.#turns)
     this.#compiles.watch(target, outbox.status)
     this.#byTarget.set(target, recorded)
     if (target.canvas) this.#byTarget.set(target.canvas, recorded)

@@ -6,6 +6,7 @@ import { watchTicks } from '../intercept/ticks.js'
 import { ContextList } from './context-list.js'
 import { mirrorPageProfilers } from './page-profilers.js'
 import { AGENT, type Agent, type AgentSettings } from './protocol.js'
+import { Turns } from './turns.js'
 import { watchWebGL } from './webgl-contexts.js'
 import { watchWebGPU } from './webgpu-devices.js'
 
@@ -14,15 +15,17 @@ const ADOPT: keyof RecordedScope = '__webglProfilerAdopt'
 /** Does nothing if there is one already. `isLate` says that the page's scripts may have run. */
 export function installAgent(settings: AgentSettings, isLate: boolean): void {
   if (AGENT in globalThis) return
-  const contexts = new ContextList(isLate, settings.firstOrders)
+  const turns = settings.turns && new Turns(settings.turns)
+  const contexts = new ContextList(isLate, settings.firstOrders, turns)
   const pageProfilers = mirrorPageProfilers()
   const gate = settings.experiments && new TickGate()
   const undos = [
     () => gate?.undo(),
+    () => turns?.undo(),
     () => contexts.dispose(),
     watchTicks(),
     watchWebGL(contexts, settings, gate),
-    watchWebGPU(contexts, gate),
+    watchWebGPU(contexts, gate, turns?.tasks),
     () => pageProfilers.undo(),
   ]
 
@@ -37,6 +40,7 @@ export function installAgent(settings: AgentSettings, isLate: boolean): void {
     answerPause: () => contexts.pauses.answer(),
     offerEngine: (candidate) => contexts.offerEngine(candidate),
     experimentsOn: (id) => gate && contexts.withId(id)?.experiments(gate),
+    turns,
     uninstall() {
       for (const undo of undos.splice(0)) undo()
       for (const name of [AGENT, ADOPT]) Reflect.deleteProperty(globalThis, name)

@@ -10,6 +10,7 @@ import type { FrameEntry } from '../model/stall-log.js'
 import type { UnitBatch } from '../model/unit-batch.js'
 import type { Snapshot } from '../recorder/snapshot.js'
 import type { Experiments } from './experiments.js'
+import type { Turns } from './turns.js'
 
 /** The global under which the agent waits. */
 export const AGENT = '__webglProfilerAgent'
@@ -25,6 +26,8 @@ export interface AgentSettings {
   firstOrders?: Partial<Pick<Orders, 'plan' | 'mayPause' | 'recordsLoading'>>
   /** Set only by `why`, for a page that it has opened. Without it, no drawing can be altered. */
   experiments?: { isAntialiasingOff?: boolean }
+  /** Set only by `compare`. With an `epochMs`, the page's clock starts at that date, and it and its random numbers are ours. */
+  turns?: { epochMs: number | null }
   detail: Detail
   timer: 'query' | 'sync' | 'auto'
   /** What the self-check found, and on which renderer. */
@@ -150,6 +153,16 @@ export interface AgentUpdate {
   backlog: number
 }
 
+/** What a frame or worker says after its turn. */
+export interface TurnResult {
+  /** Since it was loaded. */
+  frames: number
+  /** Those drawn between the last turn and this one. */
+  strayFrames: number
+  /** By context: the number of its first frame in this turn, and of the one after its last. */
+  ranges: Record<number, [from: number, to: number]>
+}
+
 export interface Agent {
   /** Returns an `AgentUpdate` as JSON, which the browser passes on far faster than an object. */
   exchange(orders: Orders): string | undefined
@@ -159,6 +172,8 @@ export interface Agent {
   answerPause(): boolean
   /** Ends that context's recording for good. Undefined if it has gone, or the settings allow none. */
   experimentsOn(contextId: number): Experiments | undefined
+  /** Undefined unless the settings ask for them. */
+  turns: Turns | undefined
   /** Takes out every wrapper, and frees what was made on the page's contexts. */
   uninstall(): void
 }

@@ -19,6 +19,7 @@ import { Experiments } from './experiments.js'
 import type { Outbox } from './outbox.js'
 import type { Pauses } from './pauses.js'
 import type { ContextStatus, Orders } from './protocol.js'
+import type { Player, Turns } from './turns.js'
 
 /** Code that ran under the debugger takes a few frames to be optimised again. */
 const FRAMES_AFTER_DEBUGGER = 4
@@ -32,6 +33,7 @@ export interface Attached extends Partial<Drawing> {
   label(): string
   /** Starts the recorder, which must be stopped, only for the sake of its scopes. */
   beginTrials(): Trials
+  finish: Player['finish']
   undo(): void
 }
 
@@ -46,6 +48,7 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
   readonly #search: EngineSearch
   #check: DistortionCheck | undefined
   #experiments: Experiments | undefined
+  #afterDrawnFrame: (() => void) | undefined
   /** In the running frame, or burst of work outside frames. */
   #hasWorked = false
   #hasDrawn = false
@@ -119,6 +122,16 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
     this.#search.offer(candidate, likely)
   }
 
+  takeTurns(turns: Turns): void {
+    const { id } = this.status
+    const player = {
+      id,
+      frameNumber: () => this.recorder.frameNumber,
+      finish: this.#attached.finish,
+    }
+    this.#afterDrawnFrame = () => turns.afterFrame(player)
+  }
+
   /** From the first call on, no frame is sent. */
   experiments(gate: TickGate): Experiments {
     if (this.#experiments) return this.#experiments
@@ -186,6 +199,7 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
     this.stopIfDue()
     // Here, between frames, what starting costs is billed to none.
     this.#startIfDue()
+    this.#afterDrawnFrame?.()
   }
 
   /** Frames are provisional until the search is over, and what the debugger slowed has recovered. */

@@ -11,6 +11,7 @@ import type { Undo } from '../intercept/wraps.js'
 import { contextState, rendererName, type GL } from '../timers/gl-context.js'
 import { IdleTimer } from '../timers/idle-timer.js'
 import { noteUntouched, ownCalls } from '../timers/own-calls.js'
+import { PrivateTarget } from '../timers/private-target.js'
 import { connectQueries } from '../timers/query-api.js'
 import type { ContextList } from './context-list.js'
 import { HIDING_CALLS } from './hidden-extensions.js'
@@ -79,6 +80,7 @@ export function watchWebGL(
     const { renderer, ...found } = settings.checked ?? {}
     if (renderer === rendererName(gl)) Object.assign(contextState(gl), found)
     recorded.status.isAntialiased = ownCalls(gl).getContextAttributes()?.antialias
+    let barrier: PrivateTarget | undefined
     return {
       backend,
       label: () => ('id' in gl.canvas ? gl.canvas.id : ''),
@@ -89,6 +91,11 @@ export function watchWebGL(
         const trials = experiments!.begin(context.watched, recorded.recorder)
         recorded.recorder.start((marks) => new IdleTimer(marks))
         return trials
+      },
+      finish() {
+        if (gl.isContextLost()) return
+        if (!barrier?.isAlive()) barrier = new PrivateTarget(gl, 1)
+        barrier.drain()
       },
       undo: () => context.undo(),
     }

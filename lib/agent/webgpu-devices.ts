@@ -9,18 +9,23 @@ import { GpuInstruments } from '../instrument/webgpu/gpu-instruments.js'
 import { instrumentDevice } from '../instrument/webgpu/instrumented-device.js'
 import { CallObserver } from '../intercept/calls.js'
 import { gpuWaitCalls } from '../intercept/gpu-waits.js'
+import type { TaskGate } from '../intercept/task-gate.js'
 import type { TickGate } from '../intercept/tick-gate.js'
 import { undoWhenCollected, type Undo } from '../intercept/wraps.js'
-import { noteUntouched } from '../timers/own-calls.js'
+import { noteUntouched, ownCalls } from '../timers/own-calls.js'
 import type { ContextList } from './context-list.js'
 
 /** Those whose adapters can tell what a pass draws. */
 const WEBGPU_ENGINES = [three, babylon]
 
-export function watchWebGPU(contexts: ContextList, gate: TickGate | undefined): Undo {
+export function watchWebGPU(
+  contexts: ContextList,
+  gate: TickGate | undefined,
+  tasks: TaskGate | undefined,
+): Undo {
   const instruments = new GpuInstruments()
   let holding: ReturnType<typeof holdingCalls> | undefined
-  const waits = gpuWaitCalls()
+  const waits = gpuWaitCalls(tasks)
   const strangers = new CallObserver({
     createCommandEncoder: { before: (_, _args, _name, device) => meet(device as GPUDevice, false) },
   })
@@ -78,6 +83,7 @@ export function watchWebGPU(contexts: ContextList, gate: TickGate | undefined): 
           recorder.start((marks) => backend.createTimer(marks))
           return laboratory.trials
         },
+        finish: () => ownCalls(device.queue).onSubmittedWorkDone(),
         undo() {
           awaited.undo()
           names.wraps.undo()

@@ -1,6 +1,9 @@
 // The part of jStat that we use. The package has no types of its own.
 
 declare module 'jstat' {
-  const jStat: { studentt: { inv(probability: number, degrees: number): number } }
+  interface Distribution {
+    inv(probability: number, degrees: number): number
+  }
+  const jStat: { studentt: Distribution; chisquare: Distribution }
   export default jStat
 }

@@ -80,7 +80,7 @@ export function* buildReport(
 
   const { renderer, timer, verdict, dropped, warmupFrames, cutScopes, aligned, notes } = facts
   const overCounts = timer !== 'sync' && !aligned && gpuNs > lastNs - firstNs
-  const samples = sampleFrames(recording)
+  const samples = facts.tookTurns ? [] : sampleFrames(recording)
   yield
   const isJudgeable = timer !== 'sync' && verdict !== 'unreliable' && (!overCounts || undisturbed)
   const pace = isJudgeable && samples.length > 0 ? findPace(samples, facts, undisturbed) : null

@@ -104,6 +104,10 @@ export class Attachment {
     await once(this.#events, 'round')
   }
 
+  realms(): Realm[] {
+    return this.#driver.realms()
+  }
+
   /** Begins the next round now. */
   hurry(): void {
     this.#pause?.abort()

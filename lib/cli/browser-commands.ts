@@ -1,5 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander'
 import { MAX_STUDIED_SCOPES } from '../model/why.js'
+import { withComparisonOptions } from './comparison-options.js'
 import { examples, lazily, wholeNumberFrom } from './define.js'
 import { withDisplayOptions } from './display-options.js'
 
@@ -32,6 +33,27 @@ export function defineBrowserCommands(program: Command): void {
     )
     .action(lazily(() => import('./commands/why.js')))
 
+  withComparisonOptions(withPageOptions(program.command('compare')), ['gpu', 'cpu'])
+    .description('run two builds of a page in turns, and find what got slower or faster')
+    .argument('<base>', 'the page before the change: a URL, or an HTML file')
+    .argument('<head>', 'the page after it')
+    .option(
+      '--seconds <time>',
+      'how long it may take, though it always loads the pages twice',
+      seconds,
+      28,
+    )
+    .option('--no-same-scene', 'leave the pages their own clocks and random numbers')
+    .option('-o, --output <folder>', 'save both recordings there')
+    .addHelpText(
+      'after',
+      examples(
+        'compare http://localhost:5173 http://localhost:5174',
+        'compare base/dist/index.html dist/index.html --threshold 3 --markdown -o gpu-runs',
+      ),
+    )
+    .action(lazily(() => import('./commands/compare.js')))
+
   withBrowserOptions(program.command('doctor'))
     .description("find out whether this machine's browser can be trusted to time its GPU")
     .option('--json', 'print the findings as JSON')
@@ -40,7 +62,7 @@ export function defineBrowserCommands(program: Command): void {
 }
 
 function withRecordOptions(command: Command, usualFrames: string): Command {
-  withBrowserOptions(command)
+  withPageOptions(command)
     .argument('<page>', 'a URL, or an HTML file whose folder is then served on 127.0.0.1')
     .option('-o, --output <file>', 'where to write; - for stdout', 'gpu.speedscope.json')
     .option(
@@ -49,29 +71,13 @@ function withRecordOptions(command: Command, usualFrames: string): Command {
       wholeNumberFrom(1),
     )
     .option('--seconds <time>', 'how long to record', seconds)
-    .option('--warmup <frames>', 'frames to skip first', wholeNumberFrom(0), 10)
     .addOption(
       new Option('--load', 'record from the first call, with no warm-up').conflicts('warmup'),
-    )
-    .option('--root <folder>', "serve this folder, which holds the page, instead of the page's own")
-    .addOption(
-      new Option('--detail <level>', 'how deep the scopes go')
-        .choices(['pass', 'material', 'draw'])
-        .default('material'),
-    )
-    .addOption(
-      new Option('--timer <kind>', 'auto takes sync where queries are missing or wrong')
-        .choices(['auto', 'query', 'sync'])
-        .default('auto'),
     )
     .option(
       '--no-sampling',
       "don't sample the page's JavaScript; slow script then goes unexplained",
     )
-    .option('--viewport <size>', 'such as 1920x1080, or 390x844@3 (default: 1280x720)', viewport)
-    .option('--wait-for <selector>', 'wait for this element before the warm-up')
-    .option('--setup <module>', 'its default export gets the puppeteer page before the warm-up')
-    .option('--script <module>', 'its default export gets the puppeteer page while recording')
     .option(
       '--runs <count>',
       'record this many fresh pages into the one file',
@@ -89,10 +95,30 @@ function withRecordOptions(command: Command, usualFrames: string): Command {
       'a browser profile to use and keep, with its logins (default: a fresh one for each run)',
       profileFolder,
     )
-    .option('--insecure', 'accept any certificate, such as a self-signed one')
     .option('--view', 'open the result in speedscope')
-    .option('--timeout <seconds>', 'the longest wait for any one step', seconds, 30)
   return withDisplayOptions(command).option('--json', 'print the figures as JSON')
+}
+
+function withPageOptions(command: Command): Command {
+  return withBrowserOptions(command)
+    .option('--warmup <frames>', 'frames to skip first', wholeNumberFrom(0), 10)
+    .option('--root <folder>', "serve this folder, which holds the page, instead of the page's own")
+    .addOption(
+      new Option('--detail <level>', 'how deep the scopes go')
+        .choices(['pass', 'material', 'draw'])
+        .default('material'),
+    )
+    .addOption(
+      new Option('--timer <kind>', 'auto takes sync where queries are missing or wrong')
+        .choices(['auto', 'query', 'sync'])
+        .default('auto'),
+    )
+    .option('--viewport <size>', 'such as 1920x1080, or 390x844@3 (default: 1280x720)', viewport)
+    .option('--wait-for <selector>', 'wait for this element before the warm-up')
+    .option('--setup <module>', 'its default export gets the puppeteer page before the warm-up')
+    .option('--script <module>', 'its default export gets the puppeteer page while recording')
+    .option('--insecure', 'accept any certificate, such as a self-signed one')
+    .option('--timeout <seconds>', 'the longest wait for any one step', seconds, 30)
 }
 
 function withBrowserOptions(command: Command): Command {

@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander'
-import { addBudget, checkList } from './budget-option.js'
-import { amount, examples, lazily, wholeNumberFrom } from './define.js'
+import { withComparisonOptions } from './comparison-options.js'
+import { examples, lazily, wholeNumberFrom } from './define.js'
 import { withDisplayOptions } from './display-options.js'
 
 const INPUTS = 'speedscope files, folders or globs; - for stdin'
@@ -80,26 +80,10 @@ export function defineFileCommands(program: Command): void {
     )
     .action(lazily(() => import('./commands/merge.js')))
 
-  program
-    .command('diff')
-    .description('find the scopes that got slower, allowing for noise')
+  withComparisonOptions(program.command('diff'), ['gpu'])
+    .description('find the scopes that got slower between saved runs, allowing for noise')
     .argument('<base>', 'the runs before the change: a file, a folder or a quoted glob')
     .argument('<head>', 'the runs after it')
-    .option('--threshold <percent>', 'the smallest slowdown that fails', amountOf('%'), 10)
-    .option('--floor <ms>', 'ignore changes smaller than this', amountOf('ms'), 0.1)
-    .addOption(
-      new Option('--fail-on <checks>', 'what fails if it goes up: gpu, counts, memory')
-        .argParser(checkList)
-        .default(['gpu'], 'gpu'),
-    )
-    .option(
-      '--budget <path=ms>',
-      'fail if head is over it; also path:count=N and memory=64MB; repeatable',
-      addBudget,
-    )
-    .option('--force', 'compare even different renderers or timers, or an unreliable timer')
-    .option('--json', 'print the comparison as JSON')
-    .addOption(new Option('--markdown', 'print it for a pull request').conflicts('json'))
     .addHelpText(
       'after',
       examples(
@@ -109,13 +93,6 @@ export function defineFileCommands(program: Command): void {
       ),
     )
     .action(lazily(() => import('./commands/diff.js')))
-}
-
-function amountOf(unit: string): (text: string) => number {
-  return (text) => {
-    if (amount(text, unit) < Infinity) return amount(text, unit)
-    throw new InvalidArgumentError(`It must be a number from 0 up, in ${unit}.`)
-  }
 }
 
 function frameRange(text: string): [number, number] {

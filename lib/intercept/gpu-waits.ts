@@ -3,19 +3,20 @@
 
 import { OWN_LABEL } from '../timers/webgpu/timestamp-reader.js'
 import { CallObserver, type CallHook } from './calls.js'
+import type { TaskGate } from './task-gate.js'
 import { beginTask, runningTask } from './tasks.js'
 import { currentTurn } from './ticks.js'
 import type { GpuWait } from './turn.js'
 
 /** To be put on the classes of queues and buffers. */
-export function gpuWaitCalls(): CallObserver<true> {
+export function gpuWaitCalls(gate?: TaskGate): CallObserver<true> {
   return new CallObserver({
-    onSubmittedWorkDone: followed('onSubmittedWorkDone'),
-    mapAsync: followed('mapAsync'),
+    onSubmittedWorkDone: followed('onSubmittedWorkDone', gate),
+    mapAsync: followed('mapAsync', gate),
   })
 }
 
-function followed(call: string): CallHook<true> {
+function followed(call: string, gate: TaskGate | undefined): CallHook<true> {
   return {
     around(_, args, proceed, target) {
       const promise: Promise<unknown> = proceed(...args)
@@ -25,7 +26,7 @@ function followed(call: string): CallHook<true> {
       const wait: GpuWait = { call, isSettled: false, tickSource, listeners: [] }
       turn.begunWaits.push(wait)
       // The page gets the new promise, so a rejection that it ignores is still reported.
-      return promise.then(
+      return (gate?.delay(promise) ?? promise).then(
         (value) => {
           settle(wait)
           return value

@@ -29,14 +29,13 @@ export function parentTick(): Turn | null {
   // `frameElement` is null where the parent is of another origin.
   for (let inner: Window = window; inner.frameElement; inner = inner.parent) {
     const theirs = (Reflect.get(inner.parent, RUNNING_TICK) as ReadTick | undefined)?.()
-    if (theirs) return localTicks.get(theirs) ?? follow(theirs, inner.parent)
+    if (theirs) return localTicks.get(theirs) ?? follow(theirs)
   }
   return null
 }
 
-function follow(theirs: Turn, parent: Window): Turn {
-  const ageMs = parent.performance.now() - theirs.startMs
-  const ours = new Turn(theirs.source, performance.now() - ageMs, true)
+function follow(theirs: Turn): Turn {
+  const ours = new Turn(theirs.source, performance.now() - theirs.ageMs(), true)
   localTicks.set(theirs, ours)
   theirs.atEnd(() => ours.end())
   return ours

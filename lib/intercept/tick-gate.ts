@@ -2,40 +2,43 @@
 
 import { holderOf, Wraps, type Method, type Undo } from './wraps.js'
 
-const REQUEST = 'requestAnimationFrame'
-const CANCEL = 'cancelAnimationFrame'
+/** Each way to ask for a tick: whose method it is, and the method that cancels it. */
+export function tickRequests(): [
+  holder: object | null | undefined,
+  request: string,
+  cancel: string,
+][] {
+  const usual = ['requestAnimationFrame', 'cancelAnimationFrame'] as const
+  return [
+    [holderOf(globalThis, usual[0]), ...usual],
+    [Reflect.get(globalThis, 'XRSession')?.prototype, ...usual],
+    [
+      globalThis.HTMLVideoElement?.prototype,
+      'requestVideoFrameCallback',
+      'cancelVideoFrameCallback',
+    ],
+  ]
+}
+
+/** A callback that has yet to run. */
+interface Request {
+  /** The browser's, which changes each time that it is asked for again. */
+  id: number
+  askAgain(): void
+}
 
 /** Make it before anything else wraps animation frames, so that those wrappers see no held tick. */
 export class TickGate {
   readonly #wraps = new Wraps()
-  /** By the id that the page was given. */
-  readonly #held = new Map<number, Method>()
-  /** The ids of callbacks that have been asked for again, by the same. */
-  readonly #renewedIds = new Map<number, number>()
-  #ask: ((callback: Method) => number) | undefined
+  readonly #held = new Set<Request>()
+  /** By window, session or video, and then by the id that the page was given. */
+  readonly #requests = new WeakMap<object, Map<number, Request>>()
   #holds = 0
   #tickMs = NaN
   #isTickHeld = false
 
   constructor() {
-    this.#wraps.add(holderOf(globalThis, REQUEST), REQUEST, (wrap) => {
-      this.#ask = (callback) => wrap.inner.call(globalThis, callback)
-      return (callback) => {
-        if (wrap.isUndone || typeof callback !== 'function') return this.#ask!(callback)
-        const run = (timeMs: number): void => {
-          this.#renewedIds.delete(id)
-          if (this.#isHeld(timeMs)) this.#park(id, run)
-          else callback(timeMs)
-        }
-        const id: number = this.#ask!(run)
-        return id
-      }
-    })
-    this.#wraps.add(holderOf(globalThis, CANCEL), CANCEL, (wrap) => (id) => {
-      this.#held.delete(id)
-      wrap.inner.call(globalThis, this.#renewedIds.get(id) ?? id)
-      this.#renewedIds.delete(id)
-    })
+    for (const [holder, request, cancel] of tickRequests()) this.#wrap(holder, request, cancel)
   }
 
   /** No tick begins until every hold has been undone. */
@@ -54,6 +57,41 @@ export class TickGate {
     this.#wraps.undo()
   }
 
+  #wrap(holder: object | null | undefined, requestName: string, cancelName: string): void {
+    const requestsOf = (owner: object = globalThis) => {
+      if (!this.#requests.has(owner)) this.#requests.set(owner, new Map())
+      return this.#requests.get(owner)!
+    }
+    const add = (owner: object, callback: Method, ask: (run: Method) => number) => {
+      const run = (timeMs: number, ...rest: unknown[]): void => {
+        if (this.#isHeld(timeMs)) return this.#park(request)
+        requestsOf(owner).delete(id)
+        callback(timeMs, ...rest)
+      }
+      const id = ask(run)
+      const request: Request = { id, askAgain: () => (request.id = ask(run)) }
+      requestsOf(owner).set(id, request)
+      return id
+    }
+    const held = this.#held
+    this.#wraps.add(holder, requestName, (wrap) => {
+      return function (this: object, callback) {
+        const ask = (run: Method) => wrap.inner.call(this, run)
+        return wrap.isUndone || typeof callback !== 'function'
+          ? ask(callback)
+          : add(this, callback, ask)
+      }
+    })
+    this.#wraps.add(holder, cancelName, (wrap) => {
+      return function (this: object, id) {
+        const request = requestsOf(this).get(id)
+        requestsOf(this).delete(id)
+        held.delete(request!)
+        wrap.inner.call(this, request?.id ?? id)
+      }
+    })
+  }
+
   /** A tick runs whole or not at all. */
   #isHeld(timeMs: number): boolean {
     if (timeMs !== this.#tickMs) this.#isTickHeld = this.#holds > 0
@@ -61,13 +99,13 @@ export class TickGate {
     return this.#isTickHeld
   }
 
-  #park(id: number, run: Method): void {
-    this.#held.set(id, run)
+  #park(request: Request): void {
+    this.#held.add(request)
     if (this.#holds <= 0) this.#release()
   }
 
   #release(): void {
-    for (const [id, run] of this.#held) this.#renewedIds.set(id, this.#ask!(run))
+    for (const request of this.#held) request.askAgain()
     this.#held.clear()
   }
 }

@@ -29,6 +29,11 @@ export class Turn {
     readonly isTick: boolean,
   ) {}
 
+  /** By the clock of its own window. */
+  ageMs(): number {
+    return performance.now() - this.startMs
+  }
+
   /** Calls `listener` once, as the turn ends and before the browser paints or goes idle. */
   atEnd(listener: () => void): void {
     this.#endListeners.push(listener)

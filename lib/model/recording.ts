@@ -110,6 +110,8 @@ export interface RecordingFacts {
   memory?: Memory
   /** The results of `why`. Only the first track of a saved recording has it. */
   why?: Why
+  /** Under `compare`, the page was held back between its turns, so the times between frames mean nothing. */
+  tookTurns?: true
   /** Those that gave names. */
   engines?: string[]
   /** Caveats in words, for the reader of a report. */

@@ -6,10 +6,11 @@ import type { Check, DiffReport } from './types.js'
 /** Those of `checks` that fail. A scope that only one side has counts through its parent. */
 export function failedChecks(
   checks: Check[],
-  { verdict, counts, memory }: Pick<DiffReport, 'verdict' | 'counts' | 'memory'>,
+  { verdict, cpu, counts, memory }: Pick<DiffReport, 'verdict' | 'cpu' | 'counts' | 'memory'>,
 ): Check[] {
   const fails: Record<Check, boolean> = {
     gpu: verdict === 'slower',
+    cpu: cpu.some((change) => change.verdict === 'slower'),
     counts: counts.some(
       ({ verdict, path }) => verdict === 'more' || (verdict === 'added' && path.length === 1),
     ),
@@ -22,6 +23,7 @@ export function failedChecks(
 export function refuseBlindChecks(checks: Check[], sides: Record<string, Run[]>): void {
   const knows: Record<Check, (run: Run) => unknown> = {
     gpu: () => true,
+    cpu: ({ cpu }) => cpu,
     counts: ({ countNames }) => countNames.length > 0,
     memory: ({ memory }) => memory,
   }
@@ -29,7 +31,7 @@ export function refuseBlindChecks(checks: Check[], sides: Record<string, Run[]>)
     const [name] = Object.entries(sides).find(([, runs]) => !runs.every(knows[check])) ?? []
     if (!name) continue
     throw new Error(
-      `--fail-on: ${name} was recorded without ${check}. Record it with record or instrument() of this version`,
+      `--fail-on: ${name} was recorded without ${check === 'cpu' ? 'CPU times of frames' : check}. Record it with record or instrument() of this version`,
     )
   }
 }

@@ -2,6 +2,7 @@
 
 import type { RecordingFacts } from '../../model/recording.js'
 import { byContext } from './contexts.js'
+import type { Run } from './runs.js'
 
 /** For each recording. Null if its file doesn't say how it was made. */
 type SideFacts = (RecordingFacts | null)[]
@@ -31,4 +32,17 @@ export function whyNotComparable(base: SideFacts, head: SideFacts): string[] {
     }
   }
   return [...new Set(reasons)]
+}
+
+/** A line for each context whose canvas had other sizes on one side, which changes most times by itself. */
+export function canvasWarnings(base: Run[], head: Run[]): string[] {
+  return [...byContext([base, head], ({ context }) => context)].flatMap(([context, sides]) => {
+    const [inBase, inHead] = sides.map((runs) => {
+      const sizes = runs.flatMap(({ canvas }) => (canvas ? `${canvas.width}×${canvas.height}` : []))
+      return [...new Set(sizes)].sort().join(' and ')
+    })
+    if (!inBase || !inHead || inBase === inHead) return []
+    const of = context === null ? '' : ` of ${context}`
+    return `the canvas sizes${of} differ: base has ${inBase}, head has ${inHead}. That alone changes the times`
+  })
 }

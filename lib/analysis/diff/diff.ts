@@ -1,17 +1,25 @@
 // Compares two sets of runs, from each scope's change up to the verdict on the whole.
 
 import { mean, sum } from '../../model/statistics.js'
-import { ALPHA, compare } from './compare.js'
+import { ACROSS_RUNS } from './across-runs.js'
+import { ALPHA } from './change.js'
 import { byContext } from './contexts.js'
+import type { Method } from './method.js'
+import { overall } from './overall.js'
 import { pathKey, type Run } from './runs.js'
-import type { Change, Diff, DiffSettings, ScopeChange, TotalChange, Verdict } from './types.js'
+import type { Change, Diff, DiffSettings, ScopeChange, TotalChange } from './types.js'
 
 /** Each path is weighed in every run, so runs that share few paths cost far more than their size. */
 const MAX_ABSENCES = 2_000_000
 const ABSENCES_PER_PRESENCE = 10
 
 /** Compares each context's scopes by path. Each side needs at least one run. */
-export function diffRuns(base: Run[], head: Run[], settings: DiffSettings): Diff {
+export function diffRuns(
+  base: Run[],
+  head: Run[],
+  settings: DiffSettings,
+  method: Method = ACROSS_RUNS,
+): Diff {
   const groups = byContext([base, head], ({ context }) => context)
   const contexts = [...groups].map(([context, runs]) => {
     const [basePaths, headPaths] = runs.map(pathsOf)
@@ -19,24 +27,26 @@ export function diffRuns(base: Run[], head: Run[], settings: DiffSettings): Diff
     return { context, runs, common, paths: new Map([...basePaths, ...headPaths]) }
   })
   refuseIfTooSparse(contexts)
-  // Bonferroni: the chance that any interval misses is ALPHA, however many scopes there are.
-  const alpha = ALPHA / Math.max(1, sum(contexts.map(({ common }) => common.length)))
+  // Bonferroni: the chance that any interval misses is ALPHA, however many scopes there are. One that
+  // never reaches the floor can raise no alarm.
+  const weighed = contexts.flatMap(({ runs, common }) => {
+    const all = runs.flat()
+    return common.filter((key) =>
+      all.some(({ scopes }) => (scopes.get(key)?.selfMs.mean ?? 0) >= settings.floorMs),
+    )
+  })
+  const alpha = ALPHA / Math.max(1, weighed.length)
 
   const totals: TotalChange[] = []
   const scopes: ScopeChange[] = []
   for (const { context, runs, common, paths } of contexts) {
     const isOnBothSides = runs.every((side) => side.length > 0)
-    const main = isOnBothSides ? compare(runs, common, 'faster half', settings, alpha) : null
-    // The faster half is blind to work added to a minority of frames. The mean sees it, but in a
-    // lone run can't tell it from one stall.
-    const isRepeated = runs.every((side) => side.length > 1)
-    const byMean = isRepeated ? compare(runs, common, 'mean', settings, alpha) : null
-    const own = [...paths].map(([key, path]): ScopeChange => {
-      const change = main?.scopes.get(key) ?? oneSided(runs, [key])
-      const second = byMean?.shared?.isDrift === false ? undefined : byMean?.scopes.get(key)
-      const isSpiky = change.verdict !== 'slower' && second?.verdict === 'slower'
-      return { path, context, ...(isSpiky ? second : change) }
-    })
+    const main = isOnBothSides ? method.compareGpu(runs, common, settings, alpha) : null
+    const own = [...paths].map(([key, path]): ScopeChange => ({
+      path,
+      context,
+      ...(main?.scopes.get(key) ?? oneSided(runs, [key])),
+    }))
     excuseAbsorbedTime(own, settings)
     for (const scope of own) scopes.push(scope)
     totals.push({
@@ -109,18 +119,4 @@ function excuseAbsorbedTime(scopes: ScopeChange[], { threshold, floorMs }: DiffS
     const allowedMs = Math.max((scope.baseMs! + absorbedMs) * threshold, floorMs)
     if (scope.changeMs - absorbedMs <= allowedMs) scope.verdict = 'inconclusive'
   }
-}
-
-function overall(totals: TotalChange[], scopes: ScopeChange[], settings: DiffSettings): Verdict {
-  const verdicts = new Set([...totals, ...scopes].map(({ verdict }) => verdict))
-  if (verdicts.has('slower')) return 'slower'
-  if (verdicts.has('inconclusive') || totals.some((total) => mayHideSlowdown(total, settings))) {
-    return 'inconclusive'
-  }
-  return verdicts.has('faster') ? 'faster' : 'same'
-}
-
-/** Whether the drift that was taken out leaves room for everything to be slower by twice the threshold. */
-export function mayHideSlowdown({ shared }: TotalChange, { threshold }: DiffSettings): boolean {
-  return shared !== null && shared.isDrift && shared.interval[1] > 2 * threshold
 }

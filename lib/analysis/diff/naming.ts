@@ -25,6 +25,12 @@ export function locate(changes: ScopeChange[], base: Run[], head: Run[]): Locate
       }
     }
   }
+  const editedFrom = new Map<string, string[]>()
+  for (const { context, scopes } of base) {
+    for (const [key, times] of scopes) {
+      if (times.editedFrom) editedFrom.set(keyOf(context, key), times.editedFrom)
+    }
+  }
   return changes.map((change) => {
     const key = pathKey(change.path)
     const times = known.get(keyOf(change.context, key))
@@ -37,6 +43,7 @@ export function locate(changes: ScopeChange[], base: Run[], head: Run[]): Locate
       path: rows.length === 1 ? rows[0] : change.path,
       formerPath: isRenamed ? change.path : null,
       merges: rows.length > 1 ? rows : null,
+      editedFrom: editedFrom.get(keyOf(change.context, key)) ?? null,
       stack: place?.stack ?? null,
       shaderAt: place?.shaderAt ?? null,
     }

@@ -7,9 +7,17 @@ import type { Memory } from '../../model/memory.js'
 import { unstack } from '../../model/pass-stack.js'
 import { isEstimate } from '../../model/pass-times.js'
 import { NS_PER_MS, rootRows, type Recording, type Root } from '../../model/recording.js'
-import { placeAt, placeTree, type PlaceTree } from '../../model/scene.js'
+import {
+  placeAt,
+  placeTree,
+  type CanvasSize,
+  type Place,
+  type PlaceTree,
+  type Scene,
+} from '../../model/scene.js'
 import { mean, median } from '../../model/statistics.js'
 import { CallTree, MAX_REPORT_DEPTH, type OnPath, type PathNode } from '../call-tree.js'
+import { blockedNs } from '../pace.js'
 import { reportPlace, type PlaceReport } from '../place-report.js'
 import { formerTree } from './former-paths.js'
 import { countNamesOf, countsOfRun, type ScopeCounts } from './run-counts.js'
@@ -21,18 +29,34 @@ const BLOCKS = 4
 /** The relative error assumed of a time with too few samples to show its own. */
 const UNKNOWN_ERROR = 0.2
 
-/** What one run says of one scope. */
-export interface ScopeTimes {
-  path: string[]
-  /** Its own time in the average frame, counting 0 for frames without it. */
-  selfMs: Record<'faster half' | 'mean', number>
-  /** With its children, over the frames that hold it, as `report --scope` prints it. */
-  medianMs: number
+/** Thousands of scopes may share one long shader. */
+const shaderHashes = new WeakMap<object, string>()
+
+export type RunStatistic = 'faster half' | 'mean'
+
+/** What one run says of one time. */
+export interface Times {
+  /** In the average frame, counting 0 for frames without it. A scope's is without its children. */
+  selfMs: Record<RunStatistic, number>
+  /** Under `compare`: the same in each of the page's turns. */
+  turnsMs?: number[]
   samples: number
   /** Samples for each frame. */
   rate: number
   /** How far `selfMs` wanders within the run, as a relative standard error. */
   error: number
+}
+
+export interface ScopeTimes extends Times {
+  path: string[]
+  /** With its children, over the frames that hold it, as `report --scope` prints it. */
+  medianMs: number
+  /** The profiler opened it, and not the app. */
+  isAutomatic?: boolean
+  /** Of the text of the shaders that it draws with. */
+  shaderHash?: string
+  /** Its own path, where `path` is that of the other side's scope that it was matched with. */
+  editedFrom?: string[]
   /** Of a scope with no children. A parent's is that of a child's draw. */
   place?: PlaceReport
   /** Under a former path: the paths of today that had it. */
@@ -45,6 +69,9 @@ export interface Run {
   resolutionMs: number
   /** By `pathKey`, parents first. */
   scopes: Map<string, ScopeTimes>
+  /** Of its frames. Absent without those or a CPU track, and its parts if waits for the GPU were not watched. */
+  cpu?: { whole: Times; working?: Times; waiting?: Times }
+  canvas?: CanvasSize | null
   /** Those that it counted, and for which scopes. */
   countNames: CountName[]
   counts: ScopeCounts[]
@@ -76,24 +103,32 @@ export function runsOf(saved: Recording, { onPath }: { onPath?: OnPath } = {}): 
     .filter(({ scopes }) => scopes.size > 0)
 }
 
-function readRun(
+/** `recording` must be unstacked. */
+export function readRun(
   recording: Recording,
   roots: [Root, number][],
-  places: PlaceTree,
+  places: PlaceTree = placeTree(recording.facts?.scene),
   onPath?: OnPath,
 ): Run {
   const { spans, facts } = recording
   const tree = new CallTree(MAX_REPORT_DEPTH, onPath)
   for (const [{ kind }, row] of roots) runToEnd(tree.addRoot(spans, row, kind))
 
-  const scopes = timesByPath(recording, roots, tree.top, ({ firstChild, path }) => ({
-    place:
-      facts?.scene && !firstChild ? reportPlace(placeAt(places, path), facts.scene) : undefined,
-  }))
+  const scopes = timesByPath(recording, roots, tree.top, ({ firstChild, path }) => {
+    const place = placeAt(places, path)
+    if (!facts?.scene || firstChild) return { isAutomatic: place !== undefined }
+    return {
+      isAutomatic: place !== undefined,
+      place: reportPlace(place, facts.scene),
+      shaderHash: shaderHashOf(place, facts.scene),
+    }
+  })
   const run: Run = {
     context: facts?.context ?? null,
     resolutionMs: (facts?.resolutionNs ?? 0) / NS_PER_MS,
     scopes,
+    cpu: cpuOf(recording, roots),
+    canvas: facts?.scene?.canvas,
     countNames: countNamesOf(recording),
     counts: countsOfRun(recording, roots),
     memory: facts?.memory,
@@ -112,7 +147,7 @@ function timesByPath(
   recording: Recording,
   roots: [Root, number][],
   top: PathNode,
-  whereIs: (node: PathNode) => Pick<ScopeTimes, 'place' | 'rows'>,
+  whereIs: (node: PathNode) => Partial<ScopeTimes>,
 ): Map<string, ScopeTimes> {
   const frames = roots.filter(([{ kind }]) => kind === 'frame').length
   // A `profile` root's own time may be idle time, so its children are the outermost scopes.
@@ -129,18 +164,56 @@ function timesByPath(
     const rate = samples / (frames || outerSamples)
     scopes.set(pathKey(path), {
       path,
-      selfMs: {
-        'faster half': (fasterHalf(gpuSelfNs) * rate) / NS_PER_MS,
-        mean: (mean(gpuSelfNs) * rate) / NS_PER_MS,
-      },
+      ...timesOf(gpuSelfNs, rate),
       medianMs: median(gpuNs) / NS_PER_MS,
-      samples,
-      rate,
-      error: errorWithin(gpuSelfNs),
       ...whereIs(node),
     })
   }
   return scopes
+}
+
+function shaderHashOf(place: Place | undefined, { shaders }: Scene): string | undefined {
+  if (place?.shaders?.length !== 1) return undefined
+  const shader = shaders[place.shaders[0]]
+  if (shader.isCut) return undefined
+  if (!shaderHashes.has(shader)) {
+    shaderHashes.set(
+      shader,
+      createHash('sha256').update(JSON.stringify(shader.stages)).digest('base64'),
+    )
+  }
+  return shaderHashes.get(shader)
+}
+
+/** For each frame among `roots`. */
+export function cpuTimesNs(
+  { spans }: Recording,
+  roots: [Root, number][],
+): Record<keyof NonNullable<Run['cpu']>, number[]> {
+  const rows = roots.flatMap(([{ kind }, row]) => (kind === 'frame' ? row : []))
+  const whole = rows.map((row) => spans.cpuNs(row))
+  const waiting = rows.map((row) => blockedNs(spans, row))
+  return { whole, waiting, working: whole.map((ns, frame) => Math.max(ns - waiting[frame], 0)) }
+}
+
+function cpuOf(recording: Recording, roots: [Root, number][]): Run['cpu'] {
+  if (recording.tracks !== 'both') return undefined
+  const { whole, working, waiting } = cpuTimesNs(recording, roots)
+  if (whole.length === 0) return undefined
+  if (!recording.facts?.blockedNsByCall) return { whole: timesOf(whole) }
+  return { whole: timesOf(whole), working: timesOf(working), waiting: timesOf(waiting) }
+}
+
+function timesOf(valuesNs: number[], rate: number = 1): Times {
+  return {
+    selfMs: {
+      'faster half': (fasterHalf(valuesNs) * rate) / NS_PER_MS,
+      mean: (mean(valuesNs) * rate) / NS_PER_MS,
+    },
+    samples: valuesNs.length,
+    rate,
+    error: errorWithin(valuesNs),
+  }
 }
 
 /** Other work on the machine only ever adds time, so the faster frames are the cleaner ones. */

@@ -2,8 +2,7 @@
 
 import { mean, sum } from '../../model/statistics.js'
 import { mapSides, type Sides } from './noise.js'
-import type { Run } from './runs.js'
-import type { Change } from './types.js'
+import type { Run, RunStatistic, Times } from './runs.js'
 
 /** One time across the runs. */
 export interface Series {
@@ -16,10 +15,10 @@ export interface Series {
 
 export function seriesOf(
   runs: [Run[], Run[]],
-  key: string,
-  statistic: Change['statistic'],
+  timesOf: (run: Run) => Times | undefined,
+  statistic: RunStatistic,
 ): Series {
-  const scopes = mapSides(runs, (run) => run.scopes.get(key))
+  const scopes = mapSides(runs, timesOf)
   const seen = scopes.flat().filter((scope) => scope !== undefined)
   const [baseRate, headRate] = mapSides(scopes, (scope) => scope?.rate ?? 0).map(mean)
   return {

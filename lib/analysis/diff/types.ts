@@ -23,8 +23,8 @@ export interface Change {
   interval: [low: number, high: number] | null
   changeMs: number
   verdict: Verdict | 'added' | 'removed'
-  /** A run's time is the mean of its faster half of frames, unless only the others got slower. */
-  statistic: 'faster half' | 'mean'
+  /** Of a run's frames under `diff`, and of its turns under `compare`. `mean` if only the others changed. */
+  statistic: 'faster half' | 'typical turn' | 'mean'
   /** About how many runs a side would settle an inconclusive change. Null if no few would. */
   runsNeeded: number | null
 }
@@ -42,6 +42,8 @@ export interface LocatedChange extends ScopeChange {
   formerPath: string[] | null
   /** The scopes of today that it is the sum of, if several had that path. `path` is then that path. */
   merges: string[][] | null
+  /** Its path in the base, if an edit changed that and it was matched all the same. */
+  editedFrom: string[] | null
   stack: Stack | null
   shaderAt: CodeLine | null
 }
@@ -53,6 +55,29 @@ export interface TotalChange extends Change {
   headRuns: number
   /** The change that most scopes share. Null if there are too few scopes to find one. */
   shared: { change: number; interval: [low: number, high: number]; isDrift: boolean } | null
+}
+
+/** Of the main thread's time in a frame, less its waits for the GPU where those are known. */
+export interface CpuChange extends Change {
+  context: string | null
+  /** Those waits. Null if they are unknown, or next to nothing. */
+  waiting: Change | null
+}
+
+/** What `compare` adds. */
+export interface LiveFacts {
+  loads: number
+  /** Those that were paired, on each side. */
+  frames: number
+  picture: Picture
+}
+
+/** Of a screenshot of each page after the same number of frames. */
+export interface Picture {
+  /** `unsteady`: the base differs as much from itself, in another load. */
+  verdict: 'same' | 'changed' | 'unsteady' | 'unknown'
+  /** Of the pixels. Null if unknown. */
+  changedShare: number | null
 }
 
 export interface Budget {
@@ -107,12 +132,15 @@ export interface AmountBudgetResult extends AmountBudget {
 }
 
 /** What `--fail-on` can name. */
-export const CHECKS = ['gpu', 'counts', 'memory'] as const
+export const CHECKS = ['gpu', 'cpu', 'counts', 'memory'] as const
 export type Check = (typeof CHECKS)[number]
 
 /** What `diff` prints. `verdict` is on the GPU's times alone. */
 export interface DiffReport extends Diff {
   scopes: LocatedChange[]
+  cpu: CpuChange[]
+  /** Null under `diff`. */
+  live: LiveFacts | null
   budgets: BudgetResult[]
   counts: CountChange[]
   memory: MemoryChange[]

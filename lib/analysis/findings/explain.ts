@@ -26,7 +26,7 @@ export function* explain(report: Report, recording: Recording): Job<Report> {
   const frames = all.filter(({ root }) => root.loadNs === undefined)
   const loaded = all.find(({ root }) => root.loadNs !== undefined)
   const hasUsual = frames.filter(({ root }) => !root.outlier).length >= FEWEST_FRAMES
-  const { engines = [], memory } = recording.facts!
+  const { engines = [], memory, tookTurns } = recording.facts!
   const setting = { engines, isWebGPU: recording.overlaps, gpuMs: report.pace?.gpuMs ?? null }
   const leaks = memory ? leakFindings(memory, setting) : []
   const result: Report = {
@@ -34,7 +34,7 @@ export function* explain(report: Report, recording: Recording): Job<Report> {
     findings: leaks,
     memory: memory ? reportMemory(memory) : null,
   }
-  if (!hasUsual && !loaded) return result
+  if ((!hasUsual && !loaded) || tookTurns) return result
 
   const times = findUsual(frames)
   const frameCharges = new FrameCharges(recording)

@@ -21,6 +21,10 @@ export class Guard {
     this.#controller.abort(error)
   }
 
+  hasFailed(): boolean {
+    return this.#signal.aborted
+  }
+
   #giveUp(what: string): void {
     const message = `${what} within ${this.timeoutMs / 1000} s (see --timeout)`
     this.fail(what === HUNG ? new PageLost(message) : new Error(message))

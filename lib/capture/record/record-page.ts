@@ -34,12 +34,14 @@ export interface PageResult {
 }
 
 export class PageRecording {
-  readonly #guard: Guard
+  readonly guard: Guard
   readonly #goal: Goal
-  #attachment: Attachment | undefined
+  attachment: Attachment | undefined
   readonly #watch: PageWatch
   readonly #settling: PageSettling
   readonly #notes: string[] = []
+  /** If given, it decides when the recording is over, in place of the stop rule. */
+  #work: (() => Promise<void>) | undefined
   /** The guard of the wait that is under way. */
   #waiting: Guard
 
@@ -50,8 +52,8 @@ export class PageRecording {
     readonly interrupts: Interrupts,
   ) {
     const { frames, seconds, script, timeoutMs } = options
-    this.#guard = new Guard(interrupts.stop, timeoutMs)
-    this.#waiting = this.#guard
+    this.guard = new Guard(interrupts.stop, timeoutMs)
+    this.#waiting = this.guard
     this.#goal = { frames, seconds, hasScript: script !== undefined, timeoutMs }
     this.#watch = new PageWatch(page, (lost) => this.#waiting.fail(lost))
     this.#settling = new PageSettling(page, timeoutMs)
@@ -66,15 +68,15 @@ export class PageRecording {
     let error: Error | undefined
     let refreshNs: number | undefined
     try {
-      refreshNs = await this.#guard.wait(measureRefreshNs(this.page), HUNG)
+      refreshNs = await this.guard.wait(measureRefreshNs(this.page), HUNG)
       const attachment = await this.#loadAndRecord(settings)
-      await this.#guard.wait(attachment.stop(), HUNG)
+      await this.guard.wait(attachment.stop({ checksDistortion: !this.#work }), HUNG)
     } catch (thrown) {
       error = thrown as Error
       if (!this.#watch.isLost && !(error instanceof PageLost)) await this.#awaitLastResults()
     }
-    this.#attachment?.abandon()
-    const { results, whyNone } = collectResults(this.#attachment, {
+    this.attachment?.abandon()
+    const { results, whyNone } = collectResults(this.attachment, {
       refreshNs,
       loadingPlan: this.#recordsLoading() && !error ? this.#plan(warmup) : undefined,
       isForLoad: load,
@@ -83,16 +85,27 @@ export class PageRecording {
     if (results.length === 0) error ??= whyNone
     // An error in the page is the likelier cause of its not drawing.
     if (!error || error instanceof NothingCaptured) error = this.#watch.error ?? error
-    if (!error && afterwards) error = await this.#goOn(() => afterwards(results, this.#guard))
-    this.#guard.fail(new Error('the run is over'))
+    if (!error && afterwards) error = await this.#goOn(() => afterwards(results, this.guard))
+    this.guard.fail(new Error('the run is over'))
     return { contexts: results, error }
+  }
+
+  /** Records from the end of the warm-up until `work` is done, which also sees to the script. */
+  runWhile(settings: AgentSettings, work: () => Promise<void>): Promise<PageResult> {
+    this.#work = work
+    return this.run(settings)
+  }
+
+  /** The first that the page threw. */
+  pageError(): Error | undefined {
+    return this.#watch.error
   }
 
   /** For a page that is wanted only warm and drawing. Its waits go on through `guard`. */
   async warm(settings: AgentSettings): Promise<{ contexts: CapturedContext[]; guard: Guard }> {
     const loading = this.#loadAndRecord(settings)
-    const { contexts } = await loading.finally(() => this.#attachment?.abandon())
-    return { contexts, guard: this.#guard }
+    const { contexts } = await loading.finally(() => this.attachment?.abandon())
+    return { contexts, guard: this.guard }
   }
 
   /** Returns what went wrong. */
@@ -107,7 +120,7 @@ export class PageRecording {
 
   /** With a script, only what it makes the page draw is wanted. */
   #recordsLoading(): boolean {
-    return !this.options.load && !this.options.script
+    return !this.options.load && !this.options.script && !this.#work
   }
 
   async #loadAndRecord(settings: AgentSettings): Promise<Attachment> {
@@ -118,16 +131,16 @@ export class PageRecording {
       { ...settings, firstOrders },
       this.options.sampling,
     )
-    const attachment = (this.#attachment = await this.#guard.wait(attaching, HUNG))
+    const attachment = (this.attachment = await this.guard.wait(attaching, HUNG))
     // The debugger is on after it, ahead of the page's first draw.
-    await this.#guard.wait(attachment.nextRound(), HUNG)
-    await loadPage(this.page, this.options, this.listener, this.#guard, async (giveInput) => {
-      await this.#guard.wait(attachment.allowPauses(false), HUNG)
+    await this.guard.wait(attachment.nextRound(), HUNG)
+    await loadPage(this.page, this.options, this.listener, this.guard, async (giveInput) => {
+      await this.guard.wait(attachment.allowPauses(false), HUNG)
       await giveInput()
-      await this.#guard.wait(attachment.allowPauses(true), HUNG)
+      await this.guard.wait(attachment.allowPauses(true), HUNG)
     })
     await this.#warmUp(attachment)
-    await this.#record(attachment)
+    await (this.#work ? this.#recordWhile(attachment, this.#work) : this.#record(attachment))
     return attachment
   }
 
@@ -141,7 +154,7 @@ export class PageRecording {
     const { warmup, load, script } = this.options
     const waitsToSettle = warmup > 0 && !load && !script
     const start = (isHeld: boolean) =>
-      this.#guard.wait(attachment.start({ ...this.#plan(warmup), isHeld }), HUNG)
+      this.guard.wait(attachment.start({ ...this.#plan(warmup), isHeld }), HUNG)
     const lookForLoading = () => (waitsToSettle ? this.#settling.busyWith(attachment) : null)
     let busyWith = lookForLoading()
     await start(busyWith !== null)
@@ -167,7 +180,7 @@ export class PageRecording {
         this.listener.warn(
           'no context lasts through a warm-up, so the page is recorded without one',
         )
-        return this.#guard.wait(attachment.start(this.#plan(0)), HUNG)
+        return this.guard.wait(attachment.start(this.#plan(0)), HUNG)
       }
       if (step === 'nothing drew') throw whyNothingDrew(attachment)
       if (step === 'starved') throw new NothingCaptured(this.#whyStarved())
@@ -183,17 +196,24 @@ export class PageRecording {
     this.#notes.push(`The page was ${why}, so its scene may be incomplete.`)
   }
 
+  async #recordWhile(attachment: Attachment, work: () => Promise<void>): Promise<void> {
+    await this.guard.wait(this.#watch.forbidNavigation(), HUNG)
+    await this.guard.wait(attachment.allowPauses(false), HUNG)
+    if (this.options.script) await this.guard.wait(attachment.start(this.#plan(0)), HUNG)
+    await this.guard.wait(work())
+  }
+
   async #record(attachment: Attachment): Promise<void> {
     const { frames, seconds, script, load, timeoutMs } = this.options
-    await this.#guard.wait(this.#watch.forbidNavigation(), HUNG)
+    await this.guard.wait(this.#watch.forbidNavigation(), HUNG)
     let isScriptRunning = script !== undefined
     if (script) {
-      await this.#guard.wait(attachment.allowPauses(false), HUNG)
+      await this.guard.wait(attachment.allowPauses(false), HUNG)
       // What the script makes the page draw is what the user wants to see.
-      await this.#guard.wait(attachment.start(this.#plan(0)), HUNG)
+      await this.guard.wait(attachment.start(this.#plan(0)), HUNG)
       runUserScript(script, this.page, '--script').then(
         () => noteActionsEnd(this.page, attachment).finally(() => (isScriptRunning = false)),
-        (error) => this.#guard.fail(error),
+        (error) => this.guard.fail(error),
       )
     }
     const recordedFrames = () =>
@@ -207,14 +227,14 @@ export class PageRecording {
       const hasFewFrames = recordedFrames() < (load ? ENOUGH_FRAMES : 1)
       const isLoading = (load || hasFewFrames) && this.#settling.busyWith(attachment) !== null
       situation.isStill = !script && hasFewFrames && !isLoading && situation.contexts.length > 0
-      if (!hasFewFrames && !isLoading) await this.#guard.wait(attachment.allowPauses(false), HUNG)
+      if (!hasFewFrames && !isLoading) await this.guard.wait(attachment.allowPauses(false), HUNG)
       const progress = `${countedFrames(situation.contexts)}${frames ? ` of ${frames}` : ''} frames`
       this.listener.progress(`Recording: ${progress}`)
       for (const message of removedRealms(attachment)) {
         if (!warned.has(message)) this.listener.warn(message)
         warned.add(message)
       }
-      if (isTimeUp(this.#goal, situation.elapsedMs)) await this.#guard.wait(attachment.stop(), HUNG)
+      if (isTimeUp(this.#goal, situation.elapsedMs)) await this.guard.wait(attachment.stop(), HUNG)
       if (isScriptRunning && situation.elapsedMs > timeoutMs + (seconds ?? 0) * 1000) {
         const limit = `${timeoutMs / 1000} s (see --timeout)`
         throw new Error(`the --script module didn't finish within ${limit}`)
@@ -241,7 +261,7 @@ export class PageRecording {
     /** Rest during the script doesn't use up the patience that follows it. */
     let excusedMs = attachment.idleMs
     return async (isScriptRunning) => {
-      await this.#guard.wait(attachment.nextRound(), HUNG)
+      await this.guard.wait(attachment.nextRound(), HUNG)
       const nowMs = performance.now()
       if (isScriptRunning || countProgress() !== progress) progressMs = nowMs
       progress = countProgress()
@@ -265,7 +285,7 @@ export class PageRecording {
   }
 
   async #awaitLastResults(): Promise<void> {
-    const attachment = this.#attachment
+    const attachment = this.attachment
     if (!attachment?.contexts.some(({ status }) => status.state !== 'warming')) return
     this.listener.progress('Waiting for the last frames (Ctrl-C again to skip them)')
     this.#waiting = new Guard(this.interrupts.hurry, LAST_RESULTS_MS)

@@ -1,27 +1,23 @@
-import { existsSync, accessSync, constants, statSync } from 'node:fs'
-import { dirname, resolve } from 'node:path'
-import { pathToFileURL } from 'node:url'
-import {
-  NothingCaptured,
-  type PageScript,
-  type RecordOptions,
-} from '../../capture/record/options.js'
-import { record, type Outcome } from '../../capture/record/record.js'
+import { NothingCaptured, type RecordOptions } from '../../capture/record/options.js'
+import { record } from '../../capture/record/record.js'
 import { toFile } from '../../capture/record/to-file.js'
 import { withoutSecrets } from '../../capture/shareable-name.js'
 import type { SpeedscopeFile } from '../../formats/speedscope/file.js'
 import type { DisplayOptions } from '../display-options.js'
-import { complain, EXIT_FAILURE, EXIT_FINDING, inform, showProgress, warn } from '../io/console.js'
+import {
+  assertWritable,
+  EXIT_INTERRUPTED,
+  exitSoon,
+  loadScript,
+  untilInterrupted,
+} from '../io/browser-run.js'
+import { complain, EXIT_FAILURE, EXIT_FINDING, inform } from '../io/console.js'
 import { STANDARD_STREAM } from '../io/find-inputs.js'
 import { locatePage } from '../io/locate-page.js'
-import { systemReason } from '../io/system-error.js'
 import { writeProfile } from '../io/write-output.js'
 import { printReports } from './report.js'
 
 const DEFAULT_FRAMES = 60
-const EXIT_INTERRUPTED = 130
-const SAME_SIGNAL_MS = 200
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
 
 export interface Options
   extends
@@ -61,7 +57,9 @@ export async function run(target: string, options: Options): Promise<number> {
     viewport: options.viewport ?? null,
     timeoutMs: options.timeout * 1000,
   }
-  const { outcome, wasInterrupted } = await untilInterrupted(settings).finally(close)
+  const { outcome, wasInterrupted } = await untilInterrupted((listener, interrupts) =>
+    record(settings, listener, interrupts),
+  ).finally(close)
 
   const { runs, error } = outcome
   const file = runs.length > 0 && toFile(outcome, withoutSecrets(title))
@@ -101,72 +99,4 @@ async function deliver(
   }
   for (const problem of [whyUnsaved, whyUnprinted]) if (problem) complain(problem)
   return !whyUnsaved && !whyUnprinted
-}
-
-/** A user's module or a silent connection may hold a handle that would keep the process alive. */
-function exitSoon(): void {
-  setTimeout(() => process.stdout.write('', () => process.exit())).unref()
-}
-
-async function untilInterrupted(
-  options: RecordOptions,
-): Promise<{ outcome: Outcome; wasInterrupted: boolean }> {
-  const stop = new AbortController()
-  const hurry = new AbortController()
-  let wasInterrupted = false
-  let signalledMs = -Infinity
-  const onSignal = () => {
-    // A wrapper such as npx passes Ctrl-C on, so that it arrives twice at once.
-    if (performance.now() - signalledMs < SAME_SIGNAL_MS) return
-    signalledMs = performance.now()
-    // Puppeteer kills its browser as the process exits.
-    if (hurry.signal.aborted) process.exit(EXIT_INTERRUPTED)
-    const controller = wasInterrupted ? hurry : stop
-    controller.abort(new Error('interrupted'))
-    wasInterrupted = true
-  }
-  // A user's module may leave a promise unawaited. Node would exit on it, with nothing saved.
-  const onStray = (error: Error) =>
-    stop.abort(new Error(`an error was not handled: ${error?.message ?? error}`))
-  const listener = {
-    progress: (text: string) => showProgress(withoutSecrets(text)),
-    warn: (message: string) => warn(withoutSecrets(message)),
-  }
-  for (const signal of SIGNALS) process.on(signal, onSignal)
-  process.on('uncaughtException', onStray)
-  try {
-    const outcome = await record(options, listener, { stop: stop.signal, hurry: hurry.signal })
-    return { outcome, wasInterrupted }
-  } catch (error) {
-    return { outcome: { runs: [], error: error as Error }, wasInterrupted }
-  } finally {
-    showProgress('')
-    process.off('uncaughtException', onStray)
-    for (const signal of SIGNALS) process.off(signal, onSignal)
-  }
-}
-
-/** Better to hear of it now than after a long recording. */
-function assertWritable(output: string): void {
-  if (output === STANDARD_STREAM) return
-  try {
-    accessSync(dirname(resolve(output)), constants.W_OK)
-  } catch (error) {
-    throw new Error(`can't write ${output}: ${systemReason(error)}`, { cause: error })
-  }
-  if (statSync(output, { throwIfNoEntry: false })?.isDirectory())
-    throw new Error(`can't write ${output}: it is a folder`)
-}
-
-async function loadScript(
-  path: string | undefined,
-  option: string,
-): Promise<PageScript | undefined> {
-  if (path === undefined) return undefined
-  if (!existsSync(path)) throw new Error(`${option} ${path}: no such file`)
-  const loaded = await import(pathToFileURL(resolve(path)).href).catch((error: Error) => {
-    throw new Error(`${option} ${path}: ${error.message}`, { cause: error })
-  })
-  if (typeof loaded.default === 'function') return loaded.default
-  throw new Error(`${option} ${path}: its default export must be a function that takes the page`)
 }

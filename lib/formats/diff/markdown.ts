@@ -3,17 +3,10 @@
 import type { Change, DiffReport, ScopeChange } from '../../analysis/diff/types.js'
 import { printable } from '../terminal-text.js'
 import { amountBudgetLines, amountSections } from './amount-words.js'
-import {
-  budgetLines,
-  cellsOf,
-  COLUMNS,
-  headlineOf,
-  labelOf,
-  noteLines,
-  placeLines,
-  plural,
-  totalLabelOf,
-} from './words.js'
+import { noteLines } from './notes.js'
+import { headlineOf } from './result.js'
+import { foldedWords, foldScopes } from './fold.js'
+import { budgetLines, cellsOf, COLUMNS, labelOf, placeLines, wholeRows } from './words.js'
 
 /** GitHub refuses a comment of over 65,536 characters. */
 const MAX_TABLE_CHARACTERS = 25_000
@@ -30,19 +23,15 @@ export function formatDiffMarkdown(report: DiffReport): string {
   }
   const linesOf = (scopes: ScopeChange[]) =>
     fitted(scopes.map((scope) => lineOf(labelOf(scope.path, scope.context, quote), scope)))
-  const having = (...verdicts: Change['verdict'][]) =>
-    report.scopes.filter(({ verdict }) => verdicts.includes(verdict))
-  const same = having('same')
-  // Regressions go first, so that they are never among the rows cut.
-  const changed = [...having('slower'), ...having('faster', 'added', 'removed', 'inconclusive')]
+  const { shown, folded } = foldScopes(report, 0)
 
   return [
     `### ${headlineOf(report)}`,
     ...budgetLines(report, quote),
     ...amountBudgetLines(report, quote),
     table([
-      ...linesOf(changed),
-      ...report.totals.map((row) => lineOf(totalLabelOf(row, quote), row)),
+      ...linesOf(shown),
+      ...wholeRows(report, quote).map(({ label, row }) => lineOf(label, row)),
     ]),
     ...withinCharacters(placeLines(report, quote), MAX_PLACE_CHARACTERS),
     ...withinCharacters(
@@ -54,12 +43,8 @@ export function formatDiffMarkdown(report: DiffReport): string {
       ),
       MAX_PLACE_CHARACTERS * 1.5,
     ),
-    ...(same.length > 0
-      ? [
-          `<details><summary>${plural(same.length, 'unchanged scope')}</summary>`,
-          table(linesOf(same)),
-          '</details>',
-        ]
+    ...(folded.length > 0
+      ? [`<details><summary>${foldedWords(folded)}</summary>`, table(linesOf(folded)), '</details>']
       : []),
     ...noteLines(report, quote),
     ...report.warnings.map((warning) => `Warning: ${quote(warning)}`),

@@ -1,7 +1,6 @@
 // The wording of a comparison, which its text and its Markdown share.
 
-import { mayHideSlowdown } from '../../analysis/diff/diff.js'
-import type { Change, DiffReport, TotalChange } from '../../analysis/diff/types.js'
+import type { Change, DiffReport } from '../../analysis/diff/types.js'
 import { formatMs } from '../numbers.js'
 import { formatCodeLine, tellingLines } from '../scene-text.js'
 import { shortened } from '../terminal-text.js'
@@ -17,7 +16,8 @@ export const COLUMNS = [
   '95% interval',
   'verdict',
 ]
-const ADVISED_RUNS = 3
+/** An interval narrower than this gets a decimal. */
+const FINE_INTERVAL = 0.06
 const MAX_LOCATED = 10
 const MAX_MERGED_NAMES = 4
 
@@ -26,8 +26,22 @@ export function labelOf(path: string[], context: string | null, quote: Quote): s
   return context === null ? label : `${quote(shortened(context))}: ${label}`
 }
 
-export function totalLabelOf({ context }: TotalChange, quote: Quote): string {
-  return context === null ? 'Total' : `${quote(context)}: total`
+/** The rows under the scopes: each context's GPU time in all, and its CPU time. */
+export function wholeRows(
+  { totals, cpu }: DiffReport,
+  quote: Quote,
+): { label: string; row: Change }[] {
+  const of = (context: string | null, name: string, alone: string = name) =>
+    context === null ? alone : `${quote(context)}: ${name}`
+  return [
+    ...totals.map((row) => ({ row, label: of(row.context, 'total', 'Total') })),
+    ...cpu.flatMap((row) => [
+      { row, label: of(row.context, 'CPU') },
+      ...(row.waiting
+        ? [{ row: row.waiting, label: of(row.context, 'CPU, waiting for the GPU') }]
+        : []),
+    ]),
+  ]
 }
 
 /** The cells after a row's label. */
@@ -35,37 +49,15 @@ export function cellsOf(row: Change, floorMs: number): string[] {
   const ms = (value: number | null) => (value === null ? '-' : formatMs(value))
   // A percentage of next to nothing is only alarming.
   const hasPercent = row.change !== null && row.baseMs! >= floorMs
+  const isInSomeFrames = row.statistic === 'mean' && ['slower', 'faster'].includes(row.verdict)
   const deltaMs = `${row.changeMs < 0 ? '-' : '+'}${Math.abs(row.changeMs).toFixed(2)} ms`
   return [
     ms(row.baseMs),
     ms(row.headMs),
     hasPercent ? percent(row.change!, 1) : deltaMs.replace('-0.00 ', '+0.00 '),
     hasPercent ? range(row.interval!) : '',
-    row.verdict + (row.statistic === 'mean' ? ' in some frames' : ''),
+    row.verdict + (isInSomeFrames ? ' in some frames' : ''),
   ]
-}
-
-export function headlineOf(report: DiffReport): string {
-  const { verdict, scopes, budgets, amountBudgets, checks, failed, threshold } = report
-  const slower = scopes.filter((scope) => scope.verdict === 'slower').length
-  const broken = [...budgets, ...amountBudgets].filter(({ isBroken }) => isBroken).length
-  const limit = `${Number((threshold * 100).toPrecision(6))}%`
-  const finding = {
-    slower: `Slower: ${slower ? plural(slower, 'scope') : 'the total'} regressed by over ${limit}`,
-    inconclusive: `Inconclusive: these runs can't show or rule out a regression of ${limit}`,
-    faster: `Faster, and no scope regressed by over ${limit}`,
-    same: `No scope regressed by over ${limit}`,
-  }[verdict]
-  return [
-    broken && `${plural(broken, 'budget')} broken`,
-    checks.includes('counts') &&
-      (failed.includes('counts') ? 'Counts went up' : 'No count went up'),
-    checks.includes('memory') &&
-      (failed.includes('memory') ? 'Memory went up' : "Memory didn't go up"),
-    checks.includes('gpu') && finding,
-  ]
-    .filter(Boolean)
-    .join('. ')
 }
 
 export function budgetLines({ budgets }: DiffReport, quote: Quote): string[] {
@@ -103,59 +95,14 @@ function mergedWords(paths: string[][], quote: Quote): string {
   return names.join('; ') + (more > 0 ? `; and ${more} more` : '')
 }
 
-/** What the table rests on, and what would settle whatever it leaves open. */
-export function noteLines(report: DiffReport, quote: Quote): string[] {
-  const compared = report.totals.filter(({ baseRuns, headRuns }) => baseRuns && headRuns)
-  const lines = compared.flatMap((total) => {
-    const { context, baseRuns, headRuns } = total
-    const prefix = context === null ? '' : `${quote(context)}: `
-    return [
-      `${prefix}${plural(baseRuns, 'run')} of base, ${headRuns} of head.`,
-      prefix + describeShared(total),
-    ]
-  })
-  if (report.scopes.some(({ formerPath }) => formerPath)) {
-    lines.push('Some runs have the made-up names of release 0.1, so scopes were matched by those.')
-  }
-  const runs = compared.reduce(
-    (fewest, { baseRuns, headRuns }) => Math.min(fewest, baseRuns, headRuns),
-    Infinity,
-  )
-  const open = [...report.totals, ...report.scopes].filter((row) => row.verdict === 'inconclusive')
-  const isOpen = open.length > 0 || compared.some((total) => mayHideSlowdown(total, report))
-  if (isOpen && report.checks.includes('gpu')) {
-    lines.push(`To settle what is inconclusive, ${advise(open, runs)}`)
-  }
-  return lines
-}
-
-function describeShared({ shared }: TotalChange): string {
-  if (!shared) return "There are too few scopes to tell the machine's drift from a change."
-  const moved = `Most scopes moved together by ${percent(shared.change, 1)} (${range(shared.interval)})`
-  return shared.isDrift
-    ? `${moved}; taken out as the machine's drift.`
-    : `${moved}, which is more than the machine's noise explains.`
-}
-
-function advise(open: Change[], runs: number): string {
-  const how = 'taking turns between base and head'
-  if (runs < ADVISED_RUNS) return `record at least ${ADVISED_RUNS} runs a side, ${how}.`
-  const needed = open.map(({ runsNeeded }) => runsNeeded).filter((count) => count !== null)
-  if (needed.length === 0 && open.length > 0) {
-    return 'use a quieter machine or a higher --threshold: a few more runs would not be enough.'
-  }
-  const count = needed.length > 0 ? needed.reduce((most, count) => Math.max(most, count)) : runs * 2
-  const rest = needed.length < open.length ? ' Some rows need a quieter machine as well.' : ''
-  return `record about ${count} runs a side, ${how}.${rest}`
-}
-
-function percent(change: number, digits: number): string {
+export function percent(change: number, digits: number): string {
   const value = Number((change * 100).toFixed(digits))
   return `${value < 0 ? '' : '+'}${value.toFixed(digits)}%`
 }
 
-function range([low, high]: [number, number]): string {
-  return `${percent(low, 0)} to ${percent(high, 0)}`
+export function range([low, high]: [number, number]): string {
+  const digits = high - low < FINE_INTERVAL ? 1 : 0
+  return `${percent(low, digits)} to ${percent(high, digits)}`
 }
 
 export function plural(count: number, noun: string): string {

@@ -167,6 +167,7 @@ function joinMetadata(keys: Metadata[]): Metadata {
       ? Object.fromEntries(keys.flatMap((key) => Object.entries(key.causes ?? {})))
       : undefined,
     hasCounts: keys.every((key) => key.hasCounts) || undefined,
+    tookTurns: keys.some((key) => key.tookTurns) || undefined,
     memory: keys
       .flatMap((key) => key.memory ?? [])
       .sort((a, b) => mostRecordedBytes(b) - mostRecordedBytes(a))[0],

@@ -98,6 +98,7 @@ export function readMetadata(key: JsonObject): Metadata {
     scene,
     causes,
     hasCounts: key.hasCounts === true || undefined,
+    tookTurns: key.tookTurns === true || undefined,
     memory,
     why,
     engines:

@@ -1,0 +1,99 @@
+// Lets a frame or worker draw only when it is told to, so that `compare` can run two pages in turns.
+
+import { PageClock } from '../intercept/page-clock.js'
+import { PageRandom } from '../intercept/page-random.js'
+import { TaskGate } from '../intercept/task-gate.js'
+import { TickGate } from '../intercept/tick-gate.js'
+import { tickCount } from '../intercept/ticks.js'
+import type { Undo } from '../intercept/wraps.js'
+import type { AgentSettings, TurnResult } from './protocol.js'
+
+/** What is needed of a context. */
+export interface Player {
+  readonly id: number
+  /** That of its next frame. */
+  frameNumber(): number
+  /** Waits until the GPU has done its work. */
+  finish(): void | Promise<unknown>
+}
+
+/** It begins held, so that the page can load its files before its first animation frame. */
+export class Turns {
+  readonly #ticks = new TickGate()
+  readonly tasks = new TaskGate()
+  readonly #clock: PageClock | undefined
+  readonly #random: PageRandom | undefined
+  #releaseTicks: Undo | null = this.#ticks.hold()
+  /** Those that have drawn, each with its frame number as this turn began. */
+  readonly #players = new Map<Player, number>()
+  /** Contexts that draw one after another make one frame. These are in the latest. */
+  readonly #inFrame = new Set<Player>()
+  #frames = 0
+  #frameLimit = 0
+  #framesAtRest: number | null = null
+  #strayFrames = 0
+  #lastTick = tickCount
+  #onPlayed = () => {}
+
+  constructor({ epochMs }: NonNullable<AgentSettings['turns']>) {
+    if (epochMs === null) return
+    this.#clock = new PageClock(epochMs)
+    this.#random = new PageRandom()
+  }
+
+  /** Resolves once it has drawn so many frames and holds itself back again, or is told to rest. */
+  play(frames: number): Promise<void> {
+    this.#strayFrames = this.#frames - (this.#framesAtRest ?? this.#frames)
+    this.#frameLimit = this.#frames + frames
+    for (const player of this.#players.keys()) this.#players.set(player, player.frameNumber())
+    this.#releaseTicks?.()
+    this.#releaseTicks = null
+    this.tasks.release()
+    return new Promise((resolve) => (this.#onPlayed = resolve))
+  }
+
+  /** Resolves when the GPU has done all that it drew. */
+  async rest(): Promise<TurnResult> {
+    this.#hold()
+    // A page that the debugger has stopped answers in the middle of a call.
+    await new Promise((resolve) => setTimeout(resolve))
+    await Promise.all([...this.#players.keys()].map((player) => player.finish()))
+    this.#framesAtRest = this.#frames
+    const ranges = [...this.#players].map(([player, from]) => [
+      player.id,
+      [from, player.frameNumber()],
+    ])
+    return {
+      frames: this.#frames,
+      strayFrames: this.#strayFrames,
+      ranges: Object.fromEntries(ranges),
+    }
+  }
+
+  /** Call after each frame that drew. */
+  afterFrame(player: Player): void {
+    if (!this.#players.has(player)) this.#players.set(player, player.frameNumber())
+    const isNew = this.#inFrame.size === 0 || this.#inFrame.has(player)
+    if (isNew) this.#inFrame.clear()
+    this.#inFrame.add(player)
+    if (!isNew) return
+    if (this.#lastTick === tickCount) this.#clock?.step()
+    this.#lastTick = tickCount
+    this.#random?.afterFrame()
+    if (++this.#frames < this.#frameLimit) return
+    // On WebGL this blocks, so that the browser's own work can't run beside the frame's.
+    void player.finish()
+    this.#hold()
+  }
+
+  undo(): void {
+    for (const part of [this.#random, this.#clock, this.tasks, this.#ticks]) part?.undo()
+  }
+
+  #hold(): void {
+    this.#releaseTicks ??= this.#ticks.hold()
+    // Until it draws, its tasks are loading, or serve another frame or worker.
+    if (this.#frames > 0) this.tasks.hold()
+    this.#onPlayed()
+  }
+}

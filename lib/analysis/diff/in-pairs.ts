@@ -1,0 +1,87 @@
+// Weighs two pages that took turns. Each turn is set against the other page's next to it, which
+// cancels the machine's drift. What it can't cancel is each page's own luck, so the pages are loaded again.
+
+import { mean, median, sum } from '../../model/statistics.js'
+import { ALPHA, barFor, shiftAsMs, toChange } from './change.js'
+import { judge } from './judge.js'
+import type { Method, RunSides } from './method.js'
+import { overLoads, ratioOfMeans, typicalRatio, type Estimate, type Pair } from './pair-noise.js'
+import type { Run, Times } from './runs.js'
+import type { Change, DiffSettings } from './types.js'
+
+/**
+ * How far two loads of one page are taken to differ for as long as they live, as a standard deviation.
+ * A script's speed rests on what the compiler made of it.
+ */
+const LUCK = { gpu: 0.007, cpu: 0.06 }
+/** Of the turns that have a scope. If more have it on one side only, no turn is typical. */
+const MAX_UNEVEN_SHARE = 0.2
+
+/** The nth run of each side must be of the same load. `alphaShare` narrows every allowance for a false alarm. */
+export function inPairs(alphaShare: number = 1): Method {
+  return {
+    compareGpu(runs, keys, settings, alpha) {
+      const floorMs = Math.max(settings.floorMs, ...runs.flat().map((run) => run.resolutionMs))
+      const changeOf = (timesOf: (run: Run) => number[], alpha: number) =>
+        weigh(pairsOf(runs, timesOf), LUCK.gpu, { ...settings, floorMs }, alpha * alphaShare)
+      const ofScope = (key: string) => (run: Run) => turnsOf(run, run.scopes.get(key))
+      return {
+        total: changeOf(totalOf, ALPHA),
+        shared: null,
+        scopes: new Map(keys.map((key) => [key, changeOf(ofScope(key), alpha)])),
+      }
+    },
+    compareCpu(runs, timesOf, settings) {
+      const loads = pairsOf(runs, (run) => timesOf(run).turnsMs!)
+      return weigh(loads, LUCK.cpu, settings, ALPHA * alphaShare)
+    },
+  }
+}
+
+/** A scope that a load lacks took no time in it. */
+function turnsOf({ cpu }: Run, times: Times | undefined): number[] {
+  return times?.turnsMs ?? cpu!.whole.turnsMs!.map((ms) => ms * 0)
+}
+
+function totalOf(run: Run): number[] {
+  const scopes = [...run.scopes.values()]
+  return turnsOf(run, undefined).map((_, turn) => sum(scopes.map(({ turnsMs }) => turnsMs![turn])))
+}
+
+/** By load. */
+function pairsOf([base, head]: RunSides, timesOf: (run: Run) => number[]): Pair[][] {
+  const loads = base.map((run, load) => {
+    const headMs = timesOf(head[load])
+    return timesOf(run)
+      .map((ms, turn): Pair => [ms, headMs[turn]])
+      .filter((pair) => pair.every(Number.isFinite))
+  })
+  const paired = loads.filter(({ length }) => length > 0)
+  if (paired.length > 0) return paired
+  throw new Error(
+    'the two pages never drew on the same context in turns that were next to each other',
+  )
+}
+
+function weigh(loads: Pair[][], luck: number, settings: DiffSettings, alpha: number): Change {
+  const pairs = loads.flat()
+  const changeBy = (statistic: Change['statistic'], baseMs: number, estimates: Estimate[]) => {
+    const shift = overLoads(estimates, luck, alpha)
+    const size = barFor(baseMs, settings.threshold, settings.floorMs)
+    // Stalls land in the mean, so there the whole interval must clear the bar.
+    const judged = judge(shift, { size, proof: statistic === 'mean' ? size : 0 }, loads.length)
+    const headMs = baseMs + shiftAsMs(shift.size, baseMs)
+    return toChange(baseMs, headMs, { ...judged, runsNeeded: null }, statistic)
+  }
+  const byMean = changeBy('mean', mean(pairs.map(([ms]) => ms)), loads.map(ratioOfMeans))
+  // A scope that is in only some frames is weighed in those, if they are the same ones on both sides.
+  const having = loads.map((load) => load.filter(([base, head]) => base + head > 0))
+  const isUneven = (load: Pair[]) =>
+    load.filter((pair) => pair.includes(0)).length >= load.length * MAX_UNEVEN_SHARE
+  if (having.some(isUneven)) return byMean
+  const typicalMs = (median(having.flat().map(([ms]) => ms)) * having.flat().length) / pairs.length
+  const typical = changeBy('typical turn', typicalMs, having.map(typicalRatio))
+  const isSpiky =
+    byMean.verdict === 'slower' || (byMean.verdict === 'faster' && typical.verdict !== 'slower')
+  return isSpiky && typical.verdict !== byMean.verdict ? byMean : typical
+}

@@ -1,0 +1,155 @@
+// `compare`: two live pages take turns, and are then judged as `diff` judges saved runs.
+
+import { mkdirSync } from 'node:fs'
+import { join } from 'node:path'
+import { byContext } from '../../analysis/diff/contexts.js'
+import { inPairs } from '../../analysis/diff/in-pairs.js'
+import type { Run } from '../../analysis/diff/runs.js'
+import { isSettled } from '../../analysis/diff/settled.js'
+import { runOfTurns } from '../../analysis/diff/turns.js'
+import {
+  compare,
+  type CompareOptions,
+  type Contest,
+  type Load,
+} from '../../capture/compare/compare.js'
+import type { PairedContext, Sides } from '../../capture/compare/load-both.js'
+import { contextLabels, toFile } from '../../capture/record/to-file.js'
+import { withoutSecrets } from '../../capture/shareable-name.js'
+import { sum } from '../../model/statistics.js'
+import { compareSides, printComparison, type ComparisonOptions } from '../comparison.js'
+import {
+  assertWritable,
+  EXIT_INTERRUPTED,
+  exitSoon,
+  loadScript,
+  untilInterrupted,
+} from '../io/browser-run.js'
+import { complain, EXIT_FAILURE, inform } from '../io/console.js'
+import { locatePage, type LocatedPage } from '../io/locate-page.js'
+import { systemReason } from '../io/system-error.js'
+import { writeProfile } from '../io/write-output.js'
+
+const SIDES = ['base', 'head'] as const
+
+interface Options
+  extends
+    ComparisonOptions,
+    Omit<CompareOptions, 'urls' | 'endMs' | 'viewport' | 'setup' | 'script' | 'timeoutMs'> {
+  output?: string
+  root?: string
+  seconds: number
+  viewport?: CompareOptions['viewport']
+  setup?: string
+  script?: string
+  timeout: number
+}
+
+export async function run(
+  baseTarget: string,
+  headTarget: string,
+  options: Options,
+): Promise<number> {
+  const { output, root, failOn } = options
+  if (output !== undefined) prepareFolder(output)
+  const setup = await loadScript(options.setup, '--setup')
+  const script = await loadScript(options.script, '--script')
+  const base = await locatePage(baseTarget, root)
+  const head = await locatePage(headTarget, root).catch((error) => {
+    base.close?.()
+    throw error
+  })
+  const settings: CompareOptions = {
+    ...options,
+    urls: { base: base.url, head: head.url },
+    setup,
+    script,
+    viewport: options.viewport ?? null,
+    timeoutMs: options.timeout * 1000,
+    endMs: options.seconds * 1000,
+  }
+
+  const runsByLoad: [base: Run[], head: Run[]][] = []
+  const onLoad = (load: Load) => {
+    runsByLoad.push([runsOf(load.base), runsOf(load.head)])
+    const limits = { threshold: options.threshold / 100, floorMs: options.floor }
+    return isSettled(...pairedRuns(runsByLoad), limits, failOn)
+  }
+  try {
+    const { outcome, wasInterrupted } = await untilInterrupted((listener, interrupts) =>
+      compare(settings, onLoad, listener, interrupts),
+    )
+    if (outcome.error) complain(withoutSecrets(outcome.error.message))
+    if (output !== undefined) await save(outcome.loads, output, { base, head })
+    const status =
+      outcome.loads.length > 0 && (await report(outcome, pairedRuns(runsByLoad), options))
+    if (wasInterrupted) return EXIT_INTERRUPTED
+    return outcome.error || status === false ? EXIT_FAILURE : status
+  } finally {
+    for (const page of [base, head]) page.close?.()
+    exitSoon()
+  }
+}
+
+function runsOf(contexts: PairedContext[]): Run[] {
+  const labels = contextLabels(contexts)
+  return contexts.flatMap(({ recording, turns }, index) => {
+    const run = runOfTurns(recording, turns)
+    return run ? { ...run, context: labels[index] || null } : []
+  })
+}
+
+/** A context that both sides have counts only in the loads that have it on both. */
+function pairedRuns(loads: [base: Run[], head: Run[]][]): [base: Run[], head: Run[]] {
+  const pairs = loads.flatMap((load) => [...byContext(load, ({ context }) => context)])
+  const isWhole = (sides: Run[][]) => sides.every(({ length }) => length > 0)
+  const shared = new Set(pairs.flatMap(([context, sides]) => (isWhole(sides) ? [context] : [])))
+  const kept = pairs.filter(([context, sides]) => isWhole(sides) || !shared.has(context))
+  return [kept.flatMap(([, [base]]) => base), kept.flatMap(([, [, head]]) => head)]
+}
+
+function report(
+  { loads, picture }: Contest,
+  runs: [Run[], Run[]],
+  options: Options,
+): Promise<number> {
+  const [base, head] = SIDES.map((name, index) => {
+    if (runs[index].length === 0) throw new Error(`${name} drew no whole frame in its turns`)
+    const facts = loads.flatMap((load) => {
+      const labels = contextLabels(load[name])
+      return load[name].map(({ recording }, each) => ({
+        ...recording.facts!,
+        context: labels[each] || undefined,
+      }))
+    })
+    return { facts, runs: runs[index], warnings: [] }
+  })
+  const framesByContext = [...byContext(runs, ({ context }) => context).values()].map((sides) =>
+    Math.min(...sides.map((side) => sum(side.map(({ cpu }) => cpu!.whole.samples)))),
+  )
+  const live = { loads: loads.length, frames: Math.max(...framesByContext), picture }
+  return printComparison({ ...compareSides(base, head, options, inPairs()), live }, options)
+}
+
+function pathOf(folder: string, side: string): string {
+  return join(folder, `${side}.speedscope.json`)
+}
+
+function prepareFolder(folder: string): void {
+  if (folder === '-') throw new Error('-o needs a folder, for the two files')
+  try {
+    mkdirSync(folder, { recursive: true })
+  } catch (error) {
+    throw new Error(`can't make the folder ${folder}: ${systemReason(error)}`, { cause: error })
+  }
+  for (const side of SIDES) assertWritable(pathOf(folder, side))
+}
+
+async function save(loads: Load[], folder: string, pages: Sides<LocatedPage>): Promise<void> {
+  if (loads.length === 0) return
+  for (const side of SIDES) {
+    const runs = loads.map((load) => load[side])
+    await writeProfile(pathOf(folder, side), toFile({ runs }, withoutSecrets(pages[side].title)))
+  }
+  inform(`Wrote ${SIDES.map((side) => pathOf(folder, side)).join(' and ')}.`)
+}

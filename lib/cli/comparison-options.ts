@@ -1,0 +1,33 @@
+// The options that `diff` and `compare` share.
+
+import { InvalidArgumentError, Option, type Command } from 'commander'
+import { CHECKS, type Check } from '../analysis/diff/types.js'
+import { addBudget, checkList } from './budget-option.js'
+import { amount } from './define.js'
+
+export function withComparisonOptions(command: Command, failsOn: Check[]): Command {
+  return command
+    .option('--threshold <percent>', 'the smallest slowdown that fails', amountOf('%'), 10)
+    .option('--floor <ms>', 'ignore changes smaller than this', amountOf('ms'), 0.1)
+    .addOption(
+      new Option('--fail-on <checks>', `what fails if it goes up: ${CHECKS.join(', ')}`)
+        .argParser(checkList)
+        .default(failsOn, failsOn.join()),
+    )
+    .option(
+      '--budget <path=ms>',
+      'fail if head is over it; also path:count=N and memory=64MB; repeatable',
+      addBudget,
+    )
+    .option('--force', 'compare even different renderers or timers, or an unreliable timer')
+    .option('--all', 'list the unchanged and the small scopes too')
+    .option('--json', 'print the comparison as JSON')
+    .addOption(new Option('--markdown', 'print it for a pull request').conflicts('json'))
+}
+
+function amountOf(unit: string): (text: string) => number {
+  return (text) => {
+    if (amount(text, unit) < Infinity) return amount(text, unit)
+    throw new InvalidArgumentError(`It must be a number from 0 up, in ${unit}.`)
+  }
+}

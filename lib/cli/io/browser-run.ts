@@ -1,0 +1,80 @@
+// What the commands that record a page share: their user's modules, signals, and a prompt exit.
+
+import { existsSync, accessSync, constants, statSync } from 'node:fs'
+import { dirname, resolve } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import type { Interrupts, Listener, PageScript } from '../../capture/record/options.js'
+import { withoutSecrets } from '../../capture/shareable-name.js'
+import { showProgress, warn } from './console.js'
+import { STANDARD_STREAM } from './find-inputs.js'
+import { systemReason } from './system-error.js'
+
+export const EXIT_INTERRUPTED = 130
+const SAME_SIGNAL_MS = 200
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
+
+/** A user's module or a silent connection may hold a handle that would keep the process alive. */
+export function exitSoon(): void {
+  setTimeout(() => process.stdout.write('', () => process.exit())).unref()
+}
+
+export async function untilInterrupted<Outcome>(
+  work: (listener: Listener, interrupts: Interrupts) => Promise<Outcome>,
+): Promise<{ outcome: Outcome; wasInterrupted: boolean }> {
+  const stop = new AbortController()
+  const hurry = new AbortController()
+  let wasInterrupted = false
+  let signalledMs = -Infinity
+  const onSignal = () => {
+    // A wrapper such as npx passes Ctrl-C on, so that it arrives twice at once.
+    if (performance.now() - signalledMs < SAME_SIGNAL_MS) return
+    signalledMs = performance.now()
+    // Puppeteer kills its browser as the process exits.
+    if (hurry.signal.aborted) process.exit(EXIT_INTERRUPTED)
+    const controller = wasInterrupted ? hurry : stop
+    controller.abort(new Error('interrupted'))
+    wasInterrupted = true
+  }
+  // A user's module may leave a promise unawaited. Node would exit on it, with nothing saved.
+  const onStray = (error: Error) =>
+    stop.abort(new Error(`an error was not handled: ${error?.message ?? error}`))
+  const listener = {
+    progress: (text: string) => showProgress(withoutSecrets(text)),
+    warn: (message: string) => warn(withoutSecrets(message)),
+  }
+  for (const signal of SIGNALS) process.on(signal, onSignal)
+  process.on('uncaughtException', onStray)
+  try {
+    const outcome = await work(listener, { stop: stop.signal, hurry: hurry.signal })
+    return { outcome, wasInterrupted }
+  } finally {
+    showProgress('')
+    process.off('uncaughtException', onStray)
+    for (const signal of SIGNALS) process.off(signal, onSignal)
+  }
+}
+
+/** Better to hear of it now than after a long recording. */
+export function assertWritable(output: string): void {
+  if (output === STANDARD_STREAM) return
+  try {
+    accessSync(dirname(resolve(output)), constants.W_OK)
+  } catch (error) {
+    throw new Error(`can't write ${output}: ${systemReason(error)}`, { cause: error })
+  }
+  if (statSync(output, { throwIfNoEntry: false })?.isDirectory())
+    throw new Error(`can't write ${output}: it is a folder`)
+}
+
+export async function loadScript(
+  path: string | undefined,
+  option: string,
+): Promise<PageScript | undefined> {
+  if (path === undefined) return undefined
+  if (!existsSync(path)) throw new Error(`${option} ${path}: no such file`)
+  const loaded = await import(pathToFileURL(resolve(path)).href).catch((error: Error) => {
+    throw new Error(`${option} ${path}: ${error.message}`, { cause: error })
+  })
+  if (typeof loaded.default === 'function') return loaded.default
+  throw new Error(`${option} ${path}: its default export must be a function that takes the page`)
+}
