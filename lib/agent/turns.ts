@@ -57,7 +57,7 @@ export class Turns {
     this.#hold()
     // A page that the debugger has stopped answers in the middle of a call.
     await new Promise((resolve) => setTimeout(resolve))
-    await Promise.all([...this.#players.keys()].map((player) => player.finish()))
+    await this.#finish()
     this.#framesAtRest = this.#frames
     const ranges = [...this.#players].map(([player, from]) => [
       player.id,
@@ -81,13 +81,18 @@ export class Turns {
     this.#lastTick = tickCount
     this.#random?.afterFrame()
     if (++this.#frames < this.#frameLimit) return
-    // On WebGL this blocks, so that the browser's own work can't run beside the frame's.
-    void player.finish()
+    // On WebGL this blocks, so that the browser's own work can't run beside the frame's. Other
+    // contexts' frames must have ended by then.
+    void Promise.resolve().then(() => this.#finish())
     this.#hold()
   }
 
   undo(): void {
     for (const part of [this.#random, this.#clock, this.tasks, this.#ticks]) part?.undo()
+  }
+
+  #finish(): Promise<unknown> {
+    return Promise.all([...this.#players.keys()].map((player) => player.finish()))
   }
 
   #hold(): void {

@@ -5,15 +5,29 @@ import { tickRequests } from './tick-gate.js'
 import { Wraps } from './wraps.js'
 
 const STEP_MS = 1000 / 60
-/** A page that reads the clock more often than this in one step is waiting for it, so it runs. */
+/** A page that reads the clock more often than this is waiting for it, so it runs. */
 const STILL_READS = 32
+
+class Reads {
+  reads = 0
+  #firstMs = 0
+
+  add(): void {
+    if (this.reads++ === 0) this.#firstMs = performance.now()
+  }
+
+  waitedMs(): number {
+    return this.reads > STILL_READS ? performance.now() - this.#firstMs : 0
+  }
+}
 
 /** Make it after the `TickGate`, so that a held tick is no step. */
 export class PageClock {
   readonly #wraps = new Wraps()
   #steps = 0
-  #reads = 0
-  #firstReadMs = 0
+  /** A loop that spins reads it in one run of script, and one that polls in many runs of one step. */
+  readonly #inScript = new Reads()
+  readonly #inStep = new Reads()
   #tickMs = NaN
 
   /** `epochMs` is the date at the start. */
@@ -40,7 +54,7 @@ export class PageClock {
   /** Each tick is a step by itself. Call this after a frame that was drawn outside one. */
   step(): void {
     this.#steps++
-    this.#reads = 0
+    this.#inStep.reads = 0
   }
 
   undo(): void {
@@ -48,9 +62,12 @@ export class PageClock {
   }
 
   #read(): number {
-    if (this.#reads++ === 0) this.#firstReadMs = performance.now()
-    const waitedMs = this.#reads > STILL_READS ? performance.now() - this.#firstReadMs : 0
-    return this.#steps * STEP_MS + waitedMs
+    if (this.#inScript.reads === 0) {
+      this.#inStep.add()
+      void Promise.resolve().then(() => (this.#inScript.reads = 0))
+    }
+    this.#inScript.add()
+    return this.#steps * STEP_MS + Math.max(this.#inScript.waitedMs(), this.#inStep.waitedMs())
   }
 
   #wrapDate(now: () => number): void {
@@ -65,5 +82,6 @@ export class PageClock {
             Reflect.construct(inner, args.length > 0 ? args : [now()], subclass),
         }),
     )
+    this.#wraps.add(Date.prototype, 'constructor', () => Date)
   }
 }

@@ -23,7 +23,10 @@ test('a regression is at the top of the table, and exits 1', async () => {
   await save('head', DEARER)
   const { status, stdout, stderr } = diff()
   expect([status, stderr]).toEqual([1, ''])
-  expect(stdout.split('\n')[1]).toMatch(
+  expect(stdout).toMatch(
+    /^Head is slower in frame > scene > opaque: 4.00 to 5.00 ms a frame, \+25.0%/m,
+  )
+  expect(stdout.split('\n\n')[1].split('\n')[1]).toMatch(
     /^frame > scene > opaque +4\.00 +5\.00 +\+25\.0% +\+\d+% to \+\d+% +slower$/,
   )
   expect(stdout).toMatch(/3 runs of base, 3 of head[^]*Slower: 1 scope regressed by over 10%\.\n$/)

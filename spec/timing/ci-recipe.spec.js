@@ -37,7 +37,7 @@ test("no page lets npx fetch a package of our name, which may be anyone's", () =
 })
 
 test(
-  'the recipe records both branches, fails on a regression, and posts the table',
+  'the recipe compares both branches, fails on a regression, and posts the table',
   () => {
     folder.write('package.json', { private: true })
     mkdirSync(folder.path('node_modules/.bin'), { recursive: true })
@@ -46,7 +46,6 @@ test(
       folder.path('node_modules/.bin/webgl-profiler'),
     )
     folder.writeProgram('tools/gh', '#!/bin/sh\necho "$@" > posted && cat "$5" >> posted\n')
-    folder.write('gpu-check.sh', block('sh'))
     folder.write('base/dist/index.html', pageWith(2))
     folder.write('dist/index.html', pageWith(60))
     const env = {
@@ -60,13 +59,15 @@ test(
     const step = (name) =>
       spawnSync('sh', ['-ec', commandsOf(name)], { cwd: folder.root, env, encoding: 'utf8' })
 
-    const { status, stderr } = step('Record and compare')
+    const { status, stderr } = step('Compare')
     expect({ status, stderr }).toMatchObject({
       status: 1,
       stderr: expect.not.stringMatching(/^error/m),
     })
     const table = folder.read('gpu-diff.md')
-    expect(table).toMatch(/^### Slower[^]*\| Total .*\*\*slower\*\*[^]*3 runs of base, 3 of head/)
+    expect(table).toMatch(/^### Slower[^]*\| Total .*\*\*slower\*\*[^]*The pages took turns/)
+
+    expect(readdirSync(folder.path('gpu-runs'))).toHaveLength(2)
 
     expect(step('Post the table').status).toBe(0)
     expect(folder.read('summary.md')).toBe(table)

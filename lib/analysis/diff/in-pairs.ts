@@ -17,13 +17,18 @@ const LUCK = { gpu: 0.007, cpu: 0.06 }
 /** Of the turns that have a scope. If more have it on one side only, no turn is typical. */
 const MAX_UNEVEN_SHARE = 0.2
 
-/** The nth run of each side must be of the same load. `alphaShare` narrows every allowance for a false alarm. */
-export function inPairs(alphaShare: number = 1): Method {
+export interface Caution {
+  alphaShare?: number
+  luckFactor?: number
+}
+
+/** The nth run of each side must be of the same load. The factors are for a more cautious look. */
+export function inPairs({ alphaShare = 1, luckFactor = 1 }: Caution = {}): Method {
   return {
     compareGpu(runs, keys, settings, alpha) {
       const floorMs = Math.max(settings.floorMs, ...runs.flat().map((run) => run.resolutionMs))
       const changeOf = (timesOf: (run: Run) => number[], alpha: number) =>
-        weigh(pairsOf(runs, timesOf), LUCK.gpu, { ...settings, floorMs }, alpha * alphaShare)
+        weigh(pairsOf(runs, timesOf), LUCK.gpu * luckFactor, { ...settings, floorMs }, alpha * alphaShare)
       const ofScope = (key: string) => (run: Run) => turnsOf(run, run.scopes.get(key))
       return {
         total: changeOf(totalOf, ALPHA),
@@ -33,7 +38,7 @@ export function inPairs(alphaShare: number = 1): Method {
     },
     compareCpu(runs, timesOf, settings) {
       const loads = pairsOf(runs, (run) => timesOf(run).turnsMs!)
-      return weigh(loads, LUCK.cpu, settings, ALPHA * alphaShare)
+      return weigh(loads, LUCK.cpu * luckFactor, settings, ALPHA * alphaShare)
     },
   }
 }

@@ -50,7 +50,7 @@ export function ratioOfMeans(pairs: Pair[]): Estimate {
 
 /** Neighbouring turns are alike, so the spread is that of batches. Each has both orders equally. */
 function estimateOf(size: number, influences: number[]): Estimate {
-  const length = 2 * Math.max(Math.floor(Math.sqrt(influences.length) / 2), 1)
+  const length = 2 * Math.max(Math.round(Math.sqrt(influences.length / 2)), 2)
   const batches = Array.from(
     { length: Math.floor(influences.length / length) },
     (_, batch) => mean(influences.slice(batch * length, (batch + 1) * length)) * Math.sqrt(length),

@@ -3,16 +3,16 @@
 import { diffCpu } from './cpu.js'
 import { diffRuns } from './diff.js'
 import { followEdits } from './edits.js'
-import { inPairs } from './in-pairs.js'
+import { inPairs, type Caution } from './in-pairs.js'
 import { openRows } from './overall.js'
 import type { Run } from './runs.js'
 import type { Check, DiffSettings } from './types.js'
 
 /**
- * Each look at the figures is another chance of a false alarm. So an early one gets only this share
- * of the allowance, which leaves that of the last look nearly whole.
+ * Each look at the figures is another chance of a false alarm. So an early one gets a small share of
+ * the allowance, which leaves that of the last look nearly whole. It has seen few loads, too.
  */
-const EARLY_ALPHA_SHARE = 0.1
+const EARLY_LOOK: Caution = { alphaShare: 0.1, luckFactor: 2 }
 
 export function isSettled(
   base: Run[],
@@ -20,7 +20,7 @@ export function isSettled(
   settings: DiffSettings,
   checks: Check[],
 ): boolean {
-  const method = inPairs(EARLY_ALPHA_SHARE)
+  const method = inPairs(EARLY_LOOK)
   const { totals, scopes } = diffRuns(followEdits(base, head), head, settings, method)
   const cpu = checks.includes('cpu') ? diffCpu(base, head, settings, method) : []
   // The check fails whatever else is true.

@@ -96,6 +96,7 @@ function gpuWords(report: DiffReport, hasCpuResult: boolean): string {
 
 function cpuWords(report: DiffReport): string | false {
   const { cpu, checks } = report
+  if (!checks.includes('gpu') && !checks.includes('cpu')) return false
   const having = (wanted: Change['verdict']) => cpu.find(({ verdict }) => verdict === wanted)
   const [slower, faster] = [having('slower'), having('faster')]
   if (slower) {
