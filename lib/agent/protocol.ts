@@ -159,6 +159,8 @@ export interface TurnResult {
   frames: number
   /** Those drawn between the last turn and this one. */
   strayFrames: number
+  /** The lines that called `Math.random()` while it loaded. */
+  randomCallers: number
   /** By context: the number of its first frame in this turn, and of the one after its last. */
   ranges: Record<number, [from: number, to: number]>
 }

@@ -37,7 +37,7 @@ export class Turns {
 
   constructor({ epochMs }: NonNullable<AgentSettings['turns']>) {
     if (epochMs === null) return
-    this.#clock = new PageClock(epochMs)
+    this.#clock = new PageClock(epochMs, () => this.#releaseTicks !== null)
     this.#random = new PageRandom()
   }
 
@@ -66,6 +66,7 @@ export class Turns {
     return {
       frames: this.#frames,
       strayFrames: this.#strayFrames,
+      randomCallers: this.#random?.callerCount() ?? 0,
       ranges: Object.fromEntries(ranges),
     }
   }

@@ -1,6 +1,7 @@
 // Gives the page a clock that goes by its frames, so that two pages show the same moment in the same
 // frame, however long each has taken or waited.
 
+import { runningTask } from './tasks.js'
 import { tickRequests } from './tick-gate.js'
 import { Wraps } from './wraps.js'
 
@@ -8,36 +9,35 @@ const STEP_MS = 1000 / 60
 /** A page that reads the clock more often than this is waiting for it, so it runs. */
 const STILL_READS = 32
 
-class Reads {
-  reads = 0
-  #firstMs = 0
-
-  add(): void {
-    if (this.reads++ === 0) this.#firstMs = performance.now()
-  }
-
-  waitedMs(): number {
-    return this.reads > STILL_READS ? performance.now() - this.#firstMs : 0
-  }
-}
+/** Reads further apart are no spinning, unless there are this many. A shorter spin is not believed. */
+const SPIN = { longestGapMs: 5, sureReads: 256, leastMs: 0.5 }
+/** While loading, it runs only after one of these, or the first frame would step back past many a stamp. */
+const LOADING_SPIN = { reads: 10_000, ms: 2000 }
 
 /** Make it after the `TickGate`, so that a held tick is no step. */
 export class PageClock {
   readonly #wraps = new Wraps()
   #steps = 0
-  /** A loop that spins reads it in one run of script, and one that polls in many runs of one step. */
-  readonly #inScript = new Reads()
-  readonly #inStep = new Reads()
+  /** In the running script, which may be spinning until a time has come. */
+  #reads = 0
+  #spunMs = 0
+  #firstReadMs = 0
+  #lastReadMs = 0
+  /** Timers that have read it in this step, which may be polling for the same. */
+  #polls = 0
+  #polledMs = 0
+  readonly #isHeld: () => boolean
   #tickMs = NaN
 
   /** `epochMs` is the date at the start. */
-  constructor(epochMs: number) {
+  constructor(epochMs: number, isHeld: () => boolean) {
+    this.#isHeld = isHeld
     this.#wraps.add(Performance.prototype, 'now', () => () => this.#read())
     this.#wrapDate(() => Math.floor(epochMs + this.#read()))
     const timeOf = (tickMs: number) => {
       if (tickMs !== this.#tickMs) this.step()
       this.#tickMs = tickMs
-      return this.#steps * STEP_MS
+      return this.#stepMs()
     }
     for (const [holder, name] of tickRequests()) {
       this.#wraps.add(holder, name, (wrap) => {
@@ -54,7 +54,7 @@ export class PageClock {
   /** Each tick is a step by itself. Call this after a frame that was drawn outside one. */
   step(): void {
     this.#steps++
-    this.#inStep.reads = 0
+    this.#polls = 0
   }
 
   undo(): void {
@@ -62,12 +62,27 @@ export class PageClock {
   }
 
   #read(): number {
-    if (this.#inScript.reads === 0) {
-      this.#inStep.add()
-      void Promise.resolve().then(() => (this.#inScript.reads = 0))
+    const gapMs = performance.now() - this.#lastReadMs
+    this.#lastReadMs += gapMs
+    if (this.#reads++ === 0) {
+      this.#firstReadMs = this.#lastReadMs
+      void Promise.resolve().then(() => (this.#reads = this.#spunMs = 0))
+      const isPoll = runningTask?.source === 'timer' && !this.#isHeld()
+      if (isPoll && ++this.#polls > STILL_READS) this.#polledMs += gapMs
+    } else if (this.#reads > STILL_READS && (this.#steps > 0 || this.#isStuckLoading())) {
+      if (gapMs <= SPIN.longestGapMs || this.#reads > SPIN.sureReads) this.#spunMs += gapMs
     }
-    this.#inScript.add()
-    return this.#steps * STEP_MS + Math.max(this.#inScript.waitedMs(), this.#inStep.waitedMs())
+    return this.#stepMs() + (this.#spunMs >= SPIN.leastMs ? this.#spunMs : 0)
+  }
+
+  #isStuckLoading(): boolean {
+    return (
+      this.#reads > LOADING_SPIN.reads || this.#lastReadMs - this.#firstReadMs > LOADING_SPIN.ms
+    )
+  }
+
+  #stepMs(): number {
+    return this.#steps * STEP_MS + this.#polledMs
   }
 
   #wrapDate(now: () => number): void {

@@ -34,6 +34,11 @@ export class PageRandom {
     this.#shared = { state: mixed(-++this.#frames) }
   }
 
+  /** If two builds differ in this, their sequences may have gone to other lines. */
+  callerCount(): number {
+    return this.#byCaller.size
+  }
+
   undo(): void {
     this.#wraps.undo()
   }

@@ -99,6 +99,13 @@ test('work added to one frame in eight is slower in some frames', () => {
   expect(scopes[0].change).toBeCloseTo(1, 0)
 })
 
+test('a modest change in some frames is never called the same', () => {
+  const headMs = (_, ms, turn) => (turn % 5 === 0 ? ms * 2 : ms)
+  const results = Array.from({ length: 20 }, () => contest({ headMs }))
+  expect(results.filter(({ verdict }) => verdict === 'same')).toEqual([])
+  expect(shareOf(results, holds(0.2))).toBeGreaterThanOrEqual(0.8)
+})
+
 test('only the frames of turns count, and a turn with none has no time', async () => {
   const file = await recordRun(sim.page, (frame) => ({
     sky: frame + 1,

@@ -80,6 +80,14 @@ test('a new uniform is an edit, and another material in its place is not', async
   ])
 })
 
+test('a shader that keeps its name through an edit is said to be matched', async () => {
+  await save('base', { sea: 2, ...REST }, { sources: { sea: 'few waves' } })
+  await save('head', { sea: 4, ...REST }, { sources: { sea: 'many waves' } })
+  expect(diff().stdout).toContain(
+    'Matched through an edit: frame > sea has another shader than in the base.',
+  )
+})
+
 test('numbers that shift when a shader is removed blame no other', async () => {
   await save(
     'base',

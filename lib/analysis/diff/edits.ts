@@ -54,8 +54,9 @@ function findRenames(sides: Sides): Renames {
   const renames: Renames = new Map()
   for (const scope of sides[0]) {
     const key = pathKey(scope.path)
-    const { path } = matches.get(scope) ?? {}
-    if (path && pathKey(path) !== key) renames.set(key, { path, isMatch: true })
+    const { path, shaderHash } = matches.get(scope) ?? {}
+    const isEdited = shaderHash && scope.shaderHash && shaderHash !== scope.shaderHash
+    if (path && (isEdited || pathKey(path) !== key)) renames.set(key, { path, isMatch: true })
     if (path || !headKeys.has(key) || !taken.has(key)) continue
     const marked = scope.path.with(-1, scope.path.at(-1) + REMOVED_MARK)
     renames.set(key, { path: marked, isMatch: false })

@@ -16,6 +16,9 @@ import type { Change, DiffSettings } from './types.js'
 const LUCK = { gpu: 0.007, cpu: 0.06 }
 /** Of the turns that have a scope. If more have it on one side only, no turn is typical. */
 const MAX_UNEVEN_SHARE = 0.2
+const MEAN_ALPHA_SHARE = 0.2
+/** Of the threshold or the typical change. A mean that is nearer than this says nothing new. */
+const LEAST_GAP_SHARE = 0.25
 
 export interface Caution {
   alphaShare?: number
@@ -28,7 +31,12 @@ export function inPairs({ alphaShare = 1, luckFactor = 1 }: Caution = {}): Metho
     compareGpu(runs, keys, settings, alpha) {
       const floorMs = Math.max(settings.floorMs, ...runs.flat().map((run) => run.resolutionMs))
       const changeOf = (timesOf: (run: Run) => number[], alpha: number) =>
-        weigh(pairsOf(runs, timesOf), LUCK.gpu * luckFactor, { ...settings, floorMs }, alpha * alphaShare)
+        weigh(
+          pairsOf(runs, timesOf),
+          LUCK.gpu * luckFactor,
+          { ...settings, floorMs },
+          alpha * alphaShare,
+        )
       const ofScope = (key: string) => (run: Run) => turnsOf(run, run.scopes.get(key))
       return {
         total: changeOf(totalOf, ALPHA),
@@ -73,20 +81,27 @@ function weigh(loads: Pair[][], luck: number, settings: DiffSettings, alpha: num
   const changeBy = (statistic: Change['statistic'], baseMs: number, estimates: Estimate[]) => {
     const shift = overLoads(estimates, luck, alpha)
     const size = barFor(baseMs, settings.threshold, settings.floorMs)
-    // Stalls land in the mean, so there the whole interval must clear the bar.
-    const judged = judge(shift, { size, proof: statistic === 'mean' ? size : 0 }, loads.length)
+    const judged = judge(shift, { size, proof: 0 }, loads.length)
     const headMs = baseMs + shiftAsMs(shift.size, baseMs)
     return toChange(baseMs, headMs, { ...judged, runsNeeded: null }, statistic)
   }
-  const byMean = changeBy('mean', mean(pairs.map(([ms]) => ms)), loads.map(ratioOfMeans))
+  const means = loads.map(ratioOfMeans)
+  const byMean = changeBy('mean', mean(pairs.map(([ms]) => ms)), means)
   // A scope that is in only some frames is weighed in those, if they are the same ones on both sides.
   const having = loads.map((load) => load.filter(([base, head]) => base + head > 0))
   const isUneven = (load: Pair[]) =>
     load.filter((pair) => pair.includes(0)).length >= load.length * MAX_UNEVEN_SHARE
   if (having.some(isUneven)) return byMean
   const typicalMs = (median(having.flat().map(([ms]) => ms)) * having.flat().length) / pairs.length
-  const typical = changeBy('typical turn', typicalMs, having.map(typicalRatio))
-  const isSpiky =
-    byMean.verdict === 'slower' || (byMean.verdict === 'faster' && typical.verdict !== 'slower')
-  return isSpiky && typical.verdict !== byMean.verdict ? byMean : typical
+  const typicals = having.map(typicalRatio)
+  const typical = changeBy('typical turn', typicalMs, typicals)
+  // Stalls land in the mean too, so it takes more to show that it has moved by itself.
+  const { size, margin } = overLoads(means, luck, alpha * MEAN_ALPHA_SHARE)
+  const leastGap = Math.max(settings.threshold, Math.abs(typical.change ?? 0)) * LEAST_GAP_SHARE
+  const isApart =
+    Math.abs(size - overLoads(typicals, luck, alpha).size) > margin &&
+    Math.abs((byMean.change ?? Infinity) - (typical.change ?? 0)) > leastGap
+  if (isApart && (byMean.verdict === 'slower' || typical.verdict !== 'slower')) return byMean
+  const isDoubtful = byMean.verdict === 'slower' && typical.verdict !== 'slower'
+  return isDoubtful ? { ...byMean, verdict: 'inconclusive' } : typical
 }

@@ -42,7 +42,7 @@ export interface LocatedChange extends ScopeChange {
   formerPath: string[] | null
   /** The scopes of today that it is the sum of, if several had that path. `path` is then that path. */
   merges: string[][] | null
-  /** Its path in the base, if an edit changed that and it was matched all the same. */
+  /** Its path in the base, if an edit changed that or its shader, and it was matched all the same. */
   editedFrom: string[] | null
   stack: Stack | null
   shaderAt: CodeLine | null

@@ -25,6 +25,7 @@ export interface CompareOptions extends Omit<RecordOptions, 'url' | 'frames' | '
 export interface Contest {
   loads: Load[]
   picture: Picture
+  warnings: string[]
   /** What went wrong. The loads before it are whole. */
   error?: Error
 }
@@ -42,6 +43,7 @@ export async function compare(
   const turns = { epochMs: sameScene ? Date.now() : null }
   const loads: Load[] = []
   const pictures = new Pictures()
+  const doubts = new Set<string>()
   const warned = new Set<string>()
   const warn = (message: string) =>
     void (warned.has(message) || (warned.add(message), listener.warn(message)))
@@ -54,6 +56,7 @@ export async function compare(
       listener: { ...listener, warn },
       interrupts,
       pictures,
+      doubts,
     }
     const schedule = new Schedule(endMs)
     while (schedule.beginLoad(performance.now())) {
@@ -69,5 +72,5 @@ export async function compare(
   })
   for (const warning of softwareWarnings(loads.flatMap(({ base, head }) => [base, head])))
     warn(warning)
-  return { loads, picture: pictures.result, error }
+  return { loads, picture: pictures.result, warnings: [...doubts], error }
 }

@@ -20,6 +20,7 @@ export class Contestant {
   frames = 0
   /** Those that it drew while it should have rested. */
   strayFrames = 0
+  randomCallers = 0
   readonly page: Page
   /** A worker that is blocked would only pile up calls. */
   readonly #unanswered = new Set<Realm>()
@@ -55,9 +56,10 @@ export class Contestant {
       return mayBeBlocked(realm, attachment) ? null : resting
     })
     await this.recording.guard.wait(Promise.all(rests), HUNG)
-    const most = (figure: 'frames' | 'strayFrames') =>
+    const most = (figure: 'frames' | 'strayFrames' | 'randomCallers') =>
       Math.max(0, ...[...turn.values()].map((result) => result[figure]))
     this.frames = most('frames')
+    this.randomCallers = most('randomCallers')
     this.strayFrames += most('strayFrames')
     return turn
   }

@@ -29,11 +29,13 @@ export interface Venue {
   listener: Listener
   interrupts: Interrupts
   pictures: Pictures
+  /** Is given what the reader of the result should know, in words. */
+  doubts: Set<string>
 }
 
 /** `measuringMs` is asked once both pages are warm. */
 export async function loadBoth(
-  { browser, settings, options, listener, interrupts, pictures }: Venue,
+  { browser, settings, options, listener, interrupts, pictures, doubts }: Venue,
   isHeadFirst: boolean,
   measuringMs: () => number,
 ): Promise<Sides<PairedContext[]>> {
@@ -71,13 +73,15 @@ export async function loadBoth(
         settings,
         () => (warmCount++, playing),
       )
-      if (error) failure.abort(named(side.name, error))
+      const isSurvived = error === side.recording.pageError() && warmCount === both.length
+      if (error && !isSurvived) failure.abort(named(side.name, error))
       return contexts.map((result) =>
         paired(result, rangesOf(result.context, match.turns.get(side)!)),
       )
     }
     const results = await Promise.all(both.map(async (side) => [side.name, await recordSide(side)]))
     stop.throwIfAborted()
+    for (const doubt of doubtsAbout(sides)) doubts.add(doubt)
     return Object.fromEntries(results)
   } finally {
     await Promise.all(closers.map((close) => close()))
@@ -87,6 +91,24 @@ export async function loadBoth(
 async function whenFilesAreIn(page: Page): Promise<void> {
   await new Promise((loaded) => page.once('domcontentloaded', loaded))
   await page.waitForNetworkIdle(QUIET_NETWORK).catch(() => {})
+}
+
+/** Throws for an error that only one page has, which may have cut its work short. */
+function doubtsAbout({ base, head }: Sides<Contestant>): string[] {
+  const thrown = [base, head].filter(({ recording }) => recording.pageError())
+  const errors = thrown.map(({ name, recording }) => named(name, recording.pageError()!))
+  if (errors.length === 1) throw errors[0]
+  const counts = [base.randomCallers, head.randomCallers]
+  const isReshuffled = counts[0] !== counts[1] && Math.min(...counts) > 0
+  return [
+    ...errors.map(({ message }) => message),
+    ...(isReshuffled
+      ? [
+          `while loading, base calls Math.random() from ${counts[0]} lines and head from ${counts[1]}. ` +
+            'What is placed at random may be elsewhere, and cost more or less for that alone',
+        ]
+      : []),
+  ]
 }
 
 function named(name: SideName, error: Error): Error {

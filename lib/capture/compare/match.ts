@@ -6,7 +6,7 @@ import type { Pictures } from './pictures.js'
 import { ScriptInTurns } from './script-in-turns.js'
 
 /** How long a turn waits for its frames. */
-const PATIENCE_MS = { warming: 300, measuring: 1500 }
+const PATIENCE_MS = { warming: 300, scripted: 300, measuring: 1500 }
 /** A short turn cancels more noise. A longer one has more frames, which keep a fast GPU busy. */
 const TURN_MS = 20
 const MAX_TURN_FRAMES = 64
@@ -64,15 +64,17 @@ export class Match {
       const roundStartMs = performance.now()
       const turns = await this.#playRound(
         this.#fewestFrames() + this.#turnFrames,
-        PATIENCE_MS.measuring,
+        scripts.length > 0 ? PATIENCE_MS.scripted : PATIENCE_MS.measuring,
       )
       this.#checkStrays(this.#fewestFrames() - startFrames)
       if (round < 0) this.#fitTurns((performance.now() - roundStartMs) / turns.size)
       else if (turns.size === 2) for (const [side, turn] of turns) this.turns.get(side)!.push(turn)
       if (!this.#isResting || isScriptRunning()) continue
       if (scripts.length === 0 || this.#fewestFrames() === scriptStartFrames) {
-        if (round >= FEWEST_ROUNDS) break
-        throw this.#whyResting(turns)
+        const still = this.#sides.filter(({ frames }) => frames === this.#fewestFrames())
+        // An animation may come to its end, but not on one side alone.
+        if (round >= FEWEST_ROUNDS && (still.length === 2 || scripts.length > 0)) break
+        throw this.#whyResting(still)
       }
       if (isOver) break
       // It draws on demand, so it is asked again.
@@ -150,12 +152,7 @@ export class Match {
     )
   }
 
-  #whyResting(turns: Map<Contestant, Turn>): Error {
-    const isStill = (turn: Turn) =>
-      [...turn.values()].every(({ ranges }) =>
-        Object.values(ranges).every(([from, to]) => from === to),
-      )
-    const still = this.#sides.filter((side) => turns.has(side) && isStill(turns.get(side)!))
+  #whyResting(still: Contestant[]): Error {
     for (const { name, recording } of still) {
       if (recording.pageError()) return new Error(`${name}: ${recording.pageError()!.message}`)
     }
@@ -163,7 +160,7 @@ export class Match {
     return new Error(
       this.#sides[0].recording.options.script
         ? `${who} drew too few frames to compare, even with --script`
-        : `${who} has stopped drawing. If it draws only on input, give it some with --script`,
+        : `${who} has stopped drawing, after ${this.#fewestFrames()} frames. If it draws only on input, give it some with --script`,
     )
   }
 }

@@ -13,7 +13,8 @@ import {
   type Contest,
   type Load,
 } from '../../capture/compare/compare.js'
-import type { PairedContext, Sides } from '../../capture/compare/load-both.js'
+import type { SideName } from '../../capture/compare/contestant.js'
+import type { Sides } from '../../capture/compare/load-both.js'
 import { contextLabels, toFile } from '../../capture/record/to-file.js'
 import { withoutSecrets } from '../../capture/shareable-name.js'
 import { sum } from '../../model/statistics.js'
@@ -71,7 +72,7 @@ export async function run(
 
   const runsByLoad: [base: Run[], head: Run[]][] = []
   const onLoad = (load: Load) => {
-    runsByLoad.push([runsOf(load.base), runsOf(load.head)])
+    runsByLoad.push([runsOf(load, 'base'), runsOf(load, 'head')])
     const limits = { threshold: options.threshold / 100, floorMs: options.floor }
     return isSettled(...pairedRuns(runsByLoad), limits, failOn)
   }
@@ -91,9 +92,14 @@ export async function run(
   }
 }
 
-function runsOf(contexts: PairedContext[]): Run[] {
-  const labels = contextLabels(contexts)
-  return contexts.flatMap(({ recording, turns }, index) => {
+/** If either page has several contexts, a lone one is named too, so that it finds its like. */
+function labelsOf(load: Load, side: SideName): string[] {
+  return contextLabels(load[side], load.base.length + load.head.length > 2)
+}
+
+function runsOf(load: Load, side: SideName): Run[] {
+  const labels = labelsOf(load, side)
+  return load[side].flatMap(({ recording, turns }, index) => {
     const run = runOfTurns(recording, turns)
     return run ? { ...run, context: labels[index] || null } : []
   })
@@ -109,20 +115,24 @@ function pairedRuns(loads: [base: Run[], head: Run[]][]): [base: Run[], head: Ru
 }
 
 function report(
-  { loads, picture }: Contest,
+  { loads, picture, warnings }: Contest,
   runs: [Run[], Run[]],
   options: Options,
 ): Promise<number> {
   const [base, head] = SIDES.map((name, index) => {
     if (runs[index].length === 0) throw new Error(`${name} drew no whole frame in its turns`)
     const facts = loads.flatMap((load) => {
-      const labels = contextLabels(load[name])
+      const labels = labelsOf(load, name)
       return load[name].map(({ recording }, each) => ({
         ...recording.facts!,
         context: labels[each] || undefined,
       }))
     })
-    return { facts, runs: runs[index], warnings: [] }
+    return {
+      facts,
+      runs: runs[index],
+      warnings: name === 'head' ? warnings.map(withoutSecrets) : [],
+    }
   })
   const framesByContext = [...byContext(runs, ({ context }) => context).values()].map((sides) =>
     Math.min(...sides.map((side) => sum(side.map(({ cpu }) => cpu!.whole.samples)))),

@@ -1,6 +1,6 @@
 // What a comparison's table rests on, and what would settle whatever it leaves open.
 
-import { mayHideSlowdown, openRows } from '../../analysis/diff/overall.js'
+import { openRows } from '../../analysis/diff/overall.js'
 import type { Change, DiffReport, TotalChange } from '../../analysis/diff/types.js'
 import { formatWhole } from '../numbers.js'
 import { pictureLine } from './result.js'
@@ -23,8 +23,7 @@ export function noteLines(report: DiffReport, quote: Quote): string[] {
     lines.push('Some runs have the made-up names of release 0.1, so scopes were matched by those.')
   }
   const open = openRows(totals, scopes)
-  const isOpen = open.length > 0 || compared.some((total) => mayHideSlowdown(total, report))
-  if (isOpen && checks.includes('gpu') && verdict !== 'faster') {
+  if (checks.includes('gpu') && verdict === 'inconclusive') {
     const runs = Math.min(...compared.map(({ baseRuns, headRuns }) => Math.min(baseRuns, headRuns)))
     const advice = live ? 'give it more --seconds, or a quieter machine.' : advise(open, runs)
     lines.push(`To settle what is inconclusive, ${advice}`)
@@ -34,12 +33,18 @@ export function noteLines(report: DiffReport, quote: Quote): string[] {
 
 function editLines({ scopes }: DiffReport, quote: Quote): string[] {
   const edited = scopes.filter(({ editedFrom }) => editedFrom)
-  const lines = edited.slice(0, MAX_EDITS).map(({ path, context, editedFrom }) => {
-    const [now, before] = [labelOf(path, context, quote), labelOf(editedFrom!, null, quote)]
-    return `Matched through an edit: ${now} is the base's ${before}.`
+  const changed = edited.filter(({ verdict }) => verdict !== 'same')
+  const lines = changed.slice(0, MAX_EDITS).map(({ path, context, editedFrom }) => {
+    const [now, before] = [path, editedFrom!].map((names) => labelOf(names, context, quote))
+    const how = now === before ? 'has another shader than in the base' : `is the base's ${before}`
+    return `Matched through an edit: ${now} ${how}.`
   })
-  const more = edited.length - lines.length
-  return more > 0 ? [...lines, `${more} more were matched so.`] : lines
+  const rest = edited.length - lines.length
+  if (rest === 0) return lines
+  return [
+    ...lines,
+    `Matched through an edit: ${plural(rest, lines.length > 0 ? 'more scope' : 'unchanged scope')}.`,
+  ]
 }
 
 function runLines({ context, baseRuns, headRuns, shared }: TotalChange, quote: Quote): string[] {

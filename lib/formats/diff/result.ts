@@ -1,6 +1,5 @@
 // The result of a comparison in words: what changed, and whether that passes.
 
-import { openRows } from '../../analysis/diff/overall.js'
 import type { Change, DiffReport, Picture } from '../../analysis/diff/types.js'
 import { formatMs } from '../numbers.js'
 import { labelOf, percent, plural, range, type Quote } from './words.js'
@@ -23,13 +22,18 @@ export function resultLines(report: DiffReport, quote: Quote): string[] {
     ...cpu.filter(isChanged).map((row) => line(row, `on the CPU${of(row)}`)),
     ...scopes
       .filter((scope) => isChanged(scope) && !isToldByTotal(scope))
+      // Time may only have moved to a scope that is still in doubt.
+      .filter(() => report.verdict !== 'inconclusive')
       .slice(0, MAX_SCOPES)
       .map((row) => line(row, `in ${labelOf(row.path, row.context, quote)}`)),
   ]
   if (lines.length > 0) return lines
   return totals
     .filter(({ baseRuns, headRuns }) => baseRuns && headRuns)
-    .map((row) => `No change in time was shown${of(row)}. On the GPU: ${figuresOf(row, floorMs)}.`)
+    .map(
+      (row) =>
+        `No change of over ${limitOf(report)} was shown${of(row)}. On the GPU: ${figuresOf(row, floorMs)}.`,
+    )
 }
 
 function figuresOf({ baseMs, headMs, change, interval }: Change, floorMs: number): string {
@@ -43,9 +47,10 @@ export function pictureLine({ verdict, changedShare }: Picture): string {
   const share =
     changedShare! < 0.001 ? 'under 0.1%' : `${Number((changedShare! * 100).toFixed(1))}%`
   return {
-    same: 'The picture is the same.',
-    changed: `The picture changed, in ${share} of the page's pixels.`,
-    unsteady: "The pictures can't be compared: the base's differs from one load to the next.",
+    same: 'The picture in the viewport is the same.',
+    changed: `The picture changed, in ${share} of the viewport's pixels.`,
+    unsteady:
+      "The pictures can't be compared: the base's differs from one load to the next, so paired frames may show different scenes.",
     unknown: 'The pictures were not compared.',
   }[verdict]
 }
@@ -78,7 +83,8 @@ function gpuWords(report: DiffReport, hasCpuResult: boolean): string {
   const { verdict, scopes, totals } = report
   const limit = limitOf(report)
   const count = (wanted: Change['verdict']) => scopes.filter((row) => row.verdict === wanted).length
-  if (verdict === 'same') return `No scope regressed by over ${limit}`
+  const regressed = `scope ${count('inconclusive') ? 'was shown to regress' : 'regressed'} by over ${limit}`
+  if (verdict === 'same') return `No ${regressed}`
   if (verdict === 'slower') {
     return `Slower: ${count('slower') ? plural(count('slower'), 'scope') : 'the total'} regressed by over ${limit}`
   }
@@ -90,8 +96,7 @@ function gpuWords(report: DiffReport, hasCpuResult: boolean): string {
   const gain = total
     ? `GPU time fell by ${sizeOf(total)}`
     : `${plural(count('faster'), 'scope')} improved`
-  const isSure = openRows(totals, scopes).length === 0
-  return `Faster: ${gain}, and no scope ${isSure ? 'regressed' : 'was shown to regress'} by over ${limit}`
+  return `Faster: ${gain}, and no ${regressed}`
 }
 
 function cpuWords(report: DiffReport): string | false {
@@ -105,7 +110,9 @@ function cpuWords(report: DiffReport): string | false {
   }
   if (faster) return `Faster on the CPU by ${sizeOf(faster)}`
   if (!checks.includes('cpu')) return false
-  return having('inconclusive') ? 'CPU time was not shown to change' : "CPU time didn't go up"
+  return having('inconclusive')
+    ? 'CPU time in frames was not shown to change'
+    : "CPU time in frames didn't go up"
 }
 
 function sizeOf({ change, changeMs }: Change): string {
