@@ -15,6 +15,7 @@ const ownFolder = (name) => ({
   displayName: name,
   testMatch: [`**/spec/${name}/**/*.spec.js`],
 })
+const inBrowser = { setupFilesAfterEnv: ['<rootDir>/spec/support/retry.js'] }
 
 export default {
   projects: [
@@ -25,8 +26,8 @@ export default {
       testPathIgnorePatterns: ['/node_modules/', '<rootDir>/spec/(package|browser|timing)/'],
     },
     ownFolder('package'),
-    ownFolder('browser'),
-    { ...ownFolder('timing'), runner: '<rootDir>/spec/support/lone-runner.cjs' },
+    { ...ownFolder('browser'), ...inBrowser },
+    { ...ownFolder('timing'), ...inBrowser, runner: '<rootDir>/spec/support/lone-runner.cjs' },
   ],
   testSequencer: '<rootDir>/spec/support/sequencer.cjs',
   reporters: ['default', '<rootDir>/spec/support/left-out-reporter.mjs'],

@@ -6,7 +6,7 @@ import { TaskGate } from '../intercept/task-gate.js'
 import { TickGate } from '../intercept/tick-gate.js'
 import { tickCount } from '../intercept/ticks.js'
 import type { Undo } from '../intercept/wraps.js'
-import type { AgentSettings, TurnResult } from './protocol.js'
+import { AGENT, type Agent, type AgentSettings, type TurnResult } from './protocol.js'
 
 /** What is needed of a context. */
 export interface Player {
@@ -54,7 +54,7 @@ export class Turns {
 
   /** Resolves when the GPU has done all that it drew. */
   async rest(): Promise<TurnResult> {
-    this.#hold()
+    this.hold()
     // A page that the debugger has stopped answers in the middle of a call.
     await new Promise((resolve) => setTimeout(resolve))
     await this.#finish()
@@ -85,7 +85,7 @@ export class Turns {
     // On WebGL this blocks, so that the browser's own work can't run beside the frame's. Other
     // contexts' frames must have ended by then.
     void Promise.resolve().then(() => this.#finish())
-    this.#hold()
+    this.hold()
   }
 
   undo(): void {
@@ -96,10 +96,12 @@ export class Turns {
     return Promise.all([...this.#players.keys()].map((player) => player.finish()))
   }
 
-  #hold(): void {
+  /** A window around it is held too, whose loop may be what draws here. */
+  hold(): void {
     this.#releaseTicks ??= this.#ticks.hold()
     // Until it draws, its tasks are loading, or serve another frame or worker.
     if (this.#frames > 0) this.tasks.hold()
     this.#onPlayed()
+    if (globalThis.frameElement) (Reflect.get(parent, AGENT) as Agent | undefined)?.turns?.hold()
   }
 }

@@ -40,7 +40,7 @@ onPosix('a disk that fills', () => {
     'merge a.json -o -',
     'convert a.json --to folded -o -',
     'report a.json --all',
-    'diff a.json a.json',
+    'diff a.json a.json --all',
   ])('is a failure under stdout too: %s', (command) => {
     expect(shell(`ulimit -f 4; cli ${command} > out`)).toMatchObject({
       status: 2,

@@ -41,7 +41,10 @@ export function useLibraryPages(folder = FOLDER, flags = []) {
     expect(requests.filter(isOutside)).toEqual([])
     const [{ recording, status }] = contexts
     const report = reportOnSaved(recording)
-    const top = report.scopes.reduce((a, b) => ((b.selfShare ?? 0) > (a.selfShare ?? 0) ? b : a))
+    // In so few frames on a busy machine, one stall would decide a mean.
+    const usualMs = ({ selfShare, gpuSelfMs, presence }) =>
+      selfShare ? gpuSelfMs.median * presence : 0
+    const top = report.scopes.reduce((a, b) => (usualMs(b) > usualMs(a) ? b : a))
     return { report, top, scene: recording.facts.scene, status, warnings, tab }
   }
 }
