@@ -1,6 +1,7 @@
 // What a recording is. Measuring makes one, and every report and file is made from one.
 
 import type { Memory } from './memory.js'
+import type { Pictures } from './pictures.js'
 import type { Scene } from './scene.js'
 import type { Spans } from './spans.js'
 import type { Cause, Stall } from './stalls.js'
@@ -110,6 +111,8 @@ export interface RecordingFacts {
   memory?: Memory
   /** The results of `why`. Only the first track of a saved recording has it. */
   why?: Why
+  /** Only the first track of a saved recording has them. */
+  pictures?: Pictures
   /** Under `compare`, the page was held back between its turns, so the times between frames mean nothing. */
   tookTurns?: true
   /** Those that gave names. */

@@ -1,0 +1,30 @@
+// Pictures of a page, of its passes, and of what its dear scopes draw, as they are saved.
+
+export const IMAGE_TYPES = ['image/jpeg', 'image/png', 'image/webp'] as const
+
+/** Of base64, for all the pictures that one command takes. */
+export const MAX_PICTURE_CHARACTERS = 500_000
+
+export interface Image {
+  type: (typeof IMAGE_TYPES)[number]
+  base64: string
+  width: number
+  height: number
+}
+
+export interface ScopePicture {
+  path: string[]
+  /** `pass` is its target as it ended. `pixels` is what the scope drew, and is transparent elsewhere. */
+  kind: 'pass' | 'pixels'
+  image: Image
+  /** How values became colours, such as "depth, stretched from 0.91 to 1". */
+  caption?: string
+}
+
+export interface Pictures {
+  /** The viewport, after the last frame that was measured. */
+  page?: Image
+  scopes: ScopePicture[]
+  /** What has no picture, and why. */
+  notes: string[]
+}
