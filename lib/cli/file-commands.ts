@@ -2,6 +2,7 @@ import { InvalidArgumentError, Option, type Command } from 'commander'
 import { withComparisonOptions } from './comparison-options.js'
 import { examples, lazily, wholeNumberFrom } from './define.js'
 import { withDisplayOptions } from './display-options.js'
+import { REDACT_OPTION } from './redact-option.js'
 
 const INPUTS = 'speedscope files, folders or globs; - for stdin'
 const OUTPUT = ['-o, --output <file>', 'where to write; - for stdout'] as const
@@ -43,6 +44,7 @@ export function defineFileCommands(program: Command): void {
     )
     .option('--frames <A-B>', 'keep the frames with these numbers', frameRange)
     .option('--slowest <count>', 'keep only the slowest frames', wholeNumberFrom(1))
+    .option(...REDACT_OPTION)
     .addHelpText(
       'after',
       examples(
@@ -71,6 +73,7 @@ export function defineFileCommands(program: Command): void {
     .argument('<files...>', INPUTS)
     .requiredOption(...OUTPUT)
     .option('--concat', 'join profiles of the same name and kind end to end')
+    .option(...REDACT_OPTION)
     .addHelpText(
       'after',
       examples(

@@ -4,6 +4,10 @@ export const IMAGE_TYPES = ['image/jpeg', 'image/png', 'image/webp'] as const
 
 /** Of base64, for all the pictures that one command takes. */
 export const MAX_PICTURE_CHARACTERS = 500_000
+/** A reader leaves out what is beyond these, in one recording. */
+export const MAX_SCOPE_PICTURES = 200
+export const MAX_PICTURE_NOTES = 100
+export const MAX_IMAGE_SIDE_PIXELS = 4096
 
 export interface Image {
   type: (typeof IMAGE_TYPES)[number]

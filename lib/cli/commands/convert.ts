@@ -5,6 +5,7 @@ import { OutputLimit } from '../../formats/output-limit.js'
 import { writeTraceWithPasses } from '../../formats/pass-lanes.js'
 import type { SpeedscopeFile } from '../../formats/speedscope/file.js'
 import { readRecordings } from '../../formats/speedscope/read.js'
+import { redact } from '../../formats/speedscope/redact.js'
 import { selectFrames } from '../../formats/speedscope/select-frames.js'
 import { runToEnd } from '../../model/job.js'
 import { restack } from '../../model/pass-stack.js'
@@ -18,14 +19,16 @@ interface Options {
   to?: 'speedscope' | 'trace' | 'folded'
   frames?: [number, number]
   slowest?: number
+  redact?: boolean
 }
 
 export async function run(
   patterns: string[],
-  { output, to, frames, slowest }: Options,
+  { output, to, frames, slowest, redact: isRedacting }: Options,
 ): Promise<number> {
   let { file } = await loadAsOne(patterns, output)
   if (frames || slowest) file = selectFrames(file, { range: frames, slowest })
+  if (isRedacting) file = redact(file)
   const format = to ?? formatOfName(output)
   if (format === 'speedscope') writeProfile(output, file)
   else await writeOutputInPieces(output, format === 'trace' ? toTrace(file) : toFolded(file))

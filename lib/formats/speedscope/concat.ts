@@ -172,6 +172,7 @@ function joinMetadata(keys: Metadata[]): Metadata {
       .flatMap((key) => key.memory ?? [])
       .sort((a, b) => mostRecordedBytes(b) - mostRecordedBytes(a))[0],
     why: keys.findLast((key) => key.why)?.why,
+    pictures: keys.findLast((key) => key.pictures)?.pictures,
     blockedNsByCall: sumByName(keys.map((key) => key.blockedNsByCall)),
     framesBySource: sumByName(keys.map((key) => key.framesBySource)),
     scene,

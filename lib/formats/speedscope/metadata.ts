@@ -11,6 +11,7 @@ import {
 import { FORMAT_VERSION, type Metadata, type Profile, type SavedRoot } from './file.js'
 import { isObject, shown, type JsonObject } from './loose-json.js'
 import { MEMORY_LOSS_NOTE, readMemory } from './saved-memory.js'
+import { PICTURE_LOSS_NOTE, readPictures } from './saved-pictures.js'
 import { readScene, SCENE_LOSS_NOTE } from './saved-scene.js'
 import { readStalls, STALL_LOSS_NOTE } from './saved-stalls.js'
 import { readWhy, WHY_LOSS_NOTE } from './saved-why.js'
@@ -65,6 +66,9 @@ export function readMetadata(key: JsonObject): Metadata {
   if (key.memory !== undefined && !memory) notes.push(MEMORY_LOSS_NOTE)
   const why = readWhy(key.why)
   if (key.why !== undefined && !why) notes.push(WHY_LOSS_NOTE)
+  const pictures = readPictures(key.pictures, () => {
+    if (!notes.includes(PICTURE_LOSS_NOTE)) notes.push(PICTURE_LOSS_NOTE)
+  })
   const checkFrames = (saved: unknown) =>
     saved === undefined ? undefined : listOf(saved, isWholeFrame).slice(-MAX_WHOLE_FRAMES)
   return {
@@ -101,6 +105,7 @@ export function readMetadata(key: JsonObject): Metadata {
     tookTurns: key.tookTurns === true || undefined,
     memory,
     why,
+    pictures,
     engines:
       key.engines === undefined
         ? undefined

@@ -1,0 +1,1 @@
+export const REDACT_OPTION = ['--redact', 'leave out pictures and shader source'] as const
