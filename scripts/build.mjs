@@ -59,6 +59,15 @@ await Promise.all([
     minify: true,
     outdir: 'examples/three/build',
   }),
+  build({
+    ...node,
+    entryPoints: ['lib/node.ts'],
+    format: 'cjs',
+    define: { 'import.meta.url': '__filename' },
+    outfile: 'dist/node.cjs',
+  }),
+  // One copy, so that both kinds of module know of the same pages and browsers.
+  writeFile('dist/node.mjs', "export { attach } from './node.cjs'\n"),
   build({ ...node, entryPoints: ['lib/capture/index.ts'], outfile: '.cache/capture.mjs' }),
 ])
 

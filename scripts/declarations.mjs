@@ -1,11 +1,13 @@
-// Writes the declarations, and the two entry files that present them as ESM and as CommonJS.
+// Writes the declarations, and the entry files that present them as ESM and as CommonJS.
 import { writeFile } from 'node:fs/promises'
 import ts from 'typescript'
 
 const ENTRY = 'lib/index.ts'
+/** Not lib/node.ts, whose code refers to puppeteer's types. */
+const NODE_TYPES = 'lib/capture/given-page/types.ts'
 const { config } = ts.readConfigFile('tsconfig.json', ts.sys.readFile)
 const { options } = ts.parseJsonConfigFileContent(config, ts.sys, '.')
-const program = ts.createProgram([ENTRY], {
+const program = ts.createProgram([ENTRY, NODE_TYPES], {
   ...options,
   types: options.types.filter((name) => name !== 'node'),
   noEmit: false,
@@ -42,3 +44,13 @@ ${typeNames.map((name) => `  type ${name} = library.${name}`).join('\n')}
 export = WebGLProfiler
 `,
 )
+
+const nodeTypes = `'./types/${NODE_TYPES.replace(/ts$/, 'js')}'`
+const nodeEntry = `import type { Attach, AttachablePage, AttachOptions, Capture, PageProfiler } from ${nodeTypes}
+export type { AttachablePage, AttachOptions, Capture, PageProfiler }
+export type { Finding, Report, ScopeReport, Times } from './types/lib/analysis/report-types.js'
+/** Attach before the page loads to see all of its memory, and to time WebGPU. */
+export declare const attach: Attach
+`
+await writeFile('dist/node.d.mts', nodeEntry)
+await writeFile('dist/node.d.cts', nodeEntry)

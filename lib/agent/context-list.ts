@@ -101,6 +101,7 @@ export class ContextList {
   }
 
   exchange(orders: Orders): AgentUpdate {
+    if (this.#orders.isStopping && !orders.isStopping) this.#rewind()
     this.#orders = orders
     this.#offers = 0
     const contexts: ContextUpdate[] = []
@@ -138,6 +139,14 @@ export class ContextList {
     for (const reference of this.#outboxes.values()) reference.deref()?.dispose()
     this.#outboxes.clear()
     this.#compiles.undo()
+  }
+
+  /** The order to stop has been lifted, so each context may be recorded again. */
+  #rewind(): void {
+    for (const [outbox, reference] of this.#outboxes) {
+      outbox.rewind()
+      reference.deref()?.rewind()
+    }
   }
 
   #runningRecorders(): Recorder[] {

@@ -4,6 +4,7 @@ import type { RecordedScope } from '../api/profiler.js'
 import { TickGate } from '../intercept/tick-gate.js'
 import { watchTicks } from '../intercept/ticks.js'
 import { ContextList } from './context-list.js'
+import { Lease } from './lease.js'
 import { mirrorPageProfilers } from './page-profilers.js'
 import { AGENT, type Agent, type AgentSettings } from './protocol.js'
 import { Turns } from './turns.js'
@@ -19,7 +20,9 @@ export function installAgent(settings: AgentSettings, isLate: boolean): void {
   const contexts = new ContextList(isLate, settings.firstOrders, turns)
   const pageProfilers = mirrorPageProfilers()
   const gate = settings.experiments && new TickGate()
+  const lease = new Lease(settings.leaseSeconds, () => agent.uninstall())
   const undos = [
+    () => lease.undo(),
     () => gate?.undo(),
     () => turns?.undo(),
     () => contexts.dispose(),
@@ -34,9 +37,11 @@ export function installAgent(settings: AgentSettings, isLate: boolean): void {
     if (recorded) pageProfilers.watch(profiler, recorded.recorder)
   }
   const agent: Agent = {
-    // A paused page still answers, in the middle of one of its calls.
-    exchange: (orders) =>
-      contexts.pauses.isPaused ? undefined : JSON.stringify(contexts.exchange(orders)),
+    exchange(orders) {
+      lease.renew()
+      // A paused page still answers, in the middle of one of its calls.
+      return contexts.pauses.isPaused ? undefined : JSON.stringify(contexts.exchange(orders))
+    },
     answerPause: () => contexts.pauses.answer(),
     offerEngine: (candidate) => contexts.offerEngine(candidate),
     experimentsOn: (id) => gate && contexts.withId(id)?.experiments(gate),

@@ -19,6 +19,16 @@ const ENTRIES_PER_UPDATE = 24
 const INTERVALS_KEPT = 30
 const FEWEST_INTERVALS = 3
 
+const UNSTARTED = {
+  state: 'warming',
+  loadingFrames: 0,
+  recordedFrames: 0,
+  provisionalFrames: 0,
+  isSettling: true,
+  frameLimit: null,
+  startFailure: null,
+} satisfies Partial<ContextStatus>
+
 export class Outbox implements Logs {
   readonly status: ContextStatus
   /** What has yet to be sent of it. */
@@ -41,20 +51,14 @@ export class Outbox implements Logs {
       id,
       api,
       label: '',
-      state: 'warming',
+      ...UNSTARTED,
       drawnFrames: 0,
-      loadingFrames: 0,
-      recordedFrames: 0,
-      provisionalFrames: 0,
-      isSettling: true,
-      frameLimit: null,
       intervalMs: null,
       search: { attempt: 1, callers: [] },
       engine: null,
       framesBeforeEngine: 0,
       unhookedEngines: [],
       lateCompiles: 0,
-      startFailure: null,
       isCollected: false,
     }
   }
@@ -63,6 +67,16 @@ export class Outbox implements Logs {
   follow(facts: SessionFacts, omissions: Omissions): void {
     this.#session = { facts, omissions }
     this.#warmupFrames = this.status.drawnFrames
+  }
+
+  /** Once a recording has finished and been sent: makes ready for another. */
+  rewind(): void {
+    Object.assign(this.status, UNSTARTED)
+    this.#session = null
+    this.#early = undefined
+    this.#sentAccount = ''
+    for (const list of [this.#batches, this.#checkFrames, this.#frameEntries]) list.length = 0
+    this.#earlyFrameEnds.length = 0
   }
 
   isFollowing(): boolean {

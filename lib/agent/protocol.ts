@@ -28,6 +28,8 @@ export interface AgentSettings {
   experiments?: { isAntialiasingOff?: boolean }
   /** Set only by `compare`. With an `epochMs`, the page's clock starts at that date, and it and its random numbers are ours. */
   turns?: { epochMs: number | null }
+  /** The agent takes itself out once it has not been asked for so long. By default it stays. */
+  leaseSeconds?: number
   detail: Detail
   timer: 'query' | 'sync' | 'auto'
   /** What the self-check found, and on which renderer. */
@@ -63,6 +65,7 @@ export interface Orders {
   mayPause?: boolean
   /** The warm-up is recorded too, in case the page draws nothing after it. */
   recordsLoading?: boolean
+  /** Lifting it makes each context ready for another recording. */
   isStopping: boolean
   /** No frames may follow the stop to check the distortion. */
   isHurried?: boolean

@@ -166,6 +166,11 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
     if (!wantsCheck || (this.#check?.isOver(status.intervalMs ?? 0) ?? true)) this.#stop()
   }
 
+  /** Once a recording has finished, ahead of another. */
+  rewind(): void {
+    this.#check = undefined
+  }
+
   dispose(): void {
     this.#stop()
     this.#attached.undo()

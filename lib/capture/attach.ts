@@ -3,12 +3,12 @@
 
 import { EventEmitter, once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { AGENT, AGENT_URL, type AgentSettings, type Orders, type Plan } from '../agent/protocol.js'
+import type { AgentSettings, Orders, Plan } from '../agent/protocol.js'
 import type { CapturedContext } from './captured-context.js'
 import { debuggerWishes } from './debugger-wishes.js'
 import type { Driver, Realm } from './driver.js'
 import { EngineDebugger } from './engine-debugger.js'
-import { readBuilt } from './package-files.js'
+import { Injection } from './injection.js'
 import { inheritedFrames, isQuiet, restMs } from './progress.js'
 import { RealmLink } from './realm-link.js'
 import { Samplers } from './script/samplers.js'
@@ -26,22 +26,9 @@ export async function attach(
   settings: AgentSettings,
   samplesScript: boolean = true,
 ): Promise<Attachment> {
-  const source = (isLate: boolean) =>
-    `(() => {${readBuilt('agent.js')}\nagent.installAgent(${JSON.stringify(settings)}, ${isLate}) })()\n//# sourceURL=${AGENT_URL}`
-  const stopInjecting = await driver.runInNewRealms(source(false), source(true))
-  await inEachRealm(driver, source(true))
-  const samplers = samplesScript ? new Samplers() : null
-  return new Attachment(driver, stopInjecting, settings.firstOrders, samplers)
-}
-
-/** A worker that is blocked answers only once it is free, and is not waited for. */
-async function inEachRealm(driver: Driver, expression: string): Promise<void> {
-  await Promise.all(
-    driver.realms().map((realm) => {
-      const running = realm.evaluate(expression).catch(() => {})
-      return realm.kind === 'worker' ? Promise.race([running, sleep(1000)]) : running
-    }),
-  )
+  const injection = new Injection(driver, settings)
+  await injection.install()
+  return new Attachment(driver, injection, settings.firstOrders, samplesScript)
 }
 
 function isBeingSearched({ status, idleMs }: CapturedContext): boolean {
@@ -55,12 +42,14 @@ export class Attachment {
   idleMs = 0
   hasCreatedContext = false
   wasRefused = false
+  /** When the latest round ended. */
+  answeredAtMs = 0
   readonly #driver: Driver
-  readonly #stopInjecting: () => Promise<void>
+  readonly #injection: Injection
   readonly #links = new Map<Realm, RealmLink>()
   readonly #debugger = new EngineDebugger()
-  readonly #samplers: Samplers | null
   readonly #events = new EventEmitter()
+  #samplers: Samplers | null
   #round = 0
   #pause: AbortController | undefined
   #plan: Plan | null
@@ -73,16 +62,16 @@ export class Attachment {
 
   constructor(
     driver: Driver,
-    stopInjecting: () => Promise<void>,
+    injection: Injection,
     firstOrders: AgentSettings['firstOrders'],
-    samplers: Samplers | null,
+    samplesScript: boolean,
   ) {
-    this.#samplers = samplers
+    this.#samplers = samplesScript ? new Samplers() : null
     this.#plan = firstOrders?.plan ?? null
     this.#mayPause = firstOrders?.mayPause ?? false
     this.#recordsLoading = firstOrders?.recordsLoading ?? false
     this.#driver = driver
-    this.#stopInjecting = stopInjecting
+    this.#injection = injection
     void this.#keepPolling()
   }
 
@@ -90,6 +79,32 @@ export class Attachment {
   async start(plan: Plan): Promise<void> {
     this.#plan = plan
     await this.#ordersDelivered()
+  }
+
+  /** The same, and a frame or worker that comes later follows it from its first call. */
+  async startEverywhere(plan: Plan): Promise<void> {
+    await this.#injection.replaceFirstOrders({ plan })
+    await this.start(plan)
+  }
+
+  /** Once it has stopped: forgets what was recorded, and keeps what is known of each scene. */
+  async rewind(heldPlan: Plan): Promise<void> {
+    this.#samplers = null
+    this.#readingCode = undefined
+    await this.#injection.replaceFirstOrders({ plan: heldPlan })
+    this.#isStopping = this.#isHurried = false
+    await this.start(heldPlan)
+    for (const context of this.contexts) context.forgetFrames()
+  }
+
+  /** Drops the contexts that are no more. */
+  forgetGone(): void {
+    this.contexts.splice(0, Infinity, ...this.contexts.filter(({ isGone }) => !isGone))
+  }
+
+  /** From the next round until it stops. */
+  sampleScript(): void {
+    this.#samplers ??= new Samplers()
   }
 
   /** Whether the page may be stopped for a moment to find an engine. It loses any input meanwhile. */
@@ -147,8 +162,7 @@ export class Attachment {
   /** Leaves the page as it was. */
   async detach(): Promise<void> {
     this.abandon()
-    await this.#stopInjecting()
-    await inEachRealm(this.#driver, `globalThis.${AGENT}?.uninstall()`)
+    await this.#injection.remove()
   }
 
   async #ordersDelivered(): Promise<void> {
@@ -166,7 +180,7 @@ export class Attachment {
       const links = this.#currentLinks()
       await this.#exchange(links)
       this.#countRest(performance.now() - lastMs, links)
-      lastMs = performance.now()
+      lastMs = this.answeredAtMs = performance.now()
       this.#events.emit('round')
       this.#pause = new AbortController()
       await sleep(this.#pauseMs(), null, { signal: this.#pause.signal }).catch(() => {})

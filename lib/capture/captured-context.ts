@@ -40,13 +40,13 @@ export class CapturedContext implements Progress {
   /** When the user's script was done, since 1970 on the browser's clock. */
   actionsEndMs = NaN
   lastDrawnRound: number
-  readonly stalls = new CapturedStalls()
+  stalls = new CapturedStalls()
   /** By the JSON of a path in what `toRecording` gave: the same path as the page knows it. */
   readonly pagePaths = new Map<string, string[]>()
-  readonly #history = new History(Infinity, resolveSettings({}).keepSlowest)
+  #history = emptyHistory()
   #account: ContextUpdate['account']
-  readonly #checkFrames: CheckFrame[] = []
-  readonly #earlyFrameEnds: number[] = []
+  #checkFrames: CheckFrame[] = []
+  #earlyFrameEnds: number[] = []
   #wasCut = false
   readonly #sceneLog: SceneEntry[] = []
   #memory: MemoryLog = { isPartial: false, steps: [] }
@@ -87,6 +87,18 @@ export class CapturedContext implements Progress {
     for (const step of memory?.steps ?? []) appendStep(this.#memory.steps, step)
     this.#memory = { ...this.#memory, ...memory, steps: this.#memory.steps }
     if (units && !readUnitBatch(units, this.#history)) this.#wasCut = true
+  }
+
+  /** Ahead of another recording. The page sends each part of the scene's log only once, so that stays. */
+  forgetFrames(): void {
+    this.stalls = new CapturedStalls()
+    this.actionsEndMs = NaN
+    this.#history = emptyHistory()
+    this.#account = undefined
+    this.#checkFrames = []
+    this.#earlyFrameEnds = []
+    this.#wasCut = false
+    this.#memory = { isPartial: false, steps: [] }
   }
 
   /** Without this, its stacks go through no source map. */
@@ -175,6 +187,10 @@ export class CapturedContext implements Progress {
       ),
     ]
   }
+}
+
+function emptyHistory(): History {
+  return new History(Infinity, resolveSettings({}).keepSlowest)
 }
 
 /** Of the frames that have not aged out. */

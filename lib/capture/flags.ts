@@ -1,6 +1,6 @@
 // Which flags a browser is started with. Pure, so that every platform can be tested on any.
 
-const HARDWARE_FLAGS = ['--enable-gpu', '--ignore-gpu-blocklist']
+export const HARDWARE_FLAGS = ['--enable-gpu', '--ignore-gpu-blocklist']
 /** A Windows laptop with two GPUs otherwise gives the browser its integrated one. */
 const WINDOWS_FLAGS = ['--force_high_performance_gpu']
 /** On Linux, WebGPU needs these to leave SwiftShader, and so does WebGL with no display. */

@@ -8,12 +8,14 @@ import { withDisplayOptions } from './display-options.js'
 export function defineBrowserCommands(program: Command): void {
   withRecordOptions(program.command('record'), 'default: 60')
     .description('profile a page without changing it')
+    .option('--tab', "with --connect: <page> is part of an open tab's address or title; no reload")
     .addHelpText(
       'after',
       examples(
         'record http://localhost:5173',
         'record dist/index.html --frames 120 --runs 3 -o head.speedscope.json',
         'record http://localhost:5173 --script pan.mjs --view',
+        'record --connect 9222 --tab "My map"',
       ),
     )
     .action(lazily(() => import('./commands/record.js')))
@@ -27,6 +29,8 @@ export function defineBrowserCommands(program: Command): void {
       seconds,
     )
     .option('--no-copies', "don't open the page again to try its pixel ratio and antialiasing")
+    // Known, so that it can be refused with a reason.
+    .addOption(new Option('--tab').hideHelp())
     .addHelpText(
       'after',
       examples('why http://localhost:5173', 'why dist/index.html --top 2 --viewport 1280x720@2'),

@@ -36,8 +36,8 @@ function explain({ message, cause }: Error): string {
 export function explainRefusedTab(error: Error): Error {
   if (!/Target\.createTarget\b.*not supported/i.test(error.message)) return error
   return new Error(
-    'this browser refuses to open a tab, as Electron does. Record the page in Chrome, without --connect, ' +
-      'or profile it from inside the app with instrument()',
+    'this browser refuses to open a tab, as Electron does. Record a window that is open with --tab, ' +
+      'or the page in Chrome, without --connect',
     { cause: error },
   )
 }

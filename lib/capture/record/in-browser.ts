@@ -2,21 +2,33 @@
 
 import type { Browser } from 'puppeteer-core'
 import type { AgentSettings } from '../../agent/protocol.js'
-import { examineBrowser, type Diagnosis } from '../diagnose.js'
+import { checkedOf, examineBrowser, type Diagnosis } from '../diagnose-webgl.js'
 import { closeBrowser, launchForTiming } from '../launch.js'
 import { waitAtMost } from '../wait-at-most.js'
-import { checkWarnings } from './check-warnings.js'
+import { AS_FLAGS, timerWarnings } from './check-warnings.js'
 import { connectTo, explainRefusedTab } from './connect.js'
 import { Guard } from './guard.js'
 import type { Interrupts, Listener, RecordOptions } from './options.js'
 import { CLOSE_WAIT_MS } from './tab.js'
 
 /** Returns what went wrong, and leaves no browser behind. */
-export async function inBrowser(
+export function inBrowser(
   options: RecordOptions,
   listener: Listener,
   interrupts: Interrupts,
   work: (browser: Browser, settings: AgentSettings) => Promise<void>,
+): Promise<Error | undefined> {
+  return inUncheckedBrowser(options, listener, interrupts, async (browser) =>
+    work(browser, await checkedSettings(examineBrowser(browser), options, listener, interrupts)),
+  )
+}
+
+/** The same, for work that sees to the timer's check itself. */
+export async function inUncheckedBrowser(
+  options: RecordOptions,
+  listener: Listener,
+  interrupts: Interrupts,
+  work: (browser: Browser) => Promise<void>,
 ): Promise<Error | undefined> {
   const { connect, timeoutMs, userDataDir } = options
   listener.progress('Starting the browser')
@@ -26,13 +38,7 @@ export async function inBrowser(
     browser = await (connect
       ? new Guard(interrupts.stop, timeoutMs).wait(opening, `${connect} didn't answer`)
       : opening)
-    listener.progress('Checking the GPU timer')
-    const guard = new Guard(interrupts.stop, Math.max(timeoutMs, 30_000))
-    const diagnosis = await guard.wait(
-      examineBrowser(browser),
-      "the timer self-check didn't finish",
-    )
-    await work(browser, agentSettings(options, diagnosis, listener))
+    await work(browser)
     return undefined
   } catch (error) {
     return explainRefusedTab(error as Error)
@@ -41,6 +47,20 @@ export async function inBrowser(
     else if (browser)
       await closeBrowser(browser, userDataDir === undefined ? CLOSE_WAIT_MS : undefined)
   }
+}
+
+/** Waits for the self-check, and warns of what it found. */
+export async function checkedSettings(
+  examining: Promise<Diagnosis | null>,
+  { detail, timer, timeoutMs }: RecordOptions,
+  listener: Listener,
+  interrupts: Interrupts,
+): Promise<AgentSettings> {
+  listener.progress('Checking the GPU timer')
+  const guard = new Guard(interrupts.stop, Math.max(timeoutMs, 30_000))
+  const diagnosis = await guard.wait(examining, "the timer self-check didn't finish")
+  for (const warning of timerWarnings(diagnosis, timer, AS_FLAGS)) listener.warn(warning)
+  return { detail, timer, checked: diagnosis && checkedOf(diagnosis) }
 }
 
 async function openBrowser(options: RecordOptions): Promise<Browser> {
@@ -54,31 +74,4 @@ async function openBrowser(options: RecordOptions): Promise<Browser> {
     { ...signals, defaultViewport, protocolTimeout: 0, acceptInsecureCerts: insecure },
   )
   return browser
-}
-
-function agentSettings(
-  { detail, timer }: RecordOptions,
-  diagnosis: Diagnosis,
-  listener: Listener,
-): AgentSettings {
-  const { renderer, verdict, check } = diagnosis
-  if (diagnosis.use === 'sync' && timer !== 'sync') {
-    const problem =
-      verdict === 'unreliable'
-        ? `its timer queries failed the self-check (${check.reasons[0]})`
-        : 'it has no usable timer queries'
-    listener.warn(
-      timer === 'auto'
-        ? `using the sync timer for WebGL in this browser, as ${problem}. Times are serialized wall-clock times`
-        : `--timer query was asked for in this browser, but ${problem}`,
-    )
-  }
-  for (const warning of checkWarnings(diagnosis, timer)) listener.warn(warning)
-  const checked = {
-    renderer,
-    verdict: verdict === 'unavailable' ? null : verdict,
-    syncVerdict: check.syncVerdict === 'unavailable' ? undefined : check.syncVerdict,
-    resolutionNs: check.resolutionNs,
-  }
-  return { detail, timer, checked }
 }

@@ -7,12 +7,13 @@ import type { Listener, PageScript, RecordOptions } from './options.js'
 
 export async function loadPage(
   page: Page,
-  { url, viewport, setup, waitFor, connect, insecure }: RecordOptions,
+  options: RecordOptions,
   listener: Listener,
   guard: Guard,
   /** Runs work that may give the page input. */
   withInput: (work: () => Promise<void>) => Promise<void>,
 ): Promise<void> {
+  const { url, viewport, setup, connect, insecure } = options
   page.on('response', (response) => {
     if (response.status() !== 404 || response.request().resourceType() !== 'script') return
     listener.warn(
@@ -30,19 +31,29 @@ export async function loadPage(
   const response = await guard.wait(open(page, url), "the page hangs: it didn't finish loading")
   await guard.wait(awaitLoadEvent(page, Math.min(PATIENCE_MS, guard.timeoutMs / 2)), HUNG)
   if (setup) {
-    await withInput(() =>
-      guard.wait(runUserScript(setup, page, '--setup'), "the --setup module didn't finish"),
-    )
+    await withInput(() => runSetup(page, setup, guard))
   } else if (response && response.status() >= 400) {
     throw new Error(
       `couldn't load ${url}: HTTP ${response.status()} ${response.statusText()}`.trim(),
     )
   }
-  if (waitFor) {
-    listener.progress(`Waiting for ${waitFor}`)
-    const waiting = page.waitForSelector(waitFor, { timeout: 0 })
-    await guard.wait(waiting, `nothing matched --wait-for "${waitFor}"`)
-  }
+  await awaitElement(page, options, listener, guard)
+}
+
+export function runSetup(page: Page, setup: PageScript, guard: Guard): Promise<void> {
+  return guard.wait(runUserScript(setup, page, '--setup'), "the --setup module didn't finish")
+}
+
+export async function awaitElement(
+  page: Page,
+  { waitFor }: RecordOptions,
+  listener: Listener,
+  guard: Guard,
+): Promise<void> {
+  if (!waitFor) return
+  listener.progress(`Waiting for ${waitFor}`)
+  const waiting = page.waitForSelector(waitFor, { timeout: 0 })
+  await guard.wait(waiting, `nothing matched --wait-for "${waitFor}"`)
 }
 
 export async function runUserScript(script: PageScript, page: Page, option: string): Promise<void> {

@@ -1,26 +1,18 @@
-// One run of `record`: loads a page, and records it until the stop rule says so.
+// One run of `record`: gets into a page, warms it up, records it, and saves what it can if that fails.
 
 import type { Page } from 'puppeteer-core'
-import type { AgentSettings, Plan } from '../../agent/protocol.js'
-import { attach, type Attachment } from '../attach.js'
+import type { AgentSettings } from '../../agent/protocol.js'
+import type { Attachment } from '../attach.js'
 import type { CapturedContext } from '../captured-context.js'
-import { ENOUGH_FRAMES } from '../progress.js'
-import { puppeteerDriver } from '../puppeteer-driver.js'
-import {
-  countedFrames,
-  decideRecording,
-  decideWarmUp,
-  isTimeUp,
-  type Goal,
-  type Situation,
-} from '../stop-rule.js'
+import { FreshPage, type Entrance } from './entrance.js'
 import { Guard, HUNG, PageLost } from './guard.js'
-import { loadPage, runUserScript } from './load-page.js'
 import { NothingCaptured, type Interrupts, type Listener, type RecordOptions } from './options.js'
 import { PageWatch } from './page-watch.js'
-import { measureRefreshNs } from './refresh-rate.js'
-import { collectResults, removedRealms, whyNothingDrew, type ContextResult } from './results.js'
+import { recordFrames, recordWhile } from './record-frames.js'
+import { collectResults, type ContextResult } from './results.js'
+import { planOf, type Run } from './run.js'
 import { PageSettling } from './settle-page.js'
+import { warmUp } from './warm-up.js'
 
 /** After an interruption or a failure, the longest wait for the frames that are still on the GPU. */
 const LAST_RESULTS_MS = 12_000
@@ -35,7 +27,6 @@ export interface PageResult {
 
 export class PageRecording {
   readonly guard: Guard
-  readonly #goal: Goal
   attachment: Attachment | undefined
   readonly #watch: PageWatch
   readonly #settling: PageSettling
@@ -50,11 +41,11 @@ export class PageRecording {
     readonly options: RecordOptions,
     readonly listener: Listener,
     readonly interrupts: Interrupts,
+    readonly entrance: Entrance = new FreshPage(page, options, listener),
   ) {
-    const { frames, seconds, script, timeoutMs } = options
+    const { timeoutMs } = options
     this.guard = new Guard(interrupts.stop, timeoutMs)
     this.#waiting = this.guard
-    this.#goal = { frames, seconds, hasScript: script !== undefined, timeoutMs }
     this.#watch = new PageWatch(page, (lost) => this.#waiting.fail(lost))
     this.#settling = new PageSettling(page, timeoutMs)
   }
@@ -68,7 +59,7 @@ export class PageRecording {
     let error: Error | undefined
     let refreshNs: number | undefined
     try {
-      refreshNs = await this.guard.wait(measureRefreshNs(this.page), HUNG)
+      refreshNs = await this.guard.wait(this.entrance.measureRefreshNs(), HUNG)
       const attachment = await this.#loadAndRecord(settings)
       await this.guard.wait(attachment.stop({ checksDistortion: !this.#work }), HUNG)
     } catch (thrown) {
@@ -78,9 +69,11 @@ export class PageRecording {
     this.attachment?.abandon()
     const { results, whyNone } = collectResults(this.attachment, {
       refreshNs,
-      loadingPlan: this.#recordsLoading() && !error ? this.#plan(warmup) : undefined,
+      loadingPlan: this.#recordsLoading() && !error ? planOf(this.options, warmup) : undefined,
       isForLoad: load,
       notes: this.#notes,
+      stillNote: this.entrance.stillNote,
+      whyNothingDrew: (attachment) => this.entrance.whyNothingDrew(attachment),
     })
     if (results.length === 0) error ??= whyNone
     // An error in the page is the likelier cause of its not drawing.
@@ -124,164 +117,17 @@ export class PageRecording {
   }
 
   async #loadAndRecord(settings: AgentSettings): Promise<Attachment> {
-    const plan = this.options.load ? this.#plan(0) : null
-    const firstOrders = { plan, mayPause: true, recordsLoading: this.#recordsLoading() }
-    const attaching = attach(
-      puppeteerDriver(this.page),
-      { ...settings, firstOrders },
-      this.options.sampling,
-    )
-    const attachment = (this.attachment = await this.guard.wait(attaching, HUNG))
-    // The debugger is on after it, ahead of the page's first draw.
-    await this.guard.wait(attachment.nextRound(), HUNG)
-    await loadPage(this.page, this.options, this.listener, this.guard, async (giveInput) => {
-      await this.guard.wait(attachment.allowPauses(false), HUNG)
-      await giveInput()
-      await this.guard.wait(attachment.allowPauses(true), HUNG)
-    })
-    await this.#warmUp(attachment)
-    await (this.#work ? this.#recordWhile(attachment, this.#work) : this.#record(attachment))
+    const { page, options, listener, guard, entrance } = this
+    const plan = options.load ? planOf(options, 0) : null
+    const attaching = entrance.attach(settings, { plan, recordsLoading: this.#recordsLoading() })
+    const attachment = (this.attachment = await guard.wait(attaching, HUNG))
+    await entrance.prepare(attachment, guard)
+    const [watch, settling] = [this.#watch, this.#settling]
+    const run: Run = { page, options, listener, guard, attachment, watch, settling }
+    this.#notes.push(...(await warmUp(run, () => entrance.whyNothingDrew(attachment))))
+    await guard.wait(watch.forbidNavigation(), HUNG)
+    await (this.#work ? recordWhile(run, this.#work) : recordFrames(run))
     return attachment
-  }
-
-  #plan(warmupFrames: number): Plan {
-    const { frames: frameLimit, load } = this.options
-    return load ? { warmupFrames: 0, frameLimit, isForLoad: true } : { warmupFrames, frameLimit }
-  }
-
-  /** Returns once some context is being recorded, or soon if only the script will make one draw. */
-  async #warmUp(attachment: Attachment): Promise<void> {
-    const { warmup, load, script } = this.options
-    const waitsToSettle = warmup > 0 && !load && !script
-    const start = (isHeld: boolean) =>
-      this.guard.wait(attachment.start({ ...this.#plan(warmup), isHeld }), HUNG)
-    const lookForLoading = () => (waitsToSettle ? this.#settling.busyWith(attachment) : null)
-    let busyWith = lookForLoading()
-    await start(busyWith !== null)
-    const warmFrames = () =>
-      attachment.contexts.reduce((most, { status }) => Math.max(most, status.drawnFrames), 0)
-    const look = this.#observe(attachment, warmFrames)
-    for (;;) {
-      const situation = await look(false)
-      const wasHeld = busyWith !== null
-      busyWith = lookForLoading()
-      const awaited = busyWith
-        ? `the page is ${busyWith}`
-        : `${Math.min(warmFrames(), warmup)} of ${warmup} frames`
-      this.listener.progress(
-        situation.contexts.length > 0 ? `Warming up: ${awaited}` : 'Waiting for the page to draw',
-      )
-      const step = decideWarmUp(this.#goal, situation)
-      const isHeld = busyWith !== null && step !== 'record'
-      if (isHeld !== wasHeld) await start(isHeld)
-      if (step === 'record') return this.#noteIfUnsettled()
-      if (isHeld && step === 'skip') continue
-      if (step === 'skip') {
-        this.listener.warn(
-          'no context lasts through a warm-up, so the page is recorded without one',
-        )
-        return this.guard.wait(attachment.start(this.#plan(0)), HUNG)
-      }
-      if (step === 'nothing drew') throw whyNothingDrew(attachment)
-      if (step === 'starved') throw new NothingCaptured(this.#whyStarved())
-    }
-  }
-
-  #noteIfUnsettled(): void {
-    const why = this.#settling.whyGivenUp
-    if (!why) return
-    this.listener.warn(
-      `the page was ${why}, and is recorded as it is. To wait longer, use --wait-for or a larger --warmup`,
-    )
-    this.#notes.push(`The page was ${why}, so its scene may be incomplete.`)
-  }
-
-  async #recordWhile(attachment: Attachment, work: () => Promise<void>): Promise<void> {
-    await this.guard.wait(this.#watch.forbidNavigation(), HUNG)
-    await this.guard.wait(attachment.allowPauses(false), HUNG)
-    if (this.options.script) await this.guard.wait(attachment.start(this.#plan(0)), HUNG)
-    await this.guard.wait(work())
-  }
-
-  async #record(attachment: Attachment): Promise<void> {
-    const { frames, seconds, script, load, timeoutMs } = this.options
-    await this.guard.wait(this.#watch.forbidNavigation(), HUNG)
-    let isScriptRunning = script !== undefined
-    if (script) {
-      await this.guard.wait(attachment.allowPauses(false), HUNG)
-      // What the script makes the page draw is what the user wants to see.
-      await this.guard.wait(attachment.start(this.#plan(0)), HUNG)
-      runUserScript(script, this.page, '--script').then(
-        () => noteActionsEnd(this.page, attachment).finally(() => (isScriptRunning = false)),
-        (error) => this.guard.fail(error),
-      )
-    }
-    const recordedFrames = () =>
-      attachment.contexts.reduce((total, { status }) => total + status.recordedFrames, 0)
-    const look = this.#observe(attachment, recordedFrames)
-    // Rounds are far apart while all is steady, and the time must not wait for the next.
-    if (seconds !== null) setTimeout(() => attachment.hurry(), seconds * 1000 + 1).unref()
-    const warned = new Set<string>()
-    for (;;) {
-      const situation = await look(isScriptRunning)
-      const hasFewFrames = recordedFrames() < (load ? ENOUGH_FRAMES : 1)
-      const isLoading = (load || hasFewFrames) && this.#settling.busyWith(attachment) !== null
-      situation.isStill = !script && hasFewFrames && !isLoading && situation.contexts.length > 0
-      if (!hasFewFrames && !isLoading) await this.guard.wait(attachment.allowPauses(false), HUNG)
-      const progress = `${countedFrames(situation.contexts)}${frames ? ` of ${frames}` : ''} frames`
-      this.listener.progress(`Recording: ${progress}`)
-      for (const message of removedRealms(attachment)) {
-        if (!warned.has(message)) this.listener.warn(message)
-        warned.add(message)
-      }
-      if (isTimeUp(this.#goal, situation.elapsedMs)) await this.guard.wait(attachment.stop(), HUNG)
-      if (isScriptRunning && situation.elapsedMs > timeoutMs + (seconds ?? 0) * 1000) {
-        const limit = `${timeoutMs / 1000} s (see --timeout)`
-        throw new Error(`the --script module didn't finish within ${limit}`)
-      }
-      const step = decideRecording(this.#goal, situation)
-      if (step === 'wait') continue
-      if (step === 'starved') {
-        this.listener.warn(`stopped after ${progress}: ${this.#whyStarved()}`)
-      } else if (step === 'stopped drawing' && !hasFewFrames) {
-        this.listener.warn(`the page stopped drawing after ${progress}`)
-      }
-      return
-    }
-  }
-
-  /** Returns a function that waits for the next round, and says how things stand after it. */
-  #observe(
-    attachment: Attachment,
-    countProgress: () => number,
-  ): (isScriptRunning: boolean) => Promise<Situation> {
-    const startMs = performance.now()
-    let progress = countProgress()
-    let progressMs = startMs
-    /** Rest during the script doesn't use up the patience that follows it. */
-    let excusedMs = attachment.idleMs
-    return async (isScriptRunning) => {
-      await this.guard.wait(attachment.nextRound(), HUNG)
-      const nowMs = performance.now()
-      if (isScriptRunning || countProgress() !== progress) progressMs = nowMs
-      progress = countProgress()
-      excusedMs = isScriptRunning ? attachment.idleMs : Math.min(excusedMs, attachment.idleMs)
-      const hasFailedStart = attachment.contexts.some(({ status }) => status.startFailure)
-      return {
-        contexts: attachment.contexts.filter(({ status }) => !status.startFailure),
-        elapsedMs: nowMs - startMs,
-        sinceProgressMs: nowMs - progressMs,
-        idleMs: attachment.idleMs - excusedMs,
-        isScriptRunning,
-        isStill: false,
-        hasPageError: this.#watch.error !== undefined,
-        wasRefused: attachment.wasRefused || hasFailedStart,
-      }
-    }
-  }
-
-  #whyStarved(): string {
-    return `no new frame has come for ${this.options.timeoutMs / 1000} s (see --timeout). Is the tab hidden?`
   }
 
   async #awaitLastResults(): Promise<void> {
@@ -294,10 +140,4 @@ export class PageRecording {
     this.#waiting = new Guard(this.interrupts.hurry, LAST_CODE_MS)
     await this.#waiting.wait(attachment.readCode(), HUNG).catch(() => {})
   }
-}
-
-/** The recording goes on for a round or two, in which nothing more is done to the page. */
-async function noteActionsEnd(page: Page, { contexts }: Attachment): Promise<void> {
-  const endMs = await page.evaluate('performance.timeOrigin + performance.now()').catch(() => NaN)
-  for (const context of contexts) context.actionsEndMs = Number(endMs)
 }

@@ -1,7 +1,7 @@
 // The display's period, which can't be told from a page that is too slow to keep up with it.
 
-import type { Page } from 'puppeteer-core'
 import { NS_PER_MS } from '../../model/recording.js'
+import type { Realm } from '../driver.js'
 
 const FRAMES = 8
 const LIMIT_MS = 1000
@@ -9,8 +9,10 @@ const LIMIT_MS = 1000
 const PERIOD_RANGE_MS = [2, 42]
 
 /** Call it on a blank page. Undefined if the browser gives no steady frames. */
-export async function measureRefreshNs(page: Page): Promise<number | undefined> {
-  const timesMs = await page.evaluate(collectFrameTimes, FRAMES, LIMIT_MS)
+export async function measureRefreshNs(page: Pick<Realm, 'evaluate'>): Promise<number | undefined> {
+  const timesMs = (await page.evaluate(
+    `(${collectFrameTimes})(${FRAMES}, ${LIMIT_MS})`,
+  )) as number[]
   const intervalsMs = timesMs.slice(1).map((ms, index) => ms - timesMs[index])
   // A busy machine misses refreshes, but never adds one. The very shortest may be a first frame's.
   const periodMs = intervalsMs.sort((a, b) => a - b)[1]

@@ -19,8 +19,6 @@ export interface ContextResult {
   context: CapturedContext
 }
 
-const LOADING_FRAMES =
-  'The page stopped drawing, so these are its loading frames, which include compiling shaders and first uploads. To record it in use, give it input with --script.'
 const FROM_FIRST_CALL =
   'Recorded from the first call: these are loading frames, which include compiling shaders and first uploads.'
 
@@ -31,11 +29,14 @@ export interface RunFacts {
   loadingPlan: Plan | undefined
   isForLoad: boolean
   notes: string[]
+  /** What is said of frames that stand in by the `loadingPlan`. */
+  stillNote?: string
+  whyNothingDrew(attachment: Attachment): Error
 }
 
 export function collectResults(
   attachment: Attachment | undefined,
-  { refreshNs, loadingPlan, isForLoad, notes: runNotes }: RunFacts,
+  { refreshNs, loadingPlan, isForLoad, notes: runNotes, stillNote, whyNothingDrew }: RunFacts,
 ): {
   results: ContextResult[]
   whyNone: Error | undefined
@@ -56,7 +57,7 @@ export function collectResults(
       const note = isForLoad
         ? FROM_FIRST_CALL
         : isStill
-          ? LOADING_FRAMES
+          ? stillNote
           : describeSceneChange(recording)
       const notes = [...(note ? [note] : []), ...runNotes, ...recording.facts!.notes]
       const facts = { ...recording.facts!, refreshNs, notes }
@@ -79,28 +80,9 @@ function stillContexts(contexts: CapturedContext[], { frameLimit }: Plan): Captu
   return live.length > 0 ? live : stopped.filter(({ status }) => status.isCollected)
 }
 
-export function whyNothingDrew({
-  contexts,
-  hasCreatedContext,
-  wasRefused,
-}: Attachment): NothingCaptured {
-  const startFailure = contexts.findLast(({ status }) => status.startFailure)?.status.startFailure
-  if (startFailure) return new NothingCaptured(startFailure)
-  if (contexts.length > 0) {
-    return new NothingCaptured(
-      'the page drew nothing while it was being recorded. If it draws only on input, give it some with --script',
-    )
-  }
-  if (hasCreatedContext) {
-    return new NothingCaptured(
-      'the page has a context, but drew nothing. If it needs a click or a login first, use --setup',
-    )
-  }
-  return new NothingCaptured(
-    wasRefused
-      ? 'the browser gave the page no WebGL context'
-      : 'the page uses no WebGL or WebGPU: it created no context',
-  )
+/** Why the latest context that couldn't be recorded couldn't. */
+export function whyNotStarted(contexts: CapturedContext[]): string | undefined {
+  return contexts.findLast(({ status }) => status.startFailure)?.status.startFailure ?? undefined
 }
 
 /** A line for each iframe or worker that went away in the middle of its recording. */

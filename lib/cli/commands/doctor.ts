@@ -1,5 +1,6 @@
 import type { WebGPUDiagnosis } from '../../capture/diagnose-webgpu.js'
-import { diagnose, NoWebGL, type Diagnosis } from '../../capture/diagnose.js'
+import { NoWebGL, type Diagnosis } from '../../capture/diagnose-webgl.js'
+import { diagnose } from '../../capture/diagnose.js'
 import type { BrowserChoice } from '../../capture/launch.js'
 import { printable } from '../../formats/terminal-text.js'
 import { EXIT_FINDING, paint, print, printJson } from '../io/console.js'

@@ -1,3 +1,4 @@
+import { recordTab } from '../../capture/open-tab/record-tab.js'
 import { NothingCaptured, type RecordOptions } from '../../capture/record/options.js'
 import { record } from '../../capture/record/record.js'
 import { toFile } from '../../capture/record/to-file.js'
@@ -13,8 +14,9 @@ import {
 } from '../io/browser-run.js'
 import { complain, EXIT_FAILURE, EXIT_FINDING, inform } from '../io/console.js'
 import { STANDARD_STREAM } from '../io/find-inputs.js'
-import { locatePage } from '../io/locate-page.js'
+import { locatePage, type LocatedPage } from '../io/locate-page.js'
 import { writeProfile } from '../io/write-output.js'
+import { assertFitForTab, listTabsOf } from '../tab-options.js'
 import { printReports } from './report.js'
 
 const DEFAULT_FRAMES = 60
@@ -28,6 +30,7 @@ export interface Options
     > {
   output: string
   root?: string
+  tab?: boolean
   frames?: number
   seconds?: number
   viewport?: RecordOptions['viewport']
@@ -42,10 +45,13 @@ export async function run(target: string, options: Options): Promise<number> {
   const { output, seconds = null } = options
   if (options.view && output === STANDARD_STREAM) throw new Error('--view needs a file, not -o -')
   if (options.json && output === STANDARD_STREAM) throw new Error('--json needs a file, not -o -')
+  if (options.tab) assertFitForTab(options)
   assertWritable(output)
   const setup = await loadScript(options.setup, '--setup')
   const script = await loadScript(options.script, '--script')
-  const { url, title, close } = await locatePage(target, options.root)
+  const { url, title, close }: LocatedPage = options.tab
+    ? { url: target, title: '' }
+    : await locatePage(target, options.root)
   const frames = options.frames ?? (seconds !== null || script ? null : DEFAULT_FRAMES)
   const settings = {
     ...options,
@@ -58,13 +64,16 @@ export async function run(target: string, options: Options): Promise<number> {
     timeoutMs: options.timeout * 1000,
   }
   const { outcome, wasInterrupted } = await untilInterrupted((listener, interrupts) =>
-    record(settings, listener, interrupts),
+    options.tab
+      ? recordTab(settings, listener, interrupts)
+      : record(settings, listener, interrupts).then((outcome) => ({ ...outcome, title })),
   ).finally(close)
 
   const { runs, error } = outcome
-  const file = runs.length > 0 && toFile(outcome, withoutSecrets(title))
+  const file = runs.length > 0 && toFile(outcome, withoutSecrets(outcome.title))
   const isDelivered = !file || (await deliver(file, options, error !== undefined))
   if (error) complain(withoutSecrets(error.message))
+  if (error) listTabsOf(error)
   if (error || !isDelivered) {
     exitSoon()
     if (!isDelivered) return EXIT_FAILURE

@@ -2,13 +2,13 @@
 
 import { basename } from 'node:path'
 import { gzipSync } from 'node:zlib'
+import { replaceFile } from '../../capture/replace-file.js'
 import type { SpeedscopeFile } from '../../formats/speedscope/file.js'
 import { whyNameMisleads } from '../../formats/speedscope/validate.js'
 import { warn } from './console.js'
 import { whyTooLarge } from './file-limits.js'
 import { STANDARD_STREAM } from './find-inputs.js'
 import { serialize } from './load.js'
-import { replaceFile } from './replace-file.js'
 import { inBatches, streamToStdout, writeStdout } from './stdout.js'
 import { systemReason } from './system-error.js'
 

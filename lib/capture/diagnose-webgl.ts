@@ -1,0 +1,106 @@
+// Runs the self-check of WebGL's timers in a browser that is running.
+
+import type { Browser } from 'puppeteer-core'
+import type { AgentSettings } from '../agent/protocol.js'
+import type { classExport } from '../class-export.js'
+import { isSoftwareRenderer } from '../model/renderer.js'
+import type { TimerCheck } from '../timers/self-check/check-timer.js'
+import type { ProtocolSession, Realm } from './driver.js'
+import { NestedSessions } from './nested-sessions.js'
+import { readBuilt } from './package-files.js'
+import { evaluateIn } from './session-driver.js'
+
+export interface Diagnosis {
+  browser: string
+  renderer: string
+  software: boolean
+  timers: { webgl2: boolean; webgl1: boolean }
+  verdict: TimerCheck['verdict']
+  check: TimerCheck
+  /** The `timer` option to use. */
+  use: 'query' | 'sync'
+}
+
+export class NoWebGL extends Error {
+  constructor() {
+    super('this browser has no WebGL; see chrome://gpu in it')
+  }
+}
+
+/** Uses a page of its own, so that no app's drawing disturbs the check. */
+export async function examineBrowser(browser: Browser): Promise<Diagnosis> {
+  const page = await browser.newPage()
+  try {
+    return await examine(page, await browser.version())
+  } finally {
+    await page.close()
+  }
+}
+
+/**
+ * The same in someone else's browser, in a page that is no tab, so that nothing they see changes.
+ * Null if the browser can't make one.
+ */
+export async function examineUnseen(session: ProtocolSession): Promise<Diagnosis | null> {
+  const made = await session
+    .send('Target.createTarget', { url: 'about:blank', hidden: true, background: true })
+    .catch(() => null)
+  if (!made) return null
+  const { targetId } = made
+  try {
+    const { sessionId } = await session.send('Target.attachToTarget', { targetId, flatten: false })
+    const own = new NestedSessions(session).open(sessionId)
+    const { product } = await session.send('Browser.getVersion')
+    return await examine({ evaluate: (expression) => evaluateIn(own, expression) }, product)
+  } finally {
+    await session.send('Target.closeTarget', { targetId }).catch(() => {})
+  }
+}
+
+async function examine(page: Pick<Realm, 'evaluate'>, browser: string): Promise<Diagnosis> {
+  await page.evaluate(`${readBuilt('webgl-profiler.js')}\n;0`)
+  const found = (await page.evaluate(`(${examinePage})()`)) as Awaited<
+    ReturnType<typeof examinePage>
+  >
+  if (!found) throw new NoWebGL()
+  const { renderer, timers, check } = found
+  return {
+    browser,
+    renderer,
+    software: isSoftwareRenderer(renderer),
+    timers,
+    verdict: check.verdict,
+    check,
+    use: prefersQueries(check) && (timers.webgl2 || timers.webgl1) ? 'query' : 'sync',
+  }
+}
+
+/** What an agent is told of it. */
+export function checkedOf({ renderer, verdict, check }: Diagnosis): AgentSettings['checked'] {
+  return {
+    renderer,
+    verdict: verdict === 'unavailable' ? null : verdict,
+    syncVerdict: check.syncVerdict === 'unavailable' ? undefined : check.syncVerdict,
+    resolutionNs: check.resolutionNs,
+  }
+}
+
+/** As `timer: 'auto'` does. */
+function prefersQueries({ verdict, syncVerdict }: TimerCheck): boolean {
+  return verdict === 'reliable' || (verdict === 'unreliable' && syncVerdict === 'unreliable')
+}
+
+/** Runs in the page. */
+async function examinePage() {
+  const library = (globalThis as unknown as { WebGLProfiler: typeof classExport }).WebGLProfiler
+  const webgl2 = document.createElement('canvas').getContext('webgl2')
+  const webgl1 = document.createElement('canvas').getContext('webgl')
+  const gl = webgl2 ?? webgl1
+  if (!gl) return null
+  const info = gl.getExtension('WEBGL_debug_renderer_info')
+  return {
+    renderer: String(gl.getParameter(info?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER)),
+    timers: { webgl2: library.isSupported(webgl2), webgl1: library.isSupported(webgl1) },
+    check: await library.checkTimer(gl),
+  }
+}

@@ -1,0 +1,42 @@
+// The public shape of `webgl-profiler/node`. It needs the types of neither puppeteer nor Playwright.
+
+import type { Report } from '../../analysis/report-types.js'
+
+/** A `Page` of puppeteer's or Playwright's, in Chrome, Chromium or Edge. */
+export interface AttachablePage {
+  url(): string
+  isClosed(): boolean
+  mainFrame(): unknown
+}
+
+export interface AttachOptions {
+  /** How deep the scopes go. Default `material`. `draw` can double the times. */
+  detail?: 'pass' | 'material' | 'draw'
+  /** Default `auto`, which takes `sync` where timer queries are missing or wrong. */
+  timer?: 'auto' | 'query' | 'sync'
+  /** Whether to sample the page's JavaScript. Default true. Without, slow script goes unexplained. */
+  sampling?: boolean
+  /** How long a call waits for a page that doesn't answer. Default 30,000. */
+  timeoutMs?: number
+}
+
+export interface Capture {
+  /** One for each context or device that drew. Never empty. */
+  reports: Report[]
+  /** Writes .html, .speedscope.json or .trace.json, by the name, whole or not at all. */
+  save(path: string): Promise<void>
+}
+
+export interface PageProfiler {
+  /** Every frame that is drawn once this has resolved is recorded. */
+  start(): Promise<void>
+  /**
+   * Rejects if nothing drew, or the page navigated, closed or hung. The error's `capture` then has
+   * any frames from before that.
+   */
+  stop(): Promise<Capture>
+  /** Leaves the page as it was, and drops a recording that is running. It may be called again. */
+  detach(): Promise<void>
+}
+
+export type Attach = (page: AttachablePage, options?: AttachOptions) => Promise<PageProfiler>

@@ -1,0 +1,53 @@
+// `record --tab`: records a tab that is open already, and leaves it open and as it was.
+
+import type { Browser } from 'puppeteer-core'
+import { examineUnseen } from '../diagnose-webgl.js'
+import { Guard, HUNG } from '../record/guard.js'
+import { checkedSettings, inUncheckedBrowser } from '../record/in-browser.js'
+import type { Interrupts, Listener, RecordOptions } from '../record/options.js'
+import { PageRecording } from '../record/record-page.js'
+import type { Outcome } from '../record/record.js'
+import { softwareWarnings } from '../record/software-warnings.js'
+import { shareableAddress } from '../shareable-name.js'
+import { waitAtMost } from '../wait-at-most.js'
+import { chooseTab, listTabs } from './find-tab.js'
+import { OpenTab } from './open-tab.js'
+
+const LEAVE_WAIT_MS = 10_000
+
+/** `options.url` is a part of the tab's address or title. `title` names the tab, with no secrets. */
+export async function recordTab(
+  options: RecordOptions,
+  listener: Listener,
+  interrupts: Interrupts,
+): Promise<Outcome & { title: string }> {
+  const runs: Outcome['runs'] = []
+  let title = ''
+  const error = await inUncheckedBrowser(options, listener, interrupts, async (browser) => {
+    const { page, session, url } = await reachTab(browser, options, interrupts)
+    title = shareableAddress(url)
+    const settings = await checkedSettings(examineUnseen(session), options, listener, interrupts)
+    const tab = new OpenTab(page, session, options, listener)
+    try {
+      const recording = new PageRecording(page, options, listener, interrupts, tab)
+      const { contexts, error } = await recording.run(settings)
+      if (contexts.length > 0) runs.push(contexts)
+      if (error) throw error
+    } finally {
+      await waitAtMost(LEAVE_WAIT_MS, tab.leave())
+    }
+  })
+  for (const warning of softwareWarnings(runs)) listener.warn(warning)
+  return { runs, error, title }
+}
+
+async function reachTab(browser: Browser, options: RecordOptions, { stop }: Interrupts) {
+  const guard = new Guard(stop, options.timeoutMs)
+  const tabs = await guard.wait(listTabs(browser), `${options.connect} didn't list its tabs`)
+  const { target, url } = chooseTab(tabs, options.url)
+  const page = await guard.wait(
+    target.asPage(),
+    "the tab hangs, is asleep or shows a dialog: it didn't answer",
+  )
+  return { page, session: await guard.wait(target.createCDPSession(), HUNG), url }
+}

@@ -1,0 +1,32 @@
+// What can't go with `--tab`, which records a tab as it is, and why.
+
+import { TabNotChosen } from '../capture/open-tab/find-tab.js'
+import type { Options } from './commands/record.js'
+import { inform } from './io/console.js'
+
+const REFUSED: [flag: string, isGiven: (options: Options) => unknown, reason: string][] = [
+  ['--load', ({ load }) => load, 'the tab has loaded already, and is not reloaded'],
+  ['--root', ({ root }) => root !== undefined, 'nothing is served'],
+  ['--runs', ({ runs }) => runs > 1, 'each run needs a fresh page'],
+  ['--viewport', ({ viewport }) => viewport, 'the tab keeps its size'],
+  ['--insecure', ({ insecure }) => insecure, 'the tab keeps its checks of certificates'],
+]
+
+export function assertFitForTab(options: Options): void {
+  if (options.why) {
+    throw new Error(
+      'why alters drawing, so it works only in a page that it has opened itself. Use record --tab, or leave out --tab and give the address: with --connect, the new tab has your logins',
+    )
+  }
+  if (options.connect === undefined) {
+    throw new Error('--tab needs --connect <address>, to reach the browser that has the tab')
+  }
+  for (const [flag, isGiven, reason] of REFUSED) {
+    if (isGiven(options)) throw new Error(`${flag} can't be used with --tab: ${reason}`)
+  }
+}
+
+/** Call after telling of the error, which may end by announcing them. */
+export function listTabsOf(error: Error): void {
+  if (error instanceof TabNotChosen) for (const line of error.tabLines) inform(`  ${line}`)
+}
