@@ -126,6 +126,7 @@ test('only the frames of turns count, and a turn with none has no time', async (
 test.each([
   ['a light page is loaded often', 500, false, [1500, 1833, 1833]],
   ['a heavy one twice, however late', 20_000, false, [1500, 1500]],
+  ['the first of two leaves time for closing', 7000, false, [1800, 9600]],
   ['one that is settled is only confirmed', 2000, true, [4000, 1500]],
 ])('%s', (_, openingMs, settles, expected) => {
   const schedule = new Schedule(28_000)

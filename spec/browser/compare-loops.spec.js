@@ -52,8 +52,8 @@ test.each([
   ],
 ])('pages take turns on %s', async (_, script) => {
   const { status, report, stderr } = await compare(script, '--json')
-  expect({ status, stderr }).toMatchObject({ status: 1 })
-  expect(report).toMatchObject({ verdict: 'slower', live: { loads: 2 } })
+  expect(stderr).not.toMatch(/^error/m)
+  expect([status, report.verdict]).toEqual([1, 'slower'])
   expect(report.totals[0].change).toBeGreaterThan(1)
   expect(report.live.frames).toBeGreaterThanOrEqual(16)
 })

@@ -39,7 +39,10 @@ export class Contestant {
     const attachment = this.recording.attachment!
     const realms = attachment.realms().filter((realm) => !this.#unanswered.has(realm))
     this.#isPlaying = true
-    const plays = realms.map((realm) => this.#call(realm, `play(${frames}).then(() => true)`))
+    // An iframe's turn must have begun by the time that its parent ticks it.
+    const plays = realms
+      .toReversed()
+      .map((realm) => this.#call(realm, `play(${frames}).then(() => true)`))
     for (const go of this.#awaitingTurn.splice(0)) go()
     // One that is going away, or has no agent yet, answers at once with nothing.
     const played = plays.map(async (play) => (await play) ?? new Promise(() => {}))

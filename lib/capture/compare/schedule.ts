@@ -6,6 +6,8 @@ const FEWEST_LOADS = 2
 const BRIEF_MS = 1500
 /** A later load is measured for at least so many times as long as it takes to open and close. */
 const WORTH_A_LOAD = 2
+/** What closing is taken to cost, beside opening, until it has been seen. */
+const CLOSING_SHARE = 0.6
 
 export class Schedule {
   isSettled = false
@@ -33,13 +35,16 @@ export class Schedule {
   /** Call when both pages are warm. */
   measuringMs(nowMs: number): number {
     this.#openingMs = nowMs - this.#loadStartMs
+    if (this.#loads === 1) this.#closingMs = this.#openingMs * CLOSING_SHARE
     const overheadMs = this.#openingMs + this.#closingMs
     const leftMs = this.#endMs - this.#loadStartMs
     const leastLoadMs = overheadMs + Math.max(overheadMs * WORTH_A_LOAD, BRIEF_MS)
     const shareMs = leftMs / Math.max(Math.floor(leftMs / leastLoadMs), 1) - overheadMs
     // The first is short, as it may show all that is needed.
     const wantedMs =
-      this.#loads === 1 ? Math.min(overheadMs * WORTH_A_LOAD, leftMs / 2 - overheadMs) : shareMs
+      this.#loads === 1
+        ? Math.min(this.#openingMs * WORTH_A_LOAD, leftMs / 2 - overheadMs)
+        : shareMs
     const ms = this.isSettled ? BRIEF_MS : Math.max(wantedMs, BRIEF_MS)
     this.#measuredUntilMs = nowMs + ms
     return ms
