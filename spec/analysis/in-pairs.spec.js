@@ -69,6 +69,11 @@ test.each([
   expect(shareOf(results, holds(0))).toBeGreaterThanOrEqual(options.luck ? 0.75 : 0.92)
 })
 
+test('noise far over the threshold raises next to no alarms', () => {
+  const results = trials({ noise: 0.3, turns: 8 })
+  expect(shareOf(results, ({ verdict }) => verdict === 'slower')).toBeLessThanOrEqual(0.01)
+})
+
 test('5% in one scope is blamed on it alone, and 5% in all is caught', () => {
   const inOne = trials({ headMs: (name, ms) => (name === 'sea' ? ms * 1.05 : ms) })
   const blamed = ({ scopes }) => scopes.filter(({ verdict }) => verdict === 'slower')

@@ -20,6 +20,12 @@ const MEAN_ALPHA_SHARE = 0.2
 /** Of the threshold or the typical change. A mean that is nearer than this says nothing new. */
 const LEAST_GAP_SHARE = 0.25
 
+/**
+ * Where noise is far over the threshold, any interval that just misses would be an alarm, and there are
+ * several. So a shift must then clear its margin by some more.
+ */
+const NOISY = { overBars: 2, extraMargin: 0.5 }
+
 export interface Caution {
   alphaShare?: number
   luckFactor?: number
@@ -81,7 +87,9 @@ function weigh(loads: Pair[][], luck: number, settings: DiffSettings, alpha: num
   const changeBy = (statistic: Change['statistic'], baseMs: number, estimates: Estimate[]) => {
     const shift = overLoads(estimates, luck, alpha)
     const size = barFor(baseMs, settings.threshold, settings.floorMs)
-    const judged = judge(shift, { size, proof: 0 }, loads.length)
+    const doubt = Math.max(shift.margin - size * NOISY.overBars, 0)
+    const proof = Math.min(doubt, shift.margin * NOISY.extraMargin)
+    const judged = judge(shift, { size, proof }, loads.length)
     const headMs = baseMs + shiftAsMs(shift.size, baseMs)
     return toChange(baseMs, headMs, { ...judged, runsNeeded: null }, statistic)
   }
