@@ -1,7 +1,7 @@
 // The part of a report that says which frames were slow and why, and what leaks.
 
 import { formatNs } from '../analysis/findings/rules/rule.js'
-import type { Finding, Report } from '../analysis/report-types.js'
+import type { Finding, Report, SlowFrames } from '../analysis/report-types.js'
 import { formatBytes } from '../model/bytes.js'
 import { NS_PER_MS } from '../model/recording.js'
 import { formatCodeLine } from './scene-text.js'
@@ -13,6 +13,8 @@ const MAX_SHOWN = 6
 const MAX_MESSAGE_CHARACTERS = 400
 const LEAST_UNEXPLAINED = { ms: 15, share: 0.25 }
 const AMOUNT_CELLS = 8
+
+export const UNEXPLAINED_LOADING = "unexplained: the network, the browser's own work, and waiting"
 
 interface Item {
   ms: number
@@ -31,20 +33,11 @@ export function findingsLines(
     findings.filter((each) => each.when === when && !isFromExperiment(each)).map(itemOf)
   const sections: [title: string, Item[]][] = []
   if (load) {
-    const rest = {
-      ms: load.unexplainedMs,
-      paragraphs: ["unexplained: the network, the browser's own work, and waiting"],
-    }
-    sections.push([
-      `The first frame was done ${time(load.firstFrameMs)} after the navigation.`,
-      [...itemsOf('loading'), rest],
-    ])
+    const rest = { ms: load.unexplainedMs, paragraphs: [UNEXPLAINED_LOADING] }
+    sections.push([loadSentence(load), [...itemsOf('loading'), rest]])
   }
   if (slowFrames?.count) {
-    const { count, worst, usualMs } = slowFrames
-    const title =
-      `${count} of ${frames + outliers} frames ${count > 1 ? 'were slow; the worst' : 'was slow; it'} ` +
-      `took ${time(worst[0].ms)}, where ${time(usualMs)} is usual.`
+    const title = slowFramesSentence(slowFrames, frames + outliers)
     const items = [...itemsOf('slow frames'), ...unexplained(slowFrames)]
     const remark = itemsOf('every frame').length > 0 ? ' See below.' : ' No one thing stands out.'
     sections.push([items.length > 0 ? title : title + remark, items])
@@ -69,6 +62,27 @@ export function findingsLines(
   })
 }
 
+export function loadSentence({ firstFrameMs }: NonNullable<Report['load']>): string {
+  return `The first frame was done ${time(firstFrameMs)} after the navigation.`
+}
+
+export function slowFramesSentence({ count, worst, usualMs }: SlowFrames, frames: number): string {
+  return (
+    `${count} of ${frames} frames ${count > 1 ? 'were slow; the worst' : 'was slow; it'} ` +
+    `took ${time(worst[0].ms)}, where ${time(usualMs)} is usual.`
+  )
+}
+
+/** The slow frames with enough time that nothing explains to be worth a word, most first. */
+export function unexplainedFrames({ worst, usualMs }: SlowFrames): SlowFrames['worst'] {
+  return worst
+    .filter(
+      ({ ms, unexplainedMs }) =>
+        unexplainedMs >= Math.max(LEAST_UNEXPLAINED.ms, (ms - usualMs) * LEAST_UNEXPLAINED.share),
+    )
+    .sort((a, b) => b.unexplainedMs - a.unexplainedMs)
+}
+
 function itemOf({ ms, bytes, message, advice, stack }: Finding): Item {
   const [line, caller] = [...new Set(stack.map(formatCodeLine))]
   const place = line ? [`at ${line}${caller ? `, called from ${caller}` : ''}`] : []
@@ -80,13 +94,8 @@ function itemOf({ ms, bytes, message, advice, stack }: Finding): Item {
   }
 }
 
-function unexplained({ worst, usualMs }: NonNullable<Report['slowFrames']>): Item[] {
-  const [first, ...others] = worst
-    .filter(
-      ({ ms, unexplainedMs }) =>
-        unexplainedMs >= Math.max(LEAST_UNEXPLAINED.ms, (ms - usualMs) * LEAST_UNEXPLAINED.share),
-    )
-    .sort((a, b) => b.unexplainedMs - a.unexplainedMs)
+function unexplained(slowFrames: SlowFrames): Item[] {
+  const [first, ...others] = unexplainedFrames(slowFrames)
   if (!first) return []
   const where = `frame ${first.number}${others.length > 0 ? ` and ${others.length} more` : ''}`
   return [{ ms: first.unexplainedMs, paragraphs: [`unexplained (${where})`] }]

@@ -21,6 +21,15 @@ const MAX_NAME_CHARACTERS = 76
 /** A deeper path keeps its first level and its last ones. */
 const MAX_LEVELS = 6
 
+export interface DearScope {
+  entry: Entry
+  /** Of its own time, with the unit. */
+  amount: string
+  share: number
+  places: string[]
+  materials: string[]
+}
+
 /** Empty if they would only repeat the top of the table. */
 export function dearestLines(
   report: Report,
@@ -28,33 +37,38 @@ export function dearestLines(
   isFlat: boolean,
   measure: MeasureText,
 ): string[] {
-  const dearest = findDearest(report, entries)
-  const stacks = entries.flatMap(({ children, scope }) =>
-    children.length === 0 && scope.stack ? [scope.stack] : [],
-  )
-  const places = dearest.map((entry) => placeWords(report, entry, stacks))
-  const materials = dearest.map(materialWords)
+  const dearest = dearestScopes(report, entries)
   const isObvious = isFlat || entries.length <= MAX_OBVIOUS_SCOPES
-  if (dearest.length === 0 || (isObvious && [places, materials].flat(2).length === 0)) return []
+  const hasDetails = dearest.some(({ places, materials }) => places.length + materials.length > 0)
+  if (dearest.length === 0 || (isObvious && !hasDetails)) return []
 
-  const amounts = dearest.map((entry) => amountOf(report, entry))
-  const amountCells = Math.max(...amounts.map(({ length }) => length))
-  const lines = dearest.flatMap((entry, index) => {
-    const share = formatPercent(figuresOf(entry).share ?? 0)
-    const lead = `  ${amounts[index].padStart(amountCells)}${share.padStart(8)}  `
+  const amountCells = Math.max(...dearest.map(({ amount }) => amount.length))
+  const lines = dearest.flatMap(({ entry, amount, share, places, materials }) => {
+    const lead = `  ${amount.padStart(amountCells)}${formatPercent(share).padStart(8)}  `
     const room = LINE_CELLS - lead.length
     const rarity = entry.presence < 1 ? [`in ${formatPresence(entry.presence)} of frames`] : []
     const names = pathWords(entry).map(printable)
-    const details = [...places[index], ...rarity].map(printable)
+    const details = [...places, ...rarity].map(printable)
     return [
       ...wrapped(names, ' >', room, measure),
       ...wrapped(details, ';', room - 2, measure).map((line) => `  ${line}`),
-      ...wrapped(materials[index].map(printable), ',', room - 2, measure).map(
-        (line) => `  ${line}`,
-      ),
+      ...wrapped(materials.map(printable), ',', room - 2, measure).map((line) => `  ${line}`),
     ].map((text, line) => (line === 0 ? lead : ' '.repeat(lead.length)) + text)
   })
-  return [titleOf(report), ...lines]
+  return [dearestTitle(report), ...lines]
+}
+
+export function dearestScopes(report: Report, entries: Entry[]): DearScope[] {
+  const stacks = entries.flatMap(({ children, scope }) =>
+    children.length === 0 && scope.stack ? [scope.stack] : [],
+  )
+  return findDearest(report, entries).map((entry) => ({
+    entry,
+    amount: amountOf(report, entry),
+    share: figuresOf(entry).share ?? 0,
+    places: placeWords(report, entry, stacks),
+    materials: materialWords(entry),
+  }))
 }
 
 function findDearest(report: Report, entries: Entry[]): Entry[] {
@@ -77,7 +91,7 @@ function figuresOf({ children, own, whole }: Entry): Figures {
   return children.length > 0 ? own : whole
 }
 
-function titleOf(report: Report): string {
+export function dearestTitle(report: Report): string {
   const clock = report.tracks === 'cpu' ? 'CPU' : clockOf(report)
   const what = report.unit ? unitOf(report) : clock === 'time' ? clock : `${clock} time`
   return `Dearest by their own ${what}${report.frames > 0 && !report.unit ? ', in the average frame' : ''}`

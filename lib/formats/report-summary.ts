@@ -14,6 +14,12 @@ export const TIMER_WORDS = {
 
 /** The lines above a report's table: how it was measured, what is missing, and the verdict. */
 export function summaryLines(report: Report): string[] {
+  const lines = summaryEntries(report).map(([label, text]) => label.padEnd(10) + text)
+  return [report.name || '(unnamed profile)', ...lines]
+}
+
+/** The same, by label. One with none goes on from the one before. */
+export function summaryEntries(report: Report): [label: string, text: string][] {
   const { timer, verdict, frameIntervalMs: interval } = report
   const hasFailedCheck = verdict === 'unreliable' && timer === 'query'
   const frameCounts =
@@ -46,8 +52,7 @@ export function summaryLines(report: Report): string[] {
     ...labelled('Verdict', verdictLines(report)),
     ...labelled(report.undisturbed ? 'Rough' : 'Check', distortionLines(report)),
   ]
-  const lines = entries.filter(([, text]) => text).map(([label, text]) => label.padEnd(10) + text)
-  return [report.name || '(unnamed profile)', ...lines]
+  return entries.filter((entry): entry is [string, string] => Boolean(entry[1]))
 }
 
 function describeTimer({ timer, verdict }: Report): string | null {

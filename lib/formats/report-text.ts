@@ -15,6 +15,8 @@ import { estimateCells, printable, shortened } from './terminal-text.js'
 import type { MeasureText } from './text-table.js'
 import { whyLines } from './why-text.js'
 
+type TableFacts = Pick<Table, 'titles' | 'hasTinyTime'>
+
 export interface FormatOptions {
   /** List the scopes by their own time, largest first, instead of as a tree. */
   flat?: boolean
@@ -42,13 +44,7 @@ export function reportLines(
   const folding = fold(report, entries, flat, all)
   const rows = (flat ? flatRows : treeRows)(report, entries, folding)
   const table = layOutTable(report, rows, options, measure)
-  const notes = [
-    ...averageNotes(report, entries, table),
-    ...omissionNotes(entries, folding, table, allOption),
-    ...clockNotes(report, table),
-    ...idleClockNote(report),
-    ...report.notes,
-  ]
+  const notes = footnotes(report, entries, table, omissionNotes(entries, folding, table, allOption))
   return [
     summaryLines(report).map(printable),
     whyLines(report, measure),
@@ -62,7 +58,23 @@ export function reportLines(
     .flatMap((part, index) => (index > 0 ? ['', ...part] : part))
 }
 
-function averageNotes(report: Report, entries: Entry[], { titles }: Table): string[] {
+/** @internal What the reader of a table with these columns should know. */
+export function footnotes(
+  report: Report,
+  entries: Entry[],
+  table: TableFacts,
+  omissions: string[],
+): string[] {
+  return [
+    ...averageNotes(report, entries, table),
+    ...omissions,
+    ...clockNotes(report, table),
+    ...idleClockNote(report),
+    ...report.notes,
+  ]
+}
+
+function averageNotes(report: Report, entries: Entry[], { titles }: TableFacts): string[] {
   const { frames, hitches, scopes, tracks, unit } = report
   if (unit || !scopes.some(({ samples }) => samples > 1)) return []
   if (frames === 0) {
@@ -118,7 +130,7 @@ function omissionNotes(
   ].filter((line) => line !== false)
 }
 
-function clockNotes(report: Report, { titles, hasTinyTime }: Table): string[] {
+function clockNotes(report: Report, { titles, hasTinyTime }: TableFacts): string[] {
   const { timer, tracks, latencyUncertaintyMs, scopes } = report
   return [
     timer === 'sync' &&

@@ -1,7 +1,7 @@
 // Writes all that is known of some scopes as text, for `report --scope`.
 
 import { formatEstimate } from '../analysis/why/words.js'
-import type { Times } from '../analysis/report-types.js'
+import type { Report, Times } from '../analysis/report-types.js'
 import type { MatchReport, ScopeDetails } from '../analysis/scope-details.js'
 import type { Shader } from '../model/scene.js'
 import type { CodeLine } from '../model/stack.js'
@@ -43,7 +43,17 @@ function wholeLine({ file, line, column }: CodeLine): string {
   return `${file}:${line}:${column}`
 }
 
-function factLines(report: MatchReport, scope: ScopeDetails, measure: MeasureText): string[] {
+function factLines(report: Report, scope: ScopeDetails, measure: MeasureText): string[] {
+  return scopeFacts(report, scope, measure).flatMap(([label, lines]) =>
+    lines.map((line, index) => `  ${(index ? '' : label).padEnd(LABEL_CELLS)} ${printable(line)}`),
+  )
+}
+
+export function scopeFacts(
+  report: Report,
+  scope: ScopeDetails,
+  measure: MeasureText,
+): [label: string, lines: string[]][] {
   const { share, selfShare, weight, target, stack, shaders, formerPath } = scope
   const materials = (scope.materials ?? []).map((name) => printable(shortened(name)))
   const facts: [label: string, text: string | string[] | null | undefined | false][] = [
@@ -77,14 +87,12 @@ function factLines(report: MatchReport, scope: ScopeDetails, measure: MeasureTex
     ],
     ['Formerly', formerPath && pathOf(formerPath)],
   ]
-  return facts.flatMap(([label, text]) =>
-    [text || []]
-      .flat()
-      .map((line, index) => `  ${(index ? '' : label).padEnd(LABEL_CELLS)} ${printable(line)}`),
-  )
+  return facts
+    .map(([label, text]): [string, string[]] => [label, [text || []].flat()])
+    .filter(([, lines]) => lines.length > 0)
 }
 
-function presenceWords({ frames }: MatchReport, scope: ScopeDetails): string | null {
+function presenceWords({ frames }: Report, scope: ScopeDetails): string | null {
   const { path, samples, presence, calls, draws, outlierOnly } = scope
   if (calls === null) return null
   const when = outlierOnly
@@ -98,7 +106,13 @@ function presenceWords({ frames }: MatchReport, scope: ScopeDetails): string | n
   return `${when}, with ${work} in each`
 }
 
-function timeLines(report: MatchReport, scope: ScopeDetails, measure: MeasureText): string[] {
+function timeLines(report: Report, scope: ScopeDetails, measure: MeasureText): string[] {
+  const rows = timeRows(report, scope).map(([label, ...cells]) => [`  ${label}`, ...cells])
+  return rows.length > 0 ? textTable(rows, measure) : []
+}
+
+/** The first has the titles. Empty if it has no times. */
+export function timeRows(report: Report, scope: ScopeDetails): string[][] {
   const { resolutionMs, cpuResolutionMs } = report
   const { average, presence } = scope
   const hasChildren = (['gpu', 'cpu'] as const).some(
@@ -111,7 +125,7 @@ function timeLines(report: MatchReport, scope: ScopeDetails, measure: MeasureTex
     ms?: number | null,
   ) =>
     times && [
-      `  ${label}`,
+      label,
       typeof ms === 'number' && presence > 0 ? formatAverage(ms, stepMs, presence) : '',
       ...STATISTICS.map((figure) => formatMs(times[figure], stepMs)),
     ]
@@ -124,7 +138,7 @@ function timeLines(report: MatchReport, scope: ScopeDetails, measure: MeasureTex
     hasChildren && row('own CPU', scope.cpuSelfMs, cpuResolutionMs, average.cpuSelfMs),
     row('~latency', scope.latencyMs, cpuResolutionMs),
   ].filter((cells) => Array.isArray(cells))
-  return rows.length > 0 ? textTable([['  ms', 'average', ...STATISTICS], ...rows], measure) : []
+  return rows.length > 0 ? [['ms', 'average', ...STATISTICS], ...rows] : []
 }
 
 /** Prints each shader once, and only so many lines in all. */

@@ -23,6 +23,15 @@ interface Item {
   details: (string | null | undefined | false)[]
   /** It has something to say even if it saves nothing. */
   isTelling?: boolean
+  /** Absent for a change to the page as a whole. */
+  scope?: ScopeReport
+}
+
+export interface WhySummary {
+  lead: string[]
+  heading: string
+  items: Item[]
+  remarks: string[]
 }
 
 export function isFromExperiment({ kind }: Finding): boolean {
@@ -31,8 +40,7 @@ export function isFromExperiment({ kind }: Finding): boolean {
 
 /** Empty for a recording that has none. */
 export function whyLines(report: Report, measure: MeasureText): string[] {
-  const { why, renderer } = report
-  if (!why) return []
+  if (!report.why) return []
   const fill = (text: string, cells: number = LINE_CELLS) =>
     wrapped(printable(text).split(' '), '', cells, measure)
   const itemLines = ({ saved, change, details }: Item) =>
@@ -42,22 +50,28 @@ export function whyLines(report: Report, measure: MeasureText): string[] {
         const amount = index === 0 ? `${formatAmount(saved.ms)} ms` : ''
         return `${amount.padStart(AMOUNT_CELLS)}  ${line}`
       })
-  const stacks = report.scopes.flatMap(({ stack }) => (stack ? [stack] : []))
-  const scopeItems = report.scopes.flatMap((scope) => (scope.why ? scopeItem(scope, stacks) : []))
-  const items = [...scopeItems.sort((a, b) => b.saved.ms - a.saved.ms), ...pageItems(report, why)]
+  const { lead, heading, items, remarks } = summarizeWhy(report, report.why)
   const unseen = items.filter(isUnseen).map(({ change, saved }) => `${change} ${rangeOf(saved)}`)
-  const isSoftware = items.length > 0 && renderer && isSoftwareRenderer(renderer)
-  const remarks = [
-    ...(unseen.length > 0 ? [`No saving shows above the noise: ${unseen.join('; ')}.`] : []),
-    ...why.notes,
-    ...(isSoftware ? [ON_SOFTWARE] : []),
-  ]
-  const heading = `What each change would save, of a frame of ${formatAmount(why.frameMs)} ms, with 95% intervals`
   return [
-    ...(items.length > 0 ? [...leadWords(report, why).flatMap((text) => fill(text)), heading] : []),
+    ...(items.length > 0 ? [...lead.flatMap((text) => fill(text)), heading] : []),
     ...items.filter((item) => !isUnseen(item)).flatMap(itemLines),
+    ...(unseen.length > 0 ? fill(`No saving shows above the noise: ${unseen.join('; ')}.`) : []),
     ...remarks.flatMap((text) => fill(text)),
   ]
+}
+
+export function summarizeWhy(report: Report, why: Why): WhySummary {
+  const { scopes, renderer } = report
+  const stacks = scopes.flatMap(({ stack }) => (stack ? [stack] : []))
+  const scopeItems = scopes.flatMap((scope) => (scope.why ? scopeItem(scope, stacks) : []))
+  const items = [...scopeItems.sort((a, b) => b.saved.ms - a.saved.ms), ...pageItems(report, why)]
+  const isSoftware = items.length > 0 && renderer && isSoftwareRenderer(renderer)
+  return {
+    lead: leadWords(report, why),
+    heading: `What each change would save, of a frame of ${formatAmount(why.frameMs)} ms, with 95% intervals`,
+    items,
+    remarks: [...why.notes, ...(isSoftware ? [ON_SOFTWARE] : [])],
+  }
 }
 
 function leadWords({ pace }: Report, { isCpuBound, cpuMs }: Why): string[] {
@@ -96,7 +110,8 @@ function scopeItem(scope: ScopeReport, stacks: Stack[]): Item {
     advice,
   ]
   const saved = { ms: savedMs, interval }
-  return { change: `without ${name}`, saved, details, isTelling: Boolean(disagreement || cause) }
+  const isTelling = Boolean(disagreement || cause)
+  return { change: `without ${name}`, saved, details, isTelling, scope }
 }
 
 function pageItems({ findings }: Report, { resolution, antialiasing }: Why): Item[] {
