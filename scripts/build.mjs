@@ -46,6 +46,16 @@ await Promise.all([
     outfile: 'dist/agent.js',
   }),
   build({
+    ...common,
+    entryPoints: ['lib/html/page/main.tsx'],
+    format: 'iife',
+    minify: true,
+    banner: {
+      js: `/*! Includes Preact.\n${await readFile('node_modules/preact/LICENSE', 'utf8')}*/`,
+    },
+    outfile: 'dist/report-page.js',
+  }),
+  build({
     ...node,
     entryPoints: ['lib/cli/main.ts'],
     splitting: true,

@@ -4,6 +4,8 @@ import { InvalidArgumentError, Option, type Command } from 'commander'
 import { CHECKS, type Check } from '../analysis/diff/types.js'
 import { addBudget, checkList } from './budget-option.js'
 import { amount } from './define.js'
+import { HTML_OPTION } from './html-option.js'
+import { REDACT_OPTION } from './redact-option.js'
 
 export function withComparisonOptions(command: Command, failsOn: Check[]): Command {
   return command
@@ -23,6 +25,8 @@ export function withComparisonOptions(command: Command, failsOn: Check[]): Comma
     .option('--all', 'list the unchanged and the small scopes too')
     .option('--json', 'print the comparison as JSON')
     .addOption(new Option('--markdown', 'print it for a pull request').conflicts('json'))
+    .option(...HTML_OPTION)
+    .option(...REDACT_OPTION)
 }
 
 function amountOf(unit: string): (text: string) => number {

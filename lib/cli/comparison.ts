@@ -21,10 +21,11 @@ import { sum } from '../model/statistics.js'
 import type { GivenBudget } from './budget-option.js'
 import { counted, EXIT_FINDING, paint, print, warn } from './io/console.js'
 import { printLargeJson } from './io/print-json.js'
+import type { PageOptions } from './io/write-page.js'
 
 const MAX_PATHS_LISTED = 8
 
-export interface ComparisonOptions {
+export interface ComparisonOptions extends PageOptions {
   threshold: number
   floor: number
   failOn: Check[]

@@ -1,13 +1,17 @@
-// The options that choose what is printed of a report, for every command that prints one.
+// The options that choose what is shown of a report, for every command that prints one.
 
 import { InvalidArgumentError, type Command } from 'commander'
 import { wholeNumberFrom } from './define.js'
+import { HTML_OPTION } from './html-option.js'
+import { REDACT_OPTION } from './redact-option.js'
 
 export interface DisplayOptions {
   flat?: boolean
   depth?: number
   all?: boolean
   scope?: string
+  html?: string
+  redact?: boolean
 }
 
 export function withDisplayOptions(command: Command): Command {
@@ -16,6 +20,8 @@ export function withDisplayOptions(command: Command): Command {
     .option('--depth <levels>', 'show only this many levels', wholeNumberFrom(1))
     .option('--all', 'list the small scopes too, and every column')
     .option('--scope <text>', 'print all about the matching scopes, with shader source', someText)
+    .option(...HTML_OPTION)
+    .option(...REDACT_OPTION)
 }
 
 function someText(text: string): string {

@@ -25,6 +25,7 @@ export function defineFileCommands(program: Command): void {
       'after',
       examples(
         'report gpu.speedscope.json',
+        'report gpu.speedscope.json --html gpu.html',
         'report gpu.speedscope.json --flat',
         'report gpu.speedscope.json --scope water',
       ),

@@ -45,6 +45,8 @@ function buildPage(root, name, folder) {
     minify: true,
     sourcemap: true,
     jsx: 'automatic',
+    // Ours would make JSX Preact's.
+    tsconfigRaw: {},
     loader: { '.glsl': 'text', '.png': 'file', '.gltf': 'file', '.tileset': 'file' },
     assetNames: '[name]',
     format: 'esm',

@@ -7,6 +7,7 @@ import { inPairs } from '../../analysis/diff/in-pairs.js'
 import type { Run } from '../../analysis/diff/runs.js'
 import { isSettled } from '../../analysis/diff/settled.js'
 import { runOfTurns } from '../../analysis/diff/turns.js'
+import type { DiffReport } from '../../analysis/diff/types.js'
 import {
   compare,
   type CompareOptions,
@@ -17,6 +18,7 @@ import type { SideName } from '../../capture/compare/contestant.js'
 import type { Sides } from '../../capture/compare/load-both.js'
 import { contextLabels, toFile } from '../../capture/record/to-file.js'
 import { withoutSecrets } from '../../capture/shareable-name.js'
+import type { SpeedscopeFile } from '../../formats/speedscope/file.js'
 import { sum } from '../../model/statistics.js'
 import { compareSides, printComparison, type ComparisonOptions } from '../comparison.js'
 import {
@@ -30,6 +32,7 @@ import { complain, EXIT_FAILURE, inform } from '../io/console.js'
 import { locatePage, type LocatedPage } from '../io/locate-page.js'
 import { systemReason } from '../io/system-error.js'
 import { writeProfile } from '../io/write-output.js'
+import { assertPageWritable, redactIfAsked, writeComparisonPage } from '../io/write-page.js'
 
 const SIDES = ['base', 'head'] as const
 
@@ -53,6 +56,7 @@ export async function run(
 ): Promise<number> {
   const { output, root, failOn } = options
   if (output !== undefined) prepareFolder(output)
+  assertPageWritable(options, [baseTarget, headTarget])
   const setup = await loadScript(options.setup, '--setup')
   const script = await loadScript(options.script, '--script')
   const base = await locatePage(baseTarget, root)
@@ -81,11 +85,14 @@ export async function run(
       compare(settings, onLoad, listener, interrupts),
     )
     if (outcome.error) complain(withoutSecrets(outcome.error.message))
-    if (output !== undefined) await save(outcome.loads, output, { base, head })
-    const status =
-      outcome.loads.length > 0 && (await report(outcome, pairedRuns(runsByLoad), options))
+    if (outcome.loads.length === 0) return wasInterrupted ? EXIT_INTERRUPTED : EXIT_FAILURE
+    const files = () => filesOf(outcome, { base, head }).map((file) => redactIfAsked(file, options))
+    if (output !== undefined) save(files(), output)
+    const report = reportOn(outcome, pairedRuns(runsByLoad), options)
+    const status = await printComparison(report, options)
+    writeComparisonPage(report, files, options)
     if (wasInterrupted) return EXIT_INTERRUPTED
-    return outcome.error || status === false ? EXIT_FAILURE : status
+    return outcome.error ? EXIT_FAILURE : status
   } finally {
     for (const page of [base, head]) page.close?.()
     exitSoon()
@@ -114,11 +121,11 @@ function pairedRuns(loads: [base: Run[], head: Run[]][]): [base: Run[], head: Ru
   return [kept.flatMap(([, [base]]) => base), kept.flatMap(([, [, head]]) => head)]
 }
 
-function report(
+function reportOn(
   { loads, picture, warnings }: Contest,
   runs: [Run[], Run[]],
   options: Options,
-): Promise<number> {
+): DiffReport {
   const [base, head] = SIDES.map((name, index) => {
     if (runs[index].length === 0) throw new Error(`${name} drew no whole frame in its turns`)
     const facts = loads.flatMap((load) => {
@@ -138,7 +145,7 @@ function report(
     Math.min(...sides.map((side) => sum(side.map(({ cpu }) => cpu!.whole.samples)))),
   )
   const live = { loads: loads.length, frames: Math.max(...framesByContext), picture }
-  return printComparison({ ...compareSides(base, head, options, inPairs()), live }, options)
+  return { ...compareSides(base, head, options, inPairs()), live }
 }
 
 function pathOf(folder: string, side: string): string {
@@ -155,11 +162,13 @@ function prepareFolder(folder: string): void {
   for (const side of SIDES) assertWritable(pathOf(folder, side))
 }
 
-async function save(loads: Load[], folder: string, pages: Sides<LocatedPage>): Promise<void> {
-  if (loads.length === 0) return
-  for (const side of SIDES) {
-    const runs = loads.map((load) => load[side])
-    await writeProfile(pathOf(folder, side), toFile({ runs }, withoutSecrets(pages[side].title)))
-  }
+function filesOf({ loads }: Contest, pages: Sides<LocatedPage>): SpeedscopeFile[] {
+  return SIDES.map((side) =>
+    toFile({ runs: loads.map((load) => load[side]) }, withoutSecrets(pages[side].title)),
+  )
+}
+
+function save(files: SpeedscopeFile[], folder: string): void {
+  SIDES.forEach((side, index) => writeProfile(pathOf(folder, side), files[index]))
   inform(`Wrote ${SIDES.map((side) => pathOf(folder, side)).join(' and ')}.`)
 }

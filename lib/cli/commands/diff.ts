@@ -4,12 +4,14 @@ import { createHash } from 'node:crypto'
 import { pathCharactersOf, type PathNode } from '../../analysis/call-tree.js'
 import { runsOf, type Run } from '../../analysis/diff/runs.js'
 import { OutputLimit } from '../../formats/output-limit.js'
+import type { Source } from '../../formats/speedscope/merge.js'
 import { readRecordings } from '../../formats/speedscope/read.js'
 import type { Recording } from '../../model/recording.js'
 import { compareSides, printComparison, type ComparisonOptions, type Side } from '../comparison.js'
 import { counted } from '../io/console.js'
 import { STANDARD_STREAM } from '../io/find-inputs.js'
-import { loadEach } from '../io/load.js'
+import { asOne, loadEach } from '../io/load.js'
+import { assertPageWritable, writeComparisonPage } from '../io/write-page.js'
 
 /** What each level of a path adds to its names, in the JSON. */
 const CHARACTERS_PER_LEVEL = 12
@@ -23,19 +25,29 @@ export async function run(
     throw new Error('standard input (-) can be read only once')
   }
   const limit = new OutputLimit('record them with shorter names, or fewer levels')
-  const base = await loadSide('base', basePath, limit)
-  const head = await loadSide('head', headPath, limit)
-  return printComparison(compareSides(base, head, options), options)
+  assertPageWritable(options, [basePath, headPath])
+  const kept: Source[][] = options.html === undefined ? [] : [[], []]
+  const base = await loadSide('base', basePath, limit, kept[0])
+  const head = await loadSide('head', headPath, limit, kept[1])
+  const report = compareSides(base, head, options)
+  writeComparisonPage(report, () => kept.map((sources) => asOne(sources).file), options)
+  return printComparison(report, options)
 }
 
-/** Keeps only the figures of each file, so that a side may be larger than memory. */
-async function loadSide(name: string, pattern: string, limit: OutputLimit): Promise<Side> {
+/** Keeps only the figures of each file, so that a side may be larger than memory, unless given `kept`. */
+async function loadSide(
+  name: string,
+  pattern: string,
+  limit: OutputLimit,
+  kept?: Source[],
+): Promise<Side> {
   const side: Side = { facts: [], runs: [], warnings: [] }
   const seen = new Set<string>()
   let copies = 0
   let hasTimes = false
-  for await (const { file } of loadEach([pattern])) {
-    const timed = readRecordings(file).filter(
+  for await (const source of loadEach([pattern])) {
+    kept?.push(source)
+    const timed = readRecordings(source.file).filter(
       ({ tracks, unit, sampled }) => tracks !== 'cpu' && !unit && !sampled,
     )
     hasTimes ||= timed.length > 0

@@ -16,6 +16,7 @@ import { complain, EXIT_FAILURE, EXIT_FINDING, inform } from '../io/console.js'
 import { STANDARD_STREAM } from '../io/find-inputs.js'
 import { locatePage, type LocatedPage } from '../io/locate-page.js'
 import { writeProfile } from '../io/write-output.js'
+import { assertPageWritable, redactIfAsked, writeReportPage } from '../io/write-page.js'
 import { assertFitForTab, listTabsOf } from '../tab-options.js'
 import { printReports } from './report.js'
 
@@ -47,6 +48,7 @@ export async function run(target: string, options: Options): Promise<number> {
   if (options.json && output === STANDARD_STREAM) throw new Error('--json needs a file, not -o -')
   if (options.tab) assertFitForTab(options)
   assertWritable(output)
+  assertPageWritable(options, [target, output])
   const setup = await loadScript(options.setup, '--setup')
   const script = await loadScript(options.script, '--script')
   const { url, title, close }: LocatedPage = options.tab
@@ -70,7 +72,8 @@ export async function run(target: string, options: Options): Promise<number> {
   ).finally(close)
 
   const { runs, error } = outcome
-  const file = runs.length > 0 && toFile(outcome, withoutSecrets(outcome.title))
+  const file =
+    runs.length > 0 && redactIfAsked(toFile(outcome, withoutSecrets(outcome.title)), options)
   const isDelivered = !file || (await deliver(file, options, error !== undefined))
   if (error) complain(withoutSecrets(error.message))
   if (error) listTabsOf(error)
@@ -85,7 +88,7 @@ export async function run(target: string, options: Options): Promise<number> {
   return 0
 }
 
-/** Saves the file and prints its report, each whether or not the other can be. Returns if both were. */
+/** Saves the file, prints its report and writes its page, each whether or not the others can be. Returns if all were. */
 async function deliver(
   file: SpeedscopeFile,
   options: Options,
@@ -106,6 +109,8 @@ async function deliver(
   if (!whyUnsaved && output !== STANDARD_STREAM) {
     inform(`Wrote ${output}${isPartial ? ', with what had been captured' : ''}.`)
   }
-  for (const problem of [whyUnsaved, whyUnprinted]) if (problem) complain(problem)
-  return !whyUnsaved && !whyUnprinted
+  const whyNoPage = await attempt(() => writeReportPage(file, options))
+  const problems = [whyUnsaved, whyUnprinted, whyNoPage].filter((problem) => problem !== null)
+  for (const problem of problems) complain(problem)
+  return problems.length === 0
 }

@@ -16,6 +16,7 @@ import { complain, EXIT_FINDING, paint } from '../io/console.js'
 import { loadAsOne } from '../io/load.js'
 import { printLargeJson } from '../io/print-json.js'
 import { streamToStdout } from '../io/stdout.js'
+import { assertPageWritable, redactIfAsked, writeReportPage } from '../io/write-page.js'
 
 /** What each level of a path adds to its names: indentation, quotes and separators. */
 const CHARACTERS_PER_LEVEL = { tree: 2, flat: 3, json: 16 }
@@ -26,7 +27,11 @@ interface Options extends DisplayOptions {
 }
 
 export async function run(patterns: string[], options: Options): Promise<number> {
-  return printReports((await loadAsOne(patterns)).file, options)
+  assertPageWritable(options, patterns)
+  const file = redactIfAsked((await loadAsOne(patterns)).file, options)
+  // First, as a reader that closes the pipe ends the process.
+  writeReportPage(file, options)
+  return printReports(file, options)
 }
 
 /** Prints the tables or their JSON, and returns the exit status. Throws if `scope` matches nothing. */

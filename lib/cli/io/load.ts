@@ -97,7 +97,10 @@ function sharedBasenames(inputs: Input[]): Set<string> {
 
 /** The inputs as one file: unchanged if there is only one, and merged if there are more. */
 export async function loadAsOne(patterns: string[], outputPath?: string): Promise<Source> {
-  const sources = await loadSources(patterns, outputPath)
+  return asOne(await loadSources(patterns, outputPath))
+}
+
+export function asOne(sources: Source[]): Source {
   return sources.length === 1 ? sources[0] : { label: 'merged', file: merge(sources, { warn }) }
 }
 

@@ -1,0 +1,67 @@
+// One HTML file that needs nothing else: the page's script and styles, its view, and the profiles.
+
+import { createHash } from 'node:crypto'
+import { gzipSync } from 'node:zlib'
+import escapeHtml from 'escape-html'
+import type { DiffReport } from '../analysis/diff/types.js'
+import type { SpeedscopeFile } from '../formats/speedscope/file.js'
+import { LinePool } from '../html/line-pool.js'
+import type { PageView } from '../html/view-types.js'
+import { comparisonPageView, profilePageView } from '../html/views/page.js'
+import { readBuilt } from './package-files.js'
+
+export function reportPage(file: SpeedscopeFile): string {
+  return pageOf(profilePageView(file), [file])
+}
+
+export function comparisonPage(
+  report: DiffReport,
+  base: SpeedscopeFile,
+  head: SpeedscopeFile,
+): string {
+  return pageOf(comparisonPageView(report, base, head), [base, head])
+}
+
+function pageOf(view: PageView, files: SpeedscopeFile[]): string {
+  const script = readBuilt('report-page.js')
+  const hash = createHash('sha256').update(script).digest('base64')
+  const pool = new LinePool()
+  const packed = (value: object) => pool.pack(JSON.stringify(value))
+  const blocks = [
+    dataBlock('view', packed(view)),
+    ...files.map((file, index) => dataBlock(`profile-${index}`, packed(file))),
+    dataBlock('lines', pool.lines()),
+  ]
+  return `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-${hash}'">
+<title>${escapeHtml(view.title)} · webgl-profiler</title>
+<link rel="icon" href="data:,">
+<style>${readBuilt('report-page.css')}</style>
+<div id="app">${preview(view)}</div>
+${blocks.join('\n')}
+<script>${script}</script>
+</html>
+`
+}
+
+function dataBlock(id: string, value: object): string {
+  const base64 = gzipSync(JSON.stringify(value)).toString('base64')
+  return `<script type="text/plain" id="${id}">${base64}</script>`
+}
+
+/** For a mail client's or a phone's preview, which runs no script. */
+function preview({ comparison, profiles: [{ recordings }] }: PageView): string {
+  const { summary } = comparison ?? recordings[0] ?? {}
+  const findings = comparison ? [] : (recordings[0]?.findings.items ?? [])
+  const paragraphs = [
+    ...(summary?.warnings ?? []),
+    ...(summary?.sentences ?? []),
+    ...findings.map(({ amount, message }) => `${amount} ${message}`),
+    'The whole report needs a browser that runs scripts.',
+  ]
+  const body = paragraphs.map((text) => `<p>${escapeHtml(text)}</p>`).join('\n')
+  return `<main class="preview"><h1>${escapeHtml(summary?.headline ?? '')}</h1>\n${body}</main>`
+}

@@ -1,0 +1,77 @@
+// Scopes by their pictures: the dearest few, and each pass.
+
+import type { JSX } from 'preact'
+import { formatPercent } from '../../formats/numbers.js'
+import type { RecordingView } from '../view-types.js'
+import { namesAbove, percent, Picture, Section, Thumbnail } from './parts.js'
+
+interface Props {
+  view: RecordingView
+  showScope(scope: number): void
+}
+
+export function Dearest({ view: { dearest, scopes }, showScope }: Props): JSX.Element | null {
+  if (dearest.items.length === 0) return null
+  const hasPictures = dearest.items.some(({ scope }) => scopes[scope].pictures.length > 0)
+  return (
+    <Section id="dearest" title="Where the time goes" lead={[`${dearest.title}.`]}>
+      <div class="tiles">
+        {dearest.items.map(({ scope: index, amount, share, details }) => {
+          const scope = scopes[index]
+          const isParent = scopes.some(({ parent }) => parent === index)
+          return (
+            <button class="card tile" onClick={() => showScope(index)}>
+              {hasPictures && (
+                <span class="mount">
+                  <Thumbnail scope={scope} />
+                </span>
+              )}
+              <span class="words">
+                <span class="amount">
+                  <b>{amount}</b>
+                  {formatPercent(share)}
+                </span>
+                <span class="meter">
+                  <i style={{ width: percent(share) }} />
+                </span>
+                <small>{namesAbove(scopes, scope).slice(1).join(' › ')}</small>
+                <strong>{scope.name + (isParent ? ', outside its children' : '')}</strong>
+                {details.map((detail) => (
+                  <small>{detail}</small>
+                ))}
+              </span>
+            </button>
+          )
+        })}
+      </div>
+    </Section>
+  )
+}
+
+export function Passes({ view: { scopes, columns }, showScope }: Props): JSX.Element | null {
+  const passes = scopes.flatMap((scope, index) =>
+    scope.pictures.filter(({ kind }) => kind === 'pass').map((picture) => ({ index, picture })),
+  )
+  if (passes.length === 0) return null
+  return (
+    <Section
+      id="passes"
+      title="Passes"
+      lead={['What each one left in its target, in their order.']}
+    >
+      <div class="passes">
+        {passes.map(({ index, picture: { image, caption } }) => (
+          <button class="card tile" title={caption} onClick={() => showScope(index)}>
+            <span class="mount">
+              <Picture {...{ image }} alt="" />
+            </span>
+            <span class="words">
+              <strong>{scopes[index].name}</strong>
+              <small>{`${scopes[index].cells[0][1]} ${columns[0].title.split(' ').at(-1)}`}</small>
+            </span>
+          </button>
+        ))}
+      </div>
+    </Section>
+  )
+}

@@ -1,0 +1,67 @@
+// One recording's sections, and the frame and the scope that are selected in them.
+
+import type { JSX } from 'preact'
+import { useState } from 'preact/hooks'
+import type { FrameView, RecordingView } from '../view-types.js'
+import { Experiments, Findings } from './findings.js'
+import { Frames } from './frames.js'
+import { Dearest, Passes } from './galleries.js'
+import { Memory } from './memory.js'
+import { Facts, Notes, Picture, Section } from './parts.js'
+import { ScopeTable, type Selection } from './scope-table.js'
+import { Summary } from './summary.js'
+
+interface Props {
+  view: RecordingView
+  firstScope: number | null
+}
+
+export function Recording({ view, firstScope }: Props): JSX.Element {
+  const { summary, picture, frames, scopes, experiments, memory, about, notes } = view
+  const [frame, setFrame] = useState(() => firstFrame(frames))
+  const [selection, select] = useState<Selection | null>(
+    firstScope === null ? null : { scope: firstScope, scrolls: true },
+  )
+  const showScope = (scope: number) => select({ scope, scrolls: true })
+  const showFrame = (wanted: number) => {
+    const index = frames.findIndex(({ number }) => number === wanted)
+    if (index >= 0) setFrame(index)
+    document.getElementById('frames')!.scrollIntoView()
+  }
+  return (
+    <main>
+      <Summary view={summary}>
+        {picture && (
+          <figure class="page-picture">
+            <Picture image={picture} alt="The page that was recorded" />
+          </figure>
+        )}
+      </Summary>
+      <Findings view={view.findings} {...{ showFrame, showScope }} />
+      {experiments && <Experiments view={experiments} showScope={showScope} />}
+      <Dearest {...{ view, showScope }} />
+      {scopes.length > 0 && (
+        <>
+          <Frames {...{ view, frame, setFrame, showScope }} />
+          <Passes {...{ view, showScope }} />
+          <ScopeTable {...{ view, selection, select }} />
+        </>
+      )}
+      {memory && <Memory view={memory} />}
+      <Section id="about" title="How it was measured">
+        <div class="card about">
+          <Facts facts={[['Recording', view.name], ...about.filter(([, text]) => text)]} />
+          <Notes notes={notes} />
+        </div>
+      </Section>
+    </main>
+  )
+}
+
+/** The worst of the slow ones, or else the median. */
+function firstFrame(frames: FrameView[]): number {
+  const byCost = frames.toSorted(
+    (a, b) => (b.slow?.ms ?? 0) - (a.slow?.ms ?? 0) || b.amounts[0] - a.amounts[0],
+  )
+  return frames.indexOf(byCost[byCost[0]?.slow ? 0 : byCost.length >> 1])
+}

@@ -1,0 +1,86 @@
+// What the page shows of a comparison.
+
+import { hasFailed } from '../../analysis/diff/checks.js'
+import type { Change, DiffReport, LocatedChange } from '../../analysis/diff/types.js'
+import { amountBudgetLines, amountSections } from '../../formats/diff/amount-words.js'
+import { foldedWords, foldScopes } from '../../formats/diff/fold.js'
+import { noteLines } from '../../formats/diff/notes.js'
+import { headlineOf, resultLines } from '../../formats/diff/result.js'
+import { budgetLines, cellsOf, labelOf, wholeRows } from '../../formats/diff/words.js'
+import { formatCodeLine } from '../../formats/scene-text.js'
+import type { ChangeView, ComparisonView, Tone } from '../view-types.js'
+import type { IndexedView } from './recording.js'
+import { MAX_LISTED_SCOPES } from './scope-index.js'
+import { shown } from './words.js'
+
+const TONES: Record<Change['verdict'], Tone> = {
+  slower: 'bad',
+  faster: 'good',
+  inconclusive: 'doubt',
+  same: 'plain',
+  added: 'plain',
+  removed: 'plain',
+}
+
+export function comparisonView(report: DiffReport, head: IndexedView[]): ComparisonView {
+  const { floorMs, threshold } = report
+  const rowOf = (label: string, row: Change): ChangeView => {
+    const hasPercent = row.change !== null && row.baseMs! >= floorMs
+    return {
+      label,
+      baseMs: row.baseMs,
+      headMs: row.headMs,
+      change: hasPercent ? row.change : null,
+      interval: hasPercent ? row.interval : null,
+      cells: cellsOf(row, floorMs),
+      tone: TONES[row.verdict],
+      place: '',
+      inHead: null,
+    }
+  }
+  const scopeRows = (scopes: LocatedChange[]) =>
+    scopes.slice(0, MAX_LISTED_SCOPES).map((scope): ChangeView => {
+      const at = scope.shaderAt ?? scope.stack?.[0]
+      return {
+        ...rowOf(labelOf(scope.path, scope.context, shown), scope),
+        place: at ? shown(formatCodeLine(at)) : '',
+        inHead: findInHead(scope, head),
+      }
+    })
+  const { shown: listed, folded } = foldScopes(report, 5)
+  const [headline, ...rest] = headlineOf(report).split('. ')
+  const hasGain = report.cpu.some(({ verdict }) => verdict === 'faster')
+  return {
+    summary: {
+      warnings: report.warnings.map(shown),
+      headline,
+      tone: hasFailed(report) ? 'bad' : hasGain ? 'good' : TONES[report.verdict],
+      sentences: [
+        ...rest.map((sentence) => `${sentence}.`),
+        ...resultLines(report, shown),
+        ...budgetLines(report, shown),
+        ...amountBudgetLines(report, shown),
+      ],
+      figures: [],
+    },
+    threshold,
+    totals: wholeRows(report, shown).map(({ label, row }) => rowOf(label, row)),
+    scopes: scopeRows(listed),
+    folded: { title: foldedWords(folded), scopes: scopeRows(folded) },
+    amounts: amountSections(report, shown).map(([title, ...items]) => ({
+      title: title.replace(/:$/, ''),
+      items,
+    })),
+    notes: noteLines(report, shown),
+  }
+}
+
+function findInHead({ path, context }: LocatedChange, head: IndexedView[]): ChangeView['inHead'] {
+  const found = head.flatMap(({ view, index }, recording) => {
+    const scope = view.context === context || view.context === null ? index.at(path) : null
+    return scope === null ? [] : { recording, scope }
+  })
+  const isPictured = ({ recording, scope }: (typeof found)[number]) =>
+    head[recording].view.scopes[scope].pictures.length > 0
+  return found.find(isPictured) ?? found[0] ?? null
+}

@@ -1,0 +1,83 @@
+// A recording's findings, dearest first, and what its experiments would save.
+
+import { formatNs } from '../../analysis/findings/rules/rule.js'
+import type { Finding, Report } from '../../analysis/report-types.js'
+import { formatEstimate } from '../../analysis/why/words.js'
+import {
+  loadSentence,
+  slowFramesSentence,
+  UNEXPLAINED_LOADING,
+  unexplainedFrames,
+} from '../../formats/findings-text.js'
+import { formatCodeLine } from '../../formats/scene-text.js'
+import { summarizeWhy } from '../../formats/why-text.js'
+import { formatBytes } from '../../model/bytes.js'
+import { NS_PER_MS } from '../../model/recording.js'
+import type { Estimate } from '../../model/why.js'
+import type { ExperimentsView, FindingsView, FindingView, Saving } from '../view-types.js'
+import type { ScopeIndex } from './scope-index.js'
+import { capitalized, shown } from './words.js'
+
+const MAX_PLACES = 2
+
+type Ranked = FindingView & { ms: number }
+
+export function findingsView(report: Report, index: ScopeIndex): FindingsView {
+  const { findings, slowFrames, load, frames, outliers } = report
+  const [worst, ...others] = slowFrames ? unexplainedFrames(slowFrames) : []
+  const items = findings.map((finding) => findingView(finding, index))
+  if (load) items.push(unexplained(load.unexplainedMs, UNEXPLAINED_LOADING, []))
+  if (worst) {
+    const numbers = [worst, ...others].map(({ number }) => number)
+    items.push(unexplained(worst.unexplainedMs, 'time that nothing measured explains', numbers))
+  }
+  const lead = [
+    load && loadSentence(load),
+    slowFrames?.count && slowFramesSentence(slowFrames, frames + outliers),
+    slowFrames?.count === 0 &&
+      `None of the ${frames + outliers} frames was much slower than usual.`,
+  ]
+  return {
+    lead: lead.filter((sentence) => typeof sentence === 'string'),
+    items: items.sort((a, b) => b.ms - a.ms),
+  }
+}
+
+function findingView(finding: Finding, index: ScopeIndex): Ranked {
+  const { kind, subject, ms, bytes, message, advice, stack, frames } = finding
+  const scope = index.entries.findIndex(
+    ({ scope: { why, path } }) =>
+      kind === 'scope' && why?.savedMs === ms && path.at(-1) === subject,
+  )
+  return {
+    kind,
+    ms: ms ?? -1,
+    amount: ms !== null ? formatNs(ms * NS_PER_MS) : bytes ? `+${formatBytes(bytes)}` : '',
+    message: shown(capitalized(message)),
+    advice: shown(advice),
+    places: [...new Set(stack.map(formatCodeLine))].slice(0, MAX_PLACES).map(shown),
+    frames,
+    scope: scope < 0 ? null : scope,
+  }
+}
+
+function unexplained(ms: number, words: string, frames: number[]): Ranked {
+  const [amount, message] = [formatNs(ms * NS_PER_MS), capitalized(words)]
+  return { kind: 'unexplained', ms, amount, message, advice: null, places: [], frames, scope: null }
+}
+
+export function experimentsView(report: Report, index: ScopeIndex): ExperimentsView | null {
+  if (!report.why) return null
+  const { lead, heading, items, remarks } = summarizeWhy(report, report.why)
+  return {
+    lead: items.length > 0 ? [...lead, `${heading}.`] : [],
+    savings: items.map(({ change, saved, scope }) =>
+      savingView(change, saved, scope ? index.at(scope.path) : null),
+    ),
+    remarks: remarks.map(shown),
+  }
+}
+
+export function savingView(label: string, saved: Estimate, scope: number | null = null): Saving {
+  return { label: shown(capitalized(label)), ...saved, words: formatEstimate(saved), scope }
+}

@@ -1,0 +1,52 @@
+// The view of a whole page, from saved profiles alone.
+
+import { pathCharactersOf, type PathNode } from '../../analysis/call-tree.js'
+import type { DiffReport } from '../../analysis/diff/types.js'
+import { reportOnSaved } from '../../analysis/report-file.js'
+import { OutputLimit } from '../../formats/output-limit.js'
+import type { SpeedscopeFile } from '../../formats/speedscope/file.js'
+import { readRecordings } from '../../formats/speedscope/read.js'
+import type { PageView, ProfileView } from '../view-types.js'
+import { comparisonView } from './comparison.js'
+import { recordingView, type IndexedView } from './recording.js'
+import { shown } from './words.js'
+
+const MAX_FILE_NAME_CHARACTERS = 60
+
+export function profilePageView(file: SpeedscopeFile): PageView {
+  const title = titleOf(file)
+  return { title, profiles: [profileView(title, recordingsOf(file))], comparison: null }
+}
+
+export function comparisonPageView(
+  report: DiffReport,
+  base: SpeedscopeFile,
+  head: SpeedscopeFile,
+): PageView {
+  const ofHead = recordingsOf(head)
+  return {
+    title: [...new Set([base, head].map(titleOf))].join(' → '),
+    profiles: [profileView('base', recordingsOf(base)), profileView('head', ofHead)],
+    comparison: comparisonView(report, ofHead),
+  }
+}
+
+function titleOf({ name }: SpeedscopeFile): string {
+  return shown(name || 'Profile')
+}
+
+function profileView(name: string, recordings: IndexedView[]): ProfileView {
+  const words = name.match(/[\p{L}\p{N}]+/gu) ?? ['gpu']
+  return {
+    fileName: `${words.join('-').slice(-MAX_FILE_NAME_CHARACTERS)}.speedscope.json`,
+    recordings: recordings.map(({ view }) => view),
+  }
+}
+
+function recordingsOf(file: SpeedscopeFile): IndexedView[] {
+  const recordings = readRecordings(file)
+  const limit = new OutputLimit('open it with the view command')
+  limit.allowFor(recordings)
+  const onPath = (node: PathNode) => limit.addPath(pathCharactersOf(node) + node.depth)
+  return recordings.map((each) => recordingView(reportOnSaved(each, undefined, onPath), each))
+}

@@ -1,0 +1,96 @@
+// What a recording's page opens with: the verdict, and the few figures behind it.
+
+import { formatNs } from '../../analysis/findings/rules/rule.js'
+import type { Report } from '../../analysis/report-types.js'
+import { formatMs, formatWhole } from '../../formats/numbers.js'
+import { summaryEntries } from '../../formats/report-summary.js'
+import { clockOf } from '../../formats/report-table.js'
+import { distortionLines, verdictHeadline, verdictLines } from '../../formats/verdict-text.js'
+import { formatBytes } from '../../model/bytes.js'
+import { NS_PER_MS } from '../../model/recording.js'
+import { isSoftwareRenderer } from '../../model/renderer.js'
+import type { SummaryView, Tone } from '../view-types.js'
+import { shown } from './words.js'
+
+const ON_SOFTWARE = 'This ran on a software renderer, so scopes may rank differently on a GPU.'
+
+export function summaryView(report: Report): SummaryView {
+  const { pace, renderer, undisturbed, slowFrames, findings } = report
+  const [verdict, ...remarks] = verdictLines(report)
+  const warnings = summaryEntries(report).filter(([label]) => label === 'WARNING')
+  const troubles = [
+    slowFrames?.count && `${slowFrames.count} slow frame${slowFrames.count > 1 ? 's' : ''}`,
+    findings.some(({ kind }) => kind === 'leak') && 'a leak',
+    report.memory?.atContextLoss && 'a lost context',
+  ].filter(Boolean)
+  const headline = pace ? verdictHeadline(pace) : whatItHolds(report)
+  return {
+    warnings: warnings.map(([, text]) => text),
+    headline: shown(headline + (troubles.length > 0 ? `, with ${troubles.join(' and ')}` : '')),
+    tone: troubles.length > 0 ? 'bad' : toneOf(report),
+    sentences: [
+      ...(pace ? [`${verdict.slice(headline.length + ': '.length)}.`, ...remarks] : []),
+      ...(undisturbed ? distortionLines(report) : []),
+      ...(renderer && isSoftwareRenderer(renderer) ? [ON_SOFTWARE] : []),
+    ].map(shown),
+    figures: figuresOf(report).filter((figure) => typeof figure === 'object' && figure !== null),
+  }
+}
+
+function whatItHolds({ frames, scopes }: Report): string {
+  const [count, noun] = frames > 0 ? [frames, 'frame'] : [scopes.length, 'scope']
+  return count > 0 ? `${formatWhole(count)} ${noun}${count > 1 ? 's' : ''}` : 'Nothing was captured'
+}
+
+function toneOf({ pace }: Report): Tone {
+  if (!pace || pace.limit === 'page') return 'plain'
+  if (pace.limit === 'display') return 'good'
+  return pace.limit === 'display or work' ? 'doubt' : 'bad'
+}
+
+function figuresOf(report: Report): (SummaryView['figures'][number] | null | false | 0)[] {
+  const { pace, slowFrames, memory, load, resolutionMs, cpuResolutionMs, frames } = report
+  const frame = frames > 0 ? report.scopes.find(({ path }) => path[0] === 'frame') : undefined
+  const gpuMs = frame?.gpuMs ? (pace?.gpuMs ?? frame.gpuMs.median) : null
+  const cpuMs = frame?.cpuMs ? (pace?.cpuMs ?? frame.cpuMs.median) : null
+  const hint = report.undisturbed ? 'undisturbed frame' : 'typical frame'
+  const { draws = null, primitives = null } = frame?.counts ?? { draws: frame?.draws }
+  const time = (ms: number) => formatNs(ms * NS_PER_MS)
+  const clock = { GPU: 'GPU', wall: 'GPU, waited for' }[clockOf(report)] ?? 'Time'
+  return [
+    gpuMs !== null && {
+      label: clock,
+      value: `${formatMs(gpuMs, resolutionMs)} ms`,
+      hint,
+      tone: 'gpu',
+    },
+    cpuMs !== null && {
+      label: 'CPU',
+      value: `${formatMs(cpuMs, cpuResolutionMs)} ms`,
+      hint,
+      tone: 'cpu',
+    },
+    pace && {
+      label: 'Frame rate',
+      value: `${Number((1000 / pace.intervalMs).toPrecision(pace.intervalMs > 10 ? 2 : 3))} fps`,
+      hint: `every ${time(pace.intervalMs)}`,
+    },
+    slowFrames && {
+      label: 'Slow frames',
+      value: `${slowFrames.count} of ${formatWhole(frames + report.outliers)}`,
+      hint: slowFrames.count > 0 ? `worst ${time(slowFrames.worst[0].ms)}` : undefined,
+      tone: slowFrames.count > 0 ? 'bad' : undefined,
+    },
+    load && { label: 'First frame', value: time(load.firstFrameMs), hint: 'from navigation' },
+    draws !== null && {
+      label: 'Draws',
+      value: formatWhole(Math.round(draws)),
+      hint: primitives === null ? 'a frame' : `${formatWhole(Math.round(primitives))} primitives`,
+    },
+    memory && {
+      label: 'Memory',
+      value: formatBytes((memory.atContextLoss ?? memory).bytes),
+      hint: memory.isPartial ? 'partial' : `peak ${formatBytes(memory.peakBytes)}`,
+    },
+  ]
+}
