@@ -45,6 +45,7 @@ export function installAgent(settings: AgentSettings, isLate: boolean): void {
     answerPause: () => contexts.pauses.answer(),
     offerEngine: (candidate) => contexts.offerEngine(candidate),
     experimentsOn: (id) => gate && contexts.withId(id)?.experiments(gate),
+    takePictures: (id, order) => contexts.withId(id)?.takePictures(order),
     turns,
     uninstall() {
       for (const undo of undos.splice(0)) undo()

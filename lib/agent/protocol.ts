@@ -10,6 +10,7 @@ import type { FrameEntry } from '../model/stall-log.js'
 import type { UnitBatch } from '../model/unit-batch.js'
 import type { Snapshot } from '../recorder/snapshot.js'
 import type { Experiments } from './experiments.js'
+import type { PictureOrder, PictureResult } from './pictures.js'
 import type { Turns } from './turns.js'
 
 /** The global under which the agent waits. */
@@ -177,6 +178,8 @@ export interface Agent {
   answerPause(): boolean
   /** Ends that context's recording for good. Undefined if it has gone, or the settings allow none. */
   experimentsOn(contextId: number): Experiments | undefined
+  /** Undefined if that context has gone, or is still being recorded. */
+  takePictures(contextId: number, order: PictureOrder): Promise<PictureResult> | undefined
   /** Undefined unless the settings ask for them. */
   turns: Turns | undefined
   /** Takes out every wrapper, and frees what was made on the page's contexts. */

@@ -5,6 +5,7 @@ import { blockedNs } from '../analysis/pace.js'
 import type { Backend } from '../api/profiler.js'
 import type { Engine } from '../instrument/engine-names.js'
 import type { Trials } from '../instrument/experiments/trials.js'
+import type { Camera } from '../instrument/pictures/camera.js'
 import type { Logs } from '../instrument/stalls/stall-writer.js'
 import type { WorkKind, WorkObserver } from '../instrument/work.js'
 import type { TickGate } from '../intercept/tick-gate.js'
@@ -12,12 +13,14 @@ import { tickStartMs } from '../intercept/ticks.js'
 import type { Block } from '../model/block.js'
 import type { RecorderObserver } from '../recorder/observer.js'
 import { Recorder } from '../recorder/recorder.js'
+import type { Session } from '../recorder/session.js'
 import { resolveSettings } from '../recorder/settings.js'
 import { DistortionCheck } from './distortion-check.js'
 import { EngineSearch, type Drawing } from './engine-search.js'
 import { Experiments } from './experiments.js'
 import type { Outbox } from './outbox.js'
 import type { Pauses } from './pauses.js'
+import { PictureSession, type PictureOrder, type PictureResult } from './pictures.js'
 import type { ContextStatus, Orders } from './protocol.js'
 import type { Player, Turns } from './turns.js'
 
@@ -33,6 +36,8 @@ export interface Attached extends Partial<Drawing> {
   label(): string
   /** Starts the recorder, which must be stopped, only for the sake of its scopes. */
   beginTrials(): Trials
+  /** The same. */
+  beginPictures(order: PictureOrder): Camera
   finish: Player['finish']
   undo(): void
 }
@@ -48,6 +53,9 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
   readonly #search: EngineSearch
   #check: DistortionCheck | undefined
   #experiments: Experiments | undefined
+  #pictures: PictureSession | undefined
+  /** Their units may finish after the pictures are taken. */
+  readonly #picturedSessions = new WeakSet<Session>()
   #afterDrawnFrame: (() => void) | undefined
   /** In the running frame, or burst of work outside frames. */
   #hasWorked = false
@@ -102,8 +110,8 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
     this.#endWork(this.#hasDrawn)
   }
 
-  onUnit(block: Block, row: number): void {
-    if (this.#experiments) return
+  onUnit(block: Block, row: number, session: Session): void {
+    if (this.#experiments || this.#picturedSessions.has(session)) return
     const { spans, frameNumber, units } = block
     const number = frameNumber[units - 1]
     if (!this.#check?.holds(number)) return this.#outbox.add(block, row)
@@ -135,6 +143,7 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
   /** From the first call on, no frame is sent. */
   experiments(gate: TickGate): Experiments {
     if (this.#experiments) return this.#experiments
+    this.#pictures?.end()
     this.#stop()
     this.#check = undefined
     const trials = this.#attached.beginTrials()
@@ -142,8 +151,21 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
     return (this.#experiments = new Experiments(trials, gate))
   }
 
+  /** Only once it has stopped. The frames that it takes are not sent. */
+  takePictures(order: PictureOrder): Promise<PictureResult> | undefined {
+    if (this.recorder.writer) return undefined
+    this.#check = undefined
+    const camera = this.#attached.beginPictures(order)
+    this.#picturedSessions.add(this.recorder.session!)
+    this.#pictures = new PictureSession(order, camera, () => {
+      this.#pictures = undefined
+      this.recorder.stop()
+    })
+    return this.#pictures.result
+  }
+
   stopIfDue(): void {
-    if (this.#experiments) return
+    if (this.#experiments || this.#pictures) return
     const { plan, frameLimits, isStopping, isHurried } = this.#orders()
     const { status } = this
     status.frameLimit = frameLimits[status.id] ?? plan?.frameLimit ?? null
@@ -168,10 +190,12 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
 
   /** Once a recording has finished, ahead of another. */
   rewind(): void {
+    this.#pictures?.end()
     this.#check = undefined
   }
 
   dispose(): void {
+    this.#pictures?.end()
     this.#stop()
     this.#attached.undo()
     this.recorder.dispose()
@@ -189,6 +213,7 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
     this.#hasWorked = false
     this.#hasDrawn = false
     if (!countsAsFrame) return
+    this.#pictures?.afterFrame()
     const { status } = this
     status.drawnFrames++
     this.#check?.afterFrame()

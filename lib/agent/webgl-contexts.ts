@@ -1,9 +1,12 @@
 // Finds the page's WebGL contexts, as they are made or at their next call, and instruments them.
 
 import { WebGLBackend } from '../api/webgl-backend.js'
+import { GlErrors } from '../instrument/experiments/gl-errors.js'
 import { GlExperiments, withoutAntialiasing } from '../instrument/experiments/gl-experiments.js'
 import { GlInstruments, InstrumentedContext } from '../instrument/gl-instruments.js'
+import { GlCamera } from '../instrument/pictures/gl-camera.js'
 import { CallObserver, rowsFor } from '../intercept/calls.js'
+import { ERROR_CALLS } from '../intercept/earlier-extensions.js'
 import { CLEAR_CALLS, DRAW_CALLS } from '../intercept/gl-call-names.js'
 import { contextClasses, isRealContext } from '../intercept/gl-calls.js'
 import type { TickGate } from '../intercept/tick-gate.js'
@@ -37,6 +40,8 @@ export function watchWebGL(
   const instruments = new GlInstruments()
   instruments.prepare()
   const experiments = gate && new GlExperiments(gate)
+  /** Gives the page those of its errors that a camera had to read. */
+  const readErrors = new CallObserver(ERROR_CALLS)
   const aliasing = settings.experiments?.isAntialiasingOff ? withoutAntialiasing() : undefined
 
   const canvases = new CallObserver({
@@ -81,6 +86,7 @@ export function watchWebGL(
     if (renderer === rendererName(gl)) Object.assign(contextState(gl), found)
     recorded.status.isAntialiased = ownCalls(gl).getContextAttributes()?.antialias
     let barrier: PrivateTarget | undefined
+    let errors: GlErrors | undefined
     return {
       backend,
       label: () => ('id' in gl.canvas ? gl.canvas.id : ''),
@@ -91,6 +97,12 @@ export function watchWebGL(
         const trials = experiments!.begin(context.watched, recorded.recorder)
         recorded.recorder.start((marks) => new IdleTimer(marks))
         return trials
+      },
+      beginPictures(order) {
+        errors ??= new GlErrors(ownCalls(gl))
+        readErrors.watch(gl, errors.unread)
+        recorded.recorder.start((marks) => new IdleTimer(marks))
+        return new GlCamera(context.watched, recorded.recorder, errors, order)
       },
       finish() {
         if (gl.isContextLost()) return
@@ -104,5 +116,6 @@ export function watchWebGL(
   return () => {
     for (const observers of [canvases, strangers, hiding, instruments, experiments, aliasing])
       observers?.undo()
+    readErrors.undo()
   }
 }

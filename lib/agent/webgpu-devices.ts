@@ -5,6 +5,7 @@ import { AwaitedFrames } from '../instrument/awaited-frames.js'
 import { babylon } from '../instrument/engines/babylon.js'
 import { three } from '../instrument/engines/three.js'
 import { GpuLaboratory, holdingCalls } from '../instrument/experiments/gpu-laboratory.js'
+import { GpuCamera } from '../instrument/pictures/gpu-camera.js'
 import { GpuInstruments } from '../instrument/webgpu/gpu-instruments.js'
 import { instrumentDevice } from '../instrument/webgpu/instrumented-device.js'
 import { CallObserver } from '../intercept/calls.js'
@@ -82,6 +83,10 @@ export function watchWebGPU(
           // A pass gets its scope through this timer.
           recorder.start((marks) => backend.createTimer(marks))
           return laboratory.trials
+        },
+        beginPictures(order) {
+          recorder.start((marks) => backend.createTimer(marks))
+          return new GpuCamera(device, scopes, instruments.resources, order)
         },
         finish: () => ownCalls(device.queue).onSubmittedWorkDone(),
         undo() {

@@ -118,6 +118,11 @@ export class WatchedContext {
     for (const watch of this.#watchers) watch(extension)
   }
 
+  /** Whether the page has been seen to get one whose class has such a name. */
+  hasExtension(name: RegExp): boolean {
+    return [...this.#extensions.keys()].some((className) => name.test(className))
+  }
+
   detach(): void {
     this.gl.canvas?.removeEventListener?.(RESTORED, this.#afterRestore, true)
   }

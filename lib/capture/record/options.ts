@@ -22,6 +22,8 @@ export interface RecordOptions extends BrowserChoice, Pick<AgentSettings, 'detai
   connect?: string
   /** Accept any certificate. */
   insecure?: boolean
+  /** Take no pictures after the last run. */
+  redact?: boolean
   /** Experiment on so many scopes after the last run, for so long if that is given. */
   why?: { top: number; limitMs?: number; opensCopies: boolean }
   /** The longest wait for any one step. */

@@ -1,3 +1,4 @@
+import { picturesAfter } from '../pictures/after-run.js'
 import { recordAndExperiment } from '../why/why.js'
 import { inBrowser } from './in-browser.js'
 import type { Interrupts, Listener, RecordOptions } from './options.js'
@@ -28,7 +29,7 @@ export async function record(
       const isAskingWhy = options.why && run === options.runs
       const { contexts, error } = await (isAskingWhy
         ? recordAndExperiment(recording, settings)
-        : recording.run(settings))
+        : recording.run(settings, run === options.runs ? picturesAfter(recording) : undefined))
       if (contexts.length > 0) runs.push(contexts)
       await close()
       if (error) throw error

@@ -6,6 +6,7 @@ import type { Report } from '../../analysis/report-types.js'
 import { ownCost } from '../../analysis/scope-details.js'
 import { COMPILES } from '../../model/stalls.js'
 import { sum } from '../../model/statistics.js'
+import { picturesAfter } from '../pictures/after-run.js'
 import type { Guard } from '../record/guard.js'
 import type { PageRecording, PageResult } from '../record/record-page.js'
 import type { ContextResult } from '../record/results.js'
@@ -47,13 +48,17 @@ async function experiment(
   const { options, listener } = recorded
   const candidates = chooseScopes(results, options.why!.top)
   const [dearest] = candidates
-  if (!dearest) return listener.warn('there is nothing to experiment on: no frame has a draw')
+  if (!dearest) {
+    await picturesAfter(recorded)(results, guard)
+    return listener.warn('there is nothing to experiment on: no frame has a draw')
+  }
   const limitMs = options.why!.limitMs ?? timeOfFrames(dearest.report, SCOPES_TIME)
   const subjectCount = sum(candidates.map(({ subjects }) => subjects.length))
 
   const stopScript = keepRunningScript(recorded)
   let hasStopped = false
   try {
+    await picturesAfter(recorded, options.script !== undefined)(results, guard)
     for (const { result, report, subjects } of candidates) {
       const studies = new ScopeStudies(report, subjects)
       const remote = new RemoteExperiments(result.context, guard)

@@ -1,5 +1,5 @@
 // What is known of the page's textures, shaders and pipelines. WebGPU can't be asked afterwards, so
-// it is noted as they are made. The facts are plain data, and keep none of those objects alive.
+// it is noted as they are made. The facts keep none of those objects alive.
 
 import type { CallTable } from '../../intercept/calls.js'
 import type { CanvasSize } from '../../model/scene.js'
@@ -12,6 +12,8 @@ export interface TextureFacts {
   height: number
   format: string
   samples: number
+  usage: number
+  reference: WeakRef<GPUTexture>
   /** Set for a canvas's texture. The object stays the same while the size does. */
   canvas?: CanvasSize
 }
@@ -20,6 +22,9 @@ export interface ViewFacts {
   texture: TextureFacts
   textureLabel: string
   mipLevel: number
+  layer: number
+  /** What else it was made with, and that bears on how it may be used. */
+  viewKind: string
 }
 
 export interface PipelineFacts {
@@ -55,7 +60,7 @@ export class GpuResources {
     return {
       createView: {
         after: (_, [descriptor], view, texture) =>
-          this.#views.set(view, this.#wholeView(texture as GPUTexture, descriptor?.baseMipLevel)),
+          this.#views.set(view, this.#wholeView(texture as GPUTexture, descriptor)),
       },
       getCurrentTexture: {
         after: (_, _args, texture, context) => {
@@ -134,16 +139,22 @@ export class GpuResources {
     return (this.newestPipeline = { stages, constants: JSON.stringify(constants), mode })
   }
 
-  #wholeView(texture: object, mipLevel: number = 0): ViewFacts {
-    const { label } = texture as GPUTexture
-    return { texture: this.#texture(texture as GPUTexture), textureLabel: label, mipLevel }
+  #wholeView(texture: object, descriptor?: GPUTextureViewDescriptor): ViewFacts {
+    return {
+      texture: this.#texture(texture as GPUTexture),
+      textureLabel: (texture as GPUTexture).label,
+      mipLevel: descriptor?.baseMipLevel ?? 0,
+      layer: descriptor?.baseArrayLayer ?? 0,
+      viewKind: descriptor ? `${descriptor.dimension} ${descriptor.usage}` : '',
+    }
   }
 
   #texture(texture: GPUTexture): TextureFacts {
     let facts = this.#textures.get(texture)
     if (!facts) {
-      const { width, height, format, sampleCount } = texture
-      this.#textures.set(texture, (facts = { width, height, format, samples: sampleCount }))
+      const { width, height, format, sampleCount: samples, usage } = texture
+      facts = { width, height, format, samples, usage, reference: new WeakRef(texture) }
+      this.#textures.set(texture, facts)
     }
     return facts
   }

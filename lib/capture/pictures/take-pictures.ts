@@ -1,0 +1,136 @@
+// Gives the recordings of a page that is still open their pictures.
+
+import type { PictureOrder, PictureResult } from '../../agent/pictures.js'
+import { AGENT } from '../../agent/protocol.js'
+import { isImage } from '../../formats/speedscope/saved-pictures.js'
+import { MAX_PICTURE_CHARACTERS, type Pictures } from '../../model/pictures.js'
+import type { Recording } from '../../model/recording.js'
+import type { CapturedContext } from '../captured-context.js'
+import type { Realm } from '../driver.js'
+import { isQuiet } from '../progress.js'
+import { waitAtMost } from '../wait-at-most.js'
+import { takeScreenshot } from './screenshot.js'
+import { chooseSubjects, dearestFirst, type Choice } from './subjects.js'
+
+const PATIENCE = { ms: 250, intervals: 4, drivenMs: 2000 }
+/** For all the frames, and as long again for making the images. */
+const LIMIT = { ms: 8000, intervals: 8 }
+const MAX_FRAMES = 12
+const MAX_NAMES_IN_NOTE = 3
+const MAX_NAME_CHARACTERS = 200
+const NO_FRAME =
+  'The page drew nothing after the recording, so its passes and scopes have no pictures.'
+
+export interface Recorded {
+  recording: Recording
+  context: CapturedContext
+}
+
+interface Outcome {
+  choice: Choice
+  pictures: Pictures
+  result: PictureResult['outcomes'][number]
+}
+
+/**
+ * Call once the contexts have stopped, and their recordings are made. The first of those gets the
+ * picture of `page`. `isDriven` says that something is about to make a resting page draw. It takes
+ * a bounded time and never rejects: what goes wrong is in the pictures' notes.
+ */
+export async function takePictures(
+  recorded: Recorded[],
+  page: Realm | undefined,
+  isDriven: boolean = false,
+): Promise<void> {
+  if (recorded.length === 0) return
+  const all = recorded.map((): Pictures => ({ scopes: [], notes: [] }))
+  const slowestMs = Math.max(...recorded.map(({ context }) => context.status.intervalMs ?? 0))
+  const limitMs = LIMIT.ms + LIMIT.intervals * slowestMs
+  const shoot = async () => page && takeScreenshot(page.session())
+  const [screenshot, ...outcomes] = await Promise.all([
+    waitAtMost(limitMs, shoot()),
+    ...recorded.map((each, index) => ask(each, all[index], limitMs, isDriven)),
+  ])
+  if (isImage(screenshot)) all[0].page = screenshot
+  else all[0].notes.push('The browser gave no screenshot of the page.')
+  keep(outcomes.flat(), MAX_PICTURE_CHARACTERS - (all[0].page?.base64.length ?? 0))
+  recorded.forEach(({ recording }, index) => (recording.facts!.pictures = all[index]))
+}
+
+async function ask(
+  { recording, context }: Recorded,
+  pictures: Pictures,
+  limitMs: number,
+  isDriven: boolean,
+): Promise<Outcome[]> {
+  const asking = async (): Promise<Outcome[]> => {
+    const { chosen, notes } = chooseSubjects(recording)
+    if (chosen.length === 0) return (pictures.notes.push(...notes), [])
+    const order = JSON.stringify(orderFor(context, chosen, limitMs, isDriven))
+    const call = `globalThis.${AGENT}?.takePictures(${context.status.id}, ${order})`
+    const mayDraw = isDriven ? !context.isGone : !isQuiet(context)
+    const answer = mayDraw && ((await context.realm.evaluate(call)) as PictureResult | undefined)
+    if (!answer || answer.frames === 0) return (pictures.notes.push(NO_FRAME), [])
+    pictures.notes.push(...notes)
+    return chosen.map((choice, index) => ({ choice, pictures, result: answer.outcomes[index] }))
+  }
+  const outcomes = await waitAtMost(2 * limitMs, asking())
+  if (!outcomes) pictures.notes.push("The page didn't answer when it was asked for pictures.")
+  return outcomes ?? []
+}
+
+function orderFor(
+  { status: { api, engine, intervalMs }, pagePaths }: CapturedContext,
+  chosen: Choice[],
+  limitMs: number,
+  isDriven: boolean,
+): PictureOrder {
+  const rarest = Math.min(...chosen.map(({ presence }) => presence))
+  const patienceMs = PATIENCE.ms + PATIENCE.intervals * (intervalMs ?? 0)
+  return {
+    subjects: chosen.map(({ path, kind }) => ({
+      path: pagePaths.get(JSON.stringify(path)) ?? path,
+      kind,
+    })),
+    isOffscreenFlipped: engine === (api === 'webgl' ? 'PixiJS' : 'Babylon.js'),
+    // WebGPU says only some frames later whether a target can be read.
+    maxFrames: api === 'webgpu' ? 5 * MAX_FRAMES : Math.min(Math.ceil(2 / rarest), MAX_FRAMES),
+    patienceMs: isDriven ? Math.max(patienceMs, PATIENCE.drivenMs) : patienceMs,
+    limitMs,
+  }
+}
+
+/** The dearest first, while there is room. The others get a note for each reason. */
+function keep(outcomes: Outcome[], roomCharacters: number): void {
+  const missing = new Map<Pictures, Map<string, Choice[]>>()
+  for (const { choice, pictures, result } of outcomes.sort((a, b) =>
+    dearestFirst(a.choice, b.choice),
+  )) {
+    const isPicture = typeof result === 'object' && isImage(result?.image)
+    if (isPicture && result!.image.base64.length <= roomCharacters) {
+      roomCharacters -= result!.image.base64.length
+      pictures.scopes.push({ path: choice.path, kind: choice.kind, ...result! })
+      continue
+    }
+    const reason = isPicture
+      ? 'the room for pictures ran out'
+      : typeof result === 'string'
+        ? result
+        : "it wasn't drawn again after the recording"
+    const byReason = missing.get(pictures) ?? new Map<string, Choice[]>()
+    missing.set(pictures, byReason.set(reason, [...(byReason.get(reason) ?? []), choice]))
+  }
+  for (const [{ notes }, byReason] of missing) {
+    for (const [reason, choices] of byReason)
+      notes.push(`No picture of ${listed(choices)}: ${reason}.`)
+  }
+}
+
+function listed(choices: Choice[]): string {
+  const names = choices
+    .slice(0, MAX_NAMES_IN_NOTE)
+    .map(({ path }) => `"${path.slice(1).join(' > ').slice(0, MAX_NAME_CHARACTERS)}"`)
+  const more = choices.length - names.length
+  const last = more > 0 ? `${more} more` : names.pop()
+  return names.length > 0 ? `${names.join(', ')} or ${last}` : last!
+}

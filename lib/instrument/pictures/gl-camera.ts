@@ -1,0 +1,233 @@
+// Takes pictures of a WebGL context's passes and scopes. The page's calls go through as they are: a
+// target is read between two of them, at the last moment before it could change.
+
+import { CallObserver, rowsFor, type Args, type CallTable } from '../../intercept/calls.js'
+import { onResize } from '../../intercept/canvas-sizes.js'
+import { boundTexture } from '../../intercept/gl-bound.js'
+import { CLEAR_CALLS, DRAW_CALLS } from '../../intercept/gl-call-names.js'
+import type { WatchedContext } from '../../intercept/gl-calls.js'
+import type { Undo } from '../../intercept/wraps.js'
+import type { Recorder } from '../../recorder/recorder.js'
+import type { GlErrors } from '../experiments/gl-errors.js'
+import { isWithin, reasonOf, type Camera, type Shot, type Subject } from './camera.js'
+import { GlBench } from './gl-bench.js'
+import type { Draw } from './gl-cover.js'
+import type { Exposure, Work } from './gl-exposure.js'
+import { PassExposure } from './gl-pass-exposure.js'
+import { PixelsExposure } from './gl-pixels-exposure.js'
+import { GlReader } from './gl-reader.js'
+import { describeTarget, type GlTarget } from './gl-target.js'
+
+/** Each may change what a framebuffer is, or lose what it holds. */
+const TARGET_CALLS = [
+  'framebufferTexture2D',
+  'framebufferTextureLayer',
+  'framebufferRenderbuffer',
+  'framebufferTextureMultiviewOVR',
+  'drawBuffers',
+  'drawBuffersWEBGL',
+  'invalidateFramebuffer',
+  'invalidateSubFramebuffer',
+  'deleteFramebuffer',
+  'deleteRenderbuffer',
+  'renderbufferStorage',
+  'renderbufferStorageMultisample',
+  'drawingBufferStorage',
+  'transferToImageBitmap',
+]
+const WRITES_2D = ['texImage2D', 'texSubImage2D', 'copyTexImage2D', 'copyTexSubImage2D']
+const WRITES_3D = ['texImage3D', 'texSubImage3D', 'copyTexSubImage3D']
+/** No draw of ours may come between these and their ends. */
+const COUNTING_CALLS = ['beginQuery', 'beginTransformFeedback', 'resumeTransformFeedback']
+
+export class GlCamera implements Camera {
+  readonly #context: WatchedContext
+  readonly #recorder: Recorder
+  readonly #bench: GlBench
+  readonly #reader: GlReader
+  /** It joins the wrappers last, so a draw has its scope by the time that it is told. */
+  readonly #calls = new CallObserver(this.#callTable())
+  readonly #wanted: Set<Subject>
+  /** Of those that have been drawn in this frame. */
+  readonly #exposures = new Map<Subject, Exposure>()
+  readonly #shots = new Map<Subject, Shot | string>()
+  readonly #histories = new Map<WebGLFramebuffer | null, Work['history']>()
+  readonly #stopWatchingSize: Undo
+  /** That of the runs that are open. */
+  #target: GlTarget | undefined
+  #isColourMasked: boolean | undefined
+  #isEndQueued = false
+
+  constructor(
+    context: WatchedContext,
+    recorder: Recorder,
+    errors: GlErrors,
+    { subjects, isOffscreenFlipped }: { subjects: Subject[]; isOffscreenFlipped: boolean },
+  ) {
+    this.#context = context
+    this.#recorder = recorder
+    this.#bench = new GlBench(context, errors)
+    this.#reader = new GlReader(this.#bench, isOffscreenFlipped)
+    this.#wanted = new Set(subjects)
+    context.observe(this.#calls, true)
+    this.#calls.watch(context.gl.canvas, true)
+    this.#stopWatchingSize = onResize(context.gl.canvas, this)
+    this.#beginFrame()
+  }
+
+  afterFrame(): void {
+    this.#leaveTarget()
+    for (const [subject, exposure] of this.#exposures) {
+      this.#attempt(subject, () => this.#settle(subject, exposure.shot()))
+    }
+    this.#beginFrame()
+  }
+
+  /** What had yet to be read of the canvas is gone. */
+  afterResize(): void {
+    if (this.#target?.framebuffer !== null) return
+    for (const [subject, exposure] of this.#exposures) {
+      if (exposure.isInRun())
+        this.#settle(subject, 'the canvas was resized as soon as it was drawn')
+    }
+    this.#leaveTarget()
+  }
+
+  isDone(): boolean {
+    return this.#wanted.size === 0
+  }
+
+  async finish(): Promise<Map<Subject, Shot | string>> {
+    this.#calls.undo()
+    this.#stopWatchingSize()
+    for (const exposure of this.#exposures.values()) exposure.dispose()
+    this.#reader.dispose()
+    const shots = new Map(this.#shots)
+    this.#target = undefined
+    for (const each of [this.#exposures, this.#shots, this.#histories]) each.clear()
+    return shots
+  }
+
+  #callTable(): CallTable<true> {
+    const rows = (names: string[], before: (args: Args, name: string, caller: object) => void) =>
+      rowsFor<true>(names, { before: (_, ...call) => before(...call) })
+    const bound = (target: number, is3D: boolean) => boundTexture(this.#bench.gl, target, is3D)
+    return {
+      ...rows(DRAW_CALLS, (args, name, caller) => this.#beforeWork({ caller, name, args })),
+      ...rows(['blitFramebuffer'], (args) => this.#beforeWork(undefined, args[8])),
+      ...rows(CLEAR_CALLS, ([what], name) => this.#beforeClear(name, what)),
+      ...rows(TARGET_CALLS, (_, name) => this.#beforeTargetChange(name)),
+      ...rows(WRITES_2D, ([target]) => this.#beforeTextureChange(bound(target, false))),
+      ...rows(WRITES_3D, ([target]) => this.#beforeTextureChange(bound(target, true))),
+      ...rows(['deleteTexture'], ([texture]) => this.#beforeTextureChange(texture)),
+      ...rows(['colorMask', 'colorMaskiOES'], () => (this.#isColourMasked = undefined)),
+      ...rows(COUNTING_CALLS, () => this.#endRuns((_, exposure) => exposure.isOnDepth())),
+    }
+  }
+
+  #beginFrame(): void {
+    this.#histories.clear()
+    const isKept = this.#bench.gl.getContextAttributes()?.preserveDrawingBuffer
+    if (!isKept) this.#histories.set(null, 'cleared')
+  }
+
+  /** Ahead of a draw, or a blit of these buffers. */
+  #beforeWork(draw: Draw | undefined, blitMask: number = 0): void {
+    const { gl, isWebGL2 } = this.#bench
+    const { framebuffer } = this.#context.bindings
+    const path = this.#recorder.writer ? this.#recorder.openPath() : []
+    if (framebuffer !== this.#target?.framebuffer) this.#leaveTarget()
+    this.#endRuns((subject) => !isWithin(path, subject.path))
+    const history = this.#histories.get(framebuffer) ?? 'stale'
+    const isDiscarded = draw && isWebGL2 && gl.isEnabled(gl.RASTERIZER_DISCARD)
+    for (const subject of this.#wanted) {
+      if (!isWithin(path, subject.path)) continue
+      const exposure = this.#exposureOf(subject)
+      if (isDiscarded) continue
+      this.#attempt(subject, () => {
+        const target = (this.#target ??= describeTarget(this.#bench, this.#context))
+        const reachesColour = draw ? !this.#masksColour() : (blitMask & gl.COLOR_BUFFER_BIT) !== 0
+        const writesColour = reachesColour && target.colours.length > 0
+        const testsDepth = draw !== undefined && gl.isEnabled(gl.DEPTH_TEST)
+        exposure.add({ target, writesColour, testsDepth, history, draw })
+      })
+      this.#endRunsWithScript()
+    }
+    if (history === 'cleared' && !isDiscarded) this.#histories.set(framebuffer, 'drawn over')
+    this.#reader.forgetReadings()
+  }
+
+  #beforeClear(name: string, what: number): void {
+    const { gl } = this.#bench
+    const isPlain = name === 'clear'
+    if (what === (isPlain ? gl.STENCIL_BUFFER_BIT : gl.STENCIL)) return
+    this.#leaveTarget()
+    if (isPlain ? what & gl.COLOR_BUFFER_BIT : what === gl.COLOR) {
+      this.#histories.set(this.#context.bindings.framebuffer, 'cleared')
+    }
+  }
+
+  #beforeTargetChange(name: string): void {
+    this.#leaveTarget()
+    const { framebuffer } = this.#context.bindings
+    if (framebuffer && name.startsWith('framebuffer')) this.#histories.delete(framebuffer)
+  }
+
+  #beforeTextureChange(texture: object | null): void {
+    const planes = [...(this.#target?.colours ?? []), this.#target?.depth]
+    if (texture && planes.some((plane) => plane?.object === texture)) this.#leaveTarget()
+  }
+
+  /** After that, the browser may present the canvas and clear it. */
+  #endRunsWithScript(): void {
+    if (this.#isEndQueued) return
+    this.#isEndQueued = true
+    void Promise.resolve().then(() => {
+      this.#isEndQueued = false
+      this.#leaveTarget()
+    })
+  }
+
+  #leaveTarget(): void {
+    this.#endRuns(() => true)
+    this.#target = undefined
+    this.#reader.forgetReadings()
+  }
+
+  #endRuns(isOver: (subject: Subject, exposure: Exposure) => boolean): void {
+    for (const [subject, exposure] of this.#exposures) {
+      if (isOver(subject, exposure)) this.#attempt(subject, () => exposure.endRun())
+    }
+  }
+
+  #masksColour(): boolean {
+    const { gl } = this.#bench
+    return (this.#isColourMasked ??= !gl.getParameter(gl.COLOR_WRITEMASK).includes(true))
+  }
+
+  #exposureOf(subject: Subject): Exposure {
+    if (!this.#exposures.has(subject)) {
+      const isPass = subject.kind === 'pass'
+      const reader = this.#reader
+      const exposure = isPass ? new PassExposure(reader) : new PixelsExposure(this.#bench, reader)
+      this.#exposures.set(subject, exposure)
+    }
+    return this.#exposures.get(subject)!
+  }
+
+  /** A picture with a part missing would be a wrong one, so any failure ends it. */
+  #attempt(subject: Subject, work: () => void): void {
+    try {
+      work()
+    } catch (error) {
+      this.#settle(subject, reasonOf(error))
+    }
+  }
+
+  #settle(subject: Subject, shot: Shot | string): void {
+    this.#exposures.get(subject)?.dispose()
+    this.#exposures.delete(subject)
+    this.#wanted.delete(subject)
+    this.#shots.set(subject, shot)
+  }
+}
