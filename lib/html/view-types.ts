@@ -38,6 +38,8 @@ export interface RecordingView {
   columns: Column[]
   /** Parents before children. Everything else names a scope by its index here. */
   scopes: ScopeView[]
+  /** Those that have a pass's picture, in the order that they end in. */
+  passes: number[]
   shaders: Shader[]
   memory: MemoryView | null
   about: [label: string, text: string][]
@@ -123,6 +125,8 @@ export interface ScopeView {
   /** Of the frame or the profile, with and without its children. */
   share: number
   ownShare: number
+  /** In degrees. The scopes of one pass are alike. */
+  hue: number
   facts: [label: string, lines: string[]][]
   /** The first row has the titles. */
   times: string[][]

@@ -4,7 +4,7 @@
 import type { JSX } from 'preact'
 import { useMemo, useState } from 'preact/hooks'
 import type { CauseKind, Clock, FrameView, RecordingView, ScopeView } from '../view-types.js'
-import { formatAmount, hueOf, largest, namesAbove, percent } from './parts.js'
+import { formatAmount, largest, namesAbove, percent } from './parts.js'
 
 const MAX_ZOOM = 256
 /** Of the visible width. A thinner box couldn't be seen. */
@@ -123,7 +123,7 @@ function Lane({ boxes, clock, scopes, zoom, picked, onPick }: LaneProps): JSX.El
                 left: percent((start - from) / span),
                 width: percent(length / span),
                 '--row': row,
-                '--hue': scope === null ? 0 : hueOf(scopes, scope),
+                '--hue': scope === null ? 0 : scopes[scope].hue,
               }}
               onClick={() => onPick(box)}
             >

@@ -48,10 +48,12 @@ export function Dearest({ view: { dearest, scopes }, showScope }: Props): JSX.El
   )
 }
 
-export function Passes({ view: { scopes, columns }, showScope }: Props): JSX.Element | null {
-  const passes = scopes.flatMap((scope, index) =>
-    scope.pictures.filter(({ kind }) => kind === 'pass').map((picture) => ({ index, picture })),
-  )
+export function Passes({ view, showScope }: Props): JSX.Element | null {
+  const { scopes, columns } = view
+  const passes = view.passes.map((index) => ({
+    index,
+    picture: scopes[index].pictures.find(({ kind }) => kind === 'pass')!,
+  }))
   if (passes.length === 0) return null
   return (
     <Section

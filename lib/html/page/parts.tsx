@@ -107,12 +107,3 @@ export function largest(values: number[]): number {
 export function namesAbove(scopes: ScopeView[], { parent }: ScopeView): string[] {
   return parent === null ? [] : [...namesAbove(scopes, scopes[parent]), scopes[parent].name]
 }
-
-/** The same in every frame and section, and alike for the scopes of one pass. */
-export function hueOf(scopes: ScopeView[], index: number): number {
-  let pass = index
-  while (scopes[scopes[pass].parent ?? pass].parent !== null) pass = scopes[pass].parent!
-  const hash = (text: string) =>
-    [...text].reduce((sum, letter) => (sum * 31 + letter.codePointAt(0)!) % 9973, 7)
-  return 150 + ((hash(scopes[pass].name) * 47) % 170) + (hash(scopes[index].name) % 30)
-}

@@ -3,7 +3,7 @@
 import { Fragment, type JSX } from 'preact'
 import { useEffect, useMemo, useState } from 'preact/hooks'
 import type { RecordingView } from '../view-types.js'
-import { hueOf, namesAbove, percent, Section, Thumbnail } from './parts.js'
+import { namesAbove, percent, Section, Thumbnail } from './parts.js'
 import { ScopeDetails } from './scope-details.js'
 import { arrange, type Arrangement, type Row } from './table-rows.js'
 
@@ -168,7 +168,7 @@ function ScopeRow(props: RowProps): JSX.Element {
   }
   return (
     <tr class={isSelected ? 'selected' : undefined} onClick={onSelect}>
-      <th scope="row" style={{ '--depth': row.depth, '--hue': hueOf(scopes, row.scope) }}>
+      <th scope="row" style={{ '--depth': row.depth, '--hue': scope.hue }}>
         <div class="label">
           {row.isParent ? (
             <button

@@ -30,6 +30,7 @@ export function recordingView(report: Report, recording: Recording): IndexedView
   const entries = entriesOf(report)
   const index = new ScopeIndex(entries)
   const { columns, scopes } = scopeTable(report, facts, index)
+  const { clocks, frames } = framesView(report, recording, index)
   const table = {
     titles: columns.map(({ title }) => title),
     hasTinyTime: scopes.some(({ cells }) => cells.some(([, text]) => /^<[^%]*$/.test(text))),
@@ -51,9 +52,11 @@ export function recordingView(report: Report, recording: Recording): IndexedView
     findings: findingsView(report, index),
     dearest: { title: dearestTitle(report), items: dearest },
     experiments: experimentsView(report, index),
-    ...framesView(report, recording, index),
+    clocks,
+    frames,
     columns,
     scopes,
+    passes: picturedPasses({ clocks, frames, scopes }),
     shaders: facts?.scene?.shaders ?? [],
     memory: report.memory && memoryView(report.memory),
     about: summaryEntries(report)
@@ -64,6 +67,19 @@ export function recordingView(report: Report, recording: Recording): IndexedView
     ),
   }
   return { view, index }
+}
+
+/** The canvas is often cleared first and drawn last, so a pass goes where its last part is. */
+function picturedPasses({
+  clocks,
+  frames,
+  scopes,
+}: Pick<RecordingView, 'clocks' | 'frames' | 'scopes'>): number[] {
+  const boxes = frames.at(-1)?.boxes ?? []
+  const order = boxes.filter((_, at) => at % (1 + 2 * clocks.length) === 0)
+  return scopes
+    .flatMap(({ pictures }, scope) => (pictures.some(({ kind }) => kind === 'pass') ? scope : []))
+    .sort((a, b) => order.lastIndexOf(a) - order.lastIndexOf(b))
 }
 
 function memoryView(memory: MemoryReport): MemoryView {

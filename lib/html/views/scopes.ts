@@ -14,6 +14,9 @@ import { savingView } from './findings.js'
 import type { ScopeIndex } from './scope-index.js'
 import { capitalized, shown } from './words.js'
 
+const FIRST_HUE = 272
+const SIBLING_DEGREES = 14
+
 type Figure = (entry: Entry) => number | null | undefined
 type Measure = [
   title: string,
@@ -31,6 +34,7 @@ export function scopeTable(
     index.entries.some((entry) => typeof figure(entry) === 'number'),
   )
   const places = placeTree(facts?.scene)
+  const hues = huesOf(index.entries)
   const scopes = index.entries.map((entry): ScopeView => {
     const { scope, whole, own } = entry
     const place = placeAt(places, scope.path)
@@ -50,6 +54,7 @@ export function scopeTable(
       }),
       share: whole.share ?? 0,
       ownShare: own.share ?? 0,
+      hue: hues.get(entry)!,
       facts: scopeFacts(report, details, estimateCells).map(([label, lines]) => [
         label,
         lines.map(shown),
@@ -65,6 +70,19 @@ export function scopeTable(
   }
   const columns = measures.map(([title, hint], at): Column => ({ title, hint, isMain: at < 2 }))
   return { columns, scopes }
+}
+
+/** Passes are a golden angle apart, dearest first, so that those that are seen are far apart. */
+function huesOf(entries: Entry[]): Map<Entry, number> {
+  const passes = entries.filter(({ parent }) => parent && !parent.parent)
+  passes.sort((a, b) => b.whole.cost - a.whole.cost)
+  const hues = new Map(passes.map((pass, rank) => [pass, Math.round(FIRST_HUE - rank * 137.5)]))
+  entries.forEach((entry, index) => {
+    const shift = ((index % 3) - 1) * SIBLING_DEGREES
+    if (!hues.has(entry))
+      hues.set(entry, entry.parent ? hues.get(entry.parent)! + shift : FIRST_HUE)
+  })
+  return hues
 }
 
 /** The first two that a recording has are a time or weight, with and without children. */
