@@ -11,7 +11,7 @@ import { formatCodeLine } from '../../formats/scene-text.js'
 import type { ChangeView, ComparisonView, Tone } from '../view-types.js'
 import type { IndexedView } from './recording.js'
 import { MAX_LISTED_SCOPES } from './scope-index.js'
-import { shown } from './words.js'
+import { capitalized, shown } from './words.js'
 
 const TONES: Record<Change['verdict'], Tone> = {
   slower: 'bad',
@@ -48,7 +48,7 @@ export function comparisonView(report: DiffReport, head: IndexedView[]): Compari
       }
     })
   const { shown: listed, folded } = foldScopes(report, 5)
-  const [headline, ...rest] = headlineOf(report).split('. ')
+  const [headline, ...rest] = headlineOf(report).split(/\. |, and (?=no scope)/)
   const hasGain = report.cpu.some(({ verdict }) => verdict === 'faster')
   return {
     summary: {
@@ -56,15 +56,17 @@ export function comparisonView(report: DiffReport, head: IndexedView[]): Compari
       headline,
       tone: hasFailed(report) ? 'bad' : hasGain ? 'good' : TONES[report.verdict],
       sentences: [
-        ...rest.map((sentence) => `${sentence}.`),
         ...resultLines(report, shown),
+        ...rest.map((sentence) => `${capitalized(sentence)}.`),
         ...budgetLines(report, shown),
         ...amountBudgetLines(report, shown),
       ],
       figures: [],
     },
     threshold,
-    totals: wholeRows(report, shown).map(({ label, row }) => rowOf(label, row)),
+    totals: wholeRows(report, shown).map(({ label, row }) =>
+      rowOf(label.replace(/\btotal$/i, 'GPU'), row),
+    ),
     scopes: scopeRows(listed),
     folded: { title: foldedWords(folded), scopes: scopeRows(folded) },
     amounts: amountSections(report, shown).map(([title, ...items]) => ({

@@ -20,8 +20,6 @@ import { capitalized, shown } from './words.js'
 
 const MAX_PLACES = 2
 
-type Ranked = FindingView & { ms: number }
-
 export function findingsView(report: Report, index: ScopeIndex): FindingsView {
   const { findings, slowFrames, load, frames, outliers } = report
   const [worst, ...others] = slowFrames ? unexplainedFrames(slowFrames) : []
@@ -39,11 +37,11 @@ export function findingsView(report: Report, index: ScopeIndex): FindingsView {
   ]
   return {
     lead: lead.filter((sentence) => typeof sentence === 'string'),
-    items: items.sort((a, b) => b.ms - a.ms),
+    items,
   }
 }
 
-function findingView(finding: Finding, index: ScopeIndex): Ranked {
+function findingView(finding: Finding, index: ScopeIndex): FindingView {
   const { kind, subject, ms, bytes, message, advice, stack, frames } = finding
   const scope = index.entries.findIndex(
     ({ scope: { why, path } }) =>
@@ -51,7 +49,6 @@ function findingView(finding: Finding, index: ScopeIndex): Ranked {
   )
   return {
     kind,
-    ms: ms ?? -1,
     amount: ms !== null ? formatNs(ms * NS_PER_MS) : bytes ? `+${formatBytes(bytes)}` : '',
     message: shown(capitalized(message)),
     advice: shown(advice),
@@ -61,9 +58,9 @@ function findingView(finding: Finding, index: ScopeIndex): Ranked {
   }
 }
 
-function unexplained(ms: number, words: string, frames: number[]): Ranked {
+function unexplained(ms: number, words: string, frames: number[]): FindingView {
   const [amount, message] = [formatNs(ms * NS_PER_MS), capitalized(words)]
-  return { kind: 'unexplained', ms, amount, message, advice: null, places: [], frames, scope: null }
+  return { kind: 'unexplained', amount, message, advice: null, places: [], frames, scope: null }
 }
 
 export function experimentsView(report: Report, index: ScopeIndex): ExperimentsView | null {

@@ -107,7 +107,7 @@ function stallsOf(root: Root, { facts }: Recording): FrameView['stalls'] {
     .slice(0, MAX_STALLS)
     .map(({ cause, atNs, ns, calls }) => ({
       kind: causes[cause].kind,
-      title: shown(stallTitle(causes[cause]) + (calls > 1 ? `, ${calls} times` : '')),
+      title: shown(stallTitle(causes[cause]) + (calls > 1 ? `, in ${calls} calls` : '')),
       atMs: toMs(atNs),
       ms: toMs(ns),
     }))
@@ -126,7 +126,8 @@ function slowFrames(recording: Recording): Map<number, FrameView['slow']> {
     const telling = parts.filter((part) => part.ns >= ns * LEAST_CAUSE_SHARE)
     telling.sort((a, b) => b.ns - a.ns)
     // The page runs ahead of the GPU, so one stall can hold up the frames after it too.
-    const kind = (earlier = telling[0]?.kind ?? blamed[0]?.charge.kind ?? earlier)
+    const named = telling.find(({ kind }) => kind !== 'unexplained') ?? telling[0]
+    const kind = (earlier = named?.kind ?? blamed[0]?.charge.kind ?? earlier)
     const causes = telling.slice(0, MAX_CAUSES).map((part) => `${formatNs(part.ns)} ${part.title}`)
     const fallback = blamed.length > 0 ? 'many small things' : 'held up by an earlier frame'
     const slow = { ms: toMs(ns), kind, causes: causes.length > 0 ? causes.map(shown) : [fallback] }

@@ -120,12 +120,15 @@ function measuresOf(report: Report): Measure[] {
 function whyView({ why }: ScopeReport): ScopeView['why'] {
   if (!why) return null
   const { savedMs, interval, parts, materials, message, disagreement, advice } = why
+  // Fragments are all but the geometry, so they stand only for causes that were not told apart.
+  const isSplit = CAUSES.every((cause) => parts[cause])
+  const partNames = isSplit ? CAUSES : [...CAUSES, 'fragments' as const]
   const sentences = [`${capitalized(message)}.`, disagreement, advice]
   return {
     sentences: sentences.filter((sentence) => sentence !== null).map(shown),
     savings: [
       savingView('leaving it out', { ms: savedMs, interval }),
-      ...[...CAUSES, 'fragments' as const].flatMap((part) =>
+      ...partNames.flatMap((part) =>
         parts[part] ? savingView(`of that, ${part}`, parts[part]) : [],
       ),
       ...(materials ?? []).map(({ name, savedMs: ms, interval }) =>
