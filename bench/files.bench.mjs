@@ -3,55 +3,13 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { ROOT } from '../scripts/set-up.mjs'
+import { madeUpCapture } from './made-up-capture.mjs'
 import { median, ratios } from './support.mjs'
 
 const ROUNDS = 7
 const BIN = `${ROOT}bin/webgl-profiler.js`
 const PARSE = "const json = JSON.parse(fs.readFileSync('in.json', 'utf8'))"
 const REWRITE = `${PARSE}; fs.writeFileSync('out.json', JSON.stringify(json))`
-
-/** A capture shaped like ours: two tracks of frames, each with 9 passes of 10 scopes. */
-function capture(eventCount) {
-  const frameCount = eventCount / 400
-  const profiles = ['gpu', 'cpu'].map((track) => {
-    const events = []
-    let at = 0
-    const scope = (frame, children, child) => {
-      events.push({ type: 'O', frame, at: (at += (events.length * 7919) % 50_000) })
-      for (let index = 0; index < children; index++) child(index)
-      events.push({ type: 'C', frame, at: (at += (events.length * 104_729) % 90_000) })
-    }
-    for (let frame = 0; frame < frameCount; frame++) {
-      scope(0, 9, (pass) => scope(1 + pass, 10, (object) => scope(10 + object, 0)))
-    }
-    const roots = Array.from({ length: frameCount }, (_, number) => ({ kind: 'frame', number }))
-    const webglProfiler = {
-      version: 1,
-      recordingId: 'bench',
-      track,
-      timer: 'query',
-      aligned: true,
-      roots,
-    }
-    return {
-      type: 'evented',
-      name: track.toUpperCase(),
-      unit: 'nanoseconds',
-      startValue: 0,
-      endValue: at,
-      events,
-      webglProfiler,
-    }
-  })
-  const frames = Array.from({ length: 20 }, (_, index) => ({
-    name: index ? `scope ${index}` : 'frame',
-  }))
-  return JSON.stringify({
-    $schema: 'https://www.speedscope.app/file-format-schema.json',
-    shared: { frames },
-    profiles,
-  })
-}
 
 /** The wall time and peak memory of a whole Node process. */
 function measure(cwd, args) {
@@ -90,7 +48,7 @@ export default function (result) {
       ? /VmHWM:\\s*(\\d+)/.exec(require('fs').readFileSync('/proc/self/status', 'utf8'))[1]
       : process.resourceUsage().maxRSS))`,
   )
-  const [small, large] = [capture(100_000), capture(1_000_000)]
+  const [small, large] = [100_000, 1_000_000].map((events) => madeUpCapture(events / 400))
   const rounds = (text, sides) => {
     writeFileSync(join(folder, 'in.json'), text)
     const runs = Array.from({ length: ROUNDS }, () => sides.map((args) => measure(folder, args)))

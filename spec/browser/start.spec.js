@@ -5,6 +5,7 @@ import { validate } from '../../lib/formats/speedscope/validate.js'
 import { shrinkCanvases, useBrowser } from '../support/browser.js'
 import { ROOT, useFolder } from '../support/cli.js'
 import { scopesOf } from '../support/profiles.js'
+import { openReport } from '../support/report-page.js'
 import { catchDownload } from '../support/viewer.js'
 
 const session = useBrowser()
@@ -26,14 +27,21 @@ function expectExampleProfile(path) {
   expect(passes.some(({ width }) => width > 0)).toBe(true)
 }
 
-test('npm start, with no terminal, profiles the example and prints the path', () => {
+test('npm start, with no terminal, names a report whose flamechart is a click away', async () => {
   const { status, stdout } = spawnSync(process.execPath, ['scripts/start.mjs'], {
     cwd: ROOT,
     encoding: 'utf8',
   })
   expect(status).toBe(0)
-  expectExampleProfile(/^Wrote (.*)$/m.exec(stdout)[1])
-})
+  expectExampleProfile(`${ROOT}/example.speedscope.json`)
+  const page = await openReport(session, /^The report, .* is (.*)$/m.exec(stdout)[1])
+  expect(await page.pictureWidths('#summary')).toEqual([960])
+  expect((await page.pictureWidths('#passes')).length).toBeGreaterThanOrEqual(5)
+  await page.click('nav ::-p-text(Flamechart)')
+  expect(await (await page.$('.timeline')).isIntersectingViewport()).toBe(true)
+  expect(await page.texts('.box')).toContainEqual(expect.stringMatching(/^lighting /))
+  expect(page.logs).toEqual([])
+}, 300_000)
 
 test('npm start says what to do with no sandbox, and passes on the flag that it names', () => {
   const script = `#!/bin/sh\necho "$@" > "${folder.path('flags')}"\necho "No usable sandbox!" >&2`

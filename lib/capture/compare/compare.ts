@@ -18,6 +18,8 @@ export interface CompareOptions extends Omit<RecordOptions, 'url' | 'frames' | '
   urls: Sides<string>
   /** Gives both pages the same clock and random numbers. */
   sameScene: boolean
+  /** Gives each side's first recording a picture of its page. */
+  keepsPictures: boolean
   /** When it should be over, on the process's clock. */
   endMs: number
 }
@@ -32,7 +34,7 @@ export interface Contest {
 
 /** `isSettled` is told of each load, and says whether more are of no use. */
 export async function compare(
-  { urls, sameScene, endMs, ...shared }: CompareOptions,
+  { urls, sameScene, keepsPictures, endMs, ...shared }: CompareOptions,
   isSettled: (load: Load) => boolean,
   listener: Listener,
   interrupts: Interrupts,
@@ -42,7 +44,7 @@ export async function compare(
   const options = { base: { ...common, url: urls.base }, head: { ...common, url: urls.head } }
   const turns = { epochMs: sameScene ? Date.now() : null }
   const loads: Load[] = []
-  const pictures = new Pictures()
+  const pictures = new Pictures(keepsPictures)
   const doubts = new Set<string>()
   const warned = new Set<string>()
   const warn = (message: string) =>
@@ -72,5 +74,9 @@ export async function compare(
   })
   for (const warning of softwareWarnings(loads.flatMap(({ base, head }) => [base, head])))
     warn(warning)
+  pictures.images.forEach((page, side) => {
+    const first = loads[0]?.[side === 0 ? 'base' : 'head'][0]
+    if (first && page) first.recording.facts!.pictures = { page, scopes: [], notes: [] }
+  })
   return { loads, picture: pictures.result, warnings: [...doubts], error }
 }

@@ -39,7 +39,10 @@ const SIDES = ['base', 'head'] as const
 interface Options
   extends
     ComparisonOptions,
-    Omit<CompareOptions, 'urls' | 'endMs' | 'viewport' | 'setup' | 'script' | 'timeoutMs'> {
+    Omit<
+      CompareOptions,
+      'urls' | 'endMs' | 'keepsPictures' | 'viewport' | 'setup' | 'script' | 'timeoutMs'
+    > {
   output?: string
   root?: string
   seconds: number
@@ -71,6 +74,7 @@ export async function run(
     script,
     viewport: options.viewport ?? null,
     timeoutMs: options.timeout * 1000,
+    keepsPictures: (output ?? options.html) !== undefined && !options.redact,
     endMs: options.seconds * 1000,
   }
 

@@ -68,6 +68,7 @@ export function Passes({ view, showScope }: Props): JSX.Element | null {
               <Picture {...{ image }} alt="" />
             </span>
             <span class="words">
+              <small>{namesAbove(scopes, scopes[index]).slice(1).join(' › ')}</small>
               <strong>{scopes[index].name}</strong>
               <small>{`${scopes[index].cells[0][1]} ${columns[0].title.split(' ').at(-1)}`}</small>
             </span>

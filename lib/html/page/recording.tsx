@@ -28,8 +28,19 @@ export function Recording({ view, firstScope }: Props): JSX.Element {
     if (index >= 0) setFrame(index)
     document.getElementById('frames')!.scrollIntoView()
   }
+  const sections: [id: string, title: string, isThere: boolean][] = [
+    ['findings', 'Findings', view.findings.items.length > 0],
+    ['experiments', 'Experiments', experiments !== null],
+    ['frames', 'Flamechart', scopes.length > 0],
+    ['passes', 'Passes', view.passes.length > 0],
+    ['scopes', 'Scopes', scopes.length > 0],
+    ['memory', 'Memory', memory !== null],
+  ]
   return (
     <main>
+      <nav aria-label="Sections">
+        {sections.map(([id, title, isThere]) => isThere && <a href={`#${id}`}>{title}</a>)}
+      </nav>
       <Summary view={summary}>
         {picture && (
           <figure class="page-picture">

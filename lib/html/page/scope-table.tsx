@@ -180,11 +180,11 @@ function ScopeRow(props: RowProps): JSX.Element {
           ) : (
             !isFlat && <span class="fold" />
           )}
-          <Thumbnail scope={scope} />
           <button class="name" aria-expanded={isSelected}>
             {isFlat && <small>{namesAbove(scopes, scope).slice(1).join(' › ')}</small>}
             {scope.name}
           </button>
+          <Thumbnail scope={scope} />
           <span class="meter">
             <i style={{ width: percent(Math.min(isFlat ? scope.ownShare : scope.share, 1)) }} />
           </span>

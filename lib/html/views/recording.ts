@@ -40,7 +40,9 @@ export function recordingView(report: Report, recording: Recording): IndexedView
   const dearest = dearestScopes(report, entries).flatMap(
     ({ entry, amount, share, places, materials }) => {
       const scope = index.of(entry)
-      const details = [...places, materials.join(', ')].filter(Boolean).map(shown)
+      // A tile has no room for folders. Its row has them.
+      const lines = places.map((place) => place.replace(/ (at|from) .*\//, ' $1 '))
+      const details = [...lines, materials.join(', ')].filter(Boolean).map(shown)
       return scope === null ? [] : { scope, amount, share, details }
     },
   )

@@ -1,0 +1,188 @@
+// The page that --html writes, opened from disk as its reader would.
+import { readdirSync } from 'node:fs'
+import { useBrowser } from '../support/browser.js'
+import { ROOT, useFolder } from '../support/cli.js'
+import { HOSTILE, plannedProfile, SHADER } from '../support/planned-profile.js'
+import { evented, fileOf, sampled } from '../support/profiles.js'
+import { openReport } from '../support/report-page.js'
+import { catchDownload } from '../support/viewer.js'
+
+const session = useBrowser()
+const folder = useFolder()
+const DESKTOP = (page) => page.setViewport({ width: 1280, height: 800 })
+
+function open(args, prepare = DESKTOP) {
+  const { stderr } = folder.run([...args, '--html', 'page.html'])
+  expect(stderr).toContain('Wrote page.html.')
+  return openReport(session, folder.path('page.html'), prepare)
+}
+const openPlanned = (prepare) => open(['report', folder.write('in', plannedProfile())], prepare)
+
+test('it opens with the verdict, the picture and the findings, and shows names as text', async () => {
+  const page = await openPlanned()
+  expect(await page.texts('h1')).toEqual(['Waiting for the display, with 2 slow frames'])
+  expect(await page.pictureWidths('#summary')).toEqual([16])
+  expect(await page.texts('#findings li')).toEqual([
+    expect.stringMatching(/^200 ms .*Script in planRoutes \(frame 50\).*routes\.js:7/),
+    expect.stringMatching(/^90 ms .*Compiling "Boss" \(frame 20\).*boss\.js:41/),
+  ])
+  expect(await page.texts('#memory li')).toEqual([
+    expect.stringMatching(/^terrain\.png texture map\.js:3 4(\.0)? MB$/),
+    expect.stringContaining(`${HOSTILE} 2 buffers`),
+  ])
+  expect(await page.title()).toBe(`${HOSTILE} · webgl-profiler`)
+  expect(await page.texts('#scopes .name')).toContain(HOSTILE)
+  expect([await page.$$('img[src=x]'), page.logs]).toEqual([[], []])
+})
+
+test('a frame is picked by pointer, keyboard, number or finding', async () => {
+  const page = await openPlanned()
+  const picked = async () => (await page.texts('.frame-head h3'))[0]
+  expect(await page.$$eval('.mark', (marks) => marks.map(({ dataset }) => dataset.kind))).toEqual([
+    'compile',
+    'script',
+  ])
+  expect(await picked()).toBe('Frame 50')
+  expect(await page.texts('[data-tone=gpu] .box')).toContain('water 6.00 ms')
+  expect(await page.texts('[data-tone=cpu] .box')).toContain('script in planRoutes 200.00 ms')
+
+  const timeline = await page.$('.timeline')
+  const { width } = await timeline.boundingBox()
+  await timeline.click({ offset: { x: (width * 3.5) / 59, y: 60 } })
+  expect(await picked()).toBe('Frame 13')
+  for (const [key, number] of [
+    ['ArrowRight', 14],
+    ['ArrowDown', 20],
+    ['PageDown', 31],
+    ['ArrowLeft', 29],
+    ['End', 69],
+    ['ArrowRight', 69],
+  ]) {
+    await page.keyboard.press(key)
+    expect(await picked()).toBe(`Frame ${number}`)
+  }
+  for (const [text, problem] of [
+    ['42', ''],
+    ['30', 'Frame 30 is not in this recording.'],
+  ]) {
+    await page.click('[aria-label="Frame number"]', { count: 3 })
+    await page.keyboard.type(text)
+    expect([await picked(), ...(await page.texts('.problem'))]).toEqual(['Frame 42', problem])
+  }
+  await page.press('Frame 20')
+  expect(await page.texts('.frame-head')).toEqual([expect.stringMatching(/^Frame 20 .*90 ms comp/)])
+})
+
+test('the table sorts, folds and filters', async () => {
+  const page = await openPlanned()
+  const names = async () => (await page.texts('#scopes .name')).join().replace(HOSTILE, 'odd')
+  expect(await names()).toBe('frame,canvas,water,sky,odd,shadows,rock')
+  expect((await page.texts('#scopes tbody tr'))[2]).toBe('water 6.00 6.00 6.00 6.00 0.250 63.2% 7')
+  await page.press('GPU ms')
+  expect(await names()).toBe('frame,shadows,rock,canvas,odd,sky,water')
+  await page.press('GPU ms')
+  expect(await names()).toBe('frame,shadows,rock,canvas,sky,water,odd')
+  await (await page.$$('button.fold'))[2].click()
+  expect(await names()).toBe('frame,shadows,rock,canvas')
+  await page.type('[type=search]', 'OCEAN.js')
+  expect(await names()).toBe('frame,canvas,water')
+  await page.type('[type=search]', ' nothing')
+  expect(await page.texts('.empty')).toEqual(['No scope matches.'])
+  // A scope that is asked for is shown, whatever hid it.
+  await page.click('#dearest .tile')
+  await page.waitForSelector('.selected .name:focus')
+  await page.press('Flat')
+  expect(await names()).toMatch(/^canvas water,shadows rock,canvas sky,/)
+})
+
+test('a selected row shows its picture, stack, counts and shader', async () => {
+  const page = await openPlanned()
+  expect(await page.pictureWidths('#passes')).toEqual([8])
+  await page.locator('#scopes .name::-p-text(water)').click()
+  expect(await page.pictureWidths('.details')).toEqual([4])
+  expect((await page.texts('.details'))[0]).toMatch(/7 draws.*ocean\.js:52:1 in draw/)
+  expect(await page.texts('.source li')).toEqual(SHADER.split('\n'))
+  expect(page.logs).toEqual([])
+})
+
+test("a selected row shows why's experiments", async () => {
+  const page = await open(['report', `${ROOT}/spec/fixtures/v1-why.speedscope.json`])
+  await page.press('Without canvas > Ocean')
+  await page.waitForSelector('.details')
+  expect(await page.texts('.details .savings > div')).toEqual(
+    expect.arrayContaining([
+      'Leaving it out 81.5 ms (77.9 to 85.1)',
+      'Of that, shader 66.3 ms (40.7 to 91.8)',
+    ]),
+  )
+})
+
+test.each([
+  ['whole', [], true],
+  ['without pictures and shaders under --redact', ['--redact'], false],
+])('the button saves the profile %s', async (_, flags, isWhole) => {
+  const input = folder.write('in', plannedProfile())
+  const page = await open(['report', input, ...flags])
+  const downloaded = await catchDownload(page, folder.path())
+  await page.press('Save speedscope file')
+  const saved = folder.read(await downloaded())
+  expect(saved).toBe(folder.run(['convert', input, '-o', '-', ...flags]).stdout.trim())
+  expect([/waves/.test(saved), /base64/.test(saved), (await page.$('img')) !== null]).toEqual(
+    Array(3).fill(isWhole),
+  )
+})
+
+test('it fits a phone, and follows the colour scheme until that is switched', async () => {
+  const page = await openPlanned(async (page) => {
+    await page.setViewport({ width: 340, height: 640, isMobile: true, hasTouch: true })
+    await page.emulateMediaFeatures([{ name: 'prefers-color-scheme', value: 'dark' }])
+  })
+  await page.tap('#dearest .tile')
+  await page.waitForSelector('.source')
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(340)
+  const isDark = () =>
+    page.evaluate(() => parseInt(getComputedStyle(document.body).backgroundColor.slice(4)) < 64)
+  expect(await isDark()).toBe(true)
+  await page.tap('.theme')
+  await page.waitForFunction(() => document.documentElement.style.colorScheme)
+  expect(await isDark()).toBe(false)
+})
+
+test('a comparison has before and after with intervals, and leads to each side', async () => {
+  for (const run of [0, 1, 2]) {
+    for (const [side, ms] of Object.entries({ base: 4, head: 6 })) {
+      const profile = plannedProfile({ waterMs: ms * (1 + run / 200), id: side + run })
+      folder.write(`${side}/${run}.speedscope.json`, profile)
+    }
+  }
+  const page = await open(['diff', 'base', 'head'])
+  expect(await page.texts('h1')).toEqual(['Slower: 1 scope regressed by over 10%'])
+  expect(await page.pictureWidths('#summary')).toEqual([16, 16])
+  expect((await page.texts('#changes li'))[0]).toMatch(
+    /water ocean\.js:52 Base 4\.02 ms Head 6\.03 ms \+\d\d\.\d% \+4[\d.]+% to \+5[\d.]+% slower$/,
+  )
+  await page.press('frame > canvas > water')
+  await page.waitForSelector('.details')
+  expect(await page.texts('.selected')).toEqual([expect.stringMatching(/^water 6\.00/)])
+  await page.press('Base')
+  await page.select('select', '2')
+  expect(await page.texts('#dearest b')).toContain('4.04 ms')
+  expect(page.logs).toEqual([])
+})
+
+test("every saved profile has a page, an earlier release's and another tool's too", async () => {
+  const fixtures = readdirSync(`${ROOT}/spec/fixtures`).map(
+    (name) => `${ROOT}/spec/fixtures/${name}`,
+  )
+  const foreign = fileOf([evented(), sampled(), sampled({ unit: 'bytes' })])
+  const page = await open(['report', ...fixtures, folder.write('foreign', foreign)])
+  const choices = await page.$$eval('option', (options) => options.map(({ value }) => value))
+  expect(choices.length).toBeGreaterThanOrEqual(fixtures.length + 3)
+  for (const choice of choices) {
+    await page.select('select', choice)
+    await page.click('#scopes .name')
+    expect((await page.texts('.box')).length).toBeGreaterThan(1)
+    expect((await page.texts('main'))[0]).not.toMatch(/NaN|undefined|\bnull\b|Infinity/)
+  }
+  expect(await page.texts('.box')).toEqual(['outer 9 bytes', 'inner 7 bytes'])
+})
