@@ -69,7 +69,7 @@ export function Facts({ facts }: { facts: [string, string | string[]][] }): JSX.
       {facts.map(([label, lines]) => (
         <>
           <dt>{label}</dt>
-          <dd data-label={label}>
+          <dd>
             {[lines].flat().map((line) => (
               <div>{line}</div>
             ))}

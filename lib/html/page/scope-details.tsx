@@ -9,6 +9,8 @@ import { Facts, namesAbove, Picture } from './parts.js'
 
 const PICTURE_TITLES = { pixels: 'What it draws', pass: 'Its target, as it ended' }
 const MAIN = /\bvoid\s+main\s*\(|^\s*@(fragment|compute)\b/
+/** Lines of code need the whole width. */
+const isCode = ([label]: [string, unknown]) => label === 'Shader' || label === 'First call'
 const QUIET_LINE = /^\s*(#|\/\/)/
 
 export function ScopeDetails({
@@ -40,7 +42,7 @@ export function ScopeDetails({
             <figcaption>{PICTURE_TITLES[kind] + (caption ? `: ${caption}` : '')}</figcaption>
           </figure>
         ))}
-        <Facts facts={facts} />
+        <Facts facts={facts.filter((fact) => !isCode(fact))} />
         {titles && (
           <table class="times">
             <tr>
@@ -57,6 +59,9 @@ export function ScopeDetails({
             ))}
           </table>
         )}
+      </div>
+      <div class="code">
+        <Facts facts={facts.filter(isCode)} />
       </div>
       {why && (
         <div class="why">
