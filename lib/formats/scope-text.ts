@@ -147,6 +147,7 @@ class SourcePrinter {
   #roomLines = MAX_SOURCE_LINES
 
   linesOf(shader: Shader, { path }: ScopeDetails): string[] {
+    if (shader.stages.length === 0) return ["  The file doesn't have this shader's source."]
     const earlier = this.#printedUnder.get(shader)
     if (earlier !== undefined) return [`  Its shader is above, under ${earlier}.`]
     this.#printedUnder.set(shader, printable(shortened(pathOf(path), 200)))

@@ -125,7 +125,9 @@ test('the command line keeps pictures, never prints them, and redacts on request
     expect(folder.read('b.json')).not.toMatch(PRIVATE)
   }
   expect(stdoutOf('report', 'a.json', '--json') + stdoutOf('report', 'a.json')).not.toMatch(/UklGR/)
-  expect(stdoutOf('report', 'b.json', '--scope', 'rock')).toContain('rock.glsl:1')
+  expect(stdoutOf('report', 'b.json', '--scope', 'rock')).toMatch(
+    /rock.glsl:1[^]*doesn't have this shader's source/,
+  )
   const pair = (head) => JSON.parse(stdoutOf('diff', 'a.json', head, '--json'))
   const pathsOf = (diff) => JSON.stringify(diff).match(/"path":\[.*?\]|editedFrom":\[/g)
   expect(pathsOf(pair('b.json'))).toEqual(pathsOf(pair('a.json')))

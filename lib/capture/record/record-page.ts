@@ -106,7 +106,8 @@ export class PageRecording {
     const earlier = this.#watch.error
     const error = await work().catch((thrown: Error) => thrown)
     if (this.#watch.error !== earlier) {
-      this.listener.warn(`during the experiments, ${this.#watch.error!.message}`)
+      const when = this.options.why ? 'during the experiments' : 'after the recording'
+      this.listener.warn(`${when}, ${this.#watch.error!.message}`)
     }
     return error ?? undefined
   }

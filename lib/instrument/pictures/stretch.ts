@@ -68,7 +68,9 @@ export function stretchOf(
     return isCrowded ? between('colours', least / 255, most / 255, 255) : { low: 0, high: 255 }
   }
   const words = raster.kind === 'integer' ? 'integers' : 'floats'
-  if (least === most) return { low: Math.min(least, 0), high: Math.max(most, 1) }
+  if (least === 0 && most === 0) return { low: 0, high: 1 }
+  const isLight = raster.kind === 'float' && channels.length > 1 && most > 0
+  if (least === most && !isLight) return between(words, Math.min(least, 0), Math.max(most, 0))
   if (channels.length === 1) {
     // Such a target is often cleared to a value far from the rest.
     const inner = rangeOf(raster, mask, channels, least, most)
@@ -76,7 +78,7 @@ export function stretchOf(
     return isApart ? between(words, inner.least, inner.most) : between(words, least, most)
   }
   const isSigned = least < -Math.abs(most) * CROWDED_SHARE
-  const isCrowded = !mask && most - least < Math.abs(most) * CROWDED_SHARE
+  const isCrowded = !mask && spread > 0 && most - least < Math.abs(most) * CROWDED_SHARE
   if (raster.kind === 'integer' || isSigned || isCrowded) return between(words, least, most)
   if (most <= 1 && most > CROWDED_SHARE)
     return { low: 0, high: 1, hasGamma: true, remark: 'floats, with gamma' }
