@@ -11,6 +11,8 @@ import { Turns } from './turns.js'
 import { watchWebGL } from './webgl-contexts.js'
 import { watchWebGPU } from './webgpu-devices.js'
 
+export { holdTicks } from './hold.js'
+
 const ADOPT: keyof RecordedScope = '__webglProfilerAdopt'
 
 /** Does nothing if there is one already. `isLate` says that the page's scripts may have run. */

@@ -5,10 +5,8 @@ import type { AgentSettings } from '../agent/protocol.js'
 import type { classExport } from '../class-export.js'
 import { isSoftwareRenderer } from '../model/renderer.js'
 import type { TimerCheck } from '../timers/self-check/check-timer.js'
-import type { ProtocolSession, Realm } from './driver.js'
-import { NestedSessions } from './nested-sessions.js'
+import type { Realm } from './driver.js'
 import { readBuilt } from './package-files.js'
-import { evaluateIn } from './session-driver.js'
 
 export interface Diagnosis {
   browser: string
@@ -37,27 +35,8 @@ export async function examineBrowser(browser: Browser): Promise<Diagnosis> {
   }
 }
 
-/**
- * The same in someone else's browser, in a page that is no tab, so that nothing they see changes.
- * Null if the browser can't make one.
- */
-export async function examineUnseen(session: ProtocolSession): Promise<Diagnosis | null> {
-  const made = await session
-    .send('Target.createTarget', { url: 'about:blank', hidden: true, background: true })
-    .catch(() => null)
-  if (!made) return null
-  const { targetId } = made
-  try {
-    const { sessionId } = await session.send('Target.attachToTarget', { targetId, flatten: false })
-    const own = new NestedSessions(session).open(sessionId)
-    const { product } = await session.send('Browser.getVersion')
-    return await examine({ evaluate: (expression) => evaluateIn(own, expression) }, product)
-  } finally {
-    await session.send('Target.closeTarget', { targetId }).catch(() => {})
-  }
-}
-
-async function examine(page: Pick<Realm, 'evaluate'>, browser: string): Promise<Diagnosis> {
+/** `page` is a blank one. */
+export async function examine(page: Pick<Realm, 'evaluate'>, browser: string): Promise<Diagnosis> {
   await page.evaluate(`${readBuilt('webgl-profiler.js')}\n;0`)
   const found = (await page.evaluate(`(${examinePage})()`)) as Awaited<
     ReturnType<typeof examinePage>

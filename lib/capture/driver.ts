@@ -21,3 +21,8 @@ export interface Driver {
   runInNewRealms(source: string, lateSource: string): Promise<() => Promise<void>>
   realms(): Realm[]
 }
+
+/** Undefined for a moment while it loads another document. */
+export function topOf(page: Pick<Driver, 'realms'>): Realm | undefined {
+  return page.realms().find(({ kind }) => kind === 'page')
+}

@@ -2,7 +2,7 @@
 
 import { setTimeout as sleep } from 'node:timers/promises'
 import { AGENT, AGENT_URL, type AgentSettings } from '../agent/protocol.js'
-import type { Driver } from './driver.js'
+import { topOf, type Driver } from './driver.js'
 import { readBuilt } from './package-files.js'
 
 /** A worker that is blocked answers only once it is free, and is not waited for. */
@@ -20,7 +20,7 @@ export class Injection {
 
   async install(): Promise<void> {
     await this.#injectIntoNewRealms()
-    await this.#inEachRealm(this.#source(true))
+    await inEachRealm(this.#driver, this.#source(true))
   }
 
   /** For the frames and workers that come from now on. */
@@ -31,7 +31,7 @@ export class Injection {
 
   async remove(): Promise<void> {
     await this.#stop?.()
-    await this.#inEachRealm(`globalThis.${AGENT}?.uninstall()`)
+    await inEachRealm(this.#driver, `globalThis.${AGENT}?.uninstall()`)
   }
 
   async #injectIntoNewRealms(): Promise<void> {
@@ -41,22 +41,29 @@ export class Injection {
   }
 
   #source(isLate: boolean): string {
-    const install = `agent.installAgent(${JSON.stringify(this.#settings)}, ${isLate})`
-    return `(() => {${readBuilt('agent.js')}\n${install} })()\n//# sourceURL=${AGENT_URL}`
+    return agentScript(`installAgent(${JSON.stringify(this.#settings)}, ${isLate})`)
   }
+}
 
-  async #inEachRealm(expression: string): Promise<void> {
-    await Promise.all(
-      this.#driver.realms().map((realm) => {
-        const running = realm.evaluate(expression).catch(() => {})
-        return realm.kind === 'worker' ? Promise.race([running, sleep(WORKER_WAIT_MS)]) : running
-      }),
-    )
-  }
+/** A script that makes one call of a function that agent/install.ts exports. */
+export function agentScript(call: string): string {
+  return `(() => {${readBuilt('agent.js')}\nagent.${call} })()\n//# sourceURL=${AGENT_URL}`
+}
+
+export async function inEachRealm(driver: Driver, expression: string): Promise<void> {
+  await Promise.all(
+    driver.realms().map((realm) => {
+      const running = realm.evaluate(expression).catch(() => {})
+      return realm.kind === 'worker' ? Promise.race([running, sleep(WORKER_WAIT_MS)]) : running
+    }),
+  )
 }
 
 /** Whether some other recording has its agent in the page. */
 export async function hasAgent(driver: Driver): Promise<boolean> {
-  const page = driver.realms().find(({ kind }) => kind === 'page')
-  return (await page?.evaluate(`'${AGENT}' in globalThis`).catch(() => false)) === true
+  return (
+    (await topOf(driver)
+      ?.evaluate(`'${AGENT}' in globalThis`)
+      .catch(() => false)) === true
+  )
 }

@@ -56,6 +56,16 @@ export async function evaluateIn(
   throw new Error(exceptionDetails.exception?.description ?? exceptionDetails.text)
 }
 
+/**
+ * The page's owner lets a worker go without waiting for us, so its script may have begun. Until
+ * then, a Chromium worker has no timers.
+ */
+async function runInNewWorker(session: ProtocolSession, injected: Injected): Promise<void> {
+  const ifInTime = `if (typeof setTimeout === 'function') 'late'; else {${injected.source}\n}`
+  if ((await evaluateIn(session, ifInTime)) === 'late')
+    await evaluateIn(session, injected.lateSource)
+}
+
 /** A worker, or the frames of a page that share one process. */
 class Target {
   readonly #session: ProtocolSession
@@ -90,9 +100,8 @@ class Target {
     if (this.#kind === 'iframe') commands.push(this.#listFrames())
     if (this.#kind !== 'worker') commands.push(session.send('Runtime.enable'))
     commands.push(...[...this.#injected].map((each) => this.addScript(each)))
-    if (newest && (this.#kind === 'worker' || !isWaiting)) {
-      commands.push(evaluateIn(session, isWaiting ? newest.source : newest.lateSource))
-    }
+    if (newest && !isWaiting) commands.push(evaluateIn(session, newest.lateSource))
+    else if (newest && this.#kind === 'worker') commands.push(runInNewWorker(session, newest))
     commands.push(session.send('Target.setAutoAttach', AUTO_ATTACH))
     if (isWaiting) commands.push(session.send('Runtime.runIfWaitingForDebugger'))
     await Promise.all(commands)

@@ -20,10 +20,13 @@ test('a tab is recorded with its names, and left open and as it was', async () =
   await page.evaluate(rememberPage)
   const tabs = await session.browser.pages()
 
-  expect(await startRecording('MAPLIBRE', '--frames', '4').finished).toMatchObject({ status: 0 })
+  expect(
+    await startRecording('MAPLIBRE', '--frames', '3', '--timer', 'auto').finished,
+  ).toMatchObject({ status: 0 })
   const [report] = folder.reports()
-  expect(report).toMatchObject({ frames: 4, memory: { isPartial: true } })
+  expect(report).toMatchObject({ frames: 3, memory: { isPartial: true } })
   expect(pathsOf(report)).toContainEqual(expect.stringMatching(/floods$/))
+  expect(folder.read('out.json')).toContain('"pictures":{')
   expect(folder.read('out.json')).not.toContain('hush')
   expect(await page.evaluate(listChanges)).toEqual([])
   expect(await session.browser.pages()).toEqual(tabs)
@@ -67,7 +70,7 @@ test('an error leaves it as it was, and so in time does a command that is killed
   expect(failed).toMatchObject({ status: 2, stderr: expect.stringContaining('no button') })
   expect(await page.evaluate(listChanges)).toEqual([])
 
-  const { child, finished } = startRecording('map panel', '--seconds', '100', '--timeout', '8')
+  const { child, finished } = startRecording('map panel', '--seconds', '100', '--timeout', '6')
   await until(() => hasAgent(page))
   child.kill('SIGKILL')
   await finished

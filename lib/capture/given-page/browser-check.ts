@@ -1,8 +1,7 @@
 // Runs the timer's self-check once for each browser that a test has started, and words what it found.
 
 import type { AgentSettings } from '../../agent/protocol.js'
-import { checkedOf, examineUnseen, NoWebGL, type Diagnosis } from '../diagnose-webgl.js'
-import type { ProtocolSession } from '../driver.js'
+import { checkedOf, NoWebGL, type Diagnosis } from '../diagnose-webgl.js'
 import { HARDWARE_FLAGS, SOFTWARE_FLAGS } from '../flags.js'
 import { timerWarnings, type TimerOption } from '../record/check-warnings.js'
 
@@ -25,23 +24,22 @@ export interface BrowserCheck {
 /** Each note is also printed, once for a browser, as a test that passes shows no report. */
 export async function checkBrowser(
   browser: object,
-  session: ProtocolSession,
-  timer: AgentSettings['timer'],
+  examine: () => Promise<Diagnosis | null>,
 ): Promise<BrowserCheck> {
   // Only an answer is shared. A check that is under way would fail when its own page closed.
-  if (!byBrowser.has(browser)) {
-    const diagnosis = await examineUnseen(session).catch((error: Error) => {
+  if (!byBrowser.get(browser)?.diagnosis) {
+    const diagnosis = await examine().catch((error: Error) => {
       if (error instanceof NoWebGL) return error
       throw error
     })
-    if (!byBrowser.has(browser)) byBrowser.set(browser, { diagnosis, warned: new Set() })
+    byBrowser.set(browser, { warned: new Set(), ...byBrowser.get(browser), diagnosis })
   }
   const { diagnosis, warned } = byBrowser.get(browser)!
   const hasWebGL = !(diagnosis instanceof NoWebGL)
   const warnings = hasWebGL
-    ? timerWarnings(diagnosis, timer, AS_OPTION)
+    ? timerWarnings(diagnosis, 'auto', AS_OPTION)
     : [`this browser has no WebGL. For that, ${FLAGS_ADVICE}`]
-  if (hasWebGL && diagnosis?.verdict === 'unavailable' && timer !== 'sync') {
+  if (hasWebGL && diagnosis?.verdict === 'unavailable') {
     warnings[0] += `. For timer queries, ${FLAGS_ADVICE}`
   }
   for (const warning of warnings.filter((each) => !warned.has(each))) {

@@ -8,9 +8,11 @@ import type { SpeedscopeFile } from '../../formats/speedscope/file.js'
 import { readRecordings } from '../../formats/speedscope/read.js'
 import { runToEnd } from '../../model/job.js'
 import { replaceFile } from '../replace-file.js'
+import { reportPage } from '../report-page.js'
 import type { Capture } from './types.js'
 
 const WRITERS: Record<string, (file: SpeedscopeFile) => string[]> = {
+  '.html': (file) => [reportPage(file)],
   '.speedscope.json': (file) => [JSON.stringify(file)],
   '.trace.json': (file) => runToEnd(writeTraceWithPasses(readRecordings(file))),
 }

@@ -4,7 +4,13 @@ import type { AttachOptions } from './types.js'
 
 export type Settings = Required<AttachOptions>
 
-const DEFAULTS: Settings = { detail: 'material', timer: 'auto', sampling: true, timeoutMs: 30_000 }
+const DEFAULTS: Settings = {
+  detail: 'material',
+  timer: 'auto',
+  sampling: true,
+  redact: false,
+  timeoutMs: 30_000,
+}
 /** A timer of Node's that is set for longer goes off at once. */
 const MAX_TIMEOUT_MS = 2 ** 31 - 1
 
@@ -22,6 +28,7 @@ const RULES: Record<keyof Settings, Rule> = {
   detail: oneOf('pass', 'material', 'draw'),
   timer: oneOf('auto', 'query', 'sync'),
   sampling: oneOf(true, false),
+  redact: oneOf(true, false),
   timeoutMs: {
     allows: (value) => typeof value === 'number' && value > 0 && value <= MAX_TIMEOUT_MS,
     words: `a number above 0 and up to ${MAX_TIMEOUT_MS}`,

@@ -1,8 +1,9 @@
 // `attach()` and the profiler that it gives: the order of its calls, and what ends them early.
 
-import type { AgentSettings } from '../../agent/protocol.js'
-import type { ProtocolSession } from '../driver.js'
+import { redact } from '../../formats/speedscope/redact.js'
+import { examineBeside, MAX_CHECK_MS } from '../diagnose-beside.js'
 import { hasAgent } from '../injection.js'
+import { toFile } from '../record/to-file.js'
 import { sessionDriver } from '../session-driver.js'
 import { shareableAddress } from '../shareable-name.js'
 import { waitAtMost } from '../wait-at-most.js'
@@ -14,8 +15,6 @@ import { Recordings } from './recordings.js'
 import type { Attach, AttachablePage, Capture, PageProfiler } from './types.js'
 
 const ATTACHED = 'this page already has a profiler. Use that one, or call its detach() first'
-/** The self-check is no wait for the page, so a short timeout must not cut it. */
-const CHECK_MS = 30_000
 /** The most that checking the distortion and reading source maps add to a call. */
 const OWN_WORK_MS = 30_000
 const LOOK_MS = 100
@@ -43,7 +42,7 @@ class Profiler implements PageProfiler {
   readonly #over = new AbortController()
   readonly #stopListening: () => void
   #state: 'idle' | 'starting' | 'recording' | 'stopping' = 'idle'
-  #session: Promise<OwnSession> | undefined
+  #session: OwnSession | undefined
   #opening: Promise<Recordings> | undefined
   #recordings!: Recordings
   #notes: string[] = []
@@ -60,12 +59,9 @@ class Profiler implements PageProfiler {
   async open(): Promise<void> {
     const { timer, timeoutMs } = this.#settings
     try {
-      const session = await this.#wait('attach', (this.#session = this.#given.openSession()))
-      const checking = checkBrowser(this.#given.browser, session, timer)
-      const { checked, notes } = await this.#wait('attach', checking, Math.max(timeoutMs, CHECK_MS))
-      this.#notes = notes
-      this.#opening = this.#enter(session, checked)
-      this.#recordings = await this.#wait('attach', this.#opening)
+      this.#opening = this.#enter()
+      const limitMs = timeoutMs + (timer === 'auto' ? MAX_CHECK_MS : 0)
+      this.#recordings = await this.#wait('attach', this.#opening, limitMs)
     } catch (error) {
       await waitAtMost(Math.min(timeoutMs, 1000), this.detach())
       throw error
@@ -94,24 +90,33 @@ class Profiler implements PageProfiler {
         `stop(): the page navigated to ${address} while it was being recorded. Call stop() before that, and start() again after it`,
       )
     }
-    const file = recordings.toFile(address, this.#notes)
+    const { results, whyNone } = recordings.collect(this.#notes)
     // If the page goes now, this recording is still whole, and the next call will say so.
+    const { redact: isRedacting } = this.#settings
+    if (!error && !isRedacting)
+      await this.#wait('stop', recordings.takePictures(results)).catch(ignore)
     if (!this.#over.signal.aborted) await this.#wait('stop', recordings.rewind()).catch(ignore)
     this.#state = 'idle'
-    if (file instanceof Error) throw error ?? new Error(`stop(): ${file.message}`)
-    if (error) throw Object.assign(error, { capture: captureOf(file) })
-    return captureOf(file)
+    if (results.length === 0) throw error ?? new Error(`stop(): ${whyNone!.message}`)
+    const file = toFile({ runs: [results] }, address)
+    const capture = captureOf(isRedacting ? redact(file) : file)
+    if (error) throw Object.assign(error, { capture })
+    return capture
   }
 
   detach(): Promise<void> {
     return (this.#detaching ??= this.#leave())
   }
 
-  async #enter(session: ProtocolSession, checked: AgentSettings['checked']): Promise<Recordings> {
+  async #enter(): Promise<Recordings> {
     const { detail, timer, timeoutMs } = this.#settings
+    const session = (this.#session = await this.#given.openSession())
     const driver = await sessionDriver(session)
     if (await hasAgent(driver)) throw new Error(`attach(): ${ATTACHED}`)
-    return Recordings.attach(driver, { detail, timer, checked }, timeoutMs)
+    const examine = () => examineBeside(driver, session, this.#over.signal)
+    const check = timer === 'auto' ? await checkBrowser(this.#given.browser, examine) : null
+    this.#notes = check?.notes ?? []
+    return Recordings.attach(driver, { detail, timer, checked: check?.checked ?? null }, timeoutMs)
   }
 
   async #leave(): Promise<void> {
@@ -119,7 +124,7 @@ class Profiler implements PageProfiler {
     this.#over.abort('the profiler has been detached. Call attach() again')
     const leaving = async () => {
       await this.#opening?.then((recordings) => recordings.detach()).catch(ignore)
-      await (await this.#session)?.detach()
+      await this.#session?.detach()
     }
     // A page that hangs is left once it answers.
     await waitAtMost(timeoutMs, leaving())

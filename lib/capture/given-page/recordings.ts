@@ -1,15 +1,19 @@
 // One recording after another on a page whose owner decides when each starts and stops.
 
 import type { AgentSettings, Plan } from '../../agent/protocol.js'
-import type { SpeedscopeFile } from '../../formats/speedscope/file.js'
 import { attach, type Attachment } from '../attach.js'
 import type { CapturedContext } from '../captured-context.js'
-import type { Driver } from '../driver.js'
+import { topOf, type Driver } from '../driver.js'
+import { takePictures } from '../pictures/take-pictures.js'
 import { hasRested } from '../progress.js'
 import { noteActionsEnd } from '../record/record-frames.js'
 import { measureRefreshNs } from '../record/refresh-rate.js'
-import { collectResults, removedRealms, whyNotStarted } from '../record/results.js'
-import { toFile } from '../record/to-file.js'
+import {
+  collectResults,
+  removedRealms,
+  whyNotStarted,
+  type ContextResult,
+} from '../record/results.js'
 import { waitAtMost } from '../wait-at-most.js'
 
 /** Under a limit that is never reached, not even the first frames are left out as warm-up. */
@@ -42,7 +46,7 @@ export class Recordings {
     settings: AgentSettings,
     timeoutMs: number,
   ): Promise<Recordings> {
-    const page = driver.realms().find(({ kind }) => kind === 'page')
+    const page = topOf(driver)
     const isEmpty = await page
       ?.evaluate('document.body?.childElementCount === 0')
       .catch(() => false)
@@ -77,19 +81,23 @@ export class Recordings {
     )
   }
 
-  /** What has come since the start, or why nothing has. `webglNotes` are for each WebGL context. */
-  toFile(title: string, webglNotes: string[]): SpeedscopeFile | Error {
-    const { results, whyNone } = collectResults(this.#attachment, {
+  /** What has come since the start, and why that is nothing. `webglNotes` are for each WebGL context. */
+  collect(webglNotes: string[]): ReturnType<typeof collectResults> {
+    const collected = collectResults(this.#attachment, {
       refreshNs: this.#refreshNs,
       loadingPlan: undefined,
       isForLoad: false,
       notes: removedRealms(this.#attachment).map((line) => `T${line.slice(1)}.`),
       whyNothingDrew,
     })
-    for (const { recording, status } of results) {
+    for (const { recording, status } of collected.results) {
       if (status.api === 'webgl') recording.facts!.notes.push(...webglNotes)
     }
-    return results.length > 0 ? toFile({ runs: [results] }, title) : whyNone!
+    return collected
+  }
+
+  takePictures(results: ContextResult[]): Promise<void> {
+    return takePictures(results, topOf(this.#attachment))
   }
 
   /** Makes ready for the next start. */
@@ -110,13 +118,7 @@ export class Recordings {
   }
 
   /** Whichever document it holds at the time. */
-  #page = {
-    evaluate: async (expression: string) =>
-      this.#attachment
-        .realms()
-        .find(({ kind }) => kind === 'page')
-        ?.evaluate(expression),
-  }
+  #page = { evaluate: async (expression: string) => topOf(this.#attachment)?.evaluate(expression) }
 
   async #awaitTwoFrames(): Promise<void> {
     await waitAtMost(this.#patienceMs, this.#page.evaluate(TWO_FRAMES))

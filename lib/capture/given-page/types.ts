@@ -12,10 +12,12 @@ export interface AttachablePage {
 export interface AttachOptions {
   /** How deep the scopes go. Default `material`. `draw` can double the times. */
   detail?: 'pass' | 'material' | 'draw'
-  /** Default `auto`, which takes `sync` where timer queries are missing or wrong. */
+  /** Default `auto`, which runs the self-check, and takes `sync` where queries are missing or wrong. */
   timer?: 'auto' | 'query' | 'sync'
   /** Whether to sample the page's JavaScript. Default true. Without, slow script goes unexplained. */
   sampling?: boolean
+  /** Leaves out pictures and shader source, and so makes `stop()` quicker. Default false. */
+  redact?: boolean
   /** How long a call waits for a page that doesn't answer. Default 30,000. */
   timeoutMs?: number
 }

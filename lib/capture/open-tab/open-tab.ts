@@ -3,13 +3,13 @@
 import type { CDPSession, Page } from 'puppeteer-core'
 import type { AgentSettings } from '../../agent/protocol.js'
 import { attach, type Attachment } from '../attach.js'
-import { hasAgent } from '../injection.js'
+import type { Driver } from '../driver.js'
 import type { Entrance } from '../record/entrance.js'
 import { HUNG, type Guard } from '../record/guard.js'
 import { awaitElement, runSetup } from '../record/load-page.js'
 import { NothingCaptured, type Listener, type RecordOptions } from '../record/options.js'
 import { whyNotStarted } from '../record/results.js'
-import { evaluateIn, sessionDriver } from '../session-driver.js'
+import { evaluateIn } from '../session-driver.js'
 
 /** Beyond `--timeout`, by when a run that has heard nothing from the page is over. */
 const LEASE_MARGIN_SECONDS = 5
@@ -20,10 +20,11 @@ export class OpenTab implements Entrance {
   #attaching: Promise<Attachment> | undefined
   #wasHidden = false
 
-  /** `session` is for this alone. */
+  /** `session` is for this alone, and `driver` works through it. */
   constructor(
     readonly page: Page,
     readonly session: CDPSession,
+    readonly driver: Driver,
     readonly options: RecordOptions,
     readonly listener: Listener,
   ) {}
@@ -35,14 +36,7 @@ export class OpenTab implements Entrance {
   attach(settings: AgentSettings, firstOrders: AgentSettings['firstOrders']): Promise<Attachment> {
     const { timeoutMs, sampling } = this.options
     const leaseSeconds = timeoutMs / 1000 + LEASE_MARGIN_SECONDS
-    this.#attaching = sessionDriver(this.session).then(async (driver) => {
-      if (await hasAgent(driver)) {
-        throw new Error(
-          'the tab is already being recorded. A run that was killed lets go of it a few seconds after its --timeout, or when the tab is reloaded',
-        )
-      }
-      return attach(driver, { ...settings, firstOrders, leaseSeconds }, sampling)
-    })
+    this.#attaching = attach(this.driver, { ...settings, firstOrders, leaseSeconds }, sampling)
     return this.#attaching
   }
 

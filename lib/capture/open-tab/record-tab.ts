@@ -1,13 +1,16 @@
 // `record --tab`: records a tab that is open already, and leaves it open and as it was.
 
 import type { Browser } from 'puppeteer-core'
-import { examineUnseen } from '../diagnose-webgl.js'
+import { examineBeside } from '../diagnose-beside.js'
+import { hasAgent } from '../injection.js'
+import { picturesAfter } from '../pictures/after-run.js'
 import { Guard, HUNG } from '../record/guard.js'
 import { checkedSettings, inUncheckedBrowser } from '../record/in-browser.js'
 import type { Interrupts, Listener, RecordOptions } from '../record/options.js'
 import { PageRecording } from '../record/record-page.js'
 import type { Outcome } from '../record/record.js'
 import { softwareWarnings } from '../record/software-warnings.js'
+import { sessionDriver } from '../session-driver.js'
 import { shareableAddress } from '../shareable-name.js'
 import { waitAtMost } from '../wait-at-most.js'
 import { chooseTab, listTabs } from './find-tab.js'
@@ -24,17 +27,21 @@ export async function recordTab(
   const runs: Outcome['runs'] = []
   let title = ''
   const error = await inUncheckedBrowser(options, listener, interrupts, async (browser) => {
-    const { page, session, url } = await reachTab(browser, options, interrupts)
+    const { page, session, driver, url } = await reachTab(browser, options, interrupts)
     title = shareableAddress(url)
-    const settings = await checkedSettings(examineUnseen(session), options, listener, interrupts)
-    const tab = new OpenTab(page, session, options, listener)
+    const { detail, timer } = options
+    const checking = timer === 'auto' && examineBeside(driver, session, interrupts.stop)
+    const tab = new OpenTab(page, session, driver, options, listener)
     try {
+      const settings = checking
+        ? await checkedSettings(checking, options, listener, interrupts)
+        : { detail, timer, checked: null }
       const recording = new PageRecording(page, options, listener, interrupts, tab)
-      const { contexts, error } = await recording.run(settings)
+      const { contexts, error } = await recording.run(settings, picturesAfter(recording))
       if (contexts.length > 0) runs.push(contexts)
       if (error) throw error
     } finally {
-      await waitAtMost(LEAVE_WAIT_MS, tab.leave())
+      await waitAtMost(LEAVE_WAIT_MS, Promise.allSettled([checking, tab.leave()]))
     }
   })
   for (const warning of softwareWarnings(runs)) listener.warn(warning)
@@ -49,5 +56,12 @@ async function reachTab(browser: Browser, options: RecordOptions, { stop }: Inte
     target.asPage(),
     "the tab hangs, is asleep or shows a dialog: it didn't answer",
   )
-  return { page, session: await guard.wait(target.createCDPSession(), HUNG), url }
+  const session = await guard.wait(target.createCDPSession(), HUNG)
+  const driver = await guard.wait(sessionDriver(session), HUNG)
+  if (await guard.wait(hasAgent(driver), HUNG)) {
+    throw new Error(
+      'the tab is already being recorded. A run that was killed lets go of it a few seconds after its --timeout, or when the tab is reloaded',
+    )
+  }
+  return { page, session, driver, url }
 }

@@ -6,14 +6,14 @@ export type TimerOption = (kind?: string) => string
 
 export const AS_FLAGS: TimerOption = (kind = '') => `--timer ${kind}`.trim()
 
-/** All that is to be said of the self-check. `diagnosis` is null if it couldn't be run. */
+/** All that is to be said of the self-check. `diagnosis` is null if it gave no answer. */
 export function timerWarnings(
   diagnosis: Diagnosis | null,
   asked: RecordOptions['timer'],
   option: TimerOption,
 ): string[] {
   if (!diagnosis)
-    return ["the timer's self-check can't be run in this browser, so GPU times are unchecked"]
+    return ["the timer's self-check couldn't be run, or took too long, so GPU times are unchecked"]
   const warnings = checkWarnings(diagnosis, asked, option)
   if (diagnosis.use !== 'sync' || asked === 'sync') return warnings
   const problem =

@@ -1,0 +1,63 @@
+// Runs the recipe of docs/tests.md as it is written there, and other programs that use the package.
+import { execFile } from 'node:child_process'
+import { mkdirSync, readFileSync, symlinkSync } from 'node:fs'
+import { join } from 'node:path'
+import { findBrowser, serveFolder } from '../../lib/capture/index.js'
+import { launchChromium } from '../support/browser.js'
+import { ROOT, useFolder } from '../support/cli.js'
+
+const folder = useFolder()
+const manual = readFileSync(join(ROOT, 'docs/tests.md'), 'utf8')
+const [, recipe] = /```js\n(\/\/ gpu\.test\.mjs[^]*?)```/.exec(manual)
+
+let site
+beforeAll(async () => (site = await serveFolder(ROOT)))
+afterAll(() => site.close())
+beforeEach(() => {
+  mkdirSync(folder.path('node_modules'))
+  symlinkSync(ROOT, folder.path('node_modules/webgl-profiler'), 'junction')
+  for (const name of ['playwright-core', 'puppeteer-core']) {
+    symlinkSync(join(ROOT, 'node_modules', name), folder.path(`node_modules/${name}`), 'junction')
+  }
+})
+
+/** A program that doesn't exit by itself has no status. */
+async function runNode(args, query = '') {
+  const APP_URL = `${site.origin}/spec/pages/map-panel.html?${query}`
+  const env = { ...process.env, APP_URL, CHROME_PATH: await findBrowser() }
+  return new Promise((done) => {
+    const options = { cwd: folder.root, env, timeout: 100_000 }
+    const child = execFile(process.execPath, args, options, (_, stdout, stderr) =>
+      done({ status: child.exitCode, output: stdout + stderr }),
+    )
+  })
+}
+
+test.each([
+  ['a healthy page', '', 0, /pass 1/],
+  ['a page over its budget', 'draws=51', 1, /51 draws a frame, over the budget of 50/],
+  ['a page that leaks', 'leak', 1, /keeps growing.*10 textures.*map-panel.html:23/],
+])('the recipe on %s', async (_, query, status, pattern) => {
+  const result = await runNode(['--test', folder.write('gpu.test.mjs', recipe)], query)
+  expect(result).toEqual({ status, output: expect.stringMatching(pattern) })
+  expect(folder.run(['validate', 'test-results/map.speedscope.json']).status).toBe(0)
+})
+
+test('a program that leaves its browser while recording can still exit', async () => {
+  const browser = await launchChromium(undefined, { pipe: false })
+  const program = `const { attach } = require('webgl-profiler/node')
+    async function main() {
+      const browserWSEndpoint = '${browser.wsEndpoint()}'
+      const browser = await require('puppeteer-core').connect({ browserWSEndpoint })
+      const page = await browser.newPage()
+      await page.goto(process.env.APP_URL)
+      await (await attach(page)).detach()
+      const profiler = await attach(page)
+      await profiler.start()
+      await browser.disconnect()
+      await profiler.stop().catch(({ message }) => console.log(message))
+    }
+    main()`
+  const result = await runNode([folder.write('leave.cjs', program)]).finally(() => browser.close())
+  expect(result).toEqual({ status: 0, output: expect.stringContaining('closed or disconnected') })
+})
