@@ -14,6 +14,7 @@ const LAYERS = [
   'api',
   'overlay',
   'agent',
+  'auto',
   'capture',
   'cli',
 ]

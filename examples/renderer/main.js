@@ -5,8 +5,16 @@
     .getContext('webgl2', { antialias: false, depth: false })
   const button = document.querySelector('button')
   const status = document.querySelector('output')
+  if (!gl) {
+    button.disabled = true
+    throw new Error((status.value = 'This browser has no WebGL 2.'))
+  }
 
-  const profiler = new WebGLProfiler(gl, { warmupFrames: WARMUP_FRAMES })
+  const profiler = new WebGLProfiler(gl, { warmupFrames: WARMUP_FRAMES, timer: 'auto' })
+  if (!WebGLProfiler.isSupported(gl)) {
+    status.value =
+      'This browser has no GPU timer, so the profiler waits for the GPU. That is slower.'
+  }
   const render = window.createRenderer(gl, profiler)
 
   // The overlay shows whatever the profiler records, and says so if that is nothing.

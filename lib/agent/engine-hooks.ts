@@ -7,9 +7,11 @@ import type { ContextStatus } from './protocol.js'
 /** Returns the engine's name, if it could be hooked. */
 export type UseEngine = (candidate: object, likely: Engine[]) => string | undefined
 
+type EngineStatus = Pick<ContextStatus, 'engine' | 'unhookedEngines'>
+
 /** The engines of one context. It keeps none of them alive. */
 export class EngineHooks {
-  readonly #status: ContextStatus
+  readonly #status: EngineStatus
   readonly #use: UseEngine
   /** Each hooked object, and its parts that stand for the same engine, with the engine's name. */
   readonly #hooked = new WeakMap<object, string>()
@@ -17,7 +19,7 @@ export class EngineHooks {
   readonly #names = new Set<string>()
   readonly #recognised = new Set<string>()
 
-  constructor(status: ContextStatus, use: UseEngine) {
+  constructor(status: EngineStatus, use: UseEngine) {
     this.#status = status
     this.#use = use
   }

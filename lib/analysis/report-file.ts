@@ -48,7 +48,8 @@ export function reportOnSaved(
   const report = runToEnd(buildReportWithPasses({ ...recording, facts: facts ?? NO_FACTS }, tree))
   if (tracks === 'both') return withWhy(runToEnd(explain(report, recording)), recording)
   return {
-    ...report,
+    // One that was made with no GPU timer is whole, and has its stalls and its memory.
+    ...(facts?.timer === 'none' ? runToEnd(explain(report, recording)) : report),
     ...(!facts && { renderer: null, timer: null, dropped: null }),
     tracks,
     unit: recording.unit ?? null,

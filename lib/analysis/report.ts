@@ -82,7 +82,8 @@ export function* buildReport(
   const overCounts = timer !== 'sync' && !aligned && gpuNs > lastNs - firstNs
   const samples = facts.tookTurns ? [] : sampleFrames(recording)
   yield
-  const isJudgeable = timer !== 'sync' && verdict !== 'unreliable' && (!overCounts || undisturbed)
+  const hasGpuClock = timer !== 'sync' && timer !== 'none'
+  const isJudgeable = hasGpuClock && verdict !== 'unreliable' && (!overCounts || undisturbed)
   const pace = isJudgeable && samples.length > 0 ? findPace(samples, facts, undisturbed) : null
   return {
     name: recording.name,

@@ -17,6 +17,7 @@ import { sum } from '../model/statistics.js'
 import type { Recorder } from '../recorder/recorder.js'
 import type { Session } from '../recorder/session.js'
 import type { InstrumentLog, StallOutputs } from './outputs.js'
+import { isOwnScript } from './own-callback.js'
 
 /** A frame that has aged out may be kept for being slow, so the longest of those keep their stalls. */
 const OLD_FRAMES_PER_SLOWEST = 8
@@ -54,7 +55,9 @@ export class KeptStalls implements Logs, StallOutputs {
     const { recent = [], old = [] } = this.#entries.get(session) ?? {}
     const causes = new Causes(this.sceneLog, UNMAPPED_CODE)
     const entries = [...old, ...recent].sort((a, b) => a.frame - b.frame)
-    for (const script of longScripts()) addScript(script, { entries, causes })
+    for (const script of longScripts()) {
+      if (!isOwnScript(script)) addScript(script, { entries, causes })
+    }
     return { entries, causes, memory: this.memory.read() }
   }
 

@@ -6,23 +6,28 @@ import {
   mainSource,
   mostBlockingCall,
 } from '../analysis/pace.js'
+import type { WorkCounts } from '../analysis/report-types.js'
 import { sum } from '../analysis/statistics.js'
-import { writeSpeedscope } from '../formats/speedscope/write.js'
 import type { UnitRef } from '../model/block.js'
+import { COMPILE_COUNT, DRAWS, PRIMITIVES, UPLOAD_BYTES } from '../model/counters.js'
 import type { History } from '../model/history.js'
-import type { Job } from '../model/job.js'
 import { NOT_A_FRAME } from '../model/marks.js'
-import { NS_PER_MS, type FrameSource, type RecordingFacts } from '../model/recording.js'
+import {
+  NS_PER_MS,
+  type FrameSource,
+  type Recording,
+  type RecordingFacts,
+} from '../model/recording.js'
 import type { StallLog } from '../model/stall-log.js'
-import type { Snapshot } from '../recorder/snapshot.js'
 import { clockStepNs } from '../timers/clock-step.js'
-import { download } from './download.js'
 import { internalsOf } from './internals.js'
-import { assembleRecording, type InstrumentLog, type Outputs } from './outputs.js'
+import { assembleRecording } from './outputs.js'
 import type { Profiler } from './profiler.js'
 import { runInSlices } from './run-in-slices.js'
 
-/** @internal A frame that was dropped has no `unit`, and NaN for its times. */
+const NO_TIMES = { gpuMs: NaN, cpuMs: NaN, blockedMs: NaN, intervalMs: NaN }
+
+/** @internal A frame that was dropped has no `unit`. A time that is unknown is NaN. */
 export interface LiveFrame {
   number: number
   /** On the clock of `performance.now()`. */
@@ -32,15 +37,22 @@ export interface LiveFrame {
   gpuMs: number
   cpuMs: number
   blockedMs: number
+  /** Since the start of the frame before it. */
+  intervalMs: number
   /** In a view that is held, the stalls in the gap before it. */
   leadMs?: number
   unit?: UnitRef
 }
 
+/** @internal */
 export interface LiveScope {
   path: string[]
+  hasChildren: boolean
   gpuMs: number
   cpuMs: number
+  gpuSelfMs: number
+  cpuSelfMs: number
+  counts: WorkCounts
 }
 
 /** @internal A recording as a display sees it. */
@@ -54,6 +66,9 @@ export interface LiveView extends Pick<
   /** Whether the app marks frames at all. */
   hasFrames: boolean
   dropped: number
+  /** Why, in words. */
+  dropReasons: string[]
+  isLost: boolean
   /** The call that has waited longest for the GPU. */
   blockedIn: string | null
   source?: FrameSource
@@ -63,7 +78,8 @@ export interface LiveView extends Pick<
   stallLog: StallLog | undefined
   /** Live now. Undefined unless the profiler watches it. */
   memory?: { bytes: number; isPartial: boolean }
-  download(): Promise<void>
+  /** What Save writes. Rejects, saying why, if there is nothing valid. */
+  record(): Promise<Recording>
 }
 
 /**
@@ -71,7 +87,7 @@ export interface LiveView extends Pick<
  * long as the view is. Null before the first `start()`.
  */
 export function readLiveView(profiler: Profiler, count?: number): LiveView | null {
-  const { recorder, outputs } = internalsOf(profiler, 'showOverlay')
+  const { recorder, outputs, backend } = internalsOf(profiler, 'showOverlay()')
   const { session, writer } = recorder
   if (!session) return null
   const { history, omissions, timer } = session
@@ -90,16 +106,21 @@ export function readLiveView(profiler: Profiler, count?: number): LiveView | nul
       startMs: toClockMs(spans.cpuStartNs[unit.row]),
       finishMs: toClockMs(finishNs(spans, unit.row, isPlaced)),
       blockedMs: blockedNs(spans, unit.row) / NS_PER_MS,
-      gpuMs: spans.gpuNs(unit.row) / NS_PER_MS,
+      intervalMs: NaN,
+      gpuMs: facts.timer === 'none' ? NaN : spans.gpuNs(unit.row) / NS_PER_MS,
       cpuMs: spans.cpuNs(unit.row) / NS_PER_MS,
       unit,
     })
   }
   for (const { number, atNs } of omissions.droppedFrames.slice(-(count ?? Infinity))) {
     const startMs = toClockMs(atNs)
-    frames.push({ number, startMs, finishMs: startMs, gpuMs: NaN, cpuMs: NaN, blockedMs: NaN })
+    frames.push({ number, startMs, finishMs: startMs, ...NO_TIMES })
   }
   frames.sort((a, b) => a.number - b.number)
+  frames.forEach((frame, index) => {
+    const before = frames[index - 1]
+    if (before?.number === frame.number - 1) frame.intervalMs = frame.startMs - before.startMs
+  })
 
   // A held view saves the frames that it shows, however long ago they aged out.
   const held = count ? null : session.snapshot()
@@ -120,13 +141,16 @@ export function readLiveView(profiler: Profiler, count?: number): LiveView | nul
     isRunning: writer !== null,
     hasFrames,
     dropped: sum(Object.values(omissions.dropped)),
+    dropReasons: [...omissions.faults].map(({ reason }) => reason),
+    isLost: backend.isLost(),
     resolutionMs: (timer.facts.resolutionNs ?? 0) / NS_PER_MS,
     cpuResolutionMs: (clockStepNs() ?? 0) / NS_PER_MS,
     stallLog,
     memory: outputs.stalls?.memory,
-    async download() {
+    async record() {
       const snapshot = await (held ?? session.snapshot())
-      await runInSlices(save(snapshot, stallLog ?? outputs.stalls?.logOf(session), outputs))
+      const log = stallLog ?? outputs.stalls?.logOf(session)
+      return runInSlices(assembleRecording(outputs, snapshot, log))
     },
   }
 }
@@ -136,11 +160,25 @@ export function meanScopes(frames: LiveFrame[]): LiveScope[] {
   const kept = frames.filter(({ unit }) => unit)
   const tree = new CallTree()
   for (const { unit } of kept) tree.add(unit!.block.spans, unit!.row, false)
-  return tree.top.descendants().map(({ path, gpuNs, cpuNs }) => ({
-    path,
-    gpuMs: sum(gpuNs) / NS_PER_MS / kept.length,
-    cpuMs: sum(cpuNs) / NS_PER_MS / kept.length,
-  }))
+  const meanMs = (timesNs: number[]) => sum(timesNs) / NS_PER_MS / kept.length
+  const meanGpuMs = Number.isNaN(kept[0]?.gpuMs) ? () => NaN : meanMs
+  const meanCount = (total: number) => (Number.isNaN(total) ? null : total / kept.length)
+  return tree.top
+    .descendants()
+    .map(({ path, gpuNs, cpuNs, gpuSelfNs, cpuSelfNs, counts, firstChild }) => ({
+      path,
+      hasChildren: firstChild !== undefined,
+      gpuMs: meanGpuMs(gpuNs),
+      cpuMs: meanMs(cpuNs),
+      gpuSelfMs: meanGpuMs(gpuSelfNs),
+      cpuSelfMs: meanMs(cpuSelfNs),
+      counts: {
+        draws: meanCount(counts[DRAWS]),
+        primitives: meanCount(counts[PRIMITIVES]),
+        uploadBytes: counts[UPLOAD_BYTES] / kept.length,
+        compiles: counts[COMPILE_COUNT] / kept.length,
+      },
+    }))
 }
 
 /** At least the newest `count`. A snapshot would pin every block, and walk all of them. */
@@ -154,8 +192,4 @@ function recentFrames({ blocks }: History, count: number): UnitRef[] {
     }
   }
   return frames
-}
-
-function* save(snapshot: Snapshot, log: InstrumentLog | undefined, outputs: Outputs): Job<void> {
-  yield* download(yield* writeSpeedscope([yield* assembleRecording(outputs, snapshot, log)]))
 }

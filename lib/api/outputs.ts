@@ -1,3 +1,4 @@
+import type { CallTree } from '../analysis/call-tree.js'
 import type { Report } from '../analysis/report-types.js'
 import type { Job } from '../model/job.js'
 import type { MemoryLog, MemoryTally } from '../model/memory-tally.js'
@@ -13,7 +14,7 @@ import type { Snapshot } from '../recorder/snapshot.js'
  */
 export interface Outputs {
   assemble(snapshot: Snapshot): Job<Recording>
-  buildReport(recording: Recording): Job<Report>
+  buildReport(recording: Recording, tree?: CallTree): Job<Report>
   writeChromeTrace(recordings: Recording[]): Job<string[]>
   stalls?: StallOutputs
 }

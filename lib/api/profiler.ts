@@ -23,6 +23,8 @@ export interface Backend {
   /** Throws, saying what to do, if there is no timer to be had. */
   createTimer(marks: Marks): Timer
   onStop(): void
+  /** Makes no call on the context. */
+  isLost(): boolean
   dispose(): void
 }
 
@@ -56,7 +58,16 @@ export class Profiler {
   /** Begins a new recording. Throws if one is running, or if there is no timer. */
   start(): void {
     if (this.#isDisposed) throw new Error('This profiler was disposed. Create a new one.')
-    this.#recorder.start((marks) => this.#backend.createTimer(marks))
+    const inside = internals.get(this)!
+    this.#recorder.start((marks) => {
+      try {
+        inside.startFailure = undefined
+        return this.#backend.createTimer(marks)
+      } catch (error) {
+        inside.startFailure = (error as Error).message
+        throw error
+      }
+    })
   }
 
   /** Ends the recording, closing any scope left open with a warning. Throws if stopped. */

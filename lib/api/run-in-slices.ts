@@ -2,15 +2,19 @@ import type { Job } from '../model/job.js'
 
 const SLICE_MS = 6
 
-/** Runs a job without blocking the page's rendering or input. */
-export async function runInSlices<Result>(job: Job<Result>): Promise<Result> {
+/** Runs a job without blocking the page's rendering or input. `pause` comes between two slices. */
+export async function runInSlices<Result>(
+  job: Job<Result>,
+  sliceMs: number = SLICE_MS,
+  pause: () => Promise<void> = nextTask,
+): Promise<Result> {
   for (;;) {
-    const deadlineMs = performance.now() + SLICE_MS
+    const deadlineMs = performance.now() + sliceMs
     do {
       const step = job.next()
       if (step.done) return step.value
     } while (performance.now() < deadlineMs)
-    await nextTask()
+    await pause()
   }
 }
 

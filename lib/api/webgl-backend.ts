@@ -48,6 +48,11 @@ export class WebGLBackend implements Backend {
     contextState(this.gl).runningProfilers--
   }
 
+  /** A canvas of no size still has a buffer of one pixel. */
+  isLost(): boolean {
+    return this.gl.drawingBufferWidth === 0
+  }
+
   dispose(): void {
     this.#pool?.dispose()
   }

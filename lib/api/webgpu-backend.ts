@@ -10,13 +10,20 @@ export function hasTimestamps(device: GPUDevice | null): boolean {
   return device?.features?.has(TIMESTAMP_FEATURE) ?? false
 }
 
+export function adapterName(device: GPUDevice): string {
+  const { description, vendor, architecture } = device.adapterInfo ?? {}
+  return description || [vendor, architecture].join(' ').trim() || 'unknown'
+}
+
 /** Owns what a profiler holds on its device. */
 export class WebGPUBackend implements Backend {
   readonly #device: GPUDevice
   #reader: TimestampReader | undefined
+  readonly #loss = { hasCome: false }
 
   constructor(device: GPUDevice) {
     this.#device = device
+    noteLoss(device, this.#loss)
   }
 
   createTimer(marks: Marks): Timer {
@@ -27,15 +34,22 @@ export class WebGPUBackend implements Backend {
           `adapter.requestDevice({ requiredFeatures: ['${TIMESTAMP_FEATURE}'] }).`,
       )
     }
-    const { description, vendor, architecture } = device.adapterInfo ?? {}
-    const renderer = description || [vendor, architecture].join(' ').trim() || 'unknown'
     this.#reader ??= new TimestampReader(device)
-    return new TimestampTimer(this.#reader, marks, renderer)
+    return new TimestampTimer(this.#reader, marks, adapterName(device))
   }
 
   onStop(): void {}
 
+  isLost(): boolean {
+    return this.#loss.hasCome
+  }
+
   dispose(): void {
     this.#reader?.dispose()
   }
+}
+
+/** Apart from the backend, so that the browser's promise holds nothing of the device's. */
+function noteLoss({ lost }: GPUDevice, loss: { hasCome: boolean }): void {
+  void lost?.then(() => (loss.hasCome = true))
 }

@@ -10,6 +10,7 @@ export const TIMER_WORDS = {
   query: 'GPU timer queries',
   sync: 'serialized wall-clock times (sync)',
   timestamp: 'WebGPU timestamps',
+  none: 'CPU times only',
 }
 
 /** The lines above a report's table: how it was measured, what is missing, and the verdict. */

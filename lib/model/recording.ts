@@ -12,7 +12,8 @@ export const NS_PER_MS = 1e6
 /** The root of automatic scopes that are in no frame. */
 export const OUTSIDE_FRAMES = 'outside frames'
 
-export type TimerKind = 'query' | 'sync' | 'timestamp'
+/** With `none`, the recording has only a CPU track. */
+export type TimerKind = 'query' | 'sync' | 'timestamp' | 'none'
 export type Track = 'gpu' | 'cpu'
 
 /** Units (frames, or outermost scopes outside frames) left out because their timing was bad. */
@@ -139,6 +140,11 @@ export interface Recording {
   cpuSpans?: Spans
   /** One for each tree in `spans`, in order. */
   roots: Root[]
+}
+
+/** Whether any conclusion may be drawn from its GPU times. */
+export function hasUsableGpuTimes({ timer, verdict }: RecordingFacts): boolean {
+  return timer !== 'none' && !(timer === 'query' && verdict === 'unreliable')
 }
 
 export function noDrops(): Dropped {

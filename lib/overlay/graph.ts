@@ -5,7 +5,9 @@ export const GRAPH_FRAMES = 100
 const HEIGHT_PX = 40
 /** The scale follows this share of the frames, so that one spike doesn't flatten the rest. */
 const SHARE_IN_SCALE = 0.95
-const COLOURS = { gpu: '#5fd4b0', cpu: '#7fb2ff' }
+const COLOURS = { gpu: '#5fd4b0', cpu: '#7fb2ff', interval: '#c3a6ff' }
+/** Frames that keep up come a little early or late, and one that misses is a whole period late. */
+const LATE_INTERVAL = 1.5
 const OVER_BUDGET = '#ff7a6b'
 const DROPPED = '#ffd16655'
 const MARK = '#fff9'
@@ -14,7 +16,7 @@ const MARK = '#fff9'
 export interface Graph {
   element: HTMLElement
   /** The newest of `frames` goes at the right edge. */
-  draw(frames: LiveFrame[], picked?: LiveFrame): void
+  draw(track: keyof typeof COLOURS, frames: LiveFrame[], picked?: LiveFrame): void
 }
 
 /**
@@ -23,7 +25,6 @@ export interface Graph {
  * bars would make the browser repaint the panel, at several times the cost.
  */
 export function createGraph(
-  track: 'gpu' | 'cpu',
   budgetMs: number,
   label: Element[],
   onPick: (framesFromRight: number) => void,
@@ -33,13 +34,16 @@ export function createGraph(
   canvas.onclick = ({ offsetX }) =>
     onPick(Math.floor((1 - offsetX / canvas.offsetWidth) * GRAPH_FRAMES))
   const element = html('div', {}, html('p', {}, ...label), canvas)
-  element.style.color = COLOURS[track]
+  let drawnTrack = ''
 
-  function draw(frames: LiveFrame[], picked?: LiveFrame): void {
+  function draw(track: keyof typeof COLOURS, frames: LiveFrame[], picked?: LiveFrame): void {
+    if (track !== drawnTrack) element.style.color = COLOURS[track]
+    drawnTrack = track
+    const limitMs = track === 'interval' ? budgetMs * LATE_INTERVAL : budgetMs
     const timesMs = new Float64Array(frames.map((frame) => frame[`${track}Ms`]))
     const sortedMs = timesMs.filter((ms) => ms >= 0).sort()
     const highMs = sortedMs[Math.floor((sortedMs.length - 1) * SHARE_IN_SCALE)] ?? 0
-    const topMs = Math.max(budgetMs, highMs) * 1.3
+    const topMs = Math.max(limitMs, highMs) * 1.3
     // Rounded up, so that any measured time leaves a mark.
     const heightOf = (ms: number) => Math.ceil((ms / topMs) * HEIGHT_PX) || 1
     let colour = ''
@@ -51,8 +55,8 @@ export function createGraph(
     context.clearRect(0, 0, GRAPH_FRAMES, HEIGHT_PX)
     timesMs.forEach((ms, index) => {
       const x = GRAPH_FRAMES - frames.length + index
-      if (ms >= 0) fill(ms > budgetMs ? OVER_BUDGET : COLOURS[track], x, heightOf(ms))
-      else fill(DROPPED, x, HEIGHT_PX)
+      if (ms >= 0) fill(ms > limitMs ? OVER_BUDGET : COLOURS[track], x, heightOf(ms))
+      else if (!frames[index].unit) fill(DROPPED, x, HEIGHT_PX)
       if (frames[index] === picked) fill(MARK, x, HEIGHT_PX)
     })
     context.fillStyle = MARK

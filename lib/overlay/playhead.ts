@@ -10,15 +10,16 @@ export class Playhead {
   index = 0
   /** Where the graphs end among the held frames. */
   #end = 0
-  readonly #profiler: Profiler
+  readonly #profiler: () => Profiler | undefined
 
-  constructor(profiler: Profiler) {
+  /** It asks for the profiler each time, and so keeps no context alive unless it is paused. */
+  constructor(profiler: () => Profiler | undefined) {
     this.#profiler = profiler
   }
 
   /** What there is to show now. */
   look(): [view: LiveView | null, graphed: LiveFrame[], picked?: LiveFrame] {
-    const view = this.held ?? readLiveView(this.#profiler, GRAPH_FRAMES)
+    const view = this.held ?? this.#read(GRAPH_FRAMES)
     const frames = view?.frames ?? []
     if (!this.held) return [view, frames]
     const graphed = frames.slice(Math.max(0, this.#end - GRAPH_FRAMES), this.#end)
@@ -27,7 +28,7 @@ export class Playhead {
 
   /** Pauses if need be, and picks the frame at the index that `choose` gives. */
   pick(choose: (frames: LiveFrame[]) => number): void {
-    const view = this.held ?? readLiveView(this.#profiler)
+    const view = this.held ?? this.#read()
     const count = view?.frames.length
     if (!count) return
     const index = Math.max(0, Math.min(choose(view.frames), count - 1))
@@ -47,9 +48,15 @@ export class Playhead {
 
   /** Picks the frame at `rank` from the slowest, by the larger of its GPU time and its CPU time with the stalls before it. */
   pickSlowest(rank: number): void {
-    const costMs = ({ gpuMs, cpuMs, leadMs = 0 }: LiveFrame) => Math.max(gpuMs, cpuMs + leadMs) || 0
+    const costMs = ({ gpuMs, cpuMs, leadMs = 0 }: LiveFrame) =>
+      Math.max(gpuMs || 0, cpuMs + leadMs) || 0
     this.pick((frames) =>
       frames.indexOf([...frames].sort((a, b) => costMs(b) - costMs(a))[rank % frames.length]),
     )
+  }
+
+  #read(count?: number): LiveView | null {
+    const profiler = this.#profiler()
+    return profiler ? readLiveView(profiler, count) : null
   }
 }

@@ -1,54 +1,125 @@
-import { html, setAttribute, setText } from './dom.js'
-import type { Reading } from './reading.js'
+import type { LiveScope } from '../api/live-view.js'
+import { formatCount } from '../formats/numbers.js'
+import { createName, html, setAttribute, setHidden, setLine, setName, setText } from './dom.js'
+import { dearestFirst, ownMs, type Reading } from './reading.js'
 
 /** These two match the style sheet: a row's height, and the most rows that can be partly in view. */
 const ROW_PX = 20
 const ROWS = 17
-const INDENT_PX = 10
-const MAX_INDENTS = 12
+const INDENT_PX = 8
+const MAX_INDENTS = 8
+/** A table this short shows its dearest row at a glance. */
+const MAX_OBVIOUS_SCOPES = 8
 
 /** @internal */
 export interface ScopeTable {
   element: HTMLElement
-  show(reading: Reading): void
+  /** `isFlat` lists the scopes by their own time, dearest first. */
+  show(reading: Reading, isFlat: boolean): void
 }
 
 /**
- * The scope tree, with a bar for each scope's share of the frame's GPU time. Only the rows in view
+ * The scope tree, with a bar for each scope's share of the frame's time. Only the rows in view
  * exist, so a thousand scopes cost no more to lay out than twenty.
  */
 export function createScopeTable(): ScopeTable {
-  const createRow = (role: string, ...texts: string[]) =>
-    html('div', { role: 'row' }, ...texts.map((text) => html('span', { role }, text)))
-  const header = createRow('columnheader', 'Scope', '', 'CPU ms')
-  const rows = Array.from({ length: ROWS }, () => createRow('cell', '', '', ''))
+  const createRow = (role: string, name: HTMLElement) =>
+    html('div', { role: 'row' }, name, html('span', { role }), html('span', { role }))
+  const header = createRow('columnheader', html('span', { role: 'columnheader' }))
+  const rows = Array.from({ length: ROWS }, () => createRow('cell', createName({ role: 'cell' })))
   const list = html('div', {}, ...rows)
-  const element = html('div', { role: 'table', 'aria-label': 'Scopes', tabindex: 0 }, header, list)
-  let first = 0
+  const table = html('div', { role: 'table', 'aria-label': 'Scopes', tabindex: 0 }, header, list)
+  const [dearestPlace, dearestTime, dearestName] = [html('small'), html('b'), createName()]
+  const dearestTitle = html('p', {}, html('b', {}, 'Dearest'), dearestPlace, dearestTime)
+  const dearest = html('div', { class: 'dearest' }, dearestTitle, dearestName)
+  // A finger can't hover for a title.
+  const fullPath = html('p', { class: 'note', hidden: '' })
+  const element = html('div', { class: 'scopes' }, dearest, table, fullPath)
+  let listed: LiveScope[] = []
+  let wasFlat = false
+  /** Where the user has scrolled to, which a frame with fewer scopes or none must not lose. */
+  let wantedTopPx = 0
+  let topPx = 0
+  let drawRows = () => {}
 
-  function show(reading: Reading): void {
-    const { scopes, clock, gpuText, cpuText } = reading
-    element.onscroll = () => {
-      first = Math.max(0, Math.floor(element.scrollTop / ROW_PX))
-      show(reading)
+  table.onscroll = () => {
+    if (table.scrollTop === topPx || !table.offsetParent) return
+    wantedTopPx = topPx = table.scrollTop
+    drawRows()
+  }
+
+  function show(reading: Reading, isFlat: boolean): void {
+    const { scopes, clock, hasGpuTimes, gpuText, cpuText } = reading
+    const sorted = dearestFirst(scopes)
+    const countBefore = listed.length
+    listed = isFlat ? sorted : scopes
+    setHidden(element, scopes.length === 0)
+    if (isFlat !== wasFlat) wantedTopPx = 0
+    if (listed.length !== countBefore || isFlat !== wasFlat || table.scrollTop !== topPx) {
+      list.style.height = `${listed.length * ROW_PX}px`
+      // Or the old padding would hold the list open.
+      list.style.paddingTop = '0'
+      // The browser has a position of its own, which it may clamp, forget or bring back unasked.
+      if (listed.length === countBefore && table.scrollTop > 0 && isFlat === wasFlat) {
+        wantedTopPx = table.scrollTop
+      }
+      table.scrollTop = wantedTopPx
+      topPx = table.scrollTop
     }
-    first = Math.min(first, Math.max(0, scopes.length - ROWS))
-    element.hidden = scopes.length === 0
-    list.style.height = `${scopes.length * ROW_PX}px`
-    list.style.paddingTop = `${first * ROW_PX}px`
-    setText(header.children[1], `${clock} ms`)
-    rows.forEach((row, index) => {
-      const scope = scopes[first + index]
-      row.hidden = !scope
-      if (!scope) return
-      const { path, gpuMs, cpuMs } = scope
-      const name = path.at(-1) || '""'
-      const texts = [name, gpuText(gpuMs), cpuText(cpuMs)]
-      texts.forEach((text, column) => setText(row.children[column], text))
-      setAttribute(row, 'title', name)
-      row.style.paddingLeft = `${Math.min(path.length - 1, MAX_INDENTS) * INDENT_PX + 4}px`
-      row.style.backgroundSize = `${Math.round((gpuMs / scopes[0].gpuMs) * 100) || 0}%`
-    })
+    wasFlat = isFlat
+
+    const titles = [
+      isFlat ? 'By own time' : 'Scope',
+      hasGpuTimes ? `${clock} ms` : 'Draws',
+      'CPU ms',
+    ]
+    titles.forEach((title, column) => setText(header.children[column], title))
+    setAttribute(element, 'data-clock', hasGpuTimes ? 'gpu' : 'cpu')
+    setHidden(dearest, isFlat || scopes.length <= MAX_OBVIOUS_SCOPES)
+    if (!dearest.hidden) {
+      const parents = sorted[0].path.slice(1, -1)
+      setName(dearestName, ownName(sorted[0]))
+      setText(dearestPlace, parents.length > 0 ? `in ${parents.join(' › ')}` : '')
+      setText(dearestTime, `${(hasGpuTimes ? gpuText : cpuText)(ownMs(sorted[0]))} ms`)
+    }
+
+    drawRows = () => {
+      const first = Math.max(0, Math.min(Math.floor(topPx / ROW_PX), listed.length - ROWS))
+      list.style.paddingTop = `${first * ROW_PX}px`
+      rows.forEach((row, index) => {
+        const scope = listed[first + index]
+        setHidden(row, !scope)
+        if (!scope) return
+        const { path, counts } = scope
+        const [gpuMs, cpuMs] = isFlat
+          ? [scope.gpuSelfMs, scope.cpuSelfMs]
+          : [scope.gpuMs, scope.cpuMs]
+        const draws = counts.draws === null ? '?' : formatCount(counts.draws)
+        setName(row.children[0], isFlat ? flatName(scope, scopes) : path.at(-1) || '""')
+        setText(row.children[1], hasGpuTimes ? gpuText(gpuMs) : draws)
+        setText(row.children[2], cpuText(cpuMs))
+        const share = hasGpuTimes ? gpuMs / scopes[0].gpuMs : cpuMs / scopes[0].cpuMs
+        const indents = isFlat ? 0 : Math.min(path.length - 1, MAX_INDENTS)
+        row.style.paddingLeft = `${indents * INDENT_PX + 4}px`
+        row.style.backgroundSize = `${Math.round(share * 100) || 0}%`
+        row.onclick = () => {
+          const text = path.join(' › ')
+          setLine(fullPath, fullPath.textContent === text ? '' : text)
+        }
+      })
+    }
+    drawRows()
   }
   return { element, show }
+}
+
+function ownName({ path, hasChildren }: LiveScope): string {
+  return `${path.at(-1) || '""'}${hasChildren ? ' itself' : ''}`
+}
+
+/** Out of the tree, a name that is in several passes needs its parent. */
+function flatName(scope: LiveScope, all: LiveScope[]): string {
+  const { path } = scope
+  const isShared = all.some((other) => other !== scope && other.path.at(-1) === path.at(-1))
+  return isShared && path.length > 2 ? `${path.at(-2)} › ${ownName(scope)}` : ownName(scope)
 }

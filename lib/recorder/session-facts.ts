@@ -24,7 +24,7 @@ export class SessionFacts {
   }
 
   isAligned(): boolean {
-    return this.#aligner.fits && this.#timer.timer !== 'sync'
+    return this.#aligner.fits && this.#timer.timer !== 'sync' && this.#timer.timer !== 'none'
   }
 
   /** From now on, no wait counted means that there was none. */

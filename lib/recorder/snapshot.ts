@@ -36,6 +36,7 @@ export function* assemble(snapshot: Snapshot): Job<Recording> {
   const { spans, roots } = yield* layOut(snapshot, facts)
   if (roots.length === 0) throw new Error(`Nothing to export: ${whyEmpty(snapshot)}.`)
   if (!facts.aligned) for (const root of roots) delete root.uncertaintyNs
+  if (facts.timer === 'none') return { name: 'CPU', facts, tracks: 'cpu', overlaps, spans, roots }
   const name = facts.timer === 'sync' ? 'GPU (serialized wall-clock times)' : 'GPU'
   return { name, facts, tracks: 'both', overlaps, spans, roots }
 }

@@ -15,6 +15,8 @@ export interface ContextState {
    * the wrappers. Any other profiler's go through them, and are answered like the page's.
    */
   answeringPool: object | null
+  /** Stops the profiler that `data-auto` runs, which the page has no way to. Returns what resumes it. */
+  lendTimer?: () => () => void
   /** What `checkTimer` found. */
   verdict: 'reliable' | 'unreliable' | null
   syncVerdict?: 'reliable' | 'unreliable'

@@ -1,14 +1,15 @@
 import type { Marks } from '../model/marks.js'
 import type { Timer, TimerFacts } from './timer.js'
 
-/** Times nothing and makes no GL call, for a recorder that runs only to know which scope is open. */
+/** Takes no GPU time and makes no GL call. Its recording has scopes, CPU times and counts. */
 export class IdleTimer implements Timer {
-  readonly facts: TimerFacts = { timer: 'sync', renderer: '', resolutionNs: null, verdict: null }
+  readonly facts: TimerFacts
   readonly #marks: Marks
   #runningMark = -1
 
-  constructor(marks: Marks) {
+  constructor(marks: Marks, facts?: Partial<TimerFacts>) {
     this.#marks = marks
+    this.facts = { timer: 'none', renderer: '', resolutionNs: null, verdict: null, ...facts }
   }
 
   cut(mark: number): void {

@@ -96,7 +96,7 @@ test('a lost context shows as dropped frames', async () => {
   await run(4)
   await page.evaluate(() => app.gl.getExtension('WEBGL_lose_context').loseContext())
   await run(5)
-  await shows(/5 dropped/)
+  await shows(/^Context lost[^]*5 dropped, because the GPU context was lost/)
   const drawn = (await bars()).filter(Boolean)
   expect(drawn.map((colour) => colour === drawn.at(-1)).join()).toBe(
     [...Array(4).fill(false), ...Array(5).fill(true)].join(),

@@ -68,7 +68,8 @@ test.each([
 })
 
 test.each([
-  [{ timer: 'Sync' }, 'timer is "Sync", not "query", "sync" or "timestamp"'],
+  [{ timer: 'Sync' }, 'timer is "Sync", not "query", "sync", "timestamp" or "none"'],
+  [{ timer: 'none' }, 'timer is "none", but track is "gpu"'],
   [{ version: '1' }, 'version is "1", not a number'],
   [{ roots: [] }, 'it lists 0 root(s), but the profile has 1'],
   [{ roots: [{ kind: 'frame', draws: ['2'] }] }, 'root 0 has'],

@@ -9,7 +9,7 @@ const sim = useSimPage()
 
 function watch(options, prepare = () => {}) {
   const rig = createRig(sim.page, options)
-  const playhead = new Playhead(rig.profiler)
+  const playhead = new Playhead(() => rig.profiler)
   prepare(rig)
   rig.profiler.start()
   return {
@@ -91,7 +91,10 @@ test('dropped frames keep their place in the graphs, and count toward no mean', 
     ...Array(10).fill(4),
     ...Array(10).fill(NaN),
   ])
-  expect(reading()).toMatchObject({ gpu: '4.00 ms', warning: '10 dropped for bad timings.' })
+  expect(reading()).toMatchObject({
+    gpu: '4.00 ms',
+    warning: '10 dropped, because the GPU context was lost.',
+  })
   run(60, () => scope('scene', 4))
   expect(reading()).toMatchObject({ headline: 'Frames dropped', gpu: 'no data' })
   playhead.pickNumber(12)

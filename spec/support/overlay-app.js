@@ -9,6 +9,8 @@ function createApp({ names = ['scene'], options, profilerOptions }) {
   profiler.start()
   window.app = {
     gl,
+    draw,
+    drawsFor,
     profiler,
     hide: WebGLProfiler.showOverlay(profiler, options),
     async run(count, spikeAt) {
@@ -28,7 +30,21 @@ function createApp({ names = ['scene'], options, profilerOptions }) {
 export async function openApp(session, settings = {}, path, prepare) {
   const page = await session.open(path, prepare)
   await page.evaluate(createApp, settings)
-  const text = () => page.$eval('>>> section', (panel) => panel.innerText)
+  return overlayOf(page)
+}
+
+/** Runs in the page. A name is laid out in two parts, which are joined again here. */
+function readPanel() {
+  const root = document.querySelector('webgl-profiler-overlay')?.shadowRoot
+  let text = root?.querySelector('section').innerText ?? ''
+  for (const name of root?.querySelectorAll('.name') ?? []) {
+    if (name.innerText) text = text.replace(name.innerText, () => name.textContent)
+  }
+  return text
+}
+
+export function overlayOf(page) {
+  const text = () => page.evaluate(readPanel)
   return {
     page,
     text,

@@ -20,14 +20,15 @@ const MAX_FINDINGS = 50
 const MAX_WORST_FRAMES = 20
 const OWN_STUTTER = { ratio: 3, ms: 50 }
 
-/** `recording` must have both tracks. */
+/** `recording` must have both tracks, unless it was made with no GPU timer. */
 export function* explain(report: Report, recording: Recording): Job<Report> {
   const all = timeFrames(recording)
   const frames = all.filter(({ root }) => root.loadNs === undefined)
   const loaded = all.find(({ root }) => root.loadNs !== undefined)
   const hasUsual = frames.filter(({ root }) => !root.outlier).length >= FEWEST_FRAMES
-  const { engines = [], memory, tookTurns } = recording.facts!
-  const setting = { engines, isWebGPU: recording.overlaps, gpuMs: report.pace?.gpuMs ?? null }
+  const { engines = [], memory, tookTurns, unmeasured } = recording.facts!
+  const isWebGPU = recording.overlaps || unmeasured !== undefined
+  const setting = { engines, isWebGPU, gpuMs: report.pace?.gpuMs ?? null }
   const leaks = memory ? leakFindings(memory, setting) : []
   const result: Report = {
     ...report,

@@ -1,7 +1,7 @@
 // The stalls of each frame, and what its scopes' times on the GPU add to those.
 
 import type { Job } from '../../model/job.js'
-import { rootRows, type Recording, type Root } from '../../model/recording.js'
+import { hasUsableGpuTimes, rootRows, type Recording, type Root } from '../../model/recording.js'
 import { placeTree } from '../../model/scene.js'
 import { median, sum } from '../../model/statistics.js'
 import type { ChargedFrame, Usual } from './blame.js'
@@ -22,7 +22,7 @@ export class FrameCharges {
   /** Without this, no time on the GPU is charged to anything. */
   *readScopes(): Job<void> {
     const { spans, facts } = this.#recording
-    if (facts!.timer === 'query' && facts!.verdict === 'unreliable') return
+    if (!hasUsableGpuTimes(facts!)) return
     for (const [{ number }, row] of rootRows(this.#recording)) {
       if (number !== undefined) this.#times.add(spans, row)
       yield

@@ -1,7 +1,13 @@
 // How long each frame took, from when it was due until it was done. The interval between frames
 // can't tell: a page that draws on demand has long ones, and a busy GPU hides a stall for a few frames.
 
-import { NS_PER_MS, rootRows, type Recording, type Root } from '../../model/recording.js'
+import {
+  hasUsableGpuTimes,
+  NS_PER_MS,
+  rootRows,
+  type Recording,
+  type Root,
+} from '../../model/recording.js'
 import { MAX_LINK_MS, type Cause, type Stall } from '../../model/stalls.js'
 import { median } from '../../model/statistics.js'
 import { canPlaceFrames, finishNs } from '../pace.js'
@@ -27,7 +33,7 @@ export function timeFrames(recording: Recording): TimedFrame[] {
   for (const [root, row] of rootRows(recording)) {
     if (root.kind !== 'frame') continue
     const waitNs = -dueNs(root)
-    const gpuNs = facts!.verdict === 'unreliable' && facts!.timer === 'query' ? 0 : spans.gpuNs(row)
+    const gpuNs = hasUsableGpuTimes(facts!) ? spans.gpuNs(row) : 0
     const issuedNs = waitNs + spans.cpuNs(row)
     let tookNs = Math.max(waitNs + gpuNs, issuedNs)
     if (isPlaced) {

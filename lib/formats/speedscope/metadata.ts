@@ -33,9 +33,10 @@ export function whyDamaged(key: unknown, rootCount: number): string | null {
   if (typeof version !== 'number') return `version is ${shown(version)}, not a number`
   if (typeof recordingId !== 'string') return `recordingId is ${shown(recordingId)}, not text`
   if (track !== 'gpu' && track !== 'cpu') return `track is ${shown(track)}, not "gpu" or "cpu"`
-  if (timer !== 'query' && timer !== 'sync' && timer !== 'timestamp') {
-    return `timer is ${shown(timer)}, not "query", "sync" or "timestamp"`
+  if (timer !== 'query' && timer !== 'sync' && timer !== 'timestamp' && timer !== 'none') {
+    return `timer is ${shown(timer)}, not "query", "sync", "timestamp" or "none"`
   }
+  if (timer === 'none' && track === 'gpu') return 'timer is "none", but track is "gpu"'
   if (!Array.isArray(roots)) return `roots is ${shown(roots)}, not a list`
   if (roots.length !== rootCount)
     return `it lists ${roots.length} root(s), but the profile has ${rootCount}`

@@ -5,7 +5,7 @@ import type { Target } from '../../model/scene.js'
 import type { RecorderObserver } from '../../recorder/observer.js'
 import type { Recorder } from '../../recorder/recorder.js'
 import type { Session } from '../../recorder/session.js'
-import type { TimestampTimer } from '../../timers/webgpu/timestamp-timer.js'
+import type { PassTimer } from '../../timers/webgpu/timestamp-timer.js'
 import { State, type Work } from '../../timers/webgpu/work.js'
 import type { HeldCounts } from '../counts/gpu-counts.js'
 import type { StallRows, WorkObserver } from '../work.js'
@@ -17,7 +17,7 @@ const INSIDE_PASS = "Scopes inside a pass are left out: WebGPU can't time them."
 
 /** A pass or a copy, and the recording that it belongs to. */
 export interface TimedWork {
-  timer: TimestampTimer
+  timer: PassTimer
   work: Work
 }
 
@@ -89,7 +89,8 @@ export class PassScopes implements RecorderObserver, StallRows {
     })
     for (const timer of new Set(contents.map((each) => each.timer))) {
       const submitted = contents.filter((each) => each.timer === timer).map(({ work }) => work)
-      timer.reader.expect(timer.submit(submitted))
+      const readings = timer.submit(submitted)
+      timer.reader?.expect(readings)
     }
     this.notes.afterSubmit()
   }
@@ -123,7 +124,7 @@ export class PassScopes implements RecorderObserver, StallRows {
     }
     if (this.#openPasses.size === 0) return
     // It would read 0.
-    ;(timer as TimestampTimer).addEmpty(name)
+    ;(timer as PassTimer).addEmpty(name)
     omissions.noteLimit(INSIDE_PASS)
   }
 
@@ -147,7 +148,7 @@ export class PassScopes implements RecorderObserver, StallRows {
 
   #mark(groups: string[], name: string, isCopy: boolean): TimedWork | null {
     const { writer, marks, autoScopes } = this.#recorder.session!
-    const timer = this.#recorder.session!.timer as TimestampTimer
+    const timer = this.#recorder.session!.timer as PassTimer
     const marksBefore = marks.end
     autoScopes.show([...groups, name], groups.length)
     if (writer.skippedDepth > 0 || marks.end === marksBefore) return null

@@ -11,11 +11,12 @@ export interface TimedPass {
 }
 
 export function withTimestamps(
-  reader: TimestampReader,
+  reader: TimestampReader | null,
   encoder: GPUCommandEncoder,
   descriptor: PassDescriptor | undefined,
   work: Work,
 ): TimedPass {
+  if (!reader) return { descriptor }
   const theirs = descriptor?.timestampWrites
   if (!theirs) {
     work.slot = reader.takeSlot()

@@ -41,15 +41,20 @@ const UNCHECKED: Omit<TimerCheck, 'reasons'> = {
  * Finds out in about a second whether this context's timers tell the truth, by timing known work
  * against the wall clock. Later recordings on the context carry the verdicts.
  */
-export function checkTimer(
+export async function checkTimer(
   gl: WebGL2RenderingContext | WebGLRenderingContext,
 ): Promise<TimerCheck> {
-  return checkWith(gl, createWorkload)
+  assertContext(gl, 'checkTimer()')
+  const giveBack = contextState(gl).lendTimer?.()
+  try {
+    return await checkWith(gl, createWorkload)
+  } finally {
+    giveBack?.()
+  }
 }
 
 /** @internal */
 export async function checkWith(gl: GL, makeWorkload: (gl: GL) => Workload): Promise<TimerCheck> {
-  assertContext(gl, 'checkTimer()')
   const context = contextState(gl)
   const api = connectQueries(gl)
   assertTimerIsFree(api, context)

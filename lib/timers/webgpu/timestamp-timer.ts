@@ -15,6 +15,13 @@ const MAX_PENDING = 32_768
 /** A pass may be this much longer than the wait for it, which covers any rounding. */
 const IMPOSSIBLE_SLACK_MS = 1000
 
+/** What the instruments of a device need of its timer. */
+export interface PassTimer
+  extends Timer, Pick<TimestampTimer, 'needsDrawCalls' | 'add' | 'addEmpty' | 'submit'> {
+  /** Null on a device with no timestamps. */
+  readonly reader: TimestampReader | null
+}
+
 /** Times come from the passes inside a scope, so a scope boundary costs nothing here. */
 export class TimestampTimer implements Timer {
   readonly facts: TimerFacts
