@@ -115,7 +115,7 @@ export class CapturedContext implements Progress {
   toRecording(loadingPlan?: Plan, isFromLoad: boolean = false): Recording | null {
     if (!this.#account) return null
     const { facts, faults, early } = this.#account
-    const { loadingFrames, recordedFrames, provisionalFrames } = this.status
+    const { loadingFrames, recordedFrames, provisionalFrames, framesBeforeEngine } = this.status
     const skipped = loadingPlan
       ? skippedLoadingFrames(loadingFrames + recordedFrames, loadingPlan)
       : loadingFrames + surplusFrames(this.status)
@@ -141,6 +141,9 @@ export class CapturedContext implements Progress {
         wholeFrames: this.#checked(true),
         splitFrames: this.#checked(false),
         engines: this.status.engine?.split(/, | and /),
+        ...(framesBeforeEngine > warmupFrames && {
+          firstNamedFrame: this.#numberAfter(framesBeforeEngine - facts.warmupFrames),
+        }),
         notes: [...notes],
       },
     }

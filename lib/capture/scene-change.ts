@@ -32,7 +32,11 @@ interface Change {
 /** A note for the report, or null if the scene stays the same. */
 export function describeSceneChange(recording: Recording): string | null {
   const { top, numbers, draws } = readFrames(recording)
-  const changes = [...top.children.values()].flatMap((scope) => changesIn(scope, top))
+  // When the engine is found, the same scene gets other names.
+  const firstNamed = recording.facts?.firstNamedFrame ?? -Infinity
+  const changes = [...top.children.values()]
+    .flatMap((scope) => changesIn(scope, top))
+    .filter(({ index }) => !(numbers[index - 1] < firstNamed))
   const byFrame = new Map<number, Change[]>()
   for (const change of changes.sort((a, b) => b.share - a.share)) {
     byFrame.set(change.index, [...(byFrame.get(change.index) ?? []), change])

@@ -118,6 +118,8 @@ export interface RecordingFacts {
   tookTurns?: true
   /** Those that gave names. */
   engines?: string[]
+  /** Set if an engine was found only while recording. Earlier frames have the same work under other names. */
+  firstNamedFrame?: number
   /** Caveats in words, for the reader of a report. */
   notes: string[]
 }

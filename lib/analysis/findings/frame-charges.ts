@@ -57,14 +57,18 @@ export class FrameCharges {
     const isBusyWait = ({ kind, key, causes }: Charge) =>
       kind === 'blocking-call' &&
       (steady.has(key) || /^(readPixels|getBuffer)/.test(causes[0].call ?? ''))
-    for (const { row, tookNs, charges, firstDraws } of charged) {
+    for (const { row, root, tookNs, charges, firstDraws } of charged) {
       const all = [...charges.values()]
       // A pass's time there may hold the end of its pipeline's compiling.
       const isCompiling = overlaps && all.some(({ kind }) => kind === 'compile')
       if (!(tookNs > slowNs) || !this.#times.scopesIn.has(row) || isCompiling) continue
       const waitsNs = sum(all.filter(isBusyWait).map(({ ns }) => ns))
       const idleNs = overlaps ? 0 : Math.max(spans.cpuNs(row) - usualCpuNs - waitsNs, 0)
-      for (const spike of findSpikes(search, row, firstDraws, idleNs)) charges.set(spike.key, spike)
+      // Until the engine was found, a scope may be rare only by its name.
+      const hasEarlyNames = root.number! < (facts!.firstNamedFrame ?? -Infinity)
+      for (const spike of findSpikes(search, row, firstDraws, idleNs)) {
+        if (!hasEarlyNames || spike.asideNs > 0) charges.set(spike.key, spike)
+      }
       yield
     }
     return charged

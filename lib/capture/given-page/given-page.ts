@@ -73,7 +73,7 @@ async function opened(page: AttachablePage, open: () => Promise<OwnSession>): Pr
   } catch (error) {
     const reason = page.isClosed()
       ? CLOSED
-      : `it needs the DevTools protocol of Chrome, Chromium or Edge, and this page gave none (${(error as Error).message.split('\n')[0]}). In Firefox and WebKit, skip the test, or use instrument() in the page`
+      : `it needs the DevTools protocol of Chrome, Chromium or Edge, and this page gave none. In Firefox and WebKit, skip the test, or use instrument() in the page`
     throw new Error(`attach(): ${reason}`, { cause: error })
   }
 }

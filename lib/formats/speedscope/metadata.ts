@@ -107,6 +107,7 @@ export function readMetadata(key: JsonObject): Metadata {
     memory,
     why,
     pictures,
+    firstNamedFrame: numberOrNull(key.firstNamedFrame) ?? undefined,
     engines:
       key.engines === undefined
         ? undefined
