@@ -6,6 +6,8 @@ import { isTickAwaited, tickCount } from '../intercept/ticks.js'
 
 /** So many animation frames with no drawing show that the page is at rest, and not held up. */
 const RESTING_TICKS = 3
+/** WebGPU says only some frames later whether a target can be read. */
+const PREPARING_FRAMES = 120
 
 export interface PictureOrder {
   subjects: Subject[]
@@ -49,8 +51,8 @@ export class PictureSession {
   afterFrame(): void {
     this.#camera.afterFrame()
     this.#lastFrameTick = tickCount
-    const isEnough = ++this.#frames >= this.#order.maxFrames || this.#camera.isDone()
-    if (isEnough || this.#isLate()) this.end()
+    const maxFrames = this.#camera.isPreparing?.() ? PREPARING_FRAMES : this.#order.maxFrames
+    if (++this.#frames >= maxFrames || this.#camera.isDone() || this.#isLate()) this.end()
     else this.#awaitFrame()
   }
 

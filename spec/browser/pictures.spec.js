@@ -186,6 +186,7 @@ test('WebGPU targets of every kind', async () => {
   expect(looks).toEqual({
     ...allMarked('alpha of 0', 'sRGB', 'float', 'integer', 'copied', 'multisampled', 'resolved'),
     ...allMarked('depth', 'depth multisampled', 'depth layers', 'drawn over', 'canvas'),
+    growing: MARKED,
     'drawing over': 'red black black black',
   })
   expect(captions).toMatchObject({

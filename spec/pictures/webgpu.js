@@ -9,8 +9,11 @@ const canvasFormat = navigator.gpu.getPreferredCanvasFormat()
 context.configure({ device, format: canvasFormat })
 const { RENDER_ATTACHMENT, TEXTURE_BINDING, COPY_SRC } = GPUTextureUsage
 
-function textureOf(format, { usage = TEXTURE_BINDING, sampleCount = 1, layers = 1 } = {}) {
-  const size = [WIDTH, HEIGHT, layers]
+function textureOf(
+  format,
+  { usage = TEXTURE_BINDING, sampleCount = 1, layers = 1, width = WIDTH } = {},
+) {
+  const size = [width, HEIGHT, layers]
   return device.createTexture({ size, format, sampleCount, usage: usage | RENDER_ATTACHMENT })
 }
 
@@ -80,6 +83,9 @@ const passes = [
   passOf('depth layers', 'depth16unorm', layerOf(1)),
   passOf('drawn over', 'rgba8unorm', () => shared.createView()),
   passOf('drawing over', 'rgba8unorm', () => shared.createView(), { value: 'vec4f(1, 0, 0, 1)' }),
+  passOf('growing', 'rgba8unorm', () =>
+    textureOf('rgba8unorm', { width: WIDTH + self.drawnFrames }).createView(),
+  ),
   simple('closed', 'rgba8unorm', { usage: 0 }),
   passOf('under the canvas', canvasFormat, () => context.getCurrentTexture().createView()),
   passOf('canvas', canvasFormat, () => context.getCurrentTexture().createView()),

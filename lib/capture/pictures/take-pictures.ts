@@ -85,7 +85,8 @@ function orderFor(
   limitMs: number,
   isDriven: boolean,
 ): PictureOrder {
-  const rarest = Math.min(...chosen.map(({ presence }) => presence))
+  // Each is given the time for two of its turns, unless it is too rare to be waited for.
+  const waits = chosen.map(({ presence }) => Math.ceil(2 / presence))
   const patienceMs = PATIENCE.ms + PATIENCE.intervals * (intervalMs ?? 0)
   return {
     subjects: chosen.map(({ path, kind }) => ({
@@ -93,8 +94,7 @@ function orderFor(
       kind,
     })),
     isOffscreenFlipped: engine === (api === 'webgl' ? 'PixiJS' : 'Babylon.js'),
-    // WebGPU says only some frames later whether a target can be read.
-    maxFrames: api === 'webgpu' ? 5 * MAX_FRAMES : Math.min(Math.ceil(2 / rarest), MAX_FRAMES),
+    maxFrames: Math.max(2, ...waits.filter((frames) => frames <= MAX_FRAMES)),
     patienceMs: isDriven ? Math.max(patienceMs, PATIENCE.drivenMs) : patienceMs,
     limitMs,
   }

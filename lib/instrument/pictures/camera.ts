@@ -38,6 +38,8 @@ export interface Camera {
   afterFrame(): void
   /** Whether more frames would add nothing. */
   isDone(): boolean
+  /** Whether a subject has been drawn, and yet needs a later frame. */
+  isPreparing?(): boolean
   /** Stops watching at once. A string says why there is no shot. Those never drawn are absent. */
   finish(): Promise<Map<Subject, Shot | string>>
 }

@@ -41,6 +41,7 @@ export class GpuCamera implements Camera, PassObserver {
   readonly #wanted: Map<string, Subject>
   readonly #exposures = new Map<Subject, Exposure>()
   readonly #shots = new Map<Subject, Promise<Shot> | string>()
+  readonly #seen = new Set<Subject>()
   readonly #plates = new Map<string, Plate>()
   readonly #turnsByPass = new WeakMap<object, Turn>()
   /** By encoder, and then by its command buffer. */
@@ -96,6 +97,7 @@ export class GpuCamera implements Camera, PassObserver {
     this.#encoded.get(encoder)!.push(turn)
     const subject = (turn.subject = this.#wanted.get(JSON.stringify(path)))
     if (!subject) return
+    this.#seen.add(subject)
     if (!this.#exposures.has(subject)) this.#exposures.set(subject, { submitted: [], encoded: 0 })
     this.#exposures.get(subject)!.encoded++
     if (typeof attachments === 'string' || !attachments.every(isReadable)) return
@@ -124,6 +126,10 @@ export class GpuCamera implements Camera, PassObserver {
 
   isDone(): boolean {
     return this.#wanted.size === 0
+  }
+
+  isPreparing(): boolean {
+    return [...this.#wanted.values()].some((subject) => this.#seen.has(subject))
   }
 
   async finish(): Promise<Map<Subject, Shot | string>> {

@@ -7,6 +7,7 @@ import { readSize, Unpictured, type Raster, type Size } from './camera.js'
 
 const WORKGROUP_SIDE = 8
 const BYTES_PER_PIXEL = 16
+const SIZES_PER_DOUBLING = 8
 const GAMMA = 2.2
 
 /** A view that a pass draws to. */
@@ -19,11 +20,16 @@ type Scalar = 'f32' | 'i32' | 'u32'
 const SAMPLE_TYPES = { f32: 'unfilterable-float', i32: 'sint', u32: 'uint' } as const
 const ARRAYS = { f32: Float32Array, i32: Int32Array, u32: Uint32Array }
 
-/** All that decides whether reading it is valid. */
+/** All that decides whether reading it is valid, and about how large it is. */
 export function shapeOf({ facts }: Attachment): string {
   const { width, height, format, samples, usage, reference } = facts.texture
   const { mipLevel, viewKind } = facts
-  return [width, height, format, samples, usage, mipLevel, viewKind, !reference.deref()].join()
+  // A page may resize its targets in every frame. Only a copy needs the very same size.
+  const isBound = usage & GPUTextureUsage.TEXTURE_BINDING
+  const size = [width, height].map((side) =>
+    isBound ? Math.round(Math.log2(side) * SIZES_PER_DOUBLING) : side,
+  )
+  return [size, format, samples, usage, mipLevel, viewKind, !reference.deref()].join()
 }
 
 /** Whether the page has allowed it to be bound or copied. */
