@@ -13,15 +13,17 @@ const LAYERS = [
   'formats',
   'api',
   'overlay',
+  'html',
   'agent',
   'auto',
   'capture',
   'cli',
 ]
 /** Reading a recording knows nothing of how it was measured. The two meet in model/. */
-const READING = ['analysis', 'formats', 'overlay']
+const READING = ['analysis', 'formats', 'overlay', 'html']
 const MEASURING = ['timers', 'recorder', 'intercept', 'instrument']
-const NODE_ONLY = ['capture', 'cli']
+/** These never run in the measured page, and so may use libraries. */
+const OUTSIDE_THE_PAGE = ['html', 'capture', 'cli']
 
 /** Only the command line compares recordings or frames, so these parts of analysis/ may use libraries. */
 const NODE_ANALYSIS = 'lib/analysis/{diff/**/*,why/estimate}.ts'
@@ -41,7 +43,7 @@ function importRule(layer, files, runsInPage) {
     patterns.push({
       regex: '^[^.]',
       allowTypeImports: true,
-      message: 'Browser code has no dependencies.',
+      message: 'What runs in the measured page has no dependencies.',
     })
   }
   return {
@@ -51,7 +53,9 @@ function importRule(layer, files, runsInPage) {
 }
 
 const layerRules = [
-  ...LAYERS.map((layer) => importRule(layer, `lib/${layer}/**/*.ts`, !NODE_ONLY.includes(layer))),
+  ...LAYERS.map((layer) =>
+    importRule(layer, `lib/${layer}/**/*.{ts,tsx}`, !OUTSIDE_THE_PAGE.includes(layer)),
+  ),
   importRule('analysis', NODE_ANALYSIS, false),
 ]
 
@@ -59,9 +63,9 @@ export default [
   { ignores: ['dist', '.cache', '**/build/', 'lib/formats/speedscope/generated'] },
   js.configs.recommended,
   { rules: { eqeqeq: 'error', 'prefer-const': 'error' } },
-  ...typescript.configs.recommended.map((config) => ({ ...config, files: ['**/*.ts'] })),
+  ...typescript.configs.recommended.map((config) => ({ ...config, files: ['**/*.{ts,tsx}'] })),
   {
-    files: ['lib/**/*.ts'],
+    files: ['lib/**/*.{ts,tsx}'],
     rules: { '@typescript-eslint/explicit-module-boundary-types': 'error' },
   },
   ...layerRules,
