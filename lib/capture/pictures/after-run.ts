@@ -11,6 +11,7 @@ export function picturesAfter(
     if (recording.options.redact) return
     recording.listener.progress('Taking pictures')
     const page = recording.attachment!.realms().find(({ kind }) => kind === 'page')
-    await guard.wait(takePictures(results, page, isDriven)).catch(() => {})
+    const { timeoutMs } = recording.options
+    await guard.wait(takePictures(results, page, { isDriven, timeoutMs })).catch(() => {})
   }
 }

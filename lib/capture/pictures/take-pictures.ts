@@ -13,8 +13,9 @@ import { takeScreenshot } from './screenshot.js'
 import { chooseSubjects, dearestFirst, type Choice } from './subjects.js'
 
 const PATIENCE = { ms: 250, intervals: 4, drivenMs: 2000 }
-/** For all the frames, and as long again for making the images. */
-const LIMIT = { ms: 8000, intervals: 8 }
+const USUAL_TIMEOUT_MS = 30_000
+/** Of the time that the page has to answer. The rest is for making the images. */
+const FRAMES_TIME_SHARE = 1 / 3
 const MAX_FRAMES = 12
 const MAX_NAMES_IN_NOTE = 3
 const MAX_NAME_CHARACTERS = 200
@@ -26,6 +27,12 @@ export interface Recorded {
   context: CapturedContext
 }
 
+export interface PictureOptions {
+  /** Something is about to make a resting page draw. */
+  isDriven?: boolean
+  timeoutMs?: number
+}
+
 interface Outcome {
   choice: Choice
   pictures: Pictures
@@ -34,22 +41,20 @@ interface Outcome {
 
 /**
  * Call once the contexts have stopped, and their recordings are made. The first of those gets the
- * picture of `page`. `isDriven` says that something is about to make a resting page draw. It takes
- * a bounded time and never rejects: what goes wrong is in the pictures' notes.
+ * picture of `page`. It never rejects: what goes wrong is in the pictures' notes.
  */
 export async function takePictures(
   recorded: Recorded[],
   page: Realm | undefined,
-  isDriven: boolean = false,
+  { isDriven = false, timeoutMs = USUAL_TIMEOUT_MS }: PictureOptions = {},
 ): Promise<void> {
   if (recorded.length === 0) return
   const all = recorded.map((): Pictures => ({ scopes: [], notes: [] }))
-  const slowestMs = Math.max(...recorded.map(({ context }) => context.status.intervalMs ?? 0))
-  const limitMs = LIMIT.ms + LIMIT.intervals * slowestMs
+  // The browser may refuse one while it has no frame to show.
   const shoot = async () => page && takeScreenshot(page.session())
   const [screenshot, ...outcomes] = await Promise.all([
-    waitAtMost(limitMs, shoot()),
-    ...recorded.map((each, index) => ask(each, all[index], limitMs, isDriven)),
+    waitAtMost(timeoutMs, shoot().catch(shoot)),
+    ...recorded.map((each, index) => ask(each, all[index], timeoutMs, isDriven)),
   ])
   if (isImage(screenshot)) all[0].page = screenshot
   else all[0].notes.push('The browser gave no screenshot of the page.')
@@ -60,13 +65,13 @@ export async function takePictures(
 async function ask(
   { recording, context }: Recorded,
   pictures: Pictures,
-  limitMs: number,
+  timeoutMs: number,
   isDriven: boolean,
 ): Promise<Outcome[]> {
   const asking = async (): Promise<Outcome[]> => {
     const { chosen, notes } = chooseSubjects(recording)
     if (chosen.length === 0) return (pictures.notes.push(...notes), [])
-    const order = JSON.stringify(orderFor(context, chosen, limitMs, isDriven))
+    const order = JSON.stringify(orderFor(context, chosen, timeoutMs * FRAMES_TIME_SHARE, isDriven))
     const call = `globalThis.${AGENT}?.takePictures(${context.status.id}, ${order})`
     const mayDraw = isDriven ? !context.isGone : !isQuiet(context)
     const answer = mayDraw && ((await context.realm.evaluate(call)) as PictureResult | undefined)
@@ -74,7 +79,7 @@ async function ask(
     pictures.notes.push(...notes)
     return chosen.map((choice, index) => ({ choice, pictures, result: answer.outcomes[index] }))
   }
-  const outcomes = await waitAtMost(2 * limitMs, asking())
+  const outcomes = await waitAtMost(timeoutMs, asking())
   if (!outcomes) pictures.notes.push("The page didn't answer when it was asked for pictures.")
   return outcomes ?? []
 }
