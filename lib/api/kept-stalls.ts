@@ -24,11 +24,15 @@ const OLD_FRAMES_PER_SLOWEST = 8
 /** The frames in flight are not yet among those that are kept. */
 const SPARE_FRAMES = 64
 const LEAST_SCRIPT_MS = 10
+/** A long frame takes this much more than a running mean, in which each frame has this weight. */
+const LONG = { ratio: 1.5, ms: 10, weight: 0.1 }
 
 export class KeptStalls implements Logs, StallOutputs {
   /** Those that gave names. */
   engines: string[] | undefined
   readonly memory = new MemoryTally()
+  longFrames = 0
+  #meanMs = 0
   readonly #recorder: Recorder
   readonly #entries = new WeakMap<Session, { recent: FrameEntry[]; old: FrameEntry[] }>()
 
@@ -40,6 +44,9 @@ export class KeptStalls implements Logs, StallOutputs {
   }
 
   addFrame(entry: FrameEntry): void {
+    const tookMs = entry.endMs - (entry.dueMs ?? entry.startMs)
+    if (tookMs > this.#meanMs * LONG.ratio + LONG.ms) this.longFrames++
+    this.#meanMs += (tookMs - this.#meanMs) * LONG.weight
     const { session, settings } = this.#recorder
     const kept = this.#entries.get(session!) ?? { recent: [], old: [] }
     this.#entries.set(session!, kept)

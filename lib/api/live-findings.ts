@@ -14,9 +14,13 @@ import { runInSlices } from './run-in-slices.js'
 /** Short enough to fit beside a frame, so that looking for slow frames makes none. */
 const SLICE_MS = 2
 const PAUSE_MS = 8
-const LEAST_REST_MS = 1000
-/** After each search it rests for this many times as long as it worked. */
-const REST_RATIO = 100
+/**
+ * After a search it rests for so many times as long as that took, and at least so long. The short
+ * rest is for when there has been a long frame since, or memory has grown.
+ */
+const SHORT_REST = { ratio: 25, ms: 1000 }
+const LONG_REST = { ratio: 1000, ms: 10_000 }
+/** With fewer, a search is slow only because its code is cold, and has little to go on. */
 const FEW_FRAMES = 100
 
 /** @internal */
@@ -24,9 +28,13 @@ export type Found = Pick<Report, 'findings' | 'slowFrames' | 'frames'>
 
 interface Search {
   found: Found | null
-  /** How many marks the session had when it was last searched. */
+  /** The state of the recording as the search began. */
   marks: number
-  nextMs: number
+  longFrames: number
+  bytes: number
+  workedMs: number
+  /** Infinity while it runs. */
+  endMs: number
 }
 
 const searches = new WeakMap<Session, Search>()
@@ -40,28 +48,39 @@ export function readFindings(profiler: Profiler): Found | null {
   const { recorder, outputs } = internalsOf(profiler, 'showOverlay()')
   const { session } = recorder
   if (!session || !outputs.stalls || session.history.rows === 0) return null
-  const search = searches.get(session) ?? { found: null, marks: 0, nextMs: 0 }
-  searches.set(session, search)
-  if (search.marks !== session.marks.first && performance.now() >= search.nextMs) {
-    search.marks = session.marks.first
-    search.nextMs = Infinity
-    renew(search, session, outputs).catch(warnOfOwnError)
+  const last = searches.get(session)
+  const { longFrames, memory } = outputs.stalls
+  const now = { marks: session.marks.first, longFrames, bytes: memory.bytes }
+  if (!last || isDue(last, now)) {
+    const search = { ...now, found: last?.found ?? null, workedMs: 0, endMs: Infinity }
+    searches.set(session, search)
+    run(search, session, outputs).catch(warnOfOwnError)
   }
-  return search.found
+  return last?.found ?? null
 }
 
-async function renew(search: Search, session: Session, outputs: Outputs): Promise<void> {
-  let workedMs = 0
+function isDue(last: Search, now: Pick<Search, 'marks' | 'longFrames' | 'bytes'>): boolean {
+  if (now.marks === last.marks) return false
+  const restedMs = performance.now() - last.endMs
+  if ((last.found?.frames ?? 0) < FEW_FRAMES) return restedMs >= SHORT_REST.ms
+  const rest = now.longFrames > last.longFrames || now.bytes > last.bytes ? SHORT_REST : LONG_REST
+  return restedMs >= Math.max(rest.ms, last.workedMs * rest.ratio)
+}
+
+async function run(search: Search, session: Session, outputs: Outputs): Promise<void> {
+  const pause = () => new Promise<void>((resolve) => setTimeout(ownCallback(resolve), PAUSE_MS))
+  // A long frame that has just been drawn must first get its GPU times.
+  await session.snapshot()
+  // Out of the task that brought those, which may be a frame's.
+  await pause()
   let sliceStartMs = performance.now()
   search.found = await runInSlices(find(session, outputs), SLICE_MS, async () => {
-    workedMs += performance.now() - sliceStartMs
-    await new Promise<void>((resolve) => setTimeout(ownCallback(resolve), PAUSE_MS))
+    search.workedMs += performance.now() - sliceStartMs
+    await pause()
     sliceStartMs = performance.now()
   })
-  workedMs += performance.now() - sliceStartMs
-  // The first searches are slow only because their code is cold.
-  const restMs = search.found.frames < FEW_FRAMES ? 0 : workedMs * REST_RATIO
-  search.nextMs = performance.now() + Math.max(LEAST_REST_MS, restMs)
+  search.endMs = performance.now()
+  search.workedMs += search.endMs - sliceStartMs
 }
 
 function* find(session: Session, outputs: Outputs): Job<Found> {

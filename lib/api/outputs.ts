@@ -25,6 +25,8 @@ export type InstrumentLog = StallLog & { memory: MemoryLog }
 /** @internal */
 export interface StallOutputs {
   readonly memory: MemoryTally
+  /** Rises with each frame that took far longer than those before it. A cheap sign of a new finding. */
+  readonly longFrames: number
   /** A copy, as of now. */
   logOf(session: Session): InstrumentLog
   addTo(recording: Recording, log: InstrumentLog): Recording

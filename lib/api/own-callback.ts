@@ -3,6 +3,7 @@
 import type { LongScript } from '../intercept/long-scripts.js'
 
 const OWN_NAME = 'webgl-profiler'
+const OWN_FILE = /\/webgl-profiler(\.min)?\.js\b/
 
 export function ownCallback(callback: () => void): () => void {
   return Object.defineProperty(() => callback(), 'name', { value: OWN_NAME })
@@ -12,7 +13,7 @@ export function ownCallback(callback: () => void): () => void {
 export function isOwnScript({ functionName, url, invoker }: LongScript): boolean {
   // The page's callbacks are wrapped, and so have no address. The one that ends each tick is not.
   const endsTick = invoker === 'FrameRequestCallback' && url !== '' && functionName.startsWith('#')
-  const isControl =
-    /\/webgl-profiler\.js\b/.test(url) && /\.on(click|input|change|scroll)$/.test(invoker)
-  return endsTick || isControl || functionName === OWN_NAME
+  // Our wrappers of message handlers and promises are the entry points of the page's own code.
+  const isInOurFile = OWN_FILE.test(url) && !/message|\.then|\.resolve/i.test(invoker)
+  return endsTick || isInOurFile || functionName === OWN_NAME
 }

@@ -4,8 +4,14 @@
 import type { Foreign } from '../instrument/engine-names.js'
 import { watchAssignments } from '../intercept/assignments.js'
 
-/** Where Babylon.js, CesiumJS, MapLibre GL and Mapbox GL, and PlayCanvas keep a context or its owner. */
-const CONTEXT_KEYS = ['_gl', '_device', '_context', 'painter', 'graphicsDevice']
+/** What engines first assign just after they are handed a context. */
+const TELLING_KEYS = [
+  ...['_gl', '_device'], // Babylon.js
+  '_context', // CesiumJS
+  'painter', // MapLibre GL and Mapbox GL
+  'defaultLayerWorld', // PlayCanvas
+  'glFormats', // Phaser
+]
 const MAX_NOTED = 200
 /** A global with more properties than this is a library or a table, and no part of an engine. */
 const MAX_PARTS = 100
@@ -29,19 +35,17 @@ export class EngineFinder {
 
   /** Call as the page is handed a context or a device. */
   watchWhoStoresIt(): void {
-    setTimeout(watchAssignments(CONTEXT_KEYS, (owner) => this.#note(owner)))
+    setTimeout(watchAssignments(TELLING_KEYS, (owner) => this.#note(owner)))
   }
 
   /** Objects that may be engines. */
   candidates(): Set<object> {
     const page: Foreign = globalThis
     const globals = valuesOf(page)
-    const phaserCanvases = valuesOf(page.Phaser?.Display?.Canvas?.CanvasPool?.pool)
     return new Set(
       [
         ...this.#noted.map((reference) => reference.deref()),
         ...valuesOf(page.BABYLON?.EngineStore?.Instances),
-        ...phaserCanvases.map((entry: Foreign) => entry.parent),
         ...globals,
         ...globals.map(valuesOf).flatMap((parts) => (parts.length > MAX_PARTS ? [] : parts)),
       ].filter(isObject),

@@ -50,7 +50,7 @@ export function createFindingsList(pickFrame: (number: number) => void): Finding
 
 function summaryOf({ slowFrames, frames, findings }: Found): string {
   if (!slowFrames?.count)
-    return findings.length > 0 ? 'Findings' : `No findings in ${frames} frames`
+    return findings.length > 0 ? 'Findings' : `No stutter or leak in ${frames} frames`
   const { count, worst } = slowFrames
   return `${count} of ${frames} frames slow, the worst ${Math.round(worst[0].ms)} ms`
 }

@@ -119,6 +119,8 @@ test.each([
   ['babylon', /curtain|GlowLayer/],
   ['pixi-8', /Sprite \(smoke.png\)/],
   ['maplibre', /floods/],
+  ['playcanvas', /shadow map \(directional light\)/],
+  ['phaser-4', /Sprite \(coin\)/],
 ])('%s, bundled and with no global, gives its names', async (name, pattern) => {
   buildEnginePages(ROOT, [name], 'spec/libraries')
   const path = `/spec/libraries/build/${name}`

@@ -79,6 +79,7 @@ export async function expectCpuTimesThenGpuOnRequest(page, folder, click) {
   const frame = scopes.find(({ path }) => path[0] === 'frame')
   expect([frame.cpuMs.max > 500, pace]).toEqual([true, null])
   expect(findings.map(({ kind }) => kind)).not.toContain('gpu-spike')
+  expect(findings.map(({ message }) => message).join()).not.toMatch(/webgl-profiler|onclick/)
   expect(await page.evaluate(() => [...waits])).toEqual([])
 
   await press('Measure GPU')
