@@ -106,6 +106,7 @@ test.each([
       isInstrumented,
     )
     await overlayOf(page).shows(/my scope[^]*gameDot/)
+    await until(() => page.evaluate(() => app.frames > 60))
     const report = await page.evaluate(() => app.profiler.report())
     expect(report.scopes.find(({ path }) => path[1] === 'my scope').gpuMs.max).toBeGreaterThan(0)
     // Ours starts afresh after its check, which may cost the page's a frame.

@@ -61,8 +61,10 @@ export async function expectCpuTimesThenGpuOnRequest(page, folder, click) {
   await until(() => page.evaluate(() => app.frames > 20))
   await page.evaluate(() => void Object.assign(app, { leaked: [], stallMs: 600 }))
   await shows(/frames slow[^]*16×16[^]*upload/)
-  await press('upload')
-  await shows(/at spec\/pages\/auto-app.js:\d+/)
+  // A new finding may move it from under the press.
+  await until(
+    async () => (await press('upload'), /at spec\/pages\/auto-app.js:\d+/.test(await text())),
+  )
 
   const cpuFile = await saveFile(page, press)
   expect(cpuFile.profiles.map(({ webglProfiler: key }) => [key.track, key.timer])).toEqual([
