@@ -120,6 +120,8 @@ export interface Column {
 export interface ScopeView {
   name: string
   parent: number | null
+  /** In a recording with frames. Its figures are not for a frame, so it ranks below those that are. */
+  isOutsideFrames: boolean
   /** By column. A null value sorts last. */
   cells: [value: number | null, text: string][]
   /** Of the frame or the profile, with and without its children. */

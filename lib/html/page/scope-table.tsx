@@ -162,6 +162,7 @@ function ScopeRow(props: RowProps): JSX.Element {
   const { view, row, isFlat, isSelected, isFolded, onFold, onSelect } = props
   const { scopes, columns } = view
   const scope = scopes[row.scope]
+  const above = namesAbove(scopes, scope).slice(scope.isOutsideFrames ? 0 : 1)
   const fold = (event: Event) => {
     event.stopPropagation()
     onFold()
@@ -181,7 +182,7 @@ function ScopeRow(props: RowProps): JSX.Element {
             !isFlat && <span class="fold" />
           )}
           <button class="name" aria-expanded={isSelected}>
-            {isFlat && <small>{namesAbove(scopes, scope).slice(1).join(' › ')}</small>}
+            {isFlat && <small>{above.join(' › ')}</small>}
             {scope.name}
           </button>
           <Thumbnail scope={scope} />

@@ -60,7 +60,8 @@ function comparator(scopes: ScopeView[], { sortBy, isAscending }: Arrangement) {
   const sign = isAscending ? 1 : -1
   const { compare } = new Intl.Collator(undefined, { numeric: true })
   return (a: number, b: number): number => {
-    if (sortBy === null) return 0
+    const apart = Number(scopes[a].isOutsideFrames) - Number(scopes[b].isOutsideFrames)
+    if (apart !== 0 || sortBy === null) return apart
     if (sortBy === 'name') return sign * compare(scopes[a].name, scopes[b].name)
     const [first, second] = [a, b].map((scope) => scopes[scope].cells[sortBy][0])
     if (first === null || second === null) return Number(first === null) - Number(second === null)

@@ -48,6 +48,7 @@ export function scopeTable(
     return {
       name: printable(nameOf(entry)),
       parent: index.of(entry.parent),
+      isOutsideFrames: report.frames > 0 && !entry.isInFrame,
       cells: measures.map(([, , figure, format]) => {
         const value = figure(entry) ?? null
         return [value, value === null ? '' : format(value, entry)]

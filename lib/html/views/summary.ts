@@ -7,15 +7,22 @@ import { summaryEntries } from '../../formats/report-summary.js'
 import { clockOf } from '../../formats/report-table.js'
 import { distortionLines, verdictHeadline, verdictLines } from '../../formats/verdict-text.js'
 import { formatBytes } from '../../model/bytes.js'
-import { NS_PER_MS } from '../../model/recording.js'
+import { NS_PER_MS, type TimerKind } from '../../model/recording.js'
 import { isSoftwareRenderer } from '../../model/renderer.js'
 import type { SummaryView, Tone } from '../view-types.js'
 import { shown } from './words.js'
 
 const ON_SOFTWARE = 'This ran on a software renderer, so scopes may rank differently on a GPU.'
 
+const WHY_NO_VERDICT: Partial<Record<TimerKind, string[]>> = {
+  none: ['No GPU timer was used, so what limits the frame rate is unknown.'],
+  sync: [
+    'The GPU was waited for at each scope, which slowed the page, so what limits its frame rate is unknown.',
+  ],
+}
+
 export function summaryView(report: Report): SummaryView {
-  const { pace, renderer, undisturbed, slowFrames, findings } = report
+  const { pace, timer, renderer, undisturbed, slowFrames, findings } = report
   const [verdict, ...remarks] = verdictLines(report)
   const warnings = summaryEntries(report).filter(([label]) => label === 'WARNING')
   const troubles = [
@@ -31,13 +38,15 @@ export function summaryView(report: Report): SummaryView {
     sentences: [
       ...(pace ? [`${verdict.slice(headline.length + ': '.length)}.`, ...remarks] : []),
       ...(undisturbed ? distortionLines(report) : []),
+      ...(pace || !timer ? [] : (WHY_NO_VERDICT[timer] ?? [])),
       ...(renderer && isSoftwareRenderer(renderer) ? [ON_SOFTWARE] : []),
     ].map(shown),
     figures: figuresOf(report).filter((figure) => typeof figure === 'object' && figure !== null),
   }
 }
 
-function whatItHolds({ frames, scopes }: Report): string {
+function whatItHolds({ frames, scopes, timer }: Report): string {
+  if (timer === 'none' && scopes.length > 0) return 'CPU times only'
   const [count, noun] = frames > 0 ? [frames, 'frame'] : [scopes.length, 'scope']
   return count > 0 ? `${formatWhole(count)} ${noun}${count > 1 ? 's' : ''}` : 'Nothing was captured'
 }
@@ -53,6 +62,8 @@ function figuresOf(report: Report): (SummaryView['figures'][number] | null | fal
   const frame = frames > 0 ? report.scopes.find(({ path }) => path[0] === 'frame') : undefined
   const gpuMs = frame?.gpuMs ? (pace?.gpuMs ?? frame.gpuMs.median) : null
   const cpuMs = frame?.cpuMs ? (pace?.cpuMs ?? frame.cpuMs.median) : null
+  const unslowedMs = report.timer === 'none' ? report.frameIntervalMs?.median : null
+  const intervalMs = pace?.intervalMs ?? unslowedMs ?? null
   const hint = report.undisturbed ? 'undisturbed frame' : 'typical frame'
   const { draws = null, primitives = null } = frame?.counts ?? { draws: frame?.draws }
   const time = (ms: number) => formatNs(ms * NS_PER_MS)
@@ -70,10 +81,10 @@ function figuresOf(report: Report): (SummaryView['figures'][number] | null | fal
       hint,
       tone: 'cpu',
     },
-    pace && {
+    intervalMs && {
       label: 'Frame rate',
-      value: `${Number((1000 / pace.intervalMs).toPrecision(pace.intervalMs > 10 ? 2 : 3))} fps`,
-      hint: `every ${time(pace.intervalMs)}`,
+      value: `${Number((1000 / intervalMs).toPrecision(intervalMs > 10 ? 2 : 3))} fps`,
+      hint: `every ${time(intervalMs)}`,
     },
     slowFrames && {
       label: 'Slow frames',
