@@ -20,6 +20,8 @@ import type { Turns } from './turns.js'
 
 /** The debugger takes time over each offer. With this many, it would show in a frame's figures. */
 const MAX_UNNOTICED_OFFERS = 50
+const SLOWED_BY_SEARCH =
+  'The engine was looked for in the first frames, which adds to their times. Their counts are exact.'
 
 export class ContextList {
   readonly pauses = new Pauses(
@@ -97,7 +99,10 @@ export class ContextList {
       this.find(context)?.offerEngine(candidate as object, likely)
     }
     if (this.pauses.isPaused || ++this.#offers % MAX_UNNOTICED_OFFERS > 0) return
-    for (const recorder of this.#runningRecorders()) recorder.spoil(SEARCHED)
+    for (const recorder of this.#runningRecorders()) {
+      if (this.#orders.plan?.keepsSearchedFrames) recorder.session?.omissions.note(SLOWED_BY_SEARCH)
+      else recorder.spoil(SEARCHED)
+    }
   }
 
   exchange(orders: Orders): AgentUpdate {

@@ -50,6 +50,8 @@ export interface Plan {
   isHeld?: boolean
   /** Every frame is kept in detail, from the first call on. */
   isForLoad?: boolean
+  /** A test may check counts, and draw only once, so frames that the engine search slowed are kept. */
+  keepsSearchedFrames?: boolean
 }
 
 /** All that is wanted at this moment, so that orders can be repeated or missed. */

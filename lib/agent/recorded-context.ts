@@ -191,7 +191,6 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
   /** Once a recording has finished, ahead of another. */
   rewind(): void {
     this.#pictures?.end()
-    this.#pictures?.end()
     this.#check = undefined
   }
 

@@ -1,5 +1,6 @@
 // What the browser says of the scripts in long animation frames. It names only each one's entry point.
 
+import { isOwnScript } from './own-code.js'
 import { sharedBetweenCallers } from './wraps.js'
 
 const MAX_SCRIPTS = 500
@@ -62,12 +63,15 @@ function take(frames: PerformanceEntry[]): void {
   )) {
     if (timing.windowAttribution !== 'self') continue
     const { startTime: startMs, duration: ms, invoker } = timing
-    const wrapped = callbacks.findLast(
-      (each) => Math.abs(each.startMs - startMs) < CALLBACK_SLACK_MS && each.startMs < startMs + ms,
+    const inside = callbacks.filter(
+      (each) => each.startMs > startMs - CALLBACK_SLACK_MS && each.startMs < startMs + ms,
     )
+    // On a busy machine, our wrapper may take longer than the slack.
+    const wrapped =
+      inside.findLast((each) => each.startMs < startMs + CALLBACK_SLACK_MS) ?? inside[0]
     const isWrapped = wrapped && /^(FrameRequestCallback|TimerHandler)/.test(invoker)
     const functionName = isWrapped ? wrapped.name : timing.sourceFunctionName
-    const url = isWrapped ? '' : timing.sourceURL
+    const url = isWrapped || isOwnScript(timing.sourceURL) ? '' : timing.sourceURL
     if (scripts.push({ startMs, ms, functionName, url, invoker }) > MAX_SCRIPTS) scripts.shift()
   }
 }

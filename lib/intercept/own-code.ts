@@ -25,6 +25,11 @@ export function extendOwnCode({ site }: OwnCodeMark): void {
   if (!end || (site && isBefore(end, site))) end = site
 }
 
+/** The app may be in it too. */
+export function isOwnScript(url: string): boolean {
+  return url === start.site?.url
+}
+
 /** `innermost` is the frame that read the stack, which stands in if the first mark was not had. */
 export function isOwnCode(site: StackSite, innermost: StackSite): boolean {
   const first = start.site ?? innermost

@@ -43,6 +43,35 @@ test.each([
   expect(folder.run(['validate', 'test-results/map.speedscope.json']).status).toBe(0)
 })
 
+test('every click on a page that draws on demand counts, with its clock stopped or not', async () => {
+  const program = `import { chromium } from 'playwright-core'
+    import { attach } from 'webgl-profiler/node'
+    const args = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader']
+    const browser = await chromium.launch({ executablePath: process.env.CHROME_PATH, args })
+    const page = await browser.newPage()
+    const profiler = await attach(page, { timer: 'query', redact: true })
+    await page.goto(new URL('blank.html', process.env.APP_URL).href)
+    await page.evaluate(async () => {
+      const { draw } = createWorkload('webgl2', 2)
+      window.drawFrame = (count) => inFrames(1, () => { for (let n = 0; n < count; n++) draw() })
+      await drawFrame(1)
+    })
+    await profiler.start()
+    for (const count of [500, 10]) await page.evaluate((count) => drawFrame(count), count)
+    const [{ frames, scopes }] = (await profiler.stop()).reports
+    const { draws } = scopes.find(({ path }) => path.join() === 'frame').counts
+    console.log(frames + ' frames of ' + draws + ' draws')
+
+    const stopped = await browser.newPage()
+    await stopped.clock.pauseAt(Date.now() + 1e6)
+    await attach(stopped, { timer: 'query' })
+    await browser.close()`
+  expect(await runNode([folder.write('clicks.mjs', program)])).toEqual({
+    status: 0,
+    output: expect.stringContaining('2 frames of 255 draws'),
+  })
+})
+
 test('a program that leaves its browser while recording can still exit', async () => {
   const browser = await launchChromium(undefined, { pipe: false })
   const program = `const { attach } = require('webgl-profiler/node')

@@ -38,6 +38,17 @@ test('a page that draws once keeps its own picture, and a note', async () => {
   expect(pictures.notes).toEqual([expect.stringContaining('drew nothing after the recording')])
 })
 
+test('a page that draws on demand is woken by a resize, whose frames are not counted', async () => {
+  const script = `const { draw } = createWorkload("webgl2", 32)
+    onresize = () => requestAnimationFrame(() => draw(7))
+    inFrames(20, () => draw())`
+  await folder.record(folder.page(script))
+  const [{ pictures }] = keysOf()
+  expect([pictures.page.width, pictures.notes]).toEqual([960, []])
+  expect(pictures.scopes.map(({ kind }) => kind).sort()).toEqual(['pass', 'pixels'])
+  expect(folder.reports()[0].scopes.find(({ path }) => path.join() === 'frame').draws).toBe(1)
+})
+
 test('a page that breaks the encoder is still recorded', async () => {
   const page = folder.page(`${LOOP}; OffscreenCanvas.prototype.convertToBlob = null`)
   const { status, stderr } = await folder.record(page, '--frames', '3')

@@ -69,6 +69,9 @@ test('a frame is picked by pointer, keyboard, number or finding', async () => {
     await page.keyboard.type(text)
     expect([await picked(), ...(await page.texts('.problem'))]).toEqual(['Frame 42', problem])
   }
+  await page.focus('.scroller')
+  for (const key of ['ArrowRight', 'ArrowRight']) await page.keyboard.press(key)
+  expect(await page.texts('.flame-foot p > span')).toEqual(['2.00 ms GPU: frame › shadows'])
   await page.press('Frame 20')
   expect(await page.texts('.frame-head')).toEqual([expect.stringMatching(/^Frame 20 .*90 ms comp/)])
 })
@@ -168,6 +171,17 @@ test('a comparison has before and after with intervals, and leads to each side',
   await page.select('select', '2')
   expect(await page.texts('#dearest b')).toContain('4.04 ms')
   expect(page.logs).toEqual([])
+})
+
+test("it opens on a page's dearest context, and each has the page's picture", async () => {
+  const [small, large] = [1, 6].map((waterMs) => plannedProfile({ waterMs, id: `of ${waterMs}` }))
+  for (const { webglProfiler: key } of [...small.profiles, ...large.profiles])
+    key.context = key.recordingId
+  delete large.profiles[0].webglProfiler.pictures.page
+  small.profiles.push(...large.profiles)
+  const page = await open(['report', folder.write('in', small)])
+  expect((await page.texts('#dearest b'))[0]).toBe('6.00 ms')
+  expect(await page.pictureWidths('#summary')).toEqual([16])
 })
 
 test("every saved profile has a page, an earlier release's and another tool's too", async () => {

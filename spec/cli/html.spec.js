@@ -37,3 +37,12 @@ test('a preview that runs no script still has the verdict and the findings', () 
   expect(markup).toMatch(/<h1>Waiting for the display.*\n[^]*Compiling &quot;Boss&quot;/)
   expect(markup).not.toContain('<img')
 })
+
+test("a comparison's heading is the check that failed", () => {
+  const head = plannedProfile()
+  const { memory } = head.profiles[0].webglProfiler
+  memory.bytes = memory.peakBytes = memory.totals[0][1] = 2 ** 30
+  const sides = [folder.write('base.json', plannedProfile()), folder.write('head.json', head)]
+  folder.run(['diff', ...sides, '--fail-on', 'gpu,counts,memory', '--html', 'page.html'])
+  expect(folder.read('page.html')).toContain('<h1>Memory went up</h1>')
+})

@@ -17,13 +17,18 @@ import {
 import { waitAtMost } from '../wait-at-most.js'
 
 /** Under a limit that is never reached, not even the first frames are left out as warm-up. */
-const EVERY_FRAME: Plan = { warmupFrames: 0, frameLimit: Number.MAX_SAFE_INTEGER }
+const EVERY_FRAME: Plan = {
+  warmupFrames: 0,
+  frameLimit: Number.MAX_SAFE_INTEGER,
+  keepsSearchedFrames: true,
+}
 /** Between recordings, engines are looked for. Never by a pause, which would lose the test's input. */
 const HELD: Plan = { ...EVERY_FRAME, isHeld: true }
 
 /** Code that ran under the debugger takes a few frames to be optimised again. */
 const WARM_FRAMES = 4
 const REST_MS = 200
+const REFRESH_WAIT_MS = 2000
 /** Of the time that a call has: for the page's next frames, and for its warm-up. */
 const PATIENCE_SHARE = 1 / 4
 
@@ -32,11 +37,13 @@ const TWO_FRAMES = `document.hidden ||
 
 export class Recordings {
   readonly #attachment: Attachment
+  readonly #timeoutMs: number
   readonly #patienceMs: number
   readonly #refreshNs: number | undefined
 
   private constructor(attachment: Attachment, timeoutMs: number, refreshNs: number | undefined) {
     this.#attachment = attachment
+    this.#timeoutMs = timeoutMs
     this.#patienceMs = timeoutMs * PATIENCE_SHARE
     this.#refreshNs = refreshNs
   }
@@ -51,9 +58,12 @@ export class Recordings {
       ?.evaluate('document.body?.childElementCount === 0')
       .catch(() => false)
     const isBlank = isEmpty === true && page!.url() === 'about:blank'
-    const refreshNs = isBlank ? await measureRefreshNs(page!).catch(() => undefined) : undefined
+    // A test may have stopped the page's clock, and with it its frames and timers.
+    const refreshNs = isBlank
+      ? await waitAtMost(REFRESH_WAIT_MS, measureRefreshNs(page!))
+      : undefined
     const attachment = await attach(driver, { ...settings, firstOrders: { plan: HELD } }, false)
-    return new Recordings(attachment, timeoutMs, refreshNs)
+    return new Recordings(attachment, timeoutMs, refreshNs ?? undefined)
   }
 
   async start(samplesScript: boolean): Promise<void> {
@@ -97,7 +107,7 @@ export class Recordings {
   }
 
   takePictures(results: ContextResult[]): Promise<void> {
-    return takePictures(results, topOf(this.#attachment))
+    return takePictures(results, topOf(this.#attachment), { timeoutMs: this.#timeoutMs })
   }
 
   /** Makes ready for the next start. */

@@ -1,17 +1,28 @@
+import type { Page } from 'puppeteer-core'
 import type { Guard } from '../record/guard.js'
 import type { PageRecording } from '../record/record-page.js'
-import { takePictures, type Recorded } from './take-pictures.js'
+import { takePictures, type PictureOptions, type Recorded } from './take-pictures.js'
 
 /** For `PageRecording.run`. The recording is whole by then, so nothing that happens now fails it. */
 export function picturesAfter(
   recording: PageRecording,
-  isDriven: boolean = false,
+  options: Pick<PictureOptions, 'isDriven' | 'nudge'> = {},
 ): (results: Recorded[], guard: Guard) => Promise<void> {
   return async (results, guard) => {
     if (recording.options.redact) return
     recording.listener.progress('Taking pictures')
     const page = recording.attachment!.realms().find(({ kind }) => kind === 'page')
     const { timeoutMs } = recording.options
-    await guard.wait(takePictures(results, page, { isDriven, timeoutMs })).catch(() => {})
+    await guard.wait(takePictures(results, page, { ...options, timeoutMs })).catch(() => {})
+  }
+}
+
+/** Most pages that draw on demand do so when they are resized. Only for one that is about to be closed. */
+export function resizing(page: Page): () => Promise<void> {
+  let stepPixels = -2
+  return async () => {
+    const viewport = page.viewport()
+    stepPixels = -stepPixels
+    if (viewport) await page.setViewport({ ...viewport, width: viewport.width + stepPixels })
   }
 }

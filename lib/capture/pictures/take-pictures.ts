@@ -17,6 +17,7 @@ const USUAL_TIMEOUT_MS = 30_000
 /** Of the time that the page has to answer. The rest is for making the images. */
 const FRAMES_TIME_SHARE = 1 / 3
 const MAX_FRAMES = 12
+const NUDGE_INTERVAL_MS = 250
 const MAX_NAMES_IN_NOTE = 3
 const MAX_NAME_CHARACTERS = 200
 const NO_FRAME =
@@ -30,6 +31,8 @@ export interface Recorded {
 export interface PictureOptions {
   /** Something is about to make a resting page draw. */
   isDriven?: boolean
+  /** Makes a resting page draw. It is called again and again, and only after the page's own picture. */
+  nudge?: () => Promise<unknown>
   timeoutMs?: number
 }
 
@@ -46,20 +49,29 @@ interface Outcome {
 export async function takePictures(
   recorded: Recorded[],
   page: Realm | undefined,
-  { isDriven = false, timeoutMs = USUAL_TIMEOUT_MS }: PictureOptions = {},
+  { isDriven = false, nudge, timeoutMs = USUAL_TIMEOUT_MS }: PictureOptions = {},
 ): Promise<void> {
   if (recorded.length === 0) return
   const all = recorded.map((): Pictures => ({ scopes: [], notes: [] }))
   // The browser may refuse one while it has no frame to show.
   const shoot = async () => page && takeScreenshot(page.session())
-  const [screenshot, ...outcomes] = await Promise.all([
-    waitAtMost(timeoutMs, shoot().catch(shoot)),
-    ...recorded.map((each, index) => ask(each, all[index], timeoutMs, isDriven)),
-  ])
+  const shooting = waitAtMost(timeoutMs, shoot().catch(shoot))
+  const isNudged = nudge !== undefined && recorded.some(({ context }) => isQuiet(context))
+  if (isNudged) await shooting
+  const asking = Promise.all(
+    recorded.map((each, index) => ask(each, all[index], timeoutMs, isDriven || isNudged)),
+  )
+  if (isNudged) await repeatUntil(asking, nudge)
+  const [screenshot, outcomes] = await Promise.all([shooting, asking])
   if (isImage(screenshot)) all[0].page = screenshot
   else all[0].notes.push('The browser gave no screenshot of the page.')
   keep(outcomes.flat(), MAX_PICTURE_CHARACTERS - (all[0].page?.base64.length ?? 0))
   recorded.forEach(({ recording }, index) => (recording.facts!.pictures = all[index]))
+}
+
+async function repeatUntil(end: Promise<unknown>, nudge: () => Promise<unknown>): Promise<void> {
+  const isOver = () => waitAtMost(NUDGE_INTERVAL_MS, end)
+  while (!(await isOver())) await waitAtMost(NUDGE_INTERVAL_MS, nudge())
 }
 
 async function ask(
@@ -132,9 +144,13 @@ function keep(outcomes: Outcome[], roomCharacters: number): void {
 }
 
 function listed(choices: Choice[]): string {
-  const names = choices
-    .slice(0, MAX_NAMES_IN_NOTE)
-    .map(({ path }) => `"${path.slice(1).join(' > ').slice(0, MAX_NAME_CHARACTERS)}"`)
+  const names = choices.slice(0, MAX_NAMES_IN_NOTE).map(
+    ({ path }) =>
+      `"${path
+        .slice(path.length > 1 ? 1 : 0)
+        .join(' > ')
+        .slice(0, MAX_NAME_CHARACTERS)}"`,
+  )
   const more = choices.length - names.length
   const last = more > 0 ? `${more} more` : names.pop()
   return names.length > 0 ? `${names.join(', ')} or ${last}` : last!

@@ -1,4 +1,4 @@
-import { picturesAfter } from '../pictures/after-run.js'
+import { picturesAfter, resizing } from '../pictures/after-run.js'
 import { recordAndExperiment } from '../why/why.js'
 import { inBrowser } from './in-browser.js'
 import type { Interrupts, Listener, RecordOptions } from './options.js'
@@ -26,10 +26,11 @@ export async function record(
       const ofRun = { ...listener, progress: (text: string) => listener.progress(prefix + text) }
       const { page, close } = await openTab(browser, options)
       const recording = new PageRecording(page, options, ofRun, interrupts)
+      const takePictures = picturesAfter(recording, { nudge: resizing(page) })
       const isAskingWhy = options.why && run === options.runs
       const { contexts, error } = await (isAskingWhy
         ? recordAndExperiment(recording, settings)
-        : recording.run(settings, run === options.runs ? picturesAfter(recording) : undefined))
+        : recording.run(settings, run === options.runs ? takePictures : undefined))
       if (contexts.length > 0) runs.push(contexts)
       await close()
       if (error) throw error

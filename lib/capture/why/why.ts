@@ -58,7 +58,7 @@ async function experiment(
   const stopScript = keepRunningScript(recorded)
   let hasStopped = false
   try {
-    await picturesAfter(recorded, options.script !== undefined)(results, guard)
+    await picturesAfter(recorded, { isDriven: options.script !== undefined })(results, guard)
     for (const { result, report, subjects } of candidates) {
       const studies = new ScopeStudies(report, subjects)
       const remote = new RemoteExperiments(result.context, guard)

@@ -1,6 +1,6 @@
 // The result of a comparison in words: what changed, and whether that passes.
 
-import type { Change, DiffReport, Picture } from '../../analysis/diff/types.js'
+import type { Change, Check, DiffReport, Picture } from '../../analysis/diff/types.js'
 import { formatMs } from '../numbers.js'
 import { labelOf, percent, plural, range, type Quote } from './words.js'
 
@@ -63,13 +63,19 @@ export function headlineOf(report: DiffReport): string {
   const hasCpuResult = failed.includes('cpu') || cpuGain !== undefined
   const gpu = checks.includes('gpu') && gpuWords(report, hasCpuResult)
   const isGpuFirst = verdict === 'slower' || (verdict === 'faster' && !failed.includes('cpu'))
+  const times =
+    isGpuFirst || !cpu.some(isChanged) ? [gpu, cpuWords(report)] : [cpuWords(report), gpu]
+  const hasPassed = (check: Check) => checks.includes(check) && !failed.includes(check)
+  const passes = [
+    hasPassed('counts') && 'No count went up',
+    hasPassed('memory') && "Memory didn't go up",
+  ]
+  const hasSlowed = failed.includes('gpu') || failed.includes('cpu')
   return [
     broken && `${plural(broken, 'budget')} broken`,
-    checks.includes('counts') &&
-      (failed.includes('counts') ? 'Counts went up' : 'No count went up'),
-    checks.includes('memory') &&
-      (failed.includes('memory') ? 'Memory went up' : "Memory didn't go up"),
-    ...(isGpuFirst || !cpu.some(isChanged) ? [gpu, cpuWords(report)] : [cpuWords(report), gpu]),
+    failed.includes('counts') && 'Counts went up',
+    failed.includes('memory') && 'Memory went up',
+    ...(hasSlowed ? [...times, ...passes] : [...passes, ...times]),
   ]
     .filter(Boolean)
     .join('. ')

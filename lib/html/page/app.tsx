@@ -2,6 +2,7 @@
 
 import type { JSX } from 'preact'
 import { useState } from 'preact/hooks'
+import { sum } from '../../model/statistics.js'
 import type { PageView, ProfileView } from '../view-types.js'
 import { Comparison } from './comparison.js'
 import { Recording } from './recording.js'
@@ -89,10 +90,15 @@ export function App({ view }: { view: PageView }): JSX.Element {
   )
 }
 
-/** One with pictures, and of those the one that has most to show. */
+/** Of those that have pictures, the one with the most time in all. */
 function mainRecording({ recordings }: ProfileView): number {
-  const sizes = recordings.map(({ picture, scopes }) => (picture ? scopes.length : 0))
-  return sizes.reduce((best, size, index) => (size > sizes[best] ? index : best), 0)
+  const hasPictures = recordings.some(({ picture }) => picture)
+  const totals = recordings.map(({ picture, frames, clocks }) =>
+    (picture || !hasPictures) && clocks[0].unit === 'ms'
+      ? sum(frames.map(({ amounts }) => amounts[0]))
+      : -1,
+  )
+  return totals.reduce((best, total, index) => (total > totals[best] ? index : best), 0)
 }
 
 function SaveButton({ label, save }: { label: string; save: () => Promise<void> }): JSX.Element {

@@ -102,8 +102,17 @@ function Lane({ boxes, clock, scopes, zoom, picked, onPick }: LaneProps): JSX.El
   const span = largest(boxes.map(({ start, length }) => start + length)) - from || 1
   const shown = boxes.filter(({ length }) => length * zoom >= span * LEAST_SHOWN_SHARE)
   const rows = largest(shown.map(({ row }) => row + 1))
+  const onKeyDown = (event: KeyboardEvent) => {
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key]
+    const next = step && shown[shown.indexOf(picked!) + step]
+    if (!next) return
+    event.preventDefault()
+    onPick(next)
+    const boxes = (event.currentTarget as HTMLElement).querySelectorAll('.box')
+    boxes[shown.indexOf(next)].scrollIntoView({ block: 'nearest', inline: 'nearest' })
+  }
   return (
-    <div class="scroller">
+    <div class="scroller" role="group" aria-label={clock.label} tabIndex={0} onKeyDown={onKeyDown}>
       <div class="boxes" style={{ width: percent(zoom), '--rows': rows }}>
         {ticksOf(from, span, zoom).map((at) => (
           <span class="tick" style={{ left: percent((at - from) / span) }}>

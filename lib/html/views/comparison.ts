@@ -22,6 +22,11 @@ const TONES: Record<Change['verdict'], Tone> = {
   removed: 'plain',
 }
 
+const OF_RUNS =
+  "Times here are of each run's faster half of frames, which noise disturbs least. Each side's own report has averages."
+const OF_TURNS =
+  "Times here are of the typical turn, with the machine's drift taken out. Each side's own report has averages."
+
 export function comparisonView(report: DiffReport, head: IndexedView[]): ComparisonView {
   const { floorMs, threshold } = report
   const rowOf = (label: string, row: Change): ChangeView => {
@@ -73,7 +78,7 @@ export function comparisonView(report: DiffReport, head: IndexedView[]): Compari
       title: title.replace(/:$/, ''),
       items,
     })),
-    notes: noteLines(report, shown),
+    notes: [...noteLines(report, shown), report.live ? OF_TURNS : OF_RUNS],
   }
 }
 

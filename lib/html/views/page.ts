@@ -48,5 +48,13 @@ function recordingsOf(file: SpeedscopeFile): IndexedView[] {
   const limit = new OutputLimit('open it with the view command')
   limit.allowFor(recordings)
   const onPath = (node: PathNode) => limit.addPath(pathCharactersOf(node) + node.depth)
-  return recordings.map((each) => recordingView(reportOnSaved(each, undefined, onPath), each))
+  const views = recordings.map((each) =>
+    recordingView(reportOnSaved(each, undefined, onPath), each),
+  )
+  // Of a page's contexts, only the first is saved with its picture.
+  recordings.forEach(({ facts }, index) => {
+    const [earlier, { view }] = [views[index - 1]?.view, views[index]]
+    if (facts?.pictures && facts.context && earlier?.context) view.picture ??= earlier.picture
+  })
+  return views
 }

@@ -41,6 +41,9 @@ export function scopeTable(
     const shaders = [...new Set(place?.shaders)]
     const details = {
       ...scope,
+      // The table's, which leave hitches out.
+      share: whole.share,
+      selfShare: own.share,
       why: null,
       formerPath: null,
       shaders: shaders.map((shader) => facts!.scene!.shaders[shader]),

@@ -26,7 +26,7 @@ export function summaryView(report: Report): SummaryView {
   const [verdict, ...remarks] = verdictLines(report)
   const warnings = summaryEntries(report).filter(([label]) => label === 'WARNING')
   const troubles = [
-    slowFrames?.count && `${slowFrames.count} slow frame${slowFrames.count > 1 ? 's' : ''}`,
+    slowFrames?.count && counted(slowFrames.count, 'slow frame'),
     findings.some(({ kind }) => kind === 'leak') && 'a leak',
     report.memory?.atContextLoss && 'a lost context',
   ].filter(Boolean)
@@ -48,7 +48,11 @@ export function summaryView(report: Report): SummaryView {
 function whatItHolds({ frames, scopes, timer }: Report): string {
   if (timer === 'none' && scopes.length > 0) return 'CPU times only'
   const [count, noun] = frames > 0 ? [frames, 'frame'] : [scopes.length, 'scope']
-  return count > 0 ? `${formatWhole(count)} ${noun}${count > 1 ? 's' : ''}` : 'Nothing was captured'
+  return count > 0 ? counted(count, noun) : 'Nothing was captured'
+}
+
+function counted(count: number, noun: string): string {
+  return `${formatWhole(count)} ${noun}${count === 1 ? '' : 's'}`
 }
 
 function toneOf({ pace }: Report): Tone {
@@ -96,7 +100,7 @@ function figuresOf(report: Report): (SummaryView['figures'][number] | null | fal
     draws !== null && {
       label: 'Draws',
       value: formatWhole(Math.round(draws)),
-      hint: primitives === null ? 'a frame' : `${formatWhole(Math.round(primitives))} primitives`,
+      hint: primitives === null ? 'a frame' : counted(Math.round(primitives), 'primitive'),
     },
     memory && {
       label: 'Memory',

@@ -153,7 +153,6 @@ export class GlCamera implements Camera {
       })
       this.#endRunsWithScript()
     }
-    if (history === 'cleared' && !isDiscarded) this.#histories.set(framebuffer, 'drawn over')
     this.#reader.forgetReadings()
   }
 

@@ -16,7 +16,7 @@ export interface Work {
   writesColour: boolean
   testsDepth: boolean
   /** What has happened to the target's colours in this frame. */
-  history: 'stale' | 'cleared' | 'drawn over'
+  history: 'stale' | 'cleared'
   /** Absent for a blit. */
   draw?: Draw
 }

@@ -52,7 +52,7 @@ export class PixelsExposure implements Exposure {
     const { gl } = this.#bench
     const run = (this.#run ??= this.#beginRun(target, plane, testsDepth))
     // Blending leaves its mark on whatever is under it.
-    const isPlain = history === 'cleared' || (history === 'drawn over' && gl.isEnabled(gl.BLEND))
+    const isPlain = history === 'cleared' && gl.isEnabled(gl.BLEND)
     if (!writesColour || isPlain || !run.before) return
     if (this.#repeatedDraws < MAX_REPEATED_DRAWS && Cover.isPossible(this.#bench, target)) {
       this.#repeatedDraws++
