@@ -4,11 +4,15 @@
 // Until its script has begun, a Chromium worker has none of them unless its class has been asked for.
 Reflect.get(globalThis, 'WorkerGlobalScope')
 
-const clock = globalThis.performance
+// Playwright's made-up clock may have come first, and keeps the browser's own here.
+const real: typeof globalThis = Reflect.get(globalThis, '__pwClock')?.builtins ?? globalThis
+const clock = real.performance
 
 export const performance = { now: clock.now.bind(clock), timeOrigin: clock.timeOrigin }
-export const setTimeout = globalThis.setTimeout.bind(globalThis)
-export const setInterval = globalThis.setInterval.bind(globalThis)
+export const setTimeout = real.setTimeout.bind(globalThis)
+export const setInterval = real.setInterval.bind(globalThis)
+export const clearTimeout = real.clearTimeout.bind(globalThis)
+export const clearInterval = real.clearInterval.bind(globalThis)
 
 const { random } = globalThis.Math
 export { random as 'Math.random' }

@@ -38,6 +38,8 @@ export function installAgent(settings: AgentSettings, isLate: boolean): void {
     const recorded = contexts.find(target)
     if (recorded) pageProfilers.watch(profiler, recorded.recorder)
   }
+  // A page with data-auto has its own.
+  const earlierAdopt = Object.getOwnPropertyDescriptor(globalThis, ADOPT)
   const agent: Agent = {
     exchange(orders) {
       lease.renew()
@@ -52,6 +54,7 @@ export function installAgent(settings: AgentSettings, isLate: boolean): void {
     uninstall() {
       for (const undo of undos.splice(0)) undo()
       for (const name of [AGENT, ADOPT]) Reflect.deleteProperty(globalThis, name)
+      if (earlierAdopt) Object.defineProperty(globalThis, ADOPT, earlierAdopt)
     },
   }
   Object.defineProperties(globalThis, {

@@ -92,5 +92,6 @@ function beginMessageTask(): Turn | null {
   // One from a port, a worker or a socket is stamped as it is delivered. Input is stamped earlier.
   const { event } = globalThis
   if (event?.type !== 'message' || !event.isTrusted) return null
-  return beginTask('message', Math.max(event.timeStamp, lastEndMs))
+  // A test's made-up clock stamps events too.
+  return beginTask('message', Math.max(Math.min(event.timeStamp, performance.now()), lastEndMs))
 }

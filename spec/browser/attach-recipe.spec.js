@@ -43,7 +43,7 @@ test.each([
   expect(folder.run(['validate', 'test-results/map.speedscope.json']).status).toBe(0)
 })
 
-test('every click on a page that draws on demand counts, with its clock stopped or not', async () => {
+test('every click on a page that draws on demand counts', async () => {
   const program = `import { chromium } from 'playwright-core'
     import { attach } from 'webgl-profiler/node'
     const args = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader']
@@ -61,15 +61,50 @@ test('every click on a page that draws on demand counts, with its clock stopped 
     const [{ frames, scopes }] = (await profiler.stop()).reports
     const { draws } = scopes.find(({ path }) => path.join() === 'frame').counts
     console.log(frames + ' frames of ' + draws + ' draws')
-
-    const stopped = await browser.newPage()
-    await stopped.clock.pauseAt(Date.now() + 1e6)
-    await attach(stopped, { timer: 'query' })
     await browser.close()`
   expect(await runNode([folder.write('clicks.mjs', program)])).toEqual({
     status: 0,
     output: expect.stringContaining('2 frames of 255 draws'),
   })
+})
+
+test.each([
+  ['pause attach load animate', 10],
+  ['attach pause load animate', 10],
+  ['attach load animate pause', 0],
+])("a test that steps Playwright's clock gets real times: %s", async (order, leastFrames) => {
+  const program = `import { chromium } from 'playwright-core'
+      import { attach } from 'webgl-profiler/node'
+      const args = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader']
+      const browser = await chromium.launch({ executablePath: process.env.CHROME_PATH, args })
+      const page = await browser.newPage()
+      let profiler
+      const steps = {
+        pause: () => page.clock.pauseAt(Date.now() + 1e6),
+        attach: async () => (profiler = await attach(page, { timer: 'query', redact: true })),
+        load: () => page.goto(new URL('blank.html', process.env.APP_URL).href),
+        animate: () => page.evaluate(() => {
+          const { draw } = createWorkload('webgl2', 2)
+          requestAnimationFrame(function tick() {
+            for (let n = 0; n < 3; n++) draw()
+            requestAnimationFrame(tick)
+          })
+        }),
+      }
+      for (const step of '${order}'.split(' ')) await steps[step]()
+      await page.clock.runFor(160)
+      await profiler.start()
+      await page.clock.runFor(320)
+      console.log(JSON.stringify((await profiler.stop()).reports))
+      await browser.close()`
+  const { status, output } = await runNode([folder.write('stepped.mjs', program)])
+  expect({ status, output }).toMatchObject({ status: 0 })
+  const [{ frames, outliers, dropped, scopes, notes }] = JSON.parse(output)
+  expect(frames + outliers).toBeGreaterThanOrEqual(leastFrames)
+  expect(dropped.invalid).toBe(0)
+  expect(scopes[0].counts.draws % 3).toBe(0)
+  expect(scopes[0].gpuMs.median).toBeGreaterThan(0)
+  expect(notes[0]).toContain("The test's clock paced the frames")
 })
 
 test('a program that leaves its browser while recording can still exit', async () => {

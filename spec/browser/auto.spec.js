@@ -2,6 +2,7 @@
 // `data-auto` where there is a GPU timer. On a busy machine that may fail its check, so these tests
 // hold with CPU times alone too. spec/timing has the one that needs the verdict.
 import { readFileSync, writeFileSync } from 'node:fs'
+import { attach } from '../../dist/node.cjs'
 import { AUTO_PAGE, saveFile, watchPage } from '../support/auto.js'
 import { launchChromium, useBrowser } from '../support/browser.js'
 import { ROOT, until, useFolder } from '../support/cli.js'
@@ -65,6 +66,14 @@ test('every context that draws is listed and saved, and none is waited for or ke
     return page.evaluate(() => !window.freed.deref())
   })
   await shows(/gameDot/)
+})
+
+test('a page is still known to be profiled after a test has attached to it and left', async () => {
+  const page = await session.open(undefined, hideTimer)
+  await addTag(page)
+  await (await attach(page, { timer: 'sync' })).detach()
+  await addTag(page)
+  expect(page.logs.join('\n')).toMatch(/profiled already/)
 })
 
 test('a tag that comes late finds what is drawing, once, whatever its attributes', async () => {

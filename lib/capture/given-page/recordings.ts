@@ -32,14 +32,21 @@ const REFRESH_WAIT_MS = 2000
 /** Of the time that a call has: for the page's next frames, and for its warm-up. */
 const PATIENCE_SHARE = 1 / 4
 
-const TWO_FRAMES = `document.hidden ||
-  new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))`
+/** Where Playwright's made-up clock keeps the browser's own functions. */
+const REAL_CLOCK = 'globalThis.__pwClock?.builtins'
+const TWO_FRAMES = `document.hidden || new Promise((done) => {
+  const { requestAnimationFrame } = ${REAL_CLOCK} ?? globalThis
+  requestAnimationFrame(() => requestAnimationFrame(done))
+})`
+const MADE_UP_CLOCK =
+  "The test's clock paced the frames, so their interval, the verdict and the slow frames are not the app's own. Each scope's times and counts are real. Frames are missed unless the clock is installed before the page loads."
 
 export class Recordings {
   readonly #attachment: Attachment
   readonly #timeoutMs: number
   readonly #patienceMs: number
   readonly #refreshNs: number | undefined
+  #hasMadeUpClock = false
 
   private constructor(attachment: Attachment, timeoutMs: number, refreshNs: number | undefined) {
     this.#attachment = attachment
@@ -82,6 +89,8 @@ export class Recordings {
     // What the last input set off has yet to be drawn.
     await this.#awaitTwoFrames()
     await this.#attachment.stop()
+    const asked = this.#page.evaluate(`Boolean(${REAL_CLOCK})`)
+    this.#hasMadeUpClock = (await waitAtMost(this.#patienceMs, asked)) === true
   }
 
   /** Whether a document that had drawn has been left since the start. */
@@ -97,7 +106,10 @@ export class Recordings {
       refreshNs: this.#refreshNs,
       loadingPlan: undefined,
       isForLoad: false,
-      notes: removedRealms(this.#attachment).map((line) => `T${line.slice(1)}.`),
+      notes: [
+        ...(this.#hasMadeUpClock ? [MADE_UP_CLOCK] : []),
+        ...removedRealms(this.#attachment).map((line) => `T${line.slice(1)}.`),
+      ],
       whyNothingDrew,
     })
     for (const { recording, status } of collected.results) {
