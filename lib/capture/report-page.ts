@@ -6,7 +6,7 @@ import escapeHtml from 'escape-html'
 import type { DiffReport } from '../analysis/diff/types.js'
 import type { SpeedscopeFile } from '../formats/speedscope/file.js'
 import { LinePool } from '../html/line-pool.js'
-import type { PageView } from '../html/view-types.js'
+import type { FindingView, PageView, SummaryView } from '../html/view-types.js'
 import { comparisonPageView, profilePageView } from '../html/views/page.js'
 import { readBuilt } from './package-files.js'
 
@@ -54,14 +54,26 @@ function dataBlock(id: string, value: object): string {
 
 /** For a mail client's or a phone's preview, which runs no script. */
 function preview({ comparison, profiles: [{ recordings }] }: PageView): string {
-  const { summary } = comparison ?? recordings[0] ?? {}
-  const findings = comparison ? [] : (recordings[0]?.findings.items ?? [])
+  const parts = comparison
+    ? [previewPart(comparison.summary, [])]
+    : recordings.map(({ context, summary, findings }) =>
+        previewPart(summary, findings.items, context),
+      )
+  return `<main class="preview">${parts.join('\n')}
+<p>The whole report needs a browser that runs scripts.</p></main>`
+}
+
+function previewPart(
+  { headline, warnings, sentences }: SummaryView,
+  findings: FindingView[],
+  context: string | null = null,
+): string {
   const paragraphs = [
-    ...(summary?.warnings ?? []),
-    ...(summary?.sentences ?? []),
-    ...findings.map(({ amount, message }) => `${amount} ${message}`),
-    'The whole report needs a browser that runs scripts.',
+    ...(context ? [context] : []),
+    ...warnings,
+    ...sentences,
+    ...findings.map(({ amount, when, message }) => `${amount} ${when}: ${message}`),
   ]
   const body = paragraphs.map((text) => `<p>${escapeHtml(text)}</p>`).join('\n')
-  return `<main class="preview"><h1>${escapeHtml(summary?.headline ?? '')}</h1>\n${body}</main>`
+  return `<h1>${escapeHtml(headline)}</h1>\n${body}`
 }

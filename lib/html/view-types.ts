@@ -63,6 +63,7 @@ export interface FindingsView {
 export interface FindingView {
   kind: CauseKind
   amount: string
+  when: string
   message: string
   advice: string | null
   places: string[]
@@ -122,6 +123,8 @@ export interface ScopeView {
   parent: number | null
   /** In a recording with frames. Its figures are not for a frame, so it ranks below those that are. */
   isOutsideFrames: boolean
+  /** A pass or a material, as against a scope that the page's code opened. */
+  isAutomatic: boolean
   /** By column. A null value sorts last. */
   cells: [value: number | null, text: string][]
   /** Of the frame or the profile, with and without its children. */

@@ -23,7 +23,9 @@ test('it opens with the verdict, the picture and the findings, and shows names a
   expect(await page.texts('h1')).toEqual(['Waiting for the display, with 2 slow frames'])
   expect(await page.pictureWidths('#summary')).toEqual([16])
   expect(await page.texts('#findings li')).toEqual([
-    expect.stringMatching(/^200 ms .*Script in planRoutes \(frame 50\).*routes\.js:7/),
+    expect.stringMatching(
+      /^200 ms in a slow frame .*Script in planRoutes \(frame 50\).*routes\.js:7/,
+    ),
     expect.stringMatching(/^90 ms .*Compiling "Boss" \(frame 20\).*boss\.js:41/),
   ])
   expect(await page.texts('#memory li')).toEqual([
@@ -96,6 +98,15 @@ test('the table sorts, folds and filters', async () => {
   await page.waitForSelector('.selected .name:focus')
   await page.press('Flat')
   expect(await names()).toMatch(/^canvas water,shadows rock,canvas sky,/)
+})
+
+test("a tile has the name of the page's own scope, where that holds nothing else", async () => {
+  const file = plannedProfile()
+  const target = { width: 640, height: 360, formats: [], samples: 1 }
+  const { places } = file.profiles[0].webglProfiler.scene
+  places.push({ path: ['frame', 'shadows', 'rock'], stack: [], target })
+  const page = await open(['report', folder.write('in', file)])
+  expect((await page.texts('#dearest strong')).slice(0, 2)).toEqual(['water', 'shadows'])
 })
 
 test('a selected row shows its picture, stack, counts and shader', async () => {

@@ -56,10 +56,14 @@ export async function takePictures(
   // The browser may refuse one while it has no frame to show.
   const shoot = async () => page && takeScreenshot(page.session())
   const shooting = waitAtMost(timeoutMs, shoot().catch(shoot))
-  const isNudged = nudge !== undefined && recorded.some(({ context }) => isQuiet(context))
-  if (isNudged) await shooting
+  const wasQuiet = recorded.map(({ context }) => isQuiet(context))
+  const isNudged = nudge !== undefined && wasQuiet.includes(true)
+  // First, or a frame meter in the page would show what the other pictures cost. Actions won't wait.
+  if (isNudged || !isDriven) await shooting
   const asking = Promise.all(
-    recorded.map((each, index) => ask(each, all[index], timeoutMs, isDriven || isNudged)),
+    recorded.map((each, index) =>
+      ask(each, all[index], timeoutMs, isDriven || isNudged, wasQuiet[index]),
+    ),
   )
   if (isNudged) await repeatUntil(asking, nudge)
   const [screenshot, outcomes] = await Promise.all([shooting, asking])
@@ -79,13 +83,14 @@ async function ask(
   pictures: Pictures,
   timeoutMs: number,
   isDriven: boolean,
+  wasQuiet: boolean,
 ): Promise<Outcome[]> {
   const asking = async (): Promise<Outcome[]> => {
     const { chosen, notes } = chooseSubjects(recording)
     if (chosen.length === 0) return (pictures.notes.push(...notes), [])
     const order = JSON.stringify(orderFor(context, chosen, timeoutMs * FRAMES_TIME_SHARE, isDriven))
     const call = `globalThis.${AGENT}?.takePictures(${context.status.id}, ${order})`
-    const mayDraw = isDriven ? !context.isGone : !isQuiet(context)
+    const mayDraw = !context.isGone && (isDriven || !wasQuiet)
     const answer = mayDraw && ((await context.realm.evaluate(call)) as PictureResult | undefined)
     if (!answer || answer.frames === 0) return (pictures.notes.push(NO_FRAME), [])
     pictures.notes.push(...notes)

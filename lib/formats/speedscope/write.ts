@@ -14,7 +14,8 @@ export const EXPORTER = `webgl-profiler@${version}`
 /** The file, in pieces to be joined. `header` replaces or adds to its top-level keys. */
 export function* writeSpeedscope(recordings: Recording[], header?: FileHeader): Job<string[]> {
   const frameIndex = new Map<string, number>()
-  const head = { $schema: SCHEMA_URL, exporter: EXPORTER, name: 'GPU profile', ...header }
+  const name = recordings.some(({ tracks }) => tracks !== 'cpu') ? 'GPU profile' : 'CPU profile'
+  const head = { $schema: SCHEMA_URL, exporter: EXPORTER, name, ...header }
   const pieces = [`${leftOpen(head)},"profiles":[`]
   let separator = ''
   for (const recording of recordings) {

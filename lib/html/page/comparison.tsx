@@ -119,7 +119,14 @@ function Changes({ rows, head, reach, threshold, onOpen }: ChangesProps): JSX.El
           </div>
           <span class="plot" aria-hidden="true">
             <i class="band" style={between(-threshold, threshold)} />
-            {interval && <i class="whisker" style={between(...interval)} />}
+            {interval && (
+              <i
+                class="whisker"
+                style={between(...interval)}
+                data-runs-below={interval[0] < -reach}
+                data-runs-above={interval[1] > reach}
+              />
+            )}
             {change !== null && <i class="dot" style={{ left: percent(at(change)) }} />}
           </span>
           <div class="result">

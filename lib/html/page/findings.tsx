@@ -22,36 +22,39 @@ export function Findings({ view, showFrame, showScope }: Props): JSX.Element | n
     <Section id="findings" title={items.length > 0 ? 'Findings' : 'No findings'} lead={lead}>
       {items.length > 0 && (
         <ol class="card findings">
-          {items.slice(0, count).map(({ kind, amount, message, advice, places, frames, scope }) => (
-            <li>
-              <div class="cost">
-                <b>{amount}</b>
-                <Kind kind={kind} />
-              </div>
-              <div>
-                <p class="message">{message}</p>
-                {advice && <p class="advice">{advice}</p>}
-                <p class="links">
-                  {places.map((place, index) => (
-                    <span>
-                      {index > 0 && 'from '}
-                      <code>{place}</code>
-                    </span>
-                  ))}
-                  {frames.slice(0, MAX_FRAME_LINKS).map((number) => (
-                    <button class="link" onClick={() => showFrame(number)}>
-                      Frame {number}
-                    </button>
-                  ))}
-                  {scope !== null && (
-                    <button class="link" onClick={() => showScope(scope)}>
-                      Show the scope
-                    </button>
-                  )}
-                </p>
-              </div>
-            </li>
-          ))}
+          {items
+            .slice(0, count)
+            .map(({ kind, amount, when, message, advice, places, frames, scope }) => (
+              <li>
+                <div class="cost">
+                  <b>{amount}</b>
+                  <small>{when}</small>
+                  <Kind kind={kind} />
+                </div>
+                <div>
+                  <p class="message">{message}</p>
+                  {advice && <p class="advice">{advice}</p>}
+                  <p class="links">
+                    {places.map((place, index) => (
+                      <span>
+                        {index > 0 && 'from '}
+                        <code>{place}</code>
+                      </span>
+                    ))}
+                    {frames.slice(0, MAX_FRAME_LINKS).map((number) => (
+                      <button class="link" onClick={() => showFrame(number)}>
+                        Frame {number}
+                      </button>
+                    ))}
+                    {scope !== null && (
+                      <button class="link" onClick={() => showScope(scope)}>
+                        Show the scope
+                      </button>
+                    )}
+                  </p>
+                </div>
+              </li>
+            ))}
         </ol>
       )}
       {items.length > count && (

@@ -2,7 +2,7 @@
 
 import type { JSX } from 'preact'
 import { formatPercent } from '../../formats/numbers.js'
-import type { RecordingView } from '../view-types.js'
+import type { RecordingView, ScopeView } from '../view-types.js'
 import { namesAbove, percent, Picture, Section, Thumbnail } from './parts.js'
 
 interface Props {
@@ -34,8 +34,11 @@ export function Dearest({ view: { dearest, scopes }, showScope }: Props): JSX.El
                 <span class="meter">
                   <i style={{ width: percent(share) }} />
                 </span>
-                <small>{namesAbove(scopes, scope).slice(1).join(' › ')}</small>
-                <strong>{scope.name + (isParent ? ', outside its children' : '')}</strong>
+                {isParent ? (
+                  <Names scopes={scopes} index={index} suffix=", outside its children" />
+                ) : (
+                  <Names scopes={scopes} index={ownScopeFor(scopes, index)} />
+                )}
                 {details.map((detail) => (
                   <small>{detail}</small>
                 ))}
@@ -68,8 +71,7 @@ export function Passes({ view, showScope }: Props): JSX.Element | null {
               <Picture {...{ image }} alt="" />
             </span>
             <span class="words">
-              <small>{namesAbove(scopes, scopes[index]).slice(1).join(' › ')}</small>
-              <strong>{scopes[index].name}</strong>
+              <Names scopes={scopes} index={ownScopeFor(scopes, index)} />
               <small>{`${scopes[index].cells[0][1]} ${columns[0].title.split(' ').at(-1)}`}</small>
             </span>
           </button>
@@ -77,4 +79,33 @@ export function Passes({ view, showScope }: Props): JSX.Element | null {
       </div>
     </Section>
   )
+}
+
+function Names({
+  scopes,
+  index,
+  suffix = '',
+}: {
+  scopes: ScopeView[]
+  index: number
+  suffix?: string
+}): JSX.Element {
+  return (
+    <>
+      <small>{namesAbove(scopes, scopes[index]).slice(1).join(' › ')}</small>
+      <strong>{scopes[index].name + suffix}</strong>
+    </>
+  )
+}
+
+/** The page's own scope that holds nothing but this one, as its name says more. Else this one. */
+function ownScopeFor(scopes: ScopeView[], index: number): number {
+  let inner = index
+  while (scopes[inner].isAutomatic) {
+    const { parent } = scopes[inner]
+    if (parent === null || scopes[parent].parent === null) return index
+    if (scopes.filter((scope) => scope.parent === parent).length > 1) return index
+    inner = parent
+  }
+  return inner
 }

@@ -19,15 +19,30 @@ import type { ScopeIndex } from './scope-index.js'
 import { capitalized, shown } from './words.js'
 
 const MAX_PLACES = 2
+/** What a finding's amount is of. */
+const WHEN: Record<Finding['when'], string> = {
+  'slow frames': 'in a slow frame',
+  'every frame': 'in every frame',
+  'some frames': 'in some frames',
+  loading: 'while loading',
+  growing: 'and growing',
+}
 
 export function findingsView(report: Report, index: ScopeIndex): FindingsView {
   const { findings, slowFrames, load, frames, outliers } = report
   const [worst, ...others] = slowFrames ? unexplainedFrames(slowFrames) : []
   const items = findings.map((finding) => findingView(finding, index))
-  if (load) items.push(unexplained(load.unexplainedMs, UNEXPLAINED_LOADING, []))
+  if (load) items.push(unexplained(load.unexplainedMs, UNEXPLAINED_LOADING, 'loading', []))
   if (worst) {
     const numbers = [worst, ...others].map(({ number }) => number)
-    items.push(unexplained(worst.unexplainedMs, 'time that nothing measured explains', numbers))
+    items.push(
+      unexplained(
+        worst.unexplainedMs,
+        'time that nothing measured explains',
+        'slow frames',
+        numbers,
+      ),
+    )
   }
   const lead = [
     load && loadSentence(load),
@@ -42,7 +57,7 @@ export function findingsView(report: Report, index: ScopeIndex): FindingsView {
 }
 
 function findingView(finding: Finding, index: ScopeIndex): FindingView {
-  const { kind, subject, ms, bytes, message, advice, stack, frames } = finding
+  const { kind, subject, when, ms, bytes, message, advice, stack, frames } = finding
   const scope = index.entries.findIndex(
     ({ scope: { why, path } }) =>
       kind === 'scope' && why?.savedMs === ms && path.at(-1) === subject,
@@ -50,6 +65,7 @@ function findingView(finding: Finding, index: ScopeIndex): FindingView {
   return {
     kind,
     amount: ms !== null ? formatNs(ms * NS_PER_MS) : bytes ? `+${formatBytes(bytes)}` : '',
+    when: WHEN[when],
     message: shown(capitalized(message)),
     advice: shown(advice),
     places: [...new Set(stack.map(formatCodeLine))].slice(0, MAX_PLACES).map(shown),
@@ -58,9 +74,23 @@ function findingView(finding: Finding, index: ScopeIndex): FindingView {
   }
 }
 
-function unexplained(ms: number, words: string, frames: number[]): FindingView {
+function unexplained(
+  ms: number,
+  words: string,
+  when: Finding['when'],
+  frames: number[],
+): FindingView {
   const [amount, message] = [formatNs(ms * NS_PER_MS), capitalized(words)]
-  return { kind: 'unexplained', amount, message, advice: null, places: [], frames, scope: null }
+  return {
+    kind: 'unexplained',
+    amount,
+    when: WHEN[when],
+    message,
+    advice: null,
+    places: [],
+    frames,
+    scope: null,
+  }
 }
 
 export function experimentsView(report: Report, index: ScopeIndex): ExperimentsView | null {
@@ -76,5 +106,7 @@ export function experimentsView(report: Report, index: ScopeIndex): ExperimentsV
 }
 
 export function savingView(label: string, saved: Estimate, scope: number | null = null): Saving {
-  return { label: shown(capitalized(label)), ...saved, words: formatEstimate(saved), scope }
+  const [low, high] = saved.interval
+  const words = formatEstimate(saved) + (low <= 0 && high >= 0 ? ', within the noise' : '')
+  return { label: shown(capitalized(label)), ...saved, words, scope }
 }

@@ -52,6 +52,7 @@ export function scopeTable(
       name: printable(nameOf(entry)),
       parent: index.of(entry.parent),
       isOutsideFrames: report.frames > 0 && !entry.isInFrame,
+      isAutomatic: Boolean(scope.target) || scope.path.slice(-2).includes('canvas'),
       cells: measures.map(([, , figure, format]) => {
         const value = figure(entry) ?? null
         return [value, value === null ? '' : format(value, entry)]
