@@ -68,7 +68,7 @@ export default (result) =>
         if (round >= 0) samplesMs[panel].push(ms / FRAMES)
         if (panel !== 'overlay') continue
         const rows = await page.$$eval('>>> [role=row]', (rows) => rows.map((row) => row.innerText))
-        if (!/^scope 0\s+[\d<]/.test(rows[2]))
+        if (!/^scope\s+0\s+[\d<]/.test(rows[2]))
           throw new Error(`The overlay showed no times: ${rows}`)
       }
     }
