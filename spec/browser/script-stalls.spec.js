@@ -1,7 +1,7 @@
 // Slow script under `record` and under instrument(), and where it is shown.
 /* global createWorkload, inFrames */
 import { useBrowser } from '../support/browser.js'
-import { until } from '../support/cli.js'
+import { overlayOf } from '../support/overlay-app.js'
 import { useRecorder } from '../support/record.js'
 
 const SPIN = `function loadChunk() { for (const endMs = performance.now() + 400; performance.now() < endMs; ); }`
@@ -102,9 +102,9 @@ describe('instrument()', () => {
   test("lists a slow frame's stalls in the overlay", async () => {
     const page = await openStuttering()
     await page.evaluate('profiler.report()')
-    const text = () => page.$eval('>>> section', (panel) => panel.innerText)
-    await until(async () => /Scope/.test(await text()))
-    await page.click('>>> button::-p-text(Slowest)')
-    expect(await text()).toMatch(/script in loadChunk\s+\d+ ms/)
+    const overlay = overlayOf(page)
+    await overlay.shows(/Scope/)
+    await overlay.press('Slowest')
+    expect(await overlay.text()).toMatch(/script in loadChunk\s+\d+ ms/)
   })
 })

@@ -32,6 +32,7 @@ function openPage() {
     var Performance = class { now() { return realMs } }, performance = new Performance()
     var requestAnimationFrame = (callback) => ticks.push(callback)
     var setTimeout = (callback) => timers.push(callback), setInterval = setTimeout
+    var clearTimeout = () => {}, clearInterval = clearTimeout
     var tick = (tickMs = work(90)) => ticks.splice(0).map((callback) => callback(tickMs));
     ${bundle}`,
     context,

@@ -67,7 +67,11 @@ test(
     const table = folder.read('gpu-diff.md')
     expect(table).toMatch(/^### Slower[^]*\| Total .*\*\*slower\*\*[^]*The pages took turns/)
 
-    expect(readdirSync(folder.path('gpu-runs'))).toHaveLength(2)
+    expect(readdirSync(folder.path('gpu-runs')).sort()).toEqual([
+      'base.speedscope.json',
+      'head.speedscope.json',
+      'report.html',
+    ])
 
     expect(step('Post the table').status).toBe(0)
     expect(folder.read('summary.md')).toBe(table)
