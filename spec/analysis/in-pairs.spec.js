@@ -96,6 +96,17 @@ test('a large change is settled by two loads, either way', () => {
   expect(contest({ headMs: (_, ms) => ms / 2 })).toMatchObject({ verdict: 'faster', loads: 2 })
 })
 
+test('a change of several times is not lost in noise that its interval clears', () => {
+  const options = { headMs: (_, ms) => ms * 4, noise: 0.8, luck: 0.3, turns: 12 }
+  const totals = Array.from(
+    { length: TRIALS },
+    () => judge([load(options), load(options)]).totals[0],
+  )
+  const clear = totals.filter(({ interval }) => interval[0] > 0.3)
+  expect(clear.length).toBeGreaterThan(TRIALS / 2)
+  expect(clear.filter(({ verdict }) => verdict !== 'slower')).toEqual([])
+})
+
 test('work added to one frame in eight is slower in some frames', () => {
   const { scopes } = contest({
     headMs: (name, ms, turn) => (name === 'sea' && turn % 8 === 0 ? ms * 9 : ms),

@@ -22,9 +22,9 @@ const LEAST_GAP_SHARE = 0.25
 
 /**
  * Where noise is far over the threshold, any interval that just misses would be an alarm, and there are
- * several. So a shift must then clear its margin by some more.
+ * several. So a shift must then clear its margin by some more, though never by over a quarter.
  */
-const NOISY = { overBars: 2, extraMargin: 0.5 }
+const NOISY = { overBars: 2, extraMargin: 0.5, maxProof: Math.log1p(0.25) }
 
 export interface Caution {
   alphaShare?: number
@@ -88,7 +88,7 @@ function weigh(loads: Pair[][], luck: number, settings: DiffSettings, alpha: num
     const shift = overLoads(estimates, luck, alpha)
     const size = barFor(baseMs, settings.threshold, settings.floorMs)
     const doubt = Math.max(shift.margin - size * NOISY.overBars, 0)
-    const proof = Math.min(doubt, shift.margin * NOISY.extraMargin)
+    const proof = Math.min(doubt, shift.margin * NOISY.extraMargin, NOISY.maxProof)
     const judged = judge(shift, { size, proof }, loads.length)
     const headMs = baseMs + shiftAsMs(shift.size, baseMs)
     return toChange(baseMs, headMs, { ...judged, runsNeeded: null }, statistic)
@@ -110,6 +110,9 @@ function weigh(loads: Pair[][], luck: number, settings: DiffSettings, alpha: num
     Math.abs(size - overLoads(typicals, luck, alpha).size) > margin &&
     Math.abs((byMean.change ?? Infinity) - (typical.change ?? 0)) > leastGap
   if (isApart && (byMean.verdict === 'slower' || typical.verdict !== 'slower')) return byMean
-  const isDoubtful = byMean.verdict === 'slower' && typical.verdict !== 'slower'
-  return isDoubtful ? { ...byMean, verdict: 'inconclusive' } : typical
+  if (byMean.verdict !== 'slower' || typical.verdict === 'slower') return typical
+  // Stalls alone can't be the cause if the typical turn rose as well.
+  const leastChange = byMean.interval?.[0] ?? 0
+  const isBorneOut = leastChange > settings.threshold && (typical.change ?? 0) >= leastChange
+  return isBorneOut ? byMean : { ...byMean, verdict: 'inconclusive' }
 }
