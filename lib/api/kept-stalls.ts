@@ -4,6 +4,7 @@ import { explain } from '../analysis/findings/explain.js'
 import type { Report } from '../analysis/report-types.js'
 import type { Logs } from '../instrument/stalls/stall-writer.js'
 import { longScripts, type LongScript } from '../intercept/long-scripts.js'
+import { isOwnScript } from '../intercept/own-code.js'
 import { fileName } from '../model/code-files.js'
 import type { Job } from '../model/job.js'
 import { withMemory } from '../model/memory-log.js'
@@ -17,7 +18,7 @@ import { sum } from '../model/statistics.js'
 import type { Recorder } from '../recorder/recorder.js'
 import type { Session } from '../recorder/session.js'
 import type { InstrumentLog, StallOutputs } from './outputs.js'
-import { isOwnScript } from './own-callback.js'
+import { isOwnCallback } from './own-callback.js'
 
 /** A frame that has aged out may be kept for being slow, so the longest of those keep their stalls. */
 const OLD_FRAMES_PER_SLOWEST = 8
@@ -63,7 +64,7 @@ export class KeptStalls implements Logs, StallOutputs {
     const causes = new Causes(this.sceneLog, UNMAPPED_CODE)
     const entries = [...old, ...recent].sort((a, b) => a.frame - b.frame)
     for (const script of longScripts()) {
-      if (!isOwnScript(script)) addScript(script, { entries, causes })
+      if (!isOwnCallback(script)) addScript(script, { entries, causes })
     }
     return { entries, causes, memory: this.memory.read() }
   }
@@ -100,6 +101,8 @@ function addScript(script: LongScript, { entries, causes }: StallLog): void {
 function causeOf({ functionName, url, invoker }: LongScript): Cause {
   // An invoker may be a script's address, or hold an image's.
   const call = /^\w+:\/\//.test(invoker) ? fileName(invoker) : invoker.replace(/\[.*\]/s, '')
-  const subject = functionName || (url ? `a function in ${fileName(url)}` : 'an unnamed function')
+  const hasFile = url !== '' && !isOwnScript(url)
+  const subject =
+    functionName || (hasFile ? `a function in ${fileName(url)}` : 'an unnamed function')
   return { kind: 'script', subject, call, stack: [] }
 }

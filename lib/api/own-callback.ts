@@ -10,10 +10,10 @@ export function ownCallback(callback: () => void): () => void {
 }
 
 /** @internal */
-export function isOwnScript({ functionName, url, invoker }: LongScript): boolean {
+export function isOwnCallback({ functionName, url, invoker }: LongScript): boolean {
   // The page's callbacks are wrapped, and so have no address. The one that ends each tick is not.
   const endsTick = invoker === 'FrameRequestCallback' && url !== '' && functionName.startsWith('#')
-  // Our wrappers of message handlers and promises are the entry points of the page's own code.
-  const isInOurFile = OWN_FILE.test(url) && !/message|\.then|\.resolve/i.test(invoker)
-  return endsTick || isInOurFile || functionName === OWN_NAME
+  // Any other entry point in our file may be a wrapper around the page's own code.
+  const isOurControl = OWN_FILE.test(url) && /\.on(?!message)\w+$/.test(invoker)
+  return endsTick || isOurControl || functionName === OWN_NAME
 }

@@ -1,6 +1,5 @@
 // What the browser says of the scripts in long animation frames. It names only each one's entry point.
 
-import { isOwnScript } from './own-code.js'
 import { sharedBetweenCallers } from './wraps.js'
 
 const MAX_SCRIPTS = 500
@@ -71,7 +70,7 @@ function take(frames: PerformanceEntry[]): void {
       inside.findLast((each) => each.startMs < startMs + CALLBACK_SLACK_MS) ?? inside[0]
     const isWrapped = wrapped && /^(FrameRequestCallback|TimerHandler)/.test(invoker)
     const functionName = isWrapped ? wrapped.name : timing.sourceFunctionName
-    const url = isWrapped || isOwnScript(timing.sourceURL) ? '' : timing.sourceURL
+    const url = isWrapped ? '' : timing.sourceURL
     if (scripts.push({ startMs, ms, functionName, url, invoker }) > MAX_SCRIPTS) scripts.shift()
   }
 }

@@ -77,6 +77,7 @@ describe('instrument()', () => {
     await page.addScriptTag({ content: SPIN })
     await page.evaluate(async () => {
       const { gl, draw } = createWorkload('webgl2', 4)
+      window.draw = draw
       window.profiler = new WebGLProfiler(gl)
       WebGLProfiler.instrument(window.profiler)
       WebGLProfiler.showOverlay(window.profiler)
@@ -97,6 +98,31 @@ describe('instrument()', () => {
         message: expect.stringContaining('run by TimerHandler:setTimeout'),
       }),
     )
+  })
+
+  test("doesn't blame the page for a slow press on the overlay", async () => {
+    const page = await openStuttering()
+    const overlay = overlayOf(page)
+    await overlay.shows(/Scope/)
+    await page.evaluate(() => {
+      let click
+      addEventListener('click', (event) => (click = event), true)
+      const { getAttribute } = Element.prototype
+      Element.prototype.getAttribute = function (name) {
+        if (click?.eventPhase && !window.wasSlowed) {
+          window.wasSlowed = true
+          window.loadChunk()
+        }
+        return getAttribute.call(this, name)
+      }
+      inFrames(Infinity, () => window.draw())
+    })
+    await overlay.press('Pause')
+    await page.evaluate(() => inFrames(5, () => {}))
+    expect(await page.evaluate('wasSlowed')).toBe(true)
+    const messages = inScript(await page.evaluate('profiler.report()')).map((one) => one.message)
+    expect(messages.join()).toContain('loadChunk')
+    expect(messages.join()).not.toContain('onclick')
   })
 
   test("lists a slow frame's stalls in the overlay", async () => {
