@@ -20,13 +20,12 @@ test.each([
     })`,
   ],
   [
-    // A busy machine shows few of them, so the change is larger still.
     "a video's frames",
     `${FRAME}; const source = document.createElement('canvas'), context = source.getContext('2d')
     setInterval(() => context.fillRect(0, 0, 16, 16), 10)
     const video = document.body.appendChild(document.createElement('video'))
     Object.assign(video, { muted: true, srcObject: source.captureStream() }).play()
-    video.requestVideoFrameCallback(function tick() { frame(); if (isHead) draw(24); video.requestVideoFrameCallback(tick) })`,
+    video.requestVideoFrameCallback(function tick() { frame(); video.requestVideoFrameCallback(tick) })`,
   ],
   [
     'a worker that the page ticks',
