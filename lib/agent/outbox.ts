@@ -27,6 +27,7 @@ const UNSTARTED = {
   isSettling: true,
   frameLimit: null,
   startFailure: null,
+  loss: null,
 } satisfies Partial<ContextStatus>
 
 export class Outbox implements Logs {

@@ -110,6 +110,8 @@ export interface ContextStatus {
   lateCompiles: number
   /** Why it couldn't be recorded. */
   startFailure: string | null
+  /** Set if it was lost by the end of its recording. A page that removes a canvas may lose it on purpose. */
+  loss: 'shown' | 'not shown' | null
   /** The page let go of it. */
   isCollected: boolean
 }

@@ -34,6 +34,8 @@ const OVERFLOWED =
 export interface Attached extends Partial<Drawing> {
   backend: Backend
   label(): string
+  /** Whether its canvas is known to be in the document. */
+  isShown?(): boolean
   /** Starts the recorder, which must be stopped, only for the sake of its scopes. */
   beginTrials(): Trials
   /** The same. */
@@ -259,6 +261,7 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
     // A lost context, such as a library's throw-away probe, must not end the others' recording.
     status.startFailure = this.#startRecorder()
     status.state = status.startFailure ? 'finished' : 'recording'
+    if (status.startFailure) this.#noteLoss()
     // A page that draws on demand may give no second chance, so all of its frames count.
     if (isTakenAsWarm || plan.isForLoad) status.isSettling = false
     if (status.isSettling) this.#settle()
@@ -279,8 +282,14 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
     return null
   }
 
+  #noteLoss(): void {
+    if (!this.#attached.backend.isLost()) return
+    this.status.loss = this.#attached.isShown?.() ? 'shown' : 'not shown'
+  }
+
   #stop(): void {
     const { status } = this
+    this.#noteLoss()
     if (!this.recorder.writer) {
       if (status.state === 'warming') status.state = 'finished'
       return

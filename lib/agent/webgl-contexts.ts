@@ -90,6 +90,7 @@ export function watchWebGL(
     return {
       backend,
       label: () => ('id' in gl.canvas ? gl.canvas.id : ''),
+      isShown: () => 'isConnected' in gl.canvas && gl.canvas.isConnected,
       program: () => context.watched.bindings.program,
       isNamed: () => context.isDrawNamed(),
       useEngine: (engine, likely) => context.useEngine(engine, likely),

@@ -1,7 +1,7 @@
 // The public shape of a report, in the library and in `report --json`.
 
 import type { ResourceKind } from '../model/memory.js'
-import type { Dropped, FrameSource, TimerKind } from '../model/recording.js'
+import type { Dropped, FrameSource, RunError, TimerKind } from '../model/recording.js'
 import type { CanvasSize, Target } from '../model/scene.js'
 import type { CodeLine, Stack } from '../model/stack.js'
 import type { StallKind } from '../model/stalls.js'
@@ -236,6 +236,8 @@ export interface Report {
   memory: MemoryReport | null
   /** Null unless `why` made the recording. */
   why: WhyReport | null
+  /** What the page threw, and its contexts that could not be recorded. */
+  errors: RunError[]
   notes: string[]
   /** Parents before children, in the order of execution. */
   scopes: ScopeReport[]

@@ -114,6 +114,7 @@ export function* buildReport(
     findings: [],
     memory: null,
     why: null,
+    errors: facts.errors ?? [],
     notes: [
       ...notes,
       ...(tree.isTruncated

@@ -1,6 +1,7 @@
 // The stalls of one context, as they arrive from the page, and the samples that go with them.
 
 import type { ScriptProfile } from '../formats/speedscope/script-track.js'
+import { MAX_SCOPES } from '../model/history.js'
 import { NS_PER_MS, rootRows, type Recording } from '../model/recording.js'
 import type { SceneEntry } from '../model/scene-log.js'
 import type { CodeLookup } from '../model/stack.js'
@@ -11,8 +12,8 @@ import type { Sample, Samples } from './script/samples.js'
 import { scriptProfile } from './script/script-profile.js'
 import { addScriptStalls } from './script/script-stalls.js'
 
-/** An hour at 60 frames a second. */
-const MAX_ENTRIES = 216_000
+/** A frame has at least two scopes, so its entry outlasts it. */
+const MAX_ENTRIES = MAX_SCOPES
 const SAMPLES_ENDED = `JavaScript was sampled for the first ${MAX_SAMPLING_MS / 60_000} minutes only.`
 
 export class CapturedStalls {
@@ -61,9 +62,11 @@ export class CapturedStalls {
   /** On the timeline of `recording`. Undefined if it was not sampled. */
   scriptOf(recording: Recording, code: CodeLookup): ScriptProfile | undefined {
     const entries = this.#entriesOf(recording)
-    if (!this.samples || entries.length === 0) return undefined
-    const [, row] = [...rootRows(recording)].find(([{ number }]) => number === entries[0].frame)!
-    const zeroMs = entries[0].startMs - recording.spans.cpuStartNs[row] / NS_PER_MS
+    const rows = new Map(Array.from(rootRows(recording), ([{ number }, row]) => [number, row]))
+    // A frame that was dropped has an entry, and no row.
+    const first = entries.find(({ frame }) => rows.has(frame))
+    if (!this.samples || !first) return undefined
+    const zeroMs = first.startMs - recording.spans.cpuStartNs[rows.get(first.frame)!] / NS_PER_MS
     return scriptProfile(
       this.#unpausedSamples(),
       zeroMs,

@@ -3,7 +3,7 @@
 import type { Report } from '../analysis/report-types.js'
 import { countWords, memoryWords } from './memory-text.js'
 import { formatMs } from './numbers.js'
-import { formatCanvas } from './scene-text.js'
+import { formatCanvas, stackLines } from './scene-text.js'
 import { distortionLines, verdictLines } from './verdict-text.js'
 
 export const TIMER_WORDS = {
@@ -15,11 +15,19 @@ export const TIMER_WORDS = {
 
 /** The lines above a report's table: how it was measured, what is missing, and the verdict. */
 export function summaryLines(report: Report): string[] {
-  const lines = summaryEntries(report).map(([label, text]) => label.padEnd(10) + text)
+  const errors = errorLines(report).flatMap((lines) => labelled('ERROR', lines))
+  const lines = [...errors, ...summaryEntries(report)].map(
+    ([label, text]) => label.padEnd(10) + text,
+  )
   return [report.name || '(unnamed profile)', ...lines]
 }
 
-/** The same, by label. One with none goes on from the one before. */
+/** For each error, its message and its stack. */
+export function errorLines({ errors = [] }: Report): string[][] {
+  return errors.map(({ message, stack }) => [message, ...stackLines(stack)])
+}
+
+/** Those after the errors, by label. One with none goes on from the one before. */
 export function summaryEntries(report: Report): [label: string, text: string][] {
   const { timer, verdict, frameIntervalMs: interval } = report
   const hasFailedCheck = verdict === 'unreliable' && timer === 'query'

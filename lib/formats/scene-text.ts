@@ -12,6 +12,14 @@ export function formatCodeLine({ file, line, column }: CodeLine): string {
   return `${shortFile(file)}:${line}${column > MINIFIED_COLUMN ? `:${column}` : ''}`
 }
 
+/** A line for each frame, as under an error's message. */
+export function stackLines(stack: Stack): string[] {
+  return stack.map(({ function: name, file, line, column }) => {
+    const place = `${shortFile(file)}:${line}:${column}`
+    return `  at ${name ? `${name} (${place})` : place}`
+  })
+}
+
 /** Its innermost line. Where that draws for `others` too, also the caller that tells them apart. */
 export function tellingLines(stack: Stack, others: Stack[]): [line: string, caller?: string] {
   const isSame = (a: CodeLine, b: CodeLine) =>

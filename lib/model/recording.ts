@@ -4,6 +4,7 @@ import type { Memory } from './memory.js'
 import type { Pictures } from './pictures.js'
 import type { Scene } from './scene.js'
 import type { Spans } from './spans.js'
+import type { Stack } from './stack.js'
 import type { Cause, Stall } from './stalls.js'
 import type { Why } from './why.js'
 
@@ -68,6 +69,13 @@ export type FrameSource = 'animation' | 'xr' | 'video' | 'timer' | 'message' | '
 
 export const MAX_WHOLE_FRAMES = 500
 
+/** An error that the page threw, or a context of it that could not be recorded. */
+export interface RunError {
+  message: string
+  /** Where the page threw it. Empty if that is unknown, or it was not thrown. */
+  stack: Stack
+}
+
 /** How a recording was made. The saved file carries these fields under the same names. */
 export interface RecordingFacts {
   recordingId: string
@@ -120,6 +128,8 @@ export interface RecordingFacts {
   engines?: string[]
   /** Set if an engine was found only while recording. Earlier frames have the same work under other names. */
   firstNamedFrame?: number
+  /** What went wrong on the page as a whole. Absent if nothing did. */
+  errors?: RunError[]
   /** Caveats in words, for the reader of a report. */
   notes: string[]
 }

@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import { existsSync } from 'node:fs'
 import { createServer } from 'node:net'
+import { buildSync } from 'esbuild'
 import { until } from '../support/cli.js'
 import { isGroupAlive } from '../support/processes.js'
 import { LOOP, useRecorder } from '../support/record.js'
@@ -51,6 +52,59 @@ test.each([
   expect(status).toBe(2)
   expect(folder.reports()[0].frames).toBeGreaterThan(5)
   await expectBrowserGone()
+})
+
+test("a context that fails beside a sound one is named, and so is the line of the page's error", async () => {
+  folder.write(
+    'game.ts',
+    `const [kept, lost, still] = ['kept', 'lost', 'still'].map((id) => {
+      const view = createWorkload('webgl2', 4)
+      return (view.canvas.id = id), view
+    })
+    function moveShip(ship: { position: { x: number } }) {
+      return ship.position.x
+    }
+    inFrames(Infinity, (frame: number) => {
+      kept.draw()
+      if (frame < 2) lost.draw()
+      if (frame === 1) lost.gl.getExtension('WEBGL_lose_context').loseContext()
+      if (frame === 2) setTimeout(() => console.log(moveShip({})))
+    })`,
+  )
+  const { outputFiles } = buildSync({
+    absWorkingDir: folder.root,
+    entryPoints: ['game.ts'],
+    bundle: true,
+    minify: true,
+    sourcemap: 'inline',
+    write: false,
+  })
+  const page = folder.page(outputFiles[0].text)
+  const { status, stderr } = await folder.record(page, '--frames', '10', '--html', 'out.html')
+  expect(stderr).toContain('error: the canvas #lost could not be recorded')
+  expect(stderr).toMatch(/the page threw an error: .* \(at game.ts:6\)/)
+  expect(status).toBe(2)
+  const [report, ...others] = folder.reports()
+  expect([report.frames, others]).toEqual([10, []])
+  expect(report.errors).toMatchObject([
+    { stack: [{ file: 'game.ts', line: 6, function: 'moveShip' }, { line: 12 }] },
+    { message: 'The canvas #lost could not be recorded. Its GPU context was lost.' },
+  ])
+  expect(report.notes).toContainEqual(expect.stringContaining('canvas #still is left out'))
+  expect(folder.read('out.html')).toMatch(/at moveShip \(game.ts:6:\d+\)[^]*canvas #lost/)
+})
+
+test("a worker's syntax error is given with its place", async () => {
+  folder.write('thread.js', 'let a = 1\nlet b = = 2')
+  const { status, stderr } = await folder.record(
+    folder.page("new Worker('thread.js')"),
+    '--timeout',
+    '3',
+  )
+  expect(stderr).toContain(
+    "error: the page threw an error: Unexpected token '='\n  at thread.js:2:9",
+  )
+  expect(status).toBe(2)
 })
 
 test('Ctrl-C keeps every frame until then', async () => {

@@ -90,7 +90,7 @@ class Profiler implements PageProfiler {
         `stop(): the page navigated to ${address} while it was being recorded. Call stop() before that, and start() again after it`,
       )
     }
-    const { results, whyNone } = recordings.collect(this.#notes)
+    const { results, failure, whyNone } = recordings.collect(this.#notes)
     // If the page goes now, this recording is still whole, and the next call will say so.
     const { redact: isRedacting } = this.#settings
     if (!error && !isRedacting)
@@ -100,6 +100,7 @@ class Profiler implements PageProfiler {
     if (results.length === 0) throw error ?? new Error(`stop(): ${whyNone!.message}`)
     const file = toFile({ runs: [results] }, address)
     const capture = captureOf(isRedacting ? redact(file) : file)
+    if (failure) error ??= new Error(`stop(): ${failure.message}`)
     if (error) throw Object.assign(error, { capture })
     return capture
   }

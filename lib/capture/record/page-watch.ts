@@ -1,13 +1,14 @@
 // Notices what can go wrong with a page during a run.
 
-import type { Page } from 'puppeteer-core'
+import type { CDPSession, Page, WebWorker } from 'puppeteer-core'
 import { PageLost } from './guard.js'
-import { firstLine } from './load-page.js'
+import { PageError } from './page-error.js'
 
 export class PageWatch {
   /** The first that the page threw. */
-  error: Error | undefined
+  error: PageError | undefined
   isLost = false
+  #isLocated = false
   readonly #page: Page
   readonly #onLost: (lost: PageLost) => void
 
@@ -17,9 +18,17 @@ export class PageWatch {
     page.on('error', () => this.#lose('the page crashed'))
     page.on('close', () => this.#lose('the page was closed'))
     page.browser().once('disconnected', () => this.#lose('the browser crashed or was closed'))
-    page.on('pageerror', (error) => {
-      this.error ??= new Error(`the page threw an error: ${firstLine(error)}`)
-    })
+    page.on('pageerror', (error) => (this.error ??= new PageError(error)))
+    // Puppeteer makes that event of this one, and leaves out the place of a syntax error.
+    const locateIn = (client: CDPSession, workerUrl?: string) =>
+      client.on('Runtime.exceptionThrown', ({ exceptionDetails }) => {
+        if (!this.#isLocated) this.error?.locate(exceptionDetails, workerUrl)
+        this.#isLocated = this.error !== undefined
+      })
+    const onWorker = (worker: WebWorker) => void locateIn(worker.client, worker.url())
+    // A frame has a client too, though its type doesn't say so.
+    locateIn((page.mainFrame() as unknown as { client: CDPSession }).client)
+    page.on('workercreated', onWorker).workers().forEach(onWorker)
   }
 
   /** From now on, a page that loads another document is lost. */

@@ -66,20 +66,26 @@ export class PageRecording {
       error = thrown as Error
       if (!this.#watch.isLost && !(error instanceof PageLost)) await this.#awaitLastResults()
     }
+    await this.#mapPageError(error)
     this.attachment?.abandon()
-    const { results, whyNone } = collectResults(this.attachment, {
+    const { results, failure, whyNone } = collectResults(this.attachment, {
       refreshNs,
       loadingPlan: this.#recordsLoading() && !error ? planOf(this.options, warmup) : undefined,
       isForLoad: load,
       notes: this.#notes,
+      pageError: this.#watch.error,
       stillNote: this.entrance.stillNote,
       whyNothingDrew: (attachment) => this.entrance.whyNothingDrew(attachment),
     })
     if (results.length === 0) error ??= whyNone
     // An error in the page is the likelier cause of its not drawing.
-    if (!error || error instanceof NothingCaptured) error = this.#watch.error ?? error
+    const thrown = this.#watch.error
+    if (!error || error instanceof NothingCaptured) error = thrown ?? error
     if (!error && afterwards) error = await this.#goOn(() => afterwards(results, this.guard))
     this.guard.fail(new Error('the run is over'))
+    // `compare` lets pass an error that both pages throw, which must not hide a missing context.
+    if (failure && (!error || error === thrown)) error = failure
+    if (thrown && error !== thrown) this.listener.warn(thrown.withPlace())
     return { contexts: results, error }
   }
 
@@ -107,7 +113,8 @@ export class PageRecording {
     const error = await work().catch((thrown: Error) => thrown)
     if (this.#watch.error !== earlier) {
       const when = this.options.why ? 'during the experiments' : 'after the recording'
-      this.listener.warn(`${when}, ${this.#watch.error!.message}`)
+      await this.#mapPageError(error)
+      this.listener.warn(`${when}, ${this.#watch.error!.withPlace()}`)
     }
     return error ?? undefined
   }
@@ -129,6 +136,14 @@ export class PageRecording {
     await guard.wait(watch.forbidNavigation(), HUNG)
     await (this.#work ? recordWhile(run, this.#work) : recordFrames(run))
     return attachment
+  }
+
+  /** `ending` is what else went wrong. */
+  async #mapPageError(ending: unknown): Promise<void> {
+    if (!this.#watch.error || this.#watch.isLost || ending instanceof PageLost) return
+    const mapping = this.#watch.error.mapStack(this.attachment?.realms() ?? [])
+    this.#waiting = new Guard(this.interrupts.hurry, LAST_CODE_MS)
+    await this.#waiting.wait(mapping, HUNG).catch(() => {})
   }
 
   async #awaitLastResults(): Promise<void> {

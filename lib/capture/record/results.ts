@@ -2,14 +2,17 @@
 
 import type { ContextStatus, Plan } from '../../agent/protocol.js'
 import type { ScriptProfile } from '../../formats/speedscope/script-track.js'
-import type { Recording } from '../../model/recording.js'
+import type { Recording, RunError } from '../../model/recording.js'
 import type { Attachment } from '../attach.js'
 import type { CapturedContext } from '../captured-context.js'
 import { ENOUGH_FRAMES, isQuiet, keptFrames } from '../progress.js'
 import { describeSceneChange } from '../scene-change.js'
 import { countedFrames } from '../stop-rule.js'
+import { omissionOf } from './left-out.js'
 import { firstLine } from './load-page.js'
 import { NothingCaptured } from './options.js'
+import type { PageError } from './page-error.js'
+import { contextLabels } from './to-file.js'
 
 export interface ContextResult {
   recording: Recording
@@ -29,46 +32,74 @@ export interface RunFacts {
   loadingPlan: Plan | undefined
   isForLoad: boolean
   notes: string[]
+  pageError?: PageError
   /** What is said of frames that stand in by the `loadingPlan`. */
   stillNote?: string
   whyNothingDrew(attachment: Attachment): Error
 }
 
-export function collectResults(
-  attachment: Attachment | undefined,
-  { refreshNs, loadingPlan, isForLoad, notes: runNotes, stillNote, whyNothingDrew }: RunFacts,
-): {
+export interface Collected {
   results: ContextResult[]
+  /** Names the contexts that could not be recorded. */
+  failure: Error | undefined
   whyNone: Error | undefined
-} {
-  const results: ContextResult[] = []
-  let reason: string | undefined
+}
+
+export function collectResults(attachment: Attachment | undefined, run: RunFacts): Collected {
+  const { loadingPlan, pageError, whyNothingDrew } = run
   const contexts = attachment?.contexts ?? []
   const stills = loadingPlan ? stillContexts(contexts, loadingPlan) : []
   const hasAnyFrame = stills.length > 0 || contexts.some(({ status }) => status.recordedFrames > 0)
-  for (const context of contexts) {
-    const { status, realmName } = context
+  const outcomes = contexts.map((context) => {
     const isStill = stills.includes(context)
     // One that only uploaded while recording is no part of the answer.
-    if (!isStill && hasAnyFrame && keptFrames(context) === 0) continue
+    if (!isStill && hasAnyFrame && keptFrames(context) === 0) return {}
     try {
-      const recording = context.toRecording(isStill ? loadingPlan : undefined, isForLoad)
-      if (!recording) continue
-      const note = isForLoad
-        ? FROM_FIRST_CALL
-        : isStill
-          ? stillNote
-          : describeSceneChange(recording)
-      const notes = [...(note ? [note] : []), ...runNotes, ...recording.facts!.notes]
-      const facts = { ...recording.facts!, refreshNs, notes }
-      const script = context.scriptOf(recording)
-      results.push({ recording: { ...recording, facts }, script, status, realmName, context })
+      return { result: resultOf(context, isStill, run) }
     } catch (error) {
-      if (isStill || status.recordedFrames > 0) reason = firstLine(error)
+      return isStill || context.status.recordedFrames > 0 ? { reason: firstLine(error) } : {}
     }
+  })
+  const labels = contextLabels(contexts, true)
+  const omissions = outcomes.flatMap(({ result, reason }, index) => {
+    const { status, isGone } = contexts[index]
+    return (!result && omissionOf(labels[index], { status, isGone, reason })) || []
+  })
+  const [failures, notes] = [true, false].map((wanted) =>
+    omissions.filter(({ isFailure }) => isFailure === wanted).map(({ sentence }) => sentence),
+  )
+  const errors: RunError[] = failures.map((message) => ({ message, stack: [] }))
+  if (pageError)
+    errors.unshift({ message: `T${pageError.message.slice(1)}`, stack: pageError.pageStack })
+
+  const results = outcomes.flatMap(({ result }) => result ?? [])
+  for (const { recording } of results) {
+    recording.facts!.notes.push(...notes)
+    if (errors.length > 0) recording.facts!.errors = errors
   }
-  const whyNone = reason ? new NothingCaptured(reason) : attachment && whyNothingDrew(attachment)
-  return { results, whyNone }
+  const failed = failures.length > 0 ? `t${failures.join(' ').slice(1)}` : undefined
+  const reason = failures.length > 1 ? failed : outcomes.findLast(({ reason }) => reason)?.reason
+  return {
+    results,
+    failure: failed && results.length > 0 ? new Error(failed) : undefined,
+    whyNone: reason ? new NothingCaptured(reason) : attachment && whyNothingDrew(attachment),
+  }
+}
+
+/** Throws, saying why, if it holds nothing valid. Undefined if it was never started. */
+function resultOf(
+  context: CapturedContext,
+  isStill: boolean,
+  { refreshNs, loadingPlan, isForLoad, notes: runNotes, stillNote }: RunFacts,
+): ContextResult | undefined {
+  const recording = context.toRecording(isStill ? loadingPlan : undefined, isForLoad)
+  if (!recording) return undefined
+  const note = isForLoad ? FROM_FIRST_CALL : isStill ? stillNote : describeSceneChange(recording)
+  const notes = [...(note ? [note] : []), ...runNotes, ...recording.facts!.notes]
+  const facts = { ...recording.facts!, refreshNs, notes }
+  const { status, realmName } = context
+  const script = context.scriptOf(recording)
+  return { recording: { ...recording, facts }, script, status, realmName, context }
 }
 
 /** Those whose loading frames are to be reported, as the page drew too few others. */

@@ -28,7 +28,10 @@ export function toFile({ runs }: Outcome, title: string): SpeedscopeFile {
   return file
 }
 
-export function contextLabels(contexts: ContextResult[], namesLoneOne: boolean = false): string[] {
+export function contextLabels(
+  contexts: Pick<ContextResult, 'realmName' | 'status'>[],
+  namesLoneOne: boolean = false,
+): string[] {
   if (contexts.length === 1 && !namesLoneOne) return ['']
   const labels = contexts.map(({ realmName, status: { api, label, id } }) =>
     `${realmName} ${api === 'webgl' ? 'canvas' : 'device'} ${label ? `#${label}` : id + 1}`.trim(),

@@ -23,12 +23,13 @@ import { sum } from '../../model/statistics.js'
 import { compareSides, printComparison, type ComparisonOptions } from '../comparison.js'
 import {
   assertWritable,
+  complainOfRun,
   EXIT_INTERRUPTED,
   exitSoon,
   loadScript,
   untilInterrupted,
 } from '../io/browser-run.js'
-import { complain, EXIT_FAILURE, inform } from '../io/console.js'
+import { EXIT_FAILURE, inform } from '../io/console.js'
 import { locatePage, type LocatedPage } from '../io/locate-page.js'
 import { systemReason } from '../io/system-error.js'
 import { writeProfile } from '../io/write-output.js'
@@ -88,7 +89,7 @@ export async function run(
     const { outcome, wasInterrupted } = await untilInterrupted((listener, interrupts) =>
       compare(settings, onLoad, listener, interrupts),
     )
-    if (outcome.error) complain(withoutSecrets(outcome.error.message))
+    if (outcome.error) complainOfRun(outcome.error)
     if (outcome.loads.length === 0) return wasInterrupted ? EXIT_INTERRUPTED : EXIT_FAILURE
     const files = () => filesOf(outcome, { base, head }).map((file) => redactIfAsked(file, options))
     if (output !== undefined) save(files(), output)
@@ -142,7 +143,9 @@ function reportOn(
     return {
       facts,
       runs: runs[index],
-      warnings: name === 'head' ? warnings.map(withoutSecrets) : [],
+      warnings: [...uncompared(loads, name, runs[index]), ...(name === 'head' ? warnings : [])].map(
+        withoutSecrets,
+      ),
     }
   })
   const framesByContext = [...byContext(runs, ({ context }) => context).values()].map((sides) =>
@@ -150,6 +153,13 @@ function reportOn(
   )
   const live = { loads: loads.length, frames: Math.max(...framesByContext), picture }
   return { ...compareSides(base, head, options, inPairs()), live }
+}
+
+/** A line for each context that was recorded, and has no part in the result. */
+function uncompared(loads: Load[], side: SideName, runs: Run[]): string[] {
+  return [...new Set(loads.flatMap((load) => labelsOf(load, side)))]
+    .filter((label) => label && !runs.some(({ context }) => context === label))
+    .map((label) => `${side}: the ${label} drew no whole frame in its turns, and is not compared`)
 }
 
 function pathOf(folder: string, side: string): string {

@@ -7,6 +7,7 @@ import type { SpeedscopeFile } from '../../formats/speedscope/file.js'
 import type { DisplayOptions } from '../display-options.js'
 import {
   assertWritable,
+  complainOfRun,
   EXIT_INTERRUPTED,
   exitSoon,
   loadScript,
@@ -75,7 +76,7 @@ export async function run(target: string, options: Options): Promise<number> {
   const file =
     runs.length > 0 && redactIfAsked(toFile(outcome, withoutSecrets(outcome.title)), options)
   const isDelivered = !file || (await deliver(file, options, error !== undefined))
-  if (error) complain(withoutSecrets(error.message))
+  if (error) complainOfRun(error)
   if (error) listTabsOf(error)
   if (error || !isDelivered) {
     exitSoon()

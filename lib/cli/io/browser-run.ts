@@ -4,8 +4,10 @@ import { existsSync, accessSync, constants, statSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import type { Interrupts, Listener, PageScript } from '../../capture/record/options.js'
+import { pageErrorIn } from '../../capture/record/page-error.js'
 import { withoutSecrets } from '../../capture/shareable-name.js'
-import { showProgress, warn } from './console.js'
+import { stackLines } from '../../formats/scene-text.js'
+import { complain, inform, showProgress, warn } from './console.js'
 import { STANDARD_STREAM } from './find-inputs.js'
 import { systemReason } from './system-error.js'
 
@@ -52,6 +54,12 @@ export async function untilInterrupted<Outcome>(
     process.off('uncaughtException', onStray)
     for (const signal of SIGNALS) process.off(signal, onSignal)
   }
+}
+
+/** What ended a run, with the page's stack if the page threw it. */
+export function complainOfRun(error: Error): void {
+  complain(withoutSecrets(error.message))
+  for (const line of stackLines(pageErrorIn(error)?.pageStack ?? [])) inform(withoutSecrets(line))
 }
 
 /** Better to hear of it now than after a long recording. */

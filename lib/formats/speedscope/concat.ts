@@ -138,6 +138,9 @@ function joinMetadata(keys: Metadata[]): Metadata {
       : undefined
   const verdicts = new Set(keys.map((key) => key.verdict))
   const notes = new Set(keys.flatMap((key) => key.notes))
+  const errors = new Map(
+    keys.flatMap((key) => key.errors ?? []).map((each) => [each.message, each]),
+  )
   const scene = joinScenes(
     keys.flatMap((key) => key.scene ?? []),
     () => notes.add(SCENE_LOSS_NOTE),
@@ -176,6 +179,7 @@ function joinMetadata(keys: Metadata[]): Metadata {
     blockedNsByCall: sumByName(keys.map((key) => key.blockedNsByCall)),
     framesBySource: sumByName(keys.map((key) => key.framesBySource)),
     scene,
+    errors: errors.size > 0 ? [...errors.values()] : undefined,
     notes: [...notes],
     roots: keys.flatMap((key) => key.roots),
   }

@@ -6,6 +6,7 @@ import {
   noDrops,
   type Dropped,
   type DroppedFrame,
+  type RunError,
   type WholeFrame,
 } from '../../model/recording.js'
 import { FORMAT_VERSION, type Metadata, type Profile, type SavedRoot } from './file.js'
@@ -14,6 +15,7 @@ import { MEMORY_LOSS_NOTE, readMemory } from './saved-memory.js'
 import { PICTURE_LOSS_NOTE, readPictures } from './saved-pictures.js'
 import { readScene, SCENE_LOSS_NOTE } from './saved-scene.js'
 import { readStalls, STALL_LOSS_NOTE } from './saved-stalls.js'
+import { isStackFrame } from './saved-values.js'
 import { readWhy, WHY_LOSS_NOTE } from './saved-why.js'
 import { scriptKeyOf } from './script-track.js'
 
@@ -112,6 +114,7 @@ export function readMetadata(key: JsonObject): Metadata {
       key.engines === undefined
         ? undefined
         : listOf(key.engines, (name) => typeof name === 'string'),
+    errors: key.errors === undefined ? undefined : listOf(key.errors, isRunError),
     notes,
     roots,
   }
@@ -161,6 +164,10 @@ function countsIn(counts: JsonObject): Record<string, number> {
 
 function isWholeFrame(frame: unknown): frame is WholeFrame {
   return isObject(frame) && [frame.number, frame.gpuNs, frame.cpuNs, frame.blockedNs].every(isCount)
+}
+
+function isRunError(error: unknown): error is RunError {
+  return isObject(error) && typeof error.message === 'string' && isListOf(error.stack, isStackFrame)
 }
 
 function isCount(value: unknown): value is number {

@@ -3,7 +3,7 @@
 import { formatNs } from '../../analysis/findings/rules/rule.js'
 import type { Report } from '../../analysis/report-types.js'
 import { formatMs, formatWhole } from '../../formats/numbers.js'
-import { summaryEntries } from '../../formats/report-summary.js'
+import { errorLines, summaryEntries } from '../../formats/report-summary.js'
 import { clockOf } from '../../formats/report-table.js'
 import { distortionLines, verdictHeadline, verdictLines } from '../../formats/verdict-text.js'
 import { formatBytes } from '../../model/bytes.js'
@@ -29,10 +29,14 @@ export function summaryView(report: Report): SummaryView {
     slowFrames?.count && counted(slowFrames.count, 'slow frame'),
     findings.some(({ kind }) => kind === 'leak') && 'a leak',
     report.memory?.atContextLoss && 'a lost context',
+    report.errors.length > 0 && counted(report.errors.length, 'error'),
   ].filter(Boolean)
   const headline = pace ? verdictHeadline(pace) : whatItHolds(report)
   return {
-    warnings: warnings.map(([, text]) => text),
+    warnings: [
+      ...errorLines(report).map((lines) => lines.map(shown).join('\n')),
+      ...warnings.map(([, text]) => text),
+    ],
     headline: shown(headline + (troubles.length > 0 ? `, with ${troubles.join(' and ')}` : '')),
     tone: troubles.length > 0 ? 'bad' : toneOf(report),
     sentences: [
