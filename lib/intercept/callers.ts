@@ -16,6 +16,13 @@ export function findCallers(maxDepth: number): Caller[] {
     .map(toCaller)
 }
 
+/** The same for two stacks only if they go through the same places of the same scripts. */
+export function stackKey(callers: Caller[]): string {
+  return callers
+    .map(({ script, line, column }) => `${line}:${column}:${Object.values(script)}`)
+    .join()
+}
+
 function toCaller({ url, hash, ...position }: StackSite): Caller {
   if (isAddress(url) || !hash) return { script: { url }, ...position }
   return { script: { scriptHash: hash }, ...(url && { sourceUrl: url }), ...position }

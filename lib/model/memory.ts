@@ -39,6 +39,11 @@ export interface Memory {
   loss?: { frame: number; bytes: number; groups: ResourceGroup[] }
 }
 
+/** Whether it holds the sizes or names that came too late to get a group of their own. */
+export function isCatchAll({ name }: ResourceGroup): boolean {
+  return /^others$|^other names$|, other sizes$/.test(name)
+}
+
 /** The most that was live at the end of any recorded frame. */
 export function mostRecordedBytes({ totals, bytes, loss }: Memory): number {
   return Math.max(bytes, loss?.bytes ?? 0, ...totals.map(([, total]) => total))

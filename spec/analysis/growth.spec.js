@@ -16,7 +16,9 @@ test.each([
     (frame) => Math.floor(frame / 20) + (frame % 20 > 9 ? 10 : 0),
     { amount: 6 },
   ],
-  ['after a large first step', (frame) => frame && 1000 + frame, { amount: 1120 }],
+  ['after a large first step', (frame) => frame && 1000 + frame, { amount: 120 }],
+  ['around a large step', (frame) => frame + (frame > 20 ? 1000 : 0), { amount: 119 }],
+  ['by doubling', (frame) => 2 ** Math.floor(frame / 12), { amount: 1023 }],
 ])('it keeps growing %s', (_, amountAt, expected) => {
   expect(growthOf(amountAt)).toMatchObject(expected)
 })

@@ -255,4 +255,35 @@ describe('WebGPU', () => {
       ['context.canvas.width = 20; context.getCurrentTexture()', 400],
       ['context.unconfigure()', -800],
     ]))
+
+  test('a resource lasts as long as a view, bind group or bundle of it', async () => {
+    const page = await open('webgpu')
+    await page.evaluate(() => {
+      const texture = (label) =>
+        device.createTexture({ label, size: [4, 4], format: 'r8unorm', usage: 4 })
+      const buffer = (label) => device.createBuffer({ label, size: 16, usage: 32 | 64 })
+      const groupOf = (type, resource) => {
+        const entries = [{ binding: 0, visibility: 2, [type]: {} }]
+        const layout = device.createBindGroupLayout({ entries })
+        return device.createBindGroup({ layout, entries: [{ binding: 0, resource }] })
+      }
+      const encoder = device.createRenderBundleEncoder({ colorFormats: ['r8unorm'] })
+      encoder.setVertexBuffer(0, buffer('vertices'))
+      encoder.setBindGroup(0, groupOf('buffer', { buffer: buffer('uniforms') }))
+      const group = groupOf('texture', texture('bound').createView())
+      window.kept.push(texture('viewed').createView(), group, encoder.finish())
+      texture('dropped').createView()
+    })
+    const namesOnceFewerThan = (count) =>
+      page.evaluate(async (count) => {
+        for (let tries = 0; tries < 50 && (await memoryNow()).resources.length >= count; tries++) {
+          await window.gc({ type: 'major', execution: 'async' })
+          await sleep(20)
+        }
+        return (await memoryNow()).resources.map(({ name }) => name).sort()
+      }, count)
+    expect(await namesOnceFewerThan(5)).toEqual(['bound', 'uniforms', 'vertices', 'viewed'])
+    await page.evaluate(() => void (window.kept = []))
+    expect(await namesOnceFewerThan(1)).toEqual([])
+  })
 })

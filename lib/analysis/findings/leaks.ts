@@ -1,8 +1,8 @@
 // Finds the groups of resources that keep growing.
 
-import type { Memory, MemoryPoint } from '../../model/memory.js'
+import { isCatchAll, type Memory, type MemoryPoint } from '../../model/memory.js'
 import type { Finding } from '../report-types.js'
-import { findGrowth, type Growth } from './growth.js'
+import { findGrowth, findOneOffs, type FrameRange, type Growth } from './growth.js'
 import { leakWords, type Leak } from './rules/leak.js'
 import type { Setting } from './rules/rule.js'
 
@@ -22,6 +22,7 @@ export function leakFindings({ groups, frames }: Memory, setting: Setting): Find
   }
   return [...byPlace.values()]
     .flatMap((alike) => leaksAt(alike, frames))
+    .filter(isWorthReporting)
     .sort((a, b) => b.bytes - a.bytes || b.count - a.count)
     .slice(0, MAX_LEAKS)
     .map((leak) => ({
@@ -36,17 +37,45 @@ export function leakFindings({ groups, frames }: Memory, setting: Setting): Find
     }))
 }
 
-/** What one line leaks may have another name or size each time, so its groups are tried as one too. */
-function leaksAt(groups: Group[], frames: Memory['frames']): Leak[] {
-  const alone = groups.filter((group) => leakOf([group], frames))
-  const together = leakOf(groups, frames)
+/**
+ * An engine makes all its resources from one line, so a group that grows is a leak by itself. What
+ * leaks may also have another name or size each time, so the other groups are tried as one.
+ */
+function leaksAt(groups: Group[], frames: FrameRange): Leak[] {
   // Textures are told apart by name. A mesh's buffers leak as one.
-  const named = groups[0].kind === 'texture' && alone.length > 1
-  if (together && !named) return [together]
-  return alone.map((group) => leakOf([group], frames)!)
+  const areApart = groups[0].kind === 'texture'
+  const growing = groups.filter((group) => {
+    const leak = !isCatchAll(group) && leakOf([group], frames)
+    return leak && (!areApart || isWorthReporting(leak))
+  })
+  const others = withoutOneOffs(
+    groups.filter((group) => !growing.includes(group)),
+    frames,
+  )
+  const pooled = leakOf(others, frames) ? [others] : others.filter(isCatchAll).map((one) => [one])
+  const parts = [...growing.map((group) => [group]), ...pooled].filter((part) =>
+    leakOf(part, frames),
+  )
+  const whole = !areApart && leakOf(parts.flat(), frames)
+  return whole ? [whole] : parts.map((part) => leakOf(part, frames)!)
 }
 
-function leakOf(groups: Group[], frames: Memory['frames']): Leak | null {
+function isWorthReporting({ growth, bytes }: Leak): boolean {
+  return growth.rises >= WORTH_TELLING.rises || bytes >= WORTH_TELLING.bytes
+}
+
+function withoutOneOffs(groups: Group[], frames: FrameRange): Group[] {
+  const additions = groups.map((group) => {
+    const history = group.history!
+    const rises = history.filter(([, , bytes], index) => bytes > history[index - 1]?.[2])
+    const size = Math.max(...history.map(([, count, bytes]) => count && bytes / count))
+    return { group, size, frames: rises.map(([frame]) => frame) }
+  })
+  const oneOffs = findOneOffs(additions, frames)
+  return additions.flatMap((each) => (oneOffs.has(each) ? [] : each.group))
+}
+
+function leakOf(groups: Group[], frames: FrameRange): Leak | null {
   const history = addedUp(groups.map((group) => group.history!))
   const growthOf = (column: 1 | 2): Growth | null =>
     findGrowth(
@@ -54,9 +83,9 @@ function leakOf(groups: Group[], frames: Memory['frames']): Leak | null {
       frames,
     )
   const [byCount, byBytes] = [growthOf(1), growthOf(2)]
-  const growth = byCount ?? byBytes
+  const growth = byBytes ?? byCount
+  if (!growth) return null
   const bytes = byBytes?.amount ?? Math.max(history.at(-1)![2] - history[0][2], 0)
-  if (!growth || (growth.rises < WORTH_TELLING.rises && bytes < WORTH_TELLING.bytes)) return null
 
   const gainOf = ({ history }: Group, column: 1 | 2) =>
     history!.at(-1)![column] - history![0][column]

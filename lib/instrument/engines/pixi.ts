@@ -61,10 +61,14 @@ const adapter: Adapter = (app, names) => {
 }
 
 function textureNamer(renderer: WeakRef<Foreign>): ResourceNamer {
-  return (_, data) => {
-    const sources: Foreign[] = data ? renderer.deref().texture.managedTextures : []
+  return (resource, data) => {
+    const { texture: system, uid } = renderer.deref()
+    const sources: Foreign[] = data ? system.managedTextures : []
+    // Not by its image, which sources may share. Early versions keep these in the system.
+    const isIt = (source: Foreign) =>
+      (source?._gpuData?.[uid] ?? system._glTextures?.[source?.uid])?.texture === resource
     // A loaded texture is labelled with its whole address.
-    return fileName(sources.find((source) => source?.resource === data)?.label)
+    return fileName(sources.find(isIt)?.label)
   }
 }
 

@@ -23,6 +23,11 @@ export class GpuMemory {
   /** By device, and by each of its resources and canvas contexts. */
   readonly #ledgers = new WeakMap<object, Ledger>()
   readonly #canvasTextures = new WeakMap<object, Pick<GPUTexture, 'width' | 'height' | 'format'>>()
+  /**
+   * A view, bind group or bundle keeps a resource on the GPU after its own object is collected. So
+   * each resource has a token, which they hold too, and it is freed when that is collected.
+   */
+  readonly #lives = new WeakMap<object, object>()
 
   readonly #devices = new CallObserver<Ledger>({
     createTexture: this.#made('texture', (ledger, texture: GPUTexture) => {
@@ -39,6 +44,29 @@ export class GpuMemory {
       ['createRenderPipeline', 'createComputePipeline'],
       this.#made('program', definePipeline),
     ),
+    createBindGroup: {
+      after: (_, [{ entries }], group) => {
+        // An iterator has been used up, and gives nothing.
+        const bound = Array.from(entries as GPUBindGroupEntry[], ({ resource }) => resource)
+        const lifeOf = (each: object) =>
+          this.#lives.get(each) ?? this.#lives.get((each as GPUBufferBinding).buffer)
+        this.#lives.set(group, bound.map(lifeOf))
+      },
+    },
+    createRenderBundleEncoder: {
+      after: (_, _args, encoder) => this.#bundleEncoders.watchBriefly(encoder, new Set()),
+    },
+  })
+
+  readonly #bundleEncoders = new CallObserver<Set<object | undefined>>({
+    ...rowsFor<Set<object | undefined>>(['setBindGroup', 'setVertexBuffer'], {
+      before: (held, args) => held.add(this.#lives.get(args[1])),
+    }),
+    ...rowsFor<Set<object | undefined>>(
+      ['setPipeline', 'setIndexBuffer', 'drawIndirect', 'drawIndexedIndirect'],
+      { before: (held, args) => held.add(this.#lives.get(args[0])) },
+    ),
+    finish: { after: (held, _args, bundle) => this.#lives.set(bundle, held) },
   })
 
   readonly #queues = new CallObserver<Ledger>({
@@ -52,6 +80,12 @@ export class GpuMemory {
 
   readonly #resources = new CallObserver<true>({
     destroy: { after: (_, _args, _result, object) => this.#ledgers.get(object)?.delete(object) },
+    createView: {
+      after: (_, _args, view, texture) => {
+        const life = this.#lives.get(texture)
+        if (life) this.#lives.set(view, life)
+      },
+    },
   })
 
   readonly #canvases = new CallObserver<true>({
@@ -72,6 +106,7 @@ export class GpuMemory {
 
   prepare(): void {
     this.#devices.prepare(globalThis.GPUDevice?.prototype)
+    this.#bundleEncoders.prepare(globalThis.GPURenderBundleEncoder?.prototype)
     this.#queues.prepare(globalThis.GPUQueue?.prototype)
     this.#resources.watchClass(globalThis.GPUTexture?.prototype, true)
     this.#resources.watchClass(globalThis.GPUBuffer?.prototype, true)
@@ -87,6 +122,7 @@ export class GpuMemory {
 
   undo(): void {
     for (const each of [this.#devices, this.#queues, this.#resources, this.#canvases]) each.undo()
+    this.#bundleEncoders.undo()
   }
 
   #made<Made extends GPUObjectBase>(
@@ -97,7 +133,9 @@ export class GpuMemory {
       after: (ledger, [descriptor], made) => {
         if (descriptor?.label === OWN_LABEL) return
         this.#ledgers.set(made, ledger)
-        ledger.create(made, kind)
+        const life = {}
+        this.#lives.set(made, life)
+        ledger.create(made, kind, life)
         define(ledger, made)
       },
     }

@@ -1,6 +1,6 @@
 // Sorts resources into groups by kind, name and the place that made them, within bounds.
 
-import { findCallers } from '../../intercept/callers.js'
+import { findCallers, stackKey } from '../../intercept/callers.js'
 import type { LoggedGroup } from '../../model/memory-tally.js'
 import { MAX_GROUPS, RESOURCE_KINDS, type ResourceKind } from '../../model/memory.js'
 import type { SceneEntry } from '../../model/scene-log.js'
@@ -39,7 +39,7 @@ export class ResourceGroups {
   /** That of the running call. */
   siteHere(): Site {
     const callers = findCallers(STACK_DEPTH)
-    const key = callers.map(({ line, column }) => `${line}:${column}`).join()
+    const key = stackKey(callers)
     if (!this.#sites.has(key) && this.#sites.size < MAX_SITES) {
       this.#sites.set(key, newSite(callers))
     }

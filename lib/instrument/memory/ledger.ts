@@ -67,9 +67,9 @@ export class Ledger implements RecorderObserver {
     if (recorder.writer) this.afterStart()
   }
 
-  /** Notes the running call's stack. */
-  create(object: object, kind: ResourceKind): void {
-    this.#add(object, kind, this.#siteHere(kind))
+  /** Notes the running call's stack. Unless it is deleted, it lasts until `life` is collected. */
+  create(object: object, kind: ResourceKind, life: object = object): void {
+    this.#add(object, kind, this.#siteHere(kind), life)
   }
 
   /** Gives it storage, in place of what it had. */
@@ -131,7 +131,7 @@ export class Ledger implements RecorderObserver {
     this.#tally.stopRecording()
   }
 
-  #add(object: object, kind: ResourceKind, site: Site): void {
+  #add(object: object, kind: ResourceKind, site: Site, life: object = object): void {
     const resource: Resource = {
       kind,
       site,
@@ -141,7 +141,7 @@ export class Ledger implements RecorderObserver {
       shape: ['', ''],
     }
     this.#resources.set(object, resource)
-    this.#collected.register(object, resource, resource)
+    this.#collected.register(life, resource, resource)
   }
 
   #siteHere(kind: ResourceKind): Site {

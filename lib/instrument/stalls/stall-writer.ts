@@ -1,6 +1,6 @@
 // Notes down one context's stalls, adding up those of one cause, and hands them on as each frame ends.
 
-import { findCallers } from '../../intercept/callers.js'
+import { findCallers, stackKey } from '../../intercept/callers.js'
 import { knownTurn } from '../../intercept/ticks.js'
 import type { MemoryTally } from '../../model/memory-tally.js'
 import type { SceneEntry } from '../../model/scene-log.js'
@@ -63,8 +63,7 @@ export class StallWriter implements RecorderObserver, WorkObserver {
   /** The cause that has these parts and the running call's stack. */
   causeHere(parts: CauseParts): LoggedCause | undefined {
     const callers = findCallers(STACK_DEPTH)
-    const place = callers.slice(0, KEY_DEPTH).map(({ line, column }) => `${line}:${column}`)
-    const key = `${Object.values(parts)} ${place}`
+    const key = `${Object.values(parts)} ${stackKey(callers.slice(0, KEY_DEPTH))}`
     const cause = this.#byKey.get(key) ?? this.newCause(parts, callers)
     if (cause) this.#byKey.set(key, cause)
     return cause
