@@ -51,6 +51,25 @@ test('so does one that differs only as much as the whole frame does', () => {
   expect(reportAfter(halve)).toMatch(/The timer gave it [\d.]+ ms of \d+, a like share/)
 })
 
+test('shares that differ twofold are not alike, however wide the interval', () => {
+  const { scopes } = reportAfter(() => {}, '--json')
+  const gpuMsOf = (name) => scopes.find(({ path }) => path.at(-1) === name).gpuMs.median
+  const withShare = (times, frameScale) => (why, ocean) => {
+    why.frameMs = gpuMsOf('frame') * frameScale
+    const ms = gpuMsOf('Ocean') * frameScale * times
+    ocean.saved = around(ms, ms * 0.4)
+  }
+  const oceanAfter = (change) =>
+    reportAfter(change, '--json').scopes.find(({ path }) => path.at(-1) === 'Ocean').why
+  expect(oceanAfter(withShare(0.5, 0.5)).disagreement).toMatch(
+    /ms\. Without it, later draws do more/,
+  )
+  const [, timed, saved] = /which is (\d+)%, and the saving is (\d+)%/.exec(
+    oceanAfter(withShare(2, 0.1)).disagreement,
+  )
+  expect(saved / timed).toBeCloseTo(2, 0)
+})
+
 test('a saving within the noise is no finding', () => {
   const blur = (why) => (why.resolution.saved = around(5, 6))
   expect(reportAfter(blur)).toMatch(

@@ -11,6 +11,9 @@ import { adviceFor, causeWords, formatAmount, formatEstimate } from './words.js'
 const WORTH_FINDING = { ms: 1, share: 0.05 }
 /** How far a scope's own time may lie outside the interval of its saving. */
 const AGREEMENT = { ms: 0.5, share: 0.3, frameShare: 0.03 }
+/** Two shares of the frame are alike if they differ by no more than this much of the larger. */
+const LIKE_SHARES = 0.2
+const FRAMES_DIFFER = "The machine's speed changed, or the timer is off for the whole frame."
 
 const RESOLUTION_ADVICE = {
   'three.js': 'Cap it with renderer.setPixelRatio().',
@@ -100,8 +103,16 @@ function disagreementWords(saved: Estimate, ownMs: number, timedFrameMs: number,
   const timed = `The timer gave it ${formatAmount(ownMs)} ms`
   if (why.isCpuBound && ownMs > high)
     return `${timed}, but the GPU does that while the script runs.`
-  if (agrees((ownMs / timedFrameMs) * why.frameMs)) {
-    return `${timed} of ${formatAmount(timedFrameMs)}, a like share. The machine's speed changed, or the timer is off for the whole frame.`
+  const [timedShare, savedShare] = [ownMs / timedFrameMs, saved.ms / why.frameMs]
+  const ofFrame = `${timed} of ${formatAmount(timedFrameMs)}`
+  const shareGap = Math.abs(timedShare - savedShare)
+  if (shareGap <= Math.max(timedShare, savedShare) * LIKE_SHARES) {
+    return `${ofFrame}, a like share. ${FRAMES_DIFFER}`
+  }
+  // The frames differ so much that the times say more, and the shares less, or the reverse.
+  if (ownMs < low ? timedShare > savedShare : timedShare < savedShare) {
+    const [timedPercent, savedPercent] = [timedShare, savedShare].map((it) => Math.round(it * 100))
+    return `${ofFrame}, which is ${timedPercent}%, and the saving is ${savedPercent}% of its frame. ${FRAMES_DIFFER}`
   }
   return ownMs < low
     ? `${timed}. Without it, later draws do less too, or the timer misses some of its work.`
