@@ -110,8 +110,8 @@ export class CallObserver<State> {
     const frozenNames = isBehindProxy ? null : this.#wrapClass(Object.getPrototypeOf(target) ?? {})
     let isWhole = true
     for (const [name, listener] of this.#listeners) {
-      // A method that the page put on the object may have saved the native one before we came.
-      const isSeenOnClass = frozenNames && !frozenNames.has(name) && !Object.hasOwn(target, name)
+      const isSeenOnClass =
+        frozenNames && !frozenNames.has(name) && leadsToClass(target, name, listener)
       if (isSeenOnClass || typeof Reflect.get(target, name) !== 'function') continue
       const site = join(target, name, listener, true)
       if (!site) isWhole = false
@@ -133,6 +133,18 @@ export class CallObserver<State> {
     }
     return frozenNames
   }
+}
+
+/**
+ * A method that the page put on the object before we came may have saved the native one. One that it
+ * put there since goes on to ours, and a newcomer that wrapped it would be told ahead of earlier listeners.
+ */
+function leadsToClass(target: object, name: string, newcomer: Listener): boolean {
+  if (!Object.hasOwn(target, name)) return true
+  if (sitesByOwner.get(target)?.has(name)) return false
+  const holder = holderOf(Object.getPrototypeOf(target), name)
+  const listeners = (holder && sitesByOwner.get(holder)?.get(name)?.listeners) ?? []
+  return listeners.some((earlier) => earlier !== newcomer && earlier.states.has(target))
 }
 
 function join(owner: object, name: string, listener: Listener, isInstance: boolean): Site | null {

@@ -3,12 +3,14 @@
 
 import type { GL } from '../timers/gl-context.js'
 import { ownCalls } from '../timers/own-calls.js'
-import { rowsFor, type CallTable } from './calls.js'
+import { rowsFor, type Args, type CallTable } from './calls.js'
 import type { GlBindings } from './gl-bindings.js'
 import { boundTexture } from './gl-bound.js'
+import { imageSize } from './image-size.js'
 
 const READ_FRAMEBUFFER = 0x8ca8
 const DRAW_FRAMEBUFFER = 0x8ca9
+const UNSIGNED_BYTE = 0x1401
 const RENDERBUFFER_BINDING = 0x8ca7
 export const DEPTH_ATTACHMENT = 0x8d00
 export const DEPTH_STENCIL_ATTACHMENT = 0x821a
@@ -27,7 +29,7 @@ export interface Storage {
 
 /** A texture or a renderbuffer. */
 export class Surface {
-  /** Null if it was defined before we attached, or from an image. */
+  /** Null if it was defined before we attached. */
   storage: Storage | null = null
   /** On the count of `GlSurfaces.definitions`. */
   definedAt = 0
@@ -123,11 +125,16 @@ export function surfaceCalls(): CallTable<GlSurfaces> {
     before: (surfaces, [target, , format, width, height]) =>
       surfaces.defineTexture(target, is3D, { width, height, format, samples: 0 }),
   })
-  const imageRow = (is3D: boolean, typeAt: number): CallTable<GlSurfaces>[string] => ({
+  // Every call that defines a texture needs a row, or one that began as a placeholder keeps that size.
+  const imageRow = (
+    is3D: boolean,
+    read: (args: Args) => Partial<Storage>,
+  ): CallTable<GlSurfaces>[string] => ({
     before(surfaces, args) {
-      const [target, level, format, width, height] = args
-      if (level !== 0 || args.length < SIZED_IMAGE_ARGUMENTS) return
-      const type = args[typeAt]
+      const [target, level, format] = args
+      if (level !== 0) return
+      const { width, height, type } = read(args)
+      if (width === undefined || height === undefined) return
       surfaces.defineTexture(target, is3D, { width, height, format, type, samples: 0 })
     },
   })
@@ -145,8 +152,19 @@ export function surfaceCalls(): CallTable<GlSurfaces> {
     ...rowsFor<GlSurfaces>(['deleteTexture', 'deleteRenderbuffer'], {
       before: (surfaces, [object]) => surfaces.forget(object),
     }),
-    texImage2D: imageRow(false, 7),
-    texImage3D: imageRow(true, 8),
+    texImage2D: imageRow(false, (args) =>
+      args.length < SIZED_IMAGE_ARGUMENTS
+        ? { ...imageSize(args[5] ?? {}), type: args[4] }
+        : { width: args[3], height: args[4], type: args[7] },
+    ),
+    texImage3D: imageRow(true, (args) => ({ width: args[3], height: args[4], type: args[8] })),
+    copyTexImage2D: imageRow(false, (args) => ({
+      width: args[5],
+      height: args[6],
+      type: UNSIGNED_BYTE,
+    })),
+    compressedTexImage2D: imageRow(false, (args) => ({ width: args[3], height: args[4] })),
+    compressedTexImage3D: imageRow(true, (args) => ({ width: args[3], height: args[4] })),
     texStorage2D: storageRow(false),
     texStorage3D: storageRow(true),
     renderbufferStorage: {

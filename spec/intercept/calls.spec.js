@@ -85,6 +85,22 @@ test.each([
   expect([log, target.draw]).toEqual([['own', 'inherited'], own])
 })
 
+test.each(['before', 'after'])(
+  'observers keep their order when the page wraps its object %s the first has come',
+  (when) => {
+    const [target, log] = [createClass().create(1), []]
+    const watch = (name) =>
+      new CallObserver({ draw: { before: () => log.push(name) } }).watch(target, true)
+    if (when === 'after') watch('first')
+    const saved = target.draw
+    target.draw = (...args) => saved.apply(target, args)
+    if (when === 'before') watch('first')
+    watch('second')
+    target.draw()
+    expect(log).toEqual(['first', 'second'])
+  },
+)
+
 test('under a frozen prototype the object is wrapped, and with that frozen too nothing throws', () => {
   const { prototype, create } = createClass()
   Object.freeze(prototype)

@@ -1,6 +1,7 @@
 // How much an upload call sends, and from what.
 
 import type { Args } from '../../intercept/calls.js'
+import { imageSize } from '../../intercept/image-size.js'
 import type { Cause } from '../../model/stalls.js'
 
 export interface Upload extends Pick<Cause, 'source' | 'width' | 'height'> {
@@ -87,11 +88,8 @@ export function describeSource(pixels: unknown): Upload {
   if (!pixels || typeof pixels !== 'object' || ArrayBuffer.isView(pixels)) {
     return { source: 'data', bytes: 0, data: pixels }
   }
-  const any = pixels as Partial<HTMLImageElement & HTMLVideoElement & VideoFrame>
-  const width = any.naturalWidth ?? any.videoWidth ?? any.displayWidth ?? any.width
-  const height = any.naturalHeight ?? any.videoHeight ?? any.displayHeight ?? any.height
-  const file = fileName(any.currentSrc)
-  return { source: kindOf(pixels), width, height, bytes: 0, file, data: pixels }
+  const file = fileName((pixels as Partial<HTMLImageElement>).currentSrc)
+  return { source: kindOf(pixels), ...imageSize(pixels), bytes: 0, file, data: pixels }
 }
 
 function kindOf(pixels: object): Upload['source'] {
