@@ -1,12 +1,10 @@
 // Finds the page's WebGL contexts, as they are made or at their next call, and instruments them.
 
 import { WebGLBackend } from '../api/webgl-backend.js'
-import { GlErrors } from '../instrument/experiments/gl-errors.js'
 import { GlExperiments, withoutAntialiasing } from '../instrument/experiments/gl-experiments.js'
 import { GlInstruments, InstrumentedContext } from '../instrument/gl-instruments.js'
 import { GlCamera } from '../instrument/pictures/gl-camera.js'
 import { CallObserver, rowsFor } from '../intercept/calls.js'
-import { ERROR_CALLS } from '../intercept/earlier-extensions.js'
 import { CLEAR_CALLS, DRAW_CALLS } from '../intercept/gl-call-names.js'
 import { contextClasses, isRealContext } from '../intercept/gl-calls.js'
 import type { TickGate } from '../intercept/tick-gate.js'
@@ -27,7 +25,7 @@ export function watchWebGL(
   gate: TickGate | undefined,
 ): Undo {
   // Every draw would pay for this, so those are watched only where a context may be drawing already.
-  const tellingCalls = contexts.isLate ? [...DRAW_CALLS, ...CLEAR_CALLS] : ['useProgram']
+  const tellingCalls = ['useProgram', ...(contexts.isLate ? [...DRAW_CALLS, ...CLEAR_CALLS] : [])]
   // Observers are told in the order in which they came, and these two must be ahead of the rest.
   const strangers = new CallObserver(
     rowsFor(tellingCalls, { before: (_, _args, _name, gl) => meet(gl, false) }),
@@ -40,8 +38,6 @@ export function watchWebGL(
   const instruments = new GlInstruments()
   instruments.prepare()
   const experiments = gate && new GlExperiments(gate)
-  /** Gives the page those of its errors that a camera had to read. */
-  const readErrors = new CallObserver(ERROR_CALLS)
   const aliasing = settings.experiments?.isAntialiasingOff ? withoutAntialiasing() : undefined
 
   const canvases = new CallObserver({
@@ -67,8 +63,12 @@ export function watchWebGL(
 
   function attach(gl: GL, recorded: RecordedContext, isNew: boolean): Attached {
     const backend = new WebGLBackend(gl, settings.timer)
+    // These wait for the GPU process, which has nothing else to do yet.
+    const { renderer, ...found } = settings.checked ?? {}
+    if (renderer === rendererName(gl)) Object.assign(contextState(gl), found)
+    if (backend.mayUseQueries()) connectQueries(gl)
     const context = new InstrumentedContext(instruments, {
-      pool: backend.pool(),
+      backend,
       recorder: recorded.recorder,
       detail: settings.detail,
       isNew,
@@ -80,13 +80,8 @@ export function watchWebGL(
       hiding.watch(gl, asked)
       context.watched.onRestored(() => asked.clear())
     }
-    // These wait for the GPU process, which has nothing else to do yet.
-    connectQueries(gl)
-    const { renderer, ...found } = settings.checked ?? {}
-    if (renderer === rendererName(gl)) Object.assign(contextState(gl), found)
     recorded.status.isAntialiased = ownCalls(gl).getContextAttributes()?.antialias
     let barrier: PrivateTarget | undefined
-    let errors: GlErrors | undefined
     return {
       backend,
       label: () => ('id' in gl.canvas ? gl.canvas.id : ''),
@@ -100,23 +95,23 @@ export function watchWebGL(
         return trials
       },
       beginPictures(order) {
-        errors ??= new GlErrors(ownCalls(gl))
-        readErrors.watch(gl, errors.unread)
         recorded.recorder.start((marks) => new IdleTimer(marks))
-        return new GlCamera(context.watched, recorded.recorder, errors, order)
+        return new GlCamera(context.watched, recorded.recorder, order)
       },
       finish() {
         if (gl.isContextLost()) return
         if (!barrier?.isAlive()) barrier = new PrivateTarget(gl, 1)
         barrier.drain()
       },
-      undo: () => context.undo(),
+      undo() {
+        barrier?.dispose()
+        context.undo()
+      },
     }
   }
 
   return () => {
     for (const observers of [canvases, strangers, hiding, instruments, experiments, aliasing])
       observers?.undo()
-    readErrors.undo()
   }
 }

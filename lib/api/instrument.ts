@@ -35,7 +35,7 @@ export function instrument(profiler: WebGLProfiler, options: InstrumentOptions =
   const logs = (outputs.stalls = new KeptStalls(recorder, keepScene(recorder)))
   const unwatchScripts = watchLongScripts()
   const instruments = new GlInstruments()
-  const attachment = { pool: backend.pool(), recorder, detail, isNew: false, logs }
+  const attachment = { backend, recorder, detail, isNew: false, logs }
   const context = new InstrumentedContext(instruments, attachment)
   undoWhenCollected(backend.gl, instruments)
   undoWhenCollected(backend.gl, { undo: unwatchScripts })
@@ -51,7 +51,7 @@ export function instrument(profiler: WebGLProfiler, options: InstrumentOptions =
     isUndone = true
     stopObserving()
     context.undo()
-    instruments.undoOnceRead()
+    instruments.undo()
     unwatchScripts()
     instrumented.delete(profiler)
   }

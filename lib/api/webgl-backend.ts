@@ -1,5 +1,6 @@
 import type { Marks } from '../model/marks.js'
 import { contextState, type GL } from '../timers/gl-context.js'
+import { ownCalls } from '../timers/own-calls.js'
 import { PrivateTarget } from '../timers/private-target.js'
 import { QueryPool } from '../timers/query-pool.js'
 import { CONTEXT_IS_LOST, queryObstacle } from '../timers/query-support.js'
@@ -28,19 +29,24 @@ export class WebGLBackend implements Backend {
     return this.#pool
   }
 
+  /** If not, the timer extension is left off, and the page's own queries are left alone. */
+  mayUseQueries(): boolean {
+    const { verdict, syncVerdict } = contextState(this.gl)
+    // Where both are wrong, queries at least leave the app its speed.
+    const isSyncBetter = verdict === 'unreliable' && syncVerdict !== 'unreliable'
+    return this.#choice === 'query' || (this.#choice === 'auto' && !isSyncBetter)
+  }
+
   createTimer(marks: Marks): Timer {
     const { gl } = this
-    const context = contextState(gl)
-    const obstacle = queryObstacle(gl)
-    // Where both are wrong, queries at least leave the app its speed.
-    const isSyncBetter = context.verdict === 'unreliable' && context.syncVerdict !== 'unreliable'
-    const isSync =
-      this.#choice === 'sync' || (this.#choice === 'auto' && (obstacle || isSyncBetter))
-    if (obstacle && (!isSync || obstacle === CONTEXT_IS_LOST)) throw new Error(obstacle)
+    if (ownCalls(gl).isContextLost()) throw new Error(CONTEXT_IS_LOST)
+    const obstacle = this.mayUseQueries() && queryObstacle(gl)
+    if (obstacle && this.#choice === 'query') throw new Error(obstacle)
+    const isSync = obstacle || !this.mayUseQueries()
     const timer = isSync
       ? new SyncTimer(gl, marks, () => new PrivateTarget(gl, 1))
       : new QueryTimer(this.pool(), marks)
-    context.runningProfilers++
+    contextState(gl).runningProfilers++
     return timer
   }
 

@@ -17,7 +17,7 @@ import type { AutoPage } from './auto-page.js'
 /** `isLate` says that some of the page's scripts may have run. */
 export function findWebGL(page: AutoPage, detail: Detail, isLate: boolean): void {
   // Every draw pays for this, so those are watched only where a context may be drawing already.
-  const tellingCalls = isLate ? [...DRAW_CALLS, ...CLEAR_CALLS] : ['useProgram']
+  const tellingCalls = ['useProgram', ...(isLate ? [...DRAW_CALLS, ...CLEAR_CALLS] : [])]
   // Observers are told in the order in which they came, and these two must be ahead of the rest.
   const strangers = new CallObserver(
     rowsFor(tellingCalls, { before: (_, _args, _name, gl) => meet(gl as GL, false) }),
@@ -54,7 +54,7 @@ export function findWebGL(page: AutoPage, detail: Detail, isLate: boolean): void
   function attach(gl: GL, context: AutoContext, isNew: boolean): Attached {
     const { recorder, logs } = context
     const backend = new WebGLBackend(gl, 'query')
-    const attachment = { pool: backend.pool(), recorder, detail, isNew, logs }
+    const attachment = { backend, recorder, detail, isNew, logs }
     const instrumented = new InstrumentedContext(instruments, {
       ...attachment,
       workObserver: context,

@@ -6,7 +6,6 @@ import { GlCalls, type WatchedContext } from '../intercept/gl-calls.js'
 import { watchTicks } from '../intercept/ticks.js'
 import { undoWhenCollected, type Undo } from '../intercept/wraps.js'
 import type { Recorder } from '../recorder/recorder.js'
-import type { QueryPool } from '../timers/query-pool.js'
 import { AutoFrames } from './auto-frames.js'
 import { countCalls, GlCounts } from './counts/gl-counts.js'
 import { EngineNames, type Engine } from './engine-names.js'
@@ -16,7 +15,7 @@ import { GlMemory, memoryCalls } from './memory/gl-memory.js'
 import { Ledger } from './memory/ledger.js'
 import { GlNames } from './names/gl-names.js'
 import { labelOf } from './names/labels.js'
-import { PageQueries, PageQueryCalls } from './page-queries.js'
+import { PageQueries, PageQueryCalls, type QueryOwner } from './page-queries.js'
 import { blockingCalls, BlockingCalls } from './stalls/blocking-calls.js'
 import { compileCalls, GlCompiles } from './stalls/gl-compiles.js'
 import { GlUploads, uploadCalls } from './stalls/gl-uploads.js'
@@ -27,7 +26,7 @@ import type { Detail, WorkObserver } from './work.js'
 /** What one context is to be instrumented with. */
 export interface GlAttachment {
   /** The profiler's, which also says which context this is. */
-  pool: QueryPool
+  backend: QueryOwner
   recorder: Recorder
   detail: Detail
   /** The page has made no call on the context yet. */
@@ -63,16 +62,11 @@ export class GlInstruments {
   }
 
   /** Leaves the wrappers of the query calls until the page has read what we answered. */
-  undoOnceRead(): void {
+  undo(): void {
     this.calls.undo()
     for (const observer of this.#inOrder) observer.undo()
     this.queryCalls.undoOnceRead()
     for (const unwatch of this.#unwatchers) unwatch()
-  }
-
-  undo(): void {
-    this.undoOnceRead()
-    this.queryCalls.observer.undo()
   }
 }
 
@@ -84,9 +78,10 @@ export class InstrumentedContext {
   readonly #undos: Undo[]
 
   constructor(instruments: GlInstruments, attachment: GlAttachment) {
-    const { pool, recorder, detail, isNew, logs, workObserver } = attachment
+    const { backend, recorder, detail, isNew, logs, workObserver } = attachment
+    const pool = backend.pool()
     const watched = instruments.calls.watch(pool.gl, isNew)
-    const queries = new PageQueries(watched, pool, recorder, instruments.queryCalls)
+    const queries = new PageQueries(watched, backend, recorder, instruments.queryCalls)
     const frames = new AutoFrames(recorder)
     const stalls = new StallWriter(recorder, logs)
     const rows = () => scopes

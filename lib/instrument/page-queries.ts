@@ -52,26 +52,44 @@ function queryCalls(): CallTable<PageQueries> {
   }
 }
 
-/** The wrappers. The driver knows nothing of queries that we answered, so they stay until those are read. */
+/** Of the queries that we answered, so many of the latest are made known to the driver at the stop. */
+const MAX_HANDED_OVER = 256
+
+/** What a profiler holds on its context. */
+export interface QueryOwner {
+  pool(): QueryPool
+  mayUseQueries(): boolean
+}
+
+/** The wrappers. The driver lacks the results that we owe, so they stay until those are read or dropped. */
 export class PageQueryCalls {
   readonly observer = new CallObserver(queryCalls())
   readonly #unread = new WeakSet<WebGLQuery>()
+  readonly #dropped = new FinalizationRegistry<null>(() => this.#countOff())
   #unreadCount = 0
   #isLeaving = false
 
   keepFor(query: WebGLQuery): void {
-    if (!this.#unread.has(query)) this.#unreadCount++
+    if (this.#unread.has(query)) return
+    this.#unreadCount++
     this.#unread.add(query)
+    this.#dropped.register(query, null, query)
   }
 
   letGo(query: WebGLQuery): void {
-    if (this.#unread.delete(query)) this.#unreadCount--
-    if (this.#isLeaving) this.undoOnceRead()
+    if (!this.#unread.delete(query)) return
+    this.#dropped.unregister(query)
+    this.#countOff()
   }
 
   undoOnceRead(): void {
     this.#isLeaving = true
     if (this.#unreadCount === 0) this.observer.undo()
+  }
+
+  #countOff(): void {
+    this.#unreadCount--
+    if (this.#isLeaving) this.undoOnceRead()
   }
 }
 
@@ -96,37 +114,49 @@ class Answer implements Stopwatch {
 export class PageQueries implements RecorderObserver {
   /** What the page has begun and not yet ended, if we are answering it. */
   active: WebGLQuery | null = null
+  readonly #owner: QueryOwner
   readonly #pool: QueryPool
   readonly #context: ContextState
   readonly #recorder: Recorder
   readonly #calls: PageQueryCalls
   readonly #answers = new WeakMap<WebGLQuery, Answer>()
+  /** Those that the driver has not seen begun, and so would refuse to be asked about. Oldest first. */
+  readonly #unbegun: WeakRef<WebGLQuery>[] = []
   /** Some answer is wrong, which the page hears of as a disjoint event. */
   #isSpoiled = false
   #seenDisjointEvents: number
 
-  constructor(context: WatchedContext, pool: QueryPool, recorder: Recorder, calls: PageQueryCalls) {
-    this.#pool = pool
+  constructor(
+    context: WatchedContext,
+    owner: QueryOwner,
+    recorder: Recorder,
+    calls: PageQueryCalls,
+  ) {
+    this.#owner = owner
+    this.#pool = owner.pool()
     this.#context = contextState(context.gl)
     this.#recorder = recorder
     this.#calls = calls
     this.#seenDisjointEvents = this.#context.disjointEvents
-    if (!context.isNew) {
+    if (!context.isNew && owner.mayUseQueries()) {
       // The page may have it already, and our timer needs it on in any case.
       const extension = ownCalls(context.gl).getExtension('EXT_disjoint_timer_query')
       if (extension) context.addExtension(extension)
     }
     context.observe(calls.observer, this)
-    context.onRestored(() => this.#end())
+    context.onRestored(() => {
+      this.#unbegun.length = 0
+      this.#end()
+    })
     if (!recorder.writer) return
-    if (this.#context.runningProfilers === 1) this.#context.answeringPool = pool
+    if (this.#context.runningProfilers === 1) this.#context.answeringPool = this.#pool
     // The running timer changes over to calls that bypass the wrappers.
     recorder.session!.timer.collect()
   }
 
   /** Ends a real query of the page's that would keep ours from starting, and answers it from here on. */
   beforeStart(): void {
-    if (this.#context.runningProfilers > 0) return
+    if (this.#context.runningProfilers > 0 || !this.#owner.mayUseQueries()) return
     this.#context.answeringPool = this.#pool
     const api = this.#pool.api()
     const query = api?.getQuery(TIME_ELAPSED, CURRENT_QUERY) as WebGLQuery | null
@@ -143,6 +173,7 @@ export class PageQueries implements RecorderObserver {
   /** A query that goes on after the recording misses the rest of its time. */
   afterStop(): void {
     this.#isSpoiled ||= this.active !== null
+    this.#handOver()
   }
 
   detach(): void {
@@ -211,7 +242,20 @@ export class PageQueries implements RecorderObserver {
     return isHolder && session!.timer instanceof QueryTimer ? session!.timer : null
   }
 
+  /** The page may read a result again after the wrappers have gone, which must be no error. */
+  #handOver(): void {
+    const queries = this.#unbegun.splice(0).flatMap((reference) => reference.deref() ?? [])
+    const api = queries.length > 0 && this.#pool.api()
+    if (!api || api.getQuery(TIME_ELAPSED, CURRENT_QUERY)) return
+    for (const query of queries.filter((each) => this.has(each))) {
+      api.beginQuery(TIME_ELAPSED, query)
+      api.endQuery(TIME_ELAPSED)
+    }
+  }
+
   #begin(query: WebGLQuery): void {
+    const isNew = !this.has(query)
+    if (isNew && this.#unbegun.push(new WeakRef(query)) > MAX_HANDED_OVER) this.#unbegun.shift()
     this.#calls.keepFor(query)
     this.#answers.set(query, new Answer(() => (this.#isSpoiled = true)))
     this.active = query

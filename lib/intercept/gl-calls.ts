@@ -2,10 +2,12 @@
 
 import { warn } from '../recorder/warnings.js'
 import type { GL } from '../timers/gl-context.js'
+import { ownCalls } from '../timers/own-calls.js'
 import { CallObserver, type CallTable } from './calls.js'
-import { ERROR_CALLS, findEarlierExtensions } from './earlier-extensions.js'
+import { findEarlierExtensions } from './earlier-extensions.js'
 import { bindingCalls, GlBindings } from './gl-bindings.js'
 import { GlConstants } from './gl-constants.js'
+import { ERROR_CALLS, GlErrors } from './gl-errors.js'
 import { GlPrograms, programCalls } from './gl-programs.js'
 import { GlSurfaces, surfaceCalls } from './gl-surfaces.js'
 
@@ -32,6 +34,14 @@ export function isRealContext(gl: object): boolean {
   }
 }
 
+/** Itself, or the one behind a proxy or a copy, unless the canvas gives out the same disguise. */
+function realContextOf(gl: GL): GL | undefined {
+  if (isRealContext(gl)) return gl
+  const canvas = gl.canvas && ownCalls(gl.canvas as OffscreenCanvas, true)
+  const found = canvas?.getContext?.('readBuffer' in gl ? 'webgl2' : 'webgl') as GL | null
+  return found && isRealContext(found) ? found : undefined
+}
+
 /** One set of wrappers, for any number of contexts. It keeps none of them alive. */
 export class GlCalls {
   readonly #bindings = new CallObserver(bindingCalls())
@@ -39,7 +49,13 @@ export class GlCalls {
   readonly #programs = new CallObserver(programCalls())
   readonly #extensions = new CallObserver(EXTENSION_CALLS)
   readonly #errors = new CallObserver(ERROR_CALLS)
-  readonly #always = [this.#bindings, this.#surfaces, this.#programs, this.#extensions]
+  readonly #always = [
+    this.#bindings,
+    this.#surfaces,
+    this.#programs,
+    this.#extensions,
+    this.#errors,
+  ]
 
   /** Wraps the browser's classes now, for these observers too, before the page can save a method. */
   prepare(observers: Pick<CallObserver<unknown>, 'prepare'>[]): void {
@@ -54,19 +70,19 @@ export class GlCalls {
   watch(gl: GL, isNew: boolean): WatchedContext {
     const context = new WatchedContext(gl, isNew)
     if (!isNew) {
-      const { extensions, unreadErrors } = findEarlierExtensions(gl, isRealContext(gl))
+      const extensions = findEarlierExtensions(gl, realContextOf(gl))
       for (const extension of extensions) context.addExtension(extension)
-      if (unreadErrors.length > 0) context.observe(this.#errors, unreadErrors)
     }
     context.observe(this.#bindings, context.bindings)
     context.observe(this.#surfaces, context.surfaces)
     context.observe(this.#programs, context.programs)
     context.observe(this.#extensions, context)
+    context.observe(this.#errors, context.errors)
     return context
   }
 
   undo(): void {
-    for (const observer of [...this.#always, this.#errors]) observer.undo()
+    for (const observer of this.#always) observer.undo()
   }
 }
 
@@ -76,6 +92,7 @@ export class WatchedContext {
   readonly surfaces: GlSurfaces
   readonly programs: GlPrograms
   readonly constants: GlConstants
+  readonly errors: GlErrors
   readonly #isBehindProxy: boolean
   readonly #watchers: ((extension: object) => void)[] = []
   readonly #restoreListeners: (() => void)[] = []
@@ -91,6 +108,7 @@ export class WatchedContext {
     this.surfaces = new GlSurfaces(gl, this.bindings)
     this.programs = new GlPrograms(gl)
     this.constants = new GlConstants(gl)
+    this.errors = new GlErrors(gl)
     this.#isBehindProxy = !isRealContext(gl)
     gl.canvas?.addEventListener?.(RESTORED, this.#afterRestore, true)
   }
@@ -124,10 +142,12 @@ export class WatchedContext {
   }
 
   detach(): void {
+    this.errors.giveBack()
     this.gl.canvas?.removeEventListener?.(RESTORED, this.#afterRestore, true)
   }
 
   #afterRestore = (): void => {
+    this.errors.afterLoss()
     this.bindings.useProgram(null)
     this.bindings.drawTo(null)
     for (const listener of this.#restoreListeners) listener()

@@ -16,7 +16,7 @@ const NAMES: Record<number, string> = {
 }
 
 export const ERROR_CALLS: CallTable<GlErrors> = {
-  getError: { around: (errors, _, proceed) => errors.answer(proceed) },
+  getError: { around: (errors, args, proceed) => errors.answer(() => proceed(...args)) },
 }
 
 export class GlErrors {

@@ -8,25 +8,17 @@ export class PrivateTarget {
   readonly #gl: WebGL2RenderingContext
   readonly #isWebGL2: boolean
   readonly #framebuffer: WebGLFramebuffer
+  readonly #size: number
   readonly #storage: WebGLRenderbuffer
+  #depth: WebGLRenderbuffer | undefined
 
   constructor(context: GL, size: number) {
     const gl = ownCalls(context as WebGL2RenderingContext)
     this.#gl = gl
     this.#isWebGL2 = 'readBuffer' in gl
-    const bound = gl.getParameter(gl.RENDERBUFFER_BINDING)
-    gl.bindRenderbuffer(gl.RENDERBUFFER, (this.#storage = gl.createRenderbuffer()))
-    gl.renderbufferStorage(gl.RENDERBUFFER, gl.RGBA4, size, size)
-    gl.bindRenderbuffer(gl.RENDERBUFFER, bound)
+    this.#size = size
     this.#framebuffer = gl.createFramebuffer()
-    this.use(() =>
-      gl.framebufferRenderbuffer(
-        gl.FRAMEBUFFER,
-        gl.COLOR_ATTACHMENT0,
-        gl.RENDERBUFFER,
-        this.#storage,
-      ),
-    )
+    this.#storage = this.use(() => this.#attach(gl.COLOR_ATTACHMENT0, gl.RGBA4))
   }
 
   /** False once the context has been lost, even if it has since been restored. */
@@ -34,7 +26,7 @@ export class PrivateTarget {
     return this.#gl.isFramebuffer(this.#framebuffer)
   }
 
-  /** Runs `work` with this target bound, and with nothing set that would mask or divert pixels. */
+  /** Runs `work` with this target bound, and with nothing set that would clip or divert pixels. */
   use<Result>(work: () => Result): Result {
     const gl = this.#gl
     const undo: (() => void)[] = []
@@ -66,16 +58,6 @@ export class PrivateTarget {
     }
     const target = this.#isWebGL2 ? gl.DRAW_FRAMEBUFFER : gl.FRAMEBUFFER
     change(gl.FRAMEBUFFER_BINDING, (bound) => gl.bindFramebuffer(target, bound), this.#framebuffer)
-    if (gl.getParameter(gl.COLOR_WRITEMASK)?.includes(true) === false) {
-      // Plain colorMask would also overwrite the masks of the app's other draw buffers.
-      const indexed = gl.getExtension('OES_draw_buffers_indexed')
-      const maskRed = (isOn: boolean) =>
-        indexed
-          ? indexed.colorMaskiOES(0, isOn, false, false, false)
-          : gl.colorMask(isOn, false, false, false)
-      maskRed(true)
-      undo.push(() => maskRed(false))
-    }
     try {
       return work()
     } finally {
@@ -97,7 +79,7 @@ export class PrivateTarget {
   drain(): void {
     this.#gl.flush()
     this.use(() => {
-      this.#gl.clear(this.#gl.COLOR_BUFFER_BIT)
+      this.#clear()
       this.read()
     })
   }
@@ -106,5 +88,32 @@ export class PrivateTarget {
     if (!this.isAlive()) return
     this.#gl.deleteFramebuffer(this.#framebuffer)
     this.#gl.deleteRenderbuffer(this.#storage)
+    if (this.#depth) this.#gl.deleteRenderbuffer(this.#depth)
   }
+
+  /** The app's colour masks could be put back only through an extension, so past those it clears depth. */
+  #clear(): void {
+    const gl = this.#gl
+    if (!masksAllColours(gl)) return gl.clear(gl.COLOR_BUFFER_BIT)
+    this.#depth ??= this.#attach(gl.DEPTH_ATTACHMENT, gl.DEPTH_COMPONENT16)
+    const writesDepth = gl.getParameter(gl.DEPTH_WRITEMASK)
+    gl.depthMask(true)
+    gl.clear(gl.DEPTH_BUFFER_BIT)
+    gl.depthMask(writesDepth)
+  }
+
+  /** Call it inside `use`. */
+  #attach(point: number, format: number): WebGLRenderbuffer {
+    const gl = this.#gl
+    const [bound, storage] = [gl.getParameter(gl.RENDERBUFFER_BINDING), gl.createRenderbuffer()]
+    gl.bindRenderbuffer(gl.RENDERBUFFER, storage)
+    gl.renderbufferStorage(gl.RENDERBUFFER, format, this.#size, this.#size)
+    gl.bindRenderbuffer(gl.RENDERBUFFER, bound)
+    gl.framebufferRenderbuffer(gl.FRAMEBUFFER, point, gl.RENDERBUFFER, storage)
+    return storage
+  }
+}
+
+export function masksAllColours(gl: GL): boolean {
+  return gl.getParameter(gl.COLOR_WRITEMASK)?.includes(true) === false
 }

@@ -172,6 +172,20 @@ describe("the page's own timer query", () => {
     expect(gl.getQueryParameter).not.toBe(hooked)
   })
 
+  test('can be read again once the hooks have gone', () => {
+    const rig = instrumented()
+    const { gl } = rig
+    const query = gl.createQuery()
+    rig.frame(
+      () => (gl.beginQuery(TIME_ELAPSED, query), rig.draw('a', 2), gl.endQuery(TIME_ELAPSED)),
+    )
+    rig.profiler.stop()
+    undo()
+    rig.page.idle(5000)
+    expect(gl.getQueryParameter(query, RESULT)).toBe(2e6)
+    expect([gl.getQueryParameter(query, AVAILABLE), rig.gpu.errors]).toEqual([true, []])
+  })
+
   test('may be deleted while active, and may be running at start()', async () => {
     const rig = instrumented()
     const { gl, profiler } = rig

@@ -1,7 +1,6 @@
 // The WebGL calls that experiments watch. Only a page that `why` has opened gets these wrappers.
 
 import { CallObserver, rowsFor, type CallTable } from '../../intercept/calls.js'
-import { ERROR_CALLS } from '../../intercept/earlier-extensions.js'
 import { CLEAR_CALLS, DRAW_CALLS } from '../../intercept/gl-call-names.js'
 import { contextClasses, type WatchedContext } from '../../intercept/gl-calls.js'
 import type { TickGate } from '../../intercept/tick-gate.js'
@@ -42,14 +41,13 @@ export class GlExperiments {
       after: (laboratory) => (laboratory.isInTransformFeedback = false),
     }),
   })
-  readonly #errors = new CallObserver(ERROR_CALLS)
 
   /** Make it after the other observers, so that a draw has its scope by the time that it is altered. */
   constructor(gate: TickGate) {
     this.#gate = gate
     for (const prototype of contextClasses()) {
       this.#locations.watchClass(prototype, true)
-      for (const observer of [this.#calls, this.#state, this.#errors]) observer.prepare(prototype)
+      for (const observer of [this.#calls, this.#state]) observer.prepare(prototype)
     }
   }
 
@@ -57,13 +55,11 @@ export class GlExperiments {
     const laboratory = new GlLaboratory(context, recorder, this.#gate)
     context.observe(this.#calls, laboratory)
     context.observe(this.#state, laboratory)
-    context.observe(this.#errors, laboratory.errors.unread)
     return laboratory.trials
   }
 
   undo(): void {
-    for (const observer of [this.#locations, this.#calls, this.#state, this.#errors])
-      observer.undo()
+    for (const observer of [this.#locations, this.#calls, this.#state]) observer.undo()
   }
 
   #laboratoryCalls(): CallTable<GlLaboratory> {

@@ -3,6 +3,7 @@
 
 import type { Args } from '../../intercept/calls.js'
 import type { WatchedContext } from '../../intercept/gl-calls.js'
+import type { GlErrors } from '../../intercept/gl-errors.js'
 import type { TickGate } from '../../intercept/tick-gate.js'
 import type { Method, Undo } from '../../intercept/wraps.js'
 import type { Variant } from '../../model/trials.js'
@@ -11,7 +12,6 @@ import { ownCalls } from '../../timers/own-calls.js'
 import { PrivateTarget } from '../../timers/private-target.js'
 import { CarriedTextures } from './carried-textures.js'
 import { FragmentCount } from './fragment-count.js'
-import { GlErrors } from './gl-errors.js'
 import { GlSwitches } from './gl-switches.js'
 import { ProgramTwins, type TwinKind } from './program-twins.js'
 import { SmallTextures } from './small-textures.js'
@@ -20,7 +20,7 @@ import { isSamePath, Trials, type Laboratory, type Trial } from './trials.js'
 export class GlLaboratory implements Laboratory {
   readonly trials: Trials
   readonly switches: GlSwitches
-  readonly errors: GlErrors
+  readonly #errors: GlErrors
   isInTransformFeedback = false
   readonly #context: WatchedContext
   readonly #recorder: Recorder
@@ -46,7 +46,7 @@ export class GlLaboratory implements Laboratory {
     this.#isWebGL2 = 'readBuffer' in gl
     this.trials = new Trials(recorder, gate, this)
     this.switches = new GlSwitches(gl)
-    this.errors = new GlErrors(gl)
+    this.#errors = context.errors
     this.#barrier = new PrivateTarget(context.gl, 1)
     this.#carried = new CarriedTextures(context)
     this.#standIns = {
@@ -58,10 +58,10 @@ export class GlLaboratory implements Laboratory {
 
   beforeFrame(trial: Trial): void {
     if (this.#endsByLoss(trial)) return
-    this.errors.keepForPage()
+    this.#errors.keepForPage()
     // In unaltered frames too, so that they start from the same caches.
     this.#carried.save()
-    this.errors.takeOurs()
+    this.#errors.takeOurs()
     this.#barrier.drain()
     this.#hasDrawnToCanvas = false
     if (this.#carried.isSurveying()) trial.isTimed = false
@@ -82,16 +82,16 @@ export class GlLaboratory implements Laboratory {
   afterFrame(trial: Trial): void {
     if (this.#endsByLoss(trial)) return
     const { variant, outcome } = trial
-    if (this.#carried.isSurveying() || variant === 'unaltered') this.errors.keepForPage()
+    if (this.#carried.isSurveying() || variant === 'unaltered') this.#errors.keepForPage()
     else {
-      const error = this.errors.takeUnusual()
+      const error = this.#errors.takeUnusual()
       if (error) outcome.fault ??= `the frame failed with ${error}`
       this.#carried.restore()
     }
     if (this.#carried.isSurveying()) this.#carried.afterSurveyedFrame()
     if (this.#count) outcome.coverage = this.#count.finish()
     this.#count = null
-    this.errors.takeOurs()
+    this.#errors.takeOurs()
   }
 
   /** Ahead of a clear or a blit. */
@@ -145,7 +145,7 @@ export class GlLaboratory implements Laboratory {
     if (variant === 'leftOut') return void outcome.alteredDraws++
 
     const isFirst = !this.#undos && this.#isFirstDraw(trial, program)
-    if (isFirst) this.errors.keepForPage()
+    if (isFirst) this.#errors.keepForPage()
     const altered = this.#undos ?? this.#alter(variant, program)
     if (typeof altered === 'string') outcome.fault = altered
     else this.#undos = altered
@@ -154,7 +154,7 @@ export class GlLaboratory implements Laboratory {
     if (!isFirst) return
     // A first draw compiles, and asking for errors waits for it.
     if (variant !== 'counted') trial.isTimed = false
-    const error = this.errors.takeOurs()
+    const error = this.#errors.takeOurs()
     if (!error) return
     outcome.fault = `the draw failed with ${error}`
     this.undoAlteration()

@@ -3,11 +3,9 @@
 
 import type { WatchedContext } from '../../intercept/gl-calls.js'
 import type { Undo } from '../../intercept/wraps.js'
+import { indexedIfOn } from '../../timers/error-flags.js'
 import { ownCalls } from '../../timers/own-calls.js'
-import type { GlErrors } from '../experiments/gl-errors.js'
 import { Unpictured, type Size } from './camera.js'
-
-const INDEXED = 'OES_draw_buffers_indexed'
 
 /** A framebuffer of our own. */
 export interface Scratch {
@@ -22,23 +20,23 @@ export class GlBench {
   readonly readTarget: number
   readonly drawTarget: number
   readonly #context: WatchedContext
-  readonly #errors: GlErrors
+  /** As the page had it when it was first needed. Asking is logged as an error while it is off. */
+  #indexed: OES_draw_buffers_indexed | null | undefined
   #undos: Undo[] = []
 
-  constructor(context: WatchedContext, errors: GlErrors) {
+  constructor(context: WatchedContext) {
     const gl = (this.gl = ownCalls(context.gl as WebGL2RenderingContext))
     this.isWebGL2 = 'readBuffer' in gl
     this.readTarget = gl.READ_FRAMEBUFFER ?? gl.FRAMEBUFFER
     this.drawTarget = gl.DRAW_FRAMEBUFFER ?? gl.FRAMEBUFFER
     this.#context = context
-    this.#errors = errors
   }
 
   /** The methods below are for `work` alone. Throws if GL refused any of it. */
   use<Result>(work: () => Result): Result {
     const { gl } = this
     if (gl.isContextLost()) throw new Unpictured('the context was lost')
-    this.#errors.keepForPage()
+    this.#context.errors.keepForPage()
     this.keep(gl.FRAMEBUFFER_BINDING, (bound) => gl.bindFramebuffer(this.drawTarget, bound))
     if (this.isWebGL2) {
       this.keep(gl.READ_FRAMEBUFFER_BINDING, (bound) => gl.bindFramebuffer(this.readTarget, bound))
@@ -49,7 +47,7 @@ export class GlBench {
       result = work()
     } finally {
       for (const undo of this.#undos.splice(0).reverse()) undo()
-      error = this.#errors.takeOurs()
+      error = this.#context.errors.takeOurs()
     }
     if (gl.isContextLost()) throw new Unpictured('the context was lost')
     if (error) throw new Unpictured(`GL refused to read its target (${error})`)
@@ -85,10 +83,7 @@ export class GlBench {
     const mask: [boolean, boolean, boolean, boolean] = gl.getParameter(gl.COLOR_WRITEMASK)
     const isBlending = gl.isEnabled(gl.BLEND)
     if (!isBlending && !mask.includes(false)) return
-    // Getting an extension turns it on, so it is got only if the page may have it.
-    const mayBeOn =
-      this.isWebGL2 && (!this.#context.isNew || this.#context.hasExtension(/indexed/i))
-    const indexed = mayBeOn ? gl.getExtension(INDEXED) : null
+    const indexed = this.#indexedIfOn()
     const set = (blends: boolean, ...channels: typeof mask) => {
       if (indexed) {
         indexed[blends ? 'enableiOES' : 'disableiOES'](gl.BLEND, 0)
@@ -156,5 +151,12 @@ export class GlBench {
       (gl.getParameter(gl.TRANSFORM_FEEDBACK_ACTIVE) &&
         !gl.getParameter(gl.TRANSFORM_FEEDBACK_PAUSED))
     )
+  }
+
+  #indexedIfOn(): OES_draw_buffers_indexed | null {
+    const isSeen = this.#context.hasExtension(/indexed/i)
+    const isUnknown = !this.#context.isNew && this.#indexed === undefined
+    if (!this.#indexed && (isSeen || isUnknown)) this.#indexed = indexedIfOn(this.gl)
+    return this.#indexed ?? null
   }
 }

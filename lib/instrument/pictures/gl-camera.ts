@@ -8,7 +8,6 @@ import { CLEAR_CALLS, DRAW_CALLS } from '../../intercept/gl-call-names.js'
 import type { WatchedContext } from '../../intercept/gl-calls.js'
 import type { Undo } from '../../intercept/wraps.js'
 import type { Recorder } from '../../recorder/recorder.js'
-import type { GlErrors } from '../experiments/gl-errors.js'
 import { isWithin, reasonOf, type Camera, type Shot, type Subject } from './camera.js'
 import { GlBench } from './gl-bench.js'
 import type { Draw } from './gl-cover.js'
@@ -61,12 +60,11 @@ export class GlCamera implements Camera {
   constructor(
     context: WatchedContext,
     recorder: Recorder,
-    errors: GlErrors,
     { subjects, isOffscreenFlipped }: { subjects: Subject[]; isOffscreenFlipped: boolean },
   ) {
     this.#context = context
     this.#recorder = recorder
-    this.#bench = new GlBench(context, errors)
+    this.#bench = new GlBench(context)
     this.#reader = new GlReader(this.#bench, isOffscreenFlipped)
     this.#wanted = new Set(subjects)
     context.observe(this.#calls, true)

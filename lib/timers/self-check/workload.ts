@@ -1,6 +1,7 @@
+import { indexedIfOn } from '../error-flags.js'
 import type { GL } from '../gl-context.js'
 import { ownCalls } from '../own-calls.js'
-import { PrivateTarget } from '../private-target.js'
+import { masksAllColours, PrivateTarget } from '../private-target.js'
 
 /**
  * GPU work of any size, and the waits around it.
@@ -86,9 +87,18 @@ export function createWorkload(context: GL): Workload {
       gl.useProgram(program)
       bindVertices(vertices)
       if (!isFilled) fillVertices()
+      // A driver may skip a draw that writes nothing.
+      const isMasked = masksAllColours(gl)
+      const indexed = isMasked ? indexedIfOn(gl) : null
+      const writeRed = (isOn: boolean) =>
+        indexed
+          ? indexed.colorMaskiOES(0, isOn, false, false, false)
+          : gl.colorMask(isOn, false, false, false)
+      if (isMasked) writeRed(true)
       try {
         return target.use(work)
       } finally {
+        if (isMasked) writeRed(false)
         gl.useProgram(theirProgram)
         bindVertices(theirVertices)
         gl.viewport(x, y, width, height)
