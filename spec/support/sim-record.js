@@ -44,7 +44,7 @@ export function addWorkCalls(gpu) {
  * A frame starts at a refresh, once the GPU has finished the one before, and any `gpu.restMs` more.
  */
 export async function recordSimulated(page, drawFrame, options = {}) {
-  const { frames = 20, hz = 60, detail = 'material', isLoop = true } = options
+  const { frames = 20, hz = 60, detail = 'material', isLoop = true, timer = 'query' } = options
   const refreshMs = 1000 / hz
   const gpu = new SimGpu(page, options.gpu)
   const draw = addWorkCalls(gpu)
@@ -57,9 +57,9 @@ export async function recordSimulated(page, drawFrame, options = {}) {
   const contexts = new ContextList(false)
   contexts.add(gpu.gl, 'webgl', (recorded) => {
     Object.assign(recorded.status, { search: null, isSettling: false })
-    const backend = new WebGLBackend(gpu.gl, 'query')
+    const backend = new WebGLBackend(gpu.gl, timer)
     const { recorder } = recorded
-    const attachment = { pool: backend.pool(), recorder, detail, workObserver: recorded }
+    const attachment = { backend, recorder, detail, workObserver: recorded }
     const context = new InstrumentedContext(instruments, {
       ...attachment,
       isNew: true,
