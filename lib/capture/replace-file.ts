@@ -8,6 +8,7 @@ import {
   fsyncSync,
   lstatSync,
   openSync,
+  readFileSync,
   readlinkSync,
   realpathSync,
   renameSync,
@@ -23,8 +24,8 @@ const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP']
 
 type Chunks = Iterable<string | Buffer>
 
-/** Follows links, and keeps an existing file's mode and owner. */
-export function replaceFile(path: string, chunks: Chunks): void {
+/** Follows links, and keeps an existing file's mode and owner. With `oldPath`, that file goes there. */
+export function replaceFile(path: string, chunks: Chunks, oldPath?: string): void {
   const existing = statSync(path, { throwIfNoEntry: false })
   if (existing && !existing.isFile()) {
     // Renaming over a pipe or a device would replace it.
@@ -43,6 +44,9 @@ export function replaceFile(path: string, chunks: Chunks): void {
       // Some file systems find out only now that they have no room.
       fsyncSync(descriptor)
     })
+    // Only now, so that a write that fails leaves both as they were. A link may lead to another disk.
+    if (existing && oldPath && target === path) renameSync(path, oldPath)
+    else if (existing && oldPath) replaceFile(oldPath, [readFileSync(path)])
     renameSync(temporary, target)
   } finally {
     rmSync(temporary, { force: true })
@@ -65,7 +69,7 @@ function writeAll(descriptor: number, chunks: Chunks): void {
 }
 
 /** Unlike `realpath`, also follows a link to a file that doesn't exist yet. */
-function followLinks(path: string): string {
+export function followLinks(path: string): string {
   if (!lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return path
   return followLinks(resolve(realpathSync(dirname(path)), readlinkSync(path)))
 }

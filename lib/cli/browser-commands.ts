@@ -68,7 +68,10 @@ export function defineBrowserCommands(program: Command): void {
 function withRecordOptions(command: Command, usualFrames: string): Command {
   withPageOptions(command)
     .argument('<page>', 'a URL, or an HTML file whose folder is then served on 127.0.0.1')
-    .option('-o, --output <file>', 'where to write; - for stdout', 'gpu.speedscope.json')
+    .option(
+      '-o, --output <file>',
+      'where to write; - for stdout (default: gpu.speedscope.json, and the last one is kept as gpu.old.speedscope.json)',
+    )
     .option(
       '--frames <count>',
       `how many to record (${usualFrames}, or all during --seconds or --script)`,

@@ -45,8 +45,17 @@ describe('the scene', () => {
     expect(saved).toMatchObject({ frameIntervalMs: null, slowFrames: null, findings: [] })
   })
 
-  test('is left to itself under --no-same-scene', async () => {
-    const { report } = await compare(SCENE, '--json', '--no-same-scene')
+  test("is left to itself under --no-same-scene, and a file that can't be saved costs no verdict", async () => {
+    // By then the outputs have been checked.
+    const setup = folder.write(
+      'block.mjs',
+      `import { mkdirSync } from 'node:fs'
+      export default () => mkdirSync('saved/base.speedscope.json', { recursive: true })`,
+    )
+    const args = ['--json', '--no-same-scene', '--setup', setup, '-o', 'saved']
+    const { report, status, stderr } = await compare(SCENE, ...args)
+    expect(stderr).toContain("error: can't write saved/base.speedscope.json")
+    expect([status, report.failed.includes('cpu')]).toEqual([2, true])
     expect(report.live.picture.verdict).toMatch(/changed|unsteady/)
   })
 })

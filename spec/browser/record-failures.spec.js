@@ -129,6 +129,27 @@ test('Ctrl-C keeps every frame until then', async () => {
   await expectBrowserGone()
 })
 
+test('Ctrl-C while it saves loses nothing, and the last default file is kept', async () => {
+  folder.write('gpu.speedscope.json', 'the last')
+  folder.write('gpu.old.speedscope.json', 'the one before')
+  // The file's text is parsed once, after the browser has closed and before anything is written.
+  const setup = folder.write(
+    'interrupt.mjs',
+    `const { parse } = JSON
+    JSON.parse = (text) => {
+      if (text.startsWith('{"$schema"')) process.kill(process.pid, 'SIGINT')
+      return parse(text)
+    }
+    export default () => {}`,
+  )
+  const args = ['--software', '--timer', 'query', '--frames', '5', '--setup', setup]
+  const { status, stderr } = await folder.start(['record', folder.page(LOOP), ...args]).finished
+  expect(stderr).toContain('Wrote gpu.speedscope.json. It holds pictures and shader source')
+  expect(status).toBe(130)
+  expect(folder.readJson('gpu.speedscope.json').profiles[0].webglProfiler.roots).toHaveLength(5)
+  expect(folder.read('gpu.old.speedscope.json')).toBe('the last')
+})
+
 test("a file that can't be written costs only the file", async () => {
   const script = later("(await import('node:fs')).mkdirSync('out.json')", 5)
   const { status, stdout, stderr } = await folder.record(folder.page(LOOP), '--script', script)

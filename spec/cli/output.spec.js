@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process'
 import { chmodSync, existsSync, lstatSync, readdirSync, statSync, symlinkSync } from 'node:fs'
 import { ROOT, useFolder } from '../support/cli.js'
+import { plannedProfile } from '../support/planned-profile.js'
 import { evented, fileOf } from '../support/profiles.js'
 
 const folder = useFolder()
@@ -25,7 +26,7 @@ onPosix('a disk that fills', () => {
   test.each([
     'merge a.json a.json -o a.json',
     'merge a.json -o new.json.gz',
-    'convert a.json --to trace -o a.json',
+    'convert a.json --redact -o a.json',
     'convert a.json -o new.folded',
   ])('leaves everything as it was: %s', (command) => {
     expect(shell(`ulimit -f 4; cli ${command}`)).toMatchObject({
@@ -45,6 +46,18 @@ onPosix('a disk that fills', () => {
     expect(shell(`ulimit -f 4; cli ${command} > out`)).toMatchObject({
       status: 2,
       stderr: "error: can't write to stdout: file too large\n",
+    })
+  })
+
+  test.each([
+    ['report b.json', /^Verdict/m],
+    ['diff b.json b.json', /frame/],
+  ])('costs only the page: %s', (command, result) => {
+    folder.write('b.json', plannedProfile())
+    expect(shell(`ulimit -f 4; cli ${command} --html page.html`)).toMatchObject({
+      status: 2,
+      stdout: expect.stringMatching(result),
+      stderr: expect.stringContaining("error: can't write page.html: file too large"),
     })
   })
 
@@ -78,4 +91,68 @@ onPosix('the output', () => {
     expect(JSON.parse(stdout).profiles).toEqual(FILE.profiles)
     expect(statSync(folder.path('pipe')).isFIFO()).toBe(true)
   })
+})
+
+onPosix("an output that would destroy a user's file", () => {
+  const FILES = {
+    'site/index.html': '<!doctype html><title>App · webgl-profiler</title>',
+    'site/scene.json': '{"meshes":[]}',
+    'site/main.js': 'draw()',
+    'pan.mjs': 'export default () => {}',
+    'saved/run.json': JSON.stringify(plannedProfile()),
+  }
+
+  test.each([
+    'record site/index.html -o site/index.html',
+    'record site -o site/index.html',
+    'record site/index.html -o site/scene.json',
+    'why site/index.html --script pan.mjs -o pan.mjs',
+    'record site/index.html --setup pan.mjs --html pan.mjs',
+    'record site/index.html -o link.speedscope.json',
+    'record site/index.html -o new.json --html to-new.html',
+    'record http://localhost:5173 --html site/index.html',
+    'record --connect 9222 --tab app -o site/main.js',
+    'compare site site --html site/main.js',
+    'compare site site -o runs',
+    'report saved --html to-run.html',
+    'diff saved saved --html site/index.html',
+    'convert saved/run.json --slowest 1 -o to-run.html',
+    'convert saved/run.json --to trace -o saved/run.json',
+    'convert a.json saved --to folded -o saved/run.json',
+  ])('is refused before any work: %s', (command) => {
+    for (const [name, text] of Object.entries(FILES)) folder.write(name, text)
+    folder.write('runs/other', '')
+    symlinkSync('site/index.html', folder.path('link.speedscope.json'))
+    symlinkSync('../site/main.js', folder.path('runs/head.speedscope.json'))
+    symlinkSync('saved/run.json', folder.path('to-run.html'))
+    symlinkSync('new.json', folder.path('to-new.html'))
+    expect(folder.run(command.split(' '))).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(/^error: .* would overwrite /),
+    })
+    for (const [name, text] of Object.entries(FILES)) expect(folder.read(name)).toBe(text)
+  })
+
+  test('is not one of its own kind, under any name', () => {
+    for (const name of ['page', 'page', 'page.gz', 'page.gz']) {
+      expect(folder.run(['report', 'a.json', '--html', name]).status).toBe(0)
+    }
+    folder.run(['convert', folder.write('b.json', plannedProfile()), '-o', 'b.gz'])
+    for (const name of ['b.json', 'b.gz']) {
+      expect(folder.run(['record', 'none.html', '-o', name]).stderr).toContain('no such file')
+    }
+  })
+})
+
+test.each([
+  'convert b.json -o out.json',
+  'merge b.json -o out.json',
+  'report b.json --html out.html',
+  'diff b.json b.json --html out.html',
+])('the line that says Wrote says what is private in the file: %s', (command) => {
+  folder.write('b.json', plannedProfile())
+  const wrote = (...more) =>
+    /^Wrote .*/m.exec(folder.run([...command.split(' '), ...more]).stderr)[0]
+  expect(wrote()).toContain('It holds pictures and shader source, which --redact leaves out.')
+  expect(wrote('--redact')).not.toContain('holds')
 })

@@ -1,5 +1,6 @@
 import { picturesAfter, resizing } from '../pictures/after-run.js'
 import { recordAndExperiment } from '../why/why.js'
+import { runBytes, runsWithRoom } from './file-size.js'
 import { inBrowser } from './in-browser.js'
 import type { Interrupts, Listener, RecordOptions } from './options.js'
 import { PageRecording } from './record-page.js'
@@ -21,19 +22,33 @@ export async function record(
 ): Promise<Outcome> {
   const runs: Outcome['runs'] = []
   const error = await inBrowser(options, listener, interrupts, async (browser, settings) => {
-    for (let run = 1; run <= options.runs; run++) {
-      const prefix = options.runs > 1 ? `Run ${run} of ${options.runs}. ` : ''
+    const bytesOfRuns: number[] = []
+    let lastRun = options.runs
+    for (let run = 1; run <= lastRun; run++) {
+      const prefix = options.runs > 1 ? `Run ${run} of ${lastRun}. ` : ''
       const ofRun = { ...listener, progress: (text: string) => listener.progress(prefix + text) }
       const { page, close } = await openTab(browser, options)
       const recording = new PageRecording(page, options, ofRun, interrupts)
       const takePictures = picturesAfter(recording, { nudge: resizing(page) })
-      const isAskingWhy = options.why && run === options.runs
+      const isAskingWhy = options.why && run === lastRun
       const { contexts, error } = await (isAskingWhy
         ? recordAndExperiment(recording, settings)
-        : recording.run(settings, run === options.runs ? takePictures : undefined))
+        : recording.run(settings, run === lastRun ? takePictures : undefined))
       if (contexts.length > 0) runs.push(contexts)
       await close()
       if (error) throw error
+      if (run === lastRun) break
+      bytesOfRuns.push(runBytes(contexts))
+      const room = runsWithRoom(bytesOfRuns)
+      if (room >= lastRun) continue
+      const megabytes = Math.round(bytesOfRuns.at(-1)! / 1e6)
+      listener.warn(`a run takes ${megabytes} MB, so the file has room for only ${room}`)
+      lastRun = room
+    }
+    if (lastRun < options.runs) {
+      throw new Error(
+        `only ${lastRun} of ${options.runs} runs fit in one file. Make shorter ones, or save each under its own name`,
+      )
     }
   })
   for (const warning of softwareWarnings(runs)) listener.warn(warning)

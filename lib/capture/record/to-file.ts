@@ -5,10 +5,16 @@ import { addScriptTrack } from '../../formats/speedscope/script-track.js'
 import { writeSpeedscope } from '../../formats/speedscope/write.js'
 import { runToEnd } from '../../model/job.js'
 import type { Recording } from '../../model/recording.js'
+import { latestShare, ROOM_BYTES, scriptBytes, textBytes } from './file-size.js'
 import type { Outcome } from './record.js'
 import type { ContextResult } from './results.js'
 
-export function toFile({ runs }: Outcome, title: string): SpeedscopeFile {
+/** What would take more than `roomBytes` loses its oldest frames, and says so. */
+export function toFile(
+  { runs }: Outcome,
+  title: string,
+  roomBytes: number = ROOM_BYTES,
+): SpeedscopeFile {
   const recordings = runs.flatMap((contexts, run) => {
     const labels = contextLabels(contexts)
     return contexts.map((context, index): Recording => {
@@ -20,7 +26,11 @@ export function toFile({ runs }: Outcome, title: string): SpeedscopeFile {
       return { ...recording, name: parts.filter(Boolean).join(' '), facts }
     })
   })
-  const pieces = runToEnd(writeSpeedscope(recordings, { name: title, activeProfileIndex: 0 }))
+  const write = (kept: Recording[]) =>
+    runToEnd(writeSpeedscope(kept, { name: title, activeProfileIndex: 0 }))
+  let pieces = write(recordings)
+  const share = (roomBytes - scriptBytes(runs.flat())) / textBytes(pieces)
+  if (share < 1) pieces = write(recordings.map((recording) => latestShare(recording, share)))
   const file: SpeedscopeFile = JSON.parse(pieces.join(''))
   for (const { recording, script } of runs.flat()) {
     if (script) addScriptTrack(file, recording.facts!.recordingId, script)

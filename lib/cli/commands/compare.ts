@@ -22,15 +22,16 @@ import type { SpeedscopeFile } from '../../formats/speedscope/file.js'
 import { sum } from '../../model/statistics.js'
 import { compareSides, printComparison, type ComparisonOptions } from '../comparison.js'
 import {
-  assertWritable,
   complainOfRun,
   EXIT_INTERRUPTED,
   exitSoon,
   loadScript,
   untilInterrupted,
 } from '../io/browser-run.js'
-import { EXIT_FAILURE, inform } from '../io/console.js'
-import { locatePage, type LocatedPage } from '../io/locate-page.js'
+import { checkOutput } from '../io/check-output.js'
+import { EXIT_FAILURE, showProgress } from '../io/console.js'
+import { deliverEach, informWritten } from '../io/deliver.js'
+import { locatePage, pageFileOf, type LocatedPage } from '../io/locate-page.js'
 import { systemReason } from '../io/system-error.js'
 import { writeProfile } from '../io/write-output.js'
 import { assertPageWritable, redactIfAsked, writeComparisonPage } from '../io/write-page.js'
@@ -59,8 +60,9 @@ export async function run(
   options: Options,
 ): Promise<number> {
   const { output, root, failOn } = options
-  if (output !== undefined) prepareFolder(output)
-  assertPageWritable(options, [baseTarget, headTarget])
+  const inputs = [pageFileOf(baseTarget), pageFileOf(headTarget), options.setup, options.script]
+  const profiles = output === undefined ? [] : prepareFolder(output, inputs)
+  assertPageWritable(options, [...inputs, ...profiles])
   const setup = await loadScript(options.setup, '--setup')
   const script = await loadScript(options.script, '--script')
   const base = await locatePage(baseTarget, root)
@@ -86,22 +88,41 @@ export async function run(
     return isSettled(...pairedRuns(runsByLoad), limits, failOn)
   }
   try {
-    const { outcome, wasInterrupted } = await untilInterrupted((listener, interrupts) =>
-      compare(settings, onLoad, listener, interrupts),
+    const { outcome: status, wasInterrupted } = await untilInterrupted(
+      async (listener, interrupts) => {
+        const contest = await compare(settings, onLoad, listener, interrupts)
+        if (contest.error) complainOfRun(contest.error)
+        if (contest.loads.length === 0) return EXIT_FAILURE
+        return deliver(contest, pairedRuns(runsByLoad), { base, head }, options)
+      },
     )
-    if (outcome.error) complainOfRun(outcome.error)
-    if (outcome.loads.length === 0) return wasInterrupted ? EXIT_INTERRUPTED : EXIT_FAILURE
-    const files = () => filesOf(outcome, { base, head }).map((file) => redactIfAsked(file, options))
-    if (output !== undefined) save(files(), output)
-    const report = reportOn(outcome, pairedRuns(runsByLoad), options)
-    const status = await printComparison(report, options)
-    writeComparisonPage(report, files, options)
-    if (wasInterrupted) return EXIT_INTERRUPTED
-    return outcome.error ? EXIT_FAILURE : status
+    return wasInterrupted ? EXIT_INTERRUPTED : status
   } finally {
     for (const page of [base, head]) page.close?.()
     exitSoon()
   }
+}
+
+/** Saves the files, prints the result and writes its page. Returns the exit status. */
+async function deliver(
+  contest: Contest,
+  runs: [Run[], Run[]],
+  pages: Sides<LocatedPage>,
+  options: Options,
+): Promise<number> {
+  showProgress('')
+  const files = () => filesOf(contest, pages).map((file) => redactIfAsked(file, options))
+  let report: DiffReport | undefined
+  let status = EXIT_FAILURE
+  const isDelivered = await deliverEach(
+    () => options.output !== undefined && save(files(), options.output),
+    async () => {
+      report = reportOn(contest, runs, options)
+      status = await printComparison(report, options)
+    },
+    () => report && writeComparisonPage(report, files, options),
+  )
+  return isDelivered && !contest.error ? status : EXIT_FAILURE
 }
 
 /** If either page has several contexts, a lone one is named too, so that it finds its like. */
@@ -166,14 +187,18 @@ function pathOf(folder: string, side: string): string {
   return join(folder, `${side}.speedscope.json`)
 }
 
-function prepareFolder(folder: string): void {
+/** Returns the paths of the two files. */
+function prepareFolder(folder: string, inputs: (string | undefined)[]): string[] {
   if (folder === '-') throw new Error('-o needs a folder, for the two files')
   try {
     mkdirSync(folder, { recursive: true })
   } catch (error) {
     throw new Error(`can't make the folder ${folder}: ${systemReason(error)}`, { cause: error })
   }
-  for (const side of SIDES) assertWritable(pathOf(folder, side))
+  const [base, head] = SIDES.map((side) => pathOf(folder, side))
+  checkOutput('-o', base, 'profile', inputs)
+  checkOutput('-o', head, 'profile', [...inputs, base])
+  return [base, head]
 }
 
 function filesOf({ loads }: Contest, pages: Sides<LocatedPage>): SpeedscopeFile[] {
@@ -183,6 +208,8 @@ function filesOf({ loads }: Contest, pages: Sides<LocatedPage>): SpeedscopeFile[
 }
 
 function save(files: SpeedscopeFile[], folder: string): void {
-  SIDES.forEach((side, index) => writeProfile(pathOf(folder, side), files[index]))
-  inform(`Wrote ${SIDES.map((side) => pathOf(folder, side)).join(' and ')}.`)
+  SIDES.forEach((side, index) => {
+    writeProfile(pathOf(folder, side), files[index])
+    informWritten(pathOf(folder, side), [files[index]])
+  })
 }

@@ -9,7 +9,8 @@ import { redact } from '../../formats/speedscope/redact.js'
 import { selectFrames } from '../../formats/speedscope/select-frames.js'
 import { runToEnd } from '../../model/job.js'
 import { restack } from '../../model/pass-stack.js'
-import { inform } from '../io/console.js'
+import { assertDistinct, kindOf } from '../io/check-output.js'
+import { informWritten } from '../io/deliver.js'
 import { STANDARD_STREAM } from '../io/find-inputs.js'
 import { loadAsOne } from '../io/load.js'
 import { writeOutputInPieces, writeProfile } from '../io/write-output.js'
@@ -26,14 +27,22 @@ export async function run(
   patterns: string[],
   { output, to, frames, slowest, redact: isRedacting }: Options,
 ): Promise<number> {
+  const format = to ?? formatOfName(output)
+  // Neither a trace nor folded stacks can be made a profile again.
+  if (format !== 'speedscope' || frames || slowest) assertDistinct('-o', output, patterns)
+  if (format !== 'speedscope' && output !== STANDARD_STREAM && kindOf(output) === 'profile') {
+    throw new Error(
+      `-o ${output} would overwrite a profile. Choose another name, or remove it first`,
+    )
+  }
   let { file } = await loadAsOne(patterns, output)
   if (frames || slowest) file = selectFrames(file, { range: frames, slowest })
   if (isRedacting) file = redact(file)
-  const format = to ?? formatOfName(output)
   if (format === 'speedscope') writeProfile(output, file)
   else await writeOutputInPieces(output, format === 'trace' ? toTrace(file) : toFolded(file))
   if (output !== STANDARD_STREAM) {
-    inform(`Wrote ${output}${format === 'trace' ? '. Open it at ui.perfetto.dev' : ''}.`)
+    const what = `${output}${format === 'trace' ? '. Open it at ui.perfetto.dev' : ''}`
+    informWritten(what, format === 'speedscope' ? [file] : [])
   }
   return 0
 }

@@ -8,7 +8,8 @@ import type { Source } from '../../formats/speedscope/merge.js'
 import { readRecordings } from '../../formats/speedscope/read.js'
 import type { Recording } from '../../model/recording.js'
 import { compareSides, printComparison, type ComparisonOptions, type Side } from '../comparison.js'
-import { counted } from '../io/console.js'
+import { counted, EXIT_FAILURE } from '../io/console.js'
+import { deliverEach } from '../io/deliver.js'
 import { STANDARD_STREAM } from '../io/find-inputs.js'
 import { asOne, loadEach } from '../io/load.js'
 import { assertPageWritable, writeComparisonPage } from '../io/write-page.js'
@@ -30,8 +31,11 @@ export async function run(
   const base = await loadSide('base', basePath, limit, kept[0])
   const head = await loadSide('head', headPath, limit, kept[1])
   const report = compareSides(base, head, options)
-  writeComparisonPage(report, () => kept.map((sources) => asOne(sources).file), options)
-  return printComparison(report, options)
+  const isWritten = await deliverEach(() =>
+    writeComparisonPage(report, () => kept.map((sources) => asOne(sources).file), options),
+  )
+  const status = await printComparison(report, options)
+  return isWritten ? status : EXIT_FAILURE
 }
 
 /** Keeps only the figures of each file, so that a side may be larger than memory, unless given `kept`. */

@@ -2,7 +2,8 @@
 
 import { merge } from '../../formats/speedscope/merge.js'
 import { redact } from '../../formats/speedscope/redact.js'
-import { counted, inform, warn } from '../io/console.js'
+import { counted, warn } from '../io/console.js'
+import { informWritten } from '../io/deliver.js'
 import { STANDARD_STREAM } from '../io/find-inputs.js'
 import { loadSources } from '../io/load.js'
 import { writeProfile } from '../io/write-output.js'
@@ -16,12 +17,12 @@ interface Options {
 export async function run(patterns: string[], options: Options): Promise<number> {
   const { output, concat } = options
   const sources = await loadSources(patterns, output)
-  const file = merge(sources, { concat, warn })
-  writeProfile(output, options.redact ? redact(file) : file)
+  const merged = merge(sources, { concat, warn })
+  const file = options.redact ? redact(merged) : merged
+  writeProfile(output, file)
   if (output !== STANDARD_STREAM) {
-    inform(
-      `Wrote ${output}: ${counted(file.profiles.length, 'profile')} from ${counted(sources.length, 'file')}.`,
-    )
+    const counts = `${counted(file.profiles.length, 'profile')} from ${counted(sources.length, 'file')}`
+    informWritten(`${output}: ${counts}`, [file])
   }
   return 0
 }

@@ -1,27 +1,31 @@
+import { statSync } from 'node:fs'
 import { recordTab } from '../../capture/open-tab/record-tab.js'
 import { NothingCaptured, type RecordOptions } from '../../capture/record/options.js'
-import { record } from '../../capture/record/record.js'
+import { record, type Outcome } from '../../capture/record/record.js'
 import { toFile } from '../../capture/record/to-file.js'
 import { withoutSecrets } from '../../capture/shareable-name.js'
-import type { SpeedscopeFile } from '../../formats/speedscope/file.js'
 import type { DisplayOptions } from '../display-options.js'
 import {
-  assertWritable,
   complainOfRun,
   EXIT_INTERRUPTED,
   exitSoon,
   loadScript,
   untilInterrupted,
 } from '../io/browser-run.js'
-import { complain, EXIT_FAILURE, EXIT_FINDING, inform } from '../io/console.js'
+import { checkOutput } from '../io/check-output.js'
+import { EXIT_FAILURE, EXIT_FINDING, inform, showProgress } from '../io/console.js'
+import { deliverEach, informWritten } from '../io/deliver.js'
 import { STANDARD_STREAM } from '../io/find-inputs.js'
-import { locatePage, type LocatedPage } from '../io/locate-page.js'
+import { locatePage, pageFileOf, type LocatedPage } from '../io/locate-page.js'
 import { writeProfile } from '../io/write-output.js'
 import { assertPageWritable, redactIfAsked, writeReportPage } from '../io/write-page.js'
 import { assertFitForTab, listTabsOf } from '../tab-options.js'
 import { printReports } from './report.js'
 
 const DEFAULT_FRAMES = 60
+
+const DEFAULT_OUTPUT = 'gpu.speedscope.json'
+const OLD_OUTPUT = 'gpu.old.speedscope.json'
 
 export interface Options
   extends
@@ -30,7 +34,7 @@ export interface Options
       RecordOptions,
       'url' | 'frames' | 'seconds' | 'viewport' | 'setup' | 'script' | 'timeoutMs'
     > {
-  output: string
+  output?: string
   root?: string
   tab?: boolean
   frames?: number
@@ -44,12 +48,15 @@ export interface Options
 }
 
 export async function run(target: string, options: Options): Promise<number> {
-  const { output, seconds = null } = options
+  const { output = DEFAULT_OUTPUT, seconds = null } = options
   if (options.view && output === STANDARD_STREAM) throw new Error('--view needs a file, not -o -')
   if (options.json && output === STANDARD_STREAM) throw new Error('--json needs a file, not -o -')
   if (options.tab) assertFitForTab(options)
-  assertWritable(output)
-  assertPageWritable(options, [target, output])
+  const inputs = [options.tab ? undefined : pageFileOf(target), options.setup, options.script]
+  checkOutput('-o', output, 'profile', inputs)
+  const oldPath = options.output === undefined ? OLD_OUTPUT : undefined
+  if (oldPath) checkOutput('keeping the last profile as', oldPath, 'profile', inputs)
+  assertPageWritable(options, [...inputs, output, oldPath])
   const setup = await loadScript(options.setup, '--setup')
   const script = await loadScript(options.script, '--script')
   const { url, title, close }: LocatedPage = options.tab
@@ -66,19 +73,21 @@ export async function run(target: string, options: Options): Promise<number> {
     viewport: options.viewport ?? null,
     timeoutMs: options.timeout * 1000,
   }
-  const { outcome, wasInterrupted } = await untilInterrupted((listener, interrupts) =>
-    options.tab
+  const {
+    outcome: { error, isDelivered },
+    wasInterrupted,
+  } = await untilInterrupted(async (listener, interrupts) => {
+    const recording = options.tab
       ? recordTab(settings, listener, interrupts)
-      : record(settings, listener, interrupts).then((outcome) => ({ ...outcome, title })),
-  ).finally(close)
+      : record(settings, listener, interrupts).then((outcome) => ({ ...outcome, title }))
+    const outcome = await recording.finally(close)
+    const isDelivered = outcome.runs.length === 0 || (await deliver(outcome, options))
+    return { error: outcome.error, isDelivered }
+  })
 
-  const { runs, error } = outcome
-  const file =
-    runs.length > 0 && redactIfAsked(toFile(outcome, withoutSecrets(outcome.title)), options)
-  const isDelivered = !file || (await deliver(file, options, error !== undefined))
   if (error) complainOfRun(error)
   if (error) listTabsOf(error)
-  if (error || !isDelivered) {
+  if (error || !isDelivered || wasInterrupted) {
     exitSoon()
     if (!isDelivered) return EXIT_FAILURE
     if (wasInterrupted) return EXIT_INTERRUPTED
@@ -89,29 +98,27 @@ export async function run(target: string, options: Options): Promise<number> {
   return 0
 }
 
-/** Saves the file, prints its report and writes its page, each whether or not the others can be. Returns if all were. */
-async function deliver(
-  file: SpeedscopeFile,
-  options: Options,
-  isPartial: boolean,
-): Promise<boolean> {
-  const { output } = options
-  const attempt = async (step: () => unknown): Promise<string | null> => {
-    try {
-      await step()
-      return null
-    } catch (error) {
-      return (error as Error).message
-    }
-  }
-  const whyUnsaved = await attempt(() => writeProfile(output, file))
-  const whyUnprinted =
-    output === STANDARD_STREAM ? null : await attempt(() => printReports(file, options))
-  if (!whyUnsaved && output !== STANDARD_STREAM) {
-    inform(`Wrote ${output}${isPartial ? ', with what had been captured' : ''}.`)
-  }
-  const whyNoPage = await attempt(() => writeReportPage(file, options))
-  const problems = [whyUnsaved, whyUnprinted, whyNoPage].filter((problem) => problem !== null)
-  for (const problem of problems) complain(problem)
-  return problems.length === 0
+/** Saves the file, prints its report and writes its page. Returns if all could be done. */
+function deliver(outcome: Outcome & { title: string }, options: Options): Promise<boolean> {
+  const { output = DEFAULT_OUTPUT } = options
+  const isFile = output !== STANDARD_STREAM
+  const keepsOld =
+    options.output === undefined && statSync(output, { throwIfNoEntry: false })?.isFile()
+  showProgress('Saving')
+  const file = redactIfAsked(toFile(outcome, withoutSecrets(outcome.title)), options)
+  showProgress('')
+  let isSaved = false
+  return deliverEach(
+    () => {
+      writeProfile(output, file, keepsOld ? OLD_OUTPUT : undefined)
+      isSaved = true
+    },
+    () => isFile && printReports(file, options),
+    () => {
+      if (!isFile || !isSaved) return
+      informWritten(`${output}${outcome.error ? ', with what had been captured' : ''}`, [file])
+      if (keepsOld) inform(`The one before it is now ${OLD_OUTPUT}.`)
+    },
+    () => writeReportPage(file, options),
+  )
 }

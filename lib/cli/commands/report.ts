@@ -12,7 +12,8 @@ import type { SpeedscopeFile } from '../../formats/speedscope/file.js'
 import { readRecordings } from '../../formats/speedscope/read.js'
 import { MAX_SHOWN_CHARACTERS, shortened } from '../../formats/terminal-text.js'
 import type { DisplayOptions } from '../display-options.js'
-import { complain, EXIT_FINDING, paint } from '../io/console.js'
+import { complain, EXIT_FAILURE, EXIT_FINDING, paint } from '../io/console.js'
+import { deliverEach } from '../io/deliver.js'
 import { loadAsOne } from '../io/load.js'
 import { printLargeJson } from '../io/print-json.js'
 import { streamToStdout } from '../io/stdout.js'
@@ -30,8 +31,9 @@ export async function run(patterns: string[], options: Options): Promise<number>
   assertPageWritable(options, patterns)
   const file = redactIfAsked((await loadAsOne(patterns)).file, options)
   // First, as a reader that closes the pipe ends the process.
-  writeReportPage(file, options)
-  return printReports(file, options)
+  const isWritten = await deliverEach(() => writeReportPage(file, options))
+  const status = await printReports(file, options)
+  return isWritten ? status : EXIT_FAILURE
 }
 
 /** Prints the tables or their JSON, and returns the exit status. Throws if `scope` matches nothing. */

@@ -1,15 +1,14 @@
 // What the commands that record a page share: their user's modules, signals, and a prompt exit.
 
-import { existsSync, accessSync, constants, statSync } from 'node:fs'
-import { dirname, resolve } from 'node:path'
+import { existsSync } from 'node:fs'
+import { resolve } from 'node:path'
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import { pathToFileURL } from 'node:url'
 import type { Interrupts, Listener, PageScript } from '../../capture/record/options.js'
 import { pageErrorIn } from '../../capture/record/page-error.js'
 import { withoutSecrets } from '../../capture/shareable-name.js'
 import { stackLines } from '../../formats/scene-text.js'
 import { complain, inform, showProgress, warn } from './console.js'
-import { STANDARD_STREAM } from './find-inputs.js'
-import { systemReason } from './system-error.js'
 
 export const EXIT_INTERRUPTED = 130
 const SAME_SIGNAL_MS = 200
@@ -20,6 +19,7 @@ export function exitSoon(): void {
   setTimeout(() => process.stdout.write('', () => process.exit())).unref()
 }
 
+/** `work` also saves what it captured, as after it a signal ends the process at once. */
 export async function untilInterrupted<Outcome>(
   work: (listener: Listener, interrupts: Interrupts) => Promise<Outcome>,
 ): Promise<{ outcome: Outcome; wasInterrupted: boolean }> {
@@ -31,8 +31,12 @@ export async function untilInterrupted<Outcome>(
     // A wrapper such as npx passes Ctrl-C on, so that it arrives twice at once.
     if (performance.now() - signalledMs < SAME_SIGNAL_MS) return
     signalledMs = performance.now()
-    // Puppeteer kills its browser as the process exits.
-    if (hurry.signal.aborted) process.exit(EXIT_INTERRUPTED)
+    if (hurry.signal.aborted) {
+      complain('interrupted three times, so whatever was not yet written is lost')
+      // Puppeteer kills its browser as the process exits.
+      process.exit(EXIT_INTERRUPTED)
+    }
+    if (wasInterrupted) inform('Stopping. Ctrl-C once more quits without saving.')
     const controller = wasInterrupted ? hurry : stop
     controller.abort(new Error('interrupted'))
     wasInterrupted = true
@@ -48,6 +52,8 @@ export async function untilInterrupted<Outcome>(
   process.on('uncaughtException', onStray)
   try {
     const outcome = await work(listener, { stop: stop.signal, hurry: hurry.signal })
+    // Signals that came while the thread was busy are heard in the next whole turn of the loop.
+    await nextTurn().then(nextTurn)
     return { outcome, wasInterrupted }
   } finally {
     showProgress('')
@@ -60,18 +66,6 @@ export async function untilInterrupted<Outcome>(
 export function complainOfRun(error: Error): void {
   complain(withoutSecrets(error.message))
   for (const line of stackLines(pageErrorIn(error)?.pageStack ?? [])) inform(withoutSecrets(line))
-}
-
-/** Better to hear of it now than after a long recording. */
-export function assertWritable(output: string): void {
-  if (output === STANDARD_STREAM) return
-  try {
-    accessSync(dirname(resolve(output)), constants.W_OK)
-  } catch (error) {
-    throw new Error(`can't write ${output}: ${systemReason(error)}`, { cause: error })
-  }
-  if (statSync(output, { throwIfNoEntry: false })?.isDirectory())
-    throw new Error(`can't write ${output}: it is a folder`)
 }
 
 export async function loadScript(

@@ -1,8 +1,9 @@
 // How large a profile may be. Reading and writing share these, so all that we write can be read.
 
 import { formatWhole } from '../../formats/numbers.js'
+import { MAX_FILE_BYTES } from '../../formats/speedscope/file.js'
 
-export const MAX_FILE_BYTES = 400_000_000
+export { MAX_FILE_BYTES }
 export const OVER_MAX_FILE_BYTES = 'over the limit of 400 MB (counted after inflation)'
 
 /** For all the files that a command holds in memory at once. */

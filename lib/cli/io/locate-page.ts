@@ -15,11 +15,7 @@ export interface LocatedPage {
 /** `root` is the folder to serve in place of the page's own. */
 export async function locatePage(target: string, root?: string): Promise<LocatedPage> {
   if (/^https?:\/\//i.test(target)) return remotePage(target, target, root)
-  const [, name, query = ''] = existsSync(target)
-    ? [target, target]
-    : /^([^?#]*)(.*)$/s.exec(target)!
-  let path = resolve(name.startsWith('file:') ? fileURLToPath(name) : name)
-  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) path = join(path, 'index.html')
+  const { name, query, path } = asLocal(target)
   if (existsSync(path)) {
     const segments = root === undefined ? [basename(path)] : segmentsBelow(root, path)
     const { origin, close } = await serveFolder(root ?? dirname(path), {}, { isIsolated: true })
@@ -32,6 +28,20 @@ export async function locatePage(target: string, root?: string): Promise<Located
     ? `Give the page's path from here, not from --root: ${join(root, name)}`
     : 'To record a site, give its address with http:// or https://'
   throw new Error(`${path}: no such file. ${advice}`)
+}
+
+/** The file that `target` would be, if it is no web address. */
+export function pageFileOf(target: string): string | undefined {
+  return /^https?:\/\//i.test(target) ? undefined : relative('.', asLocal(target).path)
+}
+
+function asLocal(target: string): { name: string; query: string; path: string } {
+  const [, name, query = ''] = existsSync(target)
+    ? [target, target]
+    : /^([^?#]*)(.*)$/s.exec(target)!
+  const path = resolve(name.startsWith('file:') ? fileURLToPath(name) : name)
+  const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory()
+  return { name, query, path: isFolder ? join(path, 'index.html') : path }
 }
 
 function remotePage(url: string, title: string, root: string | undefined): LocatedPage {

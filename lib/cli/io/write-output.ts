@@ -13,9 +13,9 @@ import { inBatches, streamToStdout, writeStdout } from './stdout.js'
 import { systemReason } from './system-error.js'
 
 /** Writes the whole file, or throws and writes nothing. A name that ends in .gz is compressed. */
-export function writeOutput(path: string, content: string | Buffer): void {
+export function writeOutput(path: string, content: string | Buffer, oldPath?: string): void {
   if (path === STANDARD_STREAM) writeStdout(content)
-  else writeFile(path, [content])
+  else writeFile(path, [content], oldPath)
 }
 
 /** The same, for text that is too large to be joined first. */
@@ -24,8 +24,8 @@ export async function writeOutputInPieces(path: string, pieces: Iterable<string>
   else writeFile(path, inBatches(pieces))
 }
 
-/** Refuses to write a profile that we couldn't read again. */
-export function writeProfile(path: string, file: SpeedscopeFile): void {
+/** Refuses to write a profile that we couldn't read again. With `oldPath`, the one that it replaces goes there. */
+export function writeProfile(path: string, file: SpeedscopeFile, oldPath?: string): void {
   const text = serialize(file)
   const tooLarge = whyTooLarge(text)
   if (tooLarge) {
@@ -33,14 +33,14 @@ export function writeProfile(path: string, file: SpeedscopeFile): void {
       `the result would be ${tooLarge}, so it couldn't be read again; save fewer files or frames in one`,
     )
   }
-  writeOutput(path, text)
+  writeOutput(path, text, oldPath)
   const misleads = whyNameMisleads(basename(path))
   if (misleads) warn(`${path}: ${misleads}`)
 }
 
-function writeFile(path: string, chunks: Iterable<string | Buffer>): void {
+function writeFile(path: string, chunks: Iterable<string | Buffer>, oldPath?: string): void {
   try {
-    replaceFile(path, path.endsWith('.gz') ? [compress(chunks)] : chunks)
+    replaceFile(path, path.endsWith('.gz') ? [compress(chunks)] : chunks, oldPath)
   } catch (error) {
     throw new Error(`can't write ${path}: ${systemReason(error)}`, { cause: error })
   }

@@ -5,6 +5,9 @@ import type { RecordingFacts, Root, Track } from '../../model/recording.js'
 import type * as Schema from './generated/types.js'
 
 export const SCHEMA_URL = 'https://www.speedscope.app/file-format-schema.json'
+/** A larger file is neither read nor written. */
+export const MAX_FILE_BYTES = 400_000_000
+
 export const FORMAT_VERSION = 1
 
 /** Each counter has what was counted in each scope itself, in the order of opening. Null is unknown. */
