@@ -3,6 +3,7 @@ import type { Report } from '../analysis/report-types.js'
 import type { Job } from '../model/job.js'
 import type { MemoryLog, MemoryTally } from '../model/memory-tally.js'
 import type { Recording } from '../model/recording.js'
+import { shareable } from '../model/shareable.js'
 import type { StallLog } from '../model/stall-log.js'
 import type { Session } from '../recorder/session.js'
 import type { Snapshot } from '../recorder/snapshot.js'
@@ -40,7 +41,7 @@ export function* assembleRecording(
   log: InstrumentLog | undefined,
 ): Job<Recording> {
   const recording = yield* assemble(snapshot)
-  return log ? stalls!.addTo(recording, log) : recording
+  return yield* shareable(log ? stalls!.addTo(recording, log) : recording)
 }
 
 /** @internal */

@@ -4,6 +4,7 @@
 import { readFindings, type Found } from '../api/live-findings.js'
 import { readLiveView, type LiveView } from '../api/live-view.js'
 import type { Profiler } from '../api/profiler.js'
+import { cleanName } from '../model/addresses.js'
 import type { Recording } from '../model/recording.js'
 import { html, setHidden, setLine, setText } from '../overlay/dom.js'
 import type { Controls, Source, Status } from '../overlay/source.js'
@@ -143,7 +144,7 @@ export class AutoSource implements Source {
 
 function labelsOf(contexts: AutoContext[]): string[] {
   return contexts.map(({ attached, logs }, index) =>
-    [`${index + 1}: ${attached.label()}`, ...(logs.engines ?? [])].join(', '),
+    [`${index + 1}: ${cleanName(attached.label())}`, ...(logs.engines ?? [])].join(', '),
   )
 }
 

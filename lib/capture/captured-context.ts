@@ -9,6 +9,7 @@ import { withMemory } from '../model/memory-log.js'
 import { appendStep, type MemoryLog } from '../model/memory-tally.js'
 import type { Recording, WholeFrame } from '../model/recording.js'
 import { callersIn, type SceneEntry } from '../model/scene-log.js'
+import { CleanNames, shareable } from '../model/shareable.js'
 import { UNMAPPED_CODE } from '../model/stack.js'
 import { readUnitBatch } from '../model/unit-batch.js'
 import { assembleWithPasses } from '../recorder/pass-snapshot.js'
@@ -149,9 +150,17 @@ export class CapturedContext implements Progress {
     }
     const timed = runToEnd(assembleWithPasses(snapshot))
     const explained = this.stalls.addTo(timed, this.#sceneLog, this.#code, isFromLoad)
-    const placed = withScene(explained, this.#sceneLog, this.#code, this.pagePaths)
+    const pagePaths = new Map<string, string[]>()
+    const placed = withScene(explained, this.#sceneLog, this.#code, pagePaths)
     const actionsEnd = this.stalls.frameAt(this.actionsEndMs)
-    return withMemory(placed, this.#memory, this.#sceneLog, this.#code, actionsEnd)
+    const whole = withMemory(placed, this.#memory, this.#sceneLog, this.#code, actionsEnd)
+    const names = new CleanNames()
+    const recording = runToEnd(shareable(whole, names))
+    for (const [json, pagePath] of pagePaths) {
+      const path = (JSON.parse(json) as string[]).map((name) => names.of(name))
+      this.pagePaths.set(JSON.stringify(path), pagePath)
+    }
+    return recording
   }
 
   /** As of the latest frame that was recorded. 0 if it has no canvas. */

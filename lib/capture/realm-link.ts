@@ -1,6 +1,7 @@
 // The conversation with the agent of one frame or worker.
 
 import { AGENT, type AgentUpdate, type Orders } from '../agent/protocol.js'
+import { cleanSteps } from '../model/addresses.js'
 import { CapturedContext } from './captured-context.js'
 import type { Realm } from './driver.js'
 import type { Samples } from './script/samples.js'
@@ -88,6 +89,10 @@ export class RealmLink {
 function nameOf(realm: Realm): string {
   if (realm.kind === 'page') return ''
   const url = realm.url()
-  const fileName = /^https?:/.test(url) ? new URL(url).pathname.split('/').findLast(Boolean) : ''
-  return `${realm.kind} ${fileName ?? ''}`.trim()
+  const steps = /^https?:/.test(url) ? new URL(url).pathname.replace(/;[^/]*/g, '') : ''
+  // A share link ends in its key, and the step before that says more.
+  const step = cleanSteps(steps)
+    .split('/')
+    .findLast((each) => /\w/.test(each))
+  return `${realm.kind} ${step ?? ''}`.trim()
 }

@@ -1,12 +1,15 @@
 // What a script's address says: the name to show for it, and whether it is a library's.
 
+import { cleanSteps, isLocalPath } from './addresses.js'
+
 /** The file of code that was made as the page ran, and that nobody can open. */
 export const EVALUATED = '(eval)'
 const MAX_FILE_CHARACTERS = 200
 const CDN =
   /^https?:\/\/((?:[\w-]+\.)*(?:unpkg\.com|jsdelivr\.net|cdnjs\.cloudflare\.com|esm\.(?:sh|run)|skypack\.dev|jspm\.(?:io|dev)|(?:ajax|maps)\.googleapis\.com|(?:cdn|preview)\.babylonjs\.com|code\.playcanvas\.com|api\.(?:tiles\.)?mapbox\.com|pixijs\.download|js\.arcgis\.com|code\.jquery\.com)|cesium\.com(?=\/downloads)|aframe\.io(?=\/releases)|threejs\.org(?=\/build))\//
-const LOCAL_PATH =
-  /^(?:[a-z]:|home|users|root|tmp|var|private|mnt|media|opt|srv|usr|volumes|work|workspaces?|builds)\//i
+/** A `src` that lies here holds all of someone's projects, and is not within one. */
+const ALL_PROJECTS =
+  /^(?:.*\/)?(?:(?:home|users)\/[^/]+\/|(?:root|usr|go|mnt\/\w|[a-z]:|@fs)\/)src\/|^src\//i
 const LIBRARY_FOLDER =
   /(?:^|\/)(?:node_modules|bower_components|jspm_packages|web_modules|vendors?|third[-_]?party|examples\/jsm|\.yarn|\.?vite\/deps)\/|^(?:@vite\/|@react-refresh|webpack\/(?:bootstrap|runtime))/i
 /** Babylon.js's own maps lead out of node_modules, to where its files were built. */
@@ -17,7 +20,7 @@ const LIBRARY_NAME =
   /(?:^|\/)(three|babylon(?:js)?|pixi|phaser|playcanvas|cesium|maplibre-gl|mapbox-gl|deck\.gl|luma\.gl|regl|ogl|twgl|p5|sigma|aframe|postprocessing|react(?:-dom)?|gsap|jquery|spector|webgl-(?:profiler|memory|debug|lint))(?:[-.@](?:module|core|webgpu|tsl|full|legacy|stable|master|max|dev|development|production|bundle|esm|umd|cjs|min|[rv]?\d+|x))*\.[cm]?js$/i
 
 /**
- * The path that a user would know a script by, with no origin, parameters or local folders.
+ * The path that a user would know a script by, with no origin, parameters, keys or local folders.
  * `isLocal` says that the path is known to be a disk's.
  */
 export function fileName(address: string, isLocal: boolean = false): string {
@@ -29,21 +32,24 @@ export function fileName(address: string, isLocal: boolean = false): string {
     // Bundlers' own prefixes, such as Next.js's layer.
     .replace(/^\/(?:\([\w-]+\)\/(?=\.)|\[project\])/, '')
   const isAbsolute = /^(file:|[\\/])/.test(address) || /(^|\/)(@fs|file:|[a-z]:)\//i.test(path)
-  const isInProject = /^\/?\.\/(?!\.)/.test(path)
+  const climbs = /(^|\/)\.\.\//.test(path)
+  const isInProject = /^\/?(\.\/(?!\.)|src\/)/.test(path)
   path = path.replace(/^(?:\.{0,2}\/)+/, '')
+  // webpack begins with `./` all that is within the project.
+  const isOutside =
+    !isServed && !isInProject && (climbs || address.startsWith('webpack:') || isLocalPath(path))
   const packagesAt = path.lastIndexOf('node_modules/')
   if (packagesAt >= 0) path = path.slice(packagesAt)
-  else if (isLocal || isAbsolute || (!isServed && !isInProject && isLocalPath(path))) {
-    path = /.*\/(src\/.*)/.exec(`/${path.replace(/^(.*\/)?usr\/src\//, '')}`)?.[1] ?? baseName(path)
-  }
+  else if (isLocal || isAbsolute || isOutside) path = withoutLocalFolders(path)
   if (path === '' || path.endsWith('/')) path += 'index.html'
   const host = packagesAt < 0 && CDN.exec(address)?.[1]
-  return (host ? `${host}/${path}` : path).slice(-MAX_FILE_CHARACTERS)
+  return (host ? `${host}/${path}` : cleanSteps(path)).slice(-MAX_FILE_CHARACTERS)
 }
 
-/** Whether a path with no leading slash looks as if it began at the root of a disk. */
-export function isLocalPath(path: string): boolean {
-  return LOCAL_PATH.test(path)
+/** Nothing says where on a disk a project begins, but for a `src` just above the file. */
+function withoutLocalFolders(path: string): string {
+  const below = path.replace(ALL_PROJECTS, '')
+  return /\/(src\/(?:[^/]+\/)?[^/]+)$/.exec(below)?.[1] ?? baseName(path)
 }
 
 /** The path from its package's name on, without any `@`. */

@@ -29,11 +29,13 @@ export function callersIn(log: SceneEntry[]): Caller[] {
 export function sceneOf(log: SceneEntry[], code: CodeLookup): Scene {
   const scene: Scene = { canvas: null, places: [], shaders: [] }
   const places = new Map<string, LoggedPlace>()
+  const sourcesOf = ({ stages }: Shader) => stages.map(({ source }) => source)
+  const all = log.flatMap((entry) => ('shader' in entry ? [sourcesOf(entry.shader)] : []))
   for (const entry of log) {
     if ('canvas' in entry) scene.canvas = entry.canvas
     if ('place' in entry) places.set(JSON.stringify(entry.place.path), entry.place)
     if ('shader' in entry) {
-      const writtenAt = code.findShader(entry.shader.stages.map(({ source }) => source))
+      const writtenAt = code.findShader(sourcesOf(entry.shader), all)
       scene.shaders.push({ ...entry.shader, ...(writtenAt && { writtenAt }) })
     }
   }

@@ -47,8 +47,8 @@ export interface CodeFrame extends StackFrame {
 export interface CodeLookup {
   /** With `isUnnoted`, it adds nothing to `notes`. */
   frameOf(caller: Caller, isUnnoted?: boolean): CodeFrame
-  /** Where the user wrote this shader's text, if that is certain. */
-  findShader(sources: string[]): CodeLine | undefined
+  /** Where the user wrote this shader's text, if that is certain. `all` are the stages of each of the page's. */
+  findShader(sources: string[], all?: string[][]): CodeLine | undefined
   /** Caveats for the report, about the frames that were asked for. */
   notes(): string[]
 }

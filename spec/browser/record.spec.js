@@ -113,6 +113,6 @@ test('neither the file nor the messages hold a password, or where the page lies 
     .record(`http://ann:hunter2@${host}/?level=2&token=hunter2`, '--frames', '2')
     .finally(() => server.close())
   expect(status).toBe(0)
-  expect(folder.readJson('out.json').name).toBe(`http://${host}/?level=2&token=…`)
+  expect(folder.readJson('out.json').name).toBe(`http://${host}/?level=…&token=…`)
   expect(folder.read('out.json') + stdout + stderr).not.toContain('hunter2')
 })

@@ -112,6 +112,31 @@ patch = \`#include <color_fragment>
   })
 })
 
+describe('a snippet that is spliced into several shaders', () => {
+  const fog = 'gl_FragColor = mix(gl_FragColor, vec4(.2, .3, .4, 1.), pow(gl_FragCoord.z, 16.5));'
+  const marked = (steps, mark) => waves(steps).replace(/}$/, `${mark} }`)
+
+  test.each([
+    ['/* fog */', ['sea', 'lake']],
+    ['%FOG%', [undefined, undefined]],
+  ])('in place of %s is not taken for them', (mark, expected) => {
+    const find = searchIn(
+      `fog = '${fog}'\nsea = \`${marked(4, mark)}\`\nlake = \`${marked(9, mark)}\``,
+    )
+    expect([find(marked(4, fog)), find(marked(9, fog))]).toEqual(expected)
+  })
+
+  test("of an engine's gives way to what each has alone", () => {
+    const rust = 'for (int i = 0; i < 90; i++) color.r = sin(color.r + vViewPosition.x * 2.5);'
+    const search = new ShaderSearch([new SourceFile('a.js', `a = '${fog}'\nb = '${rust}'`, false)])
+    const builtIn = (lines) => [
+      `#define SHADER_TYPE MeshStandardMaterial\nvoid main() { ${lines} }`,
+    ]
+    const all = [builtIn(rust + fog), builtIn(`light(2); ${rust}${fog}`), builtIn(fog)]
+    expect(all.map((sources) => search.find(sources, all)?.line)).toEqual([2, 2, undefined])
+  })
+})
+
 test('a vertex stage stands for a shader only if it does all the work', () => {
   const simulate = `void main() { vec3 p = position; ${'p += sin(p.yzx * 1.5) * uStep;'.repeat(9)} gl_Position = vec4(p, 1); }`
   const find = searchIn(`simulate = \`${simulate}\``)

@@ -4,7 +4,8 @@ import { EngineNames } from '../../lib/instrument/engine-names.js'
 import { nearestName } from '../../lib/instrument/engines/given-names.js'
 import { ENGINES } from '../../lib/instrument/engines/index.js'
 import { BatchOwners, nameOfBatch } from '../../lib/instrument/engines/support/batches.js'
-import { fileOf, givenName, Numbering } from '../../lib/instrument/engines/support/words.js'
+import { givenName, Numbering } from '../../lib/instrument/engines/support/words.js'
+import { fileOf } from '../../lib/model/addresses.js'
 
 const method = () => () => {}
 const painter = (className) => ({

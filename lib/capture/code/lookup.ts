@@ -34,9 +34,9 @@ export function lookupIn(scripts: PageScript[], shaderFiles: SourceFile[]): Code
       if (note && !isUnnoted) notes.add(note)
       return frame
     },
-    findShader(sources) {
+    findShader(sources, all) {
       search ??= new ShaderSearch([...shaderFiles, ...scripts.flatMap((each) => each.ownFiles())])
-      return search.find(sources)
+      return search.find(sources, all)
     },
     notes: () => [...notes].slice(0, MAX_NOTES),
   }

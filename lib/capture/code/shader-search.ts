@@ -30,10 +30,21 @@ interface Written extends ShaderPattern {
   isInjected: boolean
 }
 
+/** The user's texts that one compiled stage holds. */
+interface Matches {
+  whole: Written[]
+  /** They stand for the shader only if they are all that the user wrote of it, and are in no other. */
+  snippets: Written[]
+  /** The `main` around the snippets is the user's too, though no text matches it whole. */
+  isUsersMain: boolean
+  /** The same for variants of one material. */
+  family: string
+}
+
 export class ShaderSearch {
   readonly #texts: Written[] = []
   /** Many shaders are compiled more than once. */
-  readonly #answers = new Map<string, CodeLine | undefined>()
+  readonly #matches = new Map<string, Matches>()
 
   constructor(files: SourceFile[]) {
     // A file may come twice, as from two bundles.
@@ -46,41 +57,88 @@ export class ShaderSearch {
     }
   }
 
-  /** `sources` are the stages of one shader. */
-  find(sources: string[]): CodeLine | undefined {
+  /** `sources` are the stages of one shader, and `all` those of each of the page's. */
+  find(sources: string[], all: string[][] = [sources]): CodeLine | undefined {
     if (this.#texts.length === 0 || sources.length === 0) return undefined
-    const isVertex = (source: string) =>
-      /\bgl_Position\b|@vertex\b/.test(source) && !/@(fragment|compute)\b/.test(source)
-    const fragment = sources.findLast((source) => !isVertex(source)) ?? sources.at(-1)!
-    const found = this.#findStage(fragment)
+    const fragment = fragmentOf(sources)
+    const found = this.#findStage(fragment, all)
     if (found) return found
     // A vertex stage is often shared, so it stands for the shader only if it does all the work.
     const vertex = sources.find((source) => source !== fragment)
     const work = (source: string) => mainsOf(normalSource(source)).join('')
     if (!vertex || !/^main\(\)\{(?:COLOR=vec4\([\d.,]*\);|discard;)?\}$/.test(work(fragment)))
       return undefined
-    return work(vertex).length > 4 * MIN_TELLING_CHARACTERS ? this.#findStage(vertex) : undefined
+    return work(vertex).length > 4 * MIN_TELLING_CHARACTERS
+      ? this.#findStage(vertex, all)
+      : undefined
   }
 
-  #findStage(source: string): CodeLine | undefined {
-    if (!this.#answers.has(source)) this.#answers.set(source, this.#search(source))
-    return this.#answers.get(source)
+  #findStage(source: string, all: string[][]): CodeLine | undefined {
+    const { whole, snippets, family, isUsersMain } = this.#matchesOf(source)
+    if (whole.length > 0 || snippets.length === 0 || isUsersMain) return fullest(whole)
+    const others = all
+      .filter(({ length }) => length > 0)
+      .map((sources) => this.#matchesOf(fragmentOf(sources)))
+      .filter((other) => other.family !== family)
+    const isShared = (snippet: Written) => others.some((other) => other.snippets.includes(snippet))
+    return fullest(snippets.filter((each) => !isShared(each)))
   }
 
-  #search(source: string): CodeLine | undefined {
+  #matchesOf(source: string): Matches {
+    if (!this.#matches.has(source)) this.#matches.set(source, this.#search(source))
+    return this.#matches.get(source)!
+  }
+
+  #search(source: string): Matches {
     const normal = normalSource(source)
     const mains = mainsOf(normal)
-    const isBuiltIn = THREE_BUILT_IN.test(source)
-    const matches = this.#texts.filter(({ main, others, isInjected }) => {
-      if (isInjected) return mains.some((compiled) => hasGlob(compiled, others[0]))
-      if (main && (isBuiltIn || !mains.some((compiled) => isMain(compiled, main)))) return false
-      return others.every((glob) => hasGlob(normal, glob))
-    })
-    const whole = matches.filter(({ isInjected }) => !isInjected)
+    const builtIn = THREE_BUILT_IN.exec(source)?.[0]
+    const snippets = this.#texts.filter(
+      ({ others, isInjected }) => isInjected && mains.some((main) => hasGlob(main, others[0])),
+    )
+    const wholeIn = (compiledMains: string[]) =>
+      this.#texts.filter(({ main, others, isInjected }) => {
+        if (isInjected) return false
+        if (main && (builtIn || !compiledMains.some((each) => isMain(each, main)))) return false
+        return others.every((glob) => hasGlob(normal, glob))
+      })
+    // The user may have spliced them in, where the text has only a comment.
+    const bareMains = mains.map((main) =>
+      snippets
+        .flatMap(({ others }) => others[0])
+        .reduce((rest, piece) => rest.replace(piece, ''), main),
+    )
+    let whole = wholeIn(mains)
+    if (whole.length === 0 && snippets.length > 0) whole = wholeIn(bareMains)
     // What an engine calls says more than a `main` that the user wraps around many such.
     const entries = whole.filter(({ main }) => !main)
-    return fullest([entries, whole, matches].find((some) => some.length > 0) ?? [])
+    const isUsersMain =
+      !builtIn &&
+      snippets.length > 0 &&
+      this.#texts.some(({ main }) => main && bareMains.some((bare) => isMostlyIn(bare, main)))
+    return {
+      whole: entries.length > 0 ? entries : whole,
+      snippets,
+      isUsersMain,
+      family: builtIn
+        ? builtIn + JSON.stringify(snippets.map(({ place }) => place))
+        : mains.join(''),
+    }
   }
+}
+
+function fragmentOf(sources: string[]): string {
+  const isVertex = (source: string) =>
+    /\bgl_Position\b|@vertex\b/.test(source) && !/@(fragment|compute)\b/.test(source)
+  return sources.findLast((source) => !isVertex(source)) ?? sources.at(-1)!
+}
+
+/** Whether most statements of a compiled `main` are in a written one, whatever marks that has among them. */
+function isMostlyIn(compiled: string, main: Glob): boolean {
+  const written = main.join('')
+  const statements = compiled.slice(MAIN.length).split(/[;{}]/)
+  const found = statements.filter((statement) => written.includes(statement))
+  return found.join('').length > statements.join('').length / 2
 }
 
 /** A string of many megabytes can be too much for a regular expression. */

@@ -7,10 +7,10 @@ import {
   type SourceMapSegment,
   type TraceMap,
 } from '@jridgewell/trace-mapping'
+import { isLocalPath } from '../../model/addresses.js'
 import {
   fileName,
   isInLibraryFolder,
-  isLocalPath,
   isNamedAsVendored,
   libraryNamedBy,
   packagePath,
@@ -51,13 +51,16 @@ export class SourceMap {
     // An app's bundle may be named for its engine, but then it has that among its packages.
     if (namesake && !hasPackage(this.#map, namesake)) isLibrary = true
     const ignored = new Set(this.#map.ignoreList)
+    const packageRoots = new Set(
+      this.#map.resolvedSources.map((source) => /^((?:\.\.\/)+)node_modules\//.exec(source)?.[1]),
+    )
     this.files = this.#map.resolvedSources.map((resolved, index) => {
       // Resolving drops the `./` by which webpack says that a path is within the project.
       const written = this.#map.sources[index]
       const source = written?.startsWith('webpack:') ? written : resolved
       const content = this.#map.sourcesContent?.[index]
       const text = typeof content === 'string' ? content : null
-      const { address, isLocal } = locate(source, mapUrl)
+      const { address, isLocal } = locate(source, mapUrl, packageRoots)
       const name = fileName(address, isLocal)
       const isTheirs =
         isLibrary ||
@@ -100,7 +103,11 @@ function hasPackage({ resolvedSources, sourcesContent }: TraceMap, library: stri
 }
 
 /** Where a source is, and whether that is on the disk of whoever built it. */
-function locate(source: string, mapUrl: string): { address: string; isLocal: boolean } {
+function locate(
+  source: string,
+  mapUrl: string,
+  packageRoots: Set<string | undefined>,
+): { address: string; isLocal: boolean } {
   const path = source.replaceAll('\\', '/')
   const isRelative = !/^(\/|[\w+.-]+:)/.test(path)
   if (!isRelative || !/^(https?|file):/.test(mapUrl) || !URL.canParse(path, mapUrl)) {
@@ -108,8 +115,12 @@ function locate(source: string, mapUrl: string): { address: string; isLocal: boo
   }
   const [climb] = /^(\.\.\/)*/.exec(path)!
   const levelsAboveSite = climb.length / 3 - (new URL(mapUrl).pathname.split('/').length - 2)
+  const below = path.slice(climb.length)
+  // Above the site, only `src` and the folder that has the packages are known to be the project's.
+  const isInProject = (levelsAboveSite <= 2 && below.startsWith('src/')) || packageRoots.has(climb)
   const isLocal =
-    levelsAboveSite > 2 ||
-    (levelsAboveSite >= 0 && climb !== '' && isLocalPath(path.slice(climb.length)))
+    (levelsAboveSite > 0 && !isInProject) ||
+    /^(home|Users)\/[^/]+\/.+\//.test(below) ||
+    (levelsAboveSite >= 0 && climb !== '' && isLocalPath(below))
   return { address: new URL(path, mapUrl).href, isLocal }
 }

@@ -2,6 +2,7 @@
 
 import type { Browser, Target } from 'puppeteer-core'
 import { shortened } from '../../formats/terminal-text.js'
+import { cleanText } from '../../model/addresses.js'
 import { shareableAddress } from '../shareable-name.js'
 
 const MAX_LISTED_TABS = 30
@@ -63,7 +64,7 @@ function linesOf(tabs: TabLabel[]): string[] {
     // The browser titles a page that has no title by its address, secrets and all.
     const isOwn = title !== '' && !decoded(url).includes(decoded(title)) && !/\?\S*=/.test(title)
     return isOwn || /^[\p{L} ]+$/u.test(title)
-      ? `${address}  "${shortened(title, MAX_SHOWN_CHARACTERS)}"`
+      ? `${address}  "${shortened(cleanText(title), MAX_SHOWN_CHARACTERS)}"`
       : address
   })
   const more = tabs.length - lines.length

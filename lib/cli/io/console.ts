@@ -1,8 +1,10 @@
 // What commands say: results on stdout, and everything else on stderr.
 
+import { existsSync } from 'node:fs'
 import picocolors from 'picocolors'
 import { formatWhole } from '../../formats/numbers.js'
 import { printable } from '../../formats/terminal-text.js'
+import { cleanMessage } from '../../model/addresses.js'
 import { printableJson } from './print-json.js'
 import { writeStdout } from './stdout.js'
 
@@ -29,15 +31,15 @@ export function printJson(value: unknown): void {
 }
 
 export function inform(message: string): void {
-  tell(`${printable(message)}\n`)
+  tell(`${shown(message)}\n`)
 }
 
 export function warn(message: string): void {
-  tell(`${paint('warning', 'yellow', process.stderr)}: ${printable(message)}\n`)
+  tell(`${paint('warning', 'yellow', process.stderr)}: ${shown(message)}\n`)
 }
 
 export function complain(message: string): void {
-  tell(`${paint('error', 'red', process.stderr)}: ${printable(message)}\n`)
+  tell(`${paint('error', 'red', process.stderr)}: ${shown(message)}\n`)
 }
 
 export function counted(count: number, noun: string): string {
@@ -51,9 +53,14 @@ export function showProgress(text: string): void {
   const { stderr } = process
   if (!stderr.isTTY || (!text && !hasProgressLine)) return
   stderr.cursorTo(0)
-  stderr.write(printable(text).slice(0, (stderr.columns || 80) - 1))
+  stderr.write(shown(text).slice(0, (stderr.columns || 80) - 1))
   stderr.clearLine(1)
   hasProgressLine = text !== ''
+}
+
+/** Messages end up in CI logs. The path of a file on this machine is no address, and is needed whole. */
+function shown(message: string): string {
+  return printable(cleanMessage(message, existsSync))
 }
 
 function tell(line: string): void {

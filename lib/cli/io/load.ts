@@ -1,11 +1,11 @@
 // Loads a command's inputs as checked speedscope files.
 
 import { basename, dirname, isAbsolute, relative, resolve, sep } from 'node:path'
-import { withoutSecrets } from '../../capture/shareable-name.js'
 import { InputError } from '../../formats/input-error.js'
 import type { SpeedscopeFile } from '../../formats/speedscope/file.js'
 import { merge, type Source } from '../../formats/speedscope/merge.js'
 import { normalize } from '../../formats/speedscope/normalize.js'
+import { shareableFile } from '../../formats/speedscope/shareable-file.js'
 import { whyNotAProfile } from '../../formats/speedscope/validate.js'
 import { inform, warn } from './console.js'
 import { MAX_TOTAL_BYTES, OVER_MAX_FILE_BYTES } from './file-limits.js'
@@ -66,9 +66,10 @@ export async function* loadEach(
       throw error instanceof InputError ? new InputError(`${name}: ${error.message}`) : error
     }
     hasProfile = true
-    // Both end up in what is written. The first release named a file for the page as it was typed.
-    if (file.name && file.exporter?.startsWith('webgl-profiler@')) {
-      file.name = withoutSecrets(isAbsolute(file.name) ? basename(file.name) : file.name)
+    // Earlier releases saved addresses as they were, and the first named a file for the page as it was typed.
+    if (file.exporter?.startsWith('webgl-profiler@')) {
+      if (file.name && isAbsolute(file.name)) file.name = basename(file.name)
+      file = shareableFile(file)
     }
     const distinctName = isAbsolute(name) ? relative(top, name) : name
     yield { label: ambiguous.has(basename(name)) ? distinctName : basename(name), file }

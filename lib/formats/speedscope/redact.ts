@@ -4,13 +4,14 @@ import type { Scene, Shader } from '../../model/scene.js'
 import type { Cause } from '../../model/stalls.js'
 import type { Why } from '../../model/why.js'
 import type { Metadata, Profile, SpeedscopeFile } from './file.js'
+import { shareableFile } from './shareable-file.js'
 
 /** An experiment's note may end with the compiler's or the browser's own words, which quote source. */
 const QUOTED_LOG = /(the altered shader didn't compile|the frame failed) \([^]*$/
 
 /** The file must have been normalized, or written by us. It is left as it is. */
 export function redact(file: SpeedscopeFile): SpeedscopeFile {
-  return { ...file, profiles: file.profiles.map(redactProfile) }
+  return shareableFile({ ...file, profiles: file.profiles.map(redactProfile) })
 }
 
 function redactProfile(profile: Profile): Profile {

@@ -1,7 +1,7 @@
 // Finds which of Babylon.js's textures or vertex buffers a resource of the GPU's is.
 
+import { fileOf } from '../../model/addresses.js'
 import type { EngineNames, Foreign, ResourceNamer } from '../engine-names.js'
-import { fileName } from '../stalls/upload-sizes.js'
 import { nearestName } from './given-names.js'
 
 type Found = WeakMap<object, string>
@@ -26,7 +26,7 @@ function addTexture(found: Found, { name, url, _texture }: Foreign): void {
   const resource = _texture?._hardwareTexture?.underlyingResource
   if (!resource || found.has(resource)) return
   // A loaded texture is named by its whole address.
-  const given = name && name !== url ? name : fileName(url ?? undefined)
+  const given = name && name !== url ? name : fileOf(url)
   if (given) found.set(resource, given)
 }
 

@@ -1,8 +1,8 @@
 // PixiJS 8. It builds a list of instructions when the scene's structure changes, and then hands each
 // to the `execute` of a "pipe".
 
+import { fileOfLabel } from '../../model/addresses.js'
 import type { Adapter, Engine, EngineNames, Foreign, ResourceNamer } from '../engine-names.js'
-import { fileName } from '../stalls/upload-sizes.js'
 import { indexedArea, nameOfBatch, OTHER_BATCHES } from './support/batches.js'
 import { FirstSight, watch, type Passes } from './support/hooks.js'
 import { hookFilters } from './support/pixi-filters.js'
@@ -68,7 +68,7 @@ function textureNamer(renderer: WeakRef<Foreign>): ResourceNamer {
     const isIt = (source: Foreign) =>
       (source?._gpuData?.[uid] ?? system._glTextures?.[source?.uid])?.texture === resource
     // A loaded texture is labelled with its whole address.
-    return fileName(sources.find(isIt)?.label)
+    return fileOfLabel(sources.find(isIt)?.label)
   }
 }
 

@@ -1,7 +1,7 @@
 // Finds what a three.js texture or buffer is for, by looking for it or its data in what was last rendered.
 
+import { fileOf } from '../../model/addresses.js'
 import type { EngineNames, Foreign } from '../engine-names.js'
-import { fileName } from '../stalls/upload-sizes.js'
 import { materialName, nearestName } from './given-names.js'
 
 const MAX_RECENT = 64
@@ -92,7 +92,7 @@ function resourcesOf(owner: Foreign, store: Store): object[] {
 }
 
 function textureName({ name, image }: Foreign): string | undefined {
-  return name || fileName(image?.currentSrc)
+  return name || fileOf(image?.currentSrc)
 }
 
 function addSceneTextures(found: Found, scene: Foreign, store: Store): void {

@@ -1,6 +1,7 @@
 // Sorts resources into groups by kind, name and the place that made them, within bounds.
 
 import { findCallers, stackKey } from '../../intercept/callers.js'
+import { cleanName, cutName } from '../../model/addresses.js'
 import type { LoggedGroup } from '../../model/memory-tally.js'
 import { MAX_GROUPS, RESOURCE_KINDS, type ResourceKind } from '../../model/memory.js'
 import type { SceneEntry } from '../../model/scene-log.js'
@@ -48,10 +49,11 @@ export class ResourceGroups {
 
   /** `othersName` is for a name that only gives a size. It goes to the sizes that get no group of their own. */
   idOf(site: Site, kind: ResourceKind, wholeName: string, othersName?: string): number {
-    const name = wholeName.slice(0, MAX_NAME_CHARACTERS)
+    const name = cutName(wholeName, MAX_NAME_CHARACTERS)
     const known = site.byName.get(`${kind} ${name}`)
     if (known) return known.id
-    const stem = othersName ?? name.replace(/\b[\da-f]{8,}(-[\da-f]{4,})*\b|\d+/gi, '#')
+    // Without its digits, a key in an address could pass for words.
+    const stem = othersName ?? cleanName(name).replace(/\b[\da-f]{8,}(-[\da-f]{4,})*\b|\d+/gi, '#')
     const alike = site.byStem.get(stem) ?? []
     if (alike.length >= MAX_NUMBERED_NAMES) {
       const isFirst = !site.byName.has(`${kind} ${stem}`) && !othersName

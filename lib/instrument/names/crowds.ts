@@ -2,6 +2,8 @@
 // of the timer each, so one that comes up too often in a frame gives way to a broader label:
 // `tree 17` to `tree *`, to `MeshStandardMaterial (ConeGeometry)`, to `MeshStandardMaterial`.
 
+import { cleanName } from '../../model/addresses.js'
+
 const MAX_RUNS = 32
 /** For all labels together, where names have nothing in common. */
 const MAX_RUNS_IN_FRAME = 400
@@ -81,8 +83,9 @@ export class Crowds {
   #named(labels: KindLabels, nearestName: string): Label | undefined {
     const known = labels.byName.get(nearestName)
     if (known) return known
-    const stemName = nearestName.replace(/\d+/g, '*')
-    const isNumbered = stemName !== nearestName
+    const isNumbered = /\d/.test(nearestName)
+    // Without its digits, a key in an address could pass for words.
+    const stemName = isNumbered ? cleanName(nearestName).replace(/\d+/g, '*') : nearestName
     const stem = isNumbered && /\p{L}/u.test(stemName) ? this.#named(labels, stemName) : undefined
     if (this.#labels++ >= MAX_LABELS) return stem
     const { kind } = labels.plain

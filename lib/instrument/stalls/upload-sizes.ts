@@ -2,6 +2,7 @@
 
 import type { Args } from '../../intercept/calls.js'
 import { imageSize } from '../../intercept/image-size.js'
+import { fileOf } from '../../model/addresses.js'
 import type { Cause } from '../../model/stalls.js'
 
 export interface Upload extends Pick<Cause, 'source' | 'width' | 'height'> {
@@ -48,7 +49,6 @@ const TEXTURE_CALLS: Record<string, { widthAt: number; pixelsAt: number }> = {
   compressedTexSubImage2D: { widthAt: 4, pixelsAt: 7 },
   compressedTexSubImage3D: { widthAt: 5, pixelsAt: 9 },
 }
-const MAX_FILE_CHARACTERS = 80
 
 export function textureUpload(call: string, args: Args): Upload {
   const { widthAt, pixelsAt } = TEXTURE_CALLS[call]
@@ -88,7 +88,7 @@ export function describeSource(pixels: unknown): Upload {
   if (!pixels || typeof pixels !== 'object' || ArrayBuffer.isView(pixels)) {
     return { source: 'data', bytes: 0, data: pixels }
   }
-  const file = fileName((pixels as Partial<HTMLImageElement>).currentSrc)
+  const file = fileOf((pixels as Partial<HTMLImageElement>).currentSrc)
   return { source: kindOf(pixels), ...imageSize(pixels), bytes: 0, file, data: pixels }
 }
 
@@ -97,10 +97,4 @@ function kindOf(pixels: object): Upload['source'] {
   if ('videoWidth' in pixels || 'displayWidth' in pixels) return 'video'
   if ('getContext' in pixels) return 'canvas'
   return 'data' in pixels ? 'data' : 'bitmap'
-}
-
-/** The last part of an address's path, which holds no secret. */
-export function fileName(address: string | undefined): string | undefined {
-  if (!address || /^(data|blob):/.test(address)) return undefined
-  return /([^/]*)$/.exec(address.split(/[?#;]/)[0])![1].slice(-MAX_FILE_CHARACTERS) || undefined
 }

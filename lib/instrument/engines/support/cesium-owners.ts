@@ -1,8 +1,9 @@
 // What to call the "owner" of a CesiumJS draw command. Its class's name is lost to a minifier, so
 // each kind is known by a field.
 
+import { fileOf } from '../../../model/addresses.js'
 import type { Foreign, Unnamed } from '../../engine-names.js'
-import { fileOf, givenName, withDetail, wordsOf } from './words.js'
+import { givenName, withDetail, wordsOf } from './words.js'
 
 /** One draw may hold any number of entities. A primitive is read once, a collection at each draw. */
 const MAX_INSTANCES_READ = 10_000

@@ -1,7 +1,8 @@
 // What to call the containers of PixiJS 7 and 8.
 
+import { fileOf, fileOfLabel } from '../../../model/addresses.js'
 import type { EngineNames, Foreign } from '../../engine-names.js'
-import { fileOf, withDetail } from './words.js'
+import { withDetail } from './words.js'
 
 /** Version 8 gives most containers their class's name as a label. */
 const DEFAULT_LABEL =
@@ -61,7 +62,12 @@ function textureFileOf(container: Foreign): string | undefined {
   const source = texture?._source ?? texture?.baseTexture
   if (!source) return undefined
   if (!fileBySource.has(source)) {
-    fileBySource.set(source, fileOf(source.label || source.resource?.url || source.resource?.src))
+    fileBySource.set(
+      source,
+      source.label
+        ? fileOfLabel(source.label)
+        : fileOf(source.resource?.url || source.resource?.src),
+    )
   }
   return fileBySource.get(source)
 }

@@ -13,14 +13,6 @@ export function givenName(id: unknown): string | undefined {
   return typeof id === 'string' && id !== '' && !UUID.test(id) ? id : undefined
 }
 
-/** The last `parts` of an address's path. Never its host or query, which may hold a password. */
-export function fileOf(address: unknown, parts = 1): string | undefined {
-  if (typeof address !== 'string' || /^(data|blob):/.test(address)) return undefined
-  const path = address.replace(/[?#].*/s, '').replace(/^([a-z]+:)?\/\/[^/]*/i, '')
-  const steps = path.split('/').filter((step) => !/^\.*$/.test(step))
-  return steps.slice(-parts).join('/') || undefined
-}
-
 /** `colorMatrix`, `ColorMatrix`, `color_matrix` and `color-matrix` all give `color matrix`. */
 export function wordsOf(identifier: string): string {
   return identifier
