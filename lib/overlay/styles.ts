@@ -1,8 +1,12 @@
-/** Inside a shadow root, `!important` wins even over the page's own `!important`. */
+/**
+ * Inside a shadow root, `!important` wins even over the page's own `!important`. Only the outer boxes
+ * contain scrolling: on a clipped cell, that would keep the wheel and the finger from its table.
+ */
 export const STYLES = `
 :host{all:initial!important;display:contents!important;direction:ltr!important}
 :host::before,:host::after,[hidden]{display:none!important}
-*{box-sizing:border-box;scrollbar-width:thin;overscroll-behavior:contain}
+*{box-sizing:border-box;scrollbar-width:thin}
+section,.body{overscroll-behavior:contain}
 section{--zoom:1;position:fixed;z-index:2147483647;display:flex;flex-direction:column;margin:8px;max-width:calc((100% - 16px)/var(--zoom));max-height:calc((100% - 16px)/var(--zoom));transform:scale(var(--zoom));transform-origin:var(--x) var(--y);overflow:hidden;border-radius:8px;background:#14171f;color:#e3e7ef;color-scheme:dark;font:12px/20px system-ui,sans-serif;font-variant-numeric:tabular-nums;border:1px solid #2a3040;touch-action:manipulation;-webkit-text-size-adjust:100%}
 .top{top:env(safe-area-inset-top,0);--y:top}
 .bottom{bottom:env(safe-area-inset-bottom,0);--y:bottom}
@@ -19,7 +23,7 @@ button,select{height:28px;min-width:0;padding:0 6px;border:0;border-radius:5px;b
 .buttons{align-items:center}
 .buttons>*{flex:0 0 calc((100% - 12px)/3)}
 .buttons>:first-child{flex:1}
-:disabled{opacity:.4;cursor:default}
+:disabled,[aria-disabled=true]{opacity:.4;cursor:default}
 [aria-expanded]{flex:none;display:flex;align-items:center;gap:10px;height:32px;padding:0 10px;background:none;outline-offset:-2px}
 [aria-expanded=true]{contain:inline-size;width:100%}
 [aria-expanded] b{overflow:hidden;text-overflow:ellipsis}

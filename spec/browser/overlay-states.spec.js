@@ -21,6 +21,40 @@ const nameInView = (page) =>
     return row?.firstChild.textContent ?? null
   })
 
+test('the wheel and a finger scroll the table and the findings, and not the page', async () => {
+  const { page, shows, run, box } = await openApp(session, { names: NAMES }, undefined, (page) =>
+    page.setViewport({ width: 400, height: 800, hasTouch: true }),
+  )
+  await page.evaluate(() => {
+    document.documentElement.style.cssText = 'height: 300vh; touch-action: none'
+    WebGLProfiler.instrument(app.profiler)
+    const { gl } = app
+    app.kept = []
+    app.profiler.onFrame(() => {
+      for (let side = 1; side <= 8; side++) {
+        gl.bindTexture(gl.TEXTURE_2D, app.kept[app.kept.push(gl.createTexture()) - 1])
+        gl.texStorage2D(gl.TEXTURE_2D, 1, gl.R8, side, side)
+      }
+    })
+  })
+  await run(14)
+  await shows(/keeps growing[^]*scope 0/)
+  for (const selector of ['[role=table]', '.findings > div']) {
+    const topPx = () => page.$eval(`>>> ${selector}`, ({ scrollTop }) => scrollTop)
+    const { x, y, width } = await box(selector)
+    const [atX, atY] = [x + width / 3, y + 70]
+    await page.mouse.move(atX, atY)
+    // Chromium ignores the wheel until it has painted the new scroller.
+    await until(async () => (await page.mouse.wheel({ deltaY: 5000 }), (await topPx()) > 0))
+    const wheeledPx = await topPx()
+    await page.touchscreen.touchStart(atX, atY)
+    for (let step = 1; step <= 6; step++) await page.touchscreen.touchMove(atX, atY + 15 * step)
+    await until(async () => (await topPx()) < wheeledPx)
+    await page.touchscreen.touchEnd()
+  }
+  expect(await page.evaluate(() => scrollY)).toBe(0)
+})
+
 test('a scrolled table comes back where it was, after anything that empties it', async () => {
   const { page, text, shows, run, press } = await openApp(session, { names: NAMES })
   await run(2)
