@@ -7,6 +7,7 @@ import { GlCamera } from '../instrument/pictures/gl-camera.js'
 import { CallObserver, rowsFor } from '../intercept/calls.js'
 import { CLEAR_CALLS, DRAW_CALLS } from '../intercept/gl-call-names.js'
 import { contextClasses, isRealContext } from '../intercept/gl-calls.js'
+import { contextRequests } from '../intercept/new-contexts.js'
 import type { TickGate } from '../intercept/tick-gate.js'
 import type { Undo } from '../intercept/wraps.js'
 import { contextState, rendererName, type GL } from '../timers/gl-context.js'
@@ -28,7 +29,7 @@ export function watchWebGL(
   const tellingCalls = ['useProgram', ...(contexts.isLate ? [...DRAW_CALLS, ...CLEAR_CALLS] : [])]
   // Observers are told in the order in which they came, and these two must be ahead of the rest.
   const strangers = new CallObserver(
-    rowsFor(tellingCalls, { before: (_, _args, _name, gl) => meet(gl, false) }),
+    rowsFor(tellingCalls, { before: (_, _args, _name, gl) => meet(gl) }),
   )
   const hiding = new CallObserver(HIDING_CALLS)
   for (const prototype of contextClasses()) {
@@ -41,22 +42,18 @@ export function watchWebGL(
   const aliasing = settings.experiments?.isAntialiasingOff ? withoutAntialiasing() : undefined
 
   const canvases = new CallObserver({
-    getContext: {
-      after(_, [type], context) {
-        if (!/webgl/.test(type)) return
-        if (context) meet(context, true)
-        else contexts.noteRefusal()
-      },
-    },
+    getContext: contextRequests(contexts.isLate, (gl, isNew) =>
+      gl ? meet(gl, isNew) : contexts.noteRefusal(),
+    ),
   })
   canvases.watchClass(globalThis.HTMLCanvasElement?.prototype, true)
   canvases.watchClass(globalThis.OffscreenCanvas?.prototype, true)
 
   /** A tool's copy of a context is passed over: the real one is met when the copy calls it. */
-  function meet(target: object, mayBeNew: boolean): void {
+  function meet(target: object, checkIsNew?: () => boolean): void {
     if (contexts.has(target) || !isRealContext(target)) return
     const gl = target as GL
-    const isNew = mayBeNew && !contexts.isLate
+    const isNew = checkIsNew?.() ?? false
     noteUntouched(gl)
     contexts.add(gl, 'webgl', (recorded) => attach(gl, recorded, isNew))
   }

@@ -7,6 +7,7 @@ import type { Detail } from '../instrument/work.js'
 import { CallObserver, rowsFor } from '../intercept/calls.js'
 import { CLEAR_CALLS, DRAW_CALLS } from '../intercept/gl-call-names.js'
 import { contextClasses, isRealContext } from '../intercept/gl-calls.js'
+import { contextRequests } from '../intercept/new-contexts.js'
 import { contextState, rendererName, type GL } from '../timers/gl-context.js'
 import { IdleTimer } from '../timers/idle-timer.js'
 import { noteUntouched, ownCalls } from '../timers/own-calls.js'
@@ -30,16 +31,12 @@ export function findWebGL(page: AutoPage, detail: Detail, isLate: boolean): void
   const instruments = new GlInstruments()
   instruments.prepare()
 
-  // Asking one of these for its context may give one that has long been in use.
-  const earlierCanvases = new WeakSet<object>(isLate ? document.querySelectorAll('canvas') : [])
   const canvases = new CallObserver({
-    getContext: {
-      after(_, [type], gl, canvas) {
-        if (!gl || !/webgl/.test(type) || page.find(gl)) return
-        meet(gl, !earlierCanvases.has(canvas))
-        page.engines.watchWhoStoresIt()
-      },
-    },
+    getContext: contextRequests(isLate, (gl, isNew) => {
+      if (!gl || page.find(gl)) return
+      meet(gl, isNew())
+      page.engines.watchWhoStoresIt()
+    }),
   })
   canvases.watchClass(globalThis.HTMLCanvasElement?.prototype, true)
   canvases.watchClass(globalThis.OffscreenCanvas?.prototype, true)

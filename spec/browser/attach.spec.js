@@ -63,6 +63,40 @@ describe.each([
     expect(await page.evaluate('String(gl.drawArrays)')).toContain('[native code]')
   })
 
+  test('memory is whole for a context that is made after it, whatever the age of the canvas', async () => {
+    const page = await session.open()
+    await page.evaluate(() => {
+      const canvasOf = (id) => Object.assign(document.createElement('canvas'), { id })
+      window.canvases = ['old', 'unused'].map(canvasOf)
+      window.canvasOf = canvasOf
+      document.body.append(window.canvases[1])
+      // Out of the document, and with nothing left bound.
+      const gl = window.canvases[0].getContext('webgl2')
+      gl.bindTexture(gl.TEXTURE_2D, (window.kept = gl.createTexture()))
+      gl.texStorage2D(gl.TEXTURE_2D, 1, gl.RGBA8, 64, 64)
+      gl.bindTexture(gl.TEXTURE_2D, null)
+    })
+    const profiler = await attach(page, QUICK)
+    await profiler.start()
+    await page.evaluate(() => {
+      const contexts = [...window.canvases, window.canvasOf('new')].map((canvas) =>
+        canvas.getContext('webgl2'),
+      )
+      requestAnimationFrame(function tick() {
+        for (const gl of contexts) gl.clear(gl.COLOR_BUFFER_BIT)
+        requestAnimationFrame(tick)
+      })
+    })
+    await drawFrames(page, 8)
+    const { reports } = await profiler.stop()
+    await profiler.detach()
+    expect(reports.map(({ name, memory }) => [name.split('#')[1], memory.isPartial])).toEqual([
+      ['old', true],
+      ['unused', false],
+      ['new', false],
+    ])
+  })
+
   test('each recording has its own frames, and all have the whole memory', async () => {
     const { page, profiler } = await openAttached(`${PANEL}?still&leak`)
     await page.waitForFunction('frames === 1')
