@@ -2,6 +2,7 @@ import { reportOnSaved } from '../../lib/analysis/report-file.js'
 import { merge } from '../../lib/formats/speedscope/merge.js'
 import { readRecordings } from '../../lib/formats/speedscope/read.js'
 import { selectFrames } from '../../lib/formats/speedscope/select-frames.js'
+import { summaryView } from '../../lib/html/views/summary.js'
 import { formatReport } from '../../lib/index.js'
 import { useSimPage } from '../support/sim-page.js'
 import { recordSimulated } from '../support/sim-record.js'
@@ -34,6 +35,14 @@ test('where each switch ends the render pass, the verdict rests on undisturbed f
   expect(formatReport(report)).toMatch(
     /Waiting for the display: GPU 7.00 ms.* undisturbed frame\nRough +Distortion 3.57×: undisturbed, a frame takes 7.00 ms.*\n.*rough. --detail pass.*`why`/,
   )
+})
+
+test("with no verdict, as under the sync timer, the HTML's tile has the undisturbed time too", async () => {
+  const { report } = await record({ gpu: { passBreakMs: 2 } })
+  expect(summaryView({ ...report, timer: 'sync', pace: null }).figures[0]).toMatchObject({
+    value: '7.00 ms',
+    hint: 'undisturbed frame',
+  })
 })
 
 test('work that would fit a refresh is not blamed for the one that the switches miss', async () => {

@@ -85,6 +85,25 @@ describe.each([false, true])('with a timer that counts idle time: %s', (countsId
   })
 })
 
+test("under the sync timer, the CPU's time is not also put down to the GPU", async () => {
+  let program
+  const { report } = await recordSimulated(
+    sim.page,
+    (draw, gl, number) => {
+      draw('floor', number === PLANTED + 3 ? 102 : 2)
+      if (number > PLANTED) (gl.useProgram(program), gl.drawArrays(5))
+      if (number === PLANTED) program = compile(gl, 'boss', 80, 305)
+      if (number === PLANTED || number === PLANTED + 3) sim.page.work(200)
+    },
+    { timer: 'sync' },
+  )
+  // The script hid 200 ms of the first draw.
+  expect(brief(report)).toEqual([
+    ['compile', 'boss', 180, [10]],
+    ['gpu-spike', 'floor', 100, [13]],
+  ])
+})
+
 test('a wait behind a first draw is part of the compile', async () => {
   const { report } = await recordWith((_, gl) => (compile(gl, 'picking', 0, 200), gl.readPixels(0)))
   expect(brief(report)).toEqual([['compile', 'picking', 202, [10]]])

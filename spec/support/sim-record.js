@@ -7,6 +7,7 @@ import { toFile } from '../../lib/capture/record/to-file.js'
 import { normalize } from '../../lib/formats/speedscope/normalize.js'
 import { readRecordings } from '../../lib/formats/speedscope/read.js'
 import { GlInstruments, InstrumentedContext } from '../../lib/instrument/gl-instruments.js'
+import { SyncTimer } from '../../lib/timers/sync-timer.js'
 import { SimGpu } from './sim-gpu.js'
 
 const DISJOINT = 0x8fbb
@@ -58,6 +59,10 @@ export async function recordSimulated(page, drawFrame, options = {}) {
   contexts.add(gpu.gl, 'webgl', (recorded) => {
     Object.assign(recorded.status, { search: null, isSettling: false })
     const backend = new WebGLBackend(gpu.gl, timer)
+    if (timer === 'sync') {
+      const barrier = { drain: () => gpu.drainOtherTarget(0), isAlive: () => true, dispose() {} }
+      backend.createTimer = (marks) => new SyncTimer(gpu.gl, marks, () => barrier)
+    }
     const { recorder } = recorded
     const attachment = { backend, recorder, detail, workObserver: recorded }
     const context = new InstrumentedContext(instruments, {

@@ -13,10 +13,11 @@ import { SceneTimes, type ScopeTimes } from './scope-times.js'
 
 export class FrameCharges {
   readonly #recording: Recording
-  readonly #times = new SceneTimes()
+  readonly #times: SceneTimes
 
   constructor(recording: Recording) {
     this.#recording = recording
+    this.#times = new SceneTimes(recording.facts!.timer === 'sync')
   }
 
   /** Without this, no time on the GPU is charged to anything. */
@@ -63,7 +64,8 @@ export class FrameCharges {
       const isCompiling = overlaps && all.some(({ kind }) => kind === 'compile')
       if (!(tookNs > slowNs) || !this.#times.scopesIn.has(row) || isCompiling) continue
       const waitsNs = sum(all.filter(isBusyWait).map(({ ns }) => ns))
-      const idleNs = overlaps ? 0 : Math.max(spans.cpuNs(row) - usualCpuNs - waitsNs, 0)
+      const mayHoldIdleTime = !overlaps && facts!.timer !== 'sync'
+      const idleNs = !mayHoldIdleTime ? 0 : Math.max(spans.cpuNs(row) - usualCpuNs - waitsNs, 0)
       // Until the engine was found, a scope may be rare only by its name.
       const hasEarlyNames = root.number! < (facts!.firstNamedFrame ?? -Infinity)
       for (const spike of findSpikes(search, row, firstDraws, idleNs)) {

@@ -3,6 +3,7 @@
 import { DRAWS } from '../../model/counters.js'
 import type { Spans } from '../../model/spans.js'
 import { median } from '../../model/statistics.js'
+import { gpuWaitsNs } from './wall-times.js'
 
 /** Beyond these, a scope's time counts as its parent's. */
 const MAX_DEPTH = 32
@@ -39,16 +40,23 @@ export class SceneTimes {
   readonly top = new ScopeTimes([])
   /** By the row of the frame's root. */
   readonly scopesIn = new Map<number, ScopeTimes[]>()
+  readonly #isWallTime: boolean
   #paths = 0
+
+  /** The sync timer's wall times hold the CPU's too, which is taken out: stalls account for that. */
+  constructor(isWallTime: boolean) {
+    this.#isWallTime = isWallTime
+  }
 
   add(spans: Spans, rootRow: number): void {
     const scopes: ScopeTimes[] = []
+    const gpuNs = this.#isWallTime ? gpuWaitsNs(spans, rootRow) : (row: number) => spans.gpuNs(row)
     const visit = (row: number, scope: ScopeTimes) => {
-      let ownNs = spans.gpuNs(row)
+      let ownNs = gpuNs(row)
       for (let child = row + 1; child < row + spans.size[row]; child += spans.size[child]) {
         const inner = this.#childOf(scope, spans.name[child])
         if (!inner) continue
-        ownNs -= spans.gpuNs(child)
+        ownNs -= gpuNs(child)
         visit(child, inner)
       }
       if (!scope.ownNs.has(rootRow)) scopes.push(scope)

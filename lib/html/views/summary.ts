@@ -68,8 +68,9 @@ function toneOf({ pace }: Report): Tone {
 function figuresOf(report: Report): (SummaryView['figures'][number] | null | false | 0)[] {
   const { pace, slowFrames, memory, load, resolutionMs, cpuResolutionMs, frames } = report
   const frame = frames > 0 ? report.scopes.find(({ path }) => path[0] === 'frame') : undefined
-  const gpuMs = frame?.gpuMs ? (pace?.gpuMs ?? frame.gpuMs.median) : null
-  const cpuMs = frame?.cpuMs ? (pace?.cpuMs ?? frame.cpuMs.median) : null
+  const typical = report.undisturbed ?? pace
+  const gpuMs = frame?.gpuMs ? (typical?.gpuMs ?? frame.gpuMs.median) : null
+  const cpuMs = frame?.cpuMs ? (typical?.cpuMs ?? frame.cpuMs.median) : null
   const unslowedMs = report.timer === 'none' ? report.frameIntervalMs?.median : null
   const intervalMs = pace?.intervalMs ?? unslowedMs ?? null
   const hint = report.undisturbed ? 'undisturbed frame' : 'typical frame'
