@@ -7,6 +7,7 @@ import type { Shader } from '../model/scene.js'
 import type { CodeLine } from '../model/stack.js'
 import { countWords } from './memory-text.js'
 import { formatCount, formatMs, formatPercent, formatPresence, formatWhole } from './numbers.js'
+import { entriesOf, type Entry } from './report-entries.js'
 import { summaryLines } from './report-summary.js'
 import { clockOf, formatAverage, unitOf } from './report-table.js'
 import { formatTarget } from './scene-text.js'
@@ -18,13 +19,18 @@ const LABEL_CELLS = 11
 const MAX_SOURCE_LINES = 10_000
 const STATISTICS = ['median', 'p95', 'p99', 'max'] as const
 
-export function scopeLines(report: MatchReport, measure: MeasureText): string[] {
+/** `whole` is the report that the matches were found in. */
+export function scopeLines(report: MatchReport, whole: Report, measure: MeasureText): string[] {
+  const entries = new Map(entriesOf(whole).map((entry) => [entry.scope.path, entry]))
   const sources = new SourcePrinter()
   const more = report.matches - report.scopes.length
   return [
     summaryLines(report).map(printable),
     ...report.scopes.flatMap((scope) => [
-      [printable(pathOf(scope.path)), ...factLines(report, scope, measure)],
+      [
+        printable(pathOf(scope.path)),
+        ...factLines(scopeFacts(report, scope, entries.get(scope.path)!, measure)),
+      ],
       timeLines(report, scope, measure),
       ...(scope.shaders ?? []).map((shader) => sources.linesOf(shader, scope)),
     ]),
@@ -43,26 +49,28 @@ function wholeLine({ file, line, column }: CodeLine): string {
   return `${file}:${line}:${column}`
 }
 
-function factLines(report: Report, scope: ScopeDetails, measure: MeasureText): string[] {
-  return scopeFacts(report, scope, measure).flatMap(([label, lines]) =>
+function factLines(facts: [label: string, lines: string[]][]): string[] {
+  return facts.flatMap(([label, lines]) =>
     lines.map((line, index) => `  ${(index ? '' : label).padEnd(LABEL_CELLS)} ${printable(line)}`),
   )
 }
 
+/** The shares are those of its row in the table. */
 export function scopeFacts(
   report: Report,
   scope: ScopeDetails,
+  { whole, own, isInFrame }: Entry,
   measure: MeasureText,
 ): [label: string, lines: string[]][] {
-  const { share, selfShare, weight, target, stack, shaders, formerPath } = scope
+  const { weight, target, stack, shaders, formerPath } = scope
   const materials = (scope.materials ?? []).map((name) => printable(shortened(name)))
   const facts: [label: string, text: string | string[] | null | undefined | false][] = [
     ['Seen', presenceWords(report, scope)],
     ['Counts', scope.counts && countWords(scope.counts)],
     [
       'Share',
-      share !== null &&
-        `${formatPercent(share)} of all the time, and ${formatPercent(selfShare!)} without children`,
+      whole.share !== null &&
+        `${formatPercent(whole.share)} of ${isInFrame ? 'the average frame' : 'all the time'}, and ${formatPercent(own.share!)} without children`,
     ],
     [
       'Total',

@@ -9,9 +9,9 @@ const report = (...args) => folder.run(['report', 'in.json', ...args])
 const found = (text) => JSON.parse(report('--scope', text, '--json').stdout).recordings[0]
 const namesFound = (text) => found(text).scopes.map(({ path }) => path.slice(1).join('>'))
 
-async function save(times, places, scene) {
+async function save(times, places, scene, frames = 4) {
   const page = new SimPage()
-  const file = await recordRun(page, times, { frames: 4 }).finally(() => page.restore())
+  const file = await recordRun(page, times, { frames }).finally(() => page.restore())
   folder.write('in.json', withPlaces(file, places, scene))
 }
 
@@ -39,6 +39,12 @@ const saveApp = () =>
     },
   )
 
+test("its share is the table's, though one frame took far longer", async () => {
+  await save((frame) => ({ water: 3, sky: frame === 4 ? 200 : 1 }), {}, {}, 10)
+  expect(report().stdout).toMatch(/\n +water .* 75\.0%/)
+  expect(report('--scope', 'water').stdout).toContain('75.0% of the average frame')
+})
+
 test('prints all that is known of a scope', async () => {
   await saveApp()
   const { stdout, status } = report('--scope', 'foam')
@@ -46,7 +52,7 @@ test('prints all that is known of a scope', async () => {
   expect(stdout.slice(stdout.indexOf('frame > main'))).toMatchInlineSnapshot(`
    "frame > main > water (uFoam)
      Seen        in 2 of 4 frames (50%), with 1 call in each
-     Share       50.0% of all the time, and 50.0% without children
+     Share       50.0% of the average frame, and 50.0% without children
      Target      64×32 RGBA16F + DEPTH_COMPONENT24, 4 samples
      Shader      src/water.js:12:3
      First call  src/gl.js:5:3 in draw

@@ -27,6 +27,12 @@ interface Options extends DisplayOptions {
   json?: boolean
 }
 
+interface Result {
+  report: Report
+  /** With `--scope`, what is printed in its place. */
+  match?: MatchReport
+}
+
 export async function run(patterns: string[], options: Options): Promise<number> {
   assertPageWritable(options, patterns)
   const file = redactIfAsked((await loadAsOne(patterns)).file, options)
@@ -38,26 +44,31 @@ export async function run(patterns: string[], options: Options): Promise<number>
 
 /** Prints the tables or their JSON, and returns the exit status. Throws if `scope` matches nothing. */
 export async function printReports(file: SpeedscopeFile, options: Options): Promise<number> {
-  const reports = reportsOf(file, options)
+  const results = resultsOf(file, options)
+  const reports = results.map(({ report, match }) => match ?? report)
   if (options.json) await printLargeJson({ version: 1, recordings: reports })
-  else await streamToStdout(textOf(reports, options))
+  else await streamToStdout(textOf(results, options))
   return statusOf(reports)
 }
 
-function reportsOf(file: SpeedscopeFile, options: Options): (Report | MatchReport)[] {
+function resultsOf(file: SpeedscopeFile, options: Options): Result[] {
   const recordings = readRecordings(file)
   const limit = new OutputLimit('list fewer levels with --depth, or open it with the view command')
   limit.allowFor(recordings)
   const onPath = (node: PathNode) => limit.addPath(printedCharacters(node, options))
   const reports = recordings.map((recording) => reportOnSaved(recording, options.depth, onPath))
   const { scope: text } = options
-  if (text === undefined || reports.every(({ scopes }) => scopes.length === 0)) return reports
+  if (text === undefined || reports.every(({ scopes }) => scopes.length === 0))
+    return reports.map((report) => ({ report }))
 
   const found = reports
-    .map((report, index) => findScopes(report, recordings[index].facts?.scene, text))
-    .filter(({ matches }) => matches > 0)
+    .map((report, index) => ({
+      report,
+      match: findScopes(report, recordings[index].facts?.scene, text),
+    }))
+    .filter(({ match }) => match.matches > 0)
   if (found.length === 0) throw noMatch(text, reports)
-  for (const { shaders } of found.flatMap(({ scopes }) => scopes)) {
+  for (const { shaders } of found.flatMap(({ match }) => match.scopes)) {
     for (const { source } of shaders?.flatMap(({ stages }) => stages) ?? []) {
       limit.addCharacters(source.length)
     }
@@ -81,13 +92,12 @@ function printedCharacters(node: PathNode, { json, flat, scope }: Options): numb
   return Math.min(node.name.length, MAX_SHOWN_CHARACTERS) + node.depth * CHARACTERS_PER_LEVEL.tree
 }
 
-function* textOf(reports: (Report | MatchReport)[], { flat, all }: Options): Generator<string> {
-  for (const [index, report] of reports.entries()) {
+function* textOf(results: Result[], { flat, all }: Options): Generator<string> {
+  for (const [index, { report, match }] of results.entries()) {
     if (index > 0) yield '\n'
-    const lines =
-      'matches' in report
-        ? scopeLines(report, stringWidth)
-        : reportLines(report, { flat, all }, stringWidth, '--all')
+    const lines = match
+      ? scopeLines(match, report, stringWidth)
+      : reportLines(report, { flat, all }, stringWidth, '--all')
     for (const line of lines) yield `${line.startsWith('WARNING ') ? paint(line, 'red') : line}\n`
   }
 }

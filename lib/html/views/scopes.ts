@@ -41,9 +41,6 @@ export function scopeTable(
     const shaders = [...new Set(place?.shaders)]
     const details = {
       ...scope,
-      // The table's, which leave hitches out.
-      share: whole.share,
-      selfShare: own.share,
       why: null,
       formerPath: null,
       shaders: shaders.map((shader) => facts!.scene!.shaders[shader]),
@@ -60,7 +57,7 @@ export function scopeTable(
       share: whole.share ?? 0,
       ownShare: own.share ?? 0,
       hue: hues.get(entry)!,
-      facts: scopeFacts(report, details, estimateCells).map(([label, lines]) => [
+      facts: scopeFacts(report, details, entry, estimateCells).map(([label, lines]) => [
         label,
         lines.map(shown),
       ]),
@@ -116,7 +113,12 @@ function measuresOf(report: Report): Measure[] {
     ['max', 'In its dearest frame', spread('max'), gpu],
     ['CPU ms', `On the main thread, ${when}`, ({ whole }) => whole.cpuMs, average(cpuResolutionMs)],
     ['own ms', 'Without its children', ownCpu, average(cpuResolutionMs)],
-    ['share', 'Of all the time', ({ whole }) => whole.share, formatPercent],
+    [
+      'share',
+      frames > 0 ? 'Of the average frame' : 'Of all the time',
+      ({ whole }) => whole.share,
+      formatPercent,
+    ],
     ['draws', `Draw calls, ${when}`, ({ whole }) => whole.draws, formatCount],
     ['in frames', 'Blank if it is in all', presence, formatPresence],
   ]
