@@ -20,6 +20,8 @@ export interface ProfileView {
   /** What its speedscope file is saved as. */
   fileName: string
   recordings: RecordingView[]
+  /** The index of the one that it opens on. */
+  firstRecording: number
 }
 
 export interface RecordingView {
@@ -58,6 +60,8 @@ export interface FindingsView {
   /** What was looked for, and how it went. */
   lead: string[]
   items: FindingView[]
+  /** Other recordings, by index, with findings that this one lacks: how many, and the one to name. */
+  elsewhere: { recording: number; name: string; count: number; lead: FindingView }[]
 }
 
 export interface FindingView {

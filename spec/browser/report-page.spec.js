@@ -37,6 +37,30 @@ test('it opens with the verdict, the picture and the findings, and shows names a
   expect([await page.$$('img[src=x]'), page.logs]).toEqual([[], []])
 })
 
+test("it opens on the canvas that has findings, and the other's page links to them", async () => {
+  const [busy, leaking] = [9, 1].map((waterMs, index) => {
+    const file = plannedProfile({ waterMs, id: `canvas ${index}`, name: 'ship' })
+    for (const profile of file.profiles) {
+      profile.name += ` canvas ${index}`
+      const facts = Object.assign(profile.webglProfiler, { context: `canvas ${index}` })
+      facts.roots = facts.roots.map((root) => ({ ...root, stalls: undefined }))
+    }
+    return file
+  })
+  const history = Array.from({ length: 61 }, (_, count) => [9 + count, count, count * 2 ** 16])
+  Object.assign(leaking.profiles[0].webglProfiler.memory.groups[0], { history })
+  const file = { ...busy, profiles: [...busy.profiles, ...leaking.profiles] }
+  const page = await open(['report', folder.write('in', file)])
+  expect(await page.texts('h1')).toEqual([expect.stringContaining('a leak')])
+  expect(await page.texts('.elsewhere')).toEqual([])
+  await page.select('[aria-label=Recording]', '0')
+  expect(await page.texts('.elsewhere')).toEqual([
+    expect.stringMatching(/canvas 1 has a finding: .*"terrain.png" keeps growing/),
+  ])
+  await page.click('.elsewhere button')
+  await page.waitForSelector('h1::-p-text(a leak)')
+})
+
 test('a frame is picked by pointer, keyboard, number or finding', async () => {
   const page = await openPlanned()
   const picked = async () => (await page.texts('.frame-head h3'))[0]

@@ -2,8 +2,7 @@
 
 import type { JSX } from 'preact'
 import { useState } from 'preact/hooks'
-import { sum } from '../../model/statistics.js'
-import type { PageView, ProfileView } from '../view-types.js'
+import type { PageView } from '../view-types.js'
 import { Comparison } from './comparison.js'
 import { Recording } from './recording.js'
 import { saveProfile } from './stored-data.js'
@@ -21,10 +20,11 @@ export function App({ view }: { view: PageView }): JSX.Element {
   const { title, profiles, comparison } = view
   const startOf = (profile: number | null): Place => ({
     profile,
-    recording: profile === null ? 0 : mainRecording(profiles[profile]),
+    recording: profile === null ? 0 : profiles[profile].firstRecording,
   })
   const [place, setPlace] = useState(startOf(comparison ? null : 0))
   const recordings = place.profile === null ? [] : profiles[place.profile].recordings
+  const showRecording = (recording: number) => setPlace({ profile: place.profile, recording })
   const tab = (label: string, profile: number | null) => (
     <button aria-pressed={place.profile === profile} onClick={() => setPlace(startOf(profile))}>
       {label}
@@ -48,9 +48,7 @@ export function App({ view }: { view: PageView }): JSX.Element {
           <select
             aria-label="Recording"
             value={place.recording}
-            onChange={({ currentTarget }) =>
-              setPlace({ profile: place.profile, recording: Number(currentTarget.value) })
-            }
+            onChange={({ currentTarget }) => showRecording(Number(currentTarget.value))}
           >
             {recordings.map(({ name }, index) => (
               <option value={index}>{name}</option>
@@ -79,6 +77,7 @@ export function App({ view }: { view: PageView }): JSX.Element {
         <Recording
           key={`${place.profile} ${place.recording}`}
           view={recordings[place.recording]}
+          showRecording={showRecording}
           firstScope={place.scope ?? null}
         />
       ) : (
@@ -88,17 +87,6 @@ export function App({ view }: { view: PageView }): JSX.Element {
       )}
     </>
   )
-}
-
-/** Of those that have pictures, the one with the most time in all. */
-function mainRecording({ recordings }: ProfileView): number {
-  const hasPictures = recordings.some(({ picture }) => picture)
-  const totals = recordings.map(({ picture, frames, clocks }) =>
-    (picture || !hasPictures) && clocks[0].unit === 'ms'
-      ? sum(frames.map(({ amounts }) => amounts[0]))
-      : -1,
-  )
-  return totals.reduce((best, total, index) => (total > totals[best] ? index : best), 0)
 }
 
 function SaveButton({ label, save }: { label: string; save: () => Promise<void> }): JSX.Element {

@@ -12,14 +12,16 @@ interface Props {
   view: FindingsView
   showFrame(number: number): void
   showScope(scope: number): void
+  showRecording(index: number): void
 }
 
-export function Findings({ view, showFrame, showScope }: Props): JSX.Element | null {
-  const { lead, items } = view
+export function Findings({ view, showFrame, showScope, showRecording }: Props): JSX.Element | null {
+  const { lead, items, elsewhere } = view
   const [count, setCount] = useState(FIRST_SHOWN)
-  if (lead.length + items.length === 0) return null
+  const hasAny = items.length + elsewhere.length > 0
+  if (!hasAny && lead.length === 0) return null
   return (
-    <Section id="findings" title={items.length > 0 ? 'Findings' : 'No findings'} lead={lead}>
+    <Section id="findings" title={hasAny ? 'Findings' : 'No findings'} lead={lead}>
       {items.length > 0 && (
         <ol class="card findings">
           {items
@@ -62,6 +64,15 @@ export function Findings({ view, showFrame, showScope }: Props): JSX.Element | n
           Show {items.length - count} more
         </button>
       )}
+      {elsewhere.map(({ recording, name, count: total, lead: first }) => (
+        <p class="elsewhere">
+          <button class="link" onClick={() => showRecording(recording)}>
+            {name}
+          </button>{' '}
+          has {total > 1 ? `${total} findings, among them` : 'a finding'}: <b>{first.amount}</b>{' '}
+          {first.when}. {first.message}.
+        </p>
+      ))}
     </Section>
   )
 }

@@ -14,9 +14,10 @@ import { Summary } from './summary.js'
 interface Props {
   view: RecordingView
   firstScope: number | null
+  showRecording(index: number): void
 }
 
-export function Recording({ view, firstScope }: Props): JSX.Element {
+export function Recording({ view, firstScope, showRecording }: Props): JSX.Element {
   const { summary, picture, frames, scopes, experiments, memory, about, notes } = view
   const [frame, setFrame] = useState(() => firstFrame(frames))
   const [selection, select] = useState<Selection | null>(
@@ -29,7 +30,7 @@ export function Recording({ view, firstScope }: Props): JSX.Element {
     document.getElementById('frames')!.scrollIntoView()
   }
   const sections: [id: string, title: string, isThere: boolean][] = [
-    ['findings', 'Findings', view.findings.items.length > 0],
+    ['findings', 'Findings', view.findings.items.length + view.findings.elsewhere.length > 0],
     ['experiments', 'Experiments', experiments !== null],
     ['frames', 'Flamechart', scopes.length > 0],
     ['passes', 'Passes', view.passes.length > 0],
@@ -48,7 +49,7 @@ export function Recording({ view, firstScope }: Props): JSX.Element {
           </figure>
         )}
       </Summary>
-      <Findings view={view.findings} {...{ showFrame, showScope }} />
+      <Findings view={view.findings} {...{ showFrame, showScope, showRecording }} />
       {experiments && <Experiments view={experiments} showScope={showScope} />}
       <Dearest {...{ view, showScope }} />
       {scopes.length > 0 && (

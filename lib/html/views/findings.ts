@@ -53,6 +53,7 @@ export function findingsView(report: Report, index: ScopeIndex): FindingsView {
   return {
     lead: lead.filter((sentence) => typeof sentence === 'string'),
     items,
+    elsewhere: [],
   }
 }
 

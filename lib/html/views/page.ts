@@ -8,6 +8,7 @@ import type { SpeedscopeFile } from '../../formats/speedscope/file.js'
 import { readRecordings } from '../../formats/speedscope/read.js'
 import type { PageView, ProfileView } from '../view-types.js'
 import { comparisonView } from './comparison.js'
+import { firstRecording, linkFindings } from './several.js'
 import { recordingView, type IndexedView } from './recording.js'
 import { shown } from './words.js'
 
@@ -35,11 +36,13 @@ function titleOf({ name }: SpeedscopeFile): string {
   return shown(name || 'Profile')
 }
 
-function profileView(name: string, recordings: IndexedView[]): ProfileView {
+function profileView(name: string, indexed: IndexedView[]): ProfileView {
+  const recordings = indexed.map(({ view }) => view)
   const words = name.match(/[\p{L}\p{N}]+/gu) ?? ['gpu']
   return {
     fileName: `${words.join('-').slice(-MAX_FILE_NAME_CHARACTERS)}.speedscope.json`,
-    recordings: recordings.map(({ view }) => view),
+    recordings,
+    firstRecording: firstRecording(recordings),
   }
 }
 
@@ -48,8 +51,11 @@ function recordingsOf(file: SpeedscopeFile): IndexedView[] {
   const limit = new OutputLimit('open it with the view command')
   limit.allowFor(recordings)
   const onPath = (node: PathNode) => limit.addPath(pathCharactersOf(node) + node.depth)
-  const views = recordings.map((each) =>
-    recordingView(reportOnSaved(each, undefined, onPath), each),
+  const reports = recordings.map((each) => reportOnSaved(each, undefined, onPath))
+  const views = reports.map((report, index) => recordingView(report, recordings[index]))
+  linkFindings(
+    views.map(({ view }) => view),
+    reports,
   )
   // Of a page's contexts, only the first is saved with its picture.
   recordings.forEach(({ facts }, index) => {
