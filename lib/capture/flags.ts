@@ -1,8 +1,8 @@
 // Which flags a browser is started with. Pure, so that every platform can be tested on any.
 
 export const HARDWARE_FLAGS = ['--enable-gpu', '--ignore-gpu-blocklist']
-/** A Windows laptop with two GPUs otherwise gives the browser its integrated one. */
-const WINDOWS_FLAGS = ['--force_high_performance_gpu']
+/** Edge can otherwise start itself again, and lose the pipe. Chrome ignores the flag. */
+const WINDOWS_FLAGS = ['--edge-skip-compat-layer-relaunch']
 /** On Linux, WebGPU needs these to leave SwiftShader, and so does WebGL with no display. */
 const VULKAN_FLAGS = ['--use-angle=vulkan', '--enable-features=Vulkan']
 /** Unlike the default, this OpenGL needs no display. */
@@ -46,10 +46,13 @@ export interface FlagPlan {
 
 export function planFlags(choice: FlagChoice, machine: Machine): FlagPlan {
   const { webgpu, browserArg = [] } = choice
-  const complete = (flags: string[]) =>
-    mergeFlags([...flags, ...(webgpu ? WEBGPU_FLAGS : [])], browserArg)
-  const hardware = (flags: string[]) =>
-    complete([...HARDWARE_FLAGS, ...(machine.platform === 'win32' ? WINDOWS_FLAGS : []), ...flags])
+  const common = [
+    ...(machine.platform === 'win32' ? WINDOWS_FLAGS : []),
+    ...(webgpu ? WEBGPU_FLAGS : []),
+  ]
+  const complete = (flags: string[]) => mergeFlags([...flags, ...common], browserArg)
+  // Of two GPUs the browser chooses one itself, as it does for the page's visitors.
+  const hardware = (flags: string[]) => complete([...HARDWARE_FLAGS, ...flags])
   const software = complete([...SOFTWARE_FLAGS, ...(webgpu ? SOFTWARE_WEBGPU_FLAGS : [])])
 
   const backEnd = browserArg

@@ -4,6 +4,7 @@ import { MAX_FAIR_DISTORTION } from '../analysis/distortion.js'
 import type { Limit, Pace, Report } from '../analysis/report-types.js'
 import type { FrameSource } from '../model/recording.js'
 import { formatMs } from './numbers.js'
+import { formatCanvas } from './scene-text.js'
 
 type Figures = Pick<Pace, 'limit' | 'gpuMs' | 'cpuMs' | 'blockedIn'>
 
@@ -47,6 +48,11 @@ export function verdictLines(report: Report): string[] {
     : `a frame every ${formatMs(pace.intervalMs)} ms`
   const remarks = [describeWait(pace), explain(pace, report)].filter((line) => line !== null)
   return [`${verdictHeadline(pace)}: GPU ${gpu} ms and CPU ${cpu} ms in ${frame}`, ...remarks]
+}
+
+/** To follow "keeps up with the display", which may not hold on a larger or denser screen. */
+export function atSize({ canvas }: Report): string {
+  return canvas ? ` at ${formatCanvas(canvas)}` : ''
 }
 
 export function distortionLines({ distortion, undisturbed, resolutionMs }: Report): string[] {
@@ -94,10 +100,13 @@ function explain(pace: Pace, report: Report): string | null {
       (source && Object.hasOwn(PACE_WORDS, source) && PACE_WORDS[source]) || PACE_WORDS.task
     return `${cause}. Neither the GPU nor the CPU fills the time between frames.${unseen}`
   }
+  if (limit === 'display' && report.canvas) {
+    return `It keeps up with the display${atSize(report)}. More pixels may cost more.`
+  }
   if (limit === 'display or work') {
     const [slow, fast] = [1000, 2000].map((ms) => Math.round(ms / intervalMs))
     const remedy = source === 'xr' ? '' : ' The record command can tell which.'
-    return `This keeps up with a ${slow} Hz display, but misses every other refresh at ${fast} Hz.${remedy}`
+    return `This keeps up with a ${slow} Hz display${atSize(report)}, but misses every other refresh at ${fast} Hz.${remedy}`
   }
   if (limit === 'unexplained') {
     const display = refreshMs ? `The display takes one every ${formatMs(refreshMs)} ms. ` : ''

@@ -8,6 +8,7 @@ import type { Estimate } from '../model/why.js'
 import { formatCodeLine, tellingLines } from './scene-text.js'
 import { printable, shortened } from './terminal-text.js'
 import { LINE_CELLS, wrapped, type MeasureText } from './text-table.js'
+import { atSize } from './verdict-text.js'
 
 const AMOUNT_CELLS = 8
 const MAX_PATH_CHARACTERS = 200
@@ -74,14 +75,16 @@ export function summarizeWhy(report: Report, why: Why): WhySummary {
   }
 }
 
-function leadWords({ pace }: Report, { isCpuBound, cpuMs }: Why): string[] {
+function leadWords(report: Report, { isCpuBound, cpuMs }: Why): string[] {
   if (isCpuBound) {
     return [
       `The page is bound by its CPU: its script takes ${formatAmount(cpuMs)} ms a frame. Saving GPU time will not raise its frame rate.`,
     ]
   }
-  return pace?.limit === 'display'
-    ? ['The page keeps up with the display, so a saving leaves room, and adds no frames.']
+  return report.pace?.limit === 'display'
+    ? [
+        `The page keeps up with the display${atSize(report)}, so a saving leaves room, and adds no frames.`,
+      ]
     : []
 }
 

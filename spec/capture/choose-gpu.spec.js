@@ -76,7 +76,9 @@ test("the user's back end is the only one", async () => {
 
 test('each platform gets the flags that its GPU needs', () => {
   const first = (machine) => planFlags({}, machine).candidates[0].flags
-  expect(first({ platform: 'win32' })).toContain('--force_high_performance_gpu')
+  const edge = '--edge-skip-compat-layer-relaunch'
+  expect(first({ platform: 'win32' })).toEqual(['--enable-gpu', '--ignore-gpu-blocklist', edge])
+  expect(planFlags({ software: true }, { platform: 'win32' }).lastResort).toContain(edge)
   expect(first({ platform: 'darwin' })).toEqual(['--enable-gpu', '--ignore-gpu-blocklist'])
   expect(first(SERVER)).toContain('--enable-features=Vulkan')
 })

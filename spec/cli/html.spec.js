@@ -46,3 +46,12 @@ test("a comparison's heading is the check that failed", () => {
   folder.run(['diff', ...sides, '--fail-on', 'gpu,counts,memory', '--html', 'page.html'])
   expect(folder.read('page.html')).toContain('<h1>Memory went up</h1>')
 })
+
+test('keeping up with the display is said of one size and pixel ratio', () => {
+  const profile = plannedProfile()
+  profile.profiles[0].webglProfiler.scene.canvas = { width: 800, height: 600, pixelRatio: 1.5 }
+  const { stdout } = folder.run(['report', folder.write('in.json', profile), '--html', 'page.html'])
+  for (const text of [stdout, folder.read('page.html')]) {
+    expect(text).toContain('keeps up with the display at 800×600 pixels, pixel ratio 1.5.')
+  }
+})
