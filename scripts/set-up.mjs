@@ -5,6 +5,7 @@ import { createHash } from 'node:crypto'
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
 import { fingerprint, readStamp } from './fingerprint.mjs'
+import { admits } from './node-version.mjs'
 
 export const ROOT = fileURLToPath(new URL('..', import.meta.url))
 const INSTALL_STAMP = `${ROOT}node_modules/.installed-lock`
@@ -32,8 +33,9 @@ export function fail(message) {
 }
 
 export function installDependencies() {
-  if (parseInt(process.versions.node) < 20)
-    fail(`Node 20 or later is needed, not ${process.version}.`)
+  const { engines } = JSON.parse(readFileSync(`${ROOT}package.json`, 'utf8'))
+  if (!admits(engines.node, process.versions.node))
+    fail(`Node ${engines.node} is needed, not ${process.version}.`)
   const lock = createHash('sha256')
     .update(readFileSync(`${ROOT}package-lock.json`))
     .digest('hex')

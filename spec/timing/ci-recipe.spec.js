@@ -36,6 +36,20 @@ test("no page lets npx fetch a package of our name, which may be anyone's", () =
   expect(pages.filter(fetches)).toEqual([])
 })
 
+test("the base is the merge's own parent, though its branch moved on after the request was opened", () => {
+  const [, depth] = /fetch-depth: (\d+)/.exec(block('yaml'))
+  const script = `git() { command git -c user.name=a -c user.email=a@example.com -c commit.gpgsign=false "$@"; }
+    add() { echo > $1; git add $1; git commit -m $1; }
+    git init -b main origin; cd origin; add first
+    git switch -c request; add mine
+    git switch main; add theirs
+    git switch -c merged; git merge --no-edit request
+    git clone --depth ${depth} "file://$PWD" ../runner; cd ../runner
+    ${commandsOf('Check out the base')}`
+  expect(spawnSync('sh', ['-ec', script], { cwd: folder.root }).status).toBe(0)
+  expect(readdirSync(folder.path('runner/base')).sort()).toEqual(['.git', 'first', 'theirs'])
+})
+
 test(
   'the recipe compares both branches, fails on a regression, and posts the table',
   () => {
