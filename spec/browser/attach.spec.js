@@ -42,6 +42,20 @@ describe.each([
     return { page, profiler }
   }
 
+  test('a context that is lost beside a sound one rejects stop(), with the capture', async () => {
+    const { page, profiler } = await openAttached('/spec/pages/blank.html')
+    await page.addScriptTag({ url: '/spec/pages/workload.js' })
+    await page.evaluate(`window.views = [0, 1].map(() => createWorkload('webgl2', 4))
+      void inFrames(Infinity, () => views.forEach(({ draw }) => draw()))`)
+    await drawFrames(page, 2)
+    await page.evaluate("views[1].gl.getExtension('WEBGL_lose_context').loseContext()")
+    await profiler.start()
+    await drawFrames(page, 2)
+    const { message, capture } = await profiler.stop().catch((error) => error)
+    expect(message).toBe('stop(): the canvas 2 could not be recorded. Its GPU context was lost.')
+    expect(capture.reports).toMatchObject([{ errors: [{ stack: [] }] }])
+  })
+
   test('a page that has loaded gives names and lines, and is left as it was', async () => {
     const page = await session.open(THREE)
     await drawFrames(page, 2)

@@ -116,7 +116,7 @@ onPosix("an output that would destroy a user's file", () => {
     'compare site site -o runs',
     'report saved --html to-run.html',
     'diff saved saved --html site/index.html',
-    'convert saved/run.json --slowest 1 -o to-run.html',
+    'convert saved/run.json --to folded -o to-run.html',
     'convert saved/run.json --to trace -o saved/run.json',
     'convert a.json saved --to folded -o saved/run.json',
   ])('is refused before any work: %s', (command) => {

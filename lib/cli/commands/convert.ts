@@ -9,7 +9,7 @@ import { redact } from '../../formats/speedscope/redact.js'
 import { selectFrames } from '../../formats/speedscope/select-frames.js'
 import { runToEnd } from '../../model/job.js'
 import { restack } from '../../model/pass-stack.js'
-import { assertDistinct, kindOf } from '../io/check-output.js'
+import { assertNoProfile } from '../io/check-output.js'
 import { informWritten } from '../io/deliver.js'
 import { STANDARD_STREAM } from '../io/find-inputs.js'
 import { loadAsOne } from '../io/load.js'
@@ -29,12 +29,7 @@ export async function run(
 ): Promise<number> {
   const format = to ?? formatOfName(output)
   // Neither a trace nor folded stacks can be made a profile again.
-  if (format !== 'speedscope' || frames || slowest) assertDistinct('-o', output, patterns)
-  if (format !== 'speedscope' && output !== STANDARD_STREAM && kindOf(output) === 'profile') {
-    throw new Error(
-      `-o ${output} would overwrite a profile. Choose another name, or remove it first`,
-    )
-  }
+  if (format !== 'speedscope') assertNoProfile(output, patterns)
   let { file } = await loadAsOne(patterns, output)
   if (frames || slowest) file = selectFrames(file, { range: frames, slowest })
   if (isRedacting) file = redact(file)

@@ -43,14 +43,21 @@ export function checkOutput(
   )
 }
 
-export function assertDistinct(option: string, path: string, others: (string | undefined)[]): void {
+/** For an output in another format, which may replace any other file. */
+export function assertNoProfile(path: string, inputs: string[]): void {
   if (path === STANDARD_STREAM) return
+  assertDistinct('-o', path, inputs)
+  if (kindOf(path) !== 'profile') return
+  throw new Error(`-o ${path} would overwrite a profile. Choose another name, or remove it first`)
+}
+
+function assertDistinct(option: string, path: string, others: (string | undefined)[]): void {
   const taken = others.find((other) => other !== undefined && isSameFile(path, other))
   if (taken !== undefined) throw new Error(`${option} ${path} would overwrite ${taken}`)
 }
 
 /** Undefined if it is neither, or there is no such file. */
-export function kindOf(path: string): OutputKind | undefined {
+function kindOf(path: string): OutputKind | undefined {
   if (!hasContent(path)) return undefined
   if (/\.speedscope\.json(\.gz)?$/i.test(realpathSync(path))) return 'profile'
   const head = headOf(path)
