@@ -2,6 +2,7 @@
 
 import type { SpeedscopeFile } from '../../formats/speedscope/file.js'
 import { addScriptTrack } from '../../formats/speedscope/script-track.js'
+import { shareableFile } from '../../formats/speedscope/shareable-file.js'
 import { writeSpeedscope } from '../../formats/speedscope/write.js'
 import { runToEnd } from '../../model/job.js'
 import type { Recording } from '../../model/recording.js'
@@ -35,7 +36,7 @@ export function toFile(
   for (const { recording, script } of runs.flat()) {
     if (script) addScriptTrack(file, recording.facts!.recordingId, script)
   }
-  return file
+  return shareableFile(file)
 }
 
 export function contextLabels(

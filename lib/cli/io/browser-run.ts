@@ -6,7 +6,6 @@ import { setImmediate as nextTurn } from 'node:timers/promises'
 import { pathToFileURL } from 'node:url'
 import type { Interrupts, Listener, PageScript } from '../../capture/record/options.js'
 import { pageErrorIn } from '../../capture/record/page-error.js'
-import { withoutSecrets } from '../../capture/shareable-name.js'
 import { stackLines } from '../../formats/scene-text.js'
 import { complain, inform, showProgress, warn } from './console.js'
 
@@ -44,10 +43,7 @@ export async function untilInterrupted<Outcome>(
   // A user's module may leave a promise unawaited. Node would exit on it, with nothing saved.
   const onStray = (error: Error) =>
     stop.abort(new Error(`an error was not handled: ${error?.message ?? error}`))
-  const listener = {
-    progress: (text: string) => showProgress(withoutSecrets(text)),
-    warn: (message: string) => warn(withoutSecrets(message)),
-  }
+  const listener = { progress: showProgress, warn }
   for (const signal of SIGNALS) process.on(signal, onSignal)
   process.on('uncaughtException', onStray)
   try {
@@ -64,8 +60,8 @@ export async function untilInterrupted<Outcome>(
 
 /** What ended a run, with the page's stack if the page threw it. */
 export function complainOfRun(error: Error): void {
-  complain(withoutSecrets(error.message))
-  for (const line of stackLines(pageErrorIn(error)?.pageStack ?? [])) inform(withoutSecrets(line))
+  complain(error.message)
+  for (const line of stackLines(pageErrorIn(error)?.pageStack ?? [])) inform(line)
 }
 
 export async function loadScript(
