@@ -136,7 +136,15 @@ export interface Pace {
 }
 
 export interface Finding {
-  kind: StallKind | 'gpu-spike' | 'leak' | 'unbatched' | 'scope' | 'resolution' | 'antialiasing'
+  kind:
+    | StallKind
+    | 'gpu-spike'
+    | 'leak'
+    | 'failed-draws'
+    | 'unbatched'
+    | 'scope'
+    | 'resolution'
+    | 'antialiasing'
   /** The material, resource, call or function. */
   subject: string
   message: string

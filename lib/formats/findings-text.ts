@@ -1,4 +1,4 @@
-// The part of a report that says which frames were slow and why, and what leaks.
+// The part of a report that says which draws fail, which frames were slow and why, and what leaks.
 
 import { formatNs } from '../analysis/findings/rules/rule.js'
 import type { Finding, Report, SlowFrames } from '../analysis/report-types.js'
@@ -13,6 +13,7 @@ const MAX_SHOWN = 6
 const MAX_MESSAGE_CHARACTERS = 400
 const LEAST_UNEXPLAINED = { ms: 15, share: 0.25 }
 const AMOUNT_CELLS = 8
+const FAILED = 'failed'
 
 export const UNEXPLAINED_LOADING = "unexplained: the network, the browser's own work, and waiting"
 
@@ -29,9 +30,13 @@ export function findingsLines(
   all: boolean,
   measure: MeasureText,
 ): string[] {
+  const failed = findings.filter(({ kind }) => kind === 'failed-draws')
+  const measured = findings.filter((each) => !failed.includes(each) && !isFromExperiment(each))
   const itemsOf = (when: Finding['when']) =>
-    findings.filter((each) => each.when === when && !isFromExperiment(each)).map(itemOf)
+    measured.filter((each) => each.when === when).map(itemOf)
   const sections: [title: string, Item[]][] = []
+  if (failed.length > 0)
+    sections.push(['The browser rejects these draws, so they only seem cheap.', failed.map(itemOf)])
   if (load) {
     const rest = { ms: load.unexplainedMs, paragraphs: [UNEXPLAINED_LOADING] }
     sections.push([loadSentence(load), [...itemsOf('loading'), rest]])
@@ -49,15 +54,15 @@ export function findingsLines(
   return sections.flatMap(([title, items], index) => {
     const shown = items.sort((a, b) => b.ms - a.ms).slice(0, all ? Infinity : MAX_SHOWN)
     const more = items.length - shown.length
+    const size =
+      items[MAX_SHOWN]?.amount === FAILED
+        ? ''
+        : more && `, of ${amountOf(items[MAX_SHOWN]) || 'that'} or less`
     return [
       ...(index > 0 ? [''] : []),
       title,
       ...shown.flatMap((item) => itemLines(item, measure)),
-      ...(more > 0
-        ? [
-            `${' '.repeat(AMOUNT_CELLS)}  and ${more} more, of ${amountOf(items[MAX_SHOWN]) || 'that'} or less`,
-          ]
-        : []),
+      ...(more > 0 ? [`${' '.repeat(AMOUNT_CELLS)}  and ${more} more${size}`] : []),
     ]
   })
 }
@@ -83,10 +88,15 @@ export function unexplainedFrames({ worst, usualMs }: SlowFrames): SlowFrames['w
     .sort((a, b) => b.unexplainedMs - a.unexplainedMs)
 }
 
-function itemOf({ ms, bytes, message, advice, stack }: Finding): Item {
+/** What stands in place of a finding's time, where it has none. */
+export function untimedAmount({ kind, bytes }: Pick<Finding, 'kind' | 'bytes'>): string {
+  return kind === 'failed-draws' ? FAILED : bytes ? `+${formatBytes(bytes)}` : ''
+}
+
+function itemOf({ kind, ms, bytes, message, advice, stack }: Finding): Item {
   const [line, caller] = [...new Set(stack.map(formatCodeLine))]
   const place = line ? [`at ${line}${caller ? `, called from ${caller}` : ''}`] : []
-  const amount = ms !== null ? undefined : bytes ? `+${formatBytes(bytes)}` : ''
+  const amount = ms !== null ? undefined : untimedAmount({ kind, bytes })
   return {
     ms: ms ?? 0,
     amount,

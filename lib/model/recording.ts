@@ -1,5 +1,6 @@
 // What a recording is. Measuring makes one, and every report and file is made from one.
 
+import type { FailedDraws } from './failed-draws.js'
 import type { Memory } from './memory.js'
 import type { Pictures } from './pictures.js'
 import type { Scene } from './scene.js'
@@ -122,6 +123,8 @@ export interface RecordingFacts {
   why?: Why
   /** Only the first track of a saved recording has them. */
   pictures?: Pictures
+  /** Absent if none was found. Only the first track of a saved recording has them. */
+  failedDraws?: FailedDraws[]
   /** Under `compare`, the page was held back between its turns, so the times between frames mean nothing. */
   tookTurns?: true
   /** Those that gave names. */

@@ -5,6 +5,7 @@ import { NS_PER_MS, rootRows, type Recording } from '../../model/recording.js'
 import { reportMemory } from '../memory.js'
 import type { Finding, Report } from '../report-types.js'
 import { blame } from './blame.js'
+import { failedDrawFindings } from './failed-draws.js'
 import { FrameCharges, usualCharges } from './frame-charges.js'
 import { findUsual, timeFrames } from './frame-times.js'
 import { leakFindings } from './leaks.js'
@@ -30,9 +31,10 @@ export function* explain(report: Report, recording: Recording): Job<Report> {
   const isWebGPU = recording.overlaps || unmeasured !== undefined
   const setting = { engines, isWebGPU, gpuMs: report.pace?.gpuMs ?? null }
   const leaks = memory ? leakFindings(memory, setting) : []
+  const failed = failedDrawFindings(recording.facts!.failedDraws ?? [])
   const result: Report = {
     ...report,
-    findings: leaks,
+    findings: [...failed, ...leaks],
     memory: memory ? reportMemory(memory) : null,
   }
   if ((!hasUsual && !loaded) || tookTurns) return result
@@ -71,7 +73,8 @@ export function* explain(report: Report, recording: Recording): Job<Report> {
     const rows = frames.flatMap(({ root, row }) => (root.outlier ? [] : row))
     findings.push(...unbatchedFindings(recording, rows, report, setting))
   }
-  result.findings = [...findings.sort((a, b) => b.ms! - a.ms!).slice(0, MAX_FINDINGS), ...leaks]
+  const slowest = findings.sort((a, b) => b.ms! - a.ms!).slice(0, MAX_FINDINGS)
+  result.findings = [...failed, ...slowest, ...leaks]
   return result
 }
 

@@ -176,6 +176,7 @@ function joinMetadata(keys: Metadata[]): Metadata {
       .sort((a, b) => mostRecordedBytes(b) - mostRecordedBytes(a))[0],
     why: keys.findLast((key) => key.why)?.why,
     pictures: keys.findLast((key) => key.pictures)?.pictures,
+    failedDraws: keys.findLast((key) => key.failedDraws)?.failedDraws,
     blockedNsByCall: sumByName(keys.map((key) => key.blockedNsByCall)),
     framesBySource: sumByName(keys.map((key) => key.framesBySource)),
     scene,

@@ -11,6 +11,7 @@ import {
 } from '../../model/recording.js'
 import { FORMAT_VERSION, type Metadata, type Profile, type SavedRoot } from './file.js'
 import { isObject, shown, type JsonObject } from './loose-json.js'
+import { FAILED_DRAWS_LOSS_NOTE, readFailedDraws } from './saved-failed-draws.js'
 import { MEMORY_LOSS_NOTE, readMemory } from './saved-memory.js'
 import { PICTURE_LOSS_NOTE, readPictures } from './saved-pictures.js'
 import { readScene, SCENE_LOSS_NOTE } from './saved-scene.js'
@@ -72,6 +73,7 @@ export function readMetadata(key: JsonObject): Metadata {
   const pictures = readPictures(key.pictures, () => {
     if (!notes.includes(PICTURE_LOSS_NOTE)) notes.push(PICTURE_LOSS_NOTE)
   })
+  const failedDraws = readFailedDraws(key.failedDraws, () => notes.push(FAILED_DRAWS_LOSS_NOTE))
   const checkFrames = (saved: unknown) =>
     saved === undefined ? undefined : listOf(saved, isWholeFrame).slice(-MAX_WHOLE_FRAMES)
   return {
@@ -109,6 +111,7 @@ export function readMetadata(key: JsonObject): Metadata {
     memory,
     why,
     pictures,
+    failedDraws,
     firstNamedFrame: numberOrNull(key.firstNamedFrame) ?? undefined,
     engines:
       key.engines === undefined

@@ -52,7 +52,8 @@ function* writeHead(pieces: string[], recording: Recording, track: Track): Job<v
   pieces.push(leftOpen({ type: 'evented', name, unit, startValue: 0 }))
   if (!facts) return
   const key = { version: FORMAT_VERSION, track, ...facts }
-  if (isSecondTrack) key.scene = key.causes = key.memory = key.why = key.pictures = undefined
+  if (isSecondTrack)
+    key.failedDraws = key.scene = key.causes = key.memory = key.why = key.pictures = undefined
   pieces.push(`,"webglProfiler":${leftOpen(key)},"roots":[`)
   const roots = new JsonItems(pieces)
   for (const [root, row] of rootRows(recording)) {

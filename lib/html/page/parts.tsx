@@ -15,6 +15,7 @@ export const KINDS: Record<CauseKind, [letter: string, label: string]> = {
   'garbage-collection': ['G', 'Garbage collection'],
   'gpu-spike': ['▲', 'GPU spike'],
   leak: ['L', 'Leak'],
+  'failed-draws': ['F', 'Failed draws'],
   unbatched: ['D', 'Unbatched draws'],
   scope: ['E', 'Experiment'],
   resolution: ['E', 'Pixel ratio'],

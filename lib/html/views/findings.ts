@@ -1,5 +1,6 @@
 // A recording's findings, dearest first, and what its experiments would save.
 
+import { quotedPath } from '../../analysis/findings/failed-draws.js'
 import { formatNs } from '../../analysis/findings/rules/rule.js'
 import type { Finding, Report } from '../../analysis/report-types.js'
 import { formatEstimate } from '../../analysis/why/words.js'
@@ -8,10 +9,10 @@ import {
   slowFramesSentence,
   UNEXPLAINED_LOADING,
   unexplainedFrames,
+  untimedAmount,
 } from '../../formats/findings-text.js'
 import { formatCodeLine } from '../../formats/scene-text.js'
 import { summarizeWhy } from '../../formats/why-text.js'
-import { formatBytes } from '../../model/bytes.js'
 import { NS_PER_MS } from '../../model/recording.js'
 import type { Estimate } from '../../model/why.js'
 import type { ExperimentsView, FindingsView, FindingView, Saving } from '../view-types.js'
@@ -58,14 +59,17 @@ export function findingsView(report: Report, index: ScopeIndex): FindingsView {
 }
 
 function findingView(finding: Finding, index: ScopeIndex): FindingView {
-  const { kind, subject, when, ms, bytes, message, advice, stack, frames } = finding
+  const { kind, subject, when, ms, message, advice, stack, frames } = finding
   const scope = index.entries.findIndex(
     ({ scope: { why, path } }) =>
-      kind === 'scope' && why?.savedMs === ms && path.at(-1) === subject,
+      path.at(-1) === subject &&
+      (kind === 'scope'
+        ? why?.savedMs === ms
+        : kind === 'failed-draws' && message.includes(quotedPath(path))),
   )
   return {
     kind,
-    amount: ms !== null ? formatNs(ms * NS_PER_MS) : bytes ? `+${formatBytes(bytes)}` : '',
+    amount: ms !== null ? formatNs(ms * NS_PER_MS) : untimedAmount(finding),
     when: WHEN[when],
     message: shown(capitalized(message)),
     advice: shown(advice),
