@@ -27,6 +27,7 @@ test.each([
   ['instances-1', 256, 7],
   ['front-to-back', 256, 1],
   ['own-error', 256, 1],
+  ['own-wrapper', 4096, 1],
 ])('%s: every experiment runs, and it covers %i pixels %i times', async (name, pixels, layers) => {
   expect(await experimentOn(name)).toMatchObject({ parts: PARTS, notes: [], pixels, layers })
 })

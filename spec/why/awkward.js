@@ -186,8 +186,21 @@ const CASES = {
     gl.enable(gl.DEPTH_TEST)
     return () => gl.drawArraysInstanced(gl.TRIANGLES, 0, 3, 7)
   },
+  'own-wrapper'() {
+    const { drawArrays } = gl
+    gl.drawArrays = (...args) => drawArrays.apply(gl, args)
+    return through(
+      createTarget(),
+      link('Subject', 'out vec4 color; void main() { color = vec4(1); }'),
+    )
+  },
   'shared-texture'() {
-    const target = createTarget()
+    // It begins as a placeholder, which would be too small to be worth replacing.
+    const target = { texture: gl.createTexture() }
+    gl.bindTexture(gl.TEXTURE_2D, target.texture)
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, 1, 1, 0, gl.RGBA, gl.UNSIGNED_BYTE, null)
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, new ImageData(64, 64))
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.NEAREST)
     const vertex = `uniform sampler2D map; ${FULL.replace('at, 0', 'at, texture(map, at).r')}`
     const program = link('Subject', COPY.replace('0); }', '0) + .5; }'), vertex)
     return () => cover(program, null, target)
