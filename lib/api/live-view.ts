@@ -18,6 +18,7 @@ import {
   type Recording,
   type RecordingFacts,
 } from '../model/recording.js'
+import { CleanNames } from '../model/shareable.js'
 import type { StallLog } from '../model/stall-log.js'
 import { clockStepNs } from '../timers/clock-step.js'
 import { internalsOf } from './internals.js'
@@ -163,22 +164,23 @@ export function meanScopes(frames: LiveFrame[]): LiveScope[] {
   const meanMs = (timesNs: number[]) => sum(timesNs) / NS_PER_MS / kept.length
   const meanGpuMs = Number.isNaN(kept[0]?.gpuMs) ? () => NaN : meanMs
   const meanCount = (total: number) => (Number.isNaN(total) ? null : total / kept.length)
-  return tree.top
-    .descendants()
-    .map(({ path, gpuNs, cpuNs, gpuSelfNs, cpuSelfNs, counts, firstChild }) => ({
-      path,
-      hasChildren: firstChild !== undefined,
-      gpuMs: meanGpuMs(gpuNs),
-      cpuMs: meanMs(cpuNs),
-      gpuSelfMs: meanGpuMs(gpuSelfNs),
-      cpuSelfMs: meanMs(cpuSelfNs),
-      counts: {
-        draws: meanCount(counts[DRAWS]),
-        primitives: meanCount(counts[PRIMITIVES]),
-        uploadBytes: counts[UPLOAD_BYTES] / kept.length,
-        compiles: counts[COMPILE_COUNT] / kept.length,
-      },
-    }))
+  const nodes = tree.top.descendants()
+  const names = new CleanNames()
+  names.settle(nodes.map(({ path }) => path.at(-1)!))
+  return nodes.map(({ path, gpuNs, cpuNs, gpuSelfNs, cpuSelfNs, counts, firstChild }) => ({
+    path: path.map((name) => names.of(name)),
+    hasChildren: firstChild !== undefined,
+    gpuMs: meanGpuMs(gpuNs),
+    cpuMs: meanMs(cpuNs),
+    gpuSelfMs: meanGpuMs(gpuSelfNs),
+    cpuSelfMs: meanMs(cpuSelfNs),
+    counts: {
+      draws: meanCount(counts[DRAWS]),
+      primitives: meanCount(counts[PRIMITIVES]),
+      uploadBytes: counts[UPLOAD_BYTES] / kept.length,
+      compiles: counts[COMPILE_COUNT] / kept.length,
+    },
+  }))
 }
 
 /** At least the newest `count`. A snapshot would pin every block, and walk all of them. */

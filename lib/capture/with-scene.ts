@@ -102,8 +102,8 @@ function sceneOfKept(log: SceneEntry[], kept: Node[], code: CodeLookup) {
   const places = kept.flatMap(({ place }) =>
     place ? { place: { ...place, shaders: place.shaders?.map((old) => indices.get(old)!) } } : [],
   )
-  const canvases = log.filter((entry) => 'canvas' in entry)
-  const scene = sceneOf([...canvases, ...used.map((index) => logged[index]), ...places], code)
+  const general = log.filter((entry) => 'canvas' in entry || 'missingCalls' in entry)
+  const scene = sceneOf([...general, ...used.map((index) => logged[index]), ...places], code)
   const shaderOf = ({ place }: Node) => scene.shaders[indices.get(place!.shaders?.[0] ?? -1) ?? -1]
   return { scene, shaderOf }
 }

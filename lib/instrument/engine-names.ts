@@ -2,6 +2,8 @@
 
 import type { Args } from '../intercept/calls.js'
 import { Wraps } from '../intercept/wraps.js'
+import type { SceneEntry } from '../model/scene-log.js'
+import type { EngineCall } from '../model/scene.js'
 import { Crowds, type Label } from './names/crowds.js'
 
 /** An engine's object. Most of what adapters reach for is private, so any of it may be missing. */
@@ -68,6 +70,18 @@ export class EngineNames {
   readonly #resourceNamers: ResourceNamer[] = []
   readonly #distinctNames = new WeakMap<object, string>()
   readonly #ownersByName = new Map<string, number>()
+
+  readonly #log: SceneEntry[] | undefined
+
+  constructor(log?: SceneEntry[]) {
+    this.#log = log
+  }
+
+  /** Says which of the calls that advice may name this version of the engine has. */
+  noteCalls(calls: Partial<Record<EngineCall, unknown>>): void {
+    const missingCalls = (Object.keys(calls) as EngineCall[]).filter((call) => !calls[call])
+    if (missingCalls.length > 0) this.#log?.push({ missingCalls })
+  }
 
   /** `namer` is asked, at a clear and where a draw may open a scope, for the running pass's name. */
   namePasses(namer: () => string | undefined): void {

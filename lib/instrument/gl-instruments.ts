@@ -73,12 +73,13 @@ export class GlInstruments {
 /** A context with automatic frames and scopes. It lives for as long as the context does. */
 export class InstrumentedContext {
   readonly watched: WatchedContext
-  readonly #engine = new EngineNames()
+  readonly #engine: EngineNames
   readonly #names: GlNames
   readonly #undos: Undo[]
 
   constructor(instruments: GlInstruments, attachment: GlAttachment) {
     const { backend, recorder, detail, isNew, logs, workObserver } = attachment
+    this.#engine = new EngineNames(logs.sceneLog)
     const pool = backend.pool()
     const watched = instruments.calls.watch(pool.gl, isNew)
     const queries = new PageQueries(watched, backend, recorder, instruments.queryCalls)

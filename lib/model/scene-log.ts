@@ -3,7 +3,7 @@
 
 import type { MadeUp } from './made-up-names.js'
 import type { LoggedGroup } from './memory-tally.js'
-import type { CanvasSize, Place, Scene, Shader } from './scene.js'
+import type { CanvasSize, EngineCall, Place, Scene, Shader } from './scene.js'
 import type { LoggedCause } from './stall-log.js'
 import { toStack, type Caller, type CodeLookup } from './stack.js'
 
@@ -16,6 +16,7 @@ export type LoggedPlace = Omit<Place, 'stack'> & {
 /** Shaders are numbered in order. A later canvas, place of one path or name of one id replaces the earlier. */
 export type SceneEntry =
   | { canvas: CanvasSize }
+  | { missingCalls: EngineCall[] }
   | { shader: Shader }
   | { place: LoggedPlace }
   | { madeUp: MadeUp }
@@ -33,6 +34,8 @@ export function sceneOf(log: SceneEntry[], code: CodeLookup): Scene {
   const all = log.flatMap((entry) => ('shader' in entry ? [sourcesOf(entry.shader)] : []))
   for (const entry of log) {
     if ('canvas' in entry) scene.canvas = entry.canvas
+    if ('missingCalls' in entry)
+      scene.missingCalls = [...new Set([...(scene.missingCalls ?? []), ...entry.missingCalls])]
     if ('place' in entry) places.set(JSON.stringify(entry.place.path), entry.place)
     if ('shader' in entry) {
       const writtenAt = code.findShader(sourcesOf(entry.shader), all)

@@ -47,10 +47,24 @@ export interface Place {
   materials?: string[]
 }
 
+/** What advice names, and some versions of an engine lack. */
+export const ENGINE_CALLS = [
+  'compileAsync',
+  'readRenderTargetPixelsAsync',
+  'addUpdateRange',
+  'BatchedMesh',
+  'EffectComposer',
+  'texture.read',
+  'pickAsync',
+] as const
+export type EngineCall = (typeof ENGINE_CALLS)[number]
+
 export interface Scene {
   canvas: CanvasSize | null
   places: Place[]
   shaders: Shader[]
+  /** Those that its engines lack. */
+  missingCalls?: EngineCall[]
 }
 
 /** @internal For a recording with no frames, whose scopes are all put under one root. */

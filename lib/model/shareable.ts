@@ -51,7 +51,7 @@ export function* shareable(
     if (row % (8 * ROWS_PER_STEP) === 0) yield
   }
   names.settle(scopeNames)
-  const cleaned = facts && shareableFacts(facts, names)
+  const cleaned = facts && (yield* shareableFacts(facts, names))
   const renamed = new Map([...scopeNames].map((name) => [name, names.of(name)]))
   if ([...renamed].some(([from, to]) => from !== to)) {
     const columns = new Set([spans.name, (cpuSpans ?? spans).name])
@@ -62,13 +62,32 @@ export function* shareable(
 }
 
 /** `names` has settled the scopes of that recording. */
-export function shareableFacts<Facts extends RecordingFacts>(
+export function* shareableFacts<Facts extends RecordingFacts>(
   facts: Facts,
   names: CleanNames,
-): Facts {
+): Job<Facts> {
   names.settle(facts.memory?.groups.map(({ name }) => name) ?? [])
   names.settle(Object.values(facts.causes ?? {}).map(({ subject }) => subject))
-  return cleanValue(facts, '', names) as Facts
+  return (yield* cleanInSteps(facts, '', names, 3)) as Facts
+}
+
+/** Yields down to `depth`, which reaches each place, shader and group. */
+function* cleanInSteps(
+  value: unknown,
+  field: string,
+  names: CleanNames,
+  depth: number,
+): Job<unknown> {
+  if (depth === 0 || !value || typeof value !== 'object' || UNTOUCHED_FIELDS.test(field)) {
+    return cleanValue(value, field, names)
+  }
+  const isList = Array.isArray(value)
+  const entries: [string, unknown][] = Object.entries(value)
+  for (const entry of entries) {
+    entry[1] = yield* cleanInSteps(entry[1], isList ? field : entry[0], names, depth - 1)
+    if (typeof entry[1] === 'object') yield
+  }
+  return isList ? entries.map(([, item]) => item) : Object.fromEntries(entries)
 }
 
 function cleanValue(value: unknown, field: string, names: CleanNames): unknown {

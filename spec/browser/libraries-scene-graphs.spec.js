@@ -39,6 +39,7 @@ test.each([
   async (page, former) => {
     const { report, top, scene, status } = await recordLibrary(page, { frames: 4 })
     expect(status.engine).toBe('PlayCanvas')
+    expect(scene.missingCalls).toEqual(page === 'playcanvas-1' ? ['texture.read'] : undefined)
     expect(top.path).toEqual(['frame', 'main scene', 'StandardMaterial (plane)'])
     expect(rowsUnder(report).filter((name) => name !== 'ParticleSystemTexture')).toEqual([
       'shadow map (directional light)',

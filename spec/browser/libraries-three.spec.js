@@ -7,6 +7,10 @@ import { formerPathOf, placeOf, rowsUnder } from '../support/rows.js'
 const recordLibrary = useLibraryPages()
 const SHADOWS = ['shadow map (DirectionalLight)', 'shadow map (DirectionalLight) #2']
 const CONES = 'MeshStandardMaterial (ConeGeometry)'
+const MISSING_CALLS = {
+  'three-r128': ['compileAsync', 'readRenderTargetPixelsAsync', 'addUpdateRange', 'BatchedMesh'],
+  'three-webgpu?webgl': ['EffectComposer'],
+}
 
 test.each([
   ['three', 'canvas', ['transmission']],
@@ -16,6 +20,7 @@ test.each([
   const { report, top, scene, status } = await recordLibrary(page)
   expect(status.engine).toBe('three.js')
   expect(top.path).toEqual(['frame', main, CONES])
+  expect(scene.missingCalls).toEqual(MISSING_CALLS[page])
   expect(top.stack[0].line).toBe(lineOf(`${page.split('?')[0]}.js`, 'renderer.render('))
   expect(rowsUnder(report).sort()).toEqual([...SHADOWS, main, ...more].sort())
   expect(rowsUnder(report).filter((name) => SHADOWS.includes(name))).toEqual(SHADOWS)

@@ -65,7 +65,7 @@ test('no secret is saved or printed, by record or by the page itself', async () 
     expect(text).not.toContain('hush')
   }
   const own = JSON.parse(folder.run(['report', 'own.json', '--json']).stdout).recordings
-  expect(own[0].memory.groups.map(({ name }) => name)).toContain('share/…/a.png')
+  expect(folder.read('own.json')).toContain('"name":"share/…/a.png"')
   for (const report of [...folder.reports(), ...own]) {
     expect(pathsOf(report).map((path) => path.split(' > ').at(-1))).toEqual(
       expect.arrayContaining(['sea.frag', 'sea.frag #2']),

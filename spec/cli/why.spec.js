@@ -70,6 +70,17 @@ test('shares that differ twofold are not alike, however wide the interval', () =
   expect(saved / timed).toBeCloseTo(2, 0)
 })
 
+test("Babylon.js's scaling level is the inverse of the pixel ratio", () => {
+  const file = JSON.parse(readFileSync(FIXTURE))
+  const key = Object.assign(file.profiles[0].webglProfiler, { engines: ['Babylon.js'] })
+  Object.assign(key.why.resolution, { from: 1, to: 0.5 })
+  const { stdout } = folder.run(['report', folder.write('why.json', file), '--json'])
+  const { advice } = JSON.parse(stdout).recordings[0].findings.find(
+    ({ kind }) => kind === 'resolution',
+  )
+  expect(advice).toMatch(/^Raise .*setHardwareScalingLevel\(2\)/)
+})
+
 test('a saving within the noise is no finding', () => {
   const blur = (why) => (why.resolution.saved = around(5, 6))
   expect(reportAfter(blur)).toMatch(

@@ -15,12 +15,15 @@ const AGREEMENT = { ms: 0.5, share: 0.3, frameShare: 0.03 }
 const LIKE_SHARES = 0.2
 const FRAMES_DIFFER = "The machine's speed changed, or the timer is off for the whole frame."
 
-const RESOLUTION_ADVICE = {
-  'three.js': 'Cap it with renderer.setPixelRatio().',
-  'Babylon.js': 'Lower it with engine.setHardwareScalingLevel().',
-  PlayCanvas: 'Cap it with graphicsDevice.maxPixelRatio.',
-  PixiJS: "Lower the renderer's resolution option.",
-  'MapLibre GL': 'Cap it with map.setPixelRatio().',
+const RESOLUTION_ADVICE: Record<string, (pixelRatio: number) => string> = {
+  'three.js': (ratio) =>
+    `Cap it with renderer.setPixelRatio(${ratio}), before any composer is made.`,
+  // Its level is the size of a drawn pixel, and so the ratio's inverse.
+  'Babylon.js': (ratio) =>
+    `Raise the scaling level, to draw fewer pixels: engine.setHardwareScalingLevel(${Number((1 / ratio).toFixed(2))}).`,
+  PlayCanvas: (ratio) => `Cap it with graphicsDevice.maxPixelRatio = ${ratio}.`,
+  PixiJS: (ratio) => `Give the renderer the options resolution: ${ratio} and autoDensity: true.`,
+  'MapLibre GL': (ratio) => `Cap it with map.setPixelRatio(${ratio}).`,
 }
 const SMALLER_CANVAS = 'Give the canvas fewer pixels for its size on the page.'
 const NO_SAMPLES =
@@ -29,7 +32,12 @@ const NO_SAMPLES =
 export function withWhy(report: Report, { facts, overlaps }: Recording): Report {
   const why = facts?.why
   if (!why) return report
-  const setting = { engines: facts.engines ?? [], isWebGPU: overlaps, gpuMs: null }
+  const setting = {
+    engines: facts.engines ?? [],
+    isWebGPU: overlaps,
+    scene: facts.scene,
+    gpuMs: null,
+  }
   const byPath = new Map(why.scopes.map((each) => [JSON.stringify(each.path), each]))
   const findings = pageFindings(why, setting)
   const scopes = report.scopes.map((scope) => {
@@ -124,7 +132,7 @@ function pageFindings(why: Why, setting: Setting): Finding[] {
   const findings: Finding[] = []
   if (resolution && isWorthFinding(resolution.saved, why)) {
     const { from, to, saved } = resolution
-    const advice = forEngine(setting, RESOLUTION_ADVICE) ?? SMALLER_CANVAS
+    const advice = forEngine(setting, RESOLUTION_ADVICE)?.(to) ?? SMALLER_CANVAS
     findings.push({
       ...savingFinding('resolution', 'pixel ratio', saved, advice),
       message: `pixel ratio ${to} instead of ${from} would save ${formatEstimate(saved)}`,

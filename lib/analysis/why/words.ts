@@ -15,8 +15,8 @@ const ADVICE: Record<ScopeCause, Record<string, string> & { any: string }> = {
     'three.js':
       'Draw fewer primitives, with a simpler geometry or a LOD, or do less in the vertex shader.',
     'Babylon.js':
-      'Draw fewer primitives, with mesh.simplify() or addLODLevel(), or do less in the vertex shader.',
-    'MapLibre GL': "Raise the source's tolerance, or give the layer a minzoom or a filter.",
+      'Draw fewer primitives, with simpler meshes or mesh.addLODLevel(), or do less in the vertex shader.',
+    'MapLibre GL': "Raise a GeoJSON source's tolerance, or give the layer a minzoom or a filter.",
   },
   overdraw: {
     any: 'Draw fewer or smaller layers, trim their empty parts, or draw opaque ones first, from the front.',

@@ -2,6 +2,7 @@
 // so a bad part of one is left out and the rest is read.
 
 import {
+  ENGINE_CALLS,
   MAX_ALL_SHADER_CHARACTERS,
   MAX_MATERIALS_LISTED,
   MAX_PLACES,
@@ -74,11 +75,13 @@ class SceneReader {
   scene(saved: JsonObject): Scene {
     const shaders = this.#part(saved.shaders, Array.isArray) ?? []
     const places = this.#part(saved.places, Array.isArray) ?? []
+    const missing = this.#part(saved.missingCalls, Array.isArray)
     return {
       ...saved,
       canvas: this.#part(saved.canvas, isCanvas) ?? null,
       places: this.#first(MAX_PLACES, places).flatMap((each) => this.#place(each, shaders.length)),
       shaders: shaders.map((each) => this.#shader(each)),
+      missingCalls: missing && ENGINE_CALLS.filter((call) => missing.includes(call)),
     }
   }
 

@@ -1,6 +1,7 @@
 // Cleans the addresses in a file that is already saved, as earlier releases left secrets in theirs.
 
 import { cleanSteps, cleanText } from '../../model/addresses.js'
+import { runToEnd } from '../../model/job.js'
 import { CleanNames, shareableFacts } from '../../model/shareable.js'
 import type { Metadata, Profile, SpeedscopeFile } from './file.js'
 import { metadataOf } from './metadata.js'
@@ -16,7 +17,7 @@ export function shareableFile(file: SpeedscopeFile): SpeedscopeFile {
     const name = cleanRealms(profile.name, realms)
     const key = metadataOf(profile)
     if (profile.type !== 'evented' || !key) return { ...profile, name }
-    const cleaned = withCleanCauseIds(shareableFacts(key, names))
+    const cleaned = withCleanCauseIds(runToEnd(shareableFacts(key, names)))
     if (key.context) cleaned.context = cleanRealms(key.context, realms)
     return { ...profile, name, webglProfiler: cleaned }
   })

@@ -17,6 +17,7 @@ function sceneOf(engine: Foreign): Foreign {
 const adapter: Adapter = (engine, names) => {
   const scene = sceneOf(engine)
   if (typeof scene?._context.draw !== 'function') return false
+  names.noteCalls({ pickAsync: scene.pickAsync })
   const passes = hookPasses(scene, names)
   const budget = new SwitchBudget()
   const contents = new WeakMap<object, Content | undefined>()

@@ -50,6 +50,8 @@ const adapter: Adapter = (app, names) => {
     }
     return shadowJobs.get(light) ?? 'shadow maps'
   }
+  const [texture] = device?.textures ?? []
+  names.noteCalls({ 'texture.read': texture ? texture.read : isReleased })
   names.nameResources((resource) => {
     return [...device.textures].find(({ impl }) => impl?._glTexture === resource)?.name
   })

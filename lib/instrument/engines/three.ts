@@ -51,8 +51,23 @@ export function hookRenderer(renderer: Foreign, names: EngineNames): HookedRende
   if (names instanceof GpuEngineNames) hookBundles(renderer.backend, names, describe)
   const hooked = { passes: new ThreePasses(renderer, names), materialNames }
   nameThreeResources(renderer, names, () => hooked.passes.root())
+  noteCalls(renderer, names)
   known.set(renderer, hooked)
   return hooked
+}
+
+function noteCalls(renderer: Foreign, names: EngineNames): void {
+  const { compileAsync, readRenderTargetPixelsAsync, backend } = renderer
+  // The node renderer has all the rest, though what was hooked may be only a part of it.
+  if (backend) return names.noteCalls({ EffectComposer: false })
+  // Update ranges and BatchedMesh don't show on the renderer. They came one release after `compileAsync`.
+  const isFrom159 = compileAsync && parseInt((globalThis as Foreign).__THREE__) !== 158
+  names.noteCalls({
+    compileAsync,
+    readRenderTargetPixelsAsync,
+    addUpdateRange: isFrom159,
+    BatchedMesh: isFrom159,
+  })
 }
 
 /** Draws come sorted by material, and testing each one's name would cost more than the rest of its hook. */

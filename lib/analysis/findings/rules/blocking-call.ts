@@ -1,9 +1,10 @@
-import { forEngine, type Rule, type Setting } from './rule.js'
+import type { EngineCall } from '../../../model/scene.js'
+import { forEngine, lacks, type Rule, type Setting } from './rule.js'
 
-const READ_LATER = {
-  'three.js': 'renderer.readRenderTargetPixelsAsync()',
-  PlayCanvas: 'texture.read() or picker.getSelectionAsync()',
-  CesiumJS: 'scene.pickAsync()',
+const READ_LATER: Record<string, [needs: EngineCall, advice: string]> = {
+  'three.js': ['readRenderTargetPixelsAsync', 'renderer.readRenderTargetPixelsAsync()'],
+  PlayCanvas: ['texture.read', 'texture.read() or picker.getSelectionAsync()'],
+  CesiumJS: ['pickAsync', 'scene.pickAsync()'],
 }
 /** On WebGL, deck.gl's pickObjectAsync() waits just as long. */
 const PICK_LESS = {
@@ -42,7 +43,7 @@ function adviceFor(call: string, setting: Setting): string {
   if (Object.hasOwn(ADVICE, call)) return ADVICE[call]
   if (call !== 'readPixels') return 'Ask once, as the program is made, and keep the answer.'
   const later = forEngine(setting, READ_LATER)
-  if (later) return `Read without waiting: ${later}.`
+  if (later && !lacks(setting, later[0])) return `Read without waiting: ${later[1]}.`
   return setting.engines.length > 0
     ? 'Read fewer pixels, and less often: not in each frame, nor at each move of the pointer.'
     : 'Read into a PIXEL_PACK_BUFFER, and fetch that once a fenceSync() has signalled.'

@@ -1,14 +1,12 @@
 import type { Cause } from '../../../model/stalls.js'
-import { forEngine, formatNs, type Rule, type Setting } from './rule.js'
+import { forEngine, formatNs, lacks, type Rule, type Setting } from './rule.js'
 
 const MAX_DIFFERENCES = 3
 const NOTED_ASIDE_SHARE = 0.2
 const LIGHTS = /^(NUM_\w+_LIGHT|(POINT|DIR|SPOT|HEMI)?LIGHT\d)/
 
-const AHEAD = {
-  'three.js': 'renderer.compileAsync(scene, camera)',
-  'Babylon.js': 'material.forceCompilationAsync(mesh)',
-}
+/** What the adapters call the pass in which a composer draws the scene. */
+const COMPOSED_SCENE = /^main scene\b/
 const STEADY_LIGHTS = {
   'three.js':
     "Keep the number of lights the same: set a light's intensity to 0, and leave it visible.",
@@ -42,7 +40,9 @@ export const compile: Rule = ({ causes, subject, ns, asideNs, key }, when, setti
         `${asideNs > ns * 0.95 ? 'nearly all' : formatNs(asideNs)} of it ${aside}`,
     ],
     advice:
-      when === 'loading' ? loadingAdvice(isSerial, setting) : advice(first, isInDraw, setting),
+      when === 'loading'
+        ? loadingAdvice(causes, isSerial, setting)
+        : advice(first, isInDraw, setting),
   }
 }
 
@@ -60,16 +60,48 @@ function whyAgain({ differences }: Cause): string | undefined {
   return `again because ${words.length > 0 ? `${words.join(', ')} and ` : ''}${last}`
 }
 
-function advice({ differences }: Cause, isInDraw: boolean, setting: Setting): string {
+/** The engine's way to compile that very program without drawing, if it has one. */
+function callAhead({ path }: Cause, setting: Setting): string | undefined {
+  return forEngine(setting, {
+    'three.js': threeCallAhead(path, setting),
+    'Babylon.js': 'material.forceCompilationAsync(mesh)',
+  })
+}
+
+/** It compiles the scene's own materials, and for the target that is set. So no shadow's, and no effect's. */
+function threeCallAhead(path: string[] | undefined, setting: Setting): string | undefined {
+  const call = `renderer.${lacks(setting, 'compileAsync') ? 'compile' : 'compileAsync'}(scene, camera)`
+  const isComposed = (names: string[]) => names.some((name) => COMPOSED_SCENE.test(name))
+  if (setting.isWebGPU || lacks(setting, 'EffectComposer')) {
+    // The node renderer has a target of its own for the scene, and `pass()` makes others.
+    const hasPass = setting.scene?.places.some((place) =>
+      place.path.some((name) => /^scene pass/.test(name)),
+    )
+    return hasPass || path?.some((name) => /^shadow map/.test(name)) ? undefined : call
+  }
+  if (!path) return call
+  if (isComposed(path)) {
+    const buffer = setting.engines.includes('postprocessing') ? 'inputBuffer' : 'readBuffer'
+    return `renderer.setRenderTarget(composer.${buffer}), then ${call}, then setRenderTarget(null)`
+  }
+  const hasComposer = setting.scene?.places.some((place) => isComposed(place.path))
+  return path.includes('canvas') && !hasComposer ? call : undefined
+}
+
+function advice(cause: Cause, isInDraw: boolean, setting: Setting): string {
+  const { differences } = cause
   if (differences?.length === 0)
     return 'Keep the material or program, and use it again instead of making it anew.'
-  const call = forEngine(setting, AHEAD)
+  const call = callAhead(cause, setting)
   const lights =
     differences?.some(({ name }) => LIGHTS.test(name)) && forEngine(setting, STEADY_LIGHTS)
   // These calls link a program, and draw nothing.
   const ahead = `while loading: ${call}${isInDraw ? ', and then draw it once' : ''}.`
-  if (lights) return `${lights} Or compile each variant ${ahead}`
-  if (call) return `Compile it ${ahead}`
+  if (lights) return call ? `${lights} Or compile each variant ${ahead}` : lights
+  const whose = forEngine(setting, {
+    'three.js': ' Its mesh must be in the scene by then, and may be hidden.',
+  })
+  if (call) return `Compile it ${ahead}${whose ?? ''}`
   if (setting.engines.length > 0)
     return 'Draw with it once while loading, so that it is compiled before it is needed.'
   return setting.isWebGPU
@@ -77,10 +109,10 @@ function advice({ differences }: Cause, isInDraw: boolean, setting: Setting): st
     : 'Link it and draw with it once while loading, or poll KHR_parallel_shader_compile before using it.'
 }
 
-function loadingAdvice(isSerial: boolean, setting: Setting): string {
-  const call = forEngine(setting, AHEAD)
-  if (call)
-    return `Share materials, and let them compile side by side before the first frame: await ${call}.`
+function loadingAdvice(causes: Cause[], isSerial: boolean, setting: Setting): string {
+  const call = causes.map((cause) => callAhead(cause, setting)).find(Boolean)
+  if (call && !lacks(setting, 'compileAsync'))
+    return `Share materials, and let them compile side by side before the first frame: ${call.replace(/\w+\.\w+Async/, 'await $&')}.`
   if (setting.engines.length > 0)
     return 'Use fewer different materials and effects in the first view.'
   if (setting.isWebGPU)

@@ -15,13 +15,15 @@ const FREED_BY: Record<ResourceKind, Record<string, string>> = {
     'three.js':
       'Call dispose() on each texture or render target that you drop; removing its mesh frees nothing.',
     'Babylon.js': 'Call dispose() on each texture that you drop, or mesh.dispose(false, true).',
-    PixiJS: 'Call destroy(true) on each texture that you drop.',
+    PixiJS:
+      'Call destroy(true) on each texture that you drop, or Assets.unload() if Assets loaded it.',
     PlayCanvas: 'Call destroy() on each texture that you drop.',
   },
   buffer: {
-    'three.js': 'Call dispose() on each geometry that you drop; removing its mesh frees nothing.',
+    'three.js':
+      'Call dispose() on each geometry and InstancedMesh that you drop; removing a mesh frees nothing.',
     'Babylon.js': 'Call dispose() on each mesh that you drop.',
-    PixiJS: 'Call destroy() on each Graphics or geometry that you drop.',
+    PixiJS: 'Call destroy() on each Graphics that you drop, and destroy(true) on each geometry.',
     PlayCanvas: 'Call destroy() on each mesh that you drop.',
   },
   renderbuffer: {

@@ -1,5 +1,6 @@
 // What a rule is given and gives: the words for one kind of finding.
 
+import type { EngineCall, Scene } from '../../../model/scene.js'
 import type { Stack } from '../../../model/stack.js'
 import type { Finding } from '../../report-types.js'
 import type { Charge } from '../charges.js'
@@ -7,6 +8,7 @@ import type { Charge } from '../charges.js'
 export interface Setting {
   engines: string[]
   isWebGPU: boolean
+  scene?: Scene
   /** Of the typical frame, if the timer can be trusted. */
   gpuMs: number | null
 }
@@ -33,12 +35,17 @@ export interface Wording {
 export type Rule = (charge: Charge, when: When, setting: Setting) => Wording
 
 /** The advice for the first of the page's engines that has any. */
-export function forEngine(
+export function forEngine<Advice = string>(
   { engines }: Setting,
-  advice: Record<string, string>,
-): string | undefined {
+  advice: Record<string, Advice>,
+): Advice | undefined {
   const engine = engines.find((name) => Object.hasOwn(advice, name))
-  return engine && advice[engine]
+  return engine === undefined ? undefined : advice[engine]
+}
+
+/** Whether the version of the engine that the page uses is known not to have it. */
+export function lacks({ scene }: Setting, call: EngineCall): boolean {
+  return scene?.missingCalls?.includes(call) ?? false
 }
 
 export function formatNs(ns: number): string {

@@ -1,6 +1,6 @@
 import type { Cause } from '../../../model/stalls.js'
 import { formatBytes } from '../../../model/bytes.js'
-import { forEngine, formatNs, type Rule, type Setting } from './rule.js'
+import { forEngine, formatNs, lacks, type Rule, type Setting } from './rule.js'
 
 const ONLY_ON_CHANGE = {
   'three.js': 'Set needsUpdate only when the data has changed',
@@ -15,7 +15,7 @@ const AHEAD = {
 }
 const DECODED = {
   'three.js':
-    "Decode it off the main thread with ImageBitmapLoader, whose option imageOrientation: 'flipY' replaces flipY.",
+    "Decode it off the main thread with ImageBitmapLoader. In place of flipY, call its setOptions({ imageOrientation: 'flipY', premultiplyAlpha: 'none' }).",
 }
 const DECODED_BY_HAND = 'Decode it off the main thread first, with createImageBitmap(blob).'
 
@@ -59,8 +59,9 @@ function steadyAdvice({ resource, source }: Cause, setting: Setting): string {
   if (source === 'video')
     return 'Upload only when the video has a new frame (requestVideoFrameCallback), or use a smaller video.'
   const start = forEngine(setting, ONLY_ON_CHANGE) ?? 'Upload only when the data has changed'
+  const range = lacks(setting, 'addUpdateRange') ? 'updateRange' : 'addUpdateRange()'
   const partial =
-    resource === 'buffer' && forEngine(setting, { 'three.js': ': attribute.addUpdateRange()' })
+    resource === 'buffer' && forEngine(setting, { 'three.js': `: attribute.${range}` })
   return `${start}, and then only the part that has${partial || ''}.`
 }
 
