@@ -6,7 +6,7 @@ import { readLiveView, type LiveView } from '../api/live-view.js'
 import type { Profiler } from '../api/profiler.js'
 import { cleanName } from '../model/addresses.js'
 import type { Recording } from '../model/recording.js'
-import { html, setHidden, setLine, setText } from '../overlay/dom.js'
+import { html, setAttribute, setHidden, setLine, setText } from '../overlay/dom.js'
 import type { Controls, Source, Status } from '../overlay/source.js'
 import type { AutoContext } from './auto-context.js'
 import type { AutoPage } from './auto-page.js'
@@ -14,6 +14,7 @@ import { GpuSample } from './gpu-sample.js'
 
 /** A context that has not drawn for this long gives way to one that is drawing. */
 const RESTING_MS = 3000
+const DOUBLE_TAP_MS = 600
 const NOTHING_DRAWN =
   'Nothing has drawn with WebGL or WebGPU. A worker is not seen, and an iframe needs the script too.'
 
@@ -95,7 +96,14 @@ export class AutoSource implements Source {
         this.#shown = listed[chooser.selectedIndex]
         this.#isChosenByUser = true
       })
-    request.onclick = () => act(() => this.#toggleSample())
+    // Going back to live begins a new recording, so a stray press must not count as that.
+    let pressedMs = -Infinity
+    request.onclick = ({ timeStamp }) => {
+      const isRepeat = timeStamp - pressedMs < DOUBLE_TAP_MS
+      if (isRepeat || this.#sample()?.isUnderWay()) return
+      pressedMs = timeStamp
+      act(() => this.#toggleSample())
+    }
 
     const update = () => {
       const shown = this.#shown?.deref()
@@ -117,6 +125,7 @@ export class AutoSource implements Source {
       setText(state, sample ? 'GPU times by waiting' : 'GPU time unknown')
       setText(reason, sample ? "they include the CPU's" : why)
       const label = sample ? 'Back to live' : 'Measure GPU'
+      setAttribute(request, 'aria-disabled', sample?.isUnderWay() ?? false)
       setLine(request, shown.attached.waitingBackend ? label : '')
     }
     return { element, update }

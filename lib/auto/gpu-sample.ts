@@ -29,6 +29,12 @@ export class GpuSample {
     void Promise.resolve(context.attached.checkTimers()).then(() => this.#measure())
   }
 
+  /** It will end by itself shortly, unlike one that waits for a page at rest to draw. */
+  isUnderWay(): boolean {
+    const isDrawing = performance.now() - this.#context.drawnMs < LONGEST_MS
+    return this.state === 'checking' || (this.state === 'measuring' && isDrawing)
+  }
+
   /** Goes back to the live times, in a new recording. */
   close(): void {
     this.#finish()

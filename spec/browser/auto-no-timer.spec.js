@@ -20,7 +20,7 @@ needs('Firefox').describe('Firefox', () => {
   test('data-auto gives all but GPU times with no wait, and those on request', async () => {
     const page = await session.open(AUTO_PAGE, watchPage)
     await page.setViewport({ width: 700, height: 560 })
-    await expectCpuTimesThenGpuOnRequest(page, folder, (element) => element.click())
+    await expectCpuTimesThenGpuOnRequest(page, folder, (element, count) => element.click({ count }))
   })
 })
 
@@ -39,7 +39,11 @@ describe('Chromium with no timer, on a phone', () => {
     const { box, shows } = overlayOf(page)
     await shows(/^No frames yet/)
     expect((await box()).height).toBeLessThan(50)
-    await expectCpuTimesThenGpuOnRequest(page, folder, (element) => element.tap())
+    await expectCpuTimesThenGpuOnRequest(page, folder, async (element, count) => {
+      await element.scrollIntoView()
+      const { x, y } = await element.clickablePoint()
+      for (let tap = 0; tap < count; tap++) await page.touchscreen.tap(x, y)
+    })
     const { x, y, width, height } = await box()
     expect([x >= 0, y >= 0, x + width <= 320, y + height <= 640]).toEqual([true, true, true, true])
     expect(await page.evaluate(() => window.touches)).toBe(0)

@@ -43,13 +43,13 @@ export async function saveFile(page, press) {
 
 export async function expectCpuTimesThenGpuOnRequest(page, folder, click) {
   const { text, shows } = overlayOf(page)
-  const press = async (label) => {
+  const press = async (label, times = 1) => {
     const root = await page.evaluateHandle(
       () => document.querySelector('webgl-profiler-overlay').shadowRoot,
     )
     const find = (root, label) =>
       [...root.querySelectorAll('button, summary')].find((one) => one.textContent.includes(label))
-    await click(await root.evaluateHandle(find, label))
+    await click(await root.evaluateHandle(find, label), times)
   }
   await page.evaluate(() => void (window.app = startApp('game')))
   await shows(/^CPU times only/)
@@ -84,7 +84,8 @@ export async function expectCpuTimesThenGpuOnRequest(page, folder, click) {
   expect(findings.map(({ message }) => message).join()).not.toMatch(/webgl-profiler|onclick/)
   expect(await page.evaluate(() => [...waits])).toEqual([])
 
-  await press('Measure GPU')
+  // The second press lands on Back to live, which would throw the recording away.
+  await press('Measure GPU', 2)
   await shows(/^GPU sample[^]*Wall ms[^]*gameDot/)
   const { profiles } = await saveFile(page, press)
   expect(profiles.map(({ webglProfiler: key }) => key.timer)).toEqual(['sync', 'sync', 'none'])
@@ -92,7 +93,8 @@ export async function expectCpuTimesThenGpuOnRequest(page, folder, click) {
   const waitCount = await page.evaluate(() => waits.get('game'))
   expect(waitCount).toBeGreaterThan(0)
 
-  await press('Back to live')
+  // Too soon after the last press, it would count as a part of that.
+  await until(async () => (await press('Back to live'), /Measure GPU/.test(await text())))
   await shows(/^CPU times only[^]*gameDot/)
   expect(await page.evaluate(() => [waits.get('game'), app.gl.getError()])).toEqual([waitCount, 0])
 }
