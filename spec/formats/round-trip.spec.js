@@ -9,6 +9,7 @@ import { unstack } from '../../lib/model/pass-stack.js'
 import { evented, fileOf } from '../support/profiles.js'
 
 const FIXTURES = `${__dirname}/../fixtures`
+const NAMES = readdirSync(FIXTURES).filter((name) => name.endsWith('.json'))
 /** Without its sampled JavaScript, which is no recording, and whose functions come last. */
 function fixture(name) {
   const file = JSON.parse(readFileSync(`${FIXTURES}/${name}`, 'utf8'))
@@ -28,12 +29,12 @@ function expectRoundTrip(file) {
   expect(JSON.parse(runToEnd(writeSpeedscope(read(file), header)).join(''))).toEqual(plain(file))
 }
 
-test.each(readdirSync(FIXTURES))('%s is written as it was read', (name) => {
+test.each(NAMES)('%s is written as it was read', (name) => {
   expectRoundTrip(fixture(name))
 })
 
 test('so are several recordings in one file', () => {
-  const sources = readdirSync(FIXTURES).map((label) => ({
+  const sources = NAMES.map((label) => ({
     label,
     file: normalize(fixture(label), fail),
   }))
@@ -41,7 +42,7 @@ test('so are several recordings in one file', () => {
 })
 
 test.each([0, 1])('so is track %d of a recording, alone', (track) => {
-  for (const name of readdirSync(FIXTURES)) {
+  for (const name of NAMES) {
     const file = fixture(name)
     // Files and lines come from the scene, which only the first track has.
     if (track > 0) file.shared.frames = file.shared.frames.map(({ name }) => ({ name }))

@@ -27,9 +27,9 @@ export function* explain(report: Report, recording: Recording): Job<Report> {
   const frames = all.filter(({ root }) => root.loadNs === undefined)
   const loaded = all.find(({ root }) => root.loadNs !== undefined)
   const hasUsual = frames.filter(({ root }) => !root.outlier).length >= FEWEST_FRAMES
-  const { engines = [], memory, tookTurns, unmeasured } = recording.facts!
+  const { engines = [], memory, scene, tookTurns, unmeasured } = recording.facts!
   const isWebGPU = recording.overlaps || unmeasured !== undefined
-  const setting = { engines, isWebGPU, gpuMs: report.pace?.gpuMs ?? null }
+  const setting = { engines, isWebGPU, scene, gpuMs: report.pace?.gpuMs ?? null }
   const leaks = memory ? leakFindings(memory, setting) : []
   const failed = failedDrawFindings(recording.facts!.failedDraws ?? [])
   const result: Report = {
