@@ -1,5 +1,6 @@
 // `diff` across real edits: names that change, fixes that work, and the CPU.
 import { useFolder } from '../support/cli.js'
+import { plannedProfile } from '../support/planned-profile.js'
 import { recordRuns } from '../support/runs.js'
 import { shaderOf, withPlaces } from '../support/scenes.js'
 import { SimPage } from '../support/sim-page.js'
@@ -136,4 +137,16 @@ test('canvases of different sizes are warned of', async () => {
   await save('base', REST, canvas(100))
   await save('head', REST, canvas(200))
   expect(diff().stderr).toContain('the canvas sizes differ: base has 100×100, head has 200×100')
+})
+
+test('a file whose keys a tool has sorted has the same shaders', () => {
+  const sorted = (_, value) =>
+    value?.constructor === Object
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : value
+  folder.write('base/0.json', plannedProfile())
+  folder.write('head/0.json', plannedProfile())
+  const { stdout } = diff()
+  folder.write('head/0.json', JSON.stringify(plannedProfile(), sorted))
+  expect(diff().stdout).toBe(stdout)
 })

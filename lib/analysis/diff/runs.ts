@@ -179,7 +179,9 @@ function shaderHashOf(place: Place | undefined, { shaders }: Scene): string | un
   if (!shaderHashes.has(shader)) {
     shaderHashes.set(
       shader,
-      createHash('sha256').update(JSON.stringify(shader.stages)).digest('base64'),
+      createHash('sha256')
+        .update(JSON.stringify(shader.stages, ['stage', 'source']))
+        .digest('base64'),
     )
   }
   return shaderHashes.get(shader)

@@ -7,6 +7,7 @@ import { merge, type Source } from '../../formats/speedscope/merge.js'
 import { normalize } from '../../formats/speedscope/normalize.js'
 import { shareableFile } from '../../formats/speedscope/shareable-file.js'
 import { whyNotAProfile } from '../../formats/speedscope/validate.js'
+import { isSameFile } from './check-output.js'
 import { inform, warn } from './console.js'
 import { MAX_TOTAL_BYTES, OVER_MAX_FILE_BYTES } from './file-limits.js'
 import { findInputs, type Input } from './find-inputs.js'
@@ -46,7 +47,7 @@ export async function* loadEach(
 ): AsyncGenerator<Source> {
   const inputs = (await findInputs(patterns)).filter(({ path, foundBy }) => {
     // Otherwise each rerun would swallow the previous result, and count everything twice.
-    if (!foundBy || outputPath === undefined || resolve(path) !== resolve(outputPath)) return true
+    if (!foundBy || outputPath === undefined || !isSameFile(path, outputPath)) return true
     inform(`Skipped ${path}: it is the output. Name it to include it.`)
     return false
   })

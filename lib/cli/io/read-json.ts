@@ -82,6 +82,9 @@ function parse(text: string): unknown {
         `the file is cut off: the JSON stops short after ${text.length} characters`,
       )
     }
-    throw new InputError(`the JSON is damaged, or is UTF-16 without a byte order mark: ${message}`)
+    const isWide = text.includes('\0')
+    throw new InputError(
+      `the JSON is damaged${isWide ? ', or is UTF-16 without a byte order mark' : ''}: ${message}`,
+    )
   }
 }
