@@ -38,7 +38,7 @@ const DISK_ROOT =
   /^(?:[a-z]:|home|users|root|tmp|var|private|mnt|media|opt|srv|usr|volumes|work|workspaces?|builds)\//i
 /** To the last folder of a file on a disk. Folders may have spaces. */
 const LOCAL_FOLDERS =
-  /(?:file:\/\/|(?:https?:\/\/[^/\s]*)?\/@fs\/|\b[a-z]:(?=\\|\/[^/])|\\\\\w)(?:[^\\/:?#"'\n]{0,255}[\\/])*/gi
+  /(?:file:\/\/|(?:https?:\/\/[^/\s]*)?\/@fs\/|\b[a-z]:(?=\\|\/[^/\s])|\\\\\w)(?:[^\\/:?#"'\n]{0,255}[\\/])*/gi
 /** Where we, or an engine, go on after a name: `name (kind)`, `name #2`, `name, other`, `name … other`. */
 const NAME_JOINT = /( \(| #(?=\d+\b)|, | … )/
 
@@ -59,10 +59,8 @@ export function cleanMessage(text: string, isOwnFile: (path: string) => boolean)
 /** For what a scope or a resource is called. An address leaves only its path, since the rest differs between runs. */
 export function cleanName(name: string): string {
   if (!ADDRESS_MARK.test(name)) return name
-  return withoutEmbedded(name.replace(LOCAL_FOLDERS, ''))
-    .split(NAME_JOINT)
-    .map(cleanPhrase)
-    .join('')
+  const phrases = withoutEmbedded(name.replace(LOCAL_FOLDERS, '')).split(NAME_JOINT)
+  return phrases.map(cleanPhrase).join('') || GONE
 }
 
 /** For a name that has to be cut, which could leave a secret too short to be noticed. */
@@ -163,6 +161,7 @@ function isRest(path: string, mark: string, after: string): boolean {
     const isPath = path.includes('/') || FILE_ENDING.test(path)
     return hasValue || isOpaque(after) || (isPath && /^\w[\w%+.=&-]{3,}$/.test(after))
   }
+  if (mark === '#' && hasValue) return /\w$/.test(path)
   return path.includes('/') && (hasValue || isOpaque(after))
 }
 
@@ -177,7 +176,7 @@ function cleanPath(path: string): string {
           .replace(/\d\.\d+/g, '')
           .split('/')
           .some(isOpaque)
-      : ASSET_ENDING.test(path)
+      : ASSET_ENDING.test(path.replace(/%(3F|23).*/is, ''))
     return isPath ? cleanSteps(path) : path
   }
   const start = scheme.index + scheme[0].length
@@ -189,12 +188,18 @@ function cleanStep(step: string): string {
   if (HASHED_SCRIPT.test(step.replace(/^.*["'(]/, ''))) return step
   // An address within an address, or parameters that are written as a step.
   const [, name, value] = /^(.*?)(%3F|%23|%40|=.|$)/is.exec(step)!
+  const isFolder = !step.includes('.')
   const stretches = name.replace(/[\w+~-]{16,}/g, (stretch) =>
-    isOpaque(stretch) && !isWithShortHash(stretch)
+    (isOpaque(stretch) && !isWithShortHash(stretch)) || (isFolder && hasSerial(stretch))
       ? (WORD_BEFORE_HASH.exec(stretch)?.[0] ?? '') + GONE
       : stretch,
   )
   return stretches + (value[0] === '=' ? `=${GONE}` : value && GONE)
+}
+
+/** A folder's name is less of a loss than a file's, so it goes on less evidence. */
+function hasSerial(stretch: string): boolean {
+  return stretch.length >= 20 && /\d{5}|^(?=\D*\d)[a-z\d]+$/i.test(stretch)
 }
 
 /** As in Vite's `OrbitControls-B3xK9aQz`. */

@@ -38,6 +38,9 @@ test.each([
 test.each([
   ['photo.png?token=hush', 'photo.png'],
   ['photo.png?hush#hush', 'photo.png'],
+  ['photo#key=hush', 'photo'],
+  ['photo.png%3Fkey%3Dhush', 'photo.png…'],
+  ['s/HUSH_PATH_0123456789_abcdef/a.png', 's/…/a.png'],
   ['photo.png#hush', 'photo.png'],
   ['tile?auth=Bearer hush', 'tile'],
   ['https://ann:hush@a.test:8080/maps/sea.png?sig=hush', 'maps/sea.png'],

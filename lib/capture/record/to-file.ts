@@ -4,6 +4,7 @@ import type { SpeedscopeFile } from '../../formats/speedscope/file.js'
 import { addScriptTrack } from '../../formats/speedscope/script-track.js'
 import { shareableFile } from '../../formats/speedscope/shareable-file.js'
 import { writeSpeedscope } from '../../formats/speedscope/write.js'
+import { cleanName } from '../../model/addresses.js'
 import { runToEnd } from '../../model/job.js'
 import type { Recording } from '../../model/recording.js'
 import { latestShare, ROOM_BYTES, scriptBytes, textBytes } from './file-size.js'
@@ -45,7 +46,7 @@ export function contextLabels(
 ): string[] {
   if (contexts.length === 1 && !namesLoneOne) return ['']
   const labels = contexts.map(({ realmName, status: { api, label, id } }) =>
-    `${realmName} ${api === 'webgl' ? 'canvas' : 'device'} ${label ? `#${label}` : id + 1}`.trim(),
+    `${realmName} ${api === 'webgl' ? 'canvas' : 'device'} ${label ? `#${cleanName(label)}` : id + 1}`.trim(),
   )
   return labels.map((label, index) => {
     const earlier = labels.slice(0, index).filter((other) => other === label).length
