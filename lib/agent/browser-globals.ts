@@ -14,5 +14,8 @@ export const setInterval = real.setInterval.bind(globalThis)
 export const clearTimeout = real.clearTimeout.bind(globalThis)
 export const clearInterval = real.clearInterval.bind(globalThis)
 
+/** Under another name, as the agent wraps the global. A shared worker has none. */
+export const requestBrowserFrame = real.requestAnimationFrame?.bind(globalThis)
+
 const { random } = globalThis.Math
 export { random as 'Math.random' }

@@ -3,9 +3,11 @@
 import type { RecordedScope } from '../api/profiler.js'
 import { TickGate } from '../intercept/tick-gate.js'
 import { watchTicks } from '../intercept/ticks.js'
+import { CanvasViewer } from './canvas-view.js'
 import { ContextList } from './context-list.js'
 import { Lease } from './lease.js'
 import { mirrorPageProfilers } from './page-profilers.js'
+import { PendingWork } from './pending-work.js'
 import { AGENT, type Agent, type AgentSettings } from './protocol.js'
 import { Turns } from './turns.js'
 import { watchWebGL } from './webgl-contexts.js'
@@ -19,13 +21,19 @@ const ADOPT: keyof RecordedScope = '__webglProfilerAdopt'
 export function installAgent(settings: AgentSettings, isLate: boolean): void {
   if (AGENT in globalThis) return
   const turns = settings.turns && new Turns(settings.turns)
+  // `record` would miss what a page does on a timer if it waited for those. A worker's hold up its answer.
+  const watchesTimers = turns !== undefined || !globalThis.document
+  const pending = settings.watchesLoading ? new PendingWork(watchesTimers) : undefined
   const contexts = new ContextList(isLate, settings.firstOrders, turns)
   const pageProfilers = mirrorPageProfilers()
   const gate = settings.experiments && new TickGate()
   const lease = new Lease(settings.leaseSeconds, () => agent.uninstall())
+  const canvases = new CanvasViewer((canvas) => contexts.has(canvas))
   const undos = [
+    () => void canvases.restore(),
     () => lease.undo(),
     () => gate?.undo(),
+    () => pending?.undo(),
     () => turns?.undo(),
     () => contexts.dispose(),
     watchTicks(),
@@ -44,12 +52,14 @@ export function installAgent(settings: AgentSettings, isLate: boolean): void {
     exchange(orders) {
       lease.renew()
       // A paused page still answers, in the middle of one of its calls.
-      return contexts.pauses.isPaused ? undefined : JSON.stringify(contexts.exchange(orders))
+      if (contexts.pauses.isPaused) return undefined
+      return JSON.stringify({ ...contexts.exchange(orders), pending: pending?.read() })
     },
     answerPause: () => contexts.pauses.answer(),
     offerEngine: (candidate) => contexts.offerEngine(candidate),
     experimentsOn: (id) => gate && contexts.withId(id)?.experiments(gate),
     takePictures: (id, order) => contexts.withId(id)?.takePictures(order),
+    canvases,
     turns,
     uninstall() {
       for (const undo of undos.splice(0)) undo()

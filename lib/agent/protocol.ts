@@ -9,7 +9,9 @@ import type { SceneEntry } from '../model/scene-log.js'
 import type { FrameEntry } from '../model/stall-log.js'
 import type { UnitBatch } from '../model/unit-batch.js'
 import type { Snapshot } from '../recorder/snapshot.js'
+import type { CanvasViewer } from './canvas-view.js'
 import type { Experiments } from './experiments.js'
+import type { Pending } from './pending-work.js'
 import type { PictureOrder, PictureResult } from './pictures.js'
 import type { Turns } from './turns.js'
 
@@ -29,6 +31,8 @@ export interface AgentSettings {
   experiments?: { isAntialiasingOff?: boolean }
   /** Set only by `compare`. With an `epochMs`, the page's clock starts at that date, and it and its random numbers are ours. */
   turns?: { epochMs: number | null }
+  /** Set for a page that we load, so that its warm-up can wait for what the page is waiting for. */
+  watchesLoading?: boolean
   /** The agent takes itself out once it has not been asked for so long. By default it stays. */
   leaseSeconds?: number
   detail: Detail
@@ -159,6 +163,8 @@ export interface AgentUpdate {
   isStalled: boolean
   /** How many more updates the units that are waiting will take, at most. */
   backlog: number
+  /** Only if the settings ask for it. */
+  pending?: Pending
 }
 
 /** What a frame or worker says after its turn. */
@@ -167,6 +173,8 @@ export interface TurnResult {
   frames: number
   /** Those drawn between the last turn and this one. */
   strayFrames: number
+  /** It had asked for an animation frame, and the browser gave it none in this turn. */
+  wasStarved: boolean
   /** The lines that called `Math.random()` while it loaded. */
   randomCallers: number
   /** By context: the number of its first frame in this turn, and of the one after its last. */
@@ -184,6 +192,8 @@ export interface Agent {
   experimentsOn(contextId: number): Experiments | undefined
   /** Undefined if that context has gone, or is still being recorded. */
   takePictures(contextId: number, order: PictureOrder): Promise<PictureResult> | undefined
+  /** Of use only in a frame. */
+  canvases: CanvasViewer
   /** Undefined unless the settings ask for them. */
   turns: Turns | undefined
   /** Takes out every wrapper, and frees what was made on the page's contexts. */

@@ -27,6 +27,9 @@ import type { Player, Turns } from './turns.js'
 /** Code that ran under the debugger takes a few frames to be optimised again. */
 const FRAMES_AFTER_DEBUGGER = 4
 
+/** In software, one frame of a real app can take tens of seconds. */
+const GIVE_UP_MS = 60_000
+
 const OVERFLOWED =
   'The recording was stopped early, with 1,000,000 scopes waiting to leave the page.'
 
@@ -46,7 +49,10 @@ export interface Attached extends Partial<Drawing> {
 
 export class RecordedContext implements RecorderObserver, WorkObserver {
   /** Units are sent out as they finish, so the page keeps none. */
-  readonly recorder = new Recorder(resolveSettings({ keepFrames: 1, keepSlowest: 0 }))
+  readonly recorder = new Recorder({
+    ...resolveSettings({ keepFrames: 1, keepSlowest: 0 }),
+    giveUpMs: GIVE_UP_MS,
+  })
   readonly status: ContextStatus
   readonly logs: Logs
   readonly #outbox: Outbox

@@ -4,7 +4,7 @@ import { PageClock } from '../intercept/page-clock.js'
 import { PageRandom } from '../intercept/page-random.js'
 import { TaskGate } from '../intercept/task-gate.js'
 import { TickGate } from '../intercept/tick-gate.js'
-import { tickCount } from '../intercept/ticks.js'
+import { isTickAwaited, tickCount } from '../intercept/ticks.js'
 import type { Undo } from '../intercept/wraps.js'
 import { AGENT, type Agent, type AgentSettings, type TurnResult } from './protocol.js'
 
@@ -16,6 +16,9 @@ export interface Player {
   /** Waits until the GPU has done its work. */
   finish(): void | Promise<unknown>
 }
+
+/** While it loads, a page that draws from timers or messages may get so far ahead of its turn. */
+const LOADING_LEAD_FRAMES = 30
 
 /** It begins held, so that the page can load its files before its first animation frame. */
 export class Turns {
@@ -33,6 +36,8 @@ export class Turns {
   #framesAtRest: number | null = null
   #strayFrames = 0
   #lastTick = tickCount
+  #turnStartTick = tickCount
+  #isLoading = true
   #onPlayed = () => {}
 
   constructor({ epochMs }: NonNullable<AgentSettings['turns']>) {
@@ -41,8 +46,13 @@ export class Turns {
     this.#random = new PageRandom()
   }
 
-  /** Resolves once it has drawn so many frames and holds itself back again, or is told to rest. */
-  play(frames: number): Promise<void> {
+  /**
+   * Resolves once it has drawn so many frames and holds itself back again, or is told to rest. While it
+   * `isLoading`, only its animation frames are held back.
+   */
+  play(frames: number, isLoading: boolean): Promise<void> {
+    this.#isLoading = isLoading
+    this.#turnStartTick = tickCount
     this.#strayFrames = this.#frames - (this.#framesAtRest ?? this.#frames)
     this.#frameLimit = this.#frames + frames
     for (const player of this.#players.keys()) this.#players.set(player, player.frameNumber())
@@ -66,6 +76,7 @@ export class Turns {
     return {
       frames: this.#frames,
       strayFrames: this.#strayFrames,
+      wasStarved: isTickAwaited && tickCount === this.#turnStartTick && this.#frames > 0,
       randomCallers: this.#random?.callerCount() ?? 0,
       ranges: Object.fromEntries(ranges),
     }
@@ -100,7 +111,8 @@ export class Turns {
   hold(): void {
     this.#releaseTicks ??= this.#ticks.hold()
     // Until it draws, its tasks are loading, or serve another frame or worker.
-    if (this.#frames > 0) this.tasks.hold()
+    const freeFrames = this.#isLoading ? this.#frameLimit + LOADING_LEAD_FRAMES : 0
+    if (this.#frames > freeFrames) this.tasks.hold()
     this.#onPlayed()
     if (globalThis.frameElement) (Reflect.get(parent, AGENT) as Agent | undefined)?.turns?.hold()
   }

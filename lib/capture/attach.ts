@@ -18,6 +18,7 @@ const ROUND_MS = 100
 /** Each round wakes the page, so they are rarer while it is only being recorded. */
 const STEADY_ROUND_MS = 400
 const HURRIED_ROUND_MS = 15
+const LONG_TASK_MS = 80
 const READ_CODE_MS = 20_000
 
 /** The page may have loaded already. Its contexts are then found when they next draw. */
@@ -44,9 +45,12 @@ export class Attachment {
   wasRefused = false
   /** When the latest round ended. */
   answeredAtMs = 0
+  /** A slow page answers only between its frames. */
+  longestRoundMs = 0
   readonly #driver: Driver
   readonly #injection: Injection
   readonly #links = new Map<Realm, RealmLink>()
+  readonly #unanswered = new WeakMap<RealmLink, { sinceMs: number }>()
   readonly #debugger = new EngineDebugger()
   readonly #events = new EventEmitter()
   #samplers: Samplers | null
@@ -123,6 +127,19 @@ export class Attachment {
     return this.#driver.realms()
   }
 
+  /** As of the latest round. */
+  links(): RealmLink[] {
+    return [...this.#links.values()]
+  }
+
+  /** For a frame or worker that has long left us unanswered: something that stands for that task. */
+  longTaskOf(link: RealmLink): object | undefined {
+    const unanswered = this.#unanswered.get(link)
+    return unanswered && performance.now() - unanswered.sinceMs > LONG_TASK_MS
+      ? unanswered
+      : undefined
+  }
+
   /** Begins the next round now. */
   hurry(): void {
     this.#pause?.abort()
@@ -143,7 +160,7 @@ export class Attachment {
 
   /** Reads the script's samples, and the source maps for what has come so far. It is done once, and never rejects. */
   async readCode(): Promise<void> {
-    const links = [...this.#links.values()]
+    const links = this.links()
     const reading = async () => {
       const samples = await this.#samplers?.take(links)
       await Promise.all(links.map((link) => link.readCode(samples?.get(link))))
@@ -180,6 +197,7 @@ export class Attachment {
       const links = this.#currentLinks()
       await this.#exchange(links)
       this.#countRest(performance.now() - lastMs, links)
+      this.longestRoundMs = Math.max(this.longestRoundMs, performance.now() - lastMs)
       lastMs = this.answeredAtMs = performance.now()
       this.#events.emit('round')
       this.#pause = new AbortController()
@@ -212,7 +230,7 @@ export class Attachment {
       if (this.#links.has(realm)) continue
       this.#links.set(realm, new RealmLink(realm, (context) => this.contexts.push(context)))
     }
-    return [...this.#links.values()]
+    return this.links()
   }
 
   async #exchange(links: RealmLink[]): Promise<void> {
@@ -226,8 +244,10 @@ export class Attachment {
       const orders = this.#ordersFor(link.contexts(), inherited, attempts)
       const mayPause = this.#debugger.takesPauses(link.realm.session())
       const exchange = link.exchange({ ...orders, mayPause }, () => this.#round)
+      if (!this.#unanswered.has(link)) this.#unanswered.set(link, { sinceMs: performance.now() })
+      const answering = exchange.finally(() => this.#unanswered.delete(link))
       // A worker with no context, such as a WebAssembly thread, may be blocked for good.
-      return link.realm.kind === 'page' || link.contexts().length > 0 ? exchange : null
+      return link.realm.kind === 'page' || link.contexts().length > 0 ? answering : null
     })
     await Promise.all(exchanges)
     for (const link of links) {

@@ -41,6 +41,8 @@ export class CapturedContext implements Progress {
   /** When the user's script was done, since 1970 on the browser's clock. */
   actionsEndMs = NaN
   lastDrawnRound: number
+  /** When the GPU's times of a frame last came. */
+  resultAtMs = 0
   stalls = new CapturedStalls()
   /** By the JSON of a path in what `toRecording` gave: the same path as the page knows it. */
   readonly pagePaths = new Map<string, string[]>()
@@ -87,6 +89,7 @@ export class CapturedContext implements Progress {
     this.stalls.receive(frameEntries ?? [])
     for (const step of memory?.steps ?? []) appendStep(this.#memory.steps, step)
     this.#memory = { ...this.#memory, ...memory, steps: this.#memory.steps }
+    if (units || checkFrames) this.resultAtMs = performance.now()
     if (units && !readUnitBatch(units, this.#history)) this.#wasCut = true
   }
 

@@ -1,7 +1,8 @@
 // Tells whether a recording holds two different scenes, whose medians would describe neither.
 
-import { DRAWS } from '../model/counters.js'
+import { DRAWS, PRIMITIVES } from '../model/counters.js'
 import { rootRows, type Recording } from '../model/recording.js'
+import { median } from '../model/statistics.js'
 
 /** Each side of a change must have this many frames. */
 const FEWEST_FRAMES = 3
@@ -10,6 +11,8 @@ const PERIODS_AWAY = 3
 /** Of a frame's GPU time. Less than this comes and goes all the time, as the camera moves. */
 const LEAST_SHARE = 0.1
 const LEAST_MORE_DRAWS = 10
+/** Where a count steps from one constant to another, any size will do if the time steps this much too. */
+const LEAST_TIME_RATIO = 1.3
 const MAX_NAMED = 3
 /** They are done when there is need, in any scene. */
 const CHORES = ['uploads', 'copies', 'mipmaps', 'read-backs', 'clear', 'blit']
@@ -29,9 +32,28 @@ interface Change {
   share: number
 }
 
+interface Step {
+  /** The first frame of the new scene. */
+  index: number
+  what: string
+}
+
 /** A note for the report, or null if the scene stays the same. */
 export function describeSceneChange(recording: Recording): string | null {
-  const { top, numbers, draws } = readFrames(recording)
+  const change = findSceneChange(recording)
+  if (!change) return null
+  const { index, numbers, what } = change
+  const where = `frame ${numbers[index]}, after ${index} of the ${numbers.length} kept`
+  return `The scene changed at ${where}: ${what}. The figures mix both scenes.`
+}
+
+/** The largest, at the frame with `firstNumber` or later. `numbers` are those of the frames looked at. */
+export function findSceneChange(
+  recording: Recording,
+  firstNumber: number = 0,
+): (Step & { numbers: number[] }) | null {
+  const { top, numbers, draws, primitives } = readFrames(recording, firstNumber - FEWEST_FRAMES)
+  const frameNs = [...top.gpuNs.values()]
   // When the engine is found, the same scene gets other names.
   const firstNamed = recording.facts?.firstNamedFrame ?? -Infinity
   const changes = [...top.children.values()]
@@ -46,32 +68,35 @@ export function describeSceneChange(recording: Recording): string | null {
   const found =
     largest && shareOf(largest) >= LEAST_SHARE
       ? { index: largest[0].index, what: inWords(largest) }
-      : stepInDraws(draws)
-  if (!found) return null
-  const where = `frame ${numbers[found.index]}, after ${found.index} of the ${numbers.length} kept`
-  return `The scene changed at ${where}: ${found.what}. The figures mix both scenes.`
+      : (stepInDraws(draws) ??
+        costlyStep('draws', draws, frameNs) ??
+        costlyStep('primitives', primitives, frameNs))
+  return found && { ...found, numbers }
 }
 
-function readFrames(recording: Recording): { top: Scope; numbers: number[]; draws: number[] } {
+function readFrames(recording: Recording, firstNumber: number) {
   const { spans } = recording
   const top: Scope = { path: [], children: new Map(), gpuNs: new Map() }
   const numbers: number[] = []
   const draws: number[] = []
+  const primitives: number[] = []
   for (const [{ kind, number, outlier }, root] of rootRows(recording)) {
-    if (kind !== 'frame' || outlier) continue
+    if (kind !== 'frame' || outlier || number! < firstNumber) continue
     const index = numbers.push(number!) - 1
     const open = [{ scope: top, end: Infinity }]
     top.gpuNs.set(index, spans.gpuNs(root))
     draws.push(0)
+    primitives.push(0)
     for (let row = root + 1; row < root + spans.size[root]; row++) {
       while (open.at(-1)!.end <= row) open.pop()
       const scope = childOf(open.at(-1)!.scope, spans.name[row])
       scope.gpuNs.set(index, (scope.gpuNs.get(index) ?? 0) + spans.gpuNs(row))
       open.push({ scope, end: row + spans.size[row] })
       draws[index] += spans.counts.columns[DRAWS]?.[row] ?? 0
+      primitives[index] += spans.counts.columns[PRIMITIVES]?.[row] ?? 0
     }
   }
-  return { top, numbers, draws }
+  return { top, numbers, draws, primitives }
 }
 
 function childOf({ path, children }: Scope, name: string): Scope {
@@ -122,7 +147,7 @@ function inWords(changes: Change[]): string {
 }
 
 /** More of the same materials make no new scope, but a lasting step in the count of draws. */
-function stepInDraws(draws: number[]): { index: number; what: string } | null {
+function stepInDraws(draws: number[]): Step | null {
   for (const [counts, isRise] of [
     [draws, true],
     [[...draws].reverse(), false],
@@ -140,4 +165,16 @@ function stepInDraws(draws: number[]): { index: number; what: string } | null {
     }
   }
   return null
+}
+
+/** One more object of a material that was there, or a model in place of its stand-in. */
+function costlyStep(name: string, counts: number[], frameNs: number[]): Step | null {
+  const index = counts.findIndex((count) => count !== counts[0])
+  const after = counts.slice(index)
+  const isLasting =
+    Math.min(index, after.length) >= FEWEST_FRAMES && after.every((count) => count === after[0])
+  if (!isLasting) return null
+  const ratio = median(frameNs.slice(index)) / median(frameNs.slice(0, index))
+  const isCostly = after[0] > counts[0] ? ratio >= LEAST_TIME_RATIO : ratio <= 1 / LEAST_TIME_RATIO
+  return isCostly ? { index, what: `its ${name} went from ${counts[0]} to ${after[0]}` } : null
 }

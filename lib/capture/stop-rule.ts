@@ -1,6 +1,7 @@
 // Decides when a warm-up and a recording are over. Pure, so that every case can be tested exactly.
 
 import {
+  ENOUGH_FRAMES,
   inheritedFrames,
   isQuiet,
   keptFrames,
@@ -17,6 +18,13 @@ const STILL_PATIENCE_MS = 1500
 
 const SHORT_LIVED_CONTEXTS = 3
 
+/** With nothing to show for it, not even a page that is seen to be at work gets more timeouts than this. */
+export const MAX_TIMEOUTS = 5
+
+/** A slow page is not made to draw the usual numbers of frames for longer than this. */
+const USUAL_WARM_UP = { ms: 10_000, fewestFrames: 2 }
+const USUAL_RECORDING_MS = 20_000
+
 export interface Goal {
   frames: number | null
   seconds: number | null
@@ -29,7 +37,7 @@ export interface Situation {
   contexts: Progress[]
   /** Since the warm-up, or the recording, began. */
   elapsedMs: number
-  /** Since a frame that counts toward the goal was last drawn. */
+  /** Since a frame that counts toward the goal was last drawn, or the page was last seen loading. */
   sinceProgressMs: number
   /** How long the page has rested since its last frame, or since the script ended. */
   idleMs: number
@@ -54,17 +62,32 @@ export function decideWarmUp(goal: Goal, situation: Situation): WarmUpStep {
   const replaced = contexts.filter((context) => replaces(newest, context))
   if (elapsedMs > QUIET_MS && replaced.length >= SHORT_LIVED_CONTEXTS) return 'skip'
   if (live.length > 0) return sinceProgressMs > goal.timeoutMs ? 'starved' : 'wait'
-  if (goal.hasScript && elapsedMs > QUIET_MS) return 'record'
+  if (goal.hasScript && sinceProgressMs > QUIET_MS) return 'record'
   // After either of these, a long wait is unlikely to help.
   const hasTrouble = situation.hasPageError || situation.wasRefused
   const limitMs = hasTrouble ? Math.min(PATIENCE_MS, goal.timeoutMs) : goal.timeoutMs
-  return elapsedMs > limitMs ? 'nothing drew' : 'wait'
+  // One that never stops asking for files may still never draw.
+  return sinceProgressMs > limitMs || elapsedMs > (MAX_TIMEOUTS + 1) * goal.timeoutMs
+    ? 'nothing drew'
+    : 'wait'
 }
 
 function isWarm(context: Progress): boolean {
   const { state, isSettling } = context.status
   if (state === 'warming') return context.isTakenAsWarm
   return state !== 'recording' || !isSettling || isQuiet(context)
+}
+
+/** Whether a page that has drawn so many frames in this time may skip the rest of the usual warm-up. */
+export function isWarmUpLong(frames: number, elapsedMs: number): boolean {
+  return elapsedMs > USUAL_WARM_UP.ms && frames >= USUAL_WARM_UP.fewestFrames
+}
+
+/** The number of frames to settle for, in place of the usual one. Null if there is no cause to. */
+export function fewerFrames({ frames }: Goal, { contexts, elapsedMs }: Situation): number | null {
+  const provisional = Math.max(0, ...contexts.map(({ status }) => status.provisionalFrames))
+  const have = countedFrames(contexts) - provisional
+  return elapsedMs > USUAL_RECORDING_MS && have >= ENOUGH_FRAMES && have < frames! ? have : null
 }
 
 export function isTimeUp({ seconds }: Goal, elapsedMs: number): boolean {

@@ -74,7 +74,7 @@ function withRecordOptions(command: Command, usualFrames: string): Command {
     )
     .option(
       '--frames <count>',
-      `how many to record (${usualFrames}, or all during --seconds or --script)`,
+      `how many to record (${usualFrames}, fewer on a slow page, or all during --seconds or --script)`,
       wholeNumberFrom(1),
     )
     .option('--seconds <time>', 'how long to record', seconds)
@@ -108,7 +108,11 @@ function withRecordOptions(command: Command, usualFrames: string): Command {
 
 function withPageOptions(command: Command): Command {
   return withBrowserOptions(command)
-    .option('--warmup <frames>', 'frames to skip first', wholeNumberFrom(0), 10)
+    .option(
+      '--warmup <frames>',
+      'frames to skip first (default: 10, or fewer on a slow page)',
+      wholeNumberFrom(0),
+    )
     .option('--root <folder>', "serve this folder, which holds the page, instead of the page's own")
     .addOption(
       new Option('--detail <level>', 'how deep the scopes go')
@@ -125,7 +129,12 @@ function withPageOptions(command: Command): Command {
     .option('--setup <module>', 'its default export gets the puppeteer page before the warm-up')
     .option('--script <module>', 'its default export gets the puppeteer page while recording')
     .option('--insecure', 'accept any certificate, such as a self-signed one')
-    .option('--timeout <seconds>', 'the longest wait for any one step', seconds, 30)
+    .option(
+      '--timeout <seconds>',
+      'the longest wait for any one step; a page that is only slow gets longer',
+      seconds,
+      30,
+    )
 }
 
 function withBrowserOptions(command: Command): Command {

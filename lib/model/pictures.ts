@@ -1,4 +1,4 @@
-// Pictures of a page, of its passes, and of what its dear scopes draw, as they are saved.
+// Pictures of a page, of its passes, and of what its slowest scopes draw, as they are saved.
 
 export const IMAGE_TYPES = ['image/jpeg', 'image/png', 'image/webp'] as const
 
@@ -8,6 +8,17 @@ export const MAX_PICTURE_CHARACTERS = 500_000
 export const MAX_SCOPE_PICTURES = 200
 export const MAX_PICTURE_NOTES = 100
 export const MAX_IMAGE_SIDE_PIXELS = 4096
+
+/** What lies behind and around the canvases in the page's picture. */
+export const PICTURE_BACKDROP = '#808080'
+
+/** A part of a viewport, in CSS pixels. */
+export interface Box {
+  left: number
+  top: number
+  right: number
+  bottom: number
+}
 
 export interface Image {
   type: (typeof IMAGE_TYPES)[number]
@@ -26,7 +37,7 @@ export interface ScopePicture {
 }
 
 export interface Pictures {
-  /** The viewport, after the last frame that was measured. */
+  /** The canvases, where they lay in the viewport after the last frame that was measured. */
   page?: Image
   scopes: ScopePicture[]
   /** What has no picture, and why. */

@@ -12,8 +12,6 @@ import type { Snapshot } from './snapshot.js'
 import { UnitBuilder } from './unit-builder.js'
 import type { Warnings } from './warnings.js'
 
-const GIVE_UP_MS = 10_000
-
 /** Receives a unit that was kept: the last of `block`, with its root at `row`. */
 export type UnitSink = (block: Block, row: number, session: Session) => void
 
@@ -29,6 +27,7 @@ export class Session {
   readonly marks = new Marks()
   readonly #builder: UnitBuilder
   readonly #onUnit: (block: Block, row: number) => void
+  readonly #giveUpMs: number
   #scanned = 1
   #answered = 0
   #silentMs = 0
@@ -42,6 +41,7 @@ export class Session {
     onUnit: UnitSink,
   ) {
     this.timer = createTimer(this.marks)
+    this.#giveUpMs = settings.giveUpMs
     this.omissions = new Omissions(warnings)
     this.history = new History(settings.keepFrames, settings.keepSlowest)
     this.writer = new MarkWriter(this.marks, this.timer, this.omissions)
@@ -80,7 +80,7 @@ export class Session {
     let answered = this.timer.collect()
     const isSilent = answered === this.#answered && answered < this.#awaitedMark()
     this.#silentMs = isSilent ? this.#silentMs + elapsedMs : 0
-    if (this.#silentMs >= GIVE_UP_MS) {
+    if (this.#silentMs >= this.#giveUpMs) {
       this.timer.abandon(UNANSWERED)
       answered = this.timer.collect()
     }

@@ -9,10 +9,13 @@ export interface RecorderOptions {
   keepSlowest?: number
 }
 
-export type Settings = Required<RecorderOptions>
+export interface Settings extends Required<RecorderOptions> {
+  /** How long the GPU may give no result before those that are owed are dropped. */
+  giveUpMs: number
+}
 
 export function resolveSettings(options: RecorderOptions): Settings {
-  const read = (name: keyof Settings, fallback: number, least: number): number => {
+  const read = (name: keyof RecorderOptions, fallback: number, least: number): number => {
     const value = options[name] ?? fallback
     if (value >= least && Math.floor(value) === value) return value
     throw new RangeError(`${name} must be a whole number from ${least} up, not ${String(value)}.`)
@@ -22,5 +25,6 @@ export function resolveSettings(options: RecorderOptions): Settings {
     warmupFrames: read('warmupFrames', 0, 0),
     keepFrames: read('keepFrames', 3600, 1),
     keepSlowest: read('keepSlowest', 16, 0),
+    giveUpMs: 10_000,
   }
 }

@@ -169,7 +169,7 @@ test('pictures of a page that was drawing already add nothing to its recording',
     const [context] = attachment.contexts
     const recording = context.toRecording()
     await whileChecking(attachment, () =>
-      takePictures([{ recording, context }], attachment.realms()[0]),
+      takePictures([{ recording, context }], attachment.realms()),
     )
     expect((await lookAt(tab, recording.facts.pictures)).looks).toMatchObject(CARRIED)
     expect(await problemsOf(tab)).toEqual([])

@@ -43,6 +43,7 @@ beforeAll(async () => {
   server = createServer(({ url }, response) => {
     if (url === '/events')
       return response.writeHead(200, { 'content-type': 'text/event-stream' }).write('\n')
+    if (url === '/never.glb') return
     if (url !== '/') return setTimeout(() => response.end('part'), 400)
     response.writeHead(200, { 'content-type': 'text/html' })
     response.end(
@@ -89,6 +90,10 @@ describe('the warm-up', () => {
       'a worker',
       `await new Promise((done) => (new Worker(${inBlob(`(async () => { ${LOAD_PARTS}; postMessage(1) })()`)}).onmessage = done))`,
     ],
+    [
+      'a worker that computes',
+      `await new Promise((done) => Object.assign(new Worker(${inBlob('onmessage = () => { for (const end = Date.now() + 2500; Date.now() < end; ); postMessage(1) }')}), { onmessage: done }).postMessage(0))`,
+    ],
   ])('lasts until %s has loaded the scene', async (_, loading) => {
     const { presence, notes, warnings } = await record(whenDone(loading))
     expect(presence).toMatchObject({ sky: 1, model: 1 })
@@ -118,7 +123,15 @@ describe('the warm-up', () => {
     const { report, notes, warnings } = await record(script, { timeoutMs: 8000, warmup: 60 })
     expect(report.frames).toBe(6)
     expect(notes).toContain('still compiling shaders after 4 s')
+    expect(notes).not.toContain('incomplete')
     expect(warnings).toEqual([expect.stringContaining('still compiling shaders')])
+  })
+
+  test('says that the scene may be incomplete while a file of it has yet to come', async () => {
+    const { notes } = await record(whenDone("await fetch('/never.glb')"), { timeoutMs: 3000 })
+    expect(notes).toContain(
+      'still loading files when the recording ended, so its scene may be incomplete',
+    )
   })
 })
 
@@ -131,6 +144,15 @@ test('a scene that changes while it is recorded gets a note', async () => {
     { frames: null, script: (page) => page.evaluate('open()') },
   )
   expect(notes).toMatch(/The scene changed at frame \d+.*canvas > model appeared/)
+})
+
+test('a page whose frames outlast the timeout is recorded, and not said to hang', async () => {
+  const { report, warnings } = await record(
+    `const sky = material('sky')
+    loop((frame) => { sky(); for (const end = Date.now() + ([1100, 2200, 3300][frame - 10] ?? 0); Date.now() < end; ); })`,
+    { timeoutMs: 3000, warmup: 0, frames: 30, sampling: false },
+  )
+  expect([report.frames, warnings]).toEqual([30, []])
 })
 
 describe('a page that draws once', () => {

@@ -37,6 +37,7 @@ test.each([
     (frame) => [...'abcde'].map((name) => frame >= 9 && [name, 0.4]),
   ],
   ['its draws went from 3 to 201', (frame) => [['trees', 5, frame < 9 ? 2 : 200]]],
+  ['its draws went from 3 to 4', (frame) => [frame < 9 ? ['trees', 5, 2] : ['trees', 30, 3]]],
   ['its draws went from 201 to 3', (frame) => [['trees', 5, frame < 9 ? 200 : 2]]],
 ])('%s', (words, scopesOf) => {
   expect(noteOn(scopesOf)).toContain(`: ${words}.`)
@@ -52,6 +53,8 @@ test.each([
   ],
   ['has something pass through the view', (frame) => [frame > 8 && frame < 20 && ['bird', 9]]],
   ['culls a small thing for good', (frame) => [frame < 15 && ['pebble', 0.5]]],
+  ['adds one cheap draw', (frame) => [['trees', 5, frame < 9 ? 2 : 3]]],
+  ['only gets slower', (frame) => [['trees', frame < 9 ? 5 : 30]]],
   ['stops uploading', (frame) => [frame < 15 && ['uploads', 9, 0]]],
   ['turns slowly toward more draws', (frame) => [['trees', 5, 20 + 4 * frame]]],
 ])('no note on a page that %s', (_, scopesOf) => {

@@ -1,5 +1,5 @@
 import { inheritedFrames, restMs, surplusFrames } from '../../lib/capture/progress.js'
-import { decideRecording, decideWarmUp } from '../../lib/capture/stop-rule.js'
+import { decideRecording, decideWarmUp, fewerFrames } from '../../lib/capture/stop-rule.js'
 
 const GOAL = { frames: 60, seconds: null, hasScript: false, timeoutMs: 30_000 }
 
@@ -69,12 +69,23 @@ test.each([
   ['record', 'one context has started', [context('warming', 0), drawing]],
   ['record', 'one is taken as warm', [context('warming', 0, { isTakenAsWarm: true })]],
   ['starved', 'none gets on', [context('warming', 0)], { sinceProgressMs: 30_001 }],
-  ['wait', 'nothing has drawn yet', [], { elapsedMs: 29_000 }],
-  ['nothing drew', 'nothing ever does', [], { elapsedMs: 30_001 }],
-  ['nothing drew', 'the page got no context', [], { elapsedMs: 5001, wasRefused: true }],
-  ['record', 'the script may make it draw', [], { elapsedMs: 1501 }, { hasScript: true }],
+  ['wait', 'nothing has drawn yet', [], { sinceProgressMs: 29_000 }],
+  ['nothing drew', 'nothing ever does', [], { sinceProgressMs: 30_001 }],
+  ['wait', 'it is still loading', [], { elapsedMs: 60_000 }],
+  ['nothing drew', 'it loads for ever', [], { elapsedMs: 180_001 }],
+  ['nothing drew', 'the page got no context', [], { sinceProgressMs: 5001, wasRefused: true }],
+  ['record', 'the script may make it draw', [], { sinceProgressMs: 1501 }, { hasScript: true }],
 ])('warm-up: %s when %s', (...[step, , contexts, rest, goal]) => {
   expect(decideWarmUp({ ...GOAL, ...goal }, situation(contexts, rest))).toBe(step)
+})
+
+test.each([
+  [19_000, 12, null],
+  [21_000, 12, 12],
+  [21_000, 4, null],
+  [21_000, 60, null],
+])('after %d ms with %d of the usual frames, it settles for %s', (elapsedMs, frames, fewer) => {
+  expect(fewerFrames(GOAL, situation([context('recording', frames)], { elapsedMs }))).toBe(fewer)
 })
 
 test('frames are handed down a line of canvases, but not to one that draws beside another', () => {

@@ -38,7 +38,7 @@ test('the contexts share one room, which the dearest get', async () => {
     await recordedWith({ a: 1, b: 3 }, answer),
     await recordedWith({ c: 9, d: 2 }, answer),
   ]
-  await takePictures(both, undefined)
+  await takePictures(both, [])
   expect(both.map(pathsOf)).toEqual([
     ['main', 'b'],
     ['main', 'c'],
@@ -54,7 +54,7 @@ test('a context whose page fails gets a note, and costs the others nothing', asy
     throw new Error('Target closed')
   }
   const both = [await recordedWith({ a: 1 }, fail), await recordedWith({ b: 1 }, () => ({ image }))]
-  await takePictures(both, { session: fail })
+  await takePictures(both, [{ kind: 'page', evaluate: fail }])
   expect(both.map(pathsOf)).toEqual([[], ['main', 'b']])
   expect(both[0].recording.facts.pictures.notes).toEqual([
     expect.stringContaining("didn't answer"),

@@ -5,14 +5,15 @@ import type { Picture } from '../../analysis/diff/types.js'
 import { inBrowser } from '../record/in-browser.js'
 import type { Interrupts, Listener, RecordOptions } from '../record/options.js'
 import { softwareWarnings } from '../record/software-warnings.js'
-import { loadBoth, type PairedContext, type Sides } from './load-both.js'
+import { loadBoth, type Flaw, type Load, type Sides } from './load-both.js'
 import { Schedule } from './schedule.js'
 import { Pictures } from './pictures.js'
 
 /** Under the display's cap a GPU lowers its clock to fit the work, which hides a change. */
 const UNCAPPED_FLAGS = ['--disable-frame-rate-limit', '--disable-gpu-vsync']
 
-export type Load = Sides<PairedContext[]>
+/** How often the comparison begins again, later, after a load whose scene changed. */
+const MAX_RESTARTS = 2
 
 export interface CompareOptions extends Omit<RecordOptions, 'url' | 'frames' | 'seconds' | 'runs'> {
   urls: Sides<string>
@@ -28,23 +29,33 @@ export interface Contest {
   loads: Load[]
   picture: Picture
   warnings: string[]
+  /** Why it can't pass, whatever its figures are. */
+  flaws: string[]
   /** What went wrong. The loads before it are whole. */
   error?: Error
 }
 
-/** `isSettled` is told of each load, and says whether more are of no use. */
+/** `isSettled` is given the loads so far, and says whether more are of no use. */
 export async function compare(
   { urls, sameScene, keepsPictures, endMs, ...shared }: CompareOptions,
-  isSettled: (load: Load) => boolean,
+  isSettled: (loads: Load[]) => boolean,
   listener: Listener,
   interrupts: Interrupts,
 ): Promise<Contest> {
   const browserArg = [...UNCAPPED_FLAGS, ...(shared.browserArg ?? [])]
-  const common = { ...shared, browserArg, frames: null, seconds: null, runs: 1, sampling: false }
+  const common = {
+    ...shared,
+    browserArg,
+    frames: null,
+    seconds: null,
+    runs: 1,
+    sampling: false,
+    isCompared: true,
+  }
   const options = { base: { ...common, url: urls.base }, head: { ...common, url: urls.head } }
   const turns = { epochMs: sameScene ? Date.now() : null }
-  const loads: Load[] = []
-  const pictures = new Pictures(keepsPictures)
+  let loads: Load[] = []
+  let pictures = new Pictures()
   const doubts = new Set<string>()
   const warned = new Set<string>()
   const warn = (message: string) =>
@@ -57,26 +68,53 @@ export async function compare(
       options,
       listener: { ...listener, warn },
       interrupts,
-      pictures,
       doubts,
     }
-    const schedule = new Schedule(endMs)
+    let schedule = new Schedule(endMs)
+    let notBefore = { frames: 0, ms: 0 }
+    let restarts = 0
     while (schedule.beginLoad(performance.now())) {
       const title = `Load ${loads.length + 1}`
-      listener.progress(`${title}: warming both pages up`)
-      const load = await loadBoth(venue, loads.length % 2 === 1, () => {
-        listener.progress(`${title}: the pages are taking turns`)
-        return schedule.measuringMs(performance.now())
+      listener.progress(`${title}: opening both pages`)
+      const load = await loadBoth(venue, {
+        isHeadFirst: loads.length % 2 === 1,
+        pictures,
+        notBefore,
+        progress: (text) => listener.progress(`${title}: ${text}`),
+        awaitsPicture: !loads.some(({ flaws }) => flaws.some(({ kind }) => kind === 'blank')),
+        measuringMs() {
+          listener.progress(`${title}: the pages are taking turns`)
+          return schedule.measuringMs(performance.now())
+        },
       })
+      const change = load.flaws.find(({ kind }) => kind === 'changed')
+      if (change && restarts++ < MAX_RESTARTS) {
+        warn(
+          `${change.side}: the scene changed (${change.what}), so the comparison begins again, after that`,
+        )
+        // Earlier loads may have ended before the change.
+        ;[loads, pictures, schedule] = [[], new Pictures(), new Schedule(endMs)]
+        notBefore = load.end
+        continue
+      }
       loads.push(load)
-      schedule.isSettled = isSettled(load)
+      schedule.isSettled = isSettled(loads) || load.flaws.length > 0
     }
   })
   for (const warning of softwareWarnings(loads.flatMap(({ base, head }) => [base, head])))
     warn(warning)
-  pictures.images.forEach((page, side) => {
-    const first = loads[0]?.[side === 0 ? 'base' : 'head'][0]
+  for (const side of keepsPictures ? (['base', 'head'] as const) : []) {
+    const [first, page] = [loads[0]?.[side][0], loads[0]?.images[side]]
     if (first && page) first.recording.facts!.pictures = { page, scopes: [], notes: [] }
-  })
-  return { loads, picture: pictures.result, warnings: [...doubts], error }
+  }
+  const flaws = [...new Set(loads.flatMap((load) => load.flaws).map(inWords))].sort()
+  return { loads, picture: pictures.result, warnings: [...doubts], flaws, error }
+}
+
+function inWords({ kind, side, what }: Flaw): string {
+  return {
+    blank: `${side} is blank: its canvas is all one colour. If it needs a click or more time, use --setup or --wait-for`,
+    loading: `${side} was still ${what} when the comparison ended. Give it a larger --timeout, or say with --wait-for when it is ready`,
+    changed: `the scene of ${side} kept changing during the comparison (${what}). Hold it still with --setup, or begin later with --wait-for`,
+  }[kind]
 }

@@ -6,6 +6,7 @@ import type { FrameRange } from '../../analysis/diff/turns.js'
 import type { Attachment } from '../attach.js'
 import type { CapturedContext } from '../captured-context.js'
 import type { Realm } from '../driver.js'
+import { takeScreenshot, type Screenshot } from '../pictures/screenshot.js'
 import { HUNG } from '../record/guard.js'
 import type { PageRecording } from '../record/record-page.js'
 import { waitAtMost } from '../wait-at-most.js'
@@ -21,6 +22,8 @@ export class Contestant {
   /** Those that it drew while it should have rested. */
   strayFrames = 0
   randomCallers = 0
+  /** In its latest turn, the browser gave it no animation frame, as when the GPU is busy. */
+  wasStarved = false
   readonly page: Page
   /** A worker that is blocked would only pile up calls. */
   readonly #unanswered = new Set<Realm>()
@@ -35,14 +38,14 @@ export class Contestant {
   }
 
   /** Lets it draw so many frames, or for `patienceMs`, and waits until the GPU is idle again. */
-  async takeTurn(frames: number, patienceMs: number): Promise<Turn> {
+  async takeTurn(frames: number, patienceMs: number, isLoading: boolean): Promise<Turn> {
     const attachment = this.recording.attachment!
     const realms = attachment.realms().filter((realm) => !this.#unanswered.has(realm))
     this.#isPlaying = true
     // An iframe's turn must have begun by the time that its parent ticks it.
     const plays = realms
       .toReversed()
-      .map((realm) => this.#call(realm, `play(${frames}).then(() => true)`))
+      .map((realm) => this.#call(realm, `play(${frames}, ${isLoading}).then(() => true)`))
     for (const go of this.#awaitingTurn.splice(0)) go()
     // One that is going away, or has no agent yet, answers at once with nothing.
     const played = plays.map(async (play) => (await play) ?? new Promise(() => {}))
@@ -64,7 +67,15 @@ export class Contestant {
     this.frames = most('frames')
     this.randomCallers = most('randomCallers')
     this.strayFrames += most('strayFrames')
+    this.wasStarved = [...turn.values()].some(({ wasStarved }) => wasStarved)
     return turn
+  }
+
+  /** Null if none of its canvases is in sight, or the browser gives no screenshot. */
+  canvases(): Promise<Screenshot | null> {
+    const { attachment, guard, options } = this.recording
+    const taking = takeScreenshot(attachment!.realms(), options.timeoutMs).catch(() => null)
+    return guard.wait(taking, HUNG)
   }
 
   /** Resolves while it may draw. */

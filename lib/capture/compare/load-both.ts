@@ -1,18 +1,21 @@
 // Opens both pages afresh, runs their match, and gives what each recorded.
 
-import type { Browser, Page } from 'puppeteer-core'
+import type { Browser } from 'puppeteer-core'
 import type { AgentSettings } from '../../agent/protocol.js'
 import type { FrameRange } from '../../analysis/diff/turns.js'
+import type { Image } from '../../model/pictures.js'
 import { type Interrupts, type Listener, type RecordOptions } from '../record/options.js'
 import { PageRecording } from '../record/record-page.js'
 import type { ContextResult } from '../record/results.js'
+import { BUSY_WITH } from '../record/settle-page.js'
 import { openTab } from '../record/tab.js'
+import { findSceneChange } from '../scene-change.js'
+import { awaitScenes, type Conditions, type Moment } from './await-scenes.js'
 import { Contestant, rangesOf, type SideName } from './contestant.js'
 import { Match } from './match.js'
 import type { Pictures } from './pictures.js'
+import { Rounds } from './rounds.js'
 
-/** Files that arrive between frames would do so at another frame in each page. */
-const QUIET_NETWORK = { idleTime: 100, timeout: 3000 }
 const TOOK_TURNS =
   'The page took turns with another under compare, so its frame rate and slow frames are not known.'
 
@@ -28,17 +31,35 @@ export interface Venue {
   options: Sides<RecordOptions>
   listener: Listener
   interrupts: Interrupts
-  pictures: Pictures
   /** Is given what the reader of the result should know, in words. */
   doubts: Set<string>
 }
 
-/** `measuringMs` is asked once both pages are warm. */
+export interface LoadPlan extends Omit<Conditions, 'isWarm'> {
+  isHeadFirst: boolean
+  pictures: Pictures
+  /** It is asked once both pages are warm. */
+  measuringMs(): number
+}
+
+/** What makes a side's figures those of something other than its whole scene. */
+export interface Flaw {
+  kind: 'blank' | 'loading' | 'changed'
+  side: SideName
+  what: string
+}
+
+export interface Load extends Sides<PairedContext[]> {
+  /** Each side's canvases, after its last turn. */
+  images: Partial<Sides<Image>>
+  flaws: Flaw[]
+  end: Moment
+}
+
 export async function loadBoth(
-  { browser, settings, options, listener, interrupts, pictures, doubts }: Venue,
-  isHeadFirst: boolean,
-  measuringMs: () => number,
-): Promise<Sides<PairedContext[]>> {
+  { browser, settings, options, listener, interrupts, doubts }: Venue,
+  { isHeadFirst, pictures, measuringMs, ...conditions }: LoadPlan,
+): Promise<Load> {
   const failure = new AbortController()
   const stop = AbortSignal.any([interrupts.stop, failure.signal])
   const sides = {} as Sides<Contestant>
@@ -58,11 +79,16 @@ export async function loadBoth(
       )
     }
     const both = Object.values(sides)
-    const match = new Match([sides.base, sides.head], isHeadFirst, pictures)
+    const rounds = new Rounds([sides.base, sides.head], isHeadFirst)
+    const match = new Match(rounds, pictures)
+    const load: Load = { base: [], head: [], images: {}, flaws: [], end: { frames: 0, ms: 0 } }
+    const startMs = performance.now()
     let warmCount = 0
-    const playing = Promise.all(both.map(({ page }) => whenFilesAreIn(page))).then(async () => {
-      await match.warmUp(() => warmCount === both.length)
+    const isWarm = () => warmCount === both.length
+    const playing = awaitScenes(rounds, { ...conditions, isWarm }).then(async () => {
       await match.measure(measuringMs())
+      load.end = { frames: rounds.fewestFrames(), ms: performance.now() - startMs }
+      for (const side of rounds.sides) await lookAt(side, load)
     })
     // An error that a page's own guard gave is told by that page, with its name.
     playing.catch(
@@ -73,24 +99,41 @@ export async function loadBoth(
         settings,
         () => (warmCount++, playing),
       )
-      const isSurvived = error === side.recording.pageError() && warmCount === both.length
+      const isSurvived = error === side.recording.pageError() && isWarm()
       if (error && !isSurvived) failure.abort(named(side.name, error))
-      return contexts.map((result) =>
+      load[side.name] = contexts.map((result) =>
         paired(result, rangesOf(result.context, match.turns.get(side)!)),
       )
+      // Input is there to change the scene.
+      if (!side.recording.options.script) load.flaws.push(...changesIn(side.name, load[side.name]))
     }
-    const results = await Promise.all(both.map(async (side) => [side.name, await recordSide(side)]))
+    await Promise.all(both.map(recordSide))
     stop.throwIfAborted()
     for (const doubt of doubtsAbout(sides)) doubts.add(doubt)
-    return Object.fromEntries(results)
+    return load
   } finally {
     await Promise.all(closers.map((close) => close()))
   }
 }
 
-async function whenFilesAreIn(page: Page): Promise<void> {
-  await new Promise((loaded) => page.once('domcontentloaded', loaded))
-  await page.waitForNetworkIdle(QUIET_NETWORK).catch(() => {})
+async function lookAt(side: Contestant, { images, flaws }: Load): Promise<void> {
+  const { name, recording } = side
+  // With --wait-for or --script, the user has said when the page is ready.
+  const { waitFor, script } = recording.options
+  const loading =
+    recording.waitsToSettle() && !waitFor && !script && recording.settling.unfinished()
+  if (loading) flaws.push({ kind: 'loading', side: name, what: BUSY_WITH[loading] })
+  const screenshot = await side.canvases()
+  images[name] = screenshot?.image
+  if (screenshot?.isBlank) flaws.push({ kind: 'blank', side: name, what: '' })
+}
+
+function changesIn(side: SideName, contexts: PairedContext[]): Flaw[] {
+  return contexts.flatMap(({ recording, turns }) => {
+    const first = turns.find(([from, to]) => to > from)
+    const change = first && findSceneChange(recording, first[0])
+    return change ? { kind: 'changed', side, what: change.what } : []
+  })
 }
 
 /** Throws for an error that only one page has, which may have cut its work short. */

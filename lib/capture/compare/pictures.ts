@@ -2,8 +2,6 @@
 
 import { PNG } from 'pngjs'
 import type { Picture } from '../../analysis/diff/types.js'
-import type { Image } from '../../model/pictures.js'
-import { takeScreenshot } from '../pictures/screenshot.js'
 import { HUNG } from '../record/guard.js'
 import type { Contestant } from './contestant.js'
 
@@ -14,11 +12,7 @@ export class Pictures {
   result: Picture = { verdict: 'unknown', changedShare: null }
   /** A change is believed once the base has shown the same picture at this frame of another load. */
   awaitedFrame: number | null = null
-  /** Small copies of the base's and the head's, if those were asked for. */
-  images: (Image | undefined)[] = []
   #ofBase: Uint8Array | undefined
-
-  constructor(readonly keepsImages: boolean) {}
 
   /** Call when both pages have drawn as many frames. */
   async take(base: Contestant, head: Contestant): Promise<void> {
@@ -27,7 +21,6 @@ export class Pictures {
       const changedShare = shareChanged(this.#ofBase, await screenshotOf(head))
       this.result = { verdict: changedShare > 0 ? 'changed' : 'same', changedShare }
       if (changedShare > 0) this.awaitedFrame = base.frames
-      if (this.keepsImages) this.images = [await imageOf(base), await imageOf(head)]
     } else if (base.frames === this.awaitedFrame) {
       this.awaitedFrame = null
       const ownShare = shareChanged(this.#ofBase!, await screenshotOf(base))
@@ -40,12 +33,6 @@ export class Pictures {
 function screenshotOf({ page, recording }: Contestant): Promise<Uint8Array> {
   const taking = page.screenshot({ optimizeForSpeed: true, captureBeyondViewport: false })
   return recording.guard.wait(taking, HUNG)
-}
-
-/** The comparison holds without it. */
-async function imageOf({ recording }: Contestant): Promise<Image | undefined> {
-  const page = recording.attachment!.realms().find(({ kind }) => kind === 'page')!
-  return recording.guard.wait(takeScreenshot(page.session()), HUNG).catch(() => undefined)
 }
 
 export function shareChanged(...pngs: [Uint8Array, Uint8Array]): number {

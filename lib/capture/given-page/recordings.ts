@@ -119,7 +119,7 @@ export class Recordings {
   }
 
   takePictures(results: ContextResult[]): Promise<void> {
-    return takePictures(results, topOf(this.#attachment), { timeoutMs: this.#timeoutMs })
+    return takePictures(results, this.#attachment.realms(), { timeoutMs: this.#timeoutMs })
   }
 
   /** Makes ready for the next start. */

@@ -11,9 +11,9 @@ export function picturesAfter(
   return async (results, guard) => {
     if (recording.options.redact) return
     recording.listener.progress('Taking pictures')
-    const page = recording.attachment!.realms().find(({ kind }) => kind === 'page')
+    const realms = recording.attachment!.realms()
     const { timeoutMs } = recording.options
-    await guard.wait(takePictures(results, page, { ...options, timeoutMs })).catch(() => {})
+    await guard.wait(takePictures(results, realms, { ...options, timeoutMs })).catch(() => {})
   }
 }
 

@@ -1,47 +1,118 @@
-// A small picture of the viewport. A screenshot that the browser scales changes the page's emulated
-// screen for a moment, so it is taken whole, and shrunk in a world that the page's scripts can't see.
+// A small picture of the canvases, where they lie in the viewport. Nothing else of the page is in it,
+// since a form or a name beside them may be private.
 
-import type { Image } from '../../model/pictures.js'
-import type { ProtocolSession } from '../driver.js'
+import type { Canvases, CanvasView } from '../../agent/canvas-view.js'
+import { AGENT } from '../../agent/protocol.js'
+import { PICTURE_BACKDROP, type Box, type Image } from '../../model/pictures.js'
+import type { ProtocolSession, Realm } from '../driver.js'
+import { waitAtMost } from '../wait-at-most.js'
 
-const SIDE_PIXELS = 960
-/** Of base64. A noisy page must leave room for its passes. */
-const MAX_CHARACTERS = 150_000
+const STYLE = {
+  sidePixels: 960,
+  /** Of base64. A noisy page must leave room for its passes. */
+  maxCharacters: 150_000,
+  backdrop: PICTURE_BACKDROP,
+  /** Of 255, in any channel. Less is dithering. */
+  leastDifference: 3,
+}
+/** An iframe that doesn't answer is left out. */
+const IFRAME_WAIT_MS = 3000
 
-const SHRINK = `async (jpeg) => {
-  const bytes = Uint8Array.from(atob(jpeg), (character) => character.charCodeAt(0))
-  const whole = await createImageBitmap(new Blob([bytes]))
-  for (let side = ${SIDE_PIXELS}; ; side *= 0.7) {
-    const scale = Math.min(1, side / Math.max(whole.width, whole.height))
-    const [width, height] = [whole.width, whole.height].map((each) => Math.ceil(each * scale))
-    const canvas = new OffscreenCanvas(width, height)
-    const context = canvas.getContext('2d', { willReadFrequently: true, alpha: false })
-    context.imageSmoothingQuality = 'high'
-    context.drawImage(whole, 0, 0, width, height)
-    const blob = await canvas.convertToBlob({ type: 'image/webp', quality: 0.8 })
-    if (blob.size * 4 / 3 > ${MAX_CHARACTERS}) continue
-    const encoded = new Uint8Array(await blob.arrayBuffer())
-    const base64 = btoa(Array.from(encoded, (byte) => String.fromCharCode(byte)).join(''))
-    return { type: blob.type, base64, width, height }
+export interface Screenshot {
+  image: Image
+  /** Each canvas is all one colour. */
+  isBlank: boolean
+}
+
+/** Null if no canvas is in sight. The page shows only its canvases meanwhile, for at most `limitMs`. */
+export async function takeScreenshot(realms: Realm[], limitMs: number): Promise<Screenshot | null> {
+  // A page may draw out of sight, and copy that to a 2D canvas.
+  return (await screenshotOf('gpu', realms, limitMs)) ?? screenshotOf('any', realms, limitMs)
+}
+
+async function screenshotOf(
+  which: Canvases,
+  realms: Realm[],
+  limitMs: number,
+): Promise<Screenshot | null> {
+  const page = realms.find(({ kind }) => kind === 'page')!
+  const iframes = realms.filter(({ kind }) => kind === 'iframe')
+  const views = new Map<Realm, CanvasView>()
+  const viewer = `globalThis.${AGENT}?.canvases`
+  const show = async (realm: Realm) => {
+    const call = `${viewer}.show('${which}', ${JSON.stringify([...views.values()])}, ${limitMs})`
+    return (await realm.evaluate(call)) as CanvasView | null | undefined
   }
-}`
-
-export async function takeScreenshot(session: ProtocolSession): Promise<Image | undefined> {
-  const makeWorld = async () => {
-    const { frameTree } = await session.send('Page.getFrameTree')
-    const world = { frameId: frameTree.frame.id, worldName: 'webgl-profiler pictures' }
-    return (await session.send('Page.createIsolatedWorld', world)).executionContextId
+  const restore = (realm: Realm) => realm.evaluate(`${viewer}.restore()`)
+  let png: string
+  let wasHidden: unknown[]
+  try {
+    // A frame is listed after its parent, which must know what it shows.
+    for (const iframe of iframes.toReversed()) {
+      const view = await waitAtMost(IFRAME_WAIT_MS, show(iframe))
+      if (view) views.set(iframe, view)
+    }
+    const view = await show(page)
+    if (!view) return null
+    views.set(page, view)
+    png = (await page.session().send('Page.captureScreenshot', { optimizeForSpeed: true })).data
+  } finally {
+    for (const iframe of iframes) if (!views.has(iframe)) restore(iframe).catch(() => {})
+    wasHidden = await Promise.all([...views.keys()].map(restore))
   }
-  const [{ data }, executionContextId] = await Promise.all([
-    session.send('Page.captureScreenshot', { format: 'jpeg', quality: 92 }),
-    makeWorld(),
-  ])
-  const { result } = await session.send('Runtime.callFunctionOn', {
-    functionDeclaration: SHRINK,
+  if (!wasHidden.every(Boolean)) throw new Error('more than the canvases was in the screenshot')
+  return developIn(page.session(), png, views.get(page)!.boxes)
+}
+
+/**
+ * A screenshot that the browser scales changes the page's emulated screen for a moment. So it is taken
+ * whole, and shrunk in a world that the page's scripts can't see.
+ */
+async function developIn(session: ProtocolSession, png: string, boxes: Box[]): Promise<Screenshot> {
+  const { frameTree } = await session.send('Page.getFrameTree')
+  const world = { frameId: frameTree.frame.id, worldName: 'webgl-profiler pictures' }
+  const { executionContextId } = await session.send('Page.createIsolatedWorld', world)
+  const { result, exceptionDetails } = await session.send('Runtime.callFunctionOn', {
+    functionDeclaration: String(develop),
     executionContextId,
-    arguments: [{ value: data }],
+    arguments: [png, boxes, STYLE].map((value) => ({ value })),
     awaitPromise: true,
     returnByValue: true,
   })
+  if (exceptionDetails) throw new Error(exceptionDetails.text)
   return result.value
+}
+
+/** Runs in the page. It keeps only what lies in the boxes, in case anything else was not hidden. */
+async function develop(png: string, boxes: Box[], style: typeof STYLE): Promise<Screenshot> {
+  const bytes = Uint8Array.from(atob(png), (character) => character.charCodeAt(0))
+  const whole = await createImageBitmap(new Blob([bytes]))
+  const pixelRatio = whole.width / innerWidth
+  for (let side = style.sidePixels; ; side *= 0.7) {
+    const scale = Math.min(1, side / Math.max(whole.width, whole.height))
+    const [width, height] = [whole.width, whole.height].map((each) => Math.ceil(each * scale))
+    const canvas = new OffscreenCanvas(width, height)
+    const context = canvas.getContext('2d', { willReadFrequently: true, alpha: false })!
+    context.imageSmoothingQuality = 'high'
+    context.fillStyle = style.backdrop
+    context.fillRect(0, 0, width, height)
+    let isBlank = true
+    for (const box of boxes) {
+      // A pixel on the edge is partly something else's.
+      const [x, y] = [box.left, box.top].map((each) => Math.ceil(each * pixelRatio))
+      const [right, bottom] = [box.right, box.bottom].map((each) => Math.floor(each * pixelRatio))
+      if (right <= x || bottom <= y) continue
+      const own = new OffscreenCanvas(right - x, bottom - y)
+      const ownContext = own.getContext('2d', { willReadFrequently: true })!
+      ownContext.drawImage(whole, -x, -y)
+      const { data } = ownContext.getImageData(0, 0, own.width, own.height)
+      isBlank &&= data.every((value, at) => Math.abs(value - data[at % 4]) < style.leastDifference)
+      context.drawImage(own, x * scale, y * scale, own.width * scale, own.height * scale)
+    }
+    const blob = await canvas.convertToBlob({ type: 'image/webp', quality: 0.8 })
+    if ((blob.size * 4) / 3 > style.maxCharacters) continue
+    const encoded = new Uint8Array(await blob.arrayBuffer())
+    const base64 = btoa(Array.from(encoded, (byte) => String.fromCharCode(byte)).join(''))
+    return { image: { type: blob.type as Image['type'], base64, width, height }, isBlank }
+  }
 }

@@ -20,6 +20,7 @@ const MAX_FRAMES = 12
 const NUDGE_INTERVAL_MS = 250
 const MAX_NAMES_IN_NOTE = 3
 const MAX_NAME_CHARACTERS = 200
+const NO_CANVAS = 'No canvas was in sight, so the page has no picture.' as const
 const NO_FRAME =
   'The page drew nothing after the recording, so its passes and scopes have no pictures.'
 
@@ -44,17 +45,17 @@ interface Outcome {
 
 /**
  * Call once the contexts have stopped, and their recordings are made. The first of those gets the
- * picture of `page`. It never rejects: what goes wrong is in the pictures' notes.
+ * picture of the canvases in `realms`. It never rejects: what goes wrong is in the pictures' notes.
  */
 export async function takePictures(
   recorded: Recorded[],
-  page: Realm | undefined,
+  realms: Realm[],
   { isDriven = false, nudge, timeoutMs = USUAL_TIMEOUT_MS }: PictureOptions = {},
 ): Promise<void> {
   if (recorded.length === 0) return
   const all = recorded.map((): Pictures => ({ scopes: [], notes: [] }))
   // The browser may refuse one while it has no frame to show.
-  const shoot = async () => page && takeScreenshot(page.session())
+  const shoot = async () => (await takeScreenshot(realms, timeoutMs)) ?? NO_CANVAS
   const shooting = waitAtMost(timeoutMs, shoot().catch(shoot))
   const wasQuiet = recorded.map(({ context }) => isQuiet(context))
   const isNudged = nudge !== undefined && wasQuiet.includes(true)
@@ -67,7 +68,8 @@ export async function takePictures(
   )
   if (isNudged) await repeatUntil(asking, nudge)
   const [screenshot, outcomes] = await Promise.all([shooting, asking])
-  if (isImage(screenshot)) all[0].page = screenshot
+  if (screenshot === NO_CANVAS) all[0].notes.push(NO_CANVAS)
+  else if (isImage(screenshot?.image)) all[0].page = screenshot.image
   else all[0].notes.push('The browser gave no screenshot of the page.')
   keep(outcomes.flat(), MAX_PICTURE_CHARACTERS - (all[0].page?.base64.length ?? 0))
   recorded.forEach(({ recording }, index) => (recording.facts!.pictures = all[index]))

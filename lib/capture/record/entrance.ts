@@ -38,7 +38,11 @@ export class FreshPage implements Entrance {
 
   attach(settings: AgentSettings, orders: AgentSettings['firstOrders']): Promise<Attachment> {
     const firstOrders = { ...orders, mayPause: true }
-    return attach(puppeteerDriver(this.page), { ...settings, firstOrders }, this.options.sampling)
+    return attach(
+      puppeteerDriver(this.page),
+      { ...settings, firstOrders, watchesLoading: true },
+      this.options.sampling,
+    )
   }
 
   async prepare(attachment: Attachment, guard: Guard): Promise<void> {

@@ -2,7 +2,7 @@
 
 import type { Page } from 'puppeteer-core'
 import { PATIENCE_MS } from '../stop-rule.js'
-import { HUNG, type Guard } from './guard.js'
+import { HUNG, UNLOADED, type Guard } from './guard.js'
 import type { Listener, PageScript, RecordOptions } from './options.js'
 
 export async function loadPage(
@@ -28,7 +28,7 @@ export async function loadPage(
   if (insecure && connect) await guard.wait(acceptAnyCertificate(page), HUNG)
   listener.progress(`Loading ${url}`)
   if (viewport) await page.setViewport(viewport)
-  const response = await guard.wait(open(page, url), "the page hangs: it didn't finish loading")
+  const response = await guard.wait(open(page, url), UNLOADED)
   await guard.wait(awaitLoadEvent(page, Math.min(PATIENCE_MS, guard.timeoutMs / 2)), HUNG)
   if (setup) {
     await withInput(() => runSetup(page, setup, guard))

@@ -2,14 +2,21 @@ import type { Page } from 'puppeteer-core'
 import type { AgentSettings } from '../../agent/protocol.js'
 import type { BrowserChoice } from '../launch.js'
 
+export const USUAL_WARMUP_FRAMES = 10
+
 export type PageScript = (page: Page) => Promise<unknown>
 
 export interface RecordOptions extends BrowserChoice, Pick<AgentSettings, 'detail' | 'timer'> {
   url: string
   frames: number | null
   seconds: number | null
-  /** The least number of frames to skip. With 0, the page is not given time to settle either. */
-  warmup: number
+  /** `frames` was not asked for, and a slow page may give fewer. */
+  areFramesUsual?: boolean
+  /**
+   * The least number of frames to skip. With 0, the page is not given time to settle either. Default
+   * `USUAL_WARMUP_FRAMES`, or fewer on a slow page.
+   */
+  warmup?: number
   /** Record from the first call. */
   load?: boolean
   /** Whether to sample the page's JavaScript. Default true. */
@@ -26,6 +33,8 @@ export interface RecordOptions extends BrowserChoice, Pick<AgentSettings, 'detai
   redact?: boolean
   /** Experiment on so many scopes after the last run, for so long if that is given. */
   why?: { top: number; limitMs?: number; opensCopies: boolean }
+  /** It is one side of a comparison, which is of no use until its scene has loaded. */
+  isCompared?: boolean
   /** The longest wait for any one step. */
   timeoutMs: number
 }

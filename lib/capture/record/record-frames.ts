@@ -3,7 +3,7 @@
 import type { Attachment } from '../attach.js'
 import type { Realm } from '../driver.js'
 import { ENOUGH_FRAMES } from '../progress.js'
-import { countedFrames, decideRecording, isTimeUp } from '../stop-rule.js'
+import { countedFrames, decideRecording, fewerFrames, isTimeUp } from '../stop-rule.js'
 import { HUNG } from './guard.js'
 import { runUserScript } from './load-page.js'
 import { removedRealms } from './results.js'
@@ -20,7 +20,7 @@ export async function recordWhile(run: Run, work: () => Promise<void>): Promise<
 /** Until the stop rule says so. */
 export async function recordFrames(run: Run): Promise<void> {
   const { page, options, listener, guard, attachment, settling } = run
-  const { frames, seconds, script, load, timeoutMs } = options
+  const { seconds, script, load, timeoutMs } = options
   const goal = goalOf(options)
   let isScriptRunning = script !== undefined
   if (script) {
@@ -41,10 +41,18 @@ export async function recordFrames(run: Run): Promise<void> {
   for (;;) {
     const situation = await look(isScriptRunning)
     const hasFewFrames = recordedFrames() < (load ? ENOUGH_FRAMES : 1)
-    const isLoading = (load || hasFewFrames) && settling.busyWith(attachment) !== null
+    const isLoading = (load || hasFewFrames) && settling.busyWith() !== null
     situation.isStill = !script && hasFewFrames && !isLoading && situation.contexts.length > 0
     if (!hasFewFrames && !isLoading) await guard.wait(attachment.allowPauses(false), HUNG)
-    const progress = `${countedFrames(situation.contexts)}${frames ? ` of ${frames}` : ''} frames`
+    const fewer = options.areFramesUsual ? fewerFrames(goal, situation) : null
+    if (fewer !== null) {
+      listener.warn(
+        `the page is slow, so ${fewer} frames are recorded instead of ${goal.frames}. For more, give --frames`,
+      )
+      goal.frames = fewer
+      await guard.wait(attachment.start({ ...planOf(options, 0), frameLimit: fewer }), HUNG)
+    }
+    const progress = `${countedFrames(situation.contexts)}${goal.frames ? ` of ${goal.frames}` : ''} frames`
     listener.progress(`Recording: ${progress}`)
     for (const message of removedRealms(attachment)) {
       if (!warned.has(message)) listener.warn(message)
@@ -58,7 +66,7 @@ export async function recordFrames(run: Run): Promise<void> {
     const step = decideRecording(goal, situation)
     if (step === 'wait') continue
     if (step === 'starved') {
-      listener.warn(`stopped after ${progress}: ${whyStarved(options)}`)
+      listener.warn(`stopped after ${progress}: ${await whyStarved(run)}`)
     } else if (step === 'stopped drawing' && !hasFewFrames) {
       listener.warn(`the page stopped drawing after ${progress}`)
     }

@@ -6,12 +6,20 @@ import type { Attachment } from '../attach.js'
 import type { CapturedContext } from '../captured-context.js'
 import { FreshPage, type Entrance } from './entrance.js'
 import { Guard, HUNG, PageLost } from './guard.js'
-import { NothingCaptured, type Interrupts, type Listener, type RecordOptions } from './options.js'
+import {
+  NothingCaptured,
+  USUAL_WARMUP_FRAMES,
+  type Interrupts,
+  type Listener,
+  type RecordOptions,
+} from './options.js'
+import { Pace } from './pace.js'
+import { pageErrorIn } from './page-error.js'
 import { PageWatch } from './page-watch.js'
 import { recordFrames, recordWhile } from './record-frames.js'
 import { collectResults, type ContextResult } from './results.js'
 import { planOf, type Run } from './run.js'
-import { PageSettling } from './settle-page.js'
+import { BUSY_WITH, PageSettling } from './settle-page.js'
 import { warmUp } from './warm-up.js'
 
 /** After an interruption or a failure, the longest wait for the frames that are still on the GPU. */
@@ -27,9 +35,9 @@ export interface PageResult {
 
 export class PageRecording {
   readonly guard: Guard
+  readonly settling: PageSettling
   attachment: Attachment | undefined
   readonly #watch: PageWatch
-  readonly #settling: PageSettling
   readonly #notes: string[] = []
   /** If given, it decides when the recording is over, in place of the stop rule. */
   #work: (() => Promise<void>) | undefined
@@ -44,10 +52,10 @@ export class PageRecording {
     readonly entrance: Entrance = new FreshPage(page, options, listener),
   ) {
     const { timeoutMs } = options
-    this.guard = new Guard(interrupts.stop, timeoutMs)
+    this.guard = new Guard(interrupts.stop, timeoutMs, new Pace(page.browser(), timeoutMs))
     this.#waiting = this.guard
     this.#watch = new PageWatch(page, (lost) => this.#waiting.fail(lost))
-    this.#settling = new PageSettling(page, timeoutMs)
+    this.settling = new PageSettling(page, timeoutMs, options.isCompared ?? false)
   }
 
   /** `afterwards` gets the page while it is still open, if all went well. */
@@ -55,7 +63,7 @@ export class PageRecording {
     settings: AgentSettings,
     afterwards?: (results: ContextResult[], guard: Guard) => Promise<void>,
   ): Promise<PageResult> {
-    const { load = false, warmup } = this.options
+    const { load = false, warmup = USUAL_WARMUP_FRAMES } = this.options
     let error: Error | undefined
     let refreshNs: number | undefined
     try {
@@ -85,7 +93,7 @@ export class PageRecording {
     this.guard.fail(new Error('the run is over'))
     // `compare` lets pass an error that both pages throw, which must not hide a missing context.
     if (failure && (!error || error === thrown)) error = failure
-    if (thrown && error !== thrown) this.listener.warn(thrown.withPlace())
+    if (thrown && pageErrorIn(error) !== thrown) this.listener.warn(thrown.withPlace())
     return { contexts: results, error }
   }
 
@@ -105,6 +113,17 @@ export class PageRecording {
     const loading = this.#loadAndRecord(settings)
     const { contexts } = await loading.finally(() => this.attachment?.abandon())
     return { contexts, guard: this.guard }
+  }
+
+  /** A script of `record`'s may want to see the loading, and can wait for itself. */
+  waitsToSettle(): boolean {
+    const { warmup, load, script, isCompared } = this.options
+    return warmup !== 0 && !load && (!script || isCompared === true)
+  }
+
+  #note(state: string): void {
+    this.listener.warn(`the page was ${state}. To wait longer, use --wait-for or a larger --warmup`)
+    this.#notes.push(`The page was ${state}.`)
   }
 
   /** Returns what went wrong. */
@@ -129,12 +148,24 @@ export class PageRecording {
     const plan = options.load ? planOf(options, 0) : null
     const attaching = entrance.attach(settings, { plan, recordsLoading: this.#recordsLoading() })
     const attachment = (this.attachment = await guard.wait(attaching, HUNG))
+    const [watch, settling] = [this.#watch, this.settling]
+    guard.pace!.attachment = attachment
+    settling.follow(attachment)
     await entrance.prepare(attachment, guard)
-    const [watch, settling] = [this.#watch, this.#settling]
     const run: Run = { page, options, listener, guard, attachment, watch, settling }
-    this.#notes.push(...(await warmUp(run, () => entrance.whyNothingDrew(attachment))))
+    await warmUp(run, this.waitsToSettle(), () => entrance.whyNothingDrew(attachment))
+    if (settling.endWarmUp())
+      this.#note(
+        `still compiling shaders after ${settling.limitMs / 1000} s of warm-up, and was recorded as it was`,
+      )
     await guard.wait(watch.forbidNavigation(), HUNG)
     await (this.#work ? recordWhile(run, this.#work) : recordFrames(run))
+    const unfinished = this.#work || !this.waitsToSettle() ? null : settling.unfinished()
+    if (unfinished) {
+      this.#note(
+        `still ${BUSY_WITH[unfinished]} when the recording ended, so its scene may be incomplete`,
+      )
+    }
     return attachment
   }
 

@@ -4,7 +4,7 @@ import type { Page } from 'puppeteer-core'
 import type { Plan } from '../../agent/protocol.js'
 import type { Attachment } from '../attach.js'
 import type { Goal, Situation } from '../stop-rule.js'
-import { HUNG, type Guard } from './guard.js'
+import { HUNG, TOO_SLOW, type Guard } from './guard.js'
 import type { Listener, RecordOptions } from './options.js'
 import type { PageWatch } from './page-watch.js'
 import type { PageSettling } from './settle-page.js'
@@ -27,31 +27,42 @@ export function planOf({ frames: frameLimit, load }: RecordOptions, warmupFrames
   return load ? { warmupFrames: 0, frameLimit, isForLoad: true } : { warmupFrames, frameLimit }
 }
 
-export function whyStarved({ timeoutMs }: RecordOptions): string {
-  return `no new frame has come for ${timeoutMs / 1000} s (see --timeout). Is the tab hidden?`
+export async function whyStarved({ page, options, guard }: Run): Promise<string> {
+  const seconds = options.timeoutMs / 1000
+  if (await guard.wait(page.evaluate('document.hidden'), HUNG)) {
+    return `the tab is hidden, and has drawn no frame for ${seconds} s. Bring it to the front`
+  }
+  return (await guard.pace?.isGpuBusy())
+    ? TOO_SLOW
+    : `no new frame has come for ${seconds} s (see --timeout)`
 }
 
 /** Returns a function that waits for the next round, and says how things stand after it. */
 export function observe(
   { attachment, guard, watch }: Run,
   countProgress: () => number,
-): (isScriptRunning: boolean) => Promise<Situation> {
+): (isScriptRunning: boolean, isLoading?: boolean) => Promise<Situation> {
   const startMs = performance.now()
   let progress = countProgress()
   let progressMs = startMs
+  /** Until then, a page that has used up its timeout is taken to be at work on a slow frame. */
+  let graceEndMs = 0
   /** Rest during the script doesn't use up the patience that follows it. */
   let excusedMs = attachment.idleMs
-  return async (isScriptRunning) => {
+  return async (isScriptRunning, isLoading) => {
     await guard.wait(attachment.nextRound(), HUNG)
     const nowMs = performance.now()
-    if (isScriptRunning || countProgress() !== progress) progressMs = nowMs
+    if (isScriptRunning || isLoading || countProgress() !== progress) progressMs = nowMs
     progress = countProgress()
+    if (nowMs > Math.max(progressMs + guard.timeoutMs, graceEndMs) && guard.pace) {
+      graceEndMs = nowMs + (await guard.wait(guard.pace.extraMs(progressMs, false)))
+    }
     excusedMs = isScriptRunning ? attachment.idleMs : Math.min(excusedMs, attachment.idleMs)
     const hasFailedStart = attachment.contexts.some(({ status }) => status.startFailure)
     return {
       contexts: attachment.contexts.filter(({ status }) => !status.startFailure),
       elapsedMs: nowMs - startMs,
-      sinceProgressMs: nowMs - progressMs,
+      sinceProgressMs: nowMs < graceEndMs ? 0 : nowMs - progressMs,
       idleMs: attachment.idleMs - excusedMs,
       isScriptRunning,
       isStill: false,

@@ -1,56 +1,52 @@
 // The first step of a run: lets the page draw until its figures are those of a page in use.
 
-import { decideWarmUp } from '../stop-rule.js'
+import { decideWarmUp, isWarmUpLong } from '../stop-rule.js'
 import { HUNG } from './guard.js'
-import { NothingCaptured } from './options.js'
+import { NothingCaptured, USUAL_WARMUP_FRAMES } from './options.js'
 import { goalOf, observe, planOf, whyStarved, type Run } from './run.js'
+import { BUSY_WITH } from './settle-page.js'
 
-/**
- * Returns once some context is being recorded, or soon if only the script will make one draw.
- * Gives the notes that the report should have.
- */
-export async function warmUp(run: Run, whyNothingDrew: () => Error): Promise<string[]> {
+/** Returns once some context is being recorded, or soon if only the script will make one draw. */
+export async function warmUp(
+  run: Run,
+  waitsToSettle: boolean,
+  whyNothingDrew: () => Error,
+): Promise<void> {
   const { options, listener, guard, attachment, settling } = run
-  const { warmup, load, script } = options
-  const waitsToSettle = warmup > 0 && !load && !script
+  let warmupFrames = options.warmup ?? USUAL_WARMUP_FRAMES
   const start = (isHeld: boolean) =>
-    guard.wait(attachment.start({ ...planOf(options, warmup), isHeld }), HUNG)
-  const lookForLoading = () => (waitsToSettle ? settling.busyWith(attachment) : null)
+    guard.wait(attachment.start({ ...planOf(options, warmupFrames), isHeld }), HUNG)
+  const lookForLoading = () => (waitsToSettle ? settling.busyWith() : null)
   let busyWith = lookForLoading()
   await start(busyWith !== null)
   const warmFrames = () =>
     attachment.contexts.reduce((most, { status }) => Math.max(most, status.drawnFrames), 0)
   const look = observe(run, warmFrames)
   for (;;) {
-    const situation = await look(false)
+    const situation = await look(false, waitsToSettle && settling.isWaiting())
     const wasHeld = busyWith !== null
     busyWith = lookForLoading()
     const awaited = busyWith
-      ? `the page is ${busyWith}`
-      : `${Math.min(warmFrames(), warmup)} of ${warmup} frames`
+      ? `the page is ${BUSY_WITH[busyWith]}`
+      : `${Math.min(warmFrames(), warmupFrames)} of ${warmupFrames} frames`
     listener.progress(
       situation.contexts.length > 0 ? `Warming up: ${awaited}` : 'Waiting for the page to draw',
     )
     const step = decideWarmUp(goalOf(options), situation)
     const isHeld = busyWith !== null && step !== 'record'
-    if (isHeld !== wasHeld) await start(isHeld)
-    if (step === 'record') return tellIfUnsettled(run)
+    const isCut =
+      options.warmup === undefined &&
+      warmupFrames > 1 &&
+      isWarmUpLong(warmFrames(), situation.elapsedMs)
+    if (isCut) warmupFrames = 1
+    if (isHeld !== wasHeld || isCut) await start(isHeld)
+    if (step === 'record') return
     if (isHeld && step === 'skip') continue
     if (step === 'skip') {
       listener.warn('no context lasts through a warm-up, so the page is recorded without one')
-      await guard.wait(attachment.start(planOf(options, 0)), HUNG)
-      return []
+      return guard.wait(attachment.start(planOf(options, 0)), HUNG)
     }
     if (step === 'nothing drew') throw whyNothingDrew()
-    if (step === 'starved') throw new NothingCaptured(whyStarved(options))
+    if (step === 'starved') throw new NothingCaptured(await whyStarved(run))
   }
-}
-
-function tellIfUnsettled({ settling, listener }: Run): string[] {
-  const why = settling.whyGivenUp
-  if (!why) return []
-  listener.warn(
-    `the page was ${why}, and is recorded as it is. To wait longer, use --wait-for or a larger --warmup`,
-  )
-  return [`The page was ${why}, so its scene may be incomplete.`]
 }

@@ -3,19 +3,15 @@
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { byContext } from '../../analysis/diff/contexts.js'
+import { hasFailed } from '../../analysis/diff/checks.js'
 import { inPairs } from '../../analysis/diff/in-pairs.js'
 import type { Run } from '../../analysis/diff/runs.js'
 import { isSettled } from '../../analysis/diff/settled.js'
 import { runOfTurns } from '../../analysis/diff/turns.js'
 import type { DiffReport } from '../../analysis/diff/types.js'
-import {
-  compare,
-  type CompareOptions,
-  type Contest,
-  type Load,
-} from '../../capture/compare/compare.js'
+import { compare, type CompareOptions, type Contest } from '../../capture/compare/compare.js'
 import type { SideName } from '../../capture/compare/contestant.js'
-import type { Sides } from '../../capture/compare/load-both.js'
+import type { Load, Sides } from '../../capture/compare/load-both.js'
 import { contextLabels, toFile } from '../../capture/record/to-file.js'
 import { withoutSecrets } from '../../capture/shareable-name.js'
 import type { SpeedscopeFile } from '../../formats/speedscope/file.js'
@@ -81,19 +77,15 @@ export async function run(
     endMs: options.seconds * 1000,
   }
 
-  const runsByLoad: [base: Run[], head: Run[]][] = []
-  const onLoad = (load: Load) => {
-    runsByLoad.push([runsOf(load, 'base'), runsOf(load, 'head')])
-    const limits = { threshold: options.threshold / 100, floorMs: options.floor }
-    return isSettled(...pairedRuns(runsByLoad), limits, failOn)
-  }
+  const limits = { threshold: options.threshold / 100, floorMs: options.floor }
+  const isEnough = (loads: Load[]) => isSettled(...pairedRuns(loads), limits, failOn)
   try {
     const { outcome: status, wasInterrupted } = await untilInterrupted(
       async (listener, interrupts) => {
-        const contest = await compare(settings, onLoad, listener, interrupts)
+        const contest = await compare(settings, isEnough, listener, interrupts)
         if (contest.error) complainOfRun(contest.error)
         if (contest.loads.length === 0) return EXIT_FAILURE
-        return deliver(contest, pairedRuns(runsByLoad), { base, head }, options)
+        return deliver(contest, { base, head }, options)
       },
     )
     return wasInterrupted ? EXIT_INTERRUPTED : status
@@ -106,7 +98,6 @@ export async function run(
 /** Saves the files, prints the result and writes its page. Returns the exit status. */
 async function deliver(
   contest: Contest,
-  runs: [Run[], Run[]],
   pages: Sides<LocatedPage>,
   options: Options,
 ): Promise<number> {
@@ -117,7 +108,7 @@ async function deliver(
   const isDelivered = await deliverEach(
     () => options.output !== undefined && save(files(), options.output),
     async () => {
-      report = reportOn(contest, runs, options)
+      report = reportOn(contest, options)
       status = await printComparison(report, options)
     },
     () => report && writeComparisonPage(report, files, options),
@@ -139,19 +130,19 @@ function runsOf(load: Load, side: SideName): Run[] {
 }
 
 /** A context that both sides have counts only in the loads that have it on both. */
-function pairedRuns(loads: [base: Run[], head: Run[]][]): [base: Run[], head: Run[]] {
-  const pairs = loads.flatMap((load) => [...byContext(load, ({ context }) => context)])
+function pairedRuns(loads: Load[]): [base: Run[], head: Run[]] {
+  const pairs = loads.flatMap((load) => [
+    ...byContext([runsOf(load, 'base'), runsOf(load, 'head')], ({ context }) => context),
+  ])
   const isWhole = (sides: Run[][]) => sides.every(({ length }) => length > 0)
   const shared = new Set(pairs.flatMap(([context, sides]) => (isWhole(sides) ? [context] : [])))
   const kept = pairs.filter(([context, sides]) => isWhole(sides) || !shared.has(context))
   return [kept.flatMap(([, [base]]) => base), kept.flatMap(([, [, head]]) => head)]
 }
 
-function reportOn(
-  { loads, picture, warnings }: Contest,
-  runs: [Run[], Run[]],
-  options: Options,
-): DiffReport {
+/** Throws for what would pass only because its scenes were not whole. */
+function reportOn({ loads, picture, warnings, flaws }: Contest, options: Options): DiffReport {
+  const runs = pairedRuns(loads)
   const [base, head] = SIDES.map((name, index) => {
     if (runs[index].length === 0) throw new Error(`${name} drew no whole frame in its turns`)
     const facts = loads.flatMap((load) => {
@@ -164,16 +155,19 @@ function reportOn(
     return {
       facts,
       runs: runs[index],
-      warnings: [...uncompared(loads, name, runs[index]), ...(name === 'head' ? warnings : [])].map(
-        withoutSecrets,
-      ),
+      warnings: [
+        ...uncompared(loads, name, runs[index]),
+        ...(name === 'head' ? [...flaws, ...warnings] : []),
+      ].map(withoutSecrets),
     }
   })
   const framesByContext = [...byContext(runs, ({ context }) => context).values()].map((sides) =>
     Math.min(...sides.map((side) => sum(side.map(({ cpu }) => cpu!.whole.samples)))),
   )
   const live = { loads: loads.length, frames: Math.max(...framesByContext), picture }
-  return { ...compareSides(base, head, options, inPairs()), live }
+  const report = { ...compareSides(base, head, options, inPairs()), live }
+  if (flaws.length === 0 || hasFailed(report) || options.force) return report
+  throw new Error(`${flaws.join('; ')}. To compare them anyway, add --force`)
 }
 
 /** A line for each context that was recorded, and has no part in the result. */

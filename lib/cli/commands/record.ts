@@ -22,7 +22,7 @@ import { assertPageWritable, redactIfAsked, writeReportPage } from '../io/write-
 import { assertFitForTab, listTabsOf } from '../tab-options.js'
 import { printReports } from './report.js'
 
-const DEFAULT_FRAMES = 60
+const USUAL_FRAMES = 60
 
 const DEFAULT_OUTPUT = 'gpu.speedscope.json'
 const OLD_OUTPUT = 'gpu.old.speedscope.json'
@@ -38,6 +38,8 @@ export interface Options
   root?: string
   tab?: boolean
   frames?: number
+  /** For when nothing else says how long to record. */
+  usualFrames?: number
   seconds?: number
   viewport?: RecordOptions['viewport']
   setup?: string
@@ -48,7 +50,7 @@ export interface Options
 }
 
 export async function run(target: string, options: Options): Promise<number> {
-  const { output = DEFAULT_OUTPUT, seconds = null } = options
+  const { output = DEFAULT_OUTPUT, seconds = null, usualFrames = USUAL_FRAMES } = options
   if (options.view && output === STANDARD_STREAM) throw new Error('--view needs a file, not -o -')
   if (options.json && output === STANDARD_STREAM) throw new Error('--json needs a file, not -o -')
   if (options.tab) assertFitForTab(options)
@@ -62,11 +64,12 @@ export async function run(target: string, options: Options): Promise<number> {
   const { url, title, close }: LocatedPage = options.tab
     ? { url: target, title: '' }
     : await locatePage(target, options.root)
-  const frames = options.frames ?? (seconds !== null || script ? null : DEFAULT_FRAMES)
+  const frames = options.frames ?? (seconds !== null || script ? null : usualFrames)
   const settings = {
     ...options,
     url,
     frames,
+    areFramesUsual: options.frames === undefined,
     seconds,
     setup,
     script,

@@ -3,7 +3,7 @@
 import { run as record, type Options as RecordOptions } from './record.js'
 
 /** The recording only has to rank the scopes. */
-const DEFAULT_FRAMES = 30
+const USUAL_FRAMES = 30
 
 interface Options extends RecordOptions {
   top: number
@@ -15,8 +15,6 @@ export function run(
   target: string,
   { top, experimentSeconds, copies, ...options }: Options,
 ): Promise<number> {
-  const isOpenEnded = options.seconds !== undefined || options.script !== undefined
-  const frames = options.frames ?? (isOpenEnded ? undefined : DEFAULT_FRAMES)
   const why = { top, limitMs: experimentSeconds && experimentSeconds * 1000, opensCopies: copies }
-  return record(target, { ...options, frames, why })
+  return record(target, { ...options, usualFrames: USUAL_FRAMES, why })
 }
