@@ -9,7 +9,7 @@ import { unstack } from '../../lib/model/pass-stack.js'
 import { evented, fileOf } from '../support/profiles.js'
 
 const FIXTURES = `${__dirname}/../fixtures`
-const NAMES = readdirSync(FIXTURES).filter((name) => name.endsWith('.json'))
+const NAMES = readdirSync(FIXTURES)
 /** Without its sampled JavaScript, which is no recording, and whose functions come last. */
 function fixture(name) {
   const file = JSON.parse(readFileSync(`${FIXTURES}/${name}`, 'utf8'))
