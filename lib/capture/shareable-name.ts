@@ -4,8 +4,6 @@ import { basename, isAbsolute, relative, sep } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { cleanText } from '../model/addresses.js'
 
-export { cleanText as withoutSecrets }
-
 /** From the working folder if the file lies within it, and otherwise only its name. */
 export function shareablePath(path: string): string {
   const inside = relative('.', path)

@@ -13,8 +13,8 @@ import { compare, type CompareOptions, type Contest } from '../../capture/compar
 import type { SideName } from '../../capture/compare/contestant.js'
 import type { Load, Sides } from '../../capture/compare/load-both.js'
 import { contextLabels, toFile } from '../../capture/record/to-file.js'
-import { withoutSecrets } from '../../capture/shareable-name.js'
 import type { SpeedscopeFile } from '../../formats/speedscope/file.js'
+import { cleanText } from '../../model/addresses.js'
 import { sum } from '../../model/statistics.js'
 import { compareSides, printComparison, type ComparisonOptions } from '../comparison.js'
 import {
@@ -158,7 +158,7 @@ function reportOn({ loads, picture, warnings, flaws }: Contest, options: Options
       warnings: [
         ...uncompared(loads, name, runs[index]),
         ...(name === 'head' ? [...flaws, ...warnings] : []),
-      ].map(withoutSecrets),
+      ].map(cleanText),
     }
   })
   const framesByContext = [...byContext(runs, ({ context }) => context).values()].map((sides) =>
@@ -196,9 +196,7 @@ function prepareFolder(folder: string, inputs: (string | undefined)[]): string[]
 }
 
 function filesOf({ loads }: Contest, pages: Sides<LocatedPage>): SpeedscopeFile[] {
-  return SIDES.map((side) =>
-    toFile({ runs: loads.map((load) => load[side]) }, withoutSecrets(pages[side].title)),
-  )
+  return SIDES.map((side) => toFile({ runs: loads.map((load) => load[side]) }, pages[side].title))
 }
 
 function save(files: SpeedscopeFile[], folder: string): void {

@@ -3,7 +3,6 @@ import { recordTab } from '../../capture/open-tab/record-tab.js'
 import { NothingCaptured, type RecordOptions } from '../../capture/record/options.js'
 import { record, type Outcome } from '../../capture/record/record.js'
 import { toFile } from '../../capture/record/to-file.js'
-import { withoutSecrets } from '../../capture/shareable-name.js'
 import type { DisplayOptions } from '../display-options.js'
 import {
   complainOfRun,
@@ -108,7 +107,7 @@ function deliver(outcome: Outcome & { title: string }, options: Options): Promis
   const keepsOld =
     options.output === undefined && statSync(output, { throwIfNoEntry: false })?.isFile()
   showProgress('Saving')
-  const file = redactIfAsked(toFile(outcome, withoutSecrets(outcome.title)), options)
+  const file = redactIfAsked(toFile(outcome, outcome.title), options)
   showProgress('')
   let isSaved = false
   return deliverEach(
