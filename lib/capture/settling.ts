@@ -11,6 +11,8 @@ const FOLLOW_UP_MS = 250
 const MAX_ROUND_MS = 250
 /** No one wait, and no one round, uses up more of the time for loading than this. */
 const MAX_CHARGE_MS = 1000
+/** However slow a page is, so many signs of one kind are its loading, and not yet its routine. */
+const LOADING_SIGNS = 8
 /** What has no known end may be a stream, a long poll or a thread, and is waited for only so long. */
 const OPEN_ENDED_MS = 4000
 /** A download of known length is given a second, and time to arrive at this rate. */
@@ -82,7 +84,7 @@ export class Settling {
   readonly #limits: Limits
   readonly #requests = new Map<Request, Wait>()
   readonly #jobs = new Map<unknown, Wait>()
-  /** By address, and by the path of each empty response. */
+  /** By address, by the path of each empty response, and by kind of sign. */
   readonly #times = new Map<string, number>()
   #round: Omit<Round, 'jobs'> = { frames: 0, restMs: 0, compiles: 0 }
   #roundMs = 0
@@ -211,7 +213,8 @@ export class Settling {
   /** Of something new. Returns whether there was still time for it. */
   #noteSign(cause: Loading, nowMs: number): boolean {
     const { filesMs, othersMs } = this.#limits
-    const isInTime = this.#spentMs < (cause === 'files' ? filesMs : othersMs)
+    const limitMs = cause === 'files' ? filesMs : othersMs
+    const isInTime = this.#count(cause) <= LOADING_SIGNS || this.#spentMs < limitMs
     if (isInTime) this.#noteActivity(cause, nowMs)
     else this.givenUp.add(cause)
     return isInTime
@@ -226,7 +229,7 @@ export class Settling {
 
   #count(key: string): number {
     const times = (this.#times.get(key) ?? 0) + 1
-    if (this.#times.size < MAX_ADDRESSES) this.#times.set(key, times)
+    if (times > 1 || this.#times.size < MAX_ADDRESSES) this.#times.set(key, times)
     return times
   }
 }

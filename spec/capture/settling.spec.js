@@ -98,6 +98,11 @@ test('what has arrived must have been drawn, however slow the frames are', () =>
   expect(settledAtMs(act, { frameMs: 8000 })).toBe(16_000)
 })
 
+test('a slow page that compiles in a few of its frames is not taken to compile for ever', () => {
+  const act = every(6000, (page, ms) => ms <= 18_000 && page.compiles++)
+  expect(settle(act, { frameMs: 4000 })).toEqual({ atMs: 24_000, unfinished: null, givenUp: [] })
+})
+
 test.each([
   ['files', 'loads tiles for ever', every(300, (page, ms) => page.get(`/tiles/${ms}.png`, ms))],
   ['files', 'never gets its model', atStart((page) => page.ask('/city.glb', 0))],
