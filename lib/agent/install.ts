@@ -59,6 +59,7 @@ export function installAgent(settings: AgentSettings, isLate: boolean): void {
     offerEngine: (candidate) => contexts.offerEngine(candidate),
     experimentsOn: (id) => gate && contexts.withId(id)?.experiments(gate),
     takePictures: (id, order) => contexts.withId(id)?.takePictures(order),
+    checkDraws: (id, order) => contexts.withId(id)?.checkDraws(order),
     canvases,
     turns,
     uninstall() {

@@ -27,6 +27,7 @@ const UNSTARTED = {
   isSettling: true,
   frameLimit: null,
   startFailure: null,
+  rejections: undefined,
   loss: null,
 } satisfies Partial<ContextStatus>
 

@@ -2,6 +2,7 @@
 
 import type { Detail } from '../instrument/work.js'
 import type { Caller } from '../model/stack.js'
+import type { DrawCheck, Rejection } from '../model/failed-draws.js'
 import type { Fault } from '../model/faults.js'
 import type { MemoryLog } from '../model/memory-tally.js'
 import type { RecordingFacts, WholeFrame } from '../model/recording.js'
@@ -12,6 +13,7 @@ import type { Snapshot } from '../recorder/snapshot.js'
 import type { CanvasViewer } from './canvas-view.js'
 import type { Experiments } from './experiments.js'
 import type { Pending } from './pending-work.js'
+import type { ExtraFramesOrder } from './extra-frames.js'
 import type { PictureOrder, PictureResult } from './pictures.js'
 import type { Turns } from './turns.js'
 
@@ -112,6 +114,8 @@ export interface ContextStatus {
   unhookedEngines: string[]
   /** Programs and pipelines that were made after its first frame. */
   lateCompiles: number
+  /** WebGPU: the submissions that failed validation. */
+  rejections?: Rejection[]
   /** Why it couldn't be recorded. */
   startFailure: string | null
   /** Set if it was lost by the end of its recording. A page that removes a canvas may lose it on purpose. */
@@ -192,6 +196,8 @@ export interface Agent {
   experimentsOn(contextId: number): Experiments | undefined
   /** Undefined if that context has gone, or is still being recorded. */
   takePictures(contextId: number, order: PictureOrder): Promise<PictureResult> | undefined
+  /** The same, and also if none of its WebGL calls has failed. */
+  checkDraws(contextId: number, order: ExtraFramesOrder): Promise<DrawCheck> | undefined
   /** Of use only in a frame. */
   canvases: CanvasViewer
   /** Undefined unless the settings ask for them. */

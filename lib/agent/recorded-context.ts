@@ -11,6 +11,7 @@ import type { WorkKind, WorkObserver } from '../instrument/work.js'
 import type { TickGate } from '../intercept/tick-gate.js'
 import { tickStartMs } from '../intercept/ticks.js'
 import type { Block } from '../model/block.js'
+import type { DrawCheck } from '../model/failed-draws.js'
 import type { RecorderObserver } from '../recorder/observer.js'
 import { Recorder } from '../recorder/recorder.js'
 import type { Session } from '../recorder/session.js'
@@ -18,9 +19,10 @@ import { resolveSettings } from '../recorder/settings.js'
 import { DistortionCheck } from './distortion-check.js'
 import { EngineSearch, type Drawing } from './engine-search.js'
 import { Experiments } from './experiments.js'
+import { ExtraFrames, type ExtraFramesOrder, type FrameWatcher } from './extra-frames.js'
 import type { Outbox } from './outbox.js'
 import type { Pauses } from './pauses.js'
-import { PictureSession, type PictureOrder, type PictureResult } from './pictures.js'
+import { pictureTaker, type PictureOrder, type PictureResult } from './pictures.js'
 import type { ContextStatus, Orders } from './protocol.js'
 import type { Player, Turns } from './turns.js'
 
@@ -43,6 +45,8 @@ export interface Attached extends Partial<Drawing> {
   beginTrials(): Trials
   /** The same. */
   beginPictures(order: PictureOrder): Camera
+  /** The same, unless no call of the page's has failed. Finding that out waits for the GPU. */
+  beginDrawCheck?(): FrameWatcher<DrawCheck> | undefined
   finish: Player['finish']
   undo(): void
 }
@@ -61,9 +65,9 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
   readonly #search: EngineSearch
   #check: DistortionCheck | undefined
   #experiments: Experiments | undefined
-  #pictures: PictureSession | undefined
-  /** Their units may finish after the pictures are taken. */
-  readonly #picturedSessions = new WeakSet<Session>()
+  #extraFrames: Pick<ExtraFrames<unknown>, 'afterFrame' | 'end'> | undefined
+  /** Their units may finish after the extra frames are over. */
+  readonly #extraSessions = new WeakSet<Session>()
   #afterDrawnFrame: (() => void) | undefined
   /** In the running frame, or burst of work outside frames. */
   #hasWorked = false
@@ -119,7 +123,7 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
   }
 
   onUnit(block: Block, row: number, session: Session): void {
-    if (this.#experiments || this.#picturedSessions.has(session)) return
+    if (this.#experiments || this.#extraSessions.has(session)) return
     const { spans, frameNumber, units } = block
     const number = frameNumber[units - 1]
     if (!this.#check?.holds(number)) return this.#outbox.add(block, row)
@@ -151,7 +155,7 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
   /** From the first call on, no frame is sent. */
   experiments(gate: TickGate): Experiments {
     if (this.#experiments) return this.#experiments
-    this.#pictures?.end()
+    this.#extraFrames?.end()
     this.#stop()
     this.#check = undefined
     const trials = this.#attached.beginTrials()
@@ -159,21 +163,21 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
     return (this.#experiments = new Experiments(trials, gate))
   }
 
-  /** Only once it has stopped. The frames that it takes are not sent. */
+  /** Only once it has stopped. */
   takePictures(order: PictureOrder): Promise<PictureResult> | undefined {
     if (this.recorder.writer) return undefined
-    this.#check = undefined
     const camera = this.#attached.beginPictures(order)
-    this.#picturedSessions.add(this.recorder.session!)
-    this.#pictures = new PictureSession(order, camera, () => {
-      this.#pictures = undefined
-      this.recorder.stop()
-    })
-    return this.#pictures.result
+    return this.#watchExtraFrames(order, pictureTaker(camera, order.subjects))
+  }
+
+  /** The same. Undefined if no call has failed. */
+  checkDraws(order: ExtraFramesOrder): Promise<DrawCheck> | undefined {
+    const check = this.recorder.writer ? undefined : this.#attached.beginDrawCheck?.()
+    return check && this.#watchExtraFrames(order, check)
   }
 
   stopIfDue(): void {
-    if (this.#experiments || this.#pictures) return
+    if (this.#experiments || this.#extraFrames) return
     const { plan, frameLimits, isStopping, isHurried } = this.#orders()
     const { status } = this
     status.frameLimit = frameLimits[status.id] ?? plan?.frameLimit ?? null
@@ -198,16 +202,31 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
 
   /** Once a recording has finished, ahead of another. */
   rewind(): void {
-    this.#pictures?.end()
+    this.#extraFrames?.end()
     this.#check = undefined
   }
 
   dispose(): void {
-    this.#pictures?.end()
+    this.#extraFrames?.end()
     this.#stop()
     this.#attached.undo()
     this.recorder.dispose()
     this.#attached.backend.dispose()
+  }
+
+  /** The recorder has just been started for them, and they are not sent. */
+  #watchExtraFrames<Result>(
+    order: ExtraFramesOrder,
+    watcher: FrameWatcher<Result>,
+  ): Promise<Result> {
+    this.#check = undefined
+    this.#extraSessions.add(this.recorder.session!)
+    const frames = new ExtraFrames(order, watcher, () => {
+      this.#extraFrames = undefined
+      this.recorder.stop()
+    })
+    this.#extraFrames = frames
+    return frames.result
   }
 
   #afterBurst = (): void => {
@@ -221,7 +240,7 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
     this.#hasWorked = false
     this.#hasDrawn = false
     if (!countsAsFrame) return
-    this.#pictures?.afterFrame()
+    this.#extraFrames?.afterFrame()
     const { status } = this
     status.drawnFrames++
     this.#check?.afterFrame()

@@ -2,6 +2,7 @@
 
 import { WebGLBackend } from '../api/webgl-backend.js'
 import { GlExperiments, withoutAntialiasing } from '../instrument/experiments/gl-experiments.js'
+import { GlDrawCheck } from '../instrument/failed-draws/gl-draw-check.js'
 import { GlInstruments, InstrumentedContext } from '../instrument/gl-instruments.js'
 import { GlCamera } from '../instrument/pictures/gl-camera.js'
 import { CallObserver, rowsFor } from '../intercept/calls.js'
@@ -94,6 +95,13 @@ export function watchWebGL(
       beginPictures(order) {
         recorded.recorder.start((marks) => new IdleTimer(marks))
         return new GlCamera(context.watched, recorded.recorder, order)
+      },
+      beginDrawCheck() {
+        if (ownCalls(gl).isContextLost()) return undefined
+        context.watched.errors.keepForPage()
+        if (context.watched.errors.usual.size === 0) return undefined
+        recorded.recorder.start((marks) => new IdleTimer(marks))
+        return new GlDrawCheck(context.watched, recorded.recorder)
       },
       finish() {
         if (gl.isContextLost()) return

@@ -5,6 +5,7 @@ import { AwaitedFrames } from '../instrument/awaited-frames.js'
 import { babylon } from '../instrument/engines/babylon.js'
 import { three } from '../instrument/engines/three.js'
 import { GpuLaboratory, holdingCalls } from '../instrument/experiments/gpu-laboratory.js'
+import { GpuRejections } from '../instrument/failed-draws/gpu-rejections.js'
 import { GpuCamera } from '../instrument/pictures/gpu-camera.js'
 import { GpuInstruments } from '../instrument/webgpu/gpu-instruments.js'
 import { instrumentDevice } from '../instrument/webgpu/instrumented-device.js'
@@ -63,7 +64,8 @@ export function watchWebGPU(
     contexts.add(device, 'webgpu', (recorded) => {
       const { recorder } = recorded
       const awaited = new AwaitedFrames(recorder)
-      const workObservers = [awaited, recorded, awaited.frames]
+      const rejections = new GpuRejections(device, recorded.status)
+      const workObservers = [awaited, recorded, rejections, awaited.frames]
       const { names, scopes } = instrumentDevice(instruments, device, {
         recorder,
         logs: recorded.logs,
@@ -90,6 +92,7 @@ export function watchWebGPU(
         },
         finish: () => ownCalls(device.queue).onSubmittedWorkDone(),
         undo() {
+          rejections.undo()
           awaited.undo()
           names.wraps.undo()
         },

@@ -18,6 +18,7 @@ import { HISTORY_FULL } from '../recorder/unit-builder.js'
 import { CapturedStalls } from './captured-stalls.js'
 import { readPageCode } from './code/page-code.js'
 import type { Realm } from './driver.js'
+import { withRejections } from './failed-draws/rejected-passes.js'
 import { withoutEarlyCounts, withoutFirstDrops, withoutFirstFrames } from './first-frames.js'
 import { skippedLoadingFrames, surplusFrames, type Progress } from './progress.js'
 import type { Samples } from './script/samples.js'
@@ -151,7 +152,11 @@ export class CapturedContext implements Progress {
         notes: [...notes],
       },
     }
-    const timed = runToEnd(assembleWithPasses(snapshot))
+    const timed = withRejections(() => runToEnd(assembleWithPasses(snapshot)), this.status, {
+      keepsEarly: loadingPlan !== undefined,
+      log: this.#sceneLog,
+      code: this.#code,
+    })
     const explained = this.stalls.addTo(timed, this.#sceneLog, this.#code, isFromLoad)
     const pagePaths = new Map<string, string[]>()
     const placed = withScene(explained, this.#sceneLog, this.#code, pagePaths)

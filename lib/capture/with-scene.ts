@@ -48,6 +48,7 @@ export function withScene(
     if (node.place) pagePaths?.set(JSON.stringify(pathOf(node)), node.place.path)
   }
   for (const cause of Object.values(recording.facts!.causes ?? {})) renameCause(cause, top)
+  for (const failed of recording.facts!.failedDraws ?? []) failed.path &&= renamed(failed.path, top)
   const notes = [...recording.facts!.notes, ...code.notes()]
   return { ...recording, facts: { ...recording.facts!, scene, notes } }
 }
@@ -56,12 +57,13 @@ export function withScene(
 function renameCause(cause: Cause, top: Node): void {
   const { firstPath, path } = cause
   if (!firstPath || !path) return
-  const renamed = (names: string[]) => {
-    let node: Node | undefined = top
-    return names.map((name) => (node = node?.children.get(name))?.name ?? name)
-  }
-  Object.assign(cause, { firstPath: renamed(firstPath), path: renamed(path) })
+  Object.assign(cause, { firstPath: renamed(firstPath, top), path: renamed(path, top) })
   if (cause.subject === firstPath.at(-1)) cause.subject = cause.firstPath!.at(-1)!
+}
+
+function renamed(path: string[], top: Node): string[] {
+  let node: Node | undefined = top
+  return path.map((name) => (node = node?.children.get(name))?.name ?? name)
 }
 
 function treeOf(log: SceneEntry[]): Node {

@@ -61,7 +61,9 @@ export function withWhy(report: Report, { facts, overlaps }: Recording): Report 
     return { ...scope, why: reportScope(found, scope, message, frameGpuMsOf(report), why, setting) }
   })
   const { frameMs, cpuMs, isCpuBound, resolution = null, antialiasing = null, notes } = why
-  const byCost = (a: Finding, b: Finding) => (b.ms ?? -1) - (a.ms ?? -1)
+  const rankOf = ({ kind, ms }: Finding) =>
+    kind === 'failed-draws' ? Number.MAX_VALUE : (ms ?? -1)
+  const byCost = (a: Finding, b: Finding) => rankOf(b) - rankOf(a)
   return {
     ...report,
     why: { frameMs, cpuMs, isCpuBound, resolution, antialiasing, notes },

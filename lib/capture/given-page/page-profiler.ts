@@ -93,6 +93,7 @@ class Profiler implements PageProfiler {
     const { results, failure, whyNone } = recordings.collect(this.#notes)
     // If the page goes now, this recording is still whole, and the next call will say so.
     const { redact: isRedacting } = this.#settings
+    if (!error) await this.#wait('stop', recordings.checkDraws(results)).catch(ignore)
     if (!error && !isRedacting)
       await this.#wait('stop', recordings.takePictures(results)).catch(ignore)
     if (!this.#over.signal.aborted) await this.#wait('stop', recordings.rewind()).catch(ignore)

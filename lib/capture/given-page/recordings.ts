@@ -4,6 +4,7 @@ import type { AgentSettings, Plan } from '../../agent/protocol.js'
 import { attach, type Attachment } from '../attach.js'
 import type { CapturedContext } from '../captured-context.js'
 import { topOf, type Driver } from '../driver.js'
+import { checkDraws } from '../failed-draws/check-draws.js'
 import { takePictures } from '../pictures/take-pictures.js'
 import { hasRested } from '../progress.js'
 import { noteActionsEnd } from '../record/record-frames.js'
@@ -116,6 +117,10 @@ export class Recordings {
       if (status.api === 'webgl') recording.facts!.notes.push(...webglNotes)
     }
     return collected
+  }
+
+  checkDraws(results: ContextResult[]): Promise<void> {
+    return checkDraws(results, { timeoutMs: this.#timeoutMs })
   }
 
   takePictures(results: ContextResult[]): Promise<void> {

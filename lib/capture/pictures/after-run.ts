@@ -1,18 +1,21 @@
 import type { Page } from 'puppeteer-core'
+import { checkDraws } from '../failed-draws/check-draws.js'
 import type { Guard } from '../record/guard.js'
 import type { PageRecording } from '../record/record-page.js'
 import { takePictures, type PictureOptions, type Recorded } from './take-pictures.js'
 
-/** For `PageRecording.run`. The recording is whole by then, so nothing that happens now fails it. */
+/** For `PageRecording.run`: checks the draws, and takes the pictures. The recording is whole by then, so nothing that happens now fails it. */
 export function picturesAfter(
   recording: PageRecording,
   options: Pick<PictureOptions, 'isDriven' | 'nudge'> = {},
 ): (results: Recorded[], guard: Guard) => Promise<void> {
   return async (results, guard) => {
+    const { timeoutMs } = recording.options
+    // First, as the console doesn't tell the errors of our own calls from the page's.
+    await guard.wait(checkDraws(results, { ...options, timeoutMs })).catch(() => {})
     if (recording.options.redact) return
     recording.listener.progress('Taking pictures')
     const realms = recording.attachment!.realms()
-    const { timeoutMs } = recording.options
     await guard.wait(takePictures(results, realms, { ...options, timeoutMs })).catch(() => {})
   }
 }

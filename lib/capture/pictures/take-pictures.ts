@@ -7,17 +7,16 @@ import { MAX_PICTURE_CHARACTERS, type Pictures } from '../../model/pictures.js'
 import type { Recording } from '../../model/recording.js'
 import type { CapturedContext } from '../captured-context.js'
 import type { Realm } from '../driver.js'
+import { patienceMs, repeatUntil } from '../extra-frames.js'
 import { isQuiet } from '../progress.js'
 import { waitAtMost } from '../wait-at-most.js'
 import { takeScreenshot } from './screenshot.js'
 import { chooseSubjects, dearestFirst, type Choice } from './subjects.js'
 
-const PATIENCE = { ms: 250, intervals: 4, drivenMs: 2000 }
 const USUAL_TIMEOUT_MS = 30_000
 /** Of the time that the page has to answer. The rest is for making the images. */
 const FRAMES_TIME_SHARE = 1 / 3
 const MAX_FRAMES = 12
-const NUDGE_INTERVAL_MS = 250
 const MAX_NAMES_IN_NOTE = 3
 const MAX_NAME_CHARACTERS = 200
 const NO_CANVAS = 'No canvas was in sight, so the page has no picture.' as const
@@ -75,11 +74,6 @@ export async function takePictures(
   recorded.forEach(({ recording }, index) => (recording.facts!.pictures = all[index]))
 }
 
-async function repeatUntil(end: Promise<unknown>, nudge: () => Promise<unknown>): Promise<void> {
-  const isOver = () => waitAtMost(NUDGE_INTERVAL_MS, end)
-  while (!(await isOver())) await waitAtMost(NUDGE_INTERVAL_MS, nudge())
-}
-
 async function ask(
   { recording, context }: Recorded,
   pictures: Pictures,
@@ -104,14 +98,14 @@ async function ask(
 }
 
 function orderFor(
-  { status: { api, engine, intervalMs }, pagePaths }: CapturedContext,
+  { status, pagePaths }: CapturedContext,
   chosen: Choice[],
   limitMs: number,
   isDriven: boolean,
 ): PictureOrder {
   // Each is given the time for two of its turns, unless it is too rare to be waited for.
   const waits = chosen.map(({ presence }) => Math.ceil(2 / presence))
-  const patienceMs = PATIENCE.ms + PATIENCE.intervals * (intervalMs ?? 0)
+  const { api, engine } = status
   return {
     subjects: chosen.map(({ path, kind }) => ({
       path: pagePaths.get(JSON.stringify(path)) ?? path,
@@ -119,7 +113,7 @@ function orderFor(
     })),
     isOffscreenFlipped: engine === (api === 'webgl' ? 'PixiJS' : 'Babylon.js'),
     maxFrames: Math.max(2, ...waits.filter((frames) => frames <= MAX_FRAMES)),
-    patienceMs: isDriven ? Math.max(patienceMs, PATIENCE.drivenMs) : patienceMs,
+    patienceMs: patienceMs(status, isDriven),
     limitMs,
   }
 }
