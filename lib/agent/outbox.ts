@@ -61,6 +61,7 @@ export class Outbox implements Logs {
       framesBeforeEngine: 0,
       unhookedEngines: [],
       lateCompiles: 0,
+      hasCleared: api === 'webgpu',
       isCollected: false,
     }
   }

@@ -116,6 +116,8 @@ export interface ContextStatus {
   lateCompiles: number
   /** WebGPU: the submissions that failed validation. */
   rejections?: Rejection[]
+  /** It has cleared or blitted, as any WebGPU pass may. */
+  hasCleared: boolean
   /** Why it couldn't be recorded. */
   startFailure: string | null
   /** Set if it was lost by the end of its recording. A page that removes a canvas may lose it on purpose. */

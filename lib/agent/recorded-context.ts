@@ -100,6 +100,7 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
     const isFirst = !this.#hasWorked
     this.#hasWorked = true
     this.#hasDrawn ||= kind !== 'transfer'
+    if (kind === 'clear') this.status.hasCleared = true
     // Ahead of the search, whose pause needs a scope if this frame is to be recorded.
     const isOpening = isFirst && !this.recorder.isInFrame()
     if (isOpening) this.#startIfDue()

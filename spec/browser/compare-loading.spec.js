@@ -54,7 +54,7 @@ test('a blank canvas never passes, whatever else is on the page', async () => {
     `const { gl, draw } = createWorkload('webgl2', 32)
     document.body.appendChild(document.createElement('canvas')).getContext('2d').fillText('60 FPS', 9, 9)
     document.body.appendChild(Object.assign(document.createElement('p'), { innerText: 'Loading', style: 'position: fixed; top: 0' }))
-    inFrames(Infinity, () => { draw(); if (isHead) gl.clear(gl.COLOR_BUFFER_BIT) })`,
+    inFrames(Infinity, () => { draw(); if (isHead) gl.clearColor(0, 0.5, 1, 1), gl.clear(gl.COLOR_BUFFER_BIT) })`,
     ...['--fail-on', 'memory'],
   )
   expect(result).toMatchObject({

@@ -80,12 +80,12 @@ test('only the canvases are in it, though they have stopped drawing', async () =
   await page.evaluate(`form.focus(); window.heard = []
     for (const type of ['blur', 'transitionrun', 'resize']) addEventListener(type, () => heard.push(type), true)
     new MutationObserver(() => heard.push('mutation')).observe(document, { subtree: true, attributes: true, childList: true })`)
-  const { image, isBlank } = await takeScreenshot(attachment.realms(), 30_000)
+  const { image, flat } = await takeScreenshot(attachment.realms(), 30_000)
   expect(await look(page, image)).toEqual({
     colours: ['020', '111', '002', '020', '022', '111'],
     redPixels: 0,
   })
-  expect(isBlank).toBe(true)
+  expect(flat).toBe('coloured')
 
   await page.evaluate('new Promise((done) => requestAnimationFrame(() => setTimeout(done)))')
   const state =

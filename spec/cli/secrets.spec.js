@@ -3,7 +3,7 @@ import { ROOT, useFolder } from '../support/cli.js'
 
 const folder = useFolder()
 const KEY = 'hush7ZxK2mVb9TfW4hLp8RcY3'
-const fixture = (name) => `${ROOT}/spec/fixtures/release-a48e28a/${name}.speedscope.json`
+const fixture = (name) => `${ROOT}/spec/fixtures/a48e28a-${name}.speedscope.json`
 const reportOf = (path) => JSON.parse(folder.run(['report', path, '--json']).stdout).recordings
 
 test("an earlier release's file loses its secrets, and its rows stay apart in every run", () => {

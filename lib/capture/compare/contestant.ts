@@ -3,10 +3,11 @@
 import type { Page } from 'puppeteer-core'
 import { AGENT, type TurnResult } from '../../agent/protocol.js'
 import type { FrameRange } from '../../analysis/diff/turns.js'
+import type { Image } from '../../model/pictures.js'
 import type { Attachment } from '../attach.js'
 import type { CapturedContext } from '../captured-context.js'
 import type { Realm } from '../driver.js'
-import { takeScreenshot, type Screenshot } from '../pictures/screenshot.js'
+import { takeScreenshot } from '../pictures/screenshot.js'
 import { HUNG } from '../record/guard.js'
 import type { PageRecording } from '../record/record-page.js'
 import { waitAtMost } from '../wait-at-most.js'
@@ -72,10 +73,15 @@ export class Contestant {
   }
 
   /** Null if none of its canvases is in sight, or the browser gives no screenshot. */
-  canvases(): Promise<Screenshot | null> {
+  async canvases(): Promise<{ image: Image; isBlank: boolean } | null> {
     const { attachment, guard, options } = this.recording
     const taking = takeScreenshot(attachment!.realms(), options.timeoutMs).catch(() => null)
-    return guard.wait(taking, HUNG)
+    const screenshot = await guard.wait(taking, HUNG)
+    if (!screenshot) return null
+    // With no clear there is no background, so a colour must have been drawn.
+    const hasBackground = attachment!.contexts.some(({ status }) => status.hasCleared)
+    const { image, flat } = screenshot
+    return { image, isBlank: flat === 'grey' || (flat === 'coloured' && hasBackground) }
   }
 
   /** Resolves while it may draw. */

@@ -20,8 +20,8 @@ const IFRAME_WAIT_MS = 3000
 
 export interface Screenshot {
   image: Image
-  /** Each canvas is all one colour. */
-  isBlank: boolean
+  /** If each canvas is all one colour: whether those are greys, as an empty canvas is, or not. */
+  flat: 'grey' | 'coloured' | null
 }
 
 /** Null if no canvas is in sight. The page shows only its canvases meanwhile, for at most `limitMs`. */
@@ -96,7 +96,7 @@ async function develop(png: string, boxes: Box[], style: typeof STYLE): Promise<
     context.imageSmoothingQuality = 'high'
     context.fillStyle = style.backdrop
     context.fillRect(0, 0, width, height)
-    let isBlank = true
+    let [isFlat, isGrey] = [true, true]
     for (const box of boxes) {
       // A pixel on the edge is partly something else's.
       const [x, y] = [box.left, box.top].map((each) => Math.ceil(each * pixelRatio))
@@ -106,13 +106,16 @@ async function develop(png: string, boxes: Box[], style: typeof STYLE): Promise<
       const ownContext = own.getContext('2d', { willReadFrequently: true })!
       ownContext.drawImage(whole, -x, -y)
       const { data } = ownContext.getImageData(0, 0, own.width, own.height)
-      isBlank &&= data.every((value, at) => Math.abs(value - data[at % 4]) < style.leastDifference)
+      const isAlike = (a: number, b: number) => Math.abs(a - b) < style.leastDifference
+      isFlat &&= data.every((value, at) => isAlike(value, data[at % 4]))
+      isGrey &&= isAlike(data[0], data[1]) && isAlike(data[0], data[2])
       context.drawImage(own, x * scale, y * scale, own.width * scale, own.height * scale)
     }
     const blob = await canvas.convertToBlob({ type: 'image/webp', quality: 0.8 })
     if ((blob.size * 4) / 3 > style.maxCharacters) continue
     const encoded = new Uint8Array(await blob.arrayBuffer())
     const base64 = btoa(Array.from(encoded, (byte) => String.fromCharCode(byte)).join(''))
-    return { image: { type: blob.type as Image['type'], base64, width, height }, isBlank }
+    const image = { type: blob.type as Image['type'], base64, width, height }
+    return { image, flat: isFlat ? (isGrey ? 'grey' : 'coloured') : null }
   }
 }
