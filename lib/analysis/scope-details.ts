@@ -6,8 +6,6 @@ import type { Report, ScopeReport } from './report-types.js'
 export const MAX_MATCHES = 20
 
 export interface ScopeDetails extends ScopeReport {
-  /** What the first release called it, if that differs. */
-  formerPath: string[] | null
   /** Null if unknown. */
   shaders: Shader[] | null
 }
@@ -29,21 +27,19 @@ export function spelling(path: string): string {
 
 /**
  * A whole path finds that scope alone. Any other text finds those whose own name has it, in any
- * case, or the end of it if it has several levels. Failing those, it is looked for in their former
- * paths, their materials and the names of their files.
+ * case, or the end of it if it has several levels. Failing those, it is looked for in their
+ * materials and the names of their files.
  */
 export function findScopes(report: Report, scene: Scene | undefined, text: string): MatchReport {
   const exact = spelling(text)
   const wanted = exact.toLowerCase()
   const levels = wanted.split('>').length
   const has = (each: string) => spelling(each).toLowerCase().includes(wanted)
-  const endsIn = (path: string[] = []) => has(path.slice(-levels).join('>'))
   const places = placeTree(scene)
   const tests: ((scope: ScopeReport) => boolean)[] = [
     ({ path }) => path.length <= levels && spelling(path.join('>')) === exact,
-    ({ path }) => endsIn(path),
-    ({ path, materials, stack, shaderAt }) =>
-      endsIn(placeAt(places, path)?.formerPath) ||
+    ({ path }) => has(path.slice(-levels).join('>')),
+    ({ materials, stack, shaderAt }) =>
       (materials ?? []).some(has) ||
       [shaderAt, stack?.[0]].some((at) => at && has(`${at.file}:${at.line}`)),
   ]
@@ -57,7 +53,7 @@ export function findScopes(report: Report, scene: Scene | undefined, text: strin
       const place = placeAt(places, scope.path)
       const indices = place?.shaders && [...new Set(place.shaders)]
       const shaders = indices?.map((index) => scene!.shaders[index]) ?? null
-      return { ...scope, formerPath: place?.formerPath ?? null, shaders }
+      return { ...scope, shaders }
     })
   return { ...report, matches: found.length, scopes }
 }

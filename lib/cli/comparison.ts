@@ -11,7 +11,7 @@ import { diffCpu } from '../analysis/diff/cpu.js'
 import { diffRuns } from '../analysis/diff/diff.js'
 import { followEdits } from '../analysis/diff/edits.js'
 import type { Method } from '../analysis/diff/method.js'
-import { locate, underFormerNames } from '../analysis/diff/naming.js'
+import { locate } from '../analysis/diff/locate.js'
 import type { Run } from '../analysis/diff/runs.js'
 import type { AmountBudget, Budget, Check, DiffReport } from '../analysis/diff/types.js'
 import { formatDiffMarkdown } from '../formats/diff/markdown.js'
@@ -70,17 +70,10 @@ export function compareSides(
   refuseBlindChecks(failOn, { base: base.runs, head: head.runs })
 
   const settings = { threshold: options.threshold / 100, floorMs: options.floor }
-  const former = underFormerNames(base.runs, head.runs)
-  const [before, after] = former ?? [base.runs, head.runs]
-  const matched = followEdits(before, after)
-  const diff = diffRuns(matched, after, settings, method)
+  const matched = followEdits(base.runs, head.runs)
+  const diff = diffRuns(matched, head.runs, settings, method)
   const cpu = diffCpu(base.runs, head.runs, settings, method)
-  // Counts have no former paths, and a scope that was only renamed has neither come nor gone.
-  const counts = former
-    ? diffCounts(base.runs, head.runs, settings.threshold).filter(
-        ({ verdict, path }) => verdict === 'more' || verdict === 'fewer' || path.length === 1,
-      )
-    : diffCounts(matched, after, settings.threshold)
+  const counts = diffCounts(matched, head.runs, settings.threshold)
   const memory = diffMemory(base.runs, head.runs, settings.threshold)
   const checksMemory =
     failOn.includes('memory') ||
@@ -88,7 +81,7 @@ export function compareSides(
     memory.some(({ verdict }) => verdict !== 'same')
   return {
     ...diff,
-    scopes: locate(diff.scopes, matched, after),
+    scopes: locate(diff.scopes, matched, head.runs),
     cpu,
     live: null,
     budgets: timeBudgets.flatMap((budget) => checkOrExplain(checkBudget, budget, head.runs)),

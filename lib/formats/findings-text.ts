@@ -24,9 +24,9 @@ interface Item {
   paragraphs: string[]
 }
 
-/** A report of an earlier release has none of these. With `all`, no finding is left out. */
+/** With `all`, no finding is left out. */
 export function findingsLines(
-  { findings = [], slowFrames, load, frames, outliers }: Report,
+  { findings, slowFrames, load, frames, outliers }: Report,
   all: boolean,
   measure: MeasureText,
 ): string[] {

@@ -69,11 +69,11 @@ function entryOf(report: Report, scope: ScopeReport, root: ScopeReport, parent: 
   const perRun = outlierOnly ? 0 : samples / (isTotal ? 1 : root.samples)
   const msOf = (field: keyof typeof average) => {
     const times = scope[field]
-    return times && (isInFrame && average ? average[field] : times.mean * perRun)
+    return times && (isInFrame ? average[field] : times.mean * perRun)
   }
   const costOf = (ms: number | null) => (ms ?? 0) * (isTotal ? 1 : root.samples)
-  const countOf = (count: number | null = null) =>
-    count === null || outlierOnly ? null : count * perRun
+  const countOf = (count: number | null | undefined) =>
+    typeof count !== 'number' || outlierOnly ? null : count * perRun
   const figures = (isOwn: boolean): Figures => {
     const gpuMs = msOf(isOwn ? 'gpuSelfMs' : 'gpuMs')
     const cpuMs = msOf(isOwn ? 'cpuSelfMs' : 'cpuMs')

@@ -23,7 +23,7 @@ export function summaryLines(report: Report): string[] {
 }
 
 /** For each error, its message and its stack. */
-export function errorLines({ errors = [] }: Report): string[][] {
+export function errorLines({ errors }: Report): string[][] {
   return errors.map(({ message, stack }) => [message, ...stackLines(stack)])
 }
 

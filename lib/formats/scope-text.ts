@@ -62,7 +62,7 @@ export function scopeFacts(
   { whole, own, isInFrame }: Entry,
   measure: MeasureText,
 ): [label: string, lines: string[]][] {
-  const { weight, target, stack, shaders, formerPath } = scope
+  const { weight, target, stack, shaders } = scope
   const materials = (scope.materials ?? []).map((name) => printable(shortened(name)))
   const facts: [label: string, text: string | string[] | null | undefined | false][] = [
     ['Seen', presenceWords(report, scope)],
@@ -93,7 +93,6 @@ export function scopeFacts(
       stack?.map((frame) => wholeLine(frame) + (frame.function ? ` in ${frame.function}` : '')) ??
         'unknown: this recording has no stack for it',
     ],
-    ['Formerly', formerPath && pathOf(formerPath)],
   ]
   return facts
     .map(([label, text]): [string, string[]] => [label, [text || []].flat()])

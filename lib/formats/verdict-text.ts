@@ -39,7 +39,7 @@ export function verdictHeadline({ limit, gpuMs, cpuMs, blockedIn }: Figures): st
 
 /** The verdict with its figures, and then a line for each thing that bears on it. */
 export function verdictLines(report: Report): string[] {
-  const pace = report.pace ?? paceFromTable(report)
+  const { pace } = report
   if (!pace) return []
   const gpu = formatMs(pace.gpuMs, report.resolutionMs)
   const cpu = formatMs(pace.cpuMs, report.cpuResolutionMs)
@@ -74,15 +74,6 @@ export function distortionLines({ distortion, undisturbed, resolutionMs }: Repor
     `${figure}: undisturbed, a frame takes ${formatMs(gpuMs, resolutionMs)} ms (${frames} timed as one piece).`,
     'So the split below is rough. --detail pass disturbs less, and `why` needs no split.',
   ]
-}
-
-/** For a report that an earlier release made. */
-function paceFromTable({ bound, scopes, frameIntervalMs }: Report): Pace | null {
-  const frame = scopes.find(({ path }) => path[0] === 'frame')
-  if (!bound || !frame?.gpuMs || !frame.cpuMs || !frameIntervalMs) return null
-  const times = { gpuMs: frame.gpuMs.median, cpuMs: frame.cpuMs.median }
-  const unknown = { blockedMs: null, blockedIn: null, refreshMs: null }
-  return { limit: bound, intervalMs: frameIntervalMs.median, ...times, ...unknown }
 }
 
 function describeWait({ limit, cpuMs, blockedMs, blockedIn }: Pace): string | null {

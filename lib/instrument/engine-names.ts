@@ -36,8 +36,6 @@ export interface Unnamed {
   material?: object
   /** The shader text that the user wrote for it, if any, whose uniforms go into the name. Asked once. */
   ownSourceOf?: (material: Foreign) => string | undefined
-  /** As for `set`. */
-  formerName?: string
 }
 
 /** Given the `this` and the arguments of a hooked method. */
@@ -62,9 +60,6 @@ export class EngineNames {
   /** Set if `material` is made up. */
   unnamed: Unnamed | undefined
   label: Label | undefined
-  formerName: string | undefined
-  /** What the first release called the pass, for an engine that it knew. */
-  formerPass: () => string | undefined = () => undefined
   readonly #crowds = new Crowds()
   readonly #passNamers: (() => string | undefined)[] = []
   readonly #resourceNamers: ResourceNamer[] = []
@@ -141,7 +136,7 @@ export class EngineNames {
     const names = this
     return this.wraps.add(owner, method, (wrap) => {
       return function (this: unknown, ...args) {
-        const { material, object, unnamed, label, formerName } = names
+        const { material, object, unnamed, label } = names
         if (!wrap.isUndone) names.#describe(describe, this, args)
         try {
           return wrap.inner.apply(this, args)
@@ -150,7 +145,6 @@ export class EngineNames {
           names.object = object
           names.unnamed = unnamed
           names.label = label
-          names.formerName = formerName
           leave?.()
         }
       }
@@ -178,12 +172,10 @@ export class EngineNames {
     this.object = undefined
     this.unnamed = undefined
     this.label = undefined
-    this.formerName = undefined
     this.isForNextDraw = false
   }
 
-  /** `formerName` is what the first release called it, if that took a name from this engine. */
-  set(material?: string, object?: { name?: string }, formerName?: string): void {
+  set(material?: string, object?: { name?: string }): void {
     if (material !== this.#lastMaterial) {
       this.#lastMaterial = material
       this.materialSetMs = performance.now()
@@ -192,15 +184,14 @@ export class EngineNames {
     this.object = object
     this.unnamed = undefined
     this.label = undefined
-    this.formerName = formerName
     this.isForNextDraw = false
   }
 
   setUnnamed(unnamed: Unnamed, object?: { name?: string }): void {
-    const { kind, nearestName, shape, formerName } = unnamed
+    const { kind, nearestName, shape } = unnamed
     // A user may have put a number in a name.
     const label = this.#crowds.labelOf(kind, nearestName ? String(nearestName) : undefined, shape)
-    this.set(label.text, object, formerName)
+    this.set(label.text, object)
     this.unnamed = unnamed
     this.label = label
   }

@@ -38,8 +38,6 @@ export interface Shader {
 export interface Place {
   path: string[]
   stack: Stack
-  /** The path that the first release made up for it, if that differs. Baselines and budgets may have it. */
-  formerPath?: string[]
   /** Indices into the scene's `shaders`. */
   shaders?: number[]
   target?: Target
@@ -70,11 +68,7 @@ export interface Scene {
 /** @internal For a recording with no frames, whose scopes are all put under one root. */
 export function sceneUnder(root: string, scene: Scene | undefined): Scene | undefined {
   if (!scene) return undefined
-  const places = scene.places.map(({ path, formerPath, ...place }) => ({
-    ...place,
-    path: [root, ...path],
-    ...(formerPath && { formerPath: [root, ...formerPath] }),
-  }))
+  const places = scene.places.map((place) => ({ ...place, path: [root, ...place.path] }))
   return { ...scene, places }
 }
 

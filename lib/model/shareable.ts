@@ -5,7 +5,7 @@ import { cleanName, cleanShader, cleanText, isOpaque } from './addresses.js'
 import { ROWS_PER_STEP, type Job } from './job.js'
 import type { Recording, RecordingFacts } from './recording.js'
 
-/** Fields, at any depth, that hold names. Any other text is cleaned as a sentence. */
+/** Fields, at any depth, that hold names (`formerPath` is in older files). Any other text is cleaned as a sentence. */
 const NAME_FIELDS = /^(name|subject|path|firstPath|formerPath|materials)$/
 const UNTOUCHED_FIELDS = /^(base64|roots|renderer)$/
 

@@ -142,12 +142,6 @@ test('frames that are issued in bursts are counted as they finish', async () => 
   )
 })
 
-test("an earlier release's report is still printed with its verdict", async () => {
-  const { report } = await record(4, ({ scope }) => scope('pass', 30, 2), {}, 30)
-  for (const field of ['pace', 'distortion', 'undisturbed']) delete report[field]
-  expect(formatReport(report)).toContain('GPU-bound: GPU 30.00 ms and CPU 2.00 ms')
-})
-
 test('says that the driver over-counts, and what was dropped', async () => {
   const { report } = await record(
     60,

@@ -6,7 +6,7 @@ test.each([
   ['mapbox-1', 'Mapbox GL'],
   ['maplibre', 'MapLibre GL'],
 ])('%s: the dear layer comes first, and what is no layer is named too', async (page, name) => {
-  const { engine, top, rows, formerRowOf } = await record(page)
+  const { engine, top, rows } = await record(page)
   expect(engine).toBe(name)
   expect(top).toBe('canvas > floods')
   expect(rows).toEqual(
@@ -16,9 +16,6 @@ test.each([
       'heatmap density > crowds',
     ]),
   )
-  expect(formerRowOf('canvas > floods')).toBe('canvas > floods')
-  expect(formerRowOf('canvas > clipping mask')).toMatch(/^canvas > shader \w+$/)
-  expect(formerRowOf('heatmap density > crowds')).toMatch(/^target \d+×\d+ > crowds$/)
 })
 
 test('terrain is drawn to the canvas, and the layers on it in a pass of their own', async () => {

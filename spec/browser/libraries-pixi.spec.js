@@ -28,12 +28,12 @@ describe.each(['pixi-7', 'pixi-8.1', 'pixi-8'])('%s', (page) => {
   })
 })
 
-test("a dear filter of the user's comes first, and rows keep the first release's names", async () => {
-  const { top, formerRowOf } = await record('pixi-8?dear=filter&labels')
+test("a dear filter of the user's comes first, and a label names its batch", async () => {
+  const { top, rows } = await record('pixi-8?dear=filter&labels')
   expect(top).toBe('filters > Filter (uHeat)')
-  expect(formerRowOf(top)).toBe('filters > pixi-program')
-  expect(formerRowOf('canvas > Sprite (smoke.png) and others')).toBe('canvas > batch')
-  expect(formerRowOf('canvas > hud')).toBe('canvas > hud')
+  expect(rows).toEqual(
+    expect.arrayContaining(['canvas > Sprite (smoke.png) and others', 'canvas > hud']),
+  )
 })
 
 test('a thousand small draws that take turns do not switch the timer a thousand times', async () => {

@@ -1,5 +1,5 @@
 import { useLibraryPages } from '../support/libraries.js'
-import { formerPathOf, rowsUnder } from '../support/rows.js'
+import { rowsUnder } from '../support/rows.js'
 
 const recordLibrary = useLibraryPages()
 
@@ -23,37 +23,28 @@ test('Babylon.js: passes go by their jobs, and what draws without a mesh says wh
     'curtain',
     'GlowLayer',
   ])
-  expect(formerPathOf(scene, 'main scene', 'box')).toEqual([
-    'PostProcessRTT-highlights',
-    'default material',
-  ])
-  // The first release had no hook on a pipeline's post-processes, and went by their shaders.
-  expect(formerPathOf(scene, 'canvas', 'fxaa')).toEqual(['canvas', 'fragment:fxaa'])
+  expect(rowsUnder(report, 'canvas')).toContain('fxaa')
 })
 
 test.each([
   ['playcanvas', 'Untitled-posteffect-0'],
   ['playcanvas-1', 'target 240×135'],
-])(
-  '%s: entities go by their shapes or ancestors, and passes by their jobs',
-  async (page, former) => {
-    const { report, top, scene, status } = await recordLibrary(page, { frames: 4 })
-    expect(status.engine).toBe('PlayCanvas')
-    expect(scene.missingCalls).toEqual(page === 'playcanvas-1' ? ['texture.read'] : undefined)
-    expect(top.path).toEqual(['frame', 'main scene', 'StandardMaterial (plane)'])
-    expect(rowsUnder(report).filter((name) => name !== 'ParticleSystemTexture')).toEqual([
-      'shadow map (directional light)',
-      'shadow map (directional light) #2',
-      'main scene',
-      'post-processing 1',
-      'canvas',
-    ])
-    expect(rowsUnder(report, 'main scene').sort()).toEqual([
-      'StandardMaterial (box)',
-      'StandardMaterial (plane)',
-      'cart',
-      'particles',
-    ])
-    expect(formerPathOf(scene, 'main scene')).toEqual([former])
-  },
-)
+])('%s: entities go by their shapes or ancestors, and passes by their jobs', async (page) => {
+  const { report, top, status } = await recordLibrary(page, { frames: 4 })
+  expect(status.engine).toBe('PlayCanvas')
+  expect(scene.missingCalls).toEqual(page === 'playcanvas-1' ? ['texture.read'] : undefined)
+  expect(top.path).toEqual(['frame', 'main scene', 'StandardMaterial (plane)'])
+  expect(rowsUnder(report).filter((name) => name !== 'ParticleSystemTexture')).toEqual([
+    'shadow map (directional light)',
+    'shadow map (directional light) #2',
+    'main scene',
+    'post-processing 1',
+    'canvas',
+  ])
+  expect(rowsUnder(report, 'main scene').sort()).toEqual([
+    'StandardMaterial (box)',
+    'StandardMaterial (plane)',
+    'cart',
+    'particles',
+  ])
+})

@@ -2,7 +2,7 @@ import { useBrowser } from '../support/browser.js'
 import { ROOT } from '../support/cli.js'
 import { buildEnginePages } from '../support/engine-pages.mjs'
 import { lineOf, useLibraryPages } from '../support/libraries.js'
-import { formerPathOf, placeOf, rowsUnder } from '../support/rows.js'
+import { placeOf, rowsUnder } from '../support/rows.js'
 
 const recordLibrary = useLibraryPages()
 const SHADOWS = ['shadow map (DirectionalLight)', 'shadow map (DirectionalLight) #2']
@@ -33,7 +33,6 @@ test.each([
       'SpriteMaterial (Sprite)',
     ]),
   )
-  expect(formerPathOf(scene, main, CONES).at(-1)).toBe('MeshStandardMaterial')
 })
 
 test("the user's names are kept or borrowed, and other targets go by their jobs", async () => {
@@ -54,11 +53,8 @@ test("the user's names are kept or borrowed, and other targets go by their jobs"
     'Paint',
     'Wheel',
   ])
-  expect(formerPathOf(scene, 'shadow map (Lamp)', 'Car')).toEqual([
-    '.shadowMap',
-    'MeshDepthMaterial',
-  ])
-  expect(placeOf(scene, 'canvas', 'Paint').formerPath).toBeUndefined()
+  expect(rowsUnder(report, 'shadow map (Lamp)')).toContain('Car')
+  expect(rowsUnder(report, 'canvas')).toContain('Paint')
 })
 
 test('react-three-fiber: six unnamed shaders have six rows', async () => {
@@ -95,7 +91,6 @@ describe('pmndrs postprocessing', () => {
     expect(top.path).toEqual(['frame', SMEAR, SMEAR])
     expect(rowsUnder(report)).toEqual(PASSES)
     expect(rowsUnder(report, 'canvas')).toEqual(['EffectPass (VignetteEffect, NoiseEffect)'])
-    expect(formerPathOf(scene, SMEAR, SMEAR)).toEqual(['EffectComposer.Buffer', 'EffectMaterial'])
   })
 
   describe('under instrument()', () => {

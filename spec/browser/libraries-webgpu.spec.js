@@ -1,5 +1,5 @@
 import { lineOf, useLibraryPages } from '../support/libraries.js'
-import { formerPathOf, placeOf, rowsUnder } from '../support/rows.js'
+import { placeOf, rowsUnder } from '../support/rows.js'
 
 const recordLibrary = useLibraryPages()
 const SHADOWS = ['shadow map (DirectionalLight)', 'shadow map (DirectionalLight) #2']
@@ -29,8 +29,6 @@ test('unlabelled passes have a row for each shader and target, and one for a pin
   ])
   expect(placeOf(scene, 'ground').shaders).toHaveLength(2)
   expect(scene.canvas).toEqual({ width: 480, height: 270, pixelRatio: 1 })
-  expect(formerPathOf(scene, 'relax')).toEqual(['render pass'])
-  expect(formerPathOf(scene, 'spawn')).toEqual(['compute pass'])
 })
 
 test('three.js: a pass lists its materials, with those that share a pipeline in a bundle', async () => {
@@ -41,7 +39,6 @@ test('three.js: a pass lists its materials, with those that share a pipeline in 
   expect(materials[0]).toBe('MeshStandardMaterial (ConeGeometry)')
   expect(materials).toHaveLength(8)
   expect(materials).toEqual(expect.arrayContaining(['slate', 'marble', 'PointsMaterial (Points)']))
-  expect(formerPathOf(scene, SHADOWS[1])).toEqual(['Shadow / Depth'])
 })
 
 test.each(['', '?bundles'])('Babylon.js%s: a pass lists its materials', async (query) => {
@@ -54,5 +51,4 @@ test.each(['', '?bundles'])('Babylon.js%s: a pass lists its materials', async (q
   expect(materials[0]).toBe('curtain (StandardMaterial)')
   expect(materials).toEqual(expect.arrayContaining(['box (StandardMaterial)', 'ParticleSystem']))
   expect(placeOf(scene, 'MainRenderPass').materials).toEqual(['fxaa'])
-  expect(formerPathOf(scene, 'main scene')).toEqual(['PostProcessRTT-highlights - RenderPass'])
 })

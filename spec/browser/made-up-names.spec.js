@@ -83,7 +83,6 @@ test.each(['webgl2', 'webgl'])(
     expect(scene.canvas).toEqual({ width: 32, height: 32, pixelRatio: 2 })
     const dye = scene.places.find(({ path }) => path[1] === 'target of advect #2' && path[2])
     expect(dye.target).toEqual({ width: 32, height: 32, formats: ['RGBA8'], samples: 1 })
-    expect(dye.formerPath).toEqual(['frame', 'target 32×32', expect.stringMatching(/^shader \w+$/)])
     expect(dye.stack.slice(0, 2).map((frame) => frame.function)).toEqual(['blit', 'advect'])
     expect(scene.shaders).toHaveLength(3)
     expect(scene.shaders[dye.shaders[0]].stages).toEqual([

@@ -4,8 +4,7 @@ import { ROOT } from '../support/cli.js'
 import { useRecorder } from '../support/record.js'
 import { sandwichText, viewerOpens } from '../support/viewer.js'
 
-const PAGE = `${ROOT}/spec/pages/former-names.html`
-const RELEASED = `${ROOT}/spec/fixtures/v1-unnamed.speedscope.json`
+const PAGE = `${ROOT}/spec/pages/unnamed.html`
 const session = useBrowser()
 const folder = useRecorder()
 const lineOf = (text) =>
@@ -13,27 +12,19 @@ const lineOf = (text) =>
     .split('\n')
     .findIndex((line) => line.includes(text)) + 1
 
-test("a page that names nothing leads to its code, and still matches the release's capture", async () => {
+test('a page that names nothing leads to its code', async () => {
   const { status, stdout } = await folder.record(PAGE, '--frames', '5')
   expect(status).toBe(0)
   expect(stdout).toContain('Canvas    32×32 pixels, pixel ratio 2')
   // On a busy machine any row may be the dearest.
   expect(stdout).toMatch(
-    new RegExp(`Dearest.*drawn at former-names.html:${lineOf('gl.drawArrays')};`, 's'),
+    new RegExp(`Dearest.*drawn at unnamed.html:${lineOf('gl.drawArrays')};`, 's'),
   )
 
   const details = folder.run(['report', 'out.json', '--scope', 'uTime']).stdout
-  expect(details).toContain(`former-names.html:${lineOf('const RIPPLE')}:`)
-  expect(details).toContain(`former-names.html:${lineOf('blit(ripple')}:`)
+  expect(details).toContain(`unnamed.html:${lineOf('const RIPPLE')}:`)
+  expect(details).toContain(`unnamed.html:${lineOf('blit(ripple')}:`)
   expect(details).toMatch(/Target +32×32 RGBA8.*i < 400/s)
-
-  const budget = ['--budget', 'frame>target 32×32>shader ckng=0']
-  const { scopes, budgets } = JSON.parse(
-    folder.run(['diff', RELEASED, 'out.json', '--force', '--json', ...budget]).stdout,
-  )
-  expect(scopes.filter(({ baseMs, headMs }) => baseMs === null || headMs === null)).toEqual([])
-  expect(scopes.find(({ merges }) => merges).path).toEqual(['frame', 'target 32×32'])
-  expect(budgets).toMatchObject([{ isBroken: true }])
 
   expect(folder.run(['validate', '--strict', 'out.json']).status).toBe(0)
   const { page, opens } = await viewerOpens(session, folder.path('out.json'))

@@ -28,7 +28,6 @@ const saveApp = () =>
         stack: stackOf('src/gl.js:5', 'src/main.js:40'),
         shaders: [0],
         target: { width: 64, height: 32, formats: ['RGBA16F', 'DEPTH_COMPONENT24'], samples: 4 },
-        former: 'main>shader 1x9k',
       },
       'main>Water': { shaders: [0] },
       sky: { materials: ['clouds', 'stars'] },
@@ -57,7 +56,6 @@ test('prints all that is known of a scope', async () => {
      Shader      src/water.js:12:3
      First call  src/gl.js:5:3 in draw
                  src/main.js:40:3 in draw
-     Formerly    frame > main > shader 1x9k
 
      ms        average  median    p95    p99    max
      GPU          3.00    6.00   6.00   6.00   6.00
@@ -80,15 +78,14 @@ test('prints all that is known of a scope', async () => {
   })
 })
 
-test('matches by path, name, former name, material or file, dearest first', async () => {
+test('matches by path, name, material or file, dearest first', async () => {
   await saveApp()
-  const texts = ['frame > main > Water', 'WATER', 'main', 'main>wat', '1x9k', 'stars', 'gl.js:5']
+  const texts = ['frame > main > Water', 'WATER', 'main', 'main>wat', 'stars', 'gl.js:5']
   expect(texts.map(namesFound)).toEqual([
     ['main>Water'],
     ['main>water (uFoam)', 'main>Water'],
     ['main'],
     ['main>water (uFoam)', 'main>Water'],
-    ['main>water (uFoam)'],
     ['sky'],
     ['main>water (uFoam)'],
   ])
@@ -126,7 +123,6 @@ test('control characters stay text, wherever they are', async () => {
     shaders: [0],
     target: { width: 1, height: 1, formats: [bad], samples: null },
     materials: [bad],
-    former: bad,
   }
   const shader = { stages: [{ stage: bad, source: bad }], writtenAt: place.stack[0] }
   await save(

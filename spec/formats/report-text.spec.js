@@ -102,17 +102,6 @@ describe('the average frame', () => {
     expect(tableOf(report)[0]).toMatch(/calls +GPU ms +median/)
     expect(rowsOf(report, 3)).toEqual(['profile | 1 | 9.00 | 9.00', 'a | 3 | 9.00 | 1.00'])
   })
-
-  test("the first release's report is printed from its means", async () => {
-    const [report] = reportsOf(await run((frame) => ({ a: 1, ...(frame % 2 && { b: 2 }) })))
-    const { hitches, canvas, ...released } = report
-    const added = ['presence', 'average', 'stack', 'shaderAt', 'target', 'materials']
-    released.scopes = report.scopes.map((scope) =>
-      Object.fromEntries(Object.entries(scope).filter(([field]) => !added.includes(field))),
-    )
-    expect([hitches, canvas]).toEqual([0, null])
-    expect(formatReport(released)).toBe(formatReport(report))
-  })
 })
 
 describe('folding', () => {

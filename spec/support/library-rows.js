@@ -8,16 +8,12 @@ export function useLibraryRows() {
   const rowOf = (path) => path.slice(1).join(' > ')
   return async function recordRows(page, options) {
     const setup = (tab) => tab.waitForFunction('!!window.gl', { timeout: 60_000 })
-    const { report, top, scene, status } = await recordLibrary(page, { setup, ...options })
+    const { report, top, status } = await recordLibrary(page, { setup, ...options })
     return {
       engine: status.engine,
       top: rowOf(top.path),
       rows: workRows(report).map(({ path }) => rowOf(path)),
       scopeOf: (row) => report.scopes.find(({ path }) => rowOf(path) === row),
-      formerRowOf(row) {
-        const place = scene.places.find(({ path }) => rowOf(path) === row)
-        return rowOf(place.formerPath ?? place.path)
-      },
     }
   }
 }

@@ -26,9 +26,3 @@ export function placeOf({ places }, ...path) {
   expect(place).toBeDefined()
   return place
 }
-
-/** The path that the first release gave the row, without `frame`. */
-export function formerPathOf(scene, ...path) {
-  const place = placeOf(scene, ...path)
-  return (place.formerPath ?? place.path).slice(1)
-}

@@ -22,17 +22,16 @@ export const shaderOf = (source, writtenAt) => ({
   ...(writtenAt && { writtenAt: codeLine(writtenAt) }),
 })
 
-/** The file saved again with a scene. `places` is by path inside the frame, and so is a `former`. */
+/** The file saved again with a scene. `places` is by path inside the frame. */
 export function withPlaces(file, places, { shaders = [], canvas = null } = {}) {
   const pathOf = (text) => ['frame', ...text.split('>')]
   const [recording] = readRecordings(normalized(file))
   recording.facts.scene = {
     canvas,
     shaders,
-    places: Object.entries(places).map(([path, { former, ...place }]) => ({
+    places: Object.entries(places).map(([path, place]) => ({
       path: pathOf(path),
       stack: [],
-      ...(former && { formerPath: pathOf(former) }),
       ...place,
     })),
   }

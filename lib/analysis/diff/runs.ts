@@ -19,7 +19,6 @@ import { mean, median } from '../../model/statistics.js'
 import { CallTree, MAX_REPORT_DEPTH, type OnPath, type PathNode } from '../call-tree.js'
 import { blockedNs } from '../pace.js'
 import { reportPlace, type PlaceReport } from '../place-report.js'
-import { formerTree } from './former-paths.js'
 import { countNamesOf, countsOfRun, type ScopeCounts } from './run-counts.js'
 import { variance } from './sample.js'
 
@@ -59,8 +58,6 @@ export interface ScopeTimes extends Times {
   editedFrom?: string[]
   /** Of a scope with no children. A parent's is that of a child's draw. */
   place?: PlaceReport
-  /** Under a former path: the paths of today that had it. */
-  rows?: string[][]
 }
 
 /** One launch of the app, which is the unit of evidence: its frames all share the same luck. */
@@ -76,10 +73,6 @@ export interface Run {
   countNames: CountName[]
   counts: ScopeCounts[]
   memory?: Memory
-  /** The first release saved none. */
-  hasScene: boolean
-  /** The same under the paths that the first release made up, if any differs. */
-  former?: Map<string, ScopeTimes>
 }
 
 export function pathKey(path: string[]): string {
@@ -123,7 +116,7 @@ export function readRun(
       shaderHash: shaderHashOf(place, facts.scene),
     }
   })
-  const run: Run = {
+  return {
     context: facts?.context ?? null,
     resolutionMs: (facts?.resolutionNs ?? 0) / NS_PER_MS,
     scopes,
@@ -132,15 +125,7 @@ export function readRun(
     countNames: countNamesOf(recording),
     counts: countsOfRun(recording, roots),
     memory: facts?.memory,
-    hasScene: facts?.scene !== undefined,
   }
-  if (!facts?.scene?.places.some(({ formerPath }) => formerPath)) return run
-  const former = formerTree(recording, roots, places, onPath)
-  run.former = timesByPath(recording, roots, former.top, (node) => {
-    const rows = former.rows.get(node) ?? []
-    return { rows, place: rows.length === 1 ? scopes.get(pathKey(rows[0]))?.place : undefined }
-  })
-  return run
 }
 
 function timesByPath(

@@ -38,10 +38,6 @@ export interface ScopeChange extends Change {
 
 /** A change with what the head's scene knows of its scope. Null if unknown. */
 export interface LocatedChange extends ScopeChange {
-  /** The path that it was compared under, if one side has only the first release's names. */
-  formerPath: string[] | null
-  /** The scopes of today that it is the sum of, if several had that path. `path` is then that path. */
-  merges: string[][] | null
   /** Its path in the base, if an edit changed that or its shader, and it was matched all the same. */
   editedFrom: string[] | null
   stack: Stack | null

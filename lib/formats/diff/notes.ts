@@ -19,9 +19,6 @@ export function noteLines(report: DiffReport, quote: Quote): string[] {
       `The pages took turns for ${formatWhole(live.frames)} frames each, in ${plural(live.loads, 'load')}.`,
     )
   } else lines.push(...compared.flatMap((total) => runLines(total, quote)))
-  if (scopes.some(({ formerPath }) => formerPath)) {
-    lines.push('Some runs have the made-up names of release 0.1, so scopes were matched by those.')
-  }
   const open = openRows(totals, scopes)
   if (checks.includes('gpu') && verdict === 'inconclusive') {
     const runs = Math.min(...compared.map(({ baseRuns, headRuns }) => Math.min(baseRuns, headRuns)))

@@ -19,7 +19,6 @@ export const COLUMNS = [
 /** An interval narrower than this gets a decimal. */
 const FINE_INTERVAL = 0.06
 const MAX_LOCATED = 10
-const MAX_MERGED_NAMES = 4
 
 export function labelOf(path: string[], context: string | null, quote: Quote): string {
   const label = quote(path.map((name) => shortened(name) || '""').join(' > '))
@@ -68,31 +67,21 @@ export function budgetLines({ budgets }: DiffReport, quote: Quote): string[] {
   )
 }
 
-/** For the scopes that got slower: where each is in the head's code, or which rows it stands for. */
+/** For the scopes that got slower: where each is in the head's code. */
 export function placeLines({ scopes }: DiffReport, quote: Quote): string[] {
   const stacks = scopes.map(({ stack }) => stack).filter((stack) => stack !== null)
   return scopes
-    .filter(
-      ({ verdict, stack, shaderAt, merges }) =>
-        verdict === 'slower' && (stack || shaderAt || merges),
-    )
+    .filter(({ verdict, stack, shaderAt }) => verdict === 'slower' && (stack || shaderAt))
     .slice(0, MAX_LOCATED)
-    .map(({ path, context, stack, shaderAt, merges }) => {
+    .map(({ path, context, stack, shaderAt }) => {
       const [line, caller] = stack ? tellingLines(stack, stacks) : []
       const words = [
         shaderAt && `shader at ${quote(formatCodeLine(shaderAt))}`,
         line && `first call at ${quote(line)}`,
         caller && `called from ${quote(caller)}`,
-        merges && `the sum of ${mergedWords(merges, quote)}`,
       ]
       return `${labelOf(path, context, quote)}: ${words.filter(Boolean).join('; ')}.`
     })
-}
-
-function mergedWords(paths: string[][], quote: Quote): string {
-  const names = paths.slice(0, MAX_MERGED_NAMES).map((path) => labelOf(path.slice(1), null, quote))
-  const more = paths.length - names.length
-  return names.join('; ') + (more > 0 ? `; and ${more} more` : '')
 }
 
 export function percent(change: number, digits: number): string {

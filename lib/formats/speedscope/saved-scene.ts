@@ -98,7 +98,6 @@ class SceneReader {
       ...saved,
       path: saved.path,
       stack: this.#first(MAX_STACK_FRAMES, stack ?? []),
-      formerPath: this.#part(saved.formerPath, isPath),
       shaders: this.#part(saved.shaders, listOf(isShaderIndex)),
       target: this.#part(saved.target, isTarget),
       materials: materials && this.#first(MAX_MATERIALS_LISTED, materials),

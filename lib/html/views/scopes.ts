@@ -42,7 +42,6 @@ export function scopeTable(
     const details = {
       ...scope,
       why: null,
-      formerPath: null,
       shaders: shaders.map((shader) => facts!.scene!.shaders[shader]),
     }
     return {

@@ -2,6 +2,7 @@
 // that is named after the next one, and the scene to one that is named after the first.
 
 import type { EngineNames, Foreign } from '../engine-names.js'
+import { GpuEngineNames } from '../webgpu/gpu-engine-names.js'
 import { MAIN_SCENE, nodeName, POST_PROCESSING, shadowMapName } from './given-names.js'
 
 const POST_PROCESS_INPUT = /^PostProcessRTT-/
@@ -27,7 +28,8 @@ export class BabylonPasses {
   }
 
   startNaming(): void {
-    this.#names.formerPass = () => this.#engine.deref()?._currentRenderTarget?.label
+    if (this.#names instanceof GpuEngineNames)
+      this.#names.targetLabel = () => this.#engine.deref()?._currentRenderTarget?.label
     this.#names.namePasses(() => this.#passName())
   }
 

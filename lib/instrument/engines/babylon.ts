@@ -7,8 +7,7 @@ import { BabylonPasses } from './babylon-passes.js'
 import { babylonResources } from './babylon-resources.js'
 import { materialName, nearestName, nodeName } from './given-names.js'
 
-/** `wasReleased` says whether the first release took names from this class. */
-type Hook = (owner: object, names: EngineNames, passes: BabylonPasses, wasReleased: boolean) => void
+type Hook = (owner: object, names: EngineNames, passes: BabylonPasses) => void
 
 /** A scene's lists of things that draw, and the method in which each of them does. */
 const HOOKS: { list: string; method: string; hook: Hook }[] = [
@@ -42,26 +41,23 @@ const adapter: Adapter = (engine, names) => {
       yield owner
     }
   }
-  function hookNew(instances: Foreign[], method: string, hook: Hook, isInScene: boolean): void {
+  function hookNew(instances: Foreign[], method: string, hook: Hook): void {
     // New ones are added at the end.
     for (let index = instances.length - 1; index >= 0 && !seen.has(instances[index]); index--) {
       seen.add(instances[index])
-      for (const owner of newOwners(instances[index], method)) {
-        const isOfFirst = Object.prototype.isPrototypeOf.call(owner, instances[0])
-        hook(owner, names, passes, isInScene && isOfFirst)
-      }
+      for (const owner of newOwners(instances[index], method)) hook(owner, names, passes)
     }
   }
   // The classes can be reached only through instances, and a new scene may have none yet.
   function hookClasses(): void {
     for (const scene of engine.scenes) {
-      for (const { list, method, hook } of HOOKS) hookNew(scene[list] ?? [], method, hook, true)
+      for (const { list, method, hook } of HOOKS) hookNew(scene[list] ?? [], method, hook)
       for (const owner of newOwners(scene.postProcessManager, '_finalizeFrame')) {
         passes.hookPostProcessManagers(owner)
       }
     }
     // Those of pipelines and glow layers have no camera, and so no scene.
-    hookNew(engine.postProcesses ?? [], 'apply', hookPostProcesses, false)
+    hookNew(engine.postProcesses ?? [], 'apply', hookPostProcesses)
   }
   if (!engine.scenes || !names.during(engine, 'clear', hookClasses)) return false
   hookClasses()
@@ -79,19 +75,17 @@ const adapter: Adapter = (engine, names) => {
   return true
 }
 
-function hookMeshes(owner: object, names: EngineNames, _: unknown, wasReleased: boolean): void {
+function hookMeshes(owner: object, names: EngineNames): void {
   names.during(owner, '_draw', (mesh, [part, , instanceCount]) => {
     const material = part.getMaterial()
-    const formerName = wasReleased ? material.name : undefined
     const name = materialName(material)
-    if (name) return names.set(name, mesh, formerName)
+    if (name) return names.set(name, mesh)
     const unnamed = {
       kind: material.getClassName(),
       nearestName: nearestName(mesh),
       shape: shapeOf(mesh, instanceCount),
       material,
       ownSourceOf,
-      formerName,
     }
     names.setUnnamed(unnamed, mesh)
   })
@@ -113,21 +107,11 @@ function ownSourceOf(material: Foreign): string | undefined {
   return effect ? `${effect.rawFragmentSourceCode}\n${effect.rawVertexSourceCode}` : undefined
 }
 
-function hookPostProcesses(
-  owner: object,
-  names: EngineNames,
-  passes: BabylonPasses,
-  wasReleased: boolean,
-): void {
+function hookPostProcesses(owner: object, names: EngineNames, passes: BabylonPasses): void {
   names.before(owner, 'apply', (postProcess) => {
     passes.noteApplied(postProcess)
     const { name } = postProcess
-    const formerName = wasReleased ? name : undefined
-    names.set(
-      name || names.distinct(postProcess, postProcess.getClassName()),
-      undefined,
-      formerName,
-    )
+    names.set(name || names.distinct(postProcess, postProcess.getClassName()))
   })
 }
 

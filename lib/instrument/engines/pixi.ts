@@ -4,7 +4,7 @@
 import { fileOfLabel } from '../../model/addresses.js'
 import type { Adapter, Engine, EngineNames, Foreign, ResourceNamer } from '../engine-names.js'
 import { indexedArea, nameOfBatch, OTHER_BATCHES } from './support/batches.js'
-import { FirstSight, watch, type Passes } from './support/hooks.js'
+import { FirstSight, watch } from './support/hooks.js'
 import { hookFilters } from './support/pixi-filters.js'
 import { labelOf, nameOf, setShadedMesh } from './support/pixi-objects.js'
 import { SwitchBudget } from './support/words.js'
@@ -14,7 +14,6 @@ const PIPES = ['mesh', 'graphics', 'smoothGraphics', 'tilingSprite', 'particle',
 interface BatchName {
   name: string
   isLabelled: boolean
-  formerName?: string
 }
 
 /** Takes an Application, or its renderer. */
@@ -31,31 +30,27 @@ const adapter: Adapter = (app, names) => {
   watch(names, renderer.renderGroup, 'render', { enter: () => budget.startFrame() })
 
   names.during(renderer.renderPipes.batch, 'execute', (_, [batch]) => {
-    const { name, isLabelled, formerName } = batch.elements
-      ? nameOfElements(batch.elements, batch.batcher, formerNameOfBatch(batch.elements))
+    const { name, isLabelled } = batch.elements
+      ? nameOfElements(batch.elements, batch.batcher)
       : namesOfOldBatches.get(batch)!
-    if (isLabelled) names.set(name, undefined, formerName)
-    else names.setUnnamed({ kind: budget.allows(name) ? name : OTHER_BATCHES, formerName })
+    if (isLabelled) names.set(name)
+    else names.setUnnamed({ kind: budget.allows(name) ? name : OTHER_BATCHES })
   })
   for (const pipe of PIPES) {
     names.during(renderer.renderPipes[pipe], 'execute', (_, [instruction]) => {
       // In early versions, a mesh's instruction is an object of its own.
       const container = instruction.mesh ?? instruction
-      const formerName = pipe === 'smoothGraphics' ? undefined : formerLabelOf(instruction)
       const label = labelOf(container)
-      if (label) return names.set(label, undefined, formerName)
+      if (label) return names.set(label)
       if (pipe === 'mesh' && container._shader) return setShadedMesh(names, container._shader)
       const name = nameOf(container)
-      names.setUnnamed({ kind: budget.allows(name) ? name : 'other objects', formerName })
+      names.setUnnamed({ kind: budget.allows(name) ? name : 'other objects' })
     })
   }
-  const passes = hookFilters(
-    renderer.filter,
-    names,
-    ([{ container, filterEffect }]) => ({ container, filters: filterEffect.filters }),
-    formerLabelOf,
-  )
-  names.formerPass = runningPassOf(passes)
+  hookFilters(renderer.filter, names, ([{ container, filterEffect }]) => ({
+    container,
+    filters: filterEffect.filters,
+  }))
   names.nameResources(textureNamer(new WeakRef(renderer)))
   return true
 }
@@ -72,18 +67,13 @@ function textureNamer(renderer: WeakRef<Foreign>): ResourceNamer {
   }
 }
 
-/** Apart from the adapter, so that it holds no renderer. */
-function runningPassOf(passes: Passes): () => string | undefined {
-  return () => passes.current()
-}
-
 const containerOf = (element: Foreign) => element.renderable ?? element.mesh
 
 /** A batch with a label at each end is named for those. Any other, for what it mostly holds. */
-function nameOfElements(elements: Foreign[], batcher: Foreign, formerName?: string): BatchName {
+function nameOfElements(elements: Foreign[], batcher: Foreign): BatchName {
   const first = labelOf(containerOf(elements[0]))
   const last = labelOf(containerOf(elements.at(-1)))
-  if (first && last) return { name: span(first, last), isLabelled: true, formerName }
+  if (first && last) return { name: span(first, last), isLabelled: true }
   const floats = batcher.attributeBuffer.float32View
   const floatsPerVertex = batcher.vertexSize ?? batcher._vertexSize
   const name = nameOfBatch(
@@ -94,23 +84,10 @@ function nameOfElements(elements: Foreign[], batcher: Foreign, formerName?: stri
       return indexedArea(floats, floatsPerVertex, batcher.indexBuffer, indexStart, indexSize)
     },
   )
-  return { name, isLabelled: false, formerName }
+  return { name, isLabelled: false }
 }
 
 const span = (first: string, last: string) => (first === last ? first : `${first} … ${last}`)
-
-/** The first release took some default labels, such as `TilingSprite`, for the user's. */
-function formerLabelOf(container: Foreign): string | undefined {
-  for (let at = container; at; at = at.parent) {
-    if (at.label && !/^(Sprite|Graphics|Mesh|Text)$/.test(at.label)) return at.label
-  }
-  return undefined
-}
-
-function formerNameOfBatch(elements: Foreign[]): string {
-  const labelAt = (index: number) => formerLabelOf(elements.at(index).renderable) ?? 'batch'
-  return span(labelAt(0), labelAt(-1))
-}
 
 /** In early versions a batch doesn't keep its elements, so it is named as it is built. */
 function followOldBatches(renderer: Foreign, names: EngineNames): WeakMap<object, BatchName> {

@@ -20,18 +20,17 @@ const titled = (name: string | undefined) => (name === 'Untitled' ? undefined : 
 
 const adapter: Adapter = (app, names) => {
   const { renderer, graphicsDevice: device } = app
-  const isReleased = names.before(renderer, 'setMeshInstanceMatrices', (_, [instance]) =>
-    describe(names, instance, titled(instance.material.name)),
+  const isVersion2 = names.before(renderer, 'setMeshInstanceMatrices', (_, [instance]) =>
+    describe(names, instance),
   )
   const describeOlder = (_: unknown, [, instance]: Foreign[]) => describe(names, instance)
-  if (!isReleased) {
+  if (!isVersion2) {
     if (!names.during(renderer, 'drawInstance', describeOlder)) return false
     // For the second eye of a headset.
     names.during(renderer, 'drawInstance2', describeOlder)
   }
   const targetName = () =>
     device?.renderTarget === device?.backBuffer ? undefined : titled(device.renderTarget?.name)
-  if (isReleased) names.formerPass = targetName
 
   const lights: Foreign[] = []
   const leave = () => lights.pop()
@@ -51,7 +50,7 @@ const adapter: Adapter = (app, names) => {
     return shadowJobs.get(light) ?? 'shadow maps'
   }
   const [texture] = device?.textures ?? []
-  names.noteCalls({ 'texture.read': texture ? texture.read : isReleased })
+  names.noteCalls({ 'texture.read': texture ? texture.read : isVersion2 })
   names.nameResources((resource) => {
     return [...device.textures].find(({ impl }) => impl?._glTexture === resource)?.name
   })
@@ -70,17 +69,16 @@ function jobOf(targetName: string): string {
   return titled(camera) ? `${job} (${camera})` : job
 }
 
-function describe(names: EngineNames, instance: Foreign, formerName?: string): void {
+function describe(names: EngineNames, instance: Foreign): void {
   const { material, node } = instance
   const name = materialName(material)
-  if (name) return names.set(name, node, formerName)
+  if (name) return names.set(name, node)
   const unnamed = {
     kind: kindOf(material),
     nearestName: nearestName(node),
     shape: shapeOf(instance),
     material,
     ownSourceOf,
-    formerName,
   }
   names.setUnnamed(unnamed, node)
 }

@@ -2,6 +2,7 @@
 // out from who draws to it, and when.
 
 import type { EngineNames, Foreign } from '../engine-names.js'
+import { GpuEngineNames } from '../webgpu/gpu-engine-names.js'
 import {
   MAIN_SCENE,
   materialName,
@@ -72,7 +73,7 @@ export class ThreePasses {
         () => (this.#computeNode = undefined),
       )
     }
-    names.formerPass = () => textureName(this.#target())
+    if (names instanceof GpuEngineNames) names.targetLabel = () => textureName(this.#target())
     names.namePasses(() => this.#passName())
   }
 

@@ -25,11 +25,10 @@ export function hookRenderer(renderer: Foreign, names: EngineNames): HookedRende
   const materialNames = new WeakMap<object, string>()
   const given = new NameCache()
   function describe(material: Foreign, object: Foreign): void {
-    const formerName = material.name || material.type
     const name = materialNames.get(material) ?? given.of(material)
     // The node renderer draws every shadow with one material of this name.
     const isShadow = material.isShadowPassMaterial || material.isShadowNodeMaterial
-    if (name && !isShadow) return names.set(name, object, formerName)
+    if (name && !isShadow) return names.set(name, object)
     const unnamed = {
       kind: name ?? material.type,
       // A depth material stands in for the mesh's own, which may have a name.
@@ -37,7 +36,6 @@ export function hookRenderer(renderer: Foreign, names: EngineNames): HookedRende
       shape: shapeOf(object),
       material,
       ownSourceOf,
-      formerName,
     }
     names.setUnnamed(unnamed, object)
   }

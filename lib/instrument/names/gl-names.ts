@@ -11,7 +11,6 @@ import { ownCalls } from '../../timers/own-calls.js'
 import type { EngineNames } from '../engine-names.js'
 import { Places, type PlaceDetails } from '../places.js'
 import { Destinations } from './destinations.js'
-import { formerTargetName } from './former-names.js'
 import { labelOf } from './labels.js'
 import { MadeUpRows } from './made-up-rows.js'
 import { MaterialNames, OTHER_SHADERS, type MaterialRow } from './material-names.js'
@@ -118,30 +117,23 @@ export class GlNames implements RecorderObserver {
   /** The same for a draw whose material is shown outside its pass. */
   noteFirstDrawPlaces(): void {
     const path = this.#recorder.openPath()
-    this.#places.note(path, true, (own) => {
-      if (own.length < path.length) return {}
-      const details = this.#detailsOf(own, path.length - 1, true)
-      delete details.formerPath
-      return details
-    })
+    this.#places.note(path, true, (own) =>
+      own.length < path.length ? {} : this.#detailsOf(own, path.length - 1, true),
+    )
   }
 
   #detailsOf(path: string[], passLength: number, isDraw: boolean): PlaceDetails {
     const { program, framebuffer } = this.#bindings
-    const formerPath = [...path]
-    formerPath[passLength - 1] = this.#formerPass()
     const details: PlaceDetails = {}
     if (framebuffer) details.target = this.#destinations.describe(framebuffer).target
     if (path.length === passLength) details.madeUpId = this.#targetRow?.madeUp.id
     else if (isDraw) {
-      formerPath[passLength] = this.#materials.formerName(program)
       const shader = program ? this.#materials.shaderIndex(program, this.#places) : undefined
       if (shader !== undefined) details.shaders = [shader]
       if (path.length === passLength + 1 && typeof this.#materialRow !== 'string') {
         details.madeUpId = this.#materialRow.madeUp.id
       }
     }
-    if (formerPath.some((name, depth) => name !== path[depth])) details.formerPath = formerPath
     if (!this.#canvasState) this.#noteCanvas()
     return details
   }
@@ -156,12 +148,6 @@ export class GlNames implements RecorderObserver {
     if (named) return String(named)
     const { framebuffer } = this.#bindings
     return framebuffer ? labelOf(framebuffer) : 'canvas'
-  }
-
-  #formerPass(): string {
-    const { framebuffer } = this.#bindings
-    const named = this.#engine.formerPass() || (framebuffer ? labelOf(framebuffer) : 'canvas')
-    return String(named || formerTargetName(this.#gl))
   }
 
   #describe(isDraw: boolean): Destination {

@@ -7,7 +7,7 @@ import type { EngineNames, Unnamed } from '../engine-names.js'
 import type { Places } from '../places.js'
 import type { Label } from './crowds.js'
 import { findDeclarations, tidy, type Declarations } from './declarations.js'
-import { activeUniforms, definedName, formerProgramName } from './former-names.js'
+import { definedName } from './defined-names.js'
 import { labelOf } from './labels.js'
 import { Namespace, type MadeUpRows } from './made-up-rows.js'
 
@@ -50,7 +50,6 @@ export class MaterialNames {
   readonly #byText = new Map<string, ShaderText>()
   readonly #rowsOfMaterials = new WeakMap<object, Map<Label | undefined, MaterialRow>>()
   readonly #namespaces = new Map<string, Namespace>()
-  readonly #formerNames = new WeakMap<WebGLProgram, string>()
   #rememberedCharacters = 0
 
   constructor(gl: GL, programs: GlPrograms, engine: EngineNames, rows: MadeUpRows) {
@@ -94,17 +93,6 @@ export class MaterialNames {
     return name
   }
 
-  formerName(program: WebGLProgram | null): string {
-    if (this.#engine.formerName) return String(this.#engine.formerName)
-    if (!program) return 'no program'
-    const name =
-      labelOf(program) ||
-      this.#formerNames.get(program) ||
-      formerProgramName(this.#gl, program, this.#programs.stagesOf(program))
-    this.#formerNames.set(program, name)
-    return name
-  }
-
   /** Its index in the scene, to which it is added if need be. */
   shaderIndex(program: WebGLProgram, places: Places): number | undefined {
     const shader = this.#shaderOf(program)
@@ -140,6 +128,11 @@ export class MaterialNames {
     const names = activeUniforms(this.#gl, program).map((name) => name.replace(/[[.].*/, ''))
     return { uniforms: tidy(names).sort(), others: [] }
   }
+}
+
+function activeUniforms(gl: GL, program: WebGLProgram): string[] {
+  const length = gl.getProgramParameter(program, gl.ACTIVE_UNIFORMS) ?? 0
+  return Array.from({ length }, (_, index) => gl.getActiveUniform(program, index)?.name ?? '')
 }
 
 type Parts = Pick<MadeUpMaterial, 'base' | 'traits' | 'hints' | 'isBorrowed'>

@@ -2,7 +2,7 @@
 
 import type { Stages } from '../../intercept/gl-programs.js'
 import type { Cause } from '../../model/stalls.js'
-import { definedName } from '../names/former-names.js'
+import { definedName } from '../names/defined-names.js'
 
 const DEFINE = /^[ \t]*#define[ \t]+(\w+)(?![\w(])[ \t]*(.*)/gm
 const UNIFORM_ARRAY = /\buniform\s[\w\s]*?\b(\w+)\s*\[\s*(\d+)\s*\]/g

@@ -6,6 +6,8 @@ import { EngineNames } from '../engine-names.js'
 import type { PassNotes } from './pass-notes.js'
 
 export class GpuEngineNames extends EngineNames {
+  /** The engine's label for the target that it is drawing to. */
+  targetLabel: () => string | undefined = () => undefined
   /** Hooks on an engine's classes keep the names alive, which must not keep the device. */
   readonly #passes: WeakRef<PassNotes>
 
@@ -14,8 +16,8 @@ export class GpuEngineNames extends EngineNames {
     this.#passes = new WeakRef(passes)
     passes.takeJobsFrom(() => {
       const job = this.pass()
-      // A name that the engine merely has from a label is left to the label, as released.
-      return job && job !== this.formerPass() ? String(job) : undefined
+      // The pass's own labels say more than its target's.
+      return job && job !== this.targetLabel() ? String(job) : undefined
     })
   }
 

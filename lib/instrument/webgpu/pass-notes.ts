@@ -127,7 +127,6 @@ export class PassNotes {
     pass.work.name = name
     if (!this.#recorder.writer) return
     this.#places.note([...pass.parents, name], {
-      formerName: labelled || pass.kind,
       madeUpId,
       callers: pass.callers,
       pipelines: pass.pipelines,

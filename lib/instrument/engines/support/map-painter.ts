@@ -28,7 +28,7 @@ export function hookPainter(painter: Foreign, names: EngineNames): boolean {
   let layerDepth = 0
   const enterLayer = (_: Foreign, [, , layer]: Foreign[]) => {
     layerDepth++
-    names.set(layer.id, undefined, layer.id)
+    names.set(layer.id)
   }
   if (!names.during(painter, 'renderLayer', enterLayer, () => layerDepth--)) return false
 

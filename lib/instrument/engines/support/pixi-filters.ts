@@ -34,7 +34,6 @@ export function hookFilters(
   system: Foreign,
   names: EngineNames,
   filteredOf: (pushArgs: Args) => Filtered,
-  formerNameOf: (container: Foreign) => string | undefined = () => undefined,
 ): Passes {
   const passes = new Passes(names)
   const numbering = new Numbering(names)
@@ -56,7 +55,7 @@ export function hookFilters(
   const isPopping = () => passes.current() === 'filters'
   names.during(system, 'pop', () => {
     const { container } = stack.at(-1)!
-    names.set(labelOf(container), undefined, formerNameOf(container))
+    names.set(labelOf(container))
   })
   watch(names, system, 'applyFilter', {
     enter: (_, [step]) => describe(step),
@@ -68,12 +67,11 @@ export function hookFilters(
     const filter = filters.find((one) => one === step || Object.values(one).includes(step)) ?? step
     const kind = kindOf(filter) ?? kindOf(step)
     const label = labelOf(container)
-    const formerName = formerNameOf(container)
-    if (label) names.set(label, { name: `${kind ?? 'custom'} filter` }, formerName)
-    else if (!kind) names.setUnnamed({ kind: 'Filter', material: step, ownSourceOf, formerName })
+    if (label) names.set(label, { name: `${kind ?? 'custom'} filter` })
+    else if (!kind) names.setUnnamed({ kind: 'Filter', material: step, ownSourceOf })
     else {
       const name = container ? `${kind} filter on ${nameOf(container)}` : `${kind} filter`
-      names.set(numbering.nameOf(filter, name), undefined, formerName)
+      names.set(numbering.nameOf(filter, name))
     }
   }
   return passes
