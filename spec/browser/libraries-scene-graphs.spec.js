@@ -26,25 +26,25 @@ test('Babylon.js: passes go by their jobs, and what draws without a mesh says wh
   expect(rowsUnder(report, 'canvas')).toContain('fxaa')
 })
 
-test.each([
-  ['playcanvas', 'Untitled-posteffect-0'],
-  ['playcanvas-1', 'target 240×135'],
-])('%s: entities go by their shapes or ancestors, and passes by their jobs', async (page) => {
-  const { report, top, status } = await recordLibrary(page, { frames: 4 })
-  expect(status.engine).toBe('PlayCanvas')
-  expect(scene.missingCalls).toEqual(page === 'playcanvas-1' ? ['texture.read'] : undefined)
-  expect(top.path).toEqual(['frame', 'main scene', 'StandardMaterial (plane)'])
-  expect(rowsUnder(report).filter((name) => name !== 'ParticleSystemTexture')).toEqual([
-    'shadow map (directional light)',
-    'shadow map (directional light) #2',
-    'main scene',
-    'post-processing 1',
-    'canvas',
-  ])
-  expect(rowsUnder(report, 'main scene').sort()).toEqual([
-    'StandardMaterial (box)',
-    'StandardMaterial (plane)',
-    'cart',
-    'particles',
-  ])
-})
+test.each(['playcanvas', 'playcanvas-1'])(
+  '%s: entities go by their shapes or ancestors, and passes by their jobs',
+  async (page) => {
+    const { report, top, scene, status } = await recordLibrary(page, { frames: 4 })
+    expect(status.engine).toBe('PlayCanvas')
+    expect(scene.missingCalls).toEqual(page === 'playcanvas-1' ? ['texture.read'] : undefined)
+    expect(top.path).toEqual(['frame', 'main scene', 'StandardMaterial (plane)'])
+    expect(rowsUnder(report).filter((name) => name !== 'ParticleSystemTexture')).toEqual([
+      'shadow map (directional light)',
+      'shadow map (directional light) #2',
+      'main scene',
+      'post-processing 1',
+      'canvas',
+    ])
+    expect(rowsUnder(report, 'main scene').sort()).toEqual([
+      'StandardMaterial (box)',
+      'StandardMaterial (plane)',
+      'cart',
+      'particles',
+    ])
+  },
+)

@@ -2,7 +2,7 @@ import { useBrowser } from '../support/browser.js'
 import { ROOT } from '../support/cli.js'
 import { buildEnginePages } from '../support/engine-pages.mjs'
 import { lineOf, useLibraryPages } from '../support/libraries.js'
-import { placeOf, rowsUnder } from '../support/rows.js'
+import { rowsUnder } from '../support/rows.js'
 
 const recordLibrary = useLibraryPages()
 const SHADOWS = ['shadow map (DirectionalLight)', 'shadow map (DirectionalLight) #2']
@@ -36,7 +36,7 @@ test.each([
 })
 
 test("the user's names are kept or borrowed, and other targets go by their jobs", async () => {
-  const { report, scene } = await recordLibrary('three-targets')
+  const { report } = await recordLibrary('three-targets')
   expect(rowsUnder(report)).toEqual([
     'sun.shadowMap',
     'shadow map (Lamp)',
@@ -86,7 +86,7 @@ describe('pmndrs postprocessing', () => {
   ]
 
   test('passes and effects have their names, though minified', async () => {
-    const { report, top, scene, status } = await recordLibrary('postprocessing')
+    const { report, top, status } = await recordLibrary('postprocessing')
     expect(status.engine).toBe('three.js and postprocessing')
     expect(top.path).toEqual(['frame', SMEAR, SMEAR])
     expect(rowsUnder(report)).toEqual(PASSES)

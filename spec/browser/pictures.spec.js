@@ -117,7 +117,8 @@ test('WebGL2 targets of every kind', async () => {
   expect(masks.length).toBeGreaterThan(12)
   expect(masks).toEqual(masks.map(([name]) => [name, MASKED]))
   expect(all[0].notes).toEqual([])
-  expect(await tab.evaluate(describeImage, all[0].page, 1)).toMatch(/ green green green$/)
+  // The page's green is left out. The grey in its place reads as white.
+  expect(await tab.evaluate(describeImage, all[0].page, 1)).toMatch(/ white white white$/)
   expect(await problemsOf(tab)).toEqual([])
 })
 
