@@ -15,15 +15,15 @@ export default async function (result) {
     `${each.query} ${rowOf(each)
       .interval.map((end) => Math.round(end * 100))
       .join('…')}% ${blamed(each)}`.trim()
-  counter(result, 'one scope 5% dearer', inOne)('caught, and it alone blamed', isCaught, {
+  counter(result, 'one scope 5% slower', inOne)('caught, and it alone blamed', isCaught, {
     atLeast: 18,
     detail: missed.length > 0 ? `missed: ${missed.map(describe).join('; ')}` : '',
   })
-  checkIntervalsAndTime(result, 'one scope 5% dearer', inOne, rowOf, CHANGE)
+  checkIntervalsAndTime(result, 'one scope 5% slower', inOne, rowOf, CHANGE)
 
   const inAll = compareMany(() => 'all')
-  counter(result, 'everything 5% dearer', inAll)('caught', ({ failed }) => failed.includes('gpu'), {
+  counter(result, 'everything 5% slower', inAll)('caught', ({ failed }) => failed.includes('gpu'), {
     atLeast: 18,
   })
-  checkIntervalsAndTime(result, 'everything 5% dearer', inAll, ({ totals }) => totals[0], CHANGE)
+  checkIntervalsAndTime(result, 'everything 5% slower', inAll, ({ totals }) => totals[0], CHANGE)
 }

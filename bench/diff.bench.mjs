@@ -1,5 +1,5 @@
 /* global createWorkload */
-// Does `diff` tell a dearer scope from the machine's noise? Every run is a fresh browser launch.
+// Does `diff` tell a slower scope from the machine's noise? Every run is a fresh browser launch.
 // Comparison n has launches 3n to 3n+2 as its base and the next three as its head, so no launch is
 // on both sides, but neighbouring comparisons share three launches.
 import { spawnSync } from 'node:child_process'
@@ -49,7 +49,7 @@ async function record(draws) {
   return text
 }
 
-/** Each launch records the workload as it is, and with its group's target made dearer. */
+/** Each launch records the workload as it is, and with its group's target made slower. */
 async function captureAll() {
   rmSync(FOLDER, { recursive: true, force: true })
   const site = await serveFolder(ROOT)
@@ -64,7 +64,7 @@ async function captureAll() {
       const target = targetOf(group)
       const variants = [
         ['same', DRAWS],
-        ['dearer', { ...DRAWS, [target]: DRAWS[target] * 1.25 }],
+        ['slower', { ...DRAWS, [target]: DRAWS[target] * 1.25 }],
       ]
       const browser = await start()
       try {
@@ -101,8 +101,8 @@ export default async function (result) {
   await captureAll()
   const groups = Array.from({ length: COMPARISONS }, (_, index) => index + 1)
   const same = groups.map((group) => diff(`same-${group - 1}`, `same-${group}`))
-  const dearer = groups.map((group) => ({
-    ...diff(`same-${group - 1}`, `dearer-${group}`),
+  const slower = groups.map((group) => ({
+    ...diff(`same-${group - 1}`, `slower-${group}`),
     target: targetOf(group),
   }))
   const count = (what, comparisons, isCounted, options) =>
@@ -114,10 +114,10 @@ export default async function (result) {
     detail: `one scope read ${Math.min(...shadowsMs).toFixed(2)} to ${Math.max(...shadowsMs).toFixed(2)} ms`,
   })
   count('inconclusive, same workload', same, ({ verdict }) => verdict === 'inconclusive')
-  const change = median(dearer.map(({ byPath, target }) => byPath.get(target).change))
+  const change = median(slower.map(({ byPath, target }) => byPath.get(target).change))
   count(
     'caught, and only that scope blamed, with 25% more draws in one',
-    dearer,
+    slower,
     ({ status, blamed, target }) => status === 1 && blamed.join() === target,
     { atLeast: 18, detail: `median change found: ${(change * 100).toFixed(1)}%` },
   )

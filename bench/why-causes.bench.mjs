@@ -10,10 +10,10 @@ export default async function (result) {
   const tally = { right: 0, wrong: 0 }
   for (const page of PLANTED_PAGES) {
     for (const planted of CAUSES) {
-      const { dearest } = await why(`${PLANTED_FOLDER}/build/${page}.html?${planted}`, [
+      const { slowest } = await why(`${PLANTED_FOLDER}/build/${page}.html?${planted}`, [
         '--no-copies',
       ])
-      const { cause, savedMs, message } = dearest.why
+      const { cause, savedMs, message } = slowest.why
       if (cause) tally[cause === planted ? 'right' : 'wrong']++
       result(`${page}: ${planted}`, savedMs, { unit: ' ms', detail: message })
     }

@@ -20,12 +20,12 @@ export default async function (result) {
   const failures = []
   for (const page of pages) {
     try {
-      const { reports, dearest, stderr } = await why(`${FOLDER}/build/${page}.html`, BRIEF)
+      const { reports, slowest, stderr } = await why(`${FOLDER}/build/${page}.html`, BRIEF)
       const notes = reports.flatMap((report) => report.why?.notes ?? [])
       const fault = /during the experiments.*|was discarded.*/.exec([stderr, ...notes].join('\n'))
       if (fault) failures.push(`${page}: ${fault[0]}`)
-      const detail = dearest ? `${dearest.path.at(-1)}: ${dearest.why.message}` : notes.join(' ')
-      result(page, dearest?.why.savedMs ?? 0, { unit: ' ms', detail })
+      const detail = slowest ? `${slowest.path.at(-1)}: ${slowest.why.message}` : notes.join(' ')
+      result(page, slowest?.why.savedMs ?? 0, { unit: ' ms', detail })
     } catch (error) {
       failures.push(`${page}: ${error.message}`)
     }

@@ -38,7 +38,7 @@ function installStopwatch() {
   }
 }
 
-/** The page as it is, without its dear object, and at half the pixel ratio take turns. */
+/** The page as it is, without its expensive object, and at half the pixel ratio take turns. */
 async function measureFixes(browser, url) {
   const pages = []
   for (const [query, deviceScaleFactor] of [
@@ -80,12 +80,12 @@ export default async function (result) {
     const browser = await launch(flags, { executablePath, pipe: false, ...options })
     for (const page of PAGES) {
       const path = `${PLANTED_FOLDER}/build/${page}`
-      const { reports, dearest } = await why(path, [
+      const { reports, slowest } = await why(path, [
         ...['--connect', new URL(browser.wsEndpoint()).host],
         ...['--viewport', `${VIEWPORT.width}x${VIEWPORT.height}@2`],
         ...['--top', '1', '--experiment-seconds', '20'],
       ])
-      const predictedMs = [dearest.why.savedMs, reports[0].why.resolution.saved.ms]
+      const predictedMs = [slowest.why.savedMs, reports[0].why.resolution.saved.ms]
       const { frameMs, trueMs } = await measureFixes(browser, `${site.origin}/${path}`)
       for (const [index, fix] of ['object removed', 'pixel ratio 1'].entries()) {
         result(`${name}, ${page}: ${fix}`, predictedMs[index] / trueMs[index], {

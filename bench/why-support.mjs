@@ -17,6 +17,6 @@ export async function why(page, options = [], env = process.env) {
   )
   const reports = JSON.parse(stdout).recordings
   const studied = reports.flatMap(({ scopes }) => scopes.filter((scope) => scope.why))
-  const [dearest] = studied.sort((a, b) => b.why.savedMs - a.why.savedMs)
-  return { reports, dearest, stderr, seconds: (performance.now() - startMs) / 1000 }
+  const [slowest] = studied.sort((a, b) => b.why.savedMs - a.why.savedMs)
+  return { reports, slowest, stderr, seconds: (performance.now() - startMs) / 1000 }
 }

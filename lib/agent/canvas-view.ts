@@ -54,7 +54,7 @@ export class CanvasViewer {
   async show(which: Canvases, inner: CanvasView[], limitMs: number): Promise<CanvasView | null> {
     this.restore()
     const framePath = ownFramePath()
-    // Its parent can't tell it from another iframe in a shadow tree.
+    // Its parent can't distinguish it from another iframe in a shadow tree.
     if (framePath.includes(-1)) return null
     const roots = rootsIn(document)
     const shown = new Map<Element, Box[]>()

@@ -1,4 +1,4 @@
-// Tells which of the objects that the debugger offers are engines, and hooks each of those once.
+// Finds which of the objects that the debugger offers are engines, and hooks each of those once.
 
 import type { Engine, Foreign } from '../instrument/engine-names.js'
 import { ENGINES } from '../instrument/engines/index.js'

@@ -45,7 +45,7 @@ export class EngineSearch {
   readonly #pauses: Pauses
   readonly #drawing: Drawing
   readonly #hooks: EngineHooks
-  /** The places that the debugger has read, or been told of. */
+  /** The places that the debugger has read, or been notified of. */
   readonly #known = new Set<string>()
   /** For each program, the frame in which it was last looked at. */
   readonly #lookedIn = new WeakMap<object, number>()

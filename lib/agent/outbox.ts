@@ -1,10 +1,10 @@
-// What one context has yet to tell. It doesn't refer to the context, and so can outlive it.
+// What one context has yet to send. It doesn't refer to the context, and so can outlive it.
 
 import type { Logs } from '../instrument/stalls/stall-writer.js'
 import type { Block } from '../model/block.js'
 import { MAX_SCOPES } from '../model/history.js'
 import { MemoryTally } from '../model/memory-tally.js'
-import type { SceneEntry } from '../model/scene-log.js'
+import type { ScopeLogEntry } from '../model/scene-log.js'
 import type { FrameEntry } from '../model/stall-log.js'
 import { median } from '../model/statistics.js'
 import { UnitBatchWriter } from '../model/unit-batch.js'
@@ -34,7 +34,7 @@ const UNSTARTED = {
 export class Outbox implements Logs {
   readonly status: ContextStatus
   /** What has yet to be sent of it. */
-  readonly sceneLog: SceneEntry[] = []
+  readonly scopeLog: ScopeLogEntry[] = []
   readonly memory = new MemoryTally()
   /** Oldest first. */
   readonly #batches: UnitBatchWriter[] = []
@@ -125,7 +125,7 @@ export class Outbox implements Logs {
   }
 
   waitingBatches(): number {
-    return Math.max(this.#batches.length, Math.ceil(this.sceneLog.length / ENTRIES_PER_UPDATE))
+    return Math.max(this.#batches.length, Math.ceil(this.scopeLog.length / ENTRIES_PER_UPDATE))
   }
 
   /** Whoever was collecting has gone. */
@@ -139,7 +139,8 @@ export class Outbox implements Logs {
     if (withUnits) update.units = this.#batches.shift()?.finish()
     if (this.#checkFrames.length > 0) update.checkFrames = this.#checkFrames.splice(0)
     if (this.#frameEntries.length > 0) update.frameEntries = this.#frameEntries.splice(0)
-    if (this.sceneLog.length > 0) update.sceneEntries = this.sceneLog.splice(0, ENTRIES_PER_UPDATE)
+    if (this.scopeLog.length > 0)
+      update.scopeLogEntries = this.scopeLog.splice(0, ENTRIES_PER_UPDATE)
     if (this.#earlyFrameEnds.length > 0) update.earlyFrameEnds = this.#earlyFrameEnds.splice(0)
     if (!this.#session) return update
     update.memory = this.memory.take()

@@ -1,6 +1,6 @@
 // Takes pictures on one context, in frames that follow its recording and are no part of it.
 
-import { reasonOf, type Camera, type Subject } from '../instrument/pictures/camera.js'
+import { reasonOf, type Readback, type Subject } from '../instrument/pictures/camera.js'
 import { thumbnailOf, type Thumbnail } from '../instrument/pictures/thumbnail.js'
 import type { ExtraFramesOrder, FrameWatcher } from './extra-frames.js'
 
@@ -16,16 +16,18 @@ export interface PictureResult {
   outcomes: (Thumbnail | string | null)[]
 }
 
-export function pictureTaker(camera: Camera, subjects: Subject[]): FrameWatcher<PictureResult> {
+export function pictureTaker(readback: Readback, subjects: Subject[]): FrameWatcher<PictureResult> {
   return {
-    afterFrame: () => camera.afterFrame(),
-    isDone: () => camera.isDone(),
-    isPreparing: () => camera.isPreparing?.() ?? false,
+    afterFrame: () => readback.afterFrame(),
+    isDone: () => readback.isDone(),
+    isPreparing: () => readback.isPreparing?.() ?? false,
     async finish(frames) {
-      const shots = await camera.finish()
+      const targetImages = await readback.finish()
       const outcomes = subjects.map((subject) => {
-        const shot = shots.get(subject) ?? null
-        return shot && typeof shot === 'object' ? thumbnailOf(shot).catch(reasonOf) : shot
+        const targetImage = targetImages.get(subject) ?? null
+        return targetImage && typeof targetImage === 'object'
+          ? thumbnailOf(targetImage).catch(reasonOf)
+          : targetImage
       })
       return { frames, outcomes: await Promise.all(outcomes) }
     },

@@ -6,7 +6,7 @@ import type { DrawCheck, Rejection } from '../model/failed-draws.js'
 import type { Fault } from '../model/faults.js'
 import type { MemoryLog } from '../model/memory-tally.js'
 import type { RecordingFacts, WholeFrame } from '../model/recording.js'
-import type { SceneEntry } from '../model/scene-log.js'
+import type { ScopeLogEntry } from '../model/scene-log.js'
 import type { FrameEntry } from '../model/stall-log.js'
 import type { UnitBatch } from '../model/unit-batch.js'
 import type { Snapshot } from '../recorder/snapshot.js'
@@ -148,7 +148,7 @@ export interface ContextUpdate {
   /** Its steps follow those of the last. */
   memory?: MemoryLog
   /** The next part of its scene's log. */
-  sceneEntries?: SceneEntry[]
+  scopeLogEntries?: ScopeLogEntry[]
 }
 
 export interface AgentUpdate {

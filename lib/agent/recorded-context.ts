@@ -5,7 +5,7 @@ import { blockedNs } from '../analysis/pace.js'
 import type { Backend } from '../api/profiler.js'
 import type { Engine } from '../instrument/engine-names.js'
 import type { Trials } from '../instrument/experiments/trials.js'
-import type { Camera } from '../instrument/pictures/camera.js'
+import type { Readback } from '../instrument/pictures/camera.js'
 import type { Logs } from '../instrument/stalls/stall-writer.js'
 import type { WorkKind, WorkObserver } from '../instrument/work.js'
 import type { TickGate } from '../intercept/tick-gate.js'
@@ -44,7 +44,7 @@ export interface Attached extends Partial<Drawing> {
   /** Starts the recorder, which must be stopped, only for the sake of its scopes. */
   beginTrials(): Trials
   /** The same. */
-  beginPictures(order: PictureOrder): Camera
+  beginPictures(order: PictureOrder): Readback
   /** The same, unless no call of the page's has failed. Finding that out waits for the GPU. */
   beginDrawCheck?(): FrameWatcher<DrawCheck> | undefined
   finish: Player['finish']
@@ -167,8 +167,8 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
   /** Only once it has stopped. */
   takePictures(order: PictureOrder): Promise<PictureResult> | undefined {
     if (this.recorder.writer) return undefined
-    const camera = this.#attached.beginPictures(order)
-    return this.#watchExtraFrames(order, pictureTaker(camera, order.subjects))
+    const readback = this.#attached.beginPictures(order)
+    return this.#watchExtraFrames(order, pictureTaker(readback, order.subjects))
   }
 
   /** The same. Undefined if no call has failed. */

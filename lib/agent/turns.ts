@@ -1,4 +1,4 @@
-// Lets a frame or worker draw only when it is told to, so that `compare` can run two pages in turns.
+// Lets a frame or worker draw only when it is asked to, so that `compare` can run two pages in turns.
 
 import { PageClock } from '../intercept/page-clock.js'
 import { PageRandom } from '../intercept/page-random.js'
@@ -47,7 +47,7 @@ export class Turns {
   }
 
   /**
-   * Resolves once it has drawn so many frames and holds itself back again, or is told to rest. While it
+   * Resolves once it has drawn so many frames and holds itself back again, or is asked to rest. While it
    * `isLoading`, only its animation frames are held back.
    */
   play(frames: number, isLoading: boolean): Promise<void> {

@@ -4,7 +4,7 @@ import { WebGLBackend } from '../api/webgl-backend.js'
 import { GlExperiments, withoutAntialiasing } from '../instrument/experiments/gl-experiments.js'
 import { GlDrawCheck } from '../instrument/failed-draws/gl-draw-check.js'
 import { GlInstruments, InstrumentedContext } from '../instrument/gl-instruments.js'
-import { GlCamera } from '../instrument/pictures/gl-camera.js'
+import { GlReadback } from '../instrument/pictures/gl-camera.js'
 import { CallObserver, rowsFor } from '../intercept/calls.js'
 import { CLEAR_CALLS, DRAW_CALLS } from '../intercept/gl-call-names.js'
 import { contextClasses, isRealContext } from '../intercept/gl-calls.js'
@@ -27,10 +27,10 @@ export function watchWebGL(
   gate: TickGate | undefined,
 ): Undo {
   // Every draw would pay for this, so those are watched only where a context may be drawing already.
-  const tellingCalls = ['useProgram', ...(contexts.isLate ? [...DRAW_CALLS, ...CLEAR_CALLS] : [])]
-  // Observers are told in the order in which they came, and these two must be ahead of the rest.
+  const firstCalls = ['useProgram', ...(contexts.isLate ? [...DRAW_CALLS, ...CLEAR_CALLS] : [])]
+  // Observers are notified in the order in which they came, and these two must be ahead of the rest.
   const strangers = new CallObserver(
-    rowsFor(tellingCalls, { before: (_, _args, _name, gl) => meet(gl) }),
+    rowsFor(firstCalls, { before: (_, _args, _name, gl) => meet(gl) }),
   )
   const hiding = new CallObserver(HIDING_CALLS)
   for (const prototype of contextClasses()) {
@@ -94,7 +94,7 @@ export function watchWebGL(
       },
       beginPictures(order) {
         recorded.recorder.start((marks) => new IdleTimer(marks))
-        return new GlCamera(context.watched, recorded.recorder, order)
+        return new GlReadback(context.watched, recorded.recorder, order)
       },
       beginDrawCheck() {
         if (ownCalls(gl).isContextLost()) return undefined

@@ -4,9 +4,9 @@ import { TIMESTAMP_FEATURE, WebGPUBackend } from '../api/webgpu-backend.js'
 import { AwaitedFrames } from '../instrument/awaited-frames.js'
 import { babylon } from '../instrument/engines/babylon.js'
 import { three } from '../instrument/engines/three.js'
-import { GpuLaboratory, holdingCalls } from '../instrument/experiments/gpu-laboratory.js'
+import { GpuExperimentRunner, holdingCalls } from '../instrument/experiments/gpu-laboratory.js'
 import { GpuRejections } from '../instrument/failed-draws/gpu-rejections.js'
-import { GpuCamera } from '../instrument/pictures/gpu-camera.js'
+import { GpuReadback } from '../instrument/pictures/gpu-camera.js'
 import { GpuInstruments } from '../instrument/webgpu/gpu-instruments.js'
 import { instrumentDevice } from '../instrument/webgpu/instrumented-device.js'
 import { CallObserver } from '../intercept/calls.js'
@@ -80,15 +80,15 @@ export function watchWebGPU(
         useEngine: (engine) => WEBGPU_ENGINES.find(({ adapter }) => adapter(engine, names))?.name,
         beginTrials() {
           const parts = { calls: holding!, engine: names, resources: instruments.resources }
-          const laboratory = new GpuLaboratory(device, recorder, gate!, parts)
-          scopes.passObserver = laboratory
+          const runner = new GpuExperimentRunner(device, recorder, gate!, parts)
+          scopes.passObserver = runner
           // A pass gets its scope through this timer.
           recorder.start((marks) => backend.createTimer(marks))
-          return laboratory.trials
+          return runner.trials
         },
         beginPictures(order) {
           recorder.start((marks) => backend.createTimer(marks))
-          return new GpuCamera(device, scopes, instruments.resources, order)
+          return new GpuReadback(device, scopes, instruments.resources, order)
         },
         finish: () => ownCalls(device.queue).onSubmittedWorkDone(),
         undo() {

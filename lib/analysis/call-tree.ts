@@ -7,7 +7,7 @@ import type { Spans } from '../model/spans.js'
 /** Each row of a report carries its whole path, so output grows with the square of the depth. */
 export const MAX_REPORT_DEPTH = 256
 
-/** Told of each new path while it still costs little. It may throw, to refuse the work. */
+/** Notified of each new path while it still costs little. It may throw, to refuse the work. */
 export type OnPath = (node: PathNode) => void
 
 /** One path through the scopes. Its lists have an entry for each sample that holds it. */

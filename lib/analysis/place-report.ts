@@ -1,11 +1,11 @@
 // What a report says of where a scope is drawn.
 
-import type { Place, Scene } from '../model/scene.js'
+import type { Place, ScopeInfo } from '../model/scene.js'
 import type { ScopeReport } from './report-types.js'
 
 export type PlaceReport = Pick<ScopeReport, 'stack' | 'shaderAt' | 'target' | 'materials'>
 
-export function reportPlace(place: Place | undefined, scene: Scene | undefined): PlaceReport {
+export function reportPlace(place: Place | undefined, scene: ScopeInfo | undefined): PlaceReport {
   return {
     stack: place?.stack[0] ? place.stack : null,
     shaderAt: (place?.shaders?.length === 1 && scene!.shaders[place.shaders[0]].writtenAt) || null,

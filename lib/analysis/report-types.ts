@@ -80,7 +80,7 @@ export interface ScopeReport {
 export interface Saving {
   /** Null if the runs can't tell. */
   cause: ScopeCause | null
-  /** Of a whole frame that has it, with it left out. Below 0 if the frame is then dearer. */
+  /** Of a whole frame that has it, with it left out. Below 0 if the frame is then slower. */
   savedMs: number
   /** Holds the true saving 95 times in 100. */
   interval: [number, number]
@@ -218,7 +218,7 @@ export interface Report {
   bound: 'gpu' | 'cpu' | 'display' | null
   pace: Pace | null
   /** GPU time of frames with all their scopes, over that of frames timed as one piece. Null if
-   * there were none, or too few to tell a high figure from noise. */
+   * there were none, or too few to distinguish a high figure from noise. */
   distortion: number | null
   /** Those frames, if scopes add over 15% on the GPU or the CPU, so that their split is rough. */
   undisturbed: {
@@ -239,7 +239,7 @@ export interface Report {
   slowFrames: SlowFrames | null
   /** From the navigation until the first frame was done. Only `record --load` measures it. */
   load: { firstFrameMs: number; unexplainedMs: number } | null
-  /** Dearest first, and then the leaks. */
+  /** Slowest first, and then the leaks. */
   findings: Finding[]
   memory: MemoryReport | null
   /** Null unless `why` made the recording. */

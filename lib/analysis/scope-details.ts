@@ -1,6 +1,6 @@
 // Finds scopes by a part of their path, and gathers all that a recording knows of them.
 
-import { placeAt, placeTree, type Scene, type Shader } from '../model/scene.js'
+import { placeAt, placeTree, type ScopeInfo, type Shader } from '../model/scene.js'
 import type { Report, ScopeReport } from './report-types.js'
 
 export const MAX_MATCHES = 20
@@ -10,9 +10,9 @@ export interface ScopeDetails extends ScopeReport {
   shaders: Shader[] | null
 }
 
-/** A report of the matching scopes alone, dearest first. */
+/** A report of the matching scopes alone, slowest first. */
 export interface MatchReport extends Omit<Report, 'scopes'> {
-  /** How many scopes match. Only the dearest `MAX_MATCHES` are in `scopes`. */
+  /** How many scopes match. Only the slowest `MAX_MATCHES` are in `scopes`. */
   matches: number
   scopes: ScopeDetails[]
 }
@@ -30,7 +30,11 @@ export function spelling(path: string): string {
  * case, or the end of it if it has several levels. Failing those, it is looked for in their
  * materials and the names of their files.
  */
-export function findScopes(report: Report, scene: Scene | undefined, text: string): MatchReport {
+export function findScopes(
+  report: Report,
+  scene: ScopeInfo | undefined,
+  text: string,
+): MatchReport {
   const exact = spelling(text)
   const wanted = exact.toLowerCase()
   const levels = wanted.split('>').length

@@ -27,7 +27,7 @@ export function* download(pieces: string[], fileName: string = defaultName()): J
   setTimeout(() => URL.revokeObjectURL(url), URL_LIFETIME_MS)
 }
 
-/** With the time in it, so that saves made one after another can be told apart. */
+/** With the time in it, so that saves made one after another can be distinguished. */
 function defaultName(): string {
   return `gpu-${new Date().toISOString().slice(0, 19).replace(/[T:]/g, '-')}`
 }

@@ -5,7 +5,7 @@ import { extendOwnCode, markOwnCode } from '../intercept/own-code.js'
 import { undoWhenCollected } from '../intercept/wraps.js'
 import { warn } from '../recorder/warnings.js'
 import { internalsOf } from './internals.js'
-import { keepScene } from './keep-scene.js'
+import { keepScopeInfo } from './keep-scene.js'
 import { KeptStalls } from './kept-stalls.js'
 import { WebGLBackend } from './webgl-backend.js'
 import type { WebGLProfiler } from './webgl-profiler.js'
@@ -32,7 +32,7 @@ export function instrument(profiler: WebGLProfiler, options: InstrumentOptions =
   }
 
   extendOwnCode(ownCodeEnd)
-  const logs = (outputs.stalls = new KeptStalls(recorder, keepScene(recorder)))
+  const logs = (outputs.stalls = new KeptStalls(recorder, keepScopeInfo(recorder)))
   const unwatchScripts = watchLongScripts()
   const instruments = new GlInstruments()
   const attachment = { backend, recorder, detail, isNew: false, logs }

@@ -1,7 +1,7 @@
 // Puts the scene that the instruments note down into a profiler's own reports and files.
 
-import { sceneOf, type SceneEntry } from '../model/scene-log.js'
-import type { Scene } from '../model/scene.js'
+import { sceneOf, type ScopeLogEntry } from '../model/scene-log.js'
+import type { ScopeInfo } from '../model/scene.js'
 import { UNMAPPED_CODE } from '../model/stack.js'
 import type { Recorder } from '../recorder/recorder.js'
 import type { Session } from '../recorder/session.js'
@@ -9,16 +9,16 @@ import type { Session } from '../recorder/session.js'
 const stopsByRecorder = new WeakMap<Recorder, () => void>()
 
 /** Returns the log to write to. It serves this recording and later ones, until another takes its place. */
-export function keepScene(recorder: Recorder): SceneEntry[] {
-  const log: SceneEntry[] = []
-  let read: { scene: Scene; entries: number } | undefined
-  function readScene(): Scene {
+export function keepScopeInfo(recorder: Recorder): ScopeLogEntry[] {
+  const log: ScopeLogEntry[] = []
+  let read: { scene: ScopeInfo; entries: number } | undefined
+  function readScopeInfo(): ScopeInfo {
     if (read?.entries !== log.length) {
       read = { scene: sceneOf(log, UNMAPPED_CODE), entries: log.length }
     }
     return read.scene
   }
-  const afterStart = ({ facts }: Session) => void (facts.readScene = readScene)
+  const afterStart = ({ facts }: Session) => void (facts.readScopeInfo = readScopeInfo)
   if (recorder.writer) afterStart(recorder.session!)
   stopsByRecorder.get(recorder)?.()
   stopsByRecorder.set(recorder, recorder.observe({ afterStart }))

@@ -10,7 +10,7 @@ import type { Job } from '../model/job.js'
 import { withMemory } from '../model/memory-log.js'
 import { MemoryTally } from '../model/memory-tally.js'
 import type { Recording } from '../model/recording.js'
-import type { SceneEntry } from '../model/scene-log.js'
+import type { ScopeLogEntry } from '../model/scene-log.js'
 import { UNMAPPED_CODE } from '../model/stack.js'
 import { Causes, withStalls, type FrameEntry, type StallLog } from '../model/stall-log.js'
 import type { Cause } from '../model/stalls.js'
@@ -39,7 +39,7 @@ export class KeptStalls implements Logs, StallOutputs {
 
   constructor(
     recorder: Recorder,
-    readonly sceneLog: SceneEntry[],
+    readonly scopeLog: ScopeLogEntry[],
   ) {
     this.#recorder = recorder
   }
@@ -61,7 +61,7 @@ export class KeptStalls implements Logs, StallOutputs {
 
   logOf(session: Session): InstrumentLog {
     const { recent = [], old = [] } = this.#entries.get(session) ?? {}
-    const causes = new Causes(this.sceneLog, UNMAPPED_CODE)
+    const causes = new Causes(this.scopeLog, UNMAPPED_CODE)
     const entries = [...old, ...recent].sort((a, b) => a.frame - b.frame)
     for (const script of longScripts()) {
       if (!isOwnCallback(script)) addScript(script, { entries, causes })
@@ -70,7 +70,7 @@ export class KeptStalls implements Logs, StallOutputs {
   }
 
   addTo(recording: Recording, log: InstrumentLog): Recording {
-    const counted = withMemory(recording, log.memory, this.sceneLog, UNMAPPED_CODE)
+    const counted = withMemory(recording, log.memory, this.scopeLog, UNMAPPED_CODE)
     if (log.entries.length === 0) return counted
     return withStalls({ ...counted, facts: { ...counted.facts!, engines: this.engines } }, log)
   }

@@ -8,7 +8,7 @@ import { undoWhenCollected } from '../intercept/wraps.js'
 import { assembleWithPasses } from '../recorder/pass-snapshot.js'
 import type { RecorderOptions } from '../recorder/settings.js'
 import { internalsOf } from './internals.js'
-import { keepScene } from './keep-scene.js'
+import { keepScopeInfo } from './keep-scene.js'
 import { KeptStalls } from './kept-stalls.js'
 import { Profiler } from './profiler.js'
 import { hasTimestamps, WebGPUBackend } from './webgpu-backend.js'
@@ -33,7 +33,7 @@ export class WebGPUProfiler extends Profiler {
     extendOwnCode(ownCodeEnd)
     const { recorder, outputs } = internalsOf(this, 'WebGPUProfiler')
     const instruments = new GpuInstruments()
-    const logs = (outputs.stalls = new KeptStalls(recorder, keepScene(recorder)))
+    const logs = (outputs.stalls = new KeptStalls(recorder, keepScopeInfo(recorder)))
     instrumentDevice(instruments, device, { recorder, logs, workObservers: [], isNew: false })
     for (const wrappers of [instruments, { undo: watchLongScripts() }]) {
       undoWhenCollected(device, wrappers)

@@ -5,7 +5,7 @@
 import { EngineHooks, enginesByContext, type UseEngine } from '../agent/engine-hooks.js'
 import { buildReportWithPasses } from '../analysis/overlap.js'
 import { internalsOf } from '../api/internals.js'
-import { keepScene } from '../api/keep-scene.js'
+import { keepScopeInfo } from '../api/keep-scene.js'
 import { KeptStalls } from '../api/kept-stalls.js'
 import { Profiler, type Backend } from '../api/profiler.js'
 import { writeTraceWithPasses } from '../formats/pass-lanes.js'
@@ -39,7 +39,7 @@ export interface Attached {
   useEngine: UseEngine
 }
 
-/** Tells ours from the page's own. */
+/** Distinguishes ours from the page's own. */
 export class AutoProfiler extends Profiler {}
 
 export class AutoContext implements RecorderObserver, WorkObserver {
@@ -85,7 +85,7 @@ export class AutoContext implements RecorderObserver, WorkObserver {
     })
     const { recorder, outputs } = internalsOf(this.profiler, 'data-auto')
     this.recorder = recorder
-    this.logs = outputs.stalls = new KeptStalls(recorder, keepScene(recorder))
+    this.logs = outputs.stalls = new KeptStalls(recorder, keepScopeInfo(recorder))
     this.#hooks = new EngineHooks({ engine: null, unhookedEngines: [] }, (engine, likely) => {
       const name = this.attached.useEngine(engine, likely)
       if (name) this.logs.engines = [...new Set([...(this.logs.engines ?? []), name])]

@@ -5,7 +5,7 @@ import type { Foreign } from '../instrument/engine-names.js'
 import { watchAssignments } from '../intercept/assignments.js'
 
 /** What engines first assign just after they are handed a context. */
-const TELLING_KEYS = [
+const INFORMATIVE_KEYS = [
   ...['_gl', '_device'], // Babylon.js
   '_context', // CesiumJS
   'painter', // MapLibre GL and Mapbox GL
@@ -24,7 +24,7 @@ export class EngineFinder {
     // The hooks of these engines' own browser extensions, which must go on working.
     page.__THREE_DEVTOOLS__ ??= new EventTarget()
     page.__THREE_DEVTOOLS__.addEventListener?.('observe', ({ detail }: CustomEvent) => {
-      if (detail && !detail.isScene) this.#note(detail)
+      if (detail && !detail.isScopeInfo) this.#note(detail)
     })
     const earlier = page.__PIXI_RENDERER_INIT__
     page.__PIXI_RENDERER_INIT__ = (renderer: object, ...rest: unknown[]) => {
@@ -35,7 +35,7 @@ export class EngineFinder {
 
   /** Call as the page is handed a context or a device. */
   watchWhoStoresIt(): void {
-    setTimeout(watchAssignments(TELLING_KEYS, (owner) => this.#note(owner)))
+    setTimeout(watchAssignments(INFORMATIVE_KEYS, (owner) => this.#note(owner)))
   }
 
   /** Objects that may be engines. */

@@ -18,10 +18,10 @@ import type { AutoPage } from './auto-page.js'
 /** `isLate` says that some of the page's scripts may have run. */
 export function findWebGL(page: AutoPage, detail: Detail, isLate: boolean): void {
   // Every draw pays for this, so those are watched only where a context may be drawing already.
-  const tellingCalls = ['useProgram', ...(isLate ? [...DRAW_CALLS, ...CLEAR_CALLS] : [])]
-  // Observers are told in the order in which they came, and these two must be ahead of the rest.
+  const firstCalls = ['useProgram', ...(isLate ? [...DRAW_CALLS, ...CLEAR_CALLS] : [])]
+  // Observers are notified in the order in which they came, and these two must be ahead of the rest.
   const strangers = new CallObserver(
-    rowsFor(tellingCalls, { before: (_, _args, _name, gl) => meet(gl as GL, false) }),
+    rowsFor(firstCalls, { before: (_, _args, _name, gl) => meet(gl as GL, false) }),
   )
   const hiding = new CallObserver(HIDING_CALLS)
   for (const prototype of contextClasses()) {

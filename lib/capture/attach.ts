@@ -5,13 +5,13 @@ import { EventEmitter, once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { AgentSettings, Orders, Plan } from '../agent/protocol.js'
 import type { CapturedContext } from './captured-context.js'
-import { debuggerWishes } from './debugger-wishes.js'
+import { debuggerRequests } from './debugger-wishes.js'
 import type { Driver, Realm } from './driver.js'
 import { EngineDebugger } from './engine-debugger.js'
 import { Injection } from './injection.js'
 import { inheritedFrames, isQuiet, restMs } from './progress.js'
 import { RealmLink } from './realm-link.js'
-import { Samplers } from './script/samplers.js'
+import { CpuProfiler } from './script/samplers.js'
 import { waitAtMost } from './wait-at-most.js'
 
 const ROUND_MS = 100
@@ -53,7 +53,7 @@ export class Attachment {
   readonly #unanswered = new WeakMap<RealmLink, { sinceMs: number }>()
   readonly #debugger = new EngineDebugger()
   readonly #events = new EventEmitter()
-  #samplers: Samplers | null
+  #cpuProfiler: CpuProfiler | null
   #round = 0
   #pause: AbortController | undefined
   #plan: Plan | null
@@ -70,7 +70,7 @@ export class Attachment {
     firstOrders: AgentSettings['firstOrders'],
     samplesScript: boolean,
   ) {
-    this.#samplers = samplesScript ? new Samplers() : null
+    this.#cpuProfiler = samplesScript ? new CpuProfiler() : null
     this.#plan = firstOrders?.plan ?? null
     this.#mayPause = firstOrders?.mayPause ?? false
     this.#recordsLoading = firstOrders?.recordsLoading ?? false
@@ -93,7 +93,7 @@ export class Attachment {
 
   /** Once it has stopped: forgets what was recorded, and keeps what is known of each scene. */
   async rewind(heldPlan: Plan): Promise<void> {
-    this.#samplers = null
+    this.#cpuProfiler = null
     this.#readingCode = undefined
     await this.#injection.replaceFirstOrders({ plan: heldPlan })
     this.#isStopping = this.#isHurried = false
@@ -108,7 +108,7 @@ export class Attachment {
 
   /** From the next round until it stops. */
   sampleScript(): void {
-    this.#samplers ??= new Samplers()
+    this.#cpuProfiler ??= new CpuProfiler()
   }
 
   /** Whether the page may be stopped for a moment to find an engine. It loses any input meanwhile. */
@@ -162,7 +162,7 @@ export class Attachment {
   async readCode(): Promise<void> {
     const links = this.links()
     const reading = async () => {
-      const samples = await this.#samplers?.take(links)
+      const samples = await this.#cpuProfiler?.take(links)
       await Promise.all(links.map((link) => link.readCode(samples?.get(link))))
     }
     await (this.#readingCode ??= waitAtMost(READ_CODE_MS, reading()))
@@ -173,7 +173,7 @@ export class Attachment {
     this.#isPolling = false
     this.hurry()
     void this.#debugger.grant(new Map())
-    this.#samplers?.abandon()
+    this.#cpuProfiler?.abandon()
   }
 
   /** Leaves the page as it was. */
@@ -237,8 +237,8 @@ export class Attachment {
     const isOver = this.#isStopping || !this.#isPolling
     // Before there is a plan, what draws may be only a splash screen.
     const mayListen = this.#plan !== null && !isOver
-    const { bySession, attempts } = debuggerWishes(links, mayListen, this.#mayPause && !isOver)
-    await Promise.all([this.#debugger.grant(bySession), isOver || this.#samplers?.start(links)])
+    const { bySession, attempts } = debuggerRequests(links, mayListen, this.#mayPause && !isOver)
+    await Promise.all([this.#debugger.grant(bySession), isOver || this.#cpuProfiler?.start(links)])
     const inherited = inheritedFrames(this.contexts)
     const exchanges = links.map((link) => {
       const orders = this.#ordersFor(link.contexts(), inherited, attempts)

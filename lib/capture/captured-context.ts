@@ -8,7 +8,7 @@ import { runToEnd } from '../model/job.js'
 import { withMemory } from '../model/memory-log.js'
 import { appendStep, type MemoryLog } from '../model/memory-tally.js'
 import type { Recording, WholeFrame } from '../model/recording.js'
-import { callersIn, type SceneEntry } from '../model/scene-log.js'
+import { callersIn, type ScopeLogEntry } from '../model/scene-log.js'
 import { CleanNames, shareable } from '../model/shareable.js'
 import { UNMAPPED_CODE } from '../model/stack.js'
 import { readUnitBatch } from '../model/unit-batch.js'
@@ -22,7 +22,7 @@ import { withRejections } from './failed-draws/rejected-passes.js'
 import { withoutEarlyCounts, withoutFirstDrops, withoutFirstFrames } from './first-frames.js'
 import { skippedLoadingFrames, surplusFrames, type Progress } from './progress.js'
 import type { Samples } from './script/samples.js'
-import { withScene } from './with-scene.js'
+import { withScopeInfo } from './with-scene.js'
 import { withoutPauses } from './without-pauses.js'
 
 const EARLY_NAMES =
@@ -52,7 +52,7 @@ export class CapturedContext implements Progress {
   #checkFrames: CheckFrame[] = []
   #earlyFrameEnds: number[] = []
   #wasCut = false
-  readonly #sceneLog: SceneEntry[] = []
+  readonly #scopeLog: ScopeLogEntry[] = []
   #memory: MemoryLog = { isPartial: false, steps: [] }
   #code = UNMAPPED_CODE
 
@@ -74,13 +74,13 @@ export class CapturedContext implements Progress {
       units,
       checkFrames,
       frameEntries,
-      sceneEntries,
+      scopeLogEntries,
       earlyFrameEnds,
       memory,
     }: ContextUpdate,
     round: number,
   ): void {
-    this.#sceneLog.push(...(sceneEntries ?? []))
+    this.#scopeLog.push(...(scopeLogEntries ?? []))
     this.#earlyFrameEnds.push(...(earlyFrameEnds ?? []))
     if (status.drawnFrames !== this.status.drawnFrames) this.lastDrawnRound = round
     this.status = status
@@ -109,7 +109,7 @@ export class CapturedContext implements Progress {
   /** Without this, its stacks go through no source map. */
   async readCode(samples: Samples | undefined): Promise<void> {
     this.stalls.samples = samples
-    const callers = [...callersIn(this.#sceneLog), ...(samples?.callers ?? [])]
+    const callers = [...callersIn(this.#scopeLog), ...(samples?.callers ?? [])]
     if (callers.length > 0) this.#code = await readPageCode(this.realm, callers)
   }
 
@@ -154,14 +154,14 @@ export class CapturedContext implements Progress {
     }
     const timed = withRejections(() => runToEnd(assembleWithPasses(snapshot)), this.status, {
       keepsEarly: loadingPlan !== undefined,
-      log: this.#sceneLog,
+      log: this.#scopeLog,
       code: this.#code,
     })
-    const explained = this.stalls.addTo(timed, this.#sceneLog, this.#code, isFromLoad)
+    const explained = this.stalls.addTo(timed, this.#scopeLog, this.#code, isFromLoad)
     const pagePaths = new Map<string, string[]>()
-    const placed = withScene(explained, this.#sceneLog, this.#code, pagePaths)
+    const placed = withScopeInfo(explained, this.#scopeLog, this.#code, pagePaths)
     const actionsEnd = this.stalls.frameAt(this.actionsEndMs)
-    const whole = withMemory(placed, this.#memory, this.#sceneLog, this.#code, actionsEnd)
+    const whole = withMemory(placed, this.#memory, this.#scopeLog, this.#code, actionsEnd)
     const names = new CleanNames()
     const recording = runToEnd(shareable(whole, names))
     for (const [json, pagePath] of pagePaths) {
@@ -173,7 +173,7 @@ export class CapturedContext implements Progress {
 
   /** As of the latest frame that was recorded. 0 if it has no canvas. */
   canvasPixels(): number {
-    const canvas = this.#sceneLog.findLast((entry) => 'canvas' in entry)?.canvas
+    const canvas = this.#scopeLog.findLast((entry) => 'canvas' in entry)?.canvas
     return canvas ? canvas.width * canvas.height : 0
   }
 

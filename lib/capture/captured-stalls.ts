@@ -3,7 +3,7 @@
 import type { ScriptProfile } from '../formats/speedscope/script-track.js'
 import { MAX_SCOPES } from '../model/history.js'
 import { NS_PER_MS, rootRows, type Recording } from '../model/recording.js'
-import type { SceneEntry } from '../model/scene-log.js'
+import type { ScopeLogEntry } from '../model/scene-log.js'
 import type { CodeLookup } from '../model/stack.js'
 import { Causes, withStalls, type FrameEntry } from '../model/stall-log.js'
 import { FunctionFrames } from './script/function-frames.js'
@@ -37,13 +37,13 @@ export class CapturedStalls {
   /** With `isFromLoad`, all that came before the first frame counts as part of that. */
   addTo(
     recording: Recording,
-    sceneLog: SceneEntry[],
+    scopeLog: ScopeLogEntry[],
     code: CodeLookup,
     isFromLoad: boolean,
   ): Recording {
     const entries = this.#entriesOf(recording)
     if (entries.length === 0) return recording
-    const log = { entries, causes: new Causes(sceneLog, code) }
+    const log = { entries, causes: new Causes(scopeLog, code) }
     const samples = this.#unpausedSamples()
     const before = this.#entries.find(({ frame }) => frame === entries[0].frame - 1)
     const fromMs = isFromLoad ? 0 : before ? this.#unpaused(before.endMs) : entries[0].startMs

@@ -54,7 +54,7 @@ export async function examine(page: Pick<Realm, 'evaluate'>, browser: string): P
   }
 }
 
-/** What an agent is told of it. */
+/** What an agent is notified of it. */
 export function checkedOf({ renderer, verdict, check }: Diagnosis): AgentSettings['checked'] {
   return {
     renderer,

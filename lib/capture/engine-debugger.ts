@@ -13,28 +13,28 @@ const ANSWER = `globalThis.${AGENT}?.answerPause()`
 const LARGE_WASM_BYTES = 2_000_000
 
 /** What is wanted of one session's debugger. */
-export interface Wish {
+export interface DebuggerRequest {
   callers: Caller[]
   mayPause: boolean
   /** Whether a context of the session has finished a frame. */
   hasDrawn: boolean
 }
 
-const NO_WISH: Wish = { callers: [], mayPause: false, hasDrawn: false }
+const NO_WISH: DebuggerRequest = { callers: [], mayPause: false, hasDrawn: false }
 
 export class EngineDebugger {
   readonly #sessions = new Map<ProtocolSession, SessionDebugger>()
 
   /** Turns the debugger off in all other sessions. */
-  async grant(wishes: Map<ProtocolSession, Wish>): Promise<void> {
+  async grant(requests: Map<ProtocolSession, DebuggerRequest>): Promise<void> {
     for (const [session, each] of this.#sessions) {
-      if (wishes.has(session)) continue
+      if (requests.has(session)) continue
       void each.grant(NO_WISH)
       this.#sessions.delete(session)
     }
-    const granting = [...wishes].map(([session, wish]) => {
+    const granting = [...requests].map(([session, request]) => {
       if (!this.#sessions.has(session)) this.#sessions.set(session, new SessionDebugger(session))
-      return this.#sessions.get(session)!.grant(wish)
+      return this.#sessions.get(session)!.grant(request)
     })
     await Promise.allSettled(granting)
   }
@@ -54,7 +54,7 @@ class SessionDebugger {
   readonly #session: ProtocolSession
   /** The id of each place's breakpoint. */
   readonly #breakpoints = new Map<string, Promise<string | void>>()
-  #wish = NO_WISH
+  #request = NO_WISH
   #isOn = false
   #arePausesOver = false
 
@@ -62,9 +62,9 @@ class SessionDebugger {
     this.#session = session
   }
 
-  async grant(wish: Wish): Promise<void> {
+  async grant(request: DebuggerRequest): Promise<void> {
     const session = this.#session
-    const { callers, mayPause, hasDrawn } = (this.#wish = wish)
+    const { callers, mayPause, hasDrawn } = (this.#request = request)
     this.#arePausesOver ||= this.hasSlowedWasm && hasDrawn
     const tookPauses = this.takesPauses
     this.takesPauses = mayPause && !this.#arePausesOver
@@ -119,7 +119,7 @@ class SessionDebugger {
 
   #endPauses(): void {
     this.#arePausesOver = true
-    void this.grant(this.#wish)
+    void this.grant(this.#request)
   }
 
   #onScript = ({ scriptLanguage, endColumn }: Protocol.Debugger.ScriptParsedEvent): void => {

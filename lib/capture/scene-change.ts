@@ -1,4 +1,4 @@
-// Tells whether a recording holds two different scenes, whose medians would describe neither.
+// Finds whether a recording holds two different scenes, whose medians would describe neither.
 
 import { DRAWS, PRIMITIVES } from '../model/counters.js'
 import { rootRows, type Recording } from '../model/recording.js'

@@ -93,7 +93,7 @@ class Target {
   async follow(isWaiting: boolean): Promise<void> {
     const session = this.#session
     const newest = [...this.#injected].at(-1)
-    // The top frame must be known before its document is told of.
+    // The top frame must be known before its document is notified of.
     if (this.#kind === 'page') await this.#listFrames()
     // All at once, since what is held answers little until it is let go. Commands keep their order.
     const commands: Promise<unknown>[] = []

@@ -1,9 +1,9 @@
 // Gives a recording its scene, and its made-up names their final wording: the page met them one at a
 // time, some in frames that were not kept, and knew its functions only as they were minified.
 
-import { numbered, spell, tellApart, Wordings, type MadeUp } from '../model/made-up-names.js'
+import { numbered, spell, distinguish, Wordings, type MadeUp } from '../model/made-up-names.js'
 import type { Recording } from '../model/recording.js'
-import { sceneOf, type LoggedPlace, type SceneEntry } from '../model/scene-log.js'
+import { sceneOf, type LoggedPlace, type ScopeLogEntry } from '../model/scene-log.js'
 import type { Shader } from '../model/scene.js'
 import type { Spans } from '../model/spans.js'
 import type { CodeLookup } from '../model/stack.js'
@@ -24,9 +24,9 @@ interface Row {
 }
 
 /** `pagePaths` is given each place's path as the page knows it, by the JSON of its final one. */
-export function withScene(
+export function withScopeInfo(
   recording: Recording,
-  log: SceneEntry[],
+  log: ScopeLogEntry[],
   code: CodeLookup,
   pagePaths?: Map<string, string[]>,
 ): Recording {
@@ -66,7 +66,7 @@ function renamed(path: string[], top: Node): string[] {
   return path.map((name) => (node = node?.children.get(name))?.name ?? name)
 }
 
-function treeOf(log: SceneEntry[]): Node {
+function treeOf(log: ScopeLogEntry[]): Node {
   const top: Node = { name: '', parent: null, children: new Map() }
   for (const { place } of log.filter((entry) => 'place' in entry)) {
     let node = top
@@ -97,7 +97,7 @@ function visitRows(spans: Spans, top: Node, visit: (node: Node, row: number) => 
 }
 
 /** Its places are those of `kept`, in order, and its shaders only theirs. */
-function sceneOfKept(log: SceneEntry[], kept: Node[], code: CodeLookup) {
+function sceneOfKept(log: ScopeLogEntry[], kept: Node[], code: CodeLookup) {
   const logged = log.filter((entry) => 'shader' in entry)
   const used = [...new Set(kept.flatMap(({ place }) => place?.shaders ?? []))]
   const indices = new Map(used.map((loggedIndex, index) => [loggedIndex, index]))
@@ -110,12 +110,12 @@ function sceneOfKept(log: SceneEntry[], kept: Node[], code: CodeLookup) {
   return { scene, shaderOf }
 }
 
-function madeUpsOf(log: SceneEntry[]): Map<number, MadeUp> {
+function madeUpsOf(log: ScopeLogEntry[]): Map<number, MadeUp> {
   return new Map(log.filter((entry) => 'madeUp' in entry).map(({ madeUp }) => [madeUp.id, madeUp]))
 }
 
 /** In the order in which they are first drawn. A mesh's name is a row for each pass. */
-function rowsOf(log: SceneEntry[], kept: Node[]): Row[] {
+function rowsOf(log: ScopeLogEntry[], kept: Node[]): Row[] {
   const madeUps = madeUpsOf(log)
   const rows = new Map<number | Node, Row>()
   for (const node of kept) {
@@ -134,7 +134,7 @@ function isBorrowed(madeUp: MadeUp): boolean {
 
 function rename(
   rows: Row[],
-  log: SceneEntry[],
+  log: ScopeLogEntry[],
   code: CodeLookup,
   shaderOf: (node: Node) => Shader | undefined,
 ): void {
@@ -163,10 +163,10 @@ function rename(
   for (const group of [...groups.values()].flatMap((alike) => [...alike.values()])) {
     const ordered = inOrderOfWriting(group, shaderOf)
     const given = new Set<string>()
-    tellApart(ordered.map(({ madeUp }) => wordings.of(madeUp))).forEach((told, index) => {
+    distinguish(ordered.map(({ madeUp }) => wordings.of(madeUp))).forEach((distinct, index) => {
       const { nodes } = ordered[index]
       const taken = [given, ...nodes.map(namesBeside)]
-      const name = numbered(told, (candidate) => taken.some((names) => names.has(candidate)))
+      const name = numbered(distinct, (candidate) => taken.some((names) => names.has(candidate)))
       for (const names of taken) names.add(name)
       for (const node of nodes) node.name = name
     })

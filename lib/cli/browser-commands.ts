@@ -21,7 +21,7 @@ export function defineBrowserCommands(program: Command): void {
     .action(lazily(() => import('./commands/record.js')))
 
   withRecordOptions(program.command('why'), 'default: 30')
-    .description('record a page, then find by experiment why its dearest scopes are dear')
+    .description('record a page, then find by experiment why its slowest scopes are slow')
     .option('--top <count>', 'how many scopes to experiment on', scopeCount, 5)
     .option(
       '--experiment-seconds <time>',

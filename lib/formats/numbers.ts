@@ -1,6 +1,6 @@
 // How times, shares and counts are written in text.
 
-/** Milliseconds without the unit. A time that the clock can't tell from zero starts with "<". */
+/** Milliseconds without the unit. A time that the clock can't distinguish from zero starts with "<". */
 export function formatMs(ms: number, resolutionMs: number | null = null): string {
   // The slack keeps exactly one step from reading as less after rounding.
   if (resolutionMs && resolutionMs >= 0.001 && ms < resolutionMs * 0.999)

@@ -1,4 +1,4 @@
-// The part that a report opens with: the few dearest scopes, and where each is in the user's code.
+// The part that a report opens with: the few slowest scopes, and where each is in the user's code.
 
 import type { Report } from '../analysis/report-types.js'
 import type { Stack } from '../model/stack.js'
@@ -7,21 +7,21 @@ import { formatCount, formatPercent, formatPresence } from './numbers.js'
 import { isWholeProfile, namesAlong, type Entry, type Figures } from './report-entries.js'
 import { UNACCOUNTED } from './report-rows.js'
 import { clockOf, formatAverage, unitOf } from './report-table.js'
-import { formatCodeLine, formatTarget, tellingLines } from './scene-text.js'
+import { formatCodeLine, formatTarget, informativeLines } from './scene-text.js'
 import { printable, shortened } from './terminal-text.js'
 import { LINE_CELLS, wrapped, type MeasureText } from './text-table.js'
 
-const MAX_DEAREST = 5
-/** Of the dearest one's time. Less is not worth a place. */
-const MIN_PART_OF_DEAREST = 0.02
-/** A table this short shows its dearest row at a glance. */
+const MAX_SLOWEST = 5
+/** Of the slowest one's time. Less is not worth a place. */
+const MIN_PART_OF_SLOWEST = 0.02
+/** A table this short shows its slowest row at a glance. */
 const MAX_OBVIOUS_SCOPES = 8
 const MAX_MATERIALS = 12
 const MAX_NAME_CHARACTERS = 76
 /** A deeper path keeps its first level and its last ones. */
 const MAX_LEVELS = 6
 
-export interface DearScope {
+export interface SlowScope {
   entry: Entry
   /** Of its own time, with the unit. */
   amount: string
@@ -31,19 +31,19 @@ export interface DearScope {
 }
 
 /** Empty if they would only repeat the top of the table. */
-export function dearestLines(
+export function slowestLines(
   report: Report,
   entries: Entry[],
   isFlat: boolean,
   measure: MeasureText,
 ): string[] {
-  const dearest = dearestScopes(report, entries)
+  const slowest = slowestScopes(report, entries)
   const isObvious = isFlat || entries.length <= MAX_OBVIOUS_SCOPES
-  const hasDetails = dearest.some(({ places, materials }) => places.length + materials.length > 0)
-  if (dearest.length === 0 || (isObvious && !hasDetails)) return []
+  const hasDetails = slowest.some(({ places, materials }) => places.length + materials.length > 0)
+  if (slowest.length === 0 || (isObvious && !hasDetails)) return []
 
-  const amountCells = Math.max(...dearest.map(({ amount }) => amount.length))
-  const lines = dearest.flatMap(({ entry, amount, share, places, materials }) => {
+  const amountCells = Math.max(...slowest.map(({ amount }) => amount.length))
+  const lines = slowest.flatMap(({ entry, amount, share, places, materials }) => {
     const lead = `  ${amount.padStart(amountCells)}${formatPercent(share).padStart(8)}  `
     const room = LINE_CELLS - lead.length
     const rarity = entry.presence < 1 ? [`in ${formatPresence(entry.presence)} of frames`] : []
@@ -55,14 +55,14 @@ export function dearestLines(
       ...wrapped(materials.map(printable), ',', room - 2, measure).map((line) => `  ${line}`),
     ].map((text, line) => (line === 0 ? lead : ' '.repeat(lead.length)) + text)
   })
-  return [dearestTitle(report), ...lines]
+  return [slowestTitle(report), ...lines]
 }
 
-export function dearestScopes(report: Report, entries: Entry[]): DearScope[] {
+export function slowestScopes(report: Report, entries: Entry[]): SlowScope[] {
   const stacks = entries.flatMap(({ children, scope }) =>
     children.length === 0 && scope.stack ? [scope.stack] : [],
   )
-  return findDearest(report, entries).map((entry) => ({
+  return findSlowest(report, entries).map((entry) => ({
     entry,
     amount: amountOf(report, entry),
     share: figuresOf(entry).share ?? 0,
@@ -71,7 +71,7 @@ export function dearestScopes(report: Report, entries: Entry[]): DearScope[] {
   }))
 }
 
-function findDearest(report: Report, entries: Entry[]): Entry[] {
+function findSlowest(report: Report, entries: Entry[]): Entry[] {
   // A copy's estimate, a wait's row and the time outside any scope may all be idle time.
   const isRanked = (entry: Entry) =>
     entry.isInFrame === report.frames > 0 &&
@@ -82,8 +82,8 @@ function findDearest(report: Report, entries: Entry[]): Entry[] {
   return entries
     .filter((entry) => isRanked(entry) && costOf(entry) > 0)
     .sort((a, b) => costOf(b) - costOf(a))
-    .slice(0, MAX_DEAREST)
-    .filter((entry, _, [first]) => costOf(entry) >= costOf(first) * MIN_PART_OF_DEAREST)
+    .slice(0, MAX_SLOWEST)
+    .filter((entry, _, [first]) => costOf(entry) >= costOf(first) * MIN_PART_OF_SLOWEST)
 }
 
 /** Where `--depth` left a scope's children out, it answers for them. */
@@ -91,10 +91,10 @@ function figuresOf({ children, own, whole }: Entry): Figures {
   return children.length > 0 ? own : whole
 }
 
-export function dearestTitle(report: Report): string {
+export function slowestTitle(report: Report): string {
   const clock = report.tracks === 'cpu' ? 'CPU' : clockOf(report)
   const what = report.unit ? unitOf(report) : clock === 'time' ? clock : `${clock} time`
-  return `Dearest by their own ${what}${report.frames > 0 && !report.unit ? ', in the average frame' : ''}`
+  return `Slowest by their own ${what}${report.frames > 0 && !report.unit ? ', in the average frame' : ''}`
 }
 
 function amountOf({ resolutionMs, cpuResolutionMs }: Report, entry: Entry): string {
@@ -114,7 +114,7 @@ function pathWords(entry: Entry): string[] {
 function placeWords(report: Report, entry: Entry, stacks: Stack[]): string[] {
   if (entry.children.length > 0) return []
   const { shaderAt, stack, target, calls } = entry.scope
-  const [line, caller] = stack ? tellingLines(stack, stacks) : []
+  const [line, caller] = stack ? informativeLines(stack, stacks) : []
   const to = report.timer === 'timestamp' && calls! > 1 ? 'first to' : 'to'
   const words = [
     shaderAt && `shader at ${formatCodeLine(shaderAt)}`,

@@ -1,11 +1,11 @@
-// Writes a report as text: its summary, its dearest scopes, its table and its footnotes.
+// Writes a report as text: its summary, its slowest scopes, its table and its footnotes.
 
 import type { Report } from '../analysis/report-types.js'
 import { isSoftwareRenderer } from '../model/renderer.js'
 import { findingsLines } from './findings-text.js'
 import { memoryLines } from './memory-text.js'
 import { formatMs } from './numbers.js'
-import { dearestLines } from './report-dearest.js'
+import { slowestLines } from './report-dearest.js'
 import { entriesOf, namesAlong, type Entry } from './report-entries.js'
 import { fold, type Folding } from './report-fold.js'
 import { flatRows, treeRows } from './report-rows.js'
@@ -49,7 +49,7 @@ export function reportLines(
     summaryLines(report).map(printable),
     whyLines(report, measure),
     findingsLines(report, all, measure),
-    dearestLines(report, entries, flat, measure),
+    slowestLines(report, entries, flat, measure),
     table.lines,
     memoryLines(report, all),
     notes.map(printable),

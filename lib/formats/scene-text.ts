@@ -20,8 +20,8 @@ export function stackLines(stack: Stack): string[] {
   })
 }
 
-/** Its innermost line. Where that draws for `others` too, also the caller that tells them apart. */
-export function tellingLines(stack: Stack, others: Stack[]): [line: string, caller?: string] {
+/** Its innermost line. Where that draws for `others` too, also the caller that distinguishes them. */
+export function informativeLines(stack: Stack, others: Stack[]): [line: string, caller?: string] {
   const isSame = (a: CodeLine, b: CodeLine) =>
     a.file === b.file && a.line === b.line && a.column === b.column
   const depth = others.reduce((deepest, other) => {

@@ -15,7 +15,7 @@ import { printable, shortened } from './terminal-text.js'
 import { LINE_CELLS, textTable, wrapped, type MeasureText } from './text-table.js'
 
 const LABEL_CELLS = 11
-/** For one recording. An engine's shader is some thousands of lines, and the dearest comes first. */
+/** For one recording. An engine's shader is some thousands of lines, and the slowest comes first. */
 const MAX_SOURCE_LINES = 10_000
 const STATISTICS = ['median', 'p95', 'p99', 'max'] as const
 

@@ -5,7 +5,7 @@ import { formatAmount, formatEstimate, scopeWords } from '../analysis/why/words.
 import { isSoftwareRenderer } from '../model/renderer.js'
 import type { Stack } from '../model/stack.js'
 import type { Estimate } from '../model/why.js'
-import { formatCodeLine, tellingLines } from './scene-text.js'
+import { formatCodeLine, informativeLines } from './scene-text.js'
 import { printable, shortened } from './terminal-text.js'
 import { LINE_CELLS, wrapped, type MeasureText } from './text-table.js'
 import { atSize } from './verdict-text.js'
@@ -23,7 +23,7 @@ interface Item {
   saved: Estimate
   details: (string | null | undefined | false)[]
   /** It has something to say even if it saves nothing. */
-  isTelling?: boolean
+  isInformative?: boolean
   /** Absent for a change to the page as a whole. */
   scope?: ScopeReport
 }
@@ -92,7 +92,7 @@ function scopeItem(scope: ScopeReport, stacks: Stack[]): Item {
   const { why, stack, shaderAt } = scope
   const { message, advice, disagreement, materials, savedMs, interval, cause } = why!
   const name = shortened(scopeWords(scope), MAX_PATH_CHARACTERS)
-  const [line, caller] = stack ? tellingLines(stack, stacks) : []
+  const [line, caller] = stack ? informativeLines(stack, stacks) : []
   const places = [
     shaderAt && `shader at ${formatCodeLine(shaderAt)}`,
     line && `drawn at ${line}`,
@@ -113,8 +113,8 @@ function scopeItem(scope: ScopeReport, stacks: Stack[]): Item {
     advice,
   ]
   const saved = { ms: savedMs, interval }
-  const isTelling = Boolean(disagreement || cause)
-  return { change: `without ${name}`, saved, details, isTelling, scope }
+  const isInformative = Boolean(disagreement || cause)
+  return { change: `without ${name}`, saved, details, isInformative, scope }
 }
 
 function pageItems({ findings }: Report, { resolution, antialiasing }: Why): Item[] {
@@ -134,8 +134,8 @@ function pageItems({ findings }: Report, { resolution, antialiasing }: Why): Ite
   ].filter((each) => each !== null)
 }
 
-function isUnseen({ saved: { interval }, isTelling }: Item): boolean {
-  return interval[0] <= 0 && interval[1] >= 0 && !isTelling
+function isUnseen({ saved: { interval }, isInformative }: Item): boolean {
+  return interval[0] <= 0 && interval[1] >= 0 && !isInformative
 }
 
 function rangeOf({ interval }: Estimate): string {

@@ -31,7 +31,7 @@ export interface RecordingView {
   summary: SummaryView
   picture: Image | null
   findings: FindingsView
-  dearest: { title: string; items: DearView[] }
+  slowest: { title: string; items: SlowView[] }
   experiments: ExperimentsView | null
   /** Such as GPU and CPU. Frames and their boxes have a figure for each. */
   clocks: Clock[]
@@ -75,7 +75,7 @@ export interface FindingView {
   scope: number | null
 }
 
-export interface DearView {
+export interface SlowView {
   scope: number
   amount: string
   share: number
@@ -100,7 +100,7 @@ export interface Clock {
   track: 'gpu' | 'cpu'
   label: string
   unit: string
-  /** Shorter times can't be told from 0. */
+  /** Shorter times can't be distinguished from 0. */
   resolutionMs: number | null
 }
 

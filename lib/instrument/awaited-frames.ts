@@ -50,7 +50,7 @@ export class AwaitedFrames implements FrameKeeper, RecorderObserver, WorkObserve
     this.#firstPasses.add(this.#firstPass)
   }
 
-  /** Told ahead of `AutoFrames`, as it was observing first. */
+  /** Notified ahead of `AutoFrames`, as it was observing first. */
   beforeAppScope(name: string): void {
     if (!Number.isNaN(this.#pausedMs)) this.beforeWork('draw', name)
   }

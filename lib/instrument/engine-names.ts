@@ -2,7 +2,7 @@
 
 import type { Args } from '../intercept/calls.js'
 import { Wraps } from '../intercept/wraps.js'
-import type { SceneEntry } from '../model/scene-log.js'
+import type { ScopeLogEntry } from '../model/scene-log.js'
 import type { EngineCall } from '../model/scene.js'
 import { Crowds, type Label } from './names/crowds.js'
 
@@ -66,9 +66,9 @@ export class EngineNames {
   readonly #distinctNames = new WeakMap<object, string>()
   readonly #ownersByName = new Map<string, number>()
 
-  readonly #log: SceneEntry[] | undefined
+  readonly #log: ScopeLogEntry[] | undefined
 
-  constructor(log?: SceneEntry[]) {
+  constructor(log?: ScopeLogEntry[]) {
     this.#log = log
   }
 

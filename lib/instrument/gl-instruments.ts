@@ -12,7 +12,7 @@ import { EngineNames, type Engine } from './engine-names.js'
 import { ENGINES } from './engines/index.js'
 import { GlScopes, scopeCalls } from './gl-scopes.js'
 import { GlMemory, memoryCalls } from './memory/gl-memory.js'
-import { Ledger } from './memory/ledger.js'
+import { MemoryTracker } from './memory/ledger.js'
 import { GlNames } from './names/gl-names.js'
 import { labelOf } from './names/labels.js'
 import { PageQueries, PageQueryCalls, type QueryOwner } from './page-queries.js'
@@ -45,7 +45,7 @@ export class GlInstruments {
   readonly countCalls = new CallObserver(countCalls())
   readonly memoryCalls = new CallObserver(memoryCalls())
   readonly queryCalls = new PageQueryCalls()
-  /** The earlier are told before a call first, and after it last. */
+  /** The earlier are notified before a call first, and after it last. */
   readonly #inOrder = [
     this.scopeCalls,
     this.countCalls,
@@ -79,7 +79,7 @@ export class InstrumentedContext {
 
   constructor(instruments: GlInstruments, attachment: GlAttachment) {
     const { backend, recorder, detail, isNew, logs, workObserver } = attachment
-    this.#engine = new EngineNames(logs.sceneLog)
+    this.#engine = new EngineNames(logs.scopeLog)
     const pool = backend.pool()
     const watched = instruments.calls.watch(pool.gl, isNew)
     const queries = new PageQueries(watched, backend, recorder, instruments.queryCalls)
@@ -89,7 +89,7 @@ export class InstrumentedContext {
     const compiles = new GlCompiles(pool.gl, watched.programs, stalls, this.#engine, rows)
     const blocking = new BlockingCalls(recorder, stalls, compiles, rows, watched.constants)
     const workObservers = [...(workObserver ? [workObserver] : []), frames, blocking, stalls]
-    this.#names = new GlNames(watched, recorder, this.#engine, logs.sceneLog)
+    this.#names = new GlNames(watched, recorder, this.#engine, logs.scopeLog)
     const scopes: GlScopes = new GlScopes(
       watched,
       recorder,
@@ -101,8 +101,8 @@ export class InstrumentedContext {
     )
     watched.observe(instruments.scopeCalls, scopes)
     const counts = new GlCounts(watched, recorder)
-    const ledger = new Ledger(recorder, logs, this.#engine, labelOf, isNew)
-    const memory = new GlMemory(watched, ledger, this.#engine)
+    const tracker = new MemoryTracker(recorder, logs, this.#engine, labelOf, isNew)
+    const memory = new GlMemory(watched, tracker, this.#engine)
     watched.observe(instruments.countCalls, counts)
     watched.observe(instruments.memoryCalls, memory)
     watched.observe(instruments.compileCalls, compiles)
@@ -120,7 +120,7 @@ export class InstrumentedContext {
       recorder.observe(stalls),
       recorder.observe(counts),
       recorder.observe(memory),
-      recorder.observe(ledger),
+      recorder.observe(tracker),
       () => memory.detach(),
       recorder.observe(queries),
       onResize(pool.gl.canvas, new Resizes(stalls, scopes)),

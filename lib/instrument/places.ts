@@ -1,7 +1,7 @@
 // Notes down each scope the first time that it is drawn: its stack, its shaders and its target.
 
 import { findCallers } from '../intercept/callers.js'
-import type { LoggedPlace, SceneEntry } from '../model/scene-log.js'
+import type { LoggedPlace, ScopeLogEntry } from '../model/scene-log.js'
 import {
   MAX_ALL_SHADER_CHARACTERS,
   MAX_PLACES,
@@ -34,14 +34,14 @@ interface PathNode {
 
 export class Places {
   readonly #recorder: Recorder
-  readonly #log: SceneEntry[]
+  readonly #log: ScopeLogEntry[]
   readonly #top: PathNode = { noted: Noted.ByDraw, children: new Map() }
   #nodes = 0
   #shaders = 0
   #shaderCharacters = 0
   #canvas = ''
 
-  constructor(recorder: Recorder, log: SceneEntry[]) {
+  constructor(recorder: Recorder, log: ScopeLogEntry[]) {
     this.#recorder = recorder
     this.#log = log
   }

@@ -6,7 +6,7 @@ export type Detail = (typeof DETAILS)[number]
 /** A WebGPU pass counts as a draw, and a blit as a clear. */
 export type WorkKind = 'draw' | 'clear' | 'transfer'
 
-/** Told of a call that makes the GPU work before it gets a scope, whether or not the profiler runs. */
+/** Notified of a call that makes the GPU work before it gets a scope, whether or not the profiler runs. */
 export interface WorkObserver {
   /** WebGPU gives the `name` of the pass or copy. */
   beforeWork(kind: WorkKind, name?: string): void

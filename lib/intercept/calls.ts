@@ -137,7 +137,7 @@ export class CallObserver<State> {
 
 /**
  * A method that the page put on the object before we came may have saved the native one. One that it
- * put there since goes on to ours, and a newcomer that wrapped it would be told ahead of earlier listeners.
+ * put there since goes on to ours, and a newcomer that wrapped it would be notified ahead of earlier listeners.
  */
 function leadsToClass(target: object, name: string, newcomer: Listener): boolean {
   if (!Object.hasOwn(target, name)) return true
@@ -198,7 +198,7 @@ function tellBefore({ listeners, name }: Site, target: object, args: Args): void
   }
 }
 
-/** Tells the listeners from `first` on, and makes the call. Only the method's own errors get out. */
+/** Notifies the listeners from `first` on, and makes the call. Only the method's own errors get out. */
 function dispatch(
   site: Site,
   listeners: Listener[],
@@ -207,11 +207,12 @@ function dispatch(
   self: unknown,
   args: Args,
 ): unknown {
-  const told = passedSite?.owner === target && site.owner !== target ? passedSite.listeners : null
+  const notified =
+    passedSite?.owner === target && site.owner !== target ? passedSite.listeners : null
   for (let index = first; index < listeners.length; index++) {
     const listener = listeners[index]
     const state = listener.states.get(target) ?? listener.classState
-    if (state === undefined || listener.isUndone || told?.includes(listener)) continue
+    if (state === undefined || listener.isUndone || notified?.includes(listener)) continue
     try {
       listener.before?.(state, args, site.name, target)
     } catch (error) {
@@ -233,7 +234,7 @@ function dispatch(
   return site.owner === target ? callPast(site, self, args) : site.wrap.inner.apply(self, args)
 }
 
-/** The page's own method may go on to the prototype's, where the call must not be told again. */
+/** The page's own method may go on to the prototype's, where the call must not be notified again. */
 function callPast(site: Site, self: unknown, args: Args): unknown {
   const outerSite = passedSite
   passedSite = site

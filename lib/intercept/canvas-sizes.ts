@@ -1,4 +1,4 @@
-// Tells when the page sets a canvas's width or height, and how long that took.
+// Reports when the page sets a canvas's width or height, and how long that took.
 
 import { warnOfOwnError } from '../recorder/warnings.js'
 import { sharedBetweenCallers, wrapSetter, type Undo } from './wraps.js'

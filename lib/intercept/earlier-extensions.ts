@@ -1,5 +1,5 @@
 // A page may have taken an extension that draws before we attached. WebGL has no way to ask which
-// are on, and getting one turns it on, so each is told by something that works only if it is.
+// are on, and getting one turns it on, so each is detected by something that works only if it is.
 
 import { isExtensionOn } from '../timers/error-flags.js'
 import type { GL } from '../timers/gl-context.js'

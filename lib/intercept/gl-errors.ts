@@ -1,4 +1,4 @@
-// Tells our GL errors from the page's. The page gets its own later, and never ours.
+// Distinguishes our GL errors from the page's. The page gets its own later, and never ours.
 
 import { raiseErrors, takeErrors } from '../timers/error-flags.js'
 import type { GL } from '../timers/gl-context.js'

@@ -1,4 +1,4 @@
-// Tells a WebGL context that `getContext()` has just made from one that the page had before we came.
+// Distinguishes a WebGL context that `getContext()` has just made from one that the page had before we came.
 // No API says which it was, and a canvas's age doesn't: it may get its context long after it is made.
 
 import type { GL } from '../timers/gl-context.js'

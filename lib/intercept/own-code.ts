@@ -1,4 +1,4 @@
-// Tells our frames from the page's. In the user's bundle we share a script with the app, so what is
+// Distinguishes our frames from the page's. In the user's bundle we share a script with the app, so what is
 // ours lies between two marks: this module, which comes first in our build, and the last of the
 // entrances that the app uses. They are taken by top-level calls, which no minifier moves.
 

@@ -9,7 +9,7 @@ export interface GpuWait {
   isSettled: boolean
   /** Set if a tick asked for it. */
   tickSource: FrameSource | null
-  /** Told of the turn in which the page is about to hear of it. */
+  /** Notified of the turn in which the page is about to hear of it. */
   listeners: ((turn: Turn) => void)[]
 }
 

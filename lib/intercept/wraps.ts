@@ -34,7 +34,7 @@ export function holderOf(object: object | null, name: string): object | null {
 }
 
 /**
- * Replaces a method with what `make` returns, which `for…in` and the like can't tell from it.
+ * Replaces a method with what `make` returns, which `for…in` and the like can't distinguish from it.
  * Returns null if there is no such method, or its owner is frozen.
  */
 export function wrapMethod(

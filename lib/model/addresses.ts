@@ -13,7 +13,7 @@ const LONG_TERM = /[a-z]{24}|[A-Z]{16}|[\da-f]{16}|[a-zA-Z]\d{9}|\d{9}[a-zA-Z]/
 const LONG_RUN = /[a-z\d]{20,}|[A-Z\d]{20,}|[a-zA-Z\d]{28,}/g
 const RARE_PAIR =
   /q(?=[^u])|[jvz](?=[^aeiouy])|x(?=[^aeiouyptc])|[^aeiouns](?=[jqxz])|[bcfghkmpw](?=[vw])|[bfghmpw](?=k)|[cfhkpw](?=[bg])|[fkwy](?=[cdhp])|u(?=[uwhjq])|[iy](?=[iyhjw])/gi
-/** As bundlers name their output. The page gives these to anyone, and they tell one build from another. */
+/** As bundlers name their output. The page gives these to anyone, and they distinguish one build from another. */
 const HASHED_SCRIPT =
   /^(?:(?:[\w~-]{1,40}[.-]){1,4}[\da-f]{16,32}|[\da-f]{16,20})(?:\.[a-z]+)?\.(?:[cm]?js|wasm)$/
 const WORD_BEFORE_HASH = /^(?![a-f]{8})[a-z]{3,15}[-_](?=.{16})/

@@ -73,7 +73,7 @@ export function libraryNamedBy(file: string): string | undefined {
   return /(^|\/)src\//.test(file) ? undefined : LIBRARY_NAME.exec(file)?.[1].toLowerCase()
 }
 
-/** All that can be told from an address alone. */
+/** All that can be known from an address alone. */
 export function isLibraryAddress(address: string): boolean {
   const file = fileName(address)
   return isInLibraryFolder(address) || Boolean(libraryNamedBy(file)) || isNamedAsVendored(file)

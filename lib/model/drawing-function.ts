@@ -17,22 +17,22 @@ const PLAIN_WORDS = /* @__PURE__ */ new Set(
 /** Further out than this, a function is about the whole frame. */
 const MAX_CANDIDATES = 3
 
-function isTelling(name: string | null): name is string {
+function isInformative(name: string | null): name is string {
   const words = name?.replace(/Web(GL|GPU)/g, ' web$1 ').replace(/([a-z])([A-Z][a-z])/g, '$1 $2')
   const found = words?.toLowerCase().match(/\p{L}{2,}/gu) ?? []
   return found.some((word) => !PLAIN_WORDS.has(word))
 }
 
-function tellingNames(frames: CodeFrame[]): string[] {
-  return frames.map((frame) => frame.function).filter(isTelling)
+function informativeNames(frames: CodeFrame[]): string[] {
+  return frames.map((frame) => frame.function).filter(isInformative)
 }
 
 /** The user's functions, innermost first. Failing those, the library's that the user called. */
 export function functionCandidates(frames: CodeFrame[]): string[] {
   const firstOwn = frames.findIndex(({ isLibrary }) => !isLibrary)
-  if (firstOwn < 0) return tellingNames(frames).slice(0, MAX_CANDIDATES)
-  const own = tellingNames(frames.filter(({ isLibrary }) => !isLibrary))
-  const called = tellingNames(frames.slice(0, firstOwn).slice(-1))
+  if (firstOwn < 0) return informativeNames(frames).slice(0, MAX_CANDIDATES)
+  const own = informativeNames(frames.filter(({ isLibrary }) => !isLibrary))
+  const called = informativeNames(frames.slice(0, firstOwn).slice(-1))
   return (own.length > 0 ? own : called).slice(0, MAX_CANDIDATES)
 }
 
@@ -46,5 +46,5 @@ export function chooseFunction(
 
 /** The function that a whole pass is drawn in. Those further in belong to its first material. */
 export function passFunction(frames: CodeFrame[]): string | undefined {
-  return tellingNames(frames.filter(({ isLibrary }) => !isLibrary)).at(-1)
+  return informativeNames(frames.filter(({ isLibrary }) => !isLibrary)).at(-1)
 }

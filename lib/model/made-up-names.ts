@@ -13,7 +13,7 @@ export interface Wording {
   base: string
   /** Given in brackets. */
   traits: string[]
-  /** Given only to tell it from another. */
+  /** Given only to distinguish it from another. */
   hints: string[]
 }
 
@@ -42,7 +42,7 @@ export interface MadeUpPass {
 
 export type MadeUp = MadeUpMaterial | MadeUpPass
 
-/** Knows which functions draw more than one of the materials that it has been told of. */
+/** Knows which functions draw more than one of the materials that it has been notified of. */
 export class Wordings {
   readonly #code: CodeLookup
   readonly #materials = new Map<number, [MadeUpMaterial, candidates: string[]]>()
@@ -92,7 +92,7 @@ export function spell({ base, traits }: Pick<Wording, 'base' | 'traits'>): strin
 }
 
 /** For wordings that are spelt alike: a name for each, with what is rarest about it. Some may still be alike. */
-export function tellApart(alike: Wording[]): string[] {
+export function distinguish(alike: Wording[]): string[] {
   const words = alike.map(({ traits, hints }) => [...new Set([...traits, ...hints])])
   const holders = new Map<string, number>()
   for (const word of words.flat()) holders.set(word, (holders.get(word) ?? 0) + 1)

@@ -3,7 +3,7 @@
 import type { LoggedGroup, MemoryLog, MemoryStep } from './memory-tally.js'
 import { MAX_HISTORY_POINTS, type Memory, type MemoryPoint, type ResourceGroup } from './memory.js'
 import type { Recording } from './recording.js'
-import type { SceneEntry } from './scene-log.js'
+import type { ScopeLogEntry } from './scene-log.js'
 import { toStack, type CodeLookup } from './stack.js'
 
 type Group = Memory['groups'][number]
@@ -15,7 +15,7 @@ type Group = Memory['groups'][number]
 export function withMemory(
   recording: Recording,
   log: MemoryLog,
-  sceneLog: SceneEntry[],
+  scopeLog: ScopeLogEntry[],
   code: CodeLookup,
   actionsEnd: number = Infinity,
 ): Recording {
@@ -29,7 +29,7 @@ export function withMemory(
   const before = steps.filter(({ frame }) => frame < first)
   const during = steps.slice(before.length)
 
-  const groups = new Groups(sceneLog, code)
+  const groups = new Groups(scopeLog, code)
   for (const step of before) groups.apply(step)
   for (const step of during) groups.apply(step, step.frame <= historyEnd ? first : undefined)
   const memory: Memory = {
@@ -42,7 +42,7 @@ export function withMemory(
       [first - 1, before.at(-1)?.bytes ?? 0],
       ...during.map(({ frame, bytes }): [number, number] => [frame, bytes]),
     ],
-    ...(loss && { loss: lossOf(loss, new Groups(sceneLog, code)) }),
+    ...(loss && { loss: lossOf(loss, new Groups(scopeLog, code)) }),
   }
   return { ...recording, facts: { ...recording.facts!, hasCounts: true, memory } }
 }
@@ -59,8 +59,8 @@ class Groups {
   readonly #byKey = new Map<string, Group>()
   readonly #byId = new Map<number, { group: Group; count: number; bytes: number }>()
 
-  constructor(sceneLog: SceneEntry[], code: CodeLookup) {
-    for (const entry of sceneLog)
+  constructor(scopeLog: ScopeLogEntry[], code: CodeLookup) {
+    for (const entry of scopeLog)
       if ('group' in entry) this.#logged.set(entry.group.id, entry.group)
     this.#code = code
   }

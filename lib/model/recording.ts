@@ -3,7 +3,7 @@
 import type { FailedDraws } from './failed-draws.js'
 import type { Memory } from './memory.js'
 import type { Pictures } from './pictures.js'
-import type { Scene } from './scene.js'
+import type { ScopeInfo } from './scene.js'
 import type { Spans } from './spans.js'
 import type { Stack } from './stack.js'
 import type { Cause, Stall } from './stalls.js'
@@ -112,7 +112,7 @@ export interface RecordingFacts {
   /** Frames numbered below this were drawn before the page's loop began. They are laid out as scopes. */
   strayFrames?: number
   /** Where automatic scopes are drawn. Only the first track of a saved recording has it. */
-  scene?: Scene
+  scene?: ScopeInfo
   /** Of the roots' stalls. Absent if those were not watched. Only the first track of a saved recording has it. */
   causes?: Record<string, Cause>
   /** Draws, primitives, upload bytes and compiles were all counted. */

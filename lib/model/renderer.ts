@@ -1,4 +1,4 @@
-// What can be told from a renderer's name.
+// What can be known from a renderer's name.
 
 export function isSoftwareRenderer(renderer: string): boolean {
   return /SwiftShader|llvmpipe|softpipe|lavapipe|Basic Render|Software/i.test(renderer)

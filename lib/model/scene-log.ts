@@ -3,7 +3,7 @@
 
 import type { MadeUp } from './made-up-names.js'
 import type { LoggedGroup } from './memory-tally.js'
-import type { CanvasSize, EngineCall, Place, Scene, Shader } from './scene.js'
+import type { CanvasSize, EngineCall, Place, ScopeInfo, Shader } from './scene.js'
 import type { LoggedCause } from './stall-log.js'
 import { toStack, type Caller, type CodeLookup } from './stack.js'
 
@@ -14,7 +14,7 @@ export type LoggedPlace = Omit<Place, 'stack'> & {
 }
 
 /** Shaders are numbered in order. A later canvas, place of one path or name of one id replaces the earlier. */
-export type SceneEntry =
+export type ScopeLogEntry =
   | { canvas: CanvasSize }
   | { missingCalls: EngineCall[] }
   | { shader: Shader }
@@ -23,12 +23,12 @@ export type SceneEntry =
   | { cause: LoggedCause }
   | { group: LoggedGroup }
 
-export function callersIn(log: SceneEntry[]): Caller[] {
+export function callersIn(log: ScopeLogEntry[]): Caller[] {
   return log.flatMap((entry) => (Object.values(entry)[0] as Partial<LoggedPlace>).callers ?? [])
 }
 
-export function sceneOf(log: SceneEntry[], code: CodeLookup): Scene {
-  const scene: Scene = { canvas: null, places: [], shaders: [] }
+export function sceneOf(log: ScopeLogEntry[], code: CodeLookup): ScopeInfo {
+  const scene: ScopeInfo = { canvas: null, places: [], shaders: [] }
   const places = new Map<string, LoggedPlace>()
   const sourcesOf = ({ stages }: Shader) => stages.map(({ source }) => source)
   const all = log.flatMap((entry) => ('shader' in entry ? [sourcesOf(entry.shader)] : []))

@@ -57,7 +57,7 @@ export const ENGINE_CALLS = [
 ] as const
 export type EngineCall = (typeof ENGINE_CALLS)[number]
 
-export interface Scene {
+export interface ScopeInfo {
   canvas: CanvasSize | null
   places: Place[]
   shaders: Shader[]
@@ -66,7 +66,7 @@ export interface Scene {
 }
 
 /** @internal For a recording with no frames, whose scopes are all put under one root. */
-export function sceneUnder(root: string, scene: Scene | undefined): Scene | undefined {
+export function scopeInfoUnder(root: string, scene: ScopeInfo | undefined): ScopeInfo | undefined {
   if (!scene) return undefined
   const places = scene.places.map((place) => ({ ...place, path: [root, ...place.path] }))
   return { ...scene, places }
@@ -79,7 +79,7 @@ export interface PlaceTree {
 }
 
 /** @internal */
-export function placeTree(scene: Scene | undefined): PlaceTree {
+export function placeTree(scene: ScopeInfo | undefined): PlaceTree {
   const top: PlaceTree = { children: new Map() }
   for (const place of scene?.places ?? []) {
     let node = top

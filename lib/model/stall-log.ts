@@ -1,7 +1,7 @@
 // Stalls as they are noted down, on the page's clock, and how they get into a recording.
 
 import { NS_PER_MS, type Recording, type Root } from './recording.js'
-import type { SceneEntry } from './scene-log.js'
+import type { ScopeLogEntry } from './scene-log.js'
 import { toStack, type Caller, type CodeLookup } from './stack.js'
 import type { Cause, Stall } from './stalls.js'
 
@@ -35,7 +35,7 @@ export class Causes {
   readonly #resolved = new Map<number | string, Cause>()
   readonly #code: CodeLookup
 
-  constructor(log: SceneEntry[], code: CodeLookup) {
+  constructor(log: ScopeLogEntry[], code: CodeLookup) {
     for (const entry of log) if ('cause' in entry) this.#logged.set(entry.cause.id, entry.cause)
     this.#code = code
   }

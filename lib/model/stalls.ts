@@ -58,7 +58,7 @@ export interface Cause {
   /** Uploads and resizes, in pixels. */
   width?: number
   height?: number
-  /** Script: the functions that it calls and that hold most of its time, dearest first. */
+  /** Script: the functions that it calls and that hold most of its time, slowest first. */
   callees?: string[]
   /** Script: most of its time is in a library that it calls. */
   isInLibrary?: true

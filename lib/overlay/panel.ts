@@ -140,7 +140,7 @@ export function createPanel(source: Source, budgetMs: number, isCollapsed: boole
     showTimes(reading)
     setText(pause, picked ? 'Resume' : 'Pause')
     setText(slowest, slowRank ? 'Next slowest' : 'Slowest')
-    setText(order, isFlat ? 'As a tree' : 'Dearest first')
+    setText(order, isFlat ? 'As a tree' : 'By own time')
     for (const control of [pause, slowest, save, slider, order]) {
       if (control.disabled !== (graphed.length === 0)) control.disabled = graphed.length === 0
     }

@@ -36,7 +36,7 @@ export interface Reading {
   memory: string
   /** The frame first. */
   scopes: LiveScope[]
-  /** Of a picked frame and the gap before it, dearest first. */
+  /** Of a picked frame and the gap before it, slowest first. */
   stalls: { title: string; ms: number }[]
   gpuText(ms: number): string
   cpuText(ms: number): string
@@ -128,7 +128,7 @@ export function ownMs({ gpuSelfMs, cpuSelfMs }: LiveScope): number {
 }
 
 /** @internal */
-export function dearestFirst(scopes: LiveScope[]): LiveScope[] {
+export function slowestFirst(scopes: LiveScope[]): LiveScope[] {
   return [...scopes].sort((a, b) => ownMs(b) - ownMs(a))
 }
 

@@ -1,20 +1,20 @@
 import type { LiveScope } from '../api/live-view.js'
 import { formatCount } from '../formats/numbers.js'
 import { createName, html, setAttribute, setHidden, setLine, setName, setText } from './dom.js'
-import { dearestFirst, ownMs, type Reading } from './reading.js'
+import { slowestFirst, ownMs, type Reading } from './reading.js'
 
 /** These two match the style sheet: a row's height, and the most rows that can be partly in view. */
 const ROW_PX = 20
 const ROWS = 17
 const INDENT_PX = 8
 const MAX_INDENTS = 8
-/** A table this short shows its dearest row at a glance. */
+/** A table this short shows its slowest row at a glance. */
 const MAX_OBVIOUS_SCOPES = 8
 
 /** @internal */
 export interface ScopeTable {
   element: HTMLElement
-  /** `isFlat` lists the scopes by their own time, dearest first. */
+  /** `isFlat` lists the scopes by their own time, slowest first. */
   show(reading: Reading, isFlat: boolean): void
 }
 
@@ -29,12 +29,12 @@ export function createScopeTable(): ScopeTable {
   const rows = Array.from({ length: ROWS }, () => createRow('cell', createName({ role: 'cell' })))
   const list = html('div', {}, ...rows)
   const table = html('div', { role: 'table', 'aria-label': 'Scopes', tabindex: 0 }, header, list)
-  const [dearestPlace, dearestTime, dearestName] = [html('small'), html('b'), createName()]
-  const dearestTitle = html('p', {}, html('b', {}, 'Dearest'), dearestPlace, dearestTime)
-  const dearest = html('div', { class: 'dearest' }, dearestTitle, dearestName)
+  const [slowestPlace, slowestTime, slowestName] = [html('small'), html('b'), createName()]
+  const slowestTitle = html('p', {}, html('b', {}, 'Most expensive'), slowestPlace, slowestTime)
+  const slowest = html('div', { class: 'top-scope' }, slowestTitle, slowestName)
   // A finger can't hover for a title.
   const fullPath = html('p', { class: 'note', hidden: '' })
-  const element = html('div', { class: 'scopes' }, dearest, table, fullPath)
+  const element = html('div', { class: 'scopes' }, slowest, table, fullPath)
   let listed: LiveScope[] = []
   let wasFlat = false
   /** Where the user has scrolled to, which a frame with fewer scopes or none must not lose. */
@@ -50,7 +50,7 @@ export function createScopeTable(): ScopeTable {
 
   function show(reading: Reading, isFlat: boolean): void {
     const { scopes, clock, hasGpuTimes, gpuText, cpuText } = reading
-    const sorted = dearestFirst(scopes)
+    const sorted = slowestFirst(scopes)
     const countBefore = listed.length
     listed = isFlat ? sorted : scopes
     setHidden(element, scopes.length === 0)
@@ -75,12 +75,12 @@ export function createScopeTable(): ScopeTable {
     ]
     titles.forEach((title, column) => setText(header.children[column], title))
     setAttribute(element, 'data-clock', hasGpuTimes ? 'gpu' : 'cpu')
-    setHidden(dearest, isFlat || scopes.length <= MAX_OBVIOUS_SCOPES)
-    if (!dearest.hidden) {
+    setHidden(slowest, isFlat || scopes.length <= MAX_OBVIOUS_SCOPES)
+    if (!slowest.hidden) {
       const parents = sorted[0].path.slice(1, -1)
-      setName(dearestName, ownName(sorted[0]))
-      setText(dearestPlace, parents.length > 0 ? `in ${parents.join(' › ')}` : '')
-      setText(dearestTime, `${(hasGpuTimes ? gpuText : cpuText)(ownMs(sorted[0]))} ms`)
+      setName(slowestName, ownName(sorted[0]))
+      setText(slowestPlace, parents.length > 0 ? `in ${parents.join(' › ')}` : '')
+      setText(slowestTime, `${(hasGpuTimes ? gpuText : cpuText)(ownMs(sorted[0]))} ms`)
     }
 
     drawRows = () => {

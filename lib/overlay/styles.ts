@@ -29,8 +29,8 @@ button,select{height:28px;min-width:0;padding:0 6px;border:0;border-radius:5px;b
 [aria-expanded] b{overflow:hidden;text-overflow:ellipsis}
 [aria-expanded]::after{content:'+';color:#9aa3b5}
 [aria-expanded=true]::after{content:'−'}
-.warning,.suspect,ul,summary b,.dearest b:first-child{color:#ffd166}
-.warning,.note,.dearest,ul,details{margin:0;padding:2px 6px;border-radius:5px;background:#1f2430;overflow-wrap:anywhere}
+.warning,.suspect,ul,summary b,.top-scope b:first-child{color:#ffd166}
+.warning,.note,.top-scope,ul,details{margin:0;padding:2px 6px;border-radius:5px;background:#1f2430;overflow-wrap:anywhere}
 .counts,.findings>p,details p{color:#9aa3b5}
 .counts{display:block;overflow:hidden;text-overflow:ellipsis;white-space:nowrap}
 b+b{color:#e3e7ef}
@@ -49,8 +49,8 @@ details:not([open]) span{display:-webkit-box;-webkit-box-orient:vertical;-webkit
 details>:not(summary){margin-top:4px}
 li{display:flex}
 .body>.scopes{flex:0 1 auto;display:flex;flex-direction:column;min-height:min(100px,20vh)}
-.dearest{margin-bottom:4px;line-height:18px}
-.dearest small{flex:1;overflow:hidden;text-overflow:ellipsis}
+.top-scope{margin-bottom:4px;line-height:18px}
+.top-scope small{flex:1;overflow:hidden;text-overflow:ellipsis}
 [role=table]{position:relative;max-height:min(340px,42vh);overflow-anchor:none;overflow:auto}
 [role=row]{--bar:#5fd4b038;display:flex;contain:strict;height:20px;padding:0 4px;border-bottom:1px solid #14171f;background:linear-gradient(var(--bar),var(--bar)) 0/0 no-repeat}
 [data-clock=cpu] [role=row]{--bar:#7fb2ff38}

@@ -1,7 +1,7 @@
 import type { Block } from '../model/block.js'
 import type { Session } from './session.js'
 
-/** What a feature can be told by the recorder. It implements only what it needs. */
+/** What the recorder notifies a feature of. It implements only what it needs. */
 export interface RecorderObserver {
   /** The timer is about to be made. It may still refuse. */
   beforeStart?(): void

@@ -30,7 +30,7 @@ export class Omissions {
     this.notes.add(message)
   }
 
-  /** Tells of a limit that was hit: now on the console, and later in the report. */
+  /** Warns of a limit that was hit: now on the console, and later in the report. */
   noteLimit(message: string): void {
     this.warnings.once(message)
     this.notes.add(message)

@@ -31,7 +31,7 @@ export class Recorder {
   /** Apart from the other warnings, which ever-changing names would crowd out. */
   readonly #leaks = new Warnings()
   readonly #collector = new Collector()
-  /** Replaced rather than changed, since an observer may leave while it is being told. */
+  /** Replaced rather than changed, since an observer may leave while it is being notified. */
   #observers: RecorderObserver[] = []
   /** Spares the per-scope path a loop over observers that have no use for it. */
   #areScopesObserved = false

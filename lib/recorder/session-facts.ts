@@ -1,5 +1,5 @@
 import type { RecordingFacts } from '../model/recording.js'
-import type { Scene } from '../model/scene.js'
+import type { ScopeInfo } from '../model/scene.js'
 import { clockStepNs } from '../timers/clock-step.js'
 import type { TimerFacts } from '../timers/timer.js'
 import type { ClockAligner } from './clock-aligner.js'
@@ -10,7 +10,7 @@ export class SessionFacts {
   /** What the automatic frames have found. */
   sources: Pick<RecordingFacts, 'framesBySource' | 'strayFrames'> = {}
   /** Set by whatever knows where the scopes are drawn. */
-  readScene: (() => Scene) | undefined
+  readScopeInfo: (() => ScopeInfo) | undefined
   readonly #id = Math.random().toString(36).slice(2) + Date.now().toString(36)
   readonly #timer: TimerFacts
   readonly #omissions: Omissions
@@ -50,7 +50,7 @@ export class SessionFacts {
       cutScopes: omissions.cutScopes,
       ...(this.#blockedNsByCall && { blockedNsByCall: { ...this.#blockedNsByCall } }),
       ...this.sources,
-      scene: this.readScene?.(),
+      scene: this.readScopeInfo?.(),
       notes: [...omissions.notes],
     }
   }

@@ -8,7 +8,7 @@ import {
   type RecordingFacts,
   type Root,
 } from '../model/recording.js'
-import { sceneUnder } from '../model/scene.js'
+import { scopeInfoUnder } from '../model/scene.js'
 import { Spans } from '../model/spans.js'
 import type { TimerFacts } from '../timers/timer.js'
 import { CLOCK_TOLERANCE_NS } from './clock-aligner.js'
@@ -144,7 +144,7 @@ function* layOutProfiles(snapshot: Snapshot, facts: RecordingFacts): Job<Layout>
     spans.cpuEndNs[root] = snapshot.stopNs
   }
   closeRun()
-  facts.scene = sceneUnder('profile', facts.scene)
+  facts.scene = scopeInfoUnder('profile', facts.scene)
   return { spans, roots }
 }
 

@@ -123,7 +123,7 @@ test('many small compiles in one frame are one finding', async () => {
     for (let index = 0; index < 30; index++) compile(gl, `tree ${index}`, index === 7 ? 9 : 4, 0)
   })
   expect(report.findings).toMatchObject([{ subject: '30 programs', ms: 125 }])
-  expect(report.findings[0].message).toContain('linked one at a time, the dearest being "tree 7"')
+  expect(report.findings[0].message).toContain('linked one at a time, the slowest being "tree 7"')
 })
 
 test('a scope that spikes is given beyond its usual time', async () => {

@@ -8,7 +8,7 @@ function findingFor(engines, cause, { when = 'slow frames', asideNs = 0, scene }
 }
 const adviceFor = (...args) => findingFor(...args).advice
 
-test('compiling ahead is not enough where the first draw is the dear part', () => {
+test('compiling ahead is not enough where the first draw is the expensive part', () => {
   const inDraw = (asideNs) => adviceFor(['three.js'], { kind: 'compile' }, { asideNs })
   expect(inDraw(10e6)).toBe(
     'Compile it while loading: renderer.compileAsync(scene, camera). Its mesh must be in the scene by then, and may be hidden.',

@@ -217,11 +217,11 @@ test('a hundred noisy scopes raise few false alarms, and a regression among them
   const uniform = () => (seed = (seed * 48271) % 2147483647) / 2147483647
   const noise = (deviation) =>
     Math.exp(deviation * Math.sqrt(-2 * Math.log(uniform())) * Math.cos(2 * Math.PI * uniform()))
-  const side = (dearer) =>
+  const side = (slower) =>
     [0, 1, 2].map(() => {
       const speed = noise(0.06)
       const scopes = Array.from({ length: 100 }, (_, index) => {
-        const ms = speed * noise(index % 5 === 4 ? 0.08 : 0.02) * (index === dearer ? 2.5 : 2)
+        const ms = speed * noise(index % 5 === 4 ? 0.08 : 0.02) * (index === slower ? 2.5 : 2)
         const selfMs = { 'faster half': ms, mean: ms }
         return [`${index}`, { path: ['frame', index], selfMs, samples: 30, rate: 1, error: 0 }]
       })

@@ -19,10 +19,10 @@ const uniform = () => (seed = (seed * 48271) % 2147483647) / 2147483647
 const normal = () => Math.sqrt(-2 * Math.log(uniform())) * Math.cos(2 * Math.PI * uniform())
 
 /** The machine's speed swings by half, and each page's noise lingers from turn to turn. */
-function load({ headMs = (_, ms) => ms, turns = 100, luck = 0.005, noise = 0.05 } = {}) {
+function load({ headMs = (_, ms) => ms, turns = 100, loadSpread = 0.005, noise = 0.05 } = {}) {
   const phase = uniform() * 7
   return [(_, ms) => ms, headMs].map((costOf) => {
-    const pageLuck = luck * normal()
+    const pageLuck = loadSpread * normal()
     const scopes = NAMES.map((name) => {
       let wobble = 0
       const turnsMs = Array.from({ length: turns }, (_, turn) => {
@@ -44,14 +44,14 @@ const sidesOf = (loads) => [0, 1].map((side) => loads.map((pair) => pair[side]))
 const judge = (loads) => diffRuns(...sidesOf(loads), SETTINGS, inPairs())
 
 /** Stops as the command does: once it is settled, or after six loads. */
-function contest(options) {
+function comparison(options) {
   const loads = [load(options), load(options)]
   while (loads.length < 6 && !isSettled(...sidesOf(loads), SETTINGS, ['gpu']))
     loads.push(load(options))
   return { ...judge(loads), loads: loads.length }
 }
 const shareOf = (results, isCounted) => results.filter(isCounted).length / results.length
-const trials = (options) => Array.from({ length: TRIALS }, () => contest(options))
+const trials = (options) => Array.from({ length: TRIALS }, () => comparison(options))
 const holds =
   (change) =>
   ({ totals: [{ interval }] }) =>
@@ -61,7 +61,7 @@ test.each([
   ['a quiet machine', {}],
   ['a noisy one', { noise: 0.2 }],
   ['few turns', { noise: 0.2, turns: 10 }],
-  ['pages with four times the luck that is assumed', { luck: 0.02 }],
+  ['pages with four times the loadSpread that is assumed', { loadSpread: 0.02 }],
 ])('stopping early raises few false alarms, with %s', (_, options) => {
   const results = trials(options)
   // The total and the scopes may each have 2.5%.
@@ -92,12 +92,12 @@ test('5% in one scope is blamed on it alone, and 5% in all is caught', () => {
 })
 
 test('a large change is settled by two loads, either way', () => {
-  expect(contest({ headMs: (_, ms) => ms * 2 })).toMatchObject({ verdict: 'slower', loads: 2 })
-  expect(contest({ headMs: (_, ms) => ms / 2 })).toMatchObject({ verdict: 'faster', loads: 2 })
+  expect(comparison({ headMs: (_, ms) => ms * 2 })).toMatchObject({ verdict: 'slower', loads: 2 })
+  expect(comparison({ headMs: (_, ms) => ms / 2 })).toMatchObject({ verdict: 'faster', loads: 2 })
 })
 
 test('a change of several times is not lost in noise that its interval clears', () => {
-  const options = { headMs: (_, ms) => ms * 4, noise: 0.8, luck: 0.3, turns: 12 }
+  const options = { headMs: (_, ms) => ms * 4, noise: 0.8, loadSpread: 0.3, turns: 12 }
   const totals = Array.from(
     { length: TRIALS },
     () => judge([load(options), load(options)]).totals[0],
@@ -108,7 +108,7 @@ test('a change of several times is not lost in noise that its interval clears', 
 })
 
 test('work added to one frame in eight is slower in some frames', () => {
-  const { scopes } = contest({
+  const { scopes } = comparison({
     headMs: (name, ms, turn) => (name === 'sea' && turn % 8 === 0 ? ms * 9 : ms),
   })
   expect(scopes[0]).toMatchObject({ path: ['frame', 'sea'], verdict: 'slower', statistic: 'mean' })
@@ -117,7 +117,7 @@ test('work added to one frame in eight is slower in some frames', () => {
 
 test('a modest change in some frames is never called the same', () => {
   const headMs = (_, ms, turn) => (turn % 5 === 0 ? ms * 2 : ms)
-  const results = Array.from({ length: 20 }, () => contest({ headMs }))
+  const results = Array.from({ length: 20 }, () => comparison({ headMs }))
   expect(results.filter(({ verdict }) => verdict === 'same')).toEqual([])
   expect(shareOf(results, holds(0.2))).toBeGreaterThanOrEqual(0.8)
 })

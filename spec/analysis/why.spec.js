@@ -1,6 +1,6 @@
 import { judge } from '../../lib/analysis/why/cause.js'
 import { estimate } from '../../lib/analysis/why/estimate.js'
-import { Inquiry } from '../../lib/analysis/why/inquiry.js'
+import { Experiment } from '../../lib/analysis/why/inquiry.js'
 
 const REST_MS = 10
 const FACTS = { ownMs: null, primitives: 1000, draws: 1, coverage: { pixels: 1e5, layers: 1 } }
@@ -69,7 +69,7 @@ describe('the cause', () => {
     expect(found.saved.ms).toBeCloseTo(10, 0)
   })
 
-  test('is named for a scope that saves nothing, as it hides a dear one', () => {
+  test('is named for a scope that saves nothing, as it hides an expensive one', () => {
     const found = judge(roundsOf({ overdraw: -8, shader: 8 }), { ...FACTS, ownMs: 8 })
     expect(found.cause).toBe('shader')
     expect(found.saved.ms).toBeCloseTo(0, 0)
@@ -93,7 +93,7 @@ describe('the cause', () => {
   })
 })
 
-describe('an inquiry', () => {
+describe('an experiment', () => {
   const variants = [
     'unaltered',
     'leftOut',
@@ -104,15 +104,15 @@ describe('an inquiry', () => {
   ]
 
   function inquire(rounds, outcomeOf = () => ({})) {
-    const inquiry = new Inquiry({ id: 1, path: ['frame', 'sea'], variants }, FACTS)
+    const experiment = new Experiment({ id: 1, path: ['frame', 'sea'], variants }, FACTS)
     for (const [round, times] of rounds.entries()) {
-      const study = inquiry.nextStudy(20)
+      const study = experiment.nextStudy(20)
       for (const variant of study?.variants ?? []) {
         const sample = { studyId: 1, round, variant, ms: times[variant], draws: 1, alteredDraws: 1 }
-        inquiry.add({ ...sample, ...outcomeOf(variant, round) })
+        experiment.add({ ...sample, ...outcomeOf(variant, round) })
       }
     }
-    return inquiry
+    return experiment
   }
 
   test('stops soon on a quiet machine, and goes on longer on a noisy one', () => {
@@ -124,32 +124,32 @@ describe('an inquiry', () => {
   })
 
   test('discards every frame of a variant that failed once', () => {
-    const inquiry = inquire(roundsOf({ textures: 10 }), (variant, round) =>
+    const experiment = inquire(roundsOf({ textures: 10 }), (variant, round) =>
       variant === 'smallTextures' && round === 4 ? { fault: 'it failed' } : {},
     )
-    expect(inquiry.result().cause).toBeNull()
-    expect(Object.keys(inquiry.result().parts)).toEqual(['geometry', 'fragments', 'overdraw'])
-    expect(inquiry.problems()).toEqual(['shrinking its textures was discarded, as it failed'])
+    expect(experiment.result().cause).toBeNull()
+    expect(Object.keys(experiment.result().parts)).toEqual(['geometry', 'fragments', 'overdraw'])
+    expect(experiment.problems()).toEqual(['shrinking its textures was discarded, as it failed'])
   })
 
   test('gives no time to the textures of a scope that has none', () => {
-    const inquiry = inquire(roundsOf({ shader: 10 }), (variant) =>
+    const experiment = inquire(roundsOf({ shader: 10 }), (variant) =>
       variant.endsWith('Textures') ? { alteredDraws: 0 } : {},
     )
-    expect(inquiry.result()).toMatchObject({ cause: 'shader', parts: { textures: { ms: 0 } } })
+    expect(experiment.result()).toMatchObject({ cause: 'shader', parts: { textures: { ms: 0 } } })
   })
 
   test('does not take compute work for geometry', () => {
-    const inquiry = inquire(roundsOf({ geometry: 10 }), (variant) =>
+    const experiment = inquire(roundsOf({ geometry: 10 }), (variant) =>
       variant === 'leftOut' ? {} : { alteredDraws: 0 },
     )
-    expect(inquiry.result().cause).toBeNull()
-    expect(inquiry.result().parts.geometry).toBeUndefined()
+    expect(experiment.result().cause).toBeNull()
+    expect(experiment.result().parts.geometry).toBeUndefined()
   })
 
   test('gives up on a scope that has gone', () => {
-    const inquiry = inquire(roundsOf({ shader: 10 }), () => ({ draws: 0 }))
-    expect([inquiry.nextStudy(20), inquiry.result()]).toEqual([null, null])
-    expect(inquiry.problems()).toEqual(['it was no longer drawn'])
+    const experiment = inquire(roundsOf({ shader: 10 }), () => ({ draws: 0 }))
+    expect([experiment.nextStudy(20), experiment.result()]).toEqual([null, null])
+    expect(experiment.problems()).toEqual(['it was no longer drawn'])
   })
 })

@@ -7,14 +7,14 @@ test.each([
   ['entity', 'translucent (OIT) > Smog'],
   ['primitive', 'scene > Primitive (tide)'],
   ['stage', 'post-processing > PostProcessStage (tide)'],
-])('a dear %s comes first', async (dear, row) => {
-  const { engine, top } = await record(`cesium?dear=${dear}`, options)
+])('an expensive %s comes first', async (slow, row) => {
+  const { engine, top } = await record(`cesium?slow=${slow}`, options)
   expect(engine).toBe('CesiumJS')
   expect(top).toBe(row)
 })
 
 test('every part of a scene is called what it is', async () => {
-  const { rows } = await record('cesium?dear=none&sky', options)
+  const { rows } = await record('cesium?slow=none&sky', options)
   expect(rows).toEqual(
     expect.arrayContaining([
       'scene > atmosphere',

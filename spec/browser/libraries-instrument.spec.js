@@ -21,12 +21,12 @@ test.each([
   ['mapbox-1', 'floods'],
   ['maplibre', 'floods'],
   ['deck?animate', 'storms (polygons-fill)'],
-  ['cesium?dear=none', 'Model (kite.gltf)'],
-  ['phaser-3?dear=none', 'blur FX on TileSprite (smoke)'],
-  ['phaser-4?dear=none', 'blur filter on TileSprite (smoke)'],
-  ['pixi-7?dear=none', 'Sprite (smoke.png) and others'],
-  ['pixi-8.1?dear=none', 'Sprite (smoke.png) and others'],
-  ['pixi-8?dear=none', 'Sprite (smoke.png) and others'],
+  ['cesium?slow=none', 'Model (kite.gltf)'],
+  ['phaser-3?slow=none', 'blur FX on TileSprite (smoke)'],
+  ['phaser-4?slow=none', 'blur filter on TileSprite (smoke)'],
+  ['pixi-7?slow=none', 'Sprite (smoke.png) and others'],
+  ['pixi-8.1?slow=none', 'Sprite (smoke.png) and others'],
+  ['pixi-8?slow=none', 'Sprite (smoke.png) and others'],
 ])('%s gives its names, and makes the same draws as without', async (address, name) => {
   const page = await open(address)
   const found = await page.evaluate(async () => {
@@ -54,9 +54,9 @@ test.each([
 
 // deck.gl and PixiJS 8 keep themselves alive, so spec/instrument has stand-ins for them.
 test.each([
-  ['phaser-3?dear=none', 'engine.destroy(true)'],
-  ['phaser-4?dear=none', 'engine.destroy(true)'],
-  ['pixi-7?dear=none', 'engine.destroy(true, true)'],
+  ['phaser-3?slow=none', 'engine.destroy(true)'],
+  ['phaser-4?slow=none', 'engine.destroy(true)'],
+  ['pixi-7?slow=none', 'engine.destroy(true, true)'],
 ])('%s, whose classes we hook, can be collected with no undo', async (address, destroy) => {
   const page = await open(address)
   await page.evaluate(async () => {

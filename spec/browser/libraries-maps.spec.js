@@ -5,7 +5,7 @@ const record = useLibraryRows()
 test.each([
   ['mapbox-1', 'Mapbox GL'],
   ['maplibre', 'MapLibre GL'],
-])('%s: the dear layer comes first, and what is no layer is named too', async (page, name) => {
+])('%s: the expensive layer comes first, and what is no layer is named too', async (page, name) => {
   const { engine, top, rows } = await record(page)
   expect(engine).toBe(name)
   expect(top).toBe('canvas > floods')

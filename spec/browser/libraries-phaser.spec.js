@@ -30,11 +30,11 @@ describe.each([
     expect(rows).toEqual(expect.arrayContaining([`${input} > hud`, blur, ...others]))
   })
 
-  test('a dear blur comes first', async () => {
-    expect((await record(`${page}?dear=blur`)).top).toBe(blur)
+  test('an expensive blur comes first', async () => {
+    expect((await record(`${page}?slow=blur`)).top).toBe(blur)
   })
 
-  test('a dear shader comes first', async () => {
-    expect((await record(`${page}?dear=shader`)).top).toBe(`${input} > ${shader}`)
+  test('an expensive shader comes first', async () => {
+    expect((await record(`${page}?slow=shader`)).top).toBe(`${input} > ${shader}`)
   })
 })

@@ -23,13 +23,13 @@ describe.each(['pixi-7', 'pixi-8.1', 'pixi-8'])('%s', (page) => {
   test.each([
     ['blur', 'filters > blur filter on Sprite (coin.png) #2'],
     ['mesh', 'canvas > Mesh (uTide)'],
-  ])('a dear %s comes first', async (dear, row) => {
-    expect((await record(`${page}?dear=${dear}`)).top).toBe(row)
+  ])('an expensive %s comes first', async (slow, row) => {
+    expect((await record(`${page}?slow=${slow}`)).top).toBe(row)
   })
 })
 
-test("a dear filter of the user's comes first, and a label names its batch", async () => {
-  const { top, rows } = await record('pixi-8?dear=filter&labels')
+test("an expensive filter of the user's comes first, and a label names its batch", async () => {
+  const { top, rows } = await record('pixi-8?slow=filter&labels')
   expect(top).toBe('filters > Filter (uHeat)')
   expect(rows).toEqual(
     expect.arrayContaining(['canvas > Sprite (smoke.png) and others', 'canvas > hud']),
@@ -39,7 +39,7 @@ test("a dear filter of the user's comes first, and a label names its batch", asy
 test('a thousand small draws that take turns do not switch the timer a thousand times', async () => {
   // Each frame takes SwiftShader seconds, and the page answers only between them.
   const options = { frames: 3, timeoutMs: 240_000 }
-  const { scopeOf } = await record('pixi-8?dear=none&many=1000', options)
+  const { scopeOf } = await record('pixi-8?slow=none&many=1000', options)
   expect(scopeOf('canvas > Sprite (coin.png)').calls).toBeLessThan(140)
   expect(scopeOf('canvas > other batches').draws).toBeGreaterThan(700)
   expect(scopeOf('canvas > other batches').calls).toBeLessThan(50)

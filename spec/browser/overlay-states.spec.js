@@ -181,10 +181,10 @@ test.each(['bottom-right', 'top-left'])('at the %s, no control ever moves', asyn
   expect(await places()).toEqual(before)
 })
 
-test('long names keep both ends, and the dearest of 100 scopes needs no scrolling', async () => {
+test('long names keep both ends, and the slowest of 100 scopes needs no scrolling', async () => {
   const names = NAMES.map((_, index) => `assets/models/${'castle/'.repeat(9)}tower-${index}.glb`)
   const { page, text, shows, press } = await openApp(session, { names })
-  const dearest = await page.evaluate(async (names) => {
+  const slowest = await page.evaluate(async (names) => {
     const { profiler, draw, drawsFor } = app
     const draws = drawsFor(100)
     profiler.beginFrame()
@@ -213,9 +213,9 @@ test('long names keep both ends, and the dearest of 100 scopes needs no scrollin
     })
   })
   expect(areEndsInView).toEqual([true, true])
-  expect(/Dearest\s+[\d.]+ ms\s+(\S+)/.exec(await text())?.[1]).toBe(dearest)
-  await press('Dearest first')
-  expect(/By own time\s+GPU ms\s+CPU ms\s+(\S+)/.exec(await text())?.[1]).toBe(dearest)
+  expect(/Most expensive\s+[\d.]+ ms\s+(\S+)/.exec(await text())?.[1]).toBe(slowest)
+  await press('By own time')
+  expect(/By own time\s+GPU ms\s+CPU ms\s+(\S+)/.exec(await text())?.[1]).toBe(slowest)
   await (await page.$$('>>> [role=row]'))[1].click()
-  expect(await page.$eval('>>> .note', (note) => note.innerText)).toBe(`frame › ${dearest}`)
+  expect(await page.$eval('>>> .note', (note) => note.innerText)).toBe(`frame › ${slowest}`)
 })

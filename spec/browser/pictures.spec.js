@@ -112,7 +112,7 @@ test('WebGL2 targets of every kind', async () => {
     'depth texture': DEPTH,
     'depth with unused colours': DEPTH,
   })
-  // Which scopes are dear enough for a picture is up to the machine.
+  // Which scopes are expensive enough for a picture is up to the machine.
   const masks = Object.entries(looks).filter(([name]) => /(?<!canvas|cube) > /.test(name))
   expect(masks.length).toBeGreaterThan(12)
   expect(masks).toEqual(masks.map(([name]) => [name, MASKED]))

@@ -16,9 +16,9 @@ test('a page that names nothing leads to its code', async () => {
   const { status, stdout } = await folder.record(PAGE, '--frames', '5')
   expect(status).toBe(0)
   expect(stdout).toContain('Canvas    32×32 pixels, pixel ratio 2')
-  // On a busy machine any row may be the dearest.
+  // On a busy machine any row may be the slowest.
   expect(stdout).toMatch(
-    new RegExp(`Dearest.*drawn at unnamed.html:${lineOf('gl.drawArrays')};`, 's'),
+    new RegExp(`Slowest.*drawn at unnamed.html:${lineOf('gl.drawArrays')};`, 's'),
   )
 
   const details = folder.run(['report', 'out.json', '--scope', 'uTime']).stdout

@@ -1,6 +1,6 @@
 import { ROOT } from '../support/cli.js'
 import { buildEnginePages, ENGINE_FOLDER } from '../support/engine-pages.mjs'
-import { dearest, useRecorder } from '../support/record.js'
+import { slowest, useRecorder } from '../support/record.js'
 import { workRows } from '../support/rows.js'
 
 const folder = useRecorder()
@@ -21,7 +21,7 @@ test.each([
   expect(status).toBe(0)
   const [report] = folder.reports()
   expect(report.frames).toBe(6)
-  expect(dearest(report).at(-1)).toBe('mist')
+  expect(slowest(report).at(-1)).toBe('mist')
   expect(report.scopes.map(({ path }) => path.at(-1))).toContain('glass')
 })
 
@@ -40,7 +40,7 @@ test('the expensive pass of a three.js scene on WebGPU comes first', async () =>
   ])
   expect(report.tracks).toBe('both')
   expect(report.scopes[2].lengthMs.median).toBeGreaterThanOrEqual(report.scopes[2].gpuMs.median)
-  expect(dearest(report)).toEqual(['frame', 'scene'])
+  expect(slowest(report)).toEqual(['frame', 'scene'])
 })
 
 test('a map that draws only when moved is recorded through --script', async () => {
@@ -60,5 +60,5 @@ test('a map that draws only when moved is recorded through --script', async () =
       )
     ).status,
   ).toBe(0)
-  expect(dearest(folder.reports()[0]).at(-1)).toBe('mist')
+  expect(slowest(folder.reports()[0]).at(-1)).toBe('mist')
 })

@@ -118,7 +118,7 @@ test('the table sorts, folds and filters', async () => {
   await page.type('[type=search]', ' nothing')
   expect(await page.texts('.empty')).toEqual(['No scope matches.'])
   // A scope that is asked for is shown, whatever hid it.
-  await page.click('#dearest .tile')
+  await page.click('#slowest .tile')
   await page.waitForSelector('.selected .name:focus')
   await page.press('Flat')
   expect(await names()).toMatch(/^canvas water,shadows rock,canvas sky,/)
@@ -130,7 +130,7 @@ test("a tile has the name of the page's own scope, where that holds nothing else
   const { places } = file.profiles[0].webglProfiler.scene
   places.push({ path: ['frame', 'shadows', 'rock'], stack: [], target })
   const page = await open(['report', folder.write('in', file)])
-  expect((await page.texts('#dearest strong')).slice(0, 2)).toEqual(['water', 'shadows'])
+  expect((await page.texts('#slowest strong')).slice(0, 2)).toEqual(['water', 'shadows'])
 })
 
 test('a selected row shows its picture, stack, counts and shader', async () => {
@@ -175,7 +175,7 @@ test('it fits a phone, and follows the colour scheme until that is switched', as
     await page.setViewport({ width: 340, height: 640, isMobile: true, hasTouch: true })
     await page.emulateMediaFeatures([{ name: 'prefers-color-scheme', value: 'dark' }])
   })
-  await page.tap('#dearest .tile')
+  await page.tap('#slowest .tile')
   await page.waitForSelector('.source')
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(340)
   const isDark = () =>
@@ -204,18 +204,18 @@ test('a comparison has before and after with intervals, and leads to each side',
   expect(await page.texts('.selected')).toEqual([expect.stringMatching(/^water 6\.00/)])
   await page.press('Base')
   await page.select('select', '2')
-  expect(await page.texts('#dearest b')).toContain('4.04 ms')
+  expect(await page.texts('#slowest b')).toContain('4.04 ms')
   expect(page.logs).toEqual([])
 })
 
-test("it opens on a page's dearest context, and each has the page's picture", async () => {
+test("it opens on a page's slowest context, and each has the page's picture", async () => {
   const [small, large] = [1, 6].map((waterMs) => plannedProfile({ waterMs, id: `of ${waterMs}` }))
   for (const { webglProfiler: key } of [...small.profiles, ...large.profiles])
     key.context = key.recordingId
   delete large.profiles[0].webglProfiler.pictures.page
   small.profiles.push(...large.profiles)
   const page = await open(['report', folder.write('in', small)])
-  expect((await page.texts('#dearest b'))[0]).toBe('6.00 ms')
+  expect((await page.texts('#slowest b'))[0]).toBe('6.00 ms')
   expect(await page.pictureWidths('#summary')).toEqual([16])
 })
 

@@ -2,7 +2,7 @@
 import { useLibraryPages } from '../support/libraries.js'
 
 const recordPage = useLibraryPages('spec/why')
-/** Shader and textures are withheld if noise makes the stand-ins read dearer. A discard has a note. */
+/** Shader and textures are withheld if noise makes the stand-ins read slower. A discard has a note. */
 const PARTS = expect.arrayContaining(['fragments', 'geometry', 'overdraw'])
 
 async function experimentOn(name, options) {

@@ -125,7 +125,7 @@ test('a cause has its callers, and what it calls', () => {
   expect(cause).toMatchObject({ callees: ['triangulate'], isInLibrary: true })
 })
 
-test('what is dearest in every frame is named too, apart from a spike beside it', () => {
+test('what is slowest in every frame is named too, apart from a spike beside it', () => {
   const usual = { 'tick > physics': 20, 'tick > move': 4 }
   expect(blamedIn({ ...usual, 'tick > search': 80 }, usual)).toMatchObject([
     { subject: 'search', ms: 80 },

@@ -31,7 +31,7 @@ async function recordedWith(times, answer) {
 
 const pathsOf = ({ recording }) => recording.facts.pictures.scopes.map(({ path }) => path.at(-1))
 
-test('the contexts share one room, which the dearest get', async () => {
+test('the contexts share one room, which the slowest get', async () => {
   const base64 = btoa('RIFF....WEBP').padEnd(MAX_PICTURE_CHARACTERS / 4, 'A')
   const answer = () => ({ image: { type: 'image/webp', base64, width: 1, height: 1 } })
   const both = [

@@ -5,7 +5,7 @@ import { SimPage } from '../support/sim-page.js'
 
 const folder = useFolder()
 const APP = { shadows: 2, scene: 1, 'scene>opaque': 4, post: 3 }
-const DEARER = { ...APP, 'scene>opaque': 5 }
+const SLOWER = { ...APP, 'scene>opaque': 5 }
 
 /** Saves runs in a folder. `key` overrides fields of the saved metadata. */
 async function save(name, scopes, { speeds, key, prefix = '' } = {}) {
@@ -20,7 +20,7 @@ const diff = (...args) => folder.run(['diff', 'base', 'head', ...args])
 
 test('a regression is at the top of the table, and exits 1', async () => {
   await save('base', APP)
-  await save('head', DEARER)
+  await save('head', SLOWER)
   const { status, stdout, stderr } = diff()
   expect([status, stderr]).toEqual([1, ''])
   expect(stdout).toMatch(
@@ -37,7 +37,7 @@ test('a regression is at the top of the table, and exits 1', async () => {
 
 test('--json is the same for a folder, a glob, a merged file and a joined one', async () => {
   await save('base', APP)
-  await save('head', { ...DEARER, fog: 0.5 })
+  await save('head', { ...SLOWER, fog: 0.5 })
   const result = JSON.parse(diff('--json').stdout)
   expect(result).toMatchObject({ version: 1, verdict: 'slower' })
   expect(result.scopes.slice(0, 2)).toMatchObject([
@@ -75,7 +75,7 @@ test("a budget holds a scope's time with its children, and must name a scope", a
 test("a page's contexts are compared like with like", async () => {
   for (const side of ['base', 'head']) {
     await save(side, { post: 9 }, { key: { context: 'canvas 1', timer: 'timestamp' }, prefix: 'a' })
-    await save(side, side === 'base' ? APP : DEARER, { key: { context: 'canvas 2' } })
+    await save(side, side === 'base' ? APP : SLOWER, { key: { context: 'canvas 2' } })
   }
   const { scopes, totals } = JSON.parse(diff('--json').stdout)
   expect(scopes.filter(({ verdict }) => verdict !== 'same')).toMatchObject([
@@ -144,7 +144,7 @@ test('Markdown for thousands of scopes still fits in a comment, with its regress
   const many = (prefix) =>
     Object.fromEntries(Array.from({ length: 600 }, (_, n) => [`${prefix} ${n}`.repeat(9), 0.01]))
   await save('base', { ...APP, ...many('kept'), ...many('old') })
-  await save('head', { ...DEARER, ...many('kept'), ...many('new') })
+  await save('head', { ...SLOWER, ...many('kept'), ...many('new') })
   const { stdout } = diff('--markdown')
   expect(stdout.length).toBeLessThan(65_536)
   expect(stdout).toMatch(/opaque.*\*\*slower\*\*[^]*and \d+ more/)

@@ -78,7 +78,7 @@ test('prints all that is known of a scope', async () => {
   })
 })
 
-test('matches by path, name, material or file, dearest first', async () => {
+test('matches by path, name, material or file, slowest first', async () => {
   await saveApp()
   const texts = ['frame > main > Water', 'WATER', 'main', 'main>wat', 'stars', 'gl.js:5']
   expect(texts.map(namesFound)).toEqual([
@@ -97,7 +97,7 @@ test('says when nothing matches, and what would', async () => {
     status: 2,
     stdout: '',
     stderr: expect.stringContaining(
-      "no scope matches 'lava'. The dearest are 'water (uFoam)', 'Water'",
+      "no scope matches 'lava'. The slowest are 'water (uFoam)', 'Water'",
     ),
   })
   expect(report('--scope', ' ')).toMatchObject({

@@ -1,9 +1,9 @@
 // An animated scene in which each object is drawn 20 times over. `?Knot` draws that one 21 times, and
-// `?all` every one, which makes it 5% dearer.
+// `?all` every one, which makes it 5% slower.
 import * as THREE from 'three'
 
 const [WIDTH, HEIGHT] = [320, 180]
-const dearer = location.search.slice(1)
+const slower = location.search.slice(1)
 
 const renderer = new THREE.WebGLRenderer({ canvas: document.querySelector('canvas') })
 renderer.setSize(WIDTH, HEIGHT)
@@ -14,7 +14,7 @@ sun.position.set(1, 2, 3)
 scene.add(sun, new THREE.HemisphereLight('white', 'brown', 1))
 
 function add(name, geometry, material, x, y) {
-  const mesh = new THREE.InstancedMesh(geometry, material, [name, 'all'].includes(dearer) ? 21 : 20)
+  const mesh = new THREE.InstancedMesh(geometry, material, [name, 'all'].includes(slower) ? 21 : 20)
   Object.assign(material, { name, depthTest: false })
   material.color.setHSL(Math.random(), 0.7, 0.5)
   mesh.position.set(x, y, 0)

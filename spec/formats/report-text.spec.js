@@ -11,7 +11,7 @@ const partOf = (start) => (report, options) =>
     .split('\n\n')
     .find((part) => part.startsWith(start))
     ?.split('\n')
-const [tableOf, dearestOf] = ['Scope', 'Dearest'].map(partOf)
+const [tableOf, slowestOf] = ['Scope', 'Slowest'].map(partOf)
 /** Each row's label and its first `count` figures. */
 const rowsOf = (report, count, options) =>
   tableOf(report, options)
@@ -77,7 +77,7 @@ describe('the average frame', () => {
     )
   })
 
-  test('keeps dear work that recurs', async () => {
+  test('keeps expensive work that recurs', async () => {
     const report = await record(60, (scope, frame) => {
       if (frame % 10 === 0) scope('probe', 50)
       scope('water', 3)
@@ -128,10 +128,10 @@ describe('folding', () => {
   test('sixty rows that are equally small make a short table', async () => {
     const [report] = reportsOf(await run(many(60, 'part', 0.1)))
     expect(rowsOf(report, 1)).toEqual(['frame | 1', '(60 small scopes) | 6.00'])
-    expect(dearestOf(report)).toHaveLength(6)
+    expect(slowestOf(report)).toHaveLength(6)
   })
 
-  test('a row that is dear on the CPU, or in one frame, stays', async () => {
+  test('a row that is expensive on the CPU, or in one frame, stays', async () => {
     const report = await record(40, (scope, frame) => {
       scope('water', 20)
       scope('script', 0.001, 2)
@@ -158,7 +158,7 @@ describe('folding', () => {
   })
 })
 
-describe('the dearest rows', () => {
+describe('the slowest rows', () => {
   const PASS = 'target of ScreenSpaceReflectionsPass #2'
   const WATER = 'MeshStandardMaterial (TorusKnotGeometry)'
   const TARGET = { width: 1536, height: 1024, formats: ['RGBA16F', 'DEPTH24_STENCIL8'], samples: 4 }
@@ -196,9 +196,9 @@ describe('the dearest rows', () => {
 
   test('say what and where each is, within 100 columns', async () => {
     const [report] = reportsOf(await located())
-    expect(dearestOf(report)).toMatchInlineSnapshot(`
+    expect(slowestOf(report)).toMatchInlineSnapshot(`
      [
-       "Dearest by their own GPU time, in the average frame",
+       "Slowest by their own GPU time, in the average frame",
        "  9.00 ms   54.5%  frame > target of ScreenSpaceReflectionsPass #2 >",
        "                   MeshStandardMaterial (TorusKnotGeometry)",
        "                     shader at src/water.glsl:1; first call at gl.js:5; called from src/main.js:40;",
@@ -226,19 +226,19 @@ describe('the dearest rows', () => {
     const [report] = reportsOf(await located())
     report.scopes.at(-1).draws = 12
     report.scopes.at(-2).draws = 1
-    expect(dearestOf(report).join('\n')).toMatch(/first of 12 draws at app\.min.*drawn at @deck/s)
+    expect(slowestOf(report).join('\n')).toMatch(/first of 12 draws at app\.min.*drawn at @deck/s)
   })
 
   test('a scope whose children are not listed answers for them', async () => {
-    expect(dearestOf(reportsOf(await located(), 2)[0])[1]).toBe(
+    expect(slowestOf(reportsOf(await located(), 2)[0])[1]).toBe(
       `  12.50 ms   75.8%  frame > ${PASS}`,
     )
   })
 
   test('are left out where they would only repeat the table', async () => {
-    expect(dearestOf(reportsOf(await run({ a: 1, b: 2 }))[0])).toBeUndefined()
+    expect(slowestOf(reportsOf(await run({ a: 1, b: 2 }))[0])).toBeUndefined()
     const [large] = reportsOf(await run({ ...many(9, 'a', 1), b: 2 }))
-    expect(dearestOf(large)[1]).toBe('  2.00 ms   18.2%  frame > b')
-    expect(dearestOf(large, { flat: true })).toBeUndefined()
+    expect(slowestOf(large)[1]).toBe('  2.00 ms   18.2%  frame > b')
+    expect(slowestOf(large, { flat: true })).toBeUndefined()
   })
 })

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { merge } from '../../lib/formats/speedscope/merge.js'
 import { restackFile } from '../../lib/formats/speedscope/restack-file.js'
-import { SCENE_LOSS_NOTE } from '../../lib/formats/speedscope/saved-scene.js'
+import { INFO_LOSS_NOTE } from '../../lib/formats/speedscope/saved-scene.js'
 import { selectFrames } from '../../lib/formats/speedscope/select-frames.js'
 import { validate } from '../../lib/formats/speedscope/validate.js'
 import { formatReport } from '../../lib/index.js'
@@ -133,8 +133,8 @@ test.each([
   damage(keyOf(file))
   const [report] = reportsOf(normalized(file))
   expect(report.scopes[4]).toMatchObject({ ...expected, gpuMs: { median: 2 } })
-  expect(report.notes).toEqual([SCENE_LOSS_NOTE])
-  expect(formatReport(report)).toContain(SCENE_LOSS_NOTE)
+  expect(report.notes).toEqual([INFO_LOSS_NOTE])
+  expect(formatReport(report)).toContain(INFO_LOSS_NOTE)
 })
 
 test('a scene over the limits is cut to them', async () => {

@@ -1,11 +1,11 @@
-// `?dear=` is entity, primitive or stage. `?sky` adds the atmosphere, which is dearer than any.
+// `?slow=` is entity, primitive or stage. `?sky` adds the atmosphere, which is slower than any.
 import * as Cesium from '@cesium/engine'
 import kite from './assets/kite.gltf'
 import town from './assets/town.tileset'
 
 const { Cartesian3, Color, Rectangle } = Cesium
 const query = new URLSearchParams(location.search)
-const dear = query.get('dear') ?? 'entity'
+const slow = query.get('slow') ?? 'entity'
 window.CESIUM_BASE_URL = 'cesium/'
 const container = document.body.appendChild(document.createElement('div'))
 document.head.appendChild(document.createElement('style')).textContent =
@@ -24,14 +24,14 @@ scene.camera.setView({ destination: Cartesian3.fromDegrees(0, 0, 2000) })
 const at = (east, height = 50) => Cartesian3.fromDegrees(east, 0, height)
 const noise = (name) => `
   float sum = 0.0;
-  for (int i = 0; i < ${dear === name ? 4000 : 1}; i++) sum += sin(gl_FragCoord.x * float(i) + sum + tide);`
+  for (int i = 0; i < ${slow === name ? 4000 : 1}; i++) sum += sin(gl_FragCoord.x * float(i) + sum + tide);`
 
 entities.add({
   position: at(0.002),
   box: { dimensions: new Cartesian3(90, 90, 90), shadows: Cesium.ShadowMode.ENABLED },
 })
 entities.add({ id: 'depot', position: at(0.004), point: { pixelSize: 4 } })
-for (let index = 0; index < (dear === 'entity' ? 200 : 1); index++) {
+for (let index = 0; index < (slow === 'entity' ? 200 : 1); index++) {
   const coordinates = Rectangle.fromDegrees(-0.02, -0.02, 0.02, 0.02)
   const rectangle = { coordinates, height: 200 + index, material: Color.WHITE.withAlpha(0.02) }
   entities.add({ name: 'Smog', rectangle })

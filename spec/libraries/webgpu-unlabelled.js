@@ -1,4 +1,4 @@
-// WebGPU with no library and no labels. The dear thing is the water.
+// WebGPU with no library and no labels. The expensive thing is the water.
 
 const canvas = document.querySelector('canvas')
 const device = await (await navigator.gpu.requestAdapter()).requestDevice()

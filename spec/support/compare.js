@@ -3,7 +3,7 @@ import { useRecorder } from './record.js'
 // It stops once the answer is settled. Only a busy machine needs the rest of the time.
 const OPTIONS = ['--software', '--timer', 'query', '--warmup', '3', '--seconds', '45']
 
-/** A frame that is six times as dear in the head. */
+/** A frame that is six times as expensive in the head. */
 export const FRAME = `const { gl, draw } = createWorkload('webgl2', 32)
   const frame = () => draw(isHead ? 12 : 2)`
 

@@ -42,7 +42,7 @@ export function useRecorder() {
 }
 
 /** The path of the scope with the most time of its own. */
-export function dearest({ scopes }) {
+export function slowest({ scopes }) {
   return scopes.reduce((most, scope) =>
     (scope.selfShare ?? 0) > (most.selfShare ?? 0) ? scope : most,
   ).path

@@ -1,4 +1,4 @@
-// A map's shaders are the library's, so the dear one is a custom layer's.
+// A map's shaders are the library's, so the expensive one is a custom layer's.
 import { Map, setWorkerUrl } from 'maplibre-gl'
 import { keepDrawing } from '../libraries/scenes/map.js'
 import { cause, HEIGHT, isShown, noise, scatteredSamples, waves, WIDTH } from './plant.js'

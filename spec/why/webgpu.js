@@ -1,4 +1,4 @@
-// One pass with two pipelines. The dear one is the water.
+// One pass with two pipelines. The expensive one is the water.
 
 const device = await (await navigator.gpu.requestAdapter()).requestDevice()
 const format = 'rgba8unorm'

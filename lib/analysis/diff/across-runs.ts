@@ -12,7 +12,7 @@ import type { Change, DiffSettings } from './types.js'
 
 /** Standard deviations from run to run: of the machine's speed, and of a scope with that taken out. */
 const ASSUMED = { machine: 0.1, scope: 0.04, weight: 6 }
-/** With runs enough to show a spread, these only keep a lucky one from being believed. */
+/** With runs enough to show a spread, these only keep one that is small by chance from being believed. */
 const LEAST = { machine: 0.05, scope: 0.015 }
 /** A machine can change speed between two batches of runs that each look steady. */
 const UNSEEN_DRIFT = 0.05
@@ -24,7 +24,7 @@ export const ACROSS_RUNS: Method = {
   compareGpu(runs, keys, settings, alpha) {
     const main = compare(runs, keys, 'faster half', settings, alpha)
     // The faster half is blind to work added to a minority of frames. The mean sees it, but in a
-    // lone run can't tell it from one stall.
+    // lone run can't distinguish it from one stall.
     if (!isRepeated(runs)) return main
     const byMean = compare(runs, keys, 'mean', settings, alpha)
     if (byMean.shared?.isDrift === false) return main
@@ -90,15 +90,15 @@ function compare(
   const series = new Map(
     [...allKeys].map((key) => [key, seriesOf(runs, ({ scopes }) => scopes.get(key), statistic)]),
   )
-  const witnesses = [...series.values()]
+  const referenceScopes = [...series.values()]
     .map(({ timesMs }) => timesMs)
     .filter((timesMs) => timesMs.flat().every((ms) => ms > Math.max(floorMs, OFFSET_MS)))
     .sort((a, b) => mean(b[0]) - mean(a[0]))
-  const drift = Drift.of(witnesses)
+  const drift = Drift.of(referenceScopes)
 
   const correctedLogs = (timesMs: Sides) => logs(timesMs, drift!.ofRuns(timesMs))
   const typical = drift
-    ? Math.sqrt(median(witnesses.map((timesMs) => variance(...correctedLogs(timesMs)))))
+    ? Math.sqrt(median(referenceScopes.map((timesMs) => variance(...correctedLogs(timesMs)))))
     : 0
 
   const sharedBar = Math.log1p(settings.threshold + UNSEEN_DRIFT)

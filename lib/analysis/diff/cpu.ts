@@ -8,7 +8,7 @@ import type { CpuChange, DiffSettings } from './types.js'
 /** The page's clock steps by 0.1 ms, and one call into the browser can vary by more. */
 const LEAST_FLOOR_MS = 0.25
 
-/** Waiting for the GPU is set apart where every run knows it, or a dearer shader would count twice. */
+/** Waiting for the GPU is set apart where every run knows it, or a slower shader would count twice. */
 export function diffCpu(
   base: Run[],
   head: Run[],

@@ -1,5 +1,5 @@
 // Follows scopes whose made-up names an edit has changed: a shader's hash or traits, a target's size,
-// or the number that tells it from others like it.
+// or the number that distinguishes it from others like it.
 
 import { byContext } from './contexts.js'
 import { pathKey, type Run, type ScopeTimes } from './runs.js'

@@ -1,5 +1,5 @@
 // Weighs two pages that took turns. Each turn is set against the other page's next to it, which
-// cancels the machine's drift. What it can't cancel is each page's own luck, so the pages are loaded again.
+// cancels the machine's drift. What it can't cancel is how one load of a page differs from the next, so the pages are loaded again.
 
 import { mean, median, sum } from '../../model/statistics.js'
 import { ALPHA, barFor, shiftAsMs, toChange } from './change.js'
@@ -13,7 +13,7 @@ import type { Change, DiffSettings } from './types.js'
  * How far two loads of one page are taken to differ for as long as they live, as a standard deviation.
  * A script's speed rests on what the compiler made of it.
  */
-const LUCK = { gpu: 0.007, cpu: 0.06 }
+const LOAD_SPREAD = { gpu: 0.007, cpu: 0.06 }
 /** Of the turns that have a scope. If more have it on one side only, no turn is typical. */
 const MAX_UNEVEN_SHARE = 0.2
 const MEAN_ALPHA_SHARE = 0.2
@@ -28,18 +28,18 @@ const NOISY = { overBars: 2, extraMargin: 0.5, maxProof: Math.log1p(0.25) }
 
 export interface Caution {
   alphaShare?: number
-  luckFactor?: number
+  spreadFactor?: number
 }
 
 /** The nth run of each side must be of the same load. The factors are for a more cautious look. */
-export function inPairs({ alphaShare = 1, luckFactor = 1 }: Caution = {}): Method {
+export function inPairs({ alphaShare = 1, spreadFactor = 1 }: Caution = {}): Method {
   return {
     compareGpu(runs, keys, settings, alpha) {
       const floorMs = Math.max(settings.floorMs, ...runs.flat().map((run) => run.resolutionMs))
       const changeOf = (timesOf: (run: Run) => number[], alpha: number) =>
         weigh(
           pairsOf(runs, timesOf),
-          LUCK.gpu * luckFactor,
+          LOAD_SPREAD.gpu * spreadFactor,
           { ...settings, floorMs },
           alpha * alphaShare,
         )
@@ -52,7 +52,7 @@ export function inPairs({ alphaShare = 1, luckFactor = 1 }: Caution = {}): Metho
     },
     compareCpu(runs, timesOf, settings) {
       const loads = pairsOf(runs, (run) => timesOf(run).turnsMs!)
-      return weigh(loads, LUCK.cpu * luckFactor, settings, ALPHA * alphaShare)
+      return weigh(loads, LOAD_SPREAD.cpu * spreadFactor, settings, ALPHA * alphaShare)
     },
   }
 }
@@ -82,10 +82,10 @@ function pairsOf([base, head]: RunSides, timesOf: (run: Run) => number[]): Pair[
   )
 }
 
-function weigh(loads: Pair[][], luck: number, settings: DiffSettings, alpha: number): Change {
+function weigh(loads: Pair[][], loadSpread: number, settings: DiffSettings, alpha: number): Change {
   const pairs = loads.flat()
   const changeBy = (statistic: Change['statistic'], baseMs: number, estimates: Estimate[]) => {
-    const shift = overLoads(estimates, luck, alpha)
+    const shift = overLoads(estimates, loadSpread, alpha)
     const size = barFor(baseMs, settings.threshold, settings.floorMs)
     const doubt = Math.max(shift.margin - size * NOISY.overBars, 0)
     const proof = Math.min(doubt, shift.margin * NOISY.extraMargin, NOISY.maxProof)
@@ -104,10 +104,10 @@ function weigh(loads: Pair[][], luck: number, settings: DiffSettings, alpha: num
   const typicals = having.map(typicalRatio)
   const typical = changeBy('typical turn', typicalMs, typicals)
   // Stalls land in the mean too, so it takes more to show that it has moved by itself.
-  const { size, margin } = overLoads(means, luck, alpha * MEAN_ALPHA_SHARE)
+  const { size, margin } = overLoads(means, loadSpread, alpha * MEAN_ALPHA_SHARE)
   const leastGap = Math.max(settings.threshold, Math.abs(typical.change ?? 0)) * LEAST_GAP_SHARE
   const isApart =
-    Math.abs(size - overLoads(typicals, luck, alpha).size) > margin &&
+    Math.abs(size - overLoads(typicals, loadSpread, alpha).size) > margin &&
     Math.abs((byMean.change ?? Infinity) - (typical.change ?? 0)) > leastGap
   if (isApart && (byMean.verdict === 'slower' || typical.verdict !== 'slower')) return byMean
   if (byMean.verdict !== 'slower' || typical.verdict === 'slower') return typical

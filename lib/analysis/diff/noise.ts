@@ -19,9 +19,9 @@ export interface Prior {
 }
 
 /** Fewer scopes than this can't outvote one that really changed. */
-const MIN_WITNESSES = 3
+const MIN_REFERENCE_SCOPES = 3
 /** Enough to find a median, and few enough that finding one for each scope stays quick. */
-const MAX_WITNESSES = 31
+const MAX_REFERENCE_SCOPES = 31
 
 export function mapSides<From, To>(
   sides: [From[], From[]],
@@ -32,7 +32,7 @@ export function mapSides<From, To>(
 }
 
 /**
- * A t interval from the spread between runs. A handful of runs can agree by luck, so their spread
+ * A t interval from the spread between runs. A handful of runs can agree by chance, so their spread
  * is pulled up toward the prior, but never down.
  */
 export function measureShift([base, head]: Sides, prior: Prior, alpha: number): Shift {
@@ -47,18 +47,20 @@ export function measureShift([base, head]: Sides, prior: Prior, alpha: number): 
 export class Drift {
   /** The median scope's shift from base to head. */
   readonly size: number
-  /** For each witness, how far each run is from the mean of its side. */
+  /** For each reference scope, how far each run is from the mean of its side. */
   readonly #wobbles = new Map<Sides, Sides>()
-  /** Going by every witness, as it does for each scope that isn't one. */
+  /** Going by every reference scope, as it does for each scope that isn't one. */
   readonly #ofAll: Sides
 
-  /** `witnesses` are the times of scopes that are large in every run, the largest first. */
-  static of(witnesses: Sides[]): Drift | null {
-    return witnesses.length < MIN_WITNESSES ? null : new Drift(witnesses.slice(0, MAX_WITNESSES))
+  /** `referenceScopes` are the times of scopes that are large in every run, the largest first. */
+  static of(referenceScopes: Sides[]): Drift | null {
+    return referenceScopes.length < MIN_REFERENCE_SCOPES
+      ? null
+      : new Drift(referenceScopes.slice(0, MAX_REFERENCE_SCOPES))
   }
 
-  private constructor(witnesses: Sides[]) {
-    const shifts = witnesses.map((timesMs) => {
+  private constructor(referenceScopes: Sides[]) {
+    const shifts = referenceScopes.map((timesMs) => {
       const logs = mapSides(timesMs, (ms) => Math.log(ms))
       const means = logs.map(mean)
       this.#wobbles.set(

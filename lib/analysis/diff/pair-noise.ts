@@ -12,8 +12,8 @@ const TRIMMED_SHARE = 1 / 3
 const FEWEST_KEPT = 4
 /** What is assumed of a pair, as a standard deviation, where too few show their own. */
 const UNKNOWN_DEVIATION = 0.3
-/** How many loads' worth of weight the assumed luck has, unless the loads refute it. */
-const LUCK_WEIGHT = { trusted: 10, refuted: 2 }
+/** How many loads' worth of weight the assumed spread between loads has, unless the loads refute it. */
+const SPREAD_WEIGHT = { trusted: 10, refuted: 2 }
 const REFUTING_PROBABILITY = 0.01
 
 export type Pair = [baseMs: number, headMs: number]
@@ -58,31 +58,31 @@ function estimateOf(size: number, influences: number[]): Estimate {
   return { size, pairs: influences.length, batches }
 }
 
-/** Each load has its turns' noise and its own `luck`. Loads that disagree by more widen the interval. */
-export function overLoads(loads: Estimate[], luck: number, alpha: number): Shift {
+/** Each load has its turns' noise and its own `loadSpread`. Loads that disagree by more widen the interval. */
+export function overLoads(loads: Estimate[], loadSpread: number, alpha: number): Shift {
   const batches = loads.map((load) => load.batches).filter(({ length }) => length > 1)
   const turnDegrees = sum(batches.map(({ length }) => length - 1))
   const pairVariance = turnDegrees > 0 ? variance(...batches) : UNKNOWN_DEVIATION ** 2
   // A short load can look calm by chance, but one that looks noisy may well have been.
   const weights = loads.map(
-    (load) => 1 / (Math.max(pairVariance, variance(load.batches)) / load.pairs + luck ** 2),
+    (load) => 1 / (Math.max(pairVariance, variance(load.batches)) / load.pairs + loadSpread ** 2),
   )
   const weighted = (value: (load: Estimate, weight: number) => number) =>
     sum(loads.map((load, index) => value(load, weights[index]) * weights[index]))
   const size = weighted((load) => load.size) / sum(weights)
 
-  // Cochran's Q, which is near `loadDegrees` if the luck is as assumed.
+  // Cochran's Q, which is near `loadDegrees` if that spread is as assumed.
   const scatter = weighted((load) => (load.size - size) ** 2)
   const loadDegrees = loads.length - 1
   if (loadDegrees > 0 && scatter > jStat.chisquare.inv(1 - REFUTING_PROBABILITY, loadDegrees)) {
     const error = Math.sqrt(scatter / loadDegrees / sum(weights))
-    return { size, margin: criticalT(alpha, loadDegrees + LUCK_WEIGHT.refuted) * error }
+    return { size, margin: criticalT(alpha, loadDegrees + SPREAD_WEIGHT.refuted) * error }
   }
-  const luckDegrees = loadDegrees + LUCK_WEIGHT.trusted
-  const widening = Math.max((scatter + LUCK_WEIGHT.trusted) / luckDegrees, 1)
-  const luckShare = weighted((_, weight) => weight * luck ** 2) / sum(weights)
+  const spreadDegrees = loadDegrees + SPREAD_WEIGHT.trusted
+  const widening = Math.max((scatter + SPREAD_WEIGHT.trusted) / spreadDegrees, 1)
+  const spreadShare = weighted((_, weight) => weight * loadSpread ** 2) / sum(weights)
   // Welch and Satterthwaite's, for a variance with two parts.
   const degrees =
-    1 / (luckShare ** 2 / luckDegrees + (1 - luckShare) ** 2 / Math.max(turnDegrees, 1))
+    1 / (spreadShare ** 2 / spreadDegrees + (1 - spreadShare) ** 2 / Math.max(turnDegrees, 1))
   return { size, margin: criticalT(alpha, degrees) * Math.sqrt(widening / sum(weights)) }
 }

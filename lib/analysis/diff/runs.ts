@@ -13,7 +13,7 @@ import {
   type CanvasSize,
   type Place,
   type PlaceTree,
-  type Scene,
+  type ScopeInfo,
 } from '../../model/scene.js'
 import { mean, median } from '../../model/statistics.js'
 import { CallTree, MAX_REPORT_DEPTH, type OnPath, type PathNode } from '../call-tree.js'
@@ -60,7 +60,7 @@ export interface ScopeTimes extends Times {
   place?: PlaceReport
 }
 
-/** One launch of the app, which is the unit of evidence: its frames all share the same luck. */
+/** One launch of the app, which is the unit of evidence: its frames all share its speed. */
 export interface Run {
   context: string | null
   resolutionMs: number
@@ -157,7 +157,7 @@ function timesByPath(
   return scopes
 }
 
-function shaderHashOf(place: Place | undefined, { shaders }: Scene): string | undefined {
+function shaderHashOf(place: Place | undefined, { shaders }: ScopeInfo): string | undefined {
   if (place?.shaders?.length !== 1) return undefined
   const shader = shaders[place.shaders[0]]
   if (shader.isCut) return undefined

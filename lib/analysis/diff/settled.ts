@@ -12,7 +12,7 @@ import type { Check, DiffSettings } from './types.js'
  * Each look at the figures is another chance of a false alarm. So an early one gets a small share of
  * the allowance, which leaves that of the last look nearly whole. It has seen few loads, too.
  */
-const EARLY_LOOK: Caution = { alphaShare: 0.1, luckFactor: 2 }
+const EARLY_LOOK: Caution = { alphaShare: 0.1, spreadFactor: 2 }
 
 export function isSettled(
   base: Run[],

@@ -9,16 +9,16 @@ const STANDOUT_SHARE = 0.4
 
 /** `charges` have different keys. */
 export function groupAlike(charges: Charge[]): Charge[] {
-  const dearestFirst = [...charges].sort((a, b) => b.ns - a.ns)
+  const slowestFirst = [...charges].sort((a, b) => b.ns - a.ns)
   const groups = (['compile', 'upload'] as const).map((kind) => {
-    const ofKind = dearestFirst.filter((charge) => charge.kind === kind)
+    const ofKind = slowestFirst.filter((charge) => charge.kind === kind)
     const totalNs = sum(ofKind.map(({ ns }) => ns))
     const group = ofKind.filter(({ ns }) => ns < totalNs * STANDOUT_SHARE)
     return group.length >= FEWEST_IN_GROUP ? group : []
   })
   const grouped = new Set(groups.flat())
   return [
-    ...dearestFirst.filter((charge) => !grouped.has(charge)),
+    ...slowestFirst.filter((charge) => !grouped.has(charge)),
     ...groups.flatMap((group) => (group[0] ? { ...addUp(group), key: `${group[0].kind}s` } : [])),
   ]
 }

@@ -13,7 +13,7 @@ export interface Charge {
   kind: StallKind | 'gpu-spike'
   subject: string
   stack: Stack
-  /** Dearest first. Empty for a spike. */
+  /** Slowest first. Empty for a spike. */
   causes: Cause[]
   /** What its finding gives. */
   ns: number

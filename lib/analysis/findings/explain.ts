@@ -41,8 +41,8 @@ export function* explain(report: Report, recording: Recording): Job<Report> {
 
   const times = findUsual(frames)
   const frameCharges = new FrameCharges(recording)
-  const hasDearFrame = frames.some(({ tookNs }) => tookNs > times.slowNs)
-  if (loaded || hasDearFrame) yield* frameCharges.readScopes()
+  const hasSlowFrame = frames.some(({ tookNs }) => tookNs > times.slowNs)
+  if (loaded || hasSlowFrame) yield* frameCharges.readScopes()
   const findings: Finding[] = []
 
   if (loaded) {

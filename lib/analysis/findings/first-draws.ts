@@ -30,7 +30,7 @@ export function chargeFirstDraws(
   return new Set(drawnIn.keys())
 }
 
-/** NaN if no other frame has the scope, so that nothing can be told. */
+/** NaN if no other frame has the scope, so that nothing can be known. */
 function usualFrameNs(scope: ScopeTimes, rootRow: number): number {
   const others = [...scope.ownNs.keys()].filter((row) => row !== rootRow).slice(-100)
   return median(others.map((row) => scope.wholeNs(row)))

@@ -7,7 +7,7 @@ import { FrameCharges, usualCharges } from './frame-charges.js'
 import { findUsual, timeFrames } from './frame-times.js'
 
 export interface CausedFrame extends SlowFrame {
-  /** Dearest first. */
+  /** Slowest first. */
   blamed: Blamed[]
 }
 

@@ -9,15 +9,15 @@ import { chargesOf, type Charge } from './charges.js'
 import { chargeFirstDraws } from './first-draws.js'
 import { stallsInTheWay, type TimedFrame } from './frame-times.js'
 import { findSpikes } from './gpu-spikes.js'
-import { SceneTimes, type ScopeTimes } from './scope-times.js'
+import { TimesByScope, type ScopeTimes } from './scope-times.js'
 
 export class FrameCharges {
   readonly #recording: Recording
-  readonly #times: SceneTimes
+  readonly #times: TimesByScope
 
   constructor(recording: Recording) {
     this.#recording = recording
-    this.#times = new SceneTimes(recording.facts!.timer === 'sync')
+    this.#times = new TimesByScope(recording.facts!.timer === 'sync')
   }
 
   /** Without this, no time on the GPU is charged to anything. */

@@ -3,14 +3,14 @@
 import { placeAt, type PlaceTree } from '../../model/scene.js'
 import { isStallRow } from '../../model/stalls.js'
 import type { Charge } from './charges.js'
-import type { SceneTimes, ScopeTimes } from './scope-times.js'
+import type { TimesByScope, ScopeTimes } from './scope-times.js'
 
 /** Other programs take the GPU for a moment now and then. */
 const LEAST_SPIKE_NS = 40e6
 const FEWEST_LATER_FRAMES = 3
 
 export interface SpikeSearch {
-  times: SceneTimes
+  times: TimesByScope
   places: PlaceTree
   frameCount: number
 }

@@ -1,4 +1,4 @@
-// Tells an amount that keeps growing from one that fills up, or goes up and down.
+// Distinguishes an amount that keeps growing from one that fills up, or goes up and down.
 
 import { median, sum } from '../../model/statistics.js'
 

@@ -7,7 +7,7 @@ import { leakWords, type Leak } from './rules/leak.js'
 import type { Setting } from './rules/rule.js'
 
 /** A few small things are what any page makes as it goes. */
-const WORTH_TELLING = { rises: 8, bytes: 262_144 }
+const WORTH_INFORMATIVE = { rises: 8, bytes: 262_144 }
 const MAX_LEAKS = 10
 
 type Group = Memory['groups'][number]
@@ -42,7 +42,7 @@ export function leakFindings({ groups, frames }: Memory, setting: Setting): Find
  * leaks may also have another name or size each time, so the other groups are tried as one.
  */
 function leaksAt(groups: Group[], frames: FrameRange): Leak[] {
-  // Textures are told apart by name. A mesh's buffers leak as one.
+  // Textures are distinguished by name. A mesh's buffers leak as one.
   const areApart = groups[0].kind === 'texture'
   const growing = groups.filter((group) => {
     const leak = !isCatchAll(group) && leakOf([group], frames)
@@ -61,7 +61,7 @@ function leaksAt(groups: Group[], frames: FrameRange): Leak[] {
 }
 
 function isWorthReporting({ growth, bytes }: Leak): boolean {
-  return growth.rises >= WORTH_TELLING.rises || bytes >= WORTH_TELLING.bytes
+  return growth.rises >= WORTH_INFORMATIVE.rises || bytes >= WORTH_INFORMATIVE.bytes
 }
 
 function withoutOneOffs(groups: Group[], frames: FrameRange): Group[] {

@@ -36,7 +36,7 @@ export class ScopeTimes {
   }
 }
 
-export class SceneTimes {
+export class TimesByScope {
   readonly top = new ScopeTimes([])
   /** By the row of the frame's root. */
   readonly scopesIn = new Map<number, ScopeTimes[]>()

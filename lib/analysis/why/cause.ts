@@ -60,19 +60,19 @@ export function judge(given: Round[], facts: ScopeFacts): Experimented | null {
 
 /**
  * Stand-ins for which the shader stops early would have its arithmetic taken for sampling, so the
- * dearer kind counts. If that is dearer than the real textures too, neither does.
+ * slower kind counts. If that is slower than the real textures too, neither does.
  */
 function withFairStandIns(rounds: Round[]): Round[] {
   const difference = measure(rounds, { emptyTextures: 1, smallTextures: -1 })
-  const dearer = difference && difference.ms > 0 ? 'emptyTextures' : 'smallTextures'
-  const [excess, shading] = [{ [dearer]: 1, unaltered: -1 }, SHADING].map((it) =>
+  const slower = difference && difference.ms > 0 ? 'emptyTextures' : 'smallTextures'
+  const [excess, shading] = [{ [slower]: 1, unaltered: -1 }, SHADING].map((it) =>
     measure(rounds, it),
   )
   const isFair =
     difference &&
     excess &&
     excess.interval[0] <= Math.max(shading?.ms ?? 0, 0) * MAX_STAND_IN_EXCESS
-  return rounds.map((round) => ({ ...round, smallTextures: isFair ? round[dearer] : undefined }))
+  return rounds.map((round) => ({ ...round, smallTextures: isFair ? round[slower] : undefined }))
 }
 
 /** The parts may be from the first rounds only, and the machine's speed may have changed since. */

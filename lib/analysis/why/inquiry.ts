@@ -27,7 +27,7 @@ const VARIANT_WORDS: Record<Variant, string> = {
   counted: 'counting its pixels',
 }
 
-export class Inquiry {
+export class Experiment {
   readonly id: number
   coverage: Coverage | undefined
   /** WebGPU: what the pass has been seen to draw. */
@@ -71,7 +71,7 @@ export class Inquiry {
     )
     const rounds = this.rounds()
     const result = rounds >= FEWEST_ROUNDS ? this.result() : null
-    // A pass's materials have no times of their own, so the dear ones must be found first.
+    // A pass's materials have no times of their own, so the expensive ones must be found first.
     const isUnproven =
       this.#study.material !== undefined && !(result && result.saved.interval[0] > 0)
     if (!result) return { ...this.#study, variants: isUnproven ? FOR_SAVING : variants }

@@ -70,7 +70,9 @@ export function causeWords(why: ScopeWhy, scope: ScopeReport, setting: Setting):
   }
   const clear = (['geometry', 'overdraw', 'shader', 'textures'] as const)
     .filter((part) => (parts[part]?.interval[0] ?? 0) > 0)
-    .map((part) => `${part === 'overdraw' ? 'filling' : part} ${amount(parts[part])}`)
+    .map(
+      (part) => `${part === 'overdraw' ? 'rasterizing and blending' : part} ${amount(parts[part])}`,
+    )
   return `no one cause stands out${clear.length > 0 ? ` (${clear.join(', ')})` : ''}${covered}`
 }
 

@@ -16,7 +16,7 @@ import { shaderTextsIn } from './shader-texts.js'
 import type { SourceFile } from './source-file.js'
 
 /** With less than this fixed, a text with gaps in it, or a few lines, could be in anybody's shader. */
-const MIN_TELLING_CHARACTERS = 50
+const MIN_INFORMATIVE_CHARACTERS = 50
 const MAX_TEXTS = 5000
 /** The functions that a user writes for an engine's `main` to call, and WGSL's entry points. */
 const OTHER_ENTRY =
@@ -68,7 +68,7 @@ export class ShaderSearch {
     const work = (source: string) => mainsOf(normalSource(source)).join('')
     if (!vertex || !/^main\(\)\{(?:COLOR=vec4\([\d.,]*\);|discard;)?\}$/.test(work(fragment)))
       return undefined
-    return work(vertex).length > 4 * MIN_TELLING_CHARACTERS
+    return work(vertex).length > 4 * MIN_INFORMATIVE_CHARACTERS
       ? this.#findStage(vertex, all)
       : undefined
   }
@@ -153,19 +153,19 @@ function textsOrNone(file: SourceFile): ReturnType<typeof shaderTextsIn> {
 function toWritten(text: string, place: CodeLine): Written | undefined {
   const pattern = patternOf(text)
   const { main, characters } = pattern
-  const isTelling = characters >= MIN_TELLING_CHARACTERS
+  const isInformative = characters >= MIN_INFORMATIVE_CHARACTERS
   if (main) {
     const isFixed = main.length === 1 && main[0].endsWith('}')
-    const isTellingMain = main.join('').length - MAIN.length >= MIN_TELLING_CHARACTERS / 2
-    return isFixed || (isTelling && isTellingMain)
+    const isInformativeMain = main.join('').length - MAIN.length >= MIN_INFORMATIVE_CHARACTERS / 2
+    return isFixed || (isInformative && isInformativeMain)
       ? { ...pattern, place, isInjected: false }
       : undefined
   }
   if (OTHER_ENTRY.test(text))
-    return isTelling ? { ...pattern, place, isInjected: false } : undefined
+    return isInformative ? { ...pattern, place, isInjected: false } : undefined
   const lines = globOf(text)
   const fixed = lines.join('')
-  if (fixed.length < MIN_TELLING_CHARACTERS || !fixed.includes(';')) return undefined
+  if (fixed.length < MIN_INFORMATIVE_CHARACTERS || !fixed.includes(';')) return undefined
   return { main, others: [lines], characters: fixed.length, place, isInjected: true }
 }
 
@@ -173,7 +173,7 @@ function isMain(compiled: string, main: Glob): boolean {
   return compiled.startsWith(main[0]) && hasGlob(compiled, main)
 }
 
-/** Of a text and a longer version of it, the shorter matches both. Equals can't be told apart. */
+/** Of a text and a longer version of it, the shorter matches both. Equals can't be distinguished. */
 function fullest(matches: Written[]): CodeLine | undefined {
   const [first, second] = matches.toSorted((a, b) => b.characters - a.characters)
   return first && first.characters !== second?.characters ? first.place : undefined

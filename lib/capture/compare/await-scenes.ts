@@ -2,7 +2,7 @@
 
 import { setTimeout as sleep } from 'node:timers/promises'
 import { BUSY_WITH } from '../record/settle-page.js'
-import type { Contestant } from './contestant.js'
+import type { Side } from './contestant.js'
 import { PATIENCE_MS, type Rounds } from './rounds.js'
 
 /** The page's own scripts come first, and tell nothing of what they will ask for. */
@@ -51,16 +51,16 @@ export async function awaitScenes(
     const lookAtMs = performance.now() + BLANK.lookEveryMs
     await playWhile(() => performance.now() < lookAtMs)
   }
-  // Each is told in a turn of its own.
+  // Each is notified in a turn of its own.
   rounds.isLoading = false
   await Promise.all(sides.map((side) => side.takeTurn(1, PATIENCE_MS.warming, false)))
 }
 
-export function isLoading({ recording }: Contestant): boolean {
+export function isLoading({ recording }: Side): boolean {
   return recording.waitsToSettle() && recording.settling.busyWith() !== null
 }
 
-async function whenScriptsHaveRun({ page, recording }: Contestant): Promise<void> {
+async function whenScriptsHaveRun({ page, recording }: Side): Promise<void> {
   await new Promise((loaded) => page.once('domcontentloaded', loaded))
   await page.waitForNetworkIdle(QUIET_NETWORK).catch(() => {})
   await recording.guard.wait(recording.attachment!.nextRound())
@@ -68,10 +68,10 @@ async function whenScriptsHaveRun({ page, recording }: Contestant): Promise<void
 
 /** What arrived between frames would do so at another frame in each page, whose animations would differ. */
 async function whenNothingIsOnItsWay(
-  sides: Contestant[],
+  sides: Side[],
   progress: Conditions['progress'],
 ): Promise<void> {
-  const isWaiting = ({ recording }: Contestant) =>
+  const isWaiting = ({ recording }: Side) =>
     recording.waitsToSettle() && recording.settling.isWaiting()
   // In case it does need a frame.
   const endMs = performance.now() + sides[0].recording.options.timeoutMs / 2
@@ -83,7 +83,7 @@ async function whenNothingIsOnItsWay(
   progress('warming both pages up')
 }
 
-async function isEitherBlank(sides: Contestant[]): Promise<boolean> {
+async function isEitherBlank(sides: Side[]): Promise<boolean> {
   for (const side of sides) if ((await side.canvases())?.isBlank) return true
   return false
 }

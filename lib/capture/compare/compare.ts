@@ -25,7 +25,7 @@ export interface CompareOptions extends Omit<RecordOptions, 'url' | 'frames' | '
   endMs: number
 }
 
-export interface Contest {
+export interface Comparison {
   loads: Load[]
   picture: Picture
   warnings: string[]
@@ -41,7 +41,7 @@ export async function compare(
   isSettled: (loads: Load[]) => boolean,
   listener: Listener,
   interrupts: Interrupts,
-): Promise<Contest> {
+): Promise<Comparison> {
   const browserArg = [...UNCAPPED_FLAGS, ...(shared.browserArg ?? [])]
   const common = {
     ...shared,
@@ -62,7 +62,7 @@ export async function compare(
     void (warned.has(message) || (warned.add(message), listener.warn(message)))
 
   const error = await inBrowser(options.base, listener, interrupts, async (browser, settings) => {
-    const venue = {
+    const setup = {
       browser,
       settings: { ...settings, turns },
       options,
@@ -76,7 +76,7 @@ export async function compare(
     while (schedule.beginLoad(performance.now())) {
       const title = `Load ${loads.length + 1}`
       listener.progress(`${title}: opening both pages`)
-      const load = await loadBoth(venue, {
+      const load = await loadBoth(setup, {
         isHeadFirst: loads.length % 2 === 1,
         pictures,
         notBefore,

@@ -17,7 +17,7 @@ export type SideName = 'base' | 'head'
 /** By frame or worker. */
 export type Turn = Map<Realm, TurnResult>
 
-export class Contestant {
+export class Side {
   /** Since it was loaded, in the frame or worker that has drawn most. */
   frames = 0
   /** Those that it drew while it should have rested. */

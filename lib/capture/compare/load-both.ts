@@ -11,7 +11,7 @@ import { BUSY_WITH } from '../record/settle-page.js'
 import { openTab } from '../record/tab.js'
 import { findSceneChange } from '../scene-change.js'
 import { awaitScenes, type Conditions, type Moment } from './await-scenes.js'
-import { Contestant, rangesOf, type SideName } from './contestant.js'
+import { Side, rangesOf, type SideName } from './contestant.js'
 import { Match } from './match.js'
 import type { Pictures } from './pictures.js'
 import { Rounds } from './rounds.js'
@@ -25,7 +25,7 @@ export interface PairedContext extends ContextResult {
   turns: FrameRange[]
 }
 
-export interface Venue {
+export interface BrowserSetup {
   browser: Browser
   settings: AgentSettings
   options: Sides<RecordOptions>
@@ -57,12 +57,12 @@ export interface Load extends Sides<PairedContext[]> {
 }
 
 export async function loadBoth(
-  { browser, settings, options, listener, interrupts, doubts }: Venue,
+  { browser, settings, options, listener, interrupts, doubts }: BrowserSetup,
   { isHeadFirst, pictures, measuringMs, ...conditions }: LoadPlan,
 ): Promise<Load> {
   const failure = new AbortController()
   const stop = AbortSignal.any([interrupts.stop, failure.signal])
-  const sides = {} as Sides<Contestant>
+  const sides = {} as Sides<Side>
   const closers: (() => Promise<unknown>)[] = []
   try {
     for (const name of isHeadFirst ? (['head', 'base'] as const) : (['base', 'head'] as const)) {
@@ -73,7 +73,7 @@ export async function loadBoth(
         warn: (message: string) => listener.warn(`${name}: ${message}`),
       }
       // Half a match is of no use, so its last frames are not waited for.
-      sides[name] = new Contestant(
+      sides[name] = new Side(
         name,
         new PageRecording(page, options[name], ofSide, { stop, hurry: stop }),
       )
@@ -90,11 +90,11 @@ export async function loadBoth(
       load.end = { frames: rounds.fewestFrames(), ms: performance.now() - startMs }
       for (const side of rounds.sides) await lookAt(side, load)
     })
-    // An error that a page's own guard gave is told by that page, with its name.
+    // An error that a page's own guard gave is reported by that page, with its name.
     playing.catch(
       (error) => both.some(({ recording }) => recording.guard.hasFailed()) || failure.abort(error),
     )
-    const recordSide = async (side: Contestant) => {
+    const recordSide = async (side: Side) => {
       const { contexts, error } = await side.recording.runWhile(
         settings,
         () => (warmCount++, playing),
@@ -116,7 +116,7 @@ export async function loadBoth(
   }
 }
 
-async function lookAt(side: Contestant, { images, flaws }: Load): Promise<void> {
+async function lookAt(side: Side, { images, flaws }: Load): Promise<void> {
   const { name, recording } = side
   // With --wait-for or --script, the user has said when the page is ready.
   const { waitFor, script } = recording.options
@@ -137,7 +137,7 @@ function changesIn(side: SideName, contexts: PairedContext[]): Flaw[] {
 }
 
 /** Throws for an error that only one page has, which may have cut its work short. */
-function doubtsAbout({ base, head }: Sides<Contestant>): string[] {
+function doubtsAbout({ base, head }: Sides<Side>): string[] {
   const thrown = [base, head].filter(({ recording }) => recording.pageError())
   const errors = thrown.map(({ name, recording }) => named(name, recording.pageError()!))
   if (errors.length === 1) throw errors[0]

@@ -1,7 +1,7 @@
 // The turns that are measured, in one load of both pages.
 
 import { isLoading } from './await-scenes.js'
-import type { Contestant, Turn } from './contestant.js'
+import type { Side, Turn } from './contestant.js'
 import type { Pictures } from './pictures.js'
 import { PATIENCE_MS, type Rounds } from './rounds.js'
 import { ScriptInTurns } from './script-in-turns.js'
@@ -14,8 +14,8 @@ const STRAYS = { forgiven: 4, share: 0.25 }
 
 export class Match {
   /** Those that were measured. The nth of one side is paired with the nth of the other. */
-  readonly turns: Map<Contestant, Turn[]>
-  readonly #sides: [base: Contestant, head: Contestant]
+  readonly turns: Map<Side, Turn[]>
+  readonly #sides: [base: Side, head: Side]
   readonly #rounds: Rounds
   readonly #pictures: Pictures
 
@@ -105,7 +105,7 @@ export class Match {
     )
   }
 
-  #whyResting(still: Contestant[]): Error {
+  #whyResting(still: Side[]): Error {
     for (const { name, recording } of still) {
       const cause = recording.pageError()
       if (cause) return new Error(`${name}: ${cause.message}`, { cause })

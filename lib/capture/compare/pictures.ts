@@ -3,7 +3,7 @@
 import { PNG } from 'pngjs'
 import type { Picture } from '../../analysis/diff/types.js'
 import { HUNG } from '../record/guard.js'
-import type { Contestant } from './contestant.js'
+import type { Side } from './contestant.js'
 
 /** Of 255, in any channel. Less is rounding. */
 const LEAST_DIFFERENCE = 3
@@ -15,7 +15,7 @@ export class Pictures {
   #ofBase: Uint8Array | undefined
 
   /** Call when both pages have drawn as many frames. */
-  async take(base: Contestant, head: Contestant): Promise<void> {
+  async take(base: Side, head: Side): Promise<void> {
     if (this.result.verdict === 'unknown') {
       this.#ofBase = await screenshotOf(base)
       const changedShare = shareChanged(this.#ofBase, await screenshotOf(head))
@@ -30,7 +30,7 @@ export class Pictures {
   }
 }
 
-function screenshotOf({ page, recording }: Contestant): Promise<Uint8Array> {
+function screenshotOf({ page, recording }: Side): Promise<Uint8Array> {
   const taking = page.screenshot({ optimizeForSpeed: true, captureBeyondViewport: false })
   return recording.guard.wait(taking, HUNG)
 }

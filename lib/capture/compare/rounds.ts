@@ -1,6 +1,6 @@
 // Keeps both pages at the same frame, by giving them turns in the order ABBA.
 
-import type { Contestant, Turn } from './contestant.js'
+import type { Side, Turn } from './contestant.js'
 
 /** How long a turn waits for its frames. */
 export const PATIENCE_MS = { warming: 300, scripted: 300, measuring: 1500 }
@@ -15,11 +15,11 @@ export class Rounds {
   /** Until this is cleared, a page that waits for its turn still gets its timers and messages. */
   isLoading = true
   /** It is reversed after each round. */
-  readonly #order: Contestant[]
+  readonly #order: Side[]
   #drawnAtMs = performance.now()
 
   constructor(
-    readonly sides: [base: Contestant, head: Contestant],
+    readonly sides: [base: Side, head: Side],
     isHeadFirst: boolean,
   ) {
     this.#order = isHeadFirst ? sides.toReversed() : [...sides]
@@ -34,8 +34,8 @@ export class Rounds {
   }
 
   /** Each page draws up to that frame. One that is ahead waits, unless the other has stopped drawing. */
-  async play(frame: number, patienceMs: number): Promise<Map<Contestant, Turn>> {
-    const turns = new Map<Contestant, Turn>()
+  async play(frame: number, patienceMs: number): Promise<Map<Side, Turn>> {
+    const turns = new Map<Side, Turn>()
     const leastFrames = this.isResting ? 1 : 0
     const fewestBefore = this.fewestFrames()
     this.isResting = false

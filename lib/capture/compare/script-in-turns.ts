@@ -4,7 +4,7 @@
 import type { Mouse, Page } from 'puppeteer-core'
 import { runUserScript } from '../record/load-page.js'
 import type { PageScript } from '../record/options.js'
-import type { Contestant } from './contestant.js'
+import type { Side } from './contestant.js'
 
 const DEVICES: (string | symbol)[] = ['mouse', 'keyboard', 'touchscreen']
 
@@ -14,9 +14,9 @@ export class ScriptInTurns {
   isRunning = false
   #pointer: Point = [0, 0]
   readonly #script: PageScript
-  readonly #side: Contestant
+  readonly #side: Side
 
-  constructor(script: PageScript, side: Contestant) {
+  constructor(script: PageScript, side: Side) {
     this.#script = script
     this.#side = side
   }

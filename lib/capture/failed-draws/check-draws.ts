@@ -88,9 +88,9 @@ async function addFailures(checked: Checked, all: Checked[], log: LoggedError[])
 
   const facts = recording.facts!
   if (check.isCut) facts.notes.push(TOO_MANY)
-  const told = new Set([...log, ...seen].map(({ error }) => error))
-  const untold = check.errors.filter((error) => !told.has(error))
-  if (untold.length > 0) facts.notes.push(untoldNote(untold, check.frames))
+  const explained = new Set([...log, ...seen].map(({ error }) => error))
+  const unexplained = check.errors.filter((error) => !explained.has(error))
+  if (unexplained.length > 0) facts.notes.push(unexplainedNote(unexplained, check.frames))
   const found = [...seen, ...heard].slice(0, MAX_FAILED_DRAWS)
   if (found.length === 0) return
   const code = await readPageCode(
@@ -104,7 +104,7 @@ async function addFailures(checked: Checked, all: Checked[], log: LoggedError[])
   }))
 }
 
-function untoldNote(errors: string[], frames: number): string {
+function unexplainedNote(errors: string[], frames: number): string {
   return (
     `A WebGL call failed with ${errors.join(' and ')}, and the browser's console doesn't say which. ` +
     `No draw did so in the ${frames} frames that were checked after the recording.`

@@ -5,13 +5,13 @@ import { describeFailedDraws } from '../../analysis/findings/failed-draws.js'
 import { formatCodeLine } from '../../formats/scene-text.js'
 import { SUBMIT, type FailedDraws, type Rejection } from '../../model/failed-draws.js'
 import type { Recording } from '../../model/recording.js'
-import type { LoggedPlace, SceneEntry } from '../../model/scene-log.js'
+import type { LoggedPlace, ScopeLogEntry } from '../../model/scene-log.js'
 import { toStack, type CodeLookup } from '../../model/stack.js'
 
 interface Setting {
   /** The frames of the warm-up are part of the recording. */
   keepsEarly: boolean
-  log: SceneEntry[]
+  log: ScopeLogEntry[]
   code: CodeLookup
 }
 
@@ -50,7 +50,7 @@ function rejectedPasses(
 /** Undefined unless just one fits. */
 function findPass(
   { label, pipelineLabel }: NonNullable<Rejection['pass']>,
-  log: SceneEntry[],
+  log: ScopeLogEntry[],
 ): LoggedPlace | undefined {
   // By name, as a page's first passes may lie outside any frame.
   const byName = new Map<string, LoggedPlace>()

@@ -23,7 +23,7 @@ export interface GivenPage {
   /** The same for all pages that share a GPU. */
   browser: object
   openSession(): Promise<OwnSession>
-  /** Tells of its end, in words. Returns the undo. */
+  /** Notifies of its end, in words. Returns the undo. */
   onLost(listener: (what: string) => void): () => void
 }
 
@@ -83,9 +83,9 @@ function listen(
   events: [Emitter, event: string, what: string][],
 ): () => void {
   const undos = events.map(([emitter, event, what]) => {
-    const tell = () => listener(what)
-    emitter.on(event, tell)
-    return () => emitter.off(event, tell)
+    const notify = () => listener(what)
+    emitter.on(event, notify)
+    return () => emitter.off(event, notify)
   })
   return () => undos.forEach((undo) => undo())
 }

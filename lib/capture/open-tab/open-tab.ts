@@ -29,7 +29,7 @@ export class OpenTab implements Entrance {
     readonly listener: Listener,
   ) {}
 
-  /** It can't be told from a page that may be too slow to keep up with the display. */
+  /** It can't be known from a page that may be too slow to keep up with the display. */
   async measureRefreshNs(): Promise<undefined> {}
 
   /** The debugger never pauses the page, as whoever is using it would lose input. */

@@ -11,7 +11,7 @@ export function picturesAfter(
 ): (results: Recorded[], guard: Guard) => Promise<void> {
   return async (results, guard) => {
     const { timeoutMs } = recording.options
-    // First, as the console doesn't tell the errors of our own calls from the page's.
+    // First, as the console doesn't distinguish the errors of our own calls from the page's.
     await guard.wait(checkDraws(results, { ...options, timeoutMs })).catch(() => {})
     if (recording.options.redact) return
     recording.listener.progress('Taking pictures')

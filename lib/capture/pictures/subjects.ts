@@ -8,7 +8,7 @@ import { placeAt, placeTree } from '../../model/scene.js'
 import { COMPILES } from '../../model/stalls.js'
 
 const MAX_PASSES = 32
-const MAX_DEAR_SCOPES = 16
+const MAX_SLOW_SCOPES = 16
 
 export interface Choice extends Pick<ScopePicture, 'path' | 'kind'> {
   /** With its children, in an average frame. */
@@ -17,7 +17,7 @@ export interface Choice extends Pick<ScopePicture, 'path' | 'kind'> {
 }
 
 export interface Choices {
-  /** Dearest first. */
+  /** Slowest first. */
   chosen: Choice[]
   notes: string[]
 }
@@ -28,11 +28,11 @@ export function chooseSubjects(recording: Recording): Choices {
   const scopes = reportOnSaved(recording).scopes.filter(
     ({ path, outlierOnly }) => !outlierOnly && !path.includes(COMPILES) && placeOf(path),
   )
-  const dearestOf = (kind: Choice['kind'], isOne: (scope: ScopeReport) => unknown) =>
+  const slowestOf = (kind: Choice['kind'], isOne: (scope: ScopeReport) => unknown) =>
     scopes
       .filter(isOne)
       .map(({ path, average, presence }) => ({ path, kind, ms: average.gpuMs ?? 0, presence }))
-      .sort(dearestFirst)
+      .sort(slowestFirst)
 
   const isWebGPU = recording.facts!.timer === 'timestamp'
   const isMaterial = ({ path }: ScopeReport) => placeOf(path)!.shaders !== undefined
@@ -40,24 +40,24 @@ export function chooseSubjects(recording: Recording): Choices {
   const holders = new Set(
     scopes.filter((scope) => isMaterial(scope) || scope.path.at(-1) === 'blit').map(parentKey),
   )
-  const passes = dearestOf('pass', (scope) => {
+  const passes = slowestOf('pass', (scope) => {
     if (isWebGPU) return placeOf(scope.path)!.target
     const key = JSON.stringify(scope.path)
     // With `--detail pass` it has no children.
     return !isMaterial(scope) && (parents.has(key) ? holders.has(key) : scope.draws)
   })
-  const materials = isWebGPU ? [] : dearestOf('pixels', (scope) => scope.draws && isMaterial(scope))
+  const materials = isWebGPU ? [] : slowestOf('pixels', (scope) => scope.draws && isMaterial(scope))
   const hasCompute =
     isWebGPU && scopes.some((scope) => isMaterial(scope) && !placeOf(scope.path)!.target)
   const notes = [
-    ...(passes.length > MAX_PASSES ? [`Only the ${MAX_PASSES} dearest passes have pictures.`] : []),
+    ...(passes.length > MAX_PASSES ? [`Only the ${MAX_PASSES} slowest passes have pictures.`] : []),
     ...(hasCompute ? ['Compute passes have no pictures.'] : []),
   ]
-  const chosen = [...passes.slice(0, MAX_PASSES), ...materials.slice(0, MAX_DEAR_SCOPES)]
-  return { chosen: chosen.sort(dearestFirst), notes }
+  const chosen = [...passes.slice(0, MAX_PASSES), ...materials.slice(0, MAX_SLOW_SCOPES)]
+  return { chosen: chosen.sort(slowestFirst), notes }
 }
 
-export function dearestFirst(a: Choice, b: Choice): number {
+export function slowestFirst(a: Choice, b: Choice): number {
   return b.ms - a.ms
 }
 

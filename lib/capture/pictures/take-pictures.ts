@@ -11,7 +11,7 @@ import { patienceMs, repeatUntil } from '../extra-frames.js'
 import { isQuiet } from '../progress.js'
 import { waitAtMost } from '../wait-at-most.js'
 import { takeScreenshot } from './screenshot.js'
-import { chooseSubjects, dearestFirst, type Choice } from './subjects.js'
+import { chooseSubjects, slowestFirst, type Choice } from './subjects.js'
 
 const USUAL_TIMEOUT_MS = 30_000
 /** Of the time that the page has to answer. The rest is for making the images. */
@@ -118,11 +118,11 @@ function orderFor(
   }
 }
 
-/** The dearest first, while there is room. The others get a note for each reason. */
+/** The slowest first, while there is room. The others get a note for each reason. */
 function keep(outcomes: Outcome[], roomCharacters: number): void {
   const missing = new Map<Pictures, Map<string, Choice[]>>()
   for (const { choice, pictures, result } of outcomes.sort((a, b) =>
-    dearestFirst(a.choice, b.choice),
+    slowestFirst(a.choice, b.choice),
   )) {
     const isPicture = typeof result === 'object' && isImage(result?.image)
     if (isPicture && result!.image.base64.length <= roomCharacters) {

@@ -13,7 +13,7 @@ import { whyNotStarted } from './results.js'
 export interface Entrance {
   /** What is said of the warm-up's frames, if the page draws too few others. */
   readonly stillNote: string
-  /** The display's period, if it can be told. It is asked for first. */
+  /** The display's period, if it can be known. It is asked for first. */
   measureRefreshNs(): Promise<number | undefined>
   attach(settings: AgentSettings, firstOrders: AgentSettings['firstOrders']): Promise<Attachment>
   /** All that comes between attaching and the warm-up. */

@@ -1,4 +1,4 @@
-// The display's period, which can't be told from a page that is too slow to keep up with it.
+// The display's period, which can't be known from a page that is too slow to keep up with it.
 
 import { NS_PER_MS } from '../../model/recording.js'
 import type { Realm } from '../driver.js'

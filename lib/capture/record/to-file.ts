@@ -1,4 +1,4 @@
-// Makes one file of all the contexts of all the runs, each with a name that tells it from the others.
+// Makes one file of all the contexts of all the runs, each with a name that distinguishes it from the others.
 
 import type { SpeedscopeFile } from '../../formats/speedscope/file.js'
 import { addScriptTrack } from '../../formats/speedscope/script-track.js'

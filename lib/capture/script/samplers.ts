@@ -10,11 +10,11 @@ export const MAX_SAMPLING_MS = 600_000
 
 interface Sampler {
   startMs: number
-  /** Set once it has been told to stop. */
+  /** Set once it has been asked to stop. */
   profile?: Promise<Protocol.Profiler.Profile | void>
 }
 
-export class Samplers {
+export class CpuProfiler {
   readonly #bySession = new Map<ProtocolSession, Sampler>()
 
   /** Call in each round. The page's own starts at once, so that it covers the loading. */

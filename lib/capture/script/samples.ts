@@ -89,8 +89,8 @@ function readTree(nodes: Protocol.Profiler.ProfileNode[]) {
 
   const queue = [{ id: nodes[0].id, parent: null as CallNode | null, isUnderAgent: false }]
   for (const { id, parent, isUnderAgent } of queue) {
-    const { callFrame: told, children: childIds = [] } = byId.get(id)!
-    const callFrame = { ...told, url: told.url || (urls.get(told.scriptId) ?? '') }
+    const { callFrame: given, children: childIds = [] } = byId.get(id)!
+    const callFrame = { ...given, url: given.url || (urls.get(given.scriptId) ?? '') }
     const { functionName, url, lineNumber } = callFrame
     const isNative = lineNumber < 0
     const isAgent = url === AGENT_URL
@@ -114,7 +114,7 @@ function callerOf({
   const position = { line: lineNumber + 1, column: columnNumber + 1 }
   const isWasm = /^wasm:|\.wasm(\?|$)/.test(url)
   return {
-    // Scripts with no address can't be told apart.
+    // Scripts with no address can't be distinguished.
     script: url ? { url } : { scriptHash: 'unknown' },
     ...position,
     isWasm,

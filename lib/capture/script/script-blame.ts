@@ -44,9 +44,9 @@ export class ScriptBlame {
       const zeros = Array<number>(trees.length - all.length).fill(0)
       if (zeros.length < all.length) this.#usual.set(node, median([...all, ...zeros]))
     }
-    const [dearest] = childrenOf(null, this.#usual)
-    const isNotable = dearest && this.#usual.get(dearest)! >= LEAST_STEADY_MS
-    this.#steady = isNotable ? this.#owner(descend(dearest, this.#usual, STEADY_SHARE)) : null
+    const [slowest] = childrenOf(null, this.#usual)
+    const isNotable = slowest && this.#usual.get(slowest)! >= LEAST_STEADY_MS
+    this.#steady = isNotable ? this.#owner(descend(slowest, this.#usual, STEADY_SHARE)) : null
   }
 
   of(tree: Tree): [Cause, Omit<Spent, 'samples'>][] {
@@ -102,11 +102,11 @@ export class ScriptBlame {
 
   #causeOf(node: CallNode, weights: Weights): Cause {
     const functions = this.#functions
-    const dear = childrenOf(node, weights).filter(
+    const slow = childrenOf(node, weights).filter(
       (child) => weights.get(child)! >= weights.get(node)! * LISTED_CALLEE_SHARE,
     )
-    const callees = dear.flatMap((child) => functions.nameOf(child) ?? [])
-    const inLibraries = dear.filter((child) => functions.frameOf(child)?.isLibrary)
+    const callees = slow.flatMap((child) => functions.nameOf(child) ?? [])
+    const inLibraries = slow.filter((child) => functions.frameOf(child)?.isLibrary)
     const isInLibrary =
       sum(inLibraries.map((child) => weights.get(child)!)) > weights.get(node)! / 2
     return {
@@ -119,7 +119,7 @@ export class ScriptBlame {
   }
 }
 
-/** Dearest first. */
+/** Slowest first. */
 function childrenOf(parent: CallNode | null, weights: Weights): CallNode[] {
   return [...weights.keys()]
     .filter((node): node is CallNode => node !== null && node.parent === parent)
@@ -131,7 +131,7 @@ function descend<Start extends CallNode | null>(
   weights: Weights,
   share: number,
 ): Start | CallNode {
-  const [dearest] = childrenOf(from, weights)
-  const holdsMost = dearest && weights.get(dearest)! >= weights.get(from)! * share
-  return holdsMost ? descend(dearest, weights, share) : from
+  const [slowest] = childrenOf(from, weights)
+  const holdsMost = slowest && weights.get(slowest)! >= weights.get(from)! * share
+  return holdsMost ? descend(slowest, weights, share) : from
 }

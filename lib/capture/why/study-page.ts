@@ -14,7 +14,7 @@ const TURN_FRAMES = 3
 const FEWEST_ROUNDS = 6
 const SETTLED_SHARE = 0.03
 /** One page can be this much faster than its twin for as long as it lives. No round can show that. */
-const LUCK_SHARE = 0.03
+const LOAD_SPREAD_SHARE = 0.03
 /** An unchanged copy whose frames are this far from the page's is drawing something else. */
 const MAX_UNLIKENESS = { ratio: 2.5, ms: 2 }
 const PATIENCE_MS = 3000
@@ -104,7 +104,7 @@ async function takeTurns(
   if (Math.max(copyMs, frameMs) > Math.min(copyMs, frameMs) * ratio + ms) {
     return `a copy of the page took ${formatAmount(copyMs)} ms a frame, and so drew something else`
   }
-  return new Map(changed.map((copy) => [copy, withLuck(savingOf(copy)!, frameMs)]))
+  return new Map(changed.map((copy) => [copy, withLoadSpread(savingOf(copy)!, frameMs)]))
 }
 
 /** Two frames in a row even out a page whose frames alternate. */
@@ -112,7 +112,7 @@ function turnMs([, ...samples]: Sample[]): number {
   return Math.max(median(samples.map(({ ms }) => ms)), LEAST_MARGIN_MS)
 }
 
-function withLuck(saving: Estimate, frameMs: number): Estimate {
-  const marginMs = Math.hypot(marginOf(saving), frameMs * LUCK_SHARE)
+function withLoadSpread(saving: Estimate, frameMs: number): Estimate {
+  const marginMs = Math.hypot(marginOf(saving), frameMs * LOAD_SPREAD_SHARE)
   return { ms: saving.ms, interval: [saving.ms - marginMs, saving.ms + marginMs] }
 }

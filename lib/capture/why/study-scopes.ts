@@ -3,7 +3,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Report, ScopeReport } from '../../analysis/report-types.js'
 import { ownCost } from '../../analysis/scope-details.js'
-import { FEWEST_ROUNDS, Inquiry } from '../../analysis/why/inquiry.js'
+import { FEWEST_ROUNDS, Experiment } from '../../analysis/why/inquiry.js'
 import {
   areScopesTrusted,
   frameGpuMsOf,
@@ -40,7 +40,7 @@ export interface Subject {
 
 export class ScopeStudies {
   readonly #report: Report
-  readonly #subjects: (Subject & { inquiry: Inquiry; materials: Map<string, Inquiry> })[]
+  readonly #subjects: (Subject & { experiment: Experiment; materials: Map<string, Experiment> })[]
   readonly #first: Sample[] = []
   readonly #unaltered: Sample[] = []
   #lastId = UNTOUCHED.id
@@ -51,7 +51,7 @@ export class ScopeStudies {
     this.#report = report
     this.#subjects = subjects.map((subject) => ({
       ...subject,
-      inquiry: this.#inquire(subject),
+      experiment: this.#inquire(subject),
       materials: new Map(),
     }))
   }
@@ -73,7 +73,7 @@ export class ScopeStudies {
       if (isFirst) startMs = nowMs
       const leftS = Math.ceil((startMs + limitMs - nowMs) / 1000)
       if (studies.length === 0 || leftS <= 0) break
-      const all = this.#inquiries().length
+      const all = this.#experiments().length
       progress(`Experimenting: ${all - open.length} of ${all} settled, at most ${leftS} s more`)
       const samples = await remote.run(studies)
       silentMs = samples?.length ? 0 : silentMs + POLL_MS
@@ -94,15 +94,17 @@ export class ScopeStudies {
     const samples = [...this.#first, ...this.#unaltered]
     const typical = (field: 'ms' | 'cpuMs' | 'waitMs') =>
       median(samples.map((it) => it[field])) || 0
-    const scopes = this.#subjects.flatMap(({ scope, inquiry, materials }): ScopeWhy[] => {
-      const found = inquiry.result()
+    const scopes = this.#subjects.flatMap(({ scope, experiment, materials }): ScopeWhy[] => {
+      const found = experiment.result()
       if (!found) return []
       const parts = [...materials]
         .flatMap(([name, each]) => (each.result() ? { name, ...each.result()! } : []))
         .sort((a, b) => b.saved.ms - a.saved.ms)
-      const { coverage } = inquiry
+      const { coverage } = experiment
       const split = parts.length > 0 ? parts : undefined
-      return [{ path: scope.path, ...found, rounds: inquiry.rounds(), coverage, materials: split }]
+      return [
+        { path: scope.path, ...found, rounds: experiment.rounds(), coverage, materials: split },
+      ]
     })
     const { pace } = this.#report
     const gpuMs = Math.max(typical('waitMs'), ...scopes.map(({ saved }) => saved.ms))
@@ -112,7 +114,7 @@ export class ScopeStudies {
       : cpuMs > CPU_BOUND.ms && gpuMs < cpuMs * CPU_BOUND.gpuShare
     return {
       frameMs:
-        this.#steadySubjects()[0]?.inquiry.unalteredMs() ??
+        this.#steadySubjects()[0]?.experiment.unalteredMs() ??
         (samples.length > 0 ? typical('ms') : frameGpuMsOf(this.#report)),
       cpuMs: pace?.cpuMs ?? cpuMs,
       isCpuBound,
@@ -123,15 +125,16 @@ export class ScopeStudies {
 
   #notes(): string[] {
     if (this.#isContextLost) return ['The context was lost, which ended the experiments.']
-    if (this.#hasStopped && this.#subjects.every(({ inquiry }) => !inquiry.result()))
+    if (this.#hasStopped && this.#subjects.every(({ experiment }) => !experiment.result()))
       return [STOPPED]
-    const notes = this.#subjects.flatMap(({ scope, inquiry }) => {
-      const problems = inquiry.problems()
+    const notes = this.#subjects.flatMap(({ scope, experiment }) => {
+      const problems = experiment.problems()
       return problems.length > 0 ? `For "${scopeWords(scope)}", ${problems.join('; ')}.` : []
     })
-    const isUnmeasured = (inquiry: Inquiry) => !inquiry.result() && inquiry.problems().length === 0
-    const unmeasured = this.#subjects.flatMap(({ scope, inquiry, materials }) =>
-      isUnmeasured(inquiry)
+    const isUnmeasured = (experiment: Experiment) =>
+      !experiment.result() && experiment.problems().length === 0
+    const unmeasured = this.#subjects.flatMap(({ scope, experiment, materials }) =>
+      isUnmeasured(experiment)
         ? `"${scopeWords(scope)}"`
         : [...materials].flatMap(([name, each]) => (isUnmeasured(each) ? `"${name}"` : [])),
     )
@@ -158,28 +161,30 @@ export class ScopeStudies {
     if (sample.isContextLost) return void (this.#isContextLost = true)
     if (sample.studyId === UNTOUCHED.id) return void (sample.fault ?? this.#first.push(sample))
     // The frames that hold a rare scope are not typical.
-    const isTypical = this.#steadySubjects().some(({ inquiry }) => inquiry.id === sample.studyId)
+    const isTypical = this.#steadySubjects().some(
+      ({ experiment }) => experiment.id === sample.studyId,
+    )
     if (sample.variant === 'unaltered' && sample.draws > 0 && isTypical)
       this.#unaltered.push(sample)
-    for (const inquiry of this.#inquiries()) inquiry.add(sample)
+    for (const experiment of this.#experiments()) experiment.add(sample)
     for (const subject of this.#subjects) {
-      const { inquiry, materials } = subject
-      if (inquiry.materials.size < 2) continue
-      for (const name of inquiry.materials) {
+      const { experiment, materials } = subject
+      if (experiment.materials.size < 2) continue
+      for (const name of experiment.materials) {
         if (materials.has(name) || materials.size >= MAX_STUDIED_MATERIALS) continue
         materials.set(name, this.#inquire(subject, name))
       }
     }
   }
 
-  /** The one whose turn it is comes first. Dear scopes get more rounds, and get them sooner. */
+  /** The one whose turn it is comes first. Expensive scopes get more rounds, and get them sooner. */
   #openStudies(): Study[] {
     const frameMs = median(this.#first.map(({ ms }) => ms))
     return this.#subjects
-      .flatMap(({ scope, inquiry, materials }) =>
-        [inquiry, ...materials.values()].flatMap((each) => {
+      .flatMap(({ scope, experiment, materials }) =>
+        [experiment, ...materials.values()].flatMap((each) => {
           const study = each.nextStudy(frameMs)
-          const atMostMs = each === inquiry ? undefined : each.result()?.saved.interval[1]
+          const atMostMs = each === experiment ? undefined : each.result()?.saved.interval[1]
           const costMs = Math.min(ownCost(scope), Math.max(atMostMs ?? Infinity, 0))
           const served = Math.max(each.rounds(), FEWEST_ROUNDS) / Math.cbrt(costMs)
           return study ? { study, served: Math.min(served, Number.MAX_VALUE) } : []
@@ -189,19 +194,22 @@ export class ScopeStudies {
       .map(({ study }) => study)
   }
 
-  #steadySubjects(): { inquiry: Inquiry }[] {
+  #steadySubjects(): { experiment: Experiment }[] {
     return this.#subjects.filter(({ scope }) => isInEveryFrame(scope))
   }
 
-  #inquiries(): Inquiry[] {
-    return this.#subjects.flatMap(({ inquiry, materials }) => [inquiry, ...materials.values()])
+  #experiments(): Experiment[] {
+    return this.#subjects.flatMap(({ experiment, materials }) => [
+      experiment,
+      ...materials.values(),
+    ])
   }
 
-  #inquire({ scope, pagePath }: Subject, material?: string): Inquiry {
+  #inquire({ scope, pagePath }: Subject, material?: string): Experiment {
     const isWebGPU = this.#report.timer === 'timestamp'
     const variants = isWebGPU ? ON_WEBGPU : ON_WEBGL
     const isWhole = material === undefined
-    return new Inquiry(
+    return new Experiment(
       { id: ++this.#lastId, path: pagePath, material, variants },
       {
         ownMs: isWhole && areScopesTrusted(this.#report) ? ownMsOf(scope) : null,

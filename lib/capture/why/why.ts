@@ -1,4 +1,4 @@
-// What `why` does after its recording: picks the dearest scopes, and experiments on them and on the page.
+// What `why` does after its recording: picks the slowest scopes, and experiments on them and on the page.
 
 import type { AgentSettings } from '../../agent/protocol.js'
 import { reportOnSaved } from '../../analysis/report-file.js'
@@ -20,7 +20,7 @@ import { ScopeStudies, timeOfFrames, type Subject } from './study-scopes.js'
 const SCOPES_TIME = { frames: 500, leastMs: 8000, mostMs: 60_000 }
 /** Of the scopes' time, for the page as a whole. */
 const PAGE_TIME_SHARE = 0.4
-/** Of the dearest scope's time. Less would be lost in the noise of the whole frame. */
+/** Of the slowest scope's time. Less would be lost in the noise of the whole frame. */
 const LEAST_SHARE = 0.01
 
 interface Candidate {
@@ -47,12 +47,12 @@ async function experiment(
 ): Promise<void> {
   const { options, listener } = recorded
   const candidates = chooseScopes(results, options.why!.top)
-  const [dearest] = candidates
-  if (!dearest) {
+  const [slowest] = candidates
+  if (!slowest) {
     await picturesAfter(recorded)(results, guard)
     return listener.warn('there is nothing to experiment on: no frame has a draw')
   }
-  const limitMs = options.why!.limitMs ?? timeOfFrames(dearest.report, SCOPES_TIME)
+  const limitMs = options.why!.limitMs ?? timeOfFrames(slowest.report, SCOPES_TIME)
   const subjectCount = sum(candidates.map(({ subjects }) => subjects.length))
 
   const stopScript = keepRunningScript(recorded)
@@ -65,14 +65,14 @@ async function experiment(
       await studies
         .run(remote, (limitMs * subjects.length) / subjectCount, listener.progress)
         .finally(() => (result.recording.facts!.why = studies.result()))
-      hasStopped ||= result === dearest.result && studies.hasStopped()
+      hasStopped ||= result === slowest.result && studies.hasStopped()
     }
   } finally {
     stopScript()
   }
   if (hasStopped || !options.why!.opensCopies) return
 
-  const { result } = dearest
+  const { result } = slowest
   const copies = new PageCopies(recorded, settings, result, guard)
   const { notes, ...savings } = await studyPage(
     result,
@@ -84,7 +84,7 @@ async function experiment(
   Object.assign(why, savings, { notes: [...why.notes, ...notes] })
 }
 
-/** The contexts that have any of the `top` dearest scopes, the one with the dearest first. */
+/** The contexts that have any of the `top` slowest scopes, the one with the slowest first. */
 function chooseScopes(results: ContextResult[], top: number): Candidate[] {
   const all = results.flatMap((result) => {
     const report = reportOnSaved(result.recording)

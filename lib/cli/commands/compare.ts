@@ -9,7 +9,7 @@ import type { Run } from '../../analysis/diff/runs.js'
 import { isSettled } from '../../analysis/diff/settled.js'
 import { runOfTurns } from '../../analysis/diff/turns.js'
 import type { DiffReport } from '../../analysis/diff/types.js'
-import { compare, type CompareOptions, type Contest } from '../../capture/compare/compare.js'
+import { compare, type CompareOptions, type Comparison } from '../../capture/compare/compare.js'
 import type { SideName } from '../../capture/compare/contestant.js'
 import type { Load, Sides } from '../../capture/compare/load-both.js'
 import { contextLabels, toFile } from '../../capture/record/to-file.js'
@@ -82,10 +82,10 @@ export async function run(
   try {
     const { outcome: status, wasInterrupted } = await untilInterrupted(
       async (listener, interrupts) => {
-        const contest = await compare(settings, isEnough, listener, interrupts)
-        if (contest.error) complainOfRun(contest.error)
-        if (contest.loads.length === 0) return EXIT_FAILURE
-        return deliver(contest, { base, head }, options)
+        const comparison = await compare(settings, isEnough, listener, interrupts)
+        if (comparison.error) complainOfRun(comparison.error)
+        if (comparison.loads.length === 0) return EXIT_FAILURE
+        return deliver(comparison, { base, head }, options)
       },
     )
     return wasInterrupted ? EXIT_INTERRUPTED : status
@@ -97,23 +97,23 @@ export async function run(
 
 /** Saves the files, prints the result and writes its page. Returns the exit status. */
 async function deliver(
-  contest: Contest,
+  comparison: Comparison,
   pages: Sides<LocatedPage>,
   options: Options,
 ): Promise<number> {
   showProgress('')
-  const files = () => filesOf(contest, pages).map((file) => redactIfAsked(file, options))
+  const files = () => filesOf(comparison, pages).map((file) => redactIfAsked(file, options))
   let report: DiffReport | undefined
   let status = EXIT_FAILURE
   const isDelivered = await deliverEach(
     () => options.output !== undefined && save(files(), options.output),
     async () => {
-      report = reportOn(contest, options)
+      report = reportOn(comparison, options)
       status = await printComparison(report, options)
     },
     () => report && writeComparisonPage(report, files, options),
   )
-  return isDelivered && !contest.error ? status : EXIT_FAILURE
+  return isDelivered && !comparison.error ? status : EXIT_FAILURE
 }
 
 /** If either page has several contexts, a lone one is named too, so that it finds its like. */
@@ -141,7 +141,7 @@ function pairedRuns(loads: Load[]): [base: Run[], head: Run[]] {
 }
 
 /** Throws for what would pass only because its scenes were not whole. */
-function reportOn({ loads, picture, warnings, flaws }: Contest, options: Options): DiffReport {
+function reportOn({ loads, picture, warnings, flaws }: Comparison, options: Options): DiffReport {
   const runs = pairedRuns(loads)
   const [base, head] = SIDES.map((name, index) => {
     if (runs[index].length === 0) throw new Error(`${name} drew no whole frame in its turns`)
@@ -195,7 +195,7 @@ function prepareFolder(folder: string, inputs: (string | undefined)[]): string[]
   return [base, head]
 }
 
-function filesOf({ loads }: Contest, pages: Sides<LocatedPage>): SpeedscopeFile[] {
+function filesOf({ loads }: Comparison, pages: Sides<LocatedPage>): SpeedscopeFile[] {
   return SIDES.map((side) => toFile({ runs: loads.map((load) => load[side]) }, pages[side].title))
 }
 

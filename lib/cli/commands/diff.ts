@@ -84,7 +84,7 @@ async function loadSide(
   return side
 }
 
-/** Tells a copy, which would pass for a second run that agrees perfectly with the first. */
+/** Detects a copy, which would pass for a second run that agrees perfectly with the first. */
 function fingerprintOf({ facts }: Recording, runs: Run[]): string {
   const hash = createHash('sha256').update(facts?.recordingId ?? '')
   for (const { scopes } of runs) {

@@ -77,13 +77,13 @@ function resultsOf(file: SpeedscopeFile, options: Options): Result[] {
 }
 
 function noMatch(text: string, reports: Report[]): Error {
-  const dearestFirst = reports
+  const slowestFirst = reports
     .flatMap(({ scopes }) => scopes)
     .sort((a, b) => ownCost(b) - ownCost(a))
-  const names = [...new Set(dearestFirst.map(({ path }) => path.at(-1)!))]
+  const names = [...new Set(slowestFirst.map(({ path }) => path.at(-1)!))]
     .slice(0, MAX_NAMES_SUGGESTED)
     .map((name) => `'${shortened(name, 80)}'`)
-  return new Error(`--scope: no scope matches '${text}'. The dearest are ${names.join(', ')}`)
+  return new Error(`--scope: no scope matches '${text}'. The slowest are ${names.join(', ')}`)
 }
 
 function printedCharacters(node: PathNode, { json, flat, scope }: Options): number {

@@ -16,7 +16,7 @@ import { STANDARD_STREAM } from './find-inputs.js'
 import { systemReason } from './system-error.js'
 
 const HEAD_BYTES = 16_384
-/** How each kind of file that we write can be told by its beginning. */
+/** How each kind of file that we write can be known by its beginning. */
 const MARKS = {
   profile: /^\W*\{[^]*speedscope\.app\/file-format-schema/,
   report: /^<!doctype html>[^]*script-src 'sha256-[^]* · webgl-profiler<\/title>/,

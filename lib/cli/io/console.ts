@@ -31,15 +31,15 @@ export function printJson(value: unknown): void {
 }
 
 export function inform(message: string): void {
-  tell(`${shown(message)}\n`)
+  writeLine(`${shown(message)}\n`)
 }
 
 export function warn(message: string): void {
-  tell(`${paint('warning', 'yellow', process.stderr)}: ${shown(message)}\n`)
+  writeLine(`${paint('warning', 'yellow', process.stderr)}: ${shown(message)}\n`)
 }
 
 export function complain(message: string): void {
-  tell(`${paint('error', 'red', process.stderr)}: ${shown(message)}\n`)
+  writeLine(`${paint('error', 'red', process.stderr)}: ${shown(message)}\n`)
 }
 
 export function counted(count: number, noun: string): string {
@@ -63,7 +63,7 @@ function shown(message: string): string {
   return printable(cleanMessage(message, existsSync))
 }
 
-function tell(line: string): void {
+function writeLine(line: string): void {
   showProgress('')
   process.stderr.write(line)
 }

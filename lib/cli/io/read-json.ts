@@ -14,7 +14,7 @@ export function displayName(path: string): string {
 
 /**
  * Throws an `InputError` if the content is at fault, and a plain error if it couldn't be read.
- * `onSize` is told the inflated size before the work of parsing, and may throw to prevent that.
+ * `onSize` is notified the inflated size before the work of parsing, and may throw to prevent that.
  */
 export async function readJson(path: string, onSize?: (bytes: number) => void): Promise<unknown> {
   let bytes: Buffer

@@ -53,7 +53,7 @@ function runLines({ context, baseRuns, headRuns, shared }: TotalChange, quote: Q
 }
 
 function describeShared(shared: TotalChange['shared']): string {
-  if (!shared) return "There are too few scopes to tell the machine's drift from a change."
+  if (!shared) return "There are too few scopes to distinguish the machine's drift from a change."
   const moved = `Most scopes moved together by ${percent(shared.change, 1)} (${range(shared.interval)})`
   return shared.isDrift
     ? `${moved}; taken out as the machine's drift.`

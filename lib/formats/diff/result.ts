@@ -15,13 +15,13 @@ export function resultLines(report: DiffReport, quote: Quote): string[] {
     `Head is ${row.verdict} ${where}: ${figuresOf(row, floorMs)}.`
   const of = ({ context }: { context: string | null }) =>
     context === null ? '' : ` for ${quote(context)}`
-  const isToldByTotal = (scope: (typeof scopes)[number]) =>
+  const isShownByTotal = (scope: (typeof scopes)[number]) =>
     totals.some(({ context, verdict }) => context === scope.context && verdict === scope.verdict)
   const lines = [
     ...totals.filter(isChanged).map((row) => line(row, `on the GPU${of(row)}`)),
     ...cpu.filter(isChanged).map((row) => line(row, `on the CPU${of(row)}`)),
     ...scopes
-      .filter((scope) => isChanged(scope) && !isToldByTotal(scope))
+      .filter((scope) => isChanged(scope) && !isShownByTotal(scope))
       // Time may only have moved to a scope that is still in doubt.
       .filter(() => report.verdict !== 'inconclusive')
       .slice(0, MAX_SCOPES)
@@ -122,8 +122,8 @@ function cpuWords(report: DiffReport): string | false {
 }
 
 function sizeOf({ change, changeMs }: Change): string {
-  const isTelling = change !== null && change < 1
-  return isTelling
+  const isInformative = change !== null && change < 1
+  return isInformative
     ? `${Math.round(Math.abs(change) * 100)}%`
     : `${formatMs(Math.abs(changeMs))} ms a frame`
 }

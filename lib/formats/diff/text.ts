@@ -10,7 +10,7 @@ import { noteLines } from './notes.js'
 import { headlineOf, resultLines } from './result.js'
 import { budgetLines, cellsOf, COLUMNS, labelOf, placeLines, wholeRows } from './words.js'
 
-/** The dearest of them, whose intervals say how much the comparison could have seen. */
+/** The slowest of them, whose intervals say how much the comparison could have seen. */
 const UNCHANGED_SHOWN = 5
 
 type Colour = 'red' | 'green' | 'yellow'

@@ -2,7 +2,7 @@
 
 import type { Change, DiffReport } from '../../analysis/diff/types.js'
 import { formatMs } from '../numbers.js'
-import { formatCodeLine, tellingLines } from '../scene-text.js'
+import { formatCodeLine, informativeLines } from '../scene-text.js'
 import { shortened } from '../terminal-text.js'
 
 /** Makes a user's text safe for the medium. Everything else here is our own. */
@@ -74,7 +74,7 @@ export function placeLines({ scopes }: DiffReport, quote: Quote): string[] {
     .filter(({ verdict, stack, shaderAt }) => verdict === 'slower' && (stack || shaderAt))
     .slice(0, MAX_LOCATED)
     .map(({ path, context, stack, shaderAt }) => {
-      const [line, caller] = stack ? tellingLines(stack, stacks) : []
+      const [line, caller] = stack ? informativeLines(stack, stacks) : []
       const words = [
         shaderAt && `shader at ${quote(formatCodeLine(shaderAt))}`,
         line && `first call at ${quote(line)}`,

@@ -6,7 +6,7 @@ import { InputError } from '../input-error.js'
 import { TIMER_WORDS } from '../report-summary.js'
 import type { EventedProfile, Metadata, Profile, SampledProfile } from './file.js'
 import { groupTracks, metadataOf } from './metadata.js'
-import { joinScenes, SCENE_LOSS_NOTE } from './saved-scene.js'
+import { joinScopeInfos, INFO_LOSS_NOTE } from './saved-scene.js'
 import { scriptKeyOf } from './script-track.js'
 import { nsPerUnit } from './units.js'
 
@@ -141,9 +141,9 @@ function joinMetadata(keys: Metadata[]): Metadata {
   const errors = new Map(
     keys.flatMap((key) => key.errors ?? []).map((each) => [each.message, each]),
   )
-  const scene = joinScenes(
+  const scene = joinScopeInfos(
     keys.flatMap((key) => key.scene ?? []),
-    () => notes.add(SCENE_LOSS_NOTE),
+    () => notes.add(INFO_LOSS_NOTE),
   )
   return {
     ...keys[0],

@@ -14,7 +14,7 @@ import { isObject, shown, type JsonObject } from './loose-json.js'
 import { FAILED_DRAWS_LOSS_NOTE, readFailedDraws } from './saved-failed-draws.js'
 import { MEMORY_LOSS_NOTE, readMemory } from './saved-memory.js'
 import { PICTURE_LOSS_NOTE, readPictures } from './saved-pictures.js'
-import { readScene, SCENE_LOSS_NOTE } from './saved-scene.js'
+import { readScopeInfo, INFO_LOSS_NOTE } from './saved-scene.js'
 import { readStalls, STALL_LOSS_NOTE } from './saved-stalls.js'
 import { isStackFrame } from './saved-values.js'
 import { readWhy, WHY_LOSS_NOTE } from './saved-why.js'
@@ -60,9 +60,9 @@ export function readMetadata(key: JsonObject): Metadata {
     dropped[cause] = countIn(key.dropped, cause)
   }
   const notes = listOf(key.notes, (note) => typeof note === 'string')
-  let hasSceneLoss = false
-  const scene = readScene(key.scene, () => (hasSceneLoss = true))
-  if (hasSceneLoss && !notes.includes(SCENE_LOSS_NOTE)) notes.push(SCENE_LOSS_NOTE)
+  let hasInfoLoss = false
+  const scene = readScopeInfo(key.scene, () => (hasInfoLoss = true))
+  if (hasInfoLoss && !notes.includes(INFO_LOSS_NOTE)) notes.push(INFO_LOSS_NOTE)
   const causes = readStalls(key.causes, roots, () => {
     if (!notes.includes(STALL_LOSS_NOTE)) notes.push(STALL_LOSS_NOTE)
   })

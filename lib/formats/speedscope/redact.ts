@@ -1,6 +1,6 @@
 // Takes pictures and shader source out of a file, for `--redact`. Times, names, stacks and counts stay.
 
-import type { Scene, Shader } from '../../model/scene.js'
+import type { ScopeInfo, Shader } from '../../model/scene.js'
 import type { Cause } from '../../model/stalls.js'
 import type { Why } from '../../model/why.js'
 import type { Metadata, Profile, SpeedscopeFile } from './file.js'
@@ -18,7 +18,7 @@ function redactProfile(profile: Profile): Profile {
   if (profile.type !== 'evented' || !profile.webglProfiler) return profile
   const key: Metadata = { ...profile.webglProfiler }
   delete key.pictures
-  if (key.scene) key.scene = redactScene(key.scene)
+  if (key.scene) key.scene = redactScopeInfo(key.scene)
   if (key.why) key.why = redactWhy(key.why)
   if (key.causes) {
     const causes = Object.entries(key.causes).map(([name, cause]) => [name, redactCause(cause)])
@@ -28,7 +28,7 @@ function redactProfile(profile: Profile): Profile {
 }
 
 /** Each shader stays, empty, so that the places' indices hold, and it can still be found in the code. */
-function redactScene(scene: Scene): Scene {
+function redactScopeInfo(scene: ScopeInfo): ScopeInfo {
   const shaders = scene.shaders.map(({ writtenAt }): Shader => ({
     stages: [],
     isCut: true,

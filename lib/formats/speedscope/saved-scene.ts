@@ -9,7 +9,7 @@ import {
   MAX_SHADER_CHARACTERS,
   type CanvasSize,
   type Place,
-  type Scene,
+  type ScopeInfo,
   type Shader,
   type Target,
 } from '../../model/scene.js'
@@ -25,20 +25,20 @@ import {
   listOf,
 } from './saved-values.js'
 
-export const SCENE_LOSS_NOTE =
+export const INFO_LOSS_NOTE =
   "Some of the file's stacks, shaders or targets were damaged or over a limit, and are left out."
 
 const MAX_FORMATS = 32
 
 /** Keeps fields that it doesn't know. `onLoss` is called for each part that is left out. */
-export function readScene(saved: unknown, onLoss: () => void): Scene | undefined {
+export function readScopeInfo(saved: unknown, onLoss: () => void): ScopeInfo | undefined {
   if (saved === undefined) return undefined
   if (!isObject(saved)) return void onLoss()
-  return new SceneReader(onLoss).scene(saved)
+  return new ScopeInfoReader(onLoss).scene(saved)
 }
 
 /** A path that several scenes have keeps its first place. Equal shaders become one. */
-export function joinScenes(scenes: Scene[], onLoss: () => void): Scene | undefined {
+export function joinScopeInfos(scenes: ScopeInfo[], onLoss: () => void): ScopeInfo | undefined {
   if (scenes.length === 0) return undefined
   const places = new Map<string, Place>()
   const shaders: Shader[] = []
@@ -61,10 +61,10 @@ export function joinScenes(scenes: Scene[], onLoss: () => void): Scene | undefin
   const isOneCanvas = new Set(scenes.map(({ canvas }) => JSON.stringify(canvas))).size === 1
   const canvas = isOneCanvas ? scenes[0].canvas : null
   // Together they may be over the limits.
-  return readScene({ ...scenes[0], canvas, places: [...places.values()], shaders }, onLoss)
+  return readScopeInfo({ ...scenes[0], canvas, places: [...places.values()], shaders }, onLoss)
 }
 
-class SceneReader {
+class ScopeInfoReader {
   readonly #onLoss: () => void
   #roomCharacters = MAX_ALL_SHADER_CHARACTERS
 
@@ -72,7 +72,7 @@ class SceneReader {
     this.#onLoss = onLoss
   }
 
-  scene(saved: JsonObject): Scene {
+  scene(saved: JsonObject): ScopeInfo {
     const shaders = this.#part(saved.shaders, Array.isArray) ?? []
     const places = this.#part(saved.places, Array.isArray) ?? []
     const missing = this.#part(saved.missingCalls, Array.isArray)

@@ -19,7 +19,7 @@ export function Frames({ view, frame, setFrame, showScope }: Props): JSX.Element
   const { number, slow } = frames[frame]
   const flamechart = <Flamechart {...{ view, showScope }} frame={frames[frame]} />
   if (number === null) {
-    const lead = ['It has no frames, so this is the sum of the whole profile, dearest first.']
+    const lead = ['It has no frames, so this is the sum of the whole profile, slowest first.']
     return (
       <Section id="frames" title="Flamechart" lead={lead}>
         <div class="card padded">{flamechart}</div>

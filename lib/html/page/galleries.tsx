@@ -1,4 +1,4 @@
-// Scopes by their pictures: the dearest few, and each pass.
+// Scopes by their pictures: the slowest few, and each pass.
 
 import type { JSX } from 'preact'
 import { formatPercent } from '../../formats/numbers.js'
@@ -10,13 +10,13 @@ interface Props {
   showScope(scope: number): void
 }
 
-export function Dearest({ view: { dearest, scopes }, showScope }: Props): JSX.Element | null {
-  if (dearest.items.length === 0) return null
-  const hasPictures = dearest.items.some(({ scope }) => scopes[scope].pictures.length > 0)
+export function Slowest({ view: { slowest, scopes }, showScope }: Props): JSX.Element | null {
+  if (slowest.items.length === 0) return null
+  const hasPictures = slowest.items.some(({ scope }) => scopes[scope].pictures.length > 0)
   return (
-    <Section id="dearest" title="Where the time goes" lead={[`${dearest.title}.`]}>
+    <Section id="slowest" title="Where the time goes" lead={[`${slowest.title}.`]}>
       <div class="tiles">
-        {dearest.items.map(({ scope: index, amount, share, details }) => {
+        {slowest.items.map(({ scope: index, amount, share, details }) => {
           const scope = scopes[index]
           const isParent = scopes.some(({ parent }) => parent === index)
           return (

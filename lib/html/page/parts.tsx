@@ -5,7 +5,7 @@ import { formatMs } from '../../formats/numbers.js'
 import type { Image } from '../../model/pictures.js'
 import type { CauseKind, Clock, ScopeView } from '../view-types.js'
 
-/** A mark has a letter as well as a colour, for those who can't tell the colours apart. */
+/** A mark has a letter as well as a colour, for those who can't distinguish the colours. */
 export const KINDS: Record<CauseKind, [letter: string, label: string]> = {
   compile: ['C', 'Compile'],
   upload: ['U', 'Upload'],

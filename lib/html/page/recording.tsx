@@ -5,7 +5,7 @@ import { useState } from 'preact/hooks'
 import type { FrameView, RecordingView } from '../view-types.js'
 import { Experiments, Findings } from './findings.js'
 import { Frames } from './frames.js'
-import { Dearest, Passes } from './galleries.js'
+import { Slowest, Passes } from './galleries.js'
 import { Memory } from './memory.js'
 import { Facts, Notes, Picture, Section } from './parts.js'
 import { ScopeTable, type Selection } from './scope-table.js'
@@ -51,7 +51,7 @@ export function Recording({ view, firstScope, showRecording }: Props): JSX.Eleme
       </Summary>
       <Findings view={view.findings} {...{ showFrame, showScope, showRecording }} />
       {experiments && <Experiments view={experiments} showScope={showScope} />}
-      <Dearest {...{ view, showScope }} />
+      <Slowest {...{ view, showScope }} />
       {scopes.length > 0 && (
         <>
           <Frames {...{ view, frame, setFrame, showScope }} />

@@ -5,7 +5,7 @@ import { useMemo } from 'preact/hooks'
 import type { Clock, FrameView } from '../view-types.js'
 import { formatAmount, KINDS, largest, percent } from './parts.js'
 
-/** With more frames, a bar stands for several, and shows the dearest. */
+/** With more frames, a bar stands for several, and shows the slowest. */
 const MAX_BARS = 400
 const MAX_MARKS = 60
 /** The scale ends here, as one long stall would flatten all else. */
@@ -40,7 +40,7 @@ export function Timeline({ frames, clocks, frame, setFrame }: Props): JSX.Elemen
       return frames.slice(Math.max(from, 0), to)
     }
     const slow = around(SNAP_PIXELS).filter(({ slow }) => slow)
-    setFrame(frames.indexOf(dearestOf(slow.length > 0 ? slow : around(1))))
+    setFrame(frames.indexOf(longestOf(slow.length > 0 ? slow : around(1))))
   }
   const onKeyDown = (event: KeyboardEvent) => {
     const targets: Record<string, number | undefined> = {
@@ -127,7 +127,7 @@ function Chart({ frames, clocks }: Pick<Props, 'frames' | 'clocks'>): JSX.Elemen
         </span>
       ))}
       {inGroups(frames, MAX_MARKS).map(({ start, group }) => {
-        const worst = dearestOf(group)
+        const worst = longestOf(group)
         const left = percent((start + group.indexOf(worst) + 0.5) / frames.length)
         return (
           worst.slow && (
@@ -151,8 +151,8 @@ function inGroups(frames: FrameView[], most: number): { start: number; group: Fr
   }))
 }
 
-function dearestOf(frames: FrameView[]): FrameView {
-  const isDearer = (a: FrameView, b: FrameView) =>
+function longestOf(frames: FrameView[]): FrameView {
+  const isLonger = (a: FrameView, b: FrameView) =>
     ((a.slow?.ms ?? 0) - (b.slow?.ms ?? 0) || largest(a.amounts) - largest(b.amounts)) > 0
-  return frames.reduce((dearest, frame) => (isDearer(frame, dearest) ? frame : dearest))
+  return frames.reduce((longest, frame) => (isLonger(frame, longest) ? frame : longest))
 }

@@ -1,4 +1,4 @@
-// A recording's findings, dearest first, and what its experiments would save.
+// A recording's findings, slowest first, and what its experiments would save.
 
 import { quotedPath } from '../../analysis/findings/failed-draws.js'
 import { formatNs } from '../../analysis/findings/rules/rule.js'

@@ -80,7 +80,7 @@ function boxesOf(spans: Spans, root: number, clocks: Clock[], index: ScopeIndex)
   return boxes
 }
 
-/** Every path once, with its siblings dearest first. */
+/** Every path once, with its siblings slowest first. */
 function wholeProfile(index: ScopeIndex): FrameView {
   const boxes: number[] = []
   const layOut = (siblings: Entry[], start: number): number => {
@@ -123,12 +123,12 @@ function slowFrames(recording: Recording): Map<number, FrameView['slow']> {
       title: kind === 'gpu-spike' ? `"${subject}" on the GPU` : stallTitle({ kind, subject }),
     }))
     parts.push({ kind: 'unexplained', ns: unexplainedNs, title: 'unexplained' })
-    const telling = parts.filter((part) => part.ns >= ns * LEAST_CAUSE_SHARE)
-    telling.sort((a, b) => b.ns - a.ns)
+    const notable = parts.filter((part) => part.ns >= ns * LEAST_CAUSE_SHARE)
+    notable.sort((a, b) => b.ns - a.ns)
     // The page runs ahead of the GPU, so one stall can hold up the frames after it too.
-    const named = telling.find(({ kind }) => kind !== 'unexplained') ?? telling[0]
+    const named = notable.find(({ kind }) => kind !== 'unexplained') ?? notable[0]
     const kind = (earlier = named?.kind ?? blamed[0]?.charge.kind ?? earlier)
-    const causes = telling.slice(0, MAX_CAUSES).map((part) => `${formatNs(part.ns)} ${part.title}`)
+    const causes = notable.slice(0, MAX_CAUSES).map((part) => `${formatNs(part.ns)} ${part.title}`)
     const fallback = blamed.length > 0 ? 'many small things' : 'held up by an earlier frame'
     const slow = { ms: toMs(ns), kind, causes: causes.length > 0 ? causes.map(shown) : [fallback] }
     return [number, slow] as const

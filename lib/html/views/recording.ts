@@ -3,7 +3,7 @@
 import type { MemoryReport, Report } from '../../analysis/report-types.js'
 import { memoryWords } from '../../formats/memory-text.js'
 import { formatWhole } from '../../formats/numbers.js'
-import { dearestScopes, dearestTitle } from '../../formats/report-dearest.js'
+import { slowestScopes, slowestTitle } from '../../formats/report-dearest.js'
 import { entriesOf } from '../../formats/report-entries.js'
 import { summaryEntries } from '../../formats/report-summary.js'
 import { footnotes } from '../../formats/report-text.js'
@@ -35,9 +35,9 @@ export function recordingView(report: Report, recording: Recording): IndexedView
     titles: columns.map(({ title }) => title),
     hasTinyTime: scopes.some(({ cells }) => cells.some(([, text]) => /^<[^%]*$/.test(text))),
   }
-  const cut = `Of ${formatWhole(entries.length)} scopes, the dearest ${formatWhole(MAX_LISTED_SCOPES)} are listed. The speedscope file has them all.`
+  const cut = `Of ${formatWhole(entries.length)} scopes, the slowest ${formatWhole(MAX_LISTED_SCOPES)} are listed. The speedscope file has them all.`
   const omissions = entries.length > MAX_LISTED_SCOPES ? [cut] : []
-  const dearest = dearestScopes(report, entries).flatMap(
+  const slowest = slowestScopes(report, entries).flatMap(
     ({ entry, amount, share, places, materials }) => {
       const scope = index.of(entry)
       // A tile has no room for folders. Its row has them.
@@ -52,7 +52,7 @@ export function recordingView(report: Report, recording: Recording): IndexedView
     summary: summaryView(report),
     picture: facts?.pictures?.page ?? null,
     findings: findingsView(report, index),
-    dearest: { title: dearestTitle(report), items: dearest },
+    slowest: { title: slowestTitle(report), items: slowest },
     experiments: experimentsView(report, index),
     clocks,
     frames,

@@ -12,12 +12,12 @@ export class ScopeIndex {
 
   constructor(all: Entry[]) {
     // The sort is stable, and no child costs more than its parent.
-    const dearest = new Set(
+    const slowest = new Set(
       all.toSorted((a, b) => b.whole.cost - a.whole.cost).slice(0, MAX_LISTED_SCOPES),
     )
     for (const entry of all) {
       const parent = entry.parent && this.#indices.get(entry.parent)
-      if (!dearest.has(entry) || parent === undefined) continue
+      if (!slowest.has(entry) || parent === undefined) continue
       const siblings = this.#children.get(parent) ?? new Map<string, number>()
       this.#children.set(parent, siblings.set(entry.scope.path.at(-1)!, this.#indices.size))
       this.#indices.set(entry, this.#indices.size)

@@ -73,7 +73,7 @@ export function scopeTable(
   return { columns, scopes }
 }
 
-/** Passes are a golden angle apart, dearest first, so that those that are seen are far apart. */
+/** Passes are a golden angle apart, slowest first, so that those that are seen are far apart. */
 function huesOf(entries: Entry[]): Map<Entry, number> {
   const passes = entries.filter(({ parent }) => parent && !parent.parent)
   passes.sort((a, b) => b.whole.cost - a.whole.cost)
@@ -109,7 +109,7 @@ function measuresOf(report: Report): Measure[] {
     ],
     ['own ms', 'Without its children', ({ own }) => own.gpuMs, average(resolutionMs)],
     ['p95', 'One frame in 20 takes longer', spread('p95'), gpu],
-    ['max', 'In its dearest frame', spread('max'), gpu],
+    ['max', 'In its slowest frame', spread('max'), gpu],
     ['CPU ms', `On the main thread, ${when}`, ({ whole }) => whole.cpuMs, average(cpuResolutionMs)],
     ['own ms', 'Without its children', ownCpu, average(cpuResolutionMs)],
     [
@@ -126,7 +126,7 @@ function measuresOf(report: Report): Measure[] {
 function whyView({ why }: ScopeReport): ScopeView['why'] {
   if (!why) return null
   const { savedMs, interval, parts, materials, message, disagreement, advice } = why
-  // Fragments are all but the geometry, so they stand only for causes that were not told apart.
+  // Fragments are all but the geometry, so they stand only for causes that were not distinguished.
   const isSplit = CAUSES.every((cause) => parts[cause])
   const partNames = isSplit ? CAUSES : [...CAUSES, 'fragments' as const]
   const sentences = [`${capitalized(message)}.`, disagreement, advice]

@@ -122,7 +122,7 @@ export class DeviceCounts implements CountSink, WorkObserver, RecorderObserver {
     sink.count(counter, amount)
   }
 
-  /** Must be told after whatever begins frames. */
+  /** Must be notified after whatever begins frames. */
   beforeWork(): void {
     if (!this.#early || !this.#recorder.writer?.depth) return
     this.#early.addTo(this.#recorder.session!.marks)

@@ -91,7 +91,7 @@ function hookMeshes(owner: object, names: EngineNames): void {
   })
 }
 
-/** A mesh doesn't remember its builder, so only a few shapes can be told. */
+/** A mesh doesn't remember its builder, so only a few shapes can be known. */
 function shapeOf(mesh: Foreign, instanceCount: number | undefined): string | undefined {
   if (mesh.hasThinInstances) return 'thin instances'
   if (instanceCount) return 'instances'

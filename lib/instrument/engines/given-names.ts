@@ -1,4 +1,4 @@
-// Tells the names that people give in a scene graph from those that engines and exporters fill in.
+// Distinguishes the names that people give in a scene graph from those that engines and exporters fill in.
 
 import type { EngineNames, Foreign } from '../engine-names.js'
 

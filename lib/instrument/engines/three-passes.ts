@@ -45,7 +45,7 @@ export class ThreePasses {
   /** Set while WebGLRenderer draws their shadows. */
   #lights: Foreign[] | undefined
   #computeNode: Foreign
-  /** By target. Null if it has no job of its own that can be told. */
+  /** By target. Null if it has no job of its own that can be known. */
   readonly #jobs = new WeakMap<object, string | null>()
   readonly #soughtMirrors = new WeakSet<object>()
   readonly #composerBuffers = new WeakSet<object>()

@@ -5,7 +5,7 @@ import { CLEAR_CALLS, DRAW_CALLS } from '../../intercept/gl-call-names.js'
 import { contextClasses, type WatchedContext } from '../../intercept/gl-calls.js'
 import type { TickGate } from '../../intercept/tick-gate.js'
 import type { Recorder } from '../../recorder/recorder.js'
-import { GlLaboratory } from './gl-laboratory.js'
+import { GlExperimentRunner } from './gl-laboratory.js'
 import { switchCalls } from './gl-switches.js'
 import type { Trials } from './trials.js'
 
@@ -27,18 +27,18 @@ export class GlExperiments {
     },
   })
   readonly #calls = new CallObserver(this.#laboratoryCalls())
-  readonly #state = new CallObserver<GlLaboratory>({
+  readonly #state = new CallObserver<GlExperimentRunner>({
     ...switchCalls(),
-    linkProgram: { after: (laboratory, [program]) => laboratory.forget(program) },
+    linkProgram: { after: (runner, [program]) => runner.forget(program) },
     uniformBlockBinding: {
-      after: (laboratory, [program, index, binding]) =>
-        laboratory.knownTwins(program)?.bindBlock(index, binding),
+      after: (runner, [program, index, binding]) =>
+        runner.knownTwins(program)?.bindBlock(index, binding),
     },
-    ...rowsFor<GlLaboratory>(['beginTransformFeedback', 'resumeTransformFeedback'], {
-      after: (laboratory) => (laboratory.isInTransformFeedback = true),
+    ...rowsFor<GlExperimentRunner>(['beginTransformFeedback', 'resumeTransformFeedback'], {
+      after: (runner) => (runner.isInTransformFeedback = true),
     }),
-    ...rowsFor<GlLaboratory>(['endTransformFeedback', 'pauseTransformFeedback'], {
-      after: (laboratory) => (laboratory.isInTransformFeedback = false),
+    ...rowsFor<GlExperimentRunner>(['endTransformFeedback', 'pauseTransformFeedback'], {
+      after: (runner) => (runner.isInTransformFeedback = false),
     }),
   })
 
@@ -52,40 +52,40 @@ export class GlExperiments {
   }
 
   begin(context: WatchedContext, recorder: Recorder): Trials {
-    const laboratory = new GlLaboratory(context, recorder, this.#gate)
-    context.observe(this.#calls, laboratory)
-    context.observe(this.#state, laboratory)
-    return laboratory.trials
+    const runner = new GlExperimentRunner(context, recorder, this.#gate)
+    context.observe(this.#calls, runner)
+    context.observe(this.#state, runner)
+    return runner.trials
   }
 
   undo(): void {
     for (const observer of [this.#locations, this.#calls, this.#state]) observer.undo()
   }
 
-  #laboratoryCalls(): CallTable<GlLaboratory> {
+  #laboratoryCalls(): CallTable<GlExperimentRunner> {
     const methods = contextClasses().flatMap((prototype) =>
       Object.entries(Object.getOwnPropertyDescriptors(prototype)).flatMap(([name, { value }]) =>
         typeof value === 'function' && !HARMLESS_CALL.test(name) ? name : [],
       ),
     )
-    const uniformRow = (call: string): CallTable<GlLaboratory>[string] => ({
-      around: (laboratory, args, proceed) => {
+    const uniformRow = (call: string): CallTable<GlExperimentRunner>[string] => ({
+      around: (runner, args, proceed) => {
         const uniform = this.#uniforms.get(args[0])
-        const twins = uniform && laboratory.knownTwins(uniform.program)
+        const twins = uniform && runner.knownTwins(uniform.program)
         if (!twins?.setUniform(call, uniform!.name, args)) proceed(...args)
       },
     })
     const uniformCalls = methods.filter((name) => UNIFORM_CALL.test(name))
     return {
-      ...rowsFor<GlLaboratory>([...methods, ...EXTENSION_CALLS], {
-        before: (laboratory) => laboratory.undoAlteration(),
+      ...rowsFor<GlExperimentRunner>([...methods, ...EXTENSION_CALLS], {
+        before: (runner) => runner.undoAlteration(),
       }),
       ...Object.fromEntries(uniformCalls.map((call) => [call, uniformRow(call)])),
-      ...rowsFor<GlLaboratory>([...CLEAR_CALLS, 'blitFramebuffer'], {
-        before: (laboratory) => laboratory.beforeOtherWork(),
+      ...rowsFor<GlExperimentRunner>([...CLEAR_CALLS, 'blitFramebuffer'], {
+        before: (runner) => runner.beforeOtherWork(),
       }),
-      ...rowsFor<GlLaboratory>(DRAW_CALLS, {
-        around: (laboratory, args, proceed) => laboratory.draw(args, proceed),
+      ...rowsFor<GlExperimentRunner>(DRAW_CALLS, {
+        around: (runner, args, proceed) => runner.draw(args, proceed),
       }),
     }
   }

@@ -15,9 +15,9 @@ import { FragmentCount } from './fragment-count.js'
 import { GlSwitches } from './gl-switches.js'
 import { ProgramTwins, type TwinKind } from './program-twins.js'
 import { SmallTextures } from './small-textures.js'
-import { isSamePath, Trials, type Laboratory, type Trial } from './trials.js'
+import { isSamePath, Trials, type ExperimentRunner, type Trial } from './trials.js'
 
-export class GlLaboratory implements Laboratory {
+export class GlExperimentRunner implements ExperimentRunner {
   readonly trials: Trials
   readonly switches: GlSwitches
   readonly #errors: GlErrors

@@ -11,7 +11,7 @@ import type { EngineNames } from '../engine-names.js'
 import { pipelineName } from '../webgpu/pass-names.js'
 import type { PassObserver } from '../webgpu/pass-scopes.js'
 import type { GpuResources, PipelineFacts } from '../webgpu/resources.js'
-import { isSamePath, Trials, type Laboratory, type Trial } from './trials.js'
+import { isSamePath, Trials, type ExperimentRunner, type Trial } from './trials.js'
 
 const WORK_CALL = /^(draw|multiDraw|dispatch|executeBundles)/
 /** A bundle's draws can be left out only together. */
@@ -64,7 +64,7 @@ function copyOf(call: string, args: Args): Args {
   return [first, second, [...(args.length > 3 ? offsets.subarray(start, start + length) : offsets)]]
 }
 
-export class GpuLaboratory implements Laboratory, PassObserver {
+export class GpuExperimentRunner implements ExperimentRunner, PassObserver {
   readonly trials: Trials
   readonly #queue: GPUQueue
   readonly #calls: CallObserver<HeldPass>

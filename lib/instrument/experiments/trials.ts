@@ -20,7 +20,7 @@ export interface Trial {
 }
 
 /** What differs between WebGL and WebGPU. */
-export interface Laboratory {
+export interface ExperimentRunner {
   /** Runs before the clock starts. */
   beforeFrame(trial: Trial): void
   /** Waits until the GPU has done the frame. */
@@ -30,11 +30,11 @@ export interface Laboratory {
 }
 
 export class Trials implements RecorderObserver {
-  /** Told of each frame that gave a sample. */
+  /** Notified of each frame that gave a sample. */
   onSample: (sample: Sample) => void = () => {}
   readonly #recorder: Recorder
   readonly #gate: TickGate
-  readonly #laboratory: Laboratory
+  readonly #runner: ExperimentRunner
   #studies: Study[] = []
   /** What is left of the round. */
   #queue: { study: Study; variant: Variant }[] = []
@@ -47,10 +47,10 @@ export class Trials implements RecorderObserver {
   #scriptBeforeMs = 0
   #lastDoneMs = 0
 
-  constructor(recorder: Recorder, gate: TickGate, laboratory: Laboratory) {
+  constructor(recorder: Recorder, gate: TickGate, runner: ExperimentRunner) {
     this.#recorder = recorder
     this.#gate = gate
-    this.#laboratory = laboratory
+    this.#runner = runner
   }
 
   /** They take effect with the next round. With none, the page is left alone at once. */
@@ -66,7 +66,7 @@ export class Trials implements RecorderObserver {
     if (this.#queue.length === 0) return null
     this.#scriptBeforeMs = performance.now() - tickStartMs || 0
     this.#running = { ...this.#queue[0], outcome: { draws: 0, alteredDraws: 0 }, isTimed: true }
-    this.#laboratory.beforeFrame(this.#running)
+    this.#runner.beforeFrame(this.#running)
     this.#startMs = performance.now()
     return this.#running
   }
@@ -77,7 +77,7 @@ export class Trials implements RecorderObserver {
     this.#running = null
     const [startMs, issuedMs] = [this.#startMs, performance.now()]
     const cpuMs = this.#scriptBeforeMs + issuedMs - startMs
-    const finishing = this.#laboratory.finishFrame(trial)
+    const finishing = this.#runner.finishFrame(trial)
     const round = this.#round
     const report = (isKept: boolean) => {
       const doneMs = performance.now()
@@ -85,7 +85,7 @@ export class Trials implements RecorderObserver {
       const ms = doneMs - Math.max(startMs, this.#lastDoneMs)
       const waitMs = Math.min(doneMs - issuedMs, ms)
       this.#lastDoneMs = doneMs
-      this.#laboratory.afterFrame(trial)
+      this.#runner.afterFrame(trial)
       const { study, variant, outcome } = trial
       if (isKept)
         this.onSample({ ...outcome, studyId: study.id, round, variant, ms, waitMs, cpuMs })

@@ -13,7 +13,7 @@ import { diagnose } from './diagnose.js'
 export class GlDrawCheck {
   readonly #context: WatchedContext
   readonly #recorder: Recorder
-  /** It joins the wrappers last, so a draw has its scope by the time that it is told. */
+  /** It joins the wrappers last, so a draw has its scope by the time that it is notified. */
   readonly #calls = new CallObserver(
     rowsFor<true>(DRAW_CALLS, {
       before: (_, _args, call) => this.#beforeDraw(call),

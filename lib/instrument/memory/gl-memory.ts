@@ -1,4 +1,4 @@
-// Tells the ledger what a WebGL context's calls allocate and free.
+// Reports to the tracker what a WebGL context's calls allocate and free.
 
 import { rowsFor, type Args, type CallHook, type CallTable } from '../../intercept/calls.js'
 import { boundBuffer, boundTexture } from '../../intercept/gl-bound.js'
@@ -14,7 +14,7 @@ import { bufferUpload, textureUpload } from '../stalls/upload-sizes.js'
 import { blockOf } from './gl-format-sizes.js'
 import { TextureImages, type Image } from './gl-textures.js'
 import { bufferShape, imageShape, levelBytes } from './image-sizes.js'
-import type { Ledger, Shape } from './ledger.js'
+import type { MemoryTracker, Shape } from './ledger.js'
 
 const LOST = 'webglcontextlost'
 const TEXTURE_3D = 0x806f
@@ -46,7 +46,7 @@ type Row = CallHook<GlMemory>
 
 export function memoryCalls(): CallTable<GlMemory> {
   const made = (kind: ResourceKind): Row => ({
-    after: ({ ledger }, _, object) => object && ledger.create(object, kind),
+    after: ({ tracker }, _, object) => object && tracker.create(object, kind),
   })
   const each = (calls: string[], after: (memory: GlMemory, args: Args, call: string) => void) =>
     Object.fromEntries(
@@ -105,7 +105,7 @@ export function memoryCalls(): CallTable<GlMemory> {
 type Size = Pick<Image, 'format' | 'type' | 'width' | 'height' | 'depth'>
 
 export class GlMemory implements RecorderObserver {
-  readonly ledger: Ledger
+  readonly tracker: MemoryTracker
   readonly #context: WatchedContext
   readonly #gl: GL
   readonly #engine: EngineNames
@@ -115,8 +115,8 @@ export class GlMemory implements RecorderObserver {
   #canvas = { width: 0, height: 0, format: 0 }
   #isLost = false
 
-  constructor(context: WatchedContext, ledger: Ledger, engine: EngineNames) {
-    this.ledger = ledger
+  constructor(context: WatchedContext, tracker: MemoryTracker, engine: EngineNames) {
+    this.tracker = tracker
     this.#context = context
     this.#gl = ownCalls(context.gl)
     this.#engine = engine
@@ -126,7 +126,7 @@ export class GlMemory implements RecorderObserver {
 
   afterDelete(object: object): void {
     this.#textures.delete(object)
-    this.ledger.delete(object)
+    this.tracker.delete(object)
   }
 
   afterTexImage(call: string, args: Args): void {
@@ -140,13 +140,13 @@ export class GlMemory implements RecorderObserver {
       call.startsWith('compressed') ? size : { ...size, type },
       (images, image) => images.define(target, level, image),
     )
-    if (texture) this.ledger.fill(texture, data, file)
+    if (texture) this.tracker.fill(texture, data, file)
   }
 
   afterTexSubImage(call: string, args: Args): void {
     const texture = boundTexture(this.#gl, args[0], call.endsWith('3D'))
     const { data, file } = textureUpload(call, args)
-    if (texture) this.ledger.fill(texture, data, file)
+    if (texture) this.tracker.fill(texture, data, file)
   }
 
   /** Returns the texture, unless GL must have refused the call. */
@@ -183,10 +183,10 @@ export class GlMemory implements RecorderObserver {
     const isSize = typeof sizeOrData === 'number'
     const bytes = isSize ? Math.trunc(sizeOrData) : bufferUpload('bufferData', args).bytes
     if (bytes > MAX_BUFFER_BYTES) return
-    this.ledger.define(buffer, 'buffer', bytes, () =>
+    this.tracker.define(buffer, 'buffer', bytes, () =>
       bufferShape(bytes, BUFFER_USES[target] ?? 'buffer'),
     )
-    if (!isSize) this.ledger.fill(buffer, sizeOrData)
+    if (!isSize) this.tracker.fill(buffer, sizeOrData)
   }
 
   defineRenderbuffer(samples: number, format: number, width: number, height: number): void {
@@ -198,7 +198,7 @@ export class GlMemory implements RecorderObserver {
     if (!renderbuffer) return
     const image = imageOf(size)
     const bytes = levelBytes(image.block, image, 0) * Math.max(samples, 1)
-    this.ledger.define(renderbuffer, 'renderbuffer', bytes, () =>
+    this.tracker.define(renderbuffer, 'renderbuffer', bytes, () =>
       imageShape(image, this.#formatName(image), samples),
     )
   }
@@ -207,7 +207,7 @@ export class GlMemory implements RecorderObserver {
     if (this.#isLost) return
     const stages = this.#context.programs.stagesOf(program)
     const name = this.#engine.subject() ?? definedName(stages, 'SHADER_NAME') ?? 'unnamed'
-    this.ledger.define(program, 'program', 0, () => [name, 'other names'])
+    this.tracker.define(program, 'program', 0, () => [name, 'other names'])
   }
 
   beforeStart(): void {
@@ -235,7 +235,7 @@ export class GlMemory implements RecorderObserver {
       ? colourBytes + CANVAS_SAMPLES * (colourBytes + depthBytes)
       : colourBytes + depthBytes
     const name = `${width}×${height}${antialias ? ', antialiased' : ''}`
-    this.ledger.define(canvas, 'canvas', width * height * pixelBytes, () => [
+    this.tracker.define(canvas, 'canvas', width * height * pixelBytes, () => [
       name,
       'drawing buffer',
     ])
@@ -248,7 +248,7 @@ export class GlMemory implements RecorderObserver {
   #afterLoss = (): void => {
     this.#isLost = true
     this.#canvas = { width: 0, height: 0, format: 0 }
-    this.ledger.clear(true)
+    this.tracker.clear(true)
   }
 
   #isAllowed({ width, height }: Size): boolean {
@@ -274,7 +274,7 @@ export class GlMemory implements RecorderObserver {
   #defineTexture(texture: WebGLTexture, images: TextureImages): void {
     const shapeOf = (): Shape =>
       imageShape(images.top!, this.#formatName(images.top!) + (images.isCube ? ' cube map' : ''))
-    this.ledger.define(texture, 'texture', images.bytes(), shapeOf)
+    this.tracker.define(texture, 'texture', images.bytes(), shapeOf)
   }
 
   #formatName(image: Image): string {

@@ -1,4 +1,4 @@
-// Tells the ledger what a WebGPU device's calls allocate and free.
+// Reports to the tracker what a WebGPU device's calls allocate and free.
 
 import { CallObserver, rowsFor, type CallHook } from '../../intercept/calls.js'
 import type { ResourceKind } from '../../model/memory.js'
@@ -7,7 +7,7 @@ import { OWN_LABEL } from '../../timers/webgpu/timestamp-reader.js'
 import { describeSource } from '../stalls/upload-sizes.js'
 import { gpuBlockOf } from './gpu-format-sizes.js'
 import { bufferShape, imageShape, levelBytes, type Extent } from './image-sizes.js'
-import type { Ledger } from './ledger.js'
+import type { MemoryTracker } from './ledger.js'
 
 /** By flag of `GPUBufferUsage`. */
 const BUFFER_USES: [flag: number, use: string][] = [
@@ -21,7 +21,7 @@ const BUFFER_USES: [flag: number, use: string][] = [
 /** One set of wrappers, for any number of devices. It keeps none of them alive. */
 export class GpuMemory {
   /** By device, and by each of its resources and canvas contexts. */
-  readonly #ledgers = new WeakMap<object, Ledger>()
+  readonly #ledgers = new WeakMap<object, MemoryTracker>()
   readonly #canvasTextures = new WeakMap<object, Pick<GPUTexture, 'width' | 'height' | 'format'>>()
   /**
    * A view, bind group or bundle keeps a resource on the GPU after its own object is collected. So
@@ -29,16 +29,16 @@ export class GpuMemory {
    */
   readonly #lives = new WeakMap<object, object>()
 
-  readonly #devices = new CallObserver<Ledger>({
-    createTexture: this.#made('texture', (ledger, texture: GPUTexture) => {
+  readonly #devices = new CallObserver<MemoryTracker>({
+    createTexture: this.#made('texture', (tracker, texture: GPUTexture) => {
       const { format, sampleCount } = texture
-      ledger.define(texture, 'texture', textureBytes(texture), () =>
+      tracker.define(texture, 'texture', textureBytes(texture), () =>
         imageShape(extentOf(texture), format, sampleCount),
       )
     }),
-    createBuffer: this.#made('buffer', (ledger, buffer: GPUBuffer) => {
+    createBuffer: this.#made('buffer', (tracker, buffer: GPUBuffer) => {
       const [, use = 'buffer'] = BUFFER_USES.find(([flag]) => buffer.usage & flag) ?? []
-      ledger.define(buffer, 'buffer', buffer.size, () => bufferShape(buffer.size, use))
+      tracker.define(buffer, 'buffer', buffer.size, () => bufferShape(buffer.size, use))
     }),
     ...rowsFor(
       ['createRenderPipeline', 'createComputePipeline'],
@@ -69,13 +69,13 @@ export class GpuMemory {
     finish: { after: (held, _args, bundle) => this.#lives.set(bundle, held) },
   })
 
-  readonly #queues = new CallObserver<Ledger>({
+  readonly #queues = new CallObserver<MemoryTracker>({
     copyExternalImageToTexture: {
-      after: (ledger, [{ source }, { texture }]) =>
-        ledger.fill(texture, source, describeSource(source).file),
+      after: (tracker, [{ source }, { texture }]) =>
+        tracker.fill(texture, source, describeSource(source).file),
     },
-    writeBuffer: { before: (ledger, args) => ledger.fill(args[0], args[2]) },
-    writeTexture: { after: (ledger, [{ texture }, data]) => ledger.fill(texture, data) },
+    writeBuffer: { before: (tracker, args) => tracker.fill(args[0], args[2]) },
+    writeTexture: { after: (tracker, [{ texture }, data]) => tracker.fill(texture, data) },
   })
 
   readonly #resources = new CallObserver<true>({
@@ -93,8 +93,8 @@ export class GpuMemory {
       after: (_, [configuration], _result, context) => {
         this.#ledgers.get(context)?.delete(this.#canvasTextures.get(context) ?? null)
         this.#canvasTextures.delete(context)
-        const ledger = this.#ledgers.get(configuration?.device)
-        if (ledger) this.#ledgers.set(context, ledger)
+        const tracker = this.#ledgers.get(configuration?.device)
+        if (tracker) this.#ledgers.set(context, tracker)
         else this.#ledgers.delete(context)
       },
     }),
@@ -113,11 +113,11 @@ export class GpuMemory {
     this.#canvases.watchClass(globalThis.GPUCanvasContext?.prototype, true)
   }
 
-  watch(device: GPUDevice, ledger: Ledger, isBehindProxy: boolean): void {
-    this.#ledgers.set(device, ledger)
-    this.#devices.watch(device, ledger, isBehindProxy)
-    this.#queues.watch(device.queue, ledger, isBehindProxy)
-    void device.lost?.then(clearerOf(new WeakRef(ledger)))
+  watch(device: GPUDevice, tracker: MemoryTracker, isBehindProxy: boolean): void {
+    this.#ledgers.set(device, tracker)
+    this.#devices.watch(device, tracker, isBehindProxy)
+    this.#queues.watch(device.queue, tracker, isBehindProxy)
+    void device.lost?.then(clearerOf(new WeakRef(tracker)))
   }
 
   undo(): void {
@@ -127,16 +127,16 @@ export class GpuMemory {
 
   #made<Made extends GPUObjectBase>(
     kind: ResourceKind,
-    define: (ledger: Ledger, made: Made) => void,
-  ): CallHook<Ledger> {
+    define: (tracker: MemoryTracker, made: Made) => void,
+  ): CallHook<MemoryTracker> {
     return {
-      after: (ledger, [descriptor], made) => {
+      after: (tracker, [descriptor], made) => {
         if (descriptor?.label === OWN_LABEL) return
-        this.#ledgers.set(made, ledger)
+        this.#ledgers.set(made, tracker)
         const life = {}
         this.#lives.set(made, life)
-        ledger.create(made, kind, life)
-        define(ledger, made)
+        tracker.create(made, kind, life)
+        define(tracker, made)
       },
     }
   }
@@ -146,26 +146,26 @@ export class GpuMemory {
     const known = this.#canvasTextures.get(context)
     if (known?.width === width && known.height === height) return
     // It may have been configured before we came.
-    const ledger =
+    const tracker =
       this.#ledgers.get(context) ??
       this.#ledgers.get(context.getConfiguration?.()?.device as object)
-    if (!ledger) return
+    if (!tracker) return
     const canvas = Object.assign(known ?? {}, { width, height, format })
-    this.#ledgers.set(context, ledger)
+    this.#ledgers.set(context, tracker)
     this.#canvasTextures.set(context, canvas)
-    ledger.define(canvas, 'canvas', textureBytes(texture), () =>
+    tracker.define(canvas, 'canvas', textureBytes(texture), () =>
       imageShape(extentOf(texture), format),
     )
   }
 }
 
 /** Apart from `watch`, so that a pending promise holds nothing of the device. */
-function clearerOf(ledger: WeakRef<Ledger>): (info: GPUDeviceLostInfo) => void {
-  return ({ reason }) => ledger.deref()?.clear(reason !== 'destroyed')
+function clearerOf(tracker: WeakRef<MemoryTracker>): (info: GPUDeviceLostInfo) => void {
+  return ({ reason }) => tracker.deref()?.clear(reason !== 'destroyed')
 }
 
-function definePipeline(ledger: Ledger, pipeline: GPUObjectBase): void {
-  ledger.define(pipeline, 'program', 0, () => ['unnamed', 'unnamed'])
+function definePipeline(tracker: MemoryTracker, pipeline: GPUObjectBase): void {
+  tracker.define(pipeline, 'program', 0, () => ['unnamed', 'unnamed'])
 }
 
 function extentOf({ width, height, depthOrArrayLayers: depth, dimension }: GPUTexture): Extent {

@@ -4,7 +4,7 @@ import { findCallers, stackKey } from '../../intercept/callers.js'
 import { cleanName, cutName } from '../../model/addresses.js'
 import type { LoggedGroup } from '../../model/memory-tally.js'
 import { MAX_GROUPS, RESOURCE_KINDS, type ResourceKind } from '../../model/memory.js'
-import type { SceneEntry } from '../../model/scene-log.js'
+import type { ScopeLogEntry } from '../../model/scene-log.js'
 import type { Caller } from '../../model/stack.js'
 import { STACK_DEPTH } from '../places.js'
 
@@ -28,11 +28,11 @@ export class ResourceGroups {
   /** For resources whose making we didn't see. */
   readonly older: Site = { ...newSite([]), isOlder: true }
   readonly #sites = new Map<string, Site>()
-  readonly #log: SceneEntry[]
+  readonly #log: ScopeLogEntry[]
   readonly #onLimit: () => void
   #count = 0
 
-  constructor(log: SceneEntry[], onLimit: () => void) {
+  constructor(log: ScopeLogEntry[], onLimit: () => void) {
     this.#log = log
     this.#onLimit = onLimit
   }

@@ -22,7 +22,7 @@ export type Shape = [name: string, othersName: string]
 interface Resource {
   kind: ResourceKind
   site: Site
-  /** It went with its context unless this is the ledger's. -1 once deleted. */
+  /** It went with its context unless this is the tracker's. -1 once deleted. */
   era: number
   /** -1 until it has storage. */
   groupId: number
@@ -33,7 +33,7 @@ interface Resource {
   data?: WeakRef<object>
 }
 
-export class Ledger implements RecorderObserver {
+export class MemoryTracker implements RecorderObserver {
   readonly #recorder: Recorder
   readonly #tally: MemoryTally
   readonly #engine: EngineNames
@@ -61,7 +61,7 @@ export class Ledger implements RecorderObserver {
     this.#tally.isPartial = !isNew
     this.#engine = engine
     this.#labelOf = labelOf
-    this.#groups = new ResourceGroups(logs.sceneLog, () =>
+    this.#groups = new ResourceGroups(logs.scopeLog, () =>
       recorder.session?.omissions.noteLimit(TOO_MANY),
     )
     if (recorder.writer) this.afterStart()

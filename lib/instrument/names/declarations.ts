@@ -11,7 +11,7 @@ const MAX_DECLARATIONS = 300
 const MAX_NAME_CHARACTERS = 32
 
 export interface Declarations {
-  /** The most telling first: textures, then other values, the fragment stage's ahead of the vertex's. */
+  /** The most informative first: textures, then other values, the fragment stage's ahead of the vertex's. */
   uniforms: string[]
   /** Everything else. */
   others: string[]
@@ -24,9 +24,9 @@ export function findDeclarations(sources: string[]): Declarations {
     const names = list === '{' ? [type] : list.split(',').map((name) => /\w*/.exec(name.trim())![0])
     return names.map((name) => ({ name, type }))
   })
-  const telling = uniforms.filter(({ name, type }) => !COMMONPLACE.test(name) && !/^mat/.test(type))
+  const notable = uniforms.filter(({ name, type }) => !COMMONPLACE.test(name) && !/^mat/.test(type))
   const isTexture = ({ type }: { type: string }) => Number(/sampler/.test(type))
-  const named = (telling.length > 0 ? telling : uniforms.filter(({ type }) => !/^mat/.test(type)))
+  const named = (notable.length > 0 ? notable : uniforms.filter(({ type }) => !/^mat/.test(type)))
     .sort((a, b) => isTexture(b) - isTexture(a))
     .map(({ name }) => name)
   const others = [DEFINES, INPUTS].flatMap((pattern) =>

@@ -1,9 +1,9 @@
-// Names the pass and the material of a WebGL call, and tells the scene what is known of them.
+// Names the pass and the material of a WebGL call, and logs what is known of them.
 
 import type { GlBindings } from '../../intercept/gl-bindings.js'
 import type { WatchedContext } from '../../intercept/gl-calls.js'
 import type { GlSurfaces } from '../../intercept/gl-surfaces.js'
-import type { SceneEntry } from '../../model/scene-log.js'
+import type { ScopeLogEntry } from '../../model/scene-log.js'
 import type { RecorderObserver } from '../../recorder/observer.js'
 import type { Recorder } from '../../recorder/recorder.js'
 import type { GL } from '../../timers/gl-context.js'
@@ -46,7 +46,12 @@ export class GlNames implements RecorderObserver {
   #canvasState = ''
   #wasOnPage = false
 
-  constructor(context: WatchedContext, recorder: Recorder, engine: EngineNames, log: SceneEntry[]) {
+  constructor(
+    context: WatchedContext,
+    recorder: Recorder,
+    engine: EngineNames,
+    log: ScopeLogEntry[],
+  ) {
     this.#gl = ownCalls(context.gl)
     this.#bindings = context.bindings
     this.#surfaces = context.surfaces

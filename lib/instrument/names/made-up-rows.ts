@@ -4,14 +4,14 @@ import { findCallers } from '../../intercept/callers.js'
 import {
   numbered,
   spell,
-  tellApart,
+  distinguish,
   Wordings,
   type MadeUp,
   type MadeUpMaterial,
   type MadeUpPass,
   type Wording,
 } from '../../model/made-up-names.js'
-import type { SceneEntry } from '../../model/scene-log.js'
+import type { ScopeLogEntry } from '../../model/scene-log.js'
 import { UNMAPPED_CODE } from '../../model/stack.js'
 import { STACK_DEPTH } from '../places.js'
 
@@ -27,8 +27,8 @@ export class Namespace {
 
   claim(wording: Wording): string {
     const rivals = this.#alike.get(spell(wording)) ?? []
-    const told = tellApart([...rivals, wording]).at(-1)!
-    const name = numbered(told, (candidate) => this.taken.has(candidate))
+    const distinct = distinguish([...rivals, wording]).at(-1)!
+    const name = numbered(distinct, (candidate) => this.taken.has(candidate))
     if (rivals.length < MAX_RIVALS) this.#alike.set(spell(wording), [...rivals, wording])
     this.taken.add(name)
     return name
@@ -38,10 +38,10 @@ export class Namespace {
 export class MadeUpRows {
   readonly shared = new Namespace()
   readonly #wordings = new Wordings(UNMAPPED_CODE)
-  readonly #log: SceneEntry[]
+  readonly #log: ScopeLogEntry[]
   #rows = 0
 
-  constructor(log: SceneEntry[]) {
+  constructor(log: ScopeLogEntry[]) {
     this.#log = log
   }
 

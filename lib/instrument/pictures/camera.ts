@@ -24,7 +24,7 @@ export interface Raster extends Size {
   isBottomUp: boolean
 }
 
-export interface Shot {
+export interface TargetImage {
   /** Shown side by side: a pass's outputs, faces or layers. */
   rasters: Raster[]
   /** For a lone raster: 1 for each pixel that is to be shown. */
@@ -34,14 +34,14 @@ export interface Shot {
 }
 
 /** Watches the frames that come after it is made. Its recorder must be running. */
-export interface Camera {
+export interface Readback {
   afterFrame(): void
   /** Whether more frames would add nothing. */
   isDone(): boolean
   /** Whether a subject has been drawn, and yet needs a later frame. */
   isPreparing?(): boolean
-  /** Stops watching at once. A string says why there is no shot. Those never drawn are absent. */
-  finish(): Promise<Map<Subject, Shot | string>>
+  /** Stops watching at once. A string says why there is no image. Those never drawn are absent. */
+  finish(): Promise<Map<Subject, TargetImage | string>>
 }
 
 /** Its message ends the sentence "There is no picture, as …". */

@@ -13,7 +13,7 @@ export interface Scratch {
   dispose: Undo
 }
 
-export class GlBench {
+export class GlWorkspace {
   readonly gl: WebGL2RenderingContext
   readonly isWebGL2: boolean
   /** In WebGL1 these are one. */

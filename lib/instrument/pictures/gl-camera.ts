@@ -8,12 +8,12 @@ import { CLEAR_CALLS, DRAW_CALLS } from '../../intercept/gl-call-names.js'
 import type { WatchedContext } from '../../intercept/gl-calls.js'
 import type { Undo } from '../../intercept/wraps.js'
 import type { Recorder } from '../../recorder/recorder.js'
-import { isWithin, reasonOf, type Camera, type Shot, type Subject } from './camera.js'
-import { GlBench } from './gl-bench.js'
+import { isWithin, reasonOf, type Readback, type TargetImage, type Subject } from './camera.js'
+import { GlWorkspace } from './gl-bench.js'
 import type { Draw } from './gl-cover.js'
-import type { Exposure, Work } from './gl-exposure.js'
-import { PassExposure } from './gl-pass-exposure.js'
-import { PixelsExposure } from './gl-pixels-exposure.js'
+import type { TargetCapture, Work } from './gl-exposure.js'
+import { PassCapture } from './gl-pass-exposure.js'
+import { PixelsCapture } from './gl-pixels-exposure.js'
 import { GlReader } from './gl-reader.js'
 import { describeTarget, type GlTarget } from './gl-target.js'
 
@@ -39,17 +39,17 @@ const WRITES_3D = ['texImage3D', 'texSubImage3D', 'copyTexSubImage3D']
 /** No draw of ours may come between these and their ends. */
 const COUNTING_CALLS = ['beginQuery', 'beginTransformFeedback', 'resumeTransformFeedback']
 
-export class GlCamera implements Camera {
+export class GlReadback implements Readback {
   readonly #context: WatchedContext
   readonly #recorder: Recorder
-  readonly #bench: GlBench
+  readonly #workspace: GlWorkspace
   readonly #reader: GlReader
-  /** It joins the wrappers last, so a draw has its scope by the time that it is told. */
+  /** It joins the wrappers last, so a draw has its scope by the time that it is notified. */
   readonly #calls = new CallObserver(this.#callTable())
   readonly #wanted: Set<Subject>
   /** Of those that have been drawn in this frame. */
-  readonly #exposures = new Map<Subject, Exposure>()
-  readonly #shots = new Map<Subject, Shot | string>()
+  readonly #captures = new Map<Subject, TargetCapture>()
+  readonly #targetImages = new Map<Subject, TargetImage | string>()
   readonly #histories = new Map<WebGLFramebuffer | null, Work['history']>()
   readonly #stopWatchingSize: Undo
   /** That of the runs that are open. */
@@ -64,8 +64,8 @@ export class GlCamera implements Camera {
   ) {
     this.#context = context
     this.#recorder = recorder
-    this.#bench = new GlBench(context)
-    this.#reader = new GlReader(this.#bench, isOffscreenFlipped)
+    this.#workspace = new GlWorkspace(context)
+    this.#reader = new GlReader(this.#workspace, isOffscreenFlipped)
     this.#wanted = new Set(subjects)
     context.observe(this.#calls, true)
     this.#calls.watch(context.gl.canvas, true)
@@ -75,8 +75,8 @@ export class GlCamera implements Camera {
 
   afterFrame(): void {
     this.#leaveTarget()
-    for (const [subject, exposure] of this.#exposures) {
-      this.#attempt(subject, () => this.#settle(subject, exposure.shot()))
+    for (const [subject, capture] of this.#captures) {
+      this.#attempt(subject, () => this.#settle(subject, capture.targetImage()))
     }
     this.#beginFrame()
   }
@@ -84,9 +84,8 @@ export class GlCamera implements Camera {
   /** What had yet to be read of the canvas is gone. */
   afterResize(): void {
     if (this.#target?.framebuffer !== null) return
-    for (const [subject, exposure] of this.#exposures) {
-      if (exposure.isInRun())
-        this.#settle(subject, 'the canvas was resized as soon as it was drawn')
+    for (const [subject, capture] of this.#captures) {
+      if (capture.isInRun()) this.#settle(subject, 'the canvas was resized as soon as it was drawn')
     }
     this.#leaveTarget()
   }
@@ -95,21 +94,21 @@ export class GlCamera implements Camera {
     return this.#wanted.size === 0
   }
 
-  async finish(): Promise<Map<Subject, Shot | string>> {
+  async finish(): Promise<Map<Subject, TargetImage | string>> {
     this.#calls.undo()
     this.#stopWatchingSize()
-    for (const exposure of this.#exposures.values()) exposure.dispose()
+    for (const capture of this.#captures.values()) capture.dispose()
     this.#reader.dispose()
-    const shots = new Map(this.#shots)
+    const targetImages = new Map(this.#targetImages)
     this.#target = undefined
-    for (const each of [this.#exposures, this.#shots, this.#histories]) each.clear()
-    return shots
+    for (const each of [this.#captures, this.#targetImages, this.#histories]) each.clear()
+    return targetImages
   }
 
   #callTable(): CallTable<true> {
     const rows = (names: string[], before: (args: Args, name: string, caller: object) => void) =>
       rowsFor<true>(names, { before: (_, ...call) => before(...call) })
-    const bound = (target: number, is3D: boolean) => boundTexture(this.#bench.gl, target, is3D)
+    const bound = (target: number, is3D: boolean) => boundTexture(this.#workspace.gl, target, is3D)
     return {
       ...rows(DRAW_CALLS, (args, name, caller) => this.#beforeWork({ caller, name, args })),
       ...rows(['blitFramebuffer'], (args) => this.#beforeWork(undefined, args[8])),
@@ -119,19 +118,19 @@ export class GlCamera implements Camera {
       ...rows(WRITES_3D, ([target]) => this.#beforeTextureChange(bound(target, true))),
       ...rows(['deleteTexture'], ([texture]) => this.#beforeTextureChange(texture)),
       ...rows(['colorMask', 'colorMaskiOES'], () => (this.#isColourMasked = undefined)),
-      ...rows(COUNTING_CALLS, () => this.#endRuns((_, exposure) => exposure.isOnDepth())),
+      ...rows(COUNTING_CALLS, () => this.#endRuns((_, capture) => capture.isOnDepth())),
     }
   }
 
   #beginFrame(): void {
     this.#histories.clear()
-    const isKept = this.#bench.gl.getContextAttributes()?.preserveDrawingBuffer
+    const isKept = this.#workspace.gl.getContextAttributes()?.preserveDrawingBuffer
     if (!isKept) this.#histories.set(null, 'cleared')
   }
 
   /** Ahead of a draw, or a blit of these buffers. */
   #beforeWork(draw: Draw | undefined, blitMask: number = 0): void {
-    const { gl, isWebGL2 } = this.#bench
+    const { gl, isWebGL2 } = this.#workspace
     const { framebuffer } = this.#context.bindings
     const path = this.#recorder.writer ? this.#recorder.openPath() : []
     if (framebuffer !== this.#target?.framebuffer) this.#leaveTarget()
@@ -140,14 +139,14 @@ export class GlCamera implements Camera {
     const isDiscarded = draw && isWebGL2 && gl.isEnabled(gl.RASTERIZER_DISCARD)
     for (const subject of this.#wanted) {
       if (!isWithin(path, subject.path)) continue
-      const exposure = this.#exposureOf(subject)
+      const capture = this.#exposureOf(subject)
       if (isDiscarded) continue
       this.#attempt(subject, () => {
-        const target = (this.#target ??= describeTarget(this.#bench, this.#context))
+        const target = (this.#target ??= describeTarget(this.#workspace, this.#context))
         const reachesColour = draw ? !this.#masksColour() : (blitMask & gl.COLOR_BUFFER_BIT) !== 0
         const writesColour = reachesColour && target.colours.length > 0
         const testsDepth = draw !== undefined && gl.isEnabled(gl.DEPTH_TEST)
-        exposure.add({ target, writesColour, testsDepth, history, draw })
+        capture.add({ target, writesColour, testsDepth, history, draw })
       })
       this.#endRunsWithScript()
     }
@@ -155,7 +154,7 @@ export class GlCamera implements Camera {
   }
 
   #beforeClear(name: string, what: number): void {
-    const { gl } = this.#bench
+    const { gl } = this.#workspace
     const isPlain = name === 'clear'
     if (what === (isPlain ? gl.STENCIL_BUFFER_BIT : gl.STENCIL)) return
     this.#leaveTarget()
@@ -191,25 +190,25 @@ export class GlCamera implements Camera {
     this.#reader.forgetReadings()
   }
 
-  #endRuns(isOver: (subject: Subject, exposure: Exposure) => boolean): void {
-    for (const [subject, exposure] of this.#exposures) {
-      if (isOver(subject, exposure)) this.#attempt(subject, () => exposure.endRun())
+  #endRuns(isOver: (subject: Subject, capture: TargetCapture) => boolean): void {
+    for (const [subject, capture] of this.#captures) {
+      if (isOver(subject, capture)) this.#attempt(subject, () => capture.endRun())
     }
   }
 
   #masksColour(): boolean {
-    const { gl } = this.#bench
+    const { gl } = this.#workspace
     return (this.#isColourMasked ??= !gl.getParameter(gl.COLOR_WRITEMASK).includes(true))
   }
 
-  #exposureOf(subject: Subject): Exposure {
-    if (!this.#exposures.has(subject)) {
+  #exposureOf(subject: Subject): TargetCapture {
+    if (!this.#captures.has(subject)) {
       const isPass = subject.kind === 'pass'
       const reader = this.#reader
-      const exposure = isPass ? new PassExposure(reader) : new PixelsExposure(this.#bench, reader)
-      this.#exposures.set(subject, exposure)
+      const capture = isPass ? new PassCapture(reader) : new PixelsCapture(this.#workspace, reader)
+      this.#captures.set(subject, capture)
     }
-    return this.#exposures.get(subject)!
+    return this.#captures.get(subject)!
   }
 
   /** A picture with a part missing would be a wrong one, so any failure ends it. */
@@ -221,10 +220,10 @@ export class GlCamera implements Camera {
     }
   }
 
-  #settle(subject: Subject, shot: Shot | string): void {
-    this.#exposures.get(subject)?.dispose()
-    this.#exposures.delete(subject)
+  #settle(subject: Subject, targetImage: TargetImage | string): void {
+    this.#captures.get(subject)?.dispose()
+    this.#captures.delete(subject)
     this.#wanted.delete(subject)
-    this.#shots.set(subject, shot)
+    this.#targetImages.set(subject, targetImage)
   }
 }

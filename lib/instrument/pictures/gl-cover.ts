@@ -4,7 +4,7 @@
 import type { Args } from '../../intercept/calls.js'
 import { ownCalls } from '../../timers/own-calls.js'
 import type { Raster } from './camera.js'
-import type { GlBench, Scratch } from './gl-bench.js'
+import type { GlWorkspace, Scratch } from './gl-bench.js'
 import type { GlReader } from './gl-reader.js'
 import type { GlTarget, Plane } from './gl-target.js'
 
@@ -20,7 +20,7 @@ export interface Draw {
 }
 
 export class Cover {
-  readonly #bench: GlBench
+  readonly #workspace: GlWorkspace
   readonly #reader: GlReader
   readonly #target: GlTarget
   readonly #scratch: Scratch
@@ -28,8 +28,8 @@ export class Cover {
   readonly before: Raster
 
   /** Whether the next draw would reach the same pixels in our target, and change nothing else. */
-  static isPossible(bench: GlBench, target: GlTarget): boolean {
-    const { gl } = bench
+  static isPossible(workspace: GlWorkspace, target: GlTarget): boolean {
+    const { gl } = workspace
     const [first] = target.colours
     const testsDepth =
       target.hasDepth && gl.isEnabled(gl.DEPTH_TEST) && gl.getParameter(gl.DEPTH_FUNC) !== gl.ALWAYS
@@ -38,13 +38,13 @@ export class Cover {
       first.point <= gl.COLOR_ATTACHMENT0 &&
       !testsDepth &&
       !(target.hasStencil && gl.isEnabled(gl.STENCIL_TEST)) &&
-      !bench.isPageCounting()
+      !workspace.isPageCounting()
     )
   }
 
-  constructor(bench: GlBench, reader: GlReader, target: GlTarget) {
-    const { gl } = bench
-    this.#bench = bench
+  constructor(workspace: GlWorkspace, reader: GlReader, target: GlTarget) {
+    const { gl } = workspace
+    this.#workspace = workspace
     this.#reader = reader
     this.#target = target
     this.#plane = {
@@ -55,10 +55,10 @@ export class Cover {
     }
     let scratch: Scratch | undefined
     try {
-      bench.use(() => {
-        bench.reachAllPixels()
-        scratch = bench.makeScratch(target)
-        bench.keep(gl.COLOR_CLEAR_VALUE, (colour: typeof UNTOUCHED) => gl.clearColor(...colour))
+      workspace.use(() => {
+        workspace.reachAllPixels()
+        scratch = workspace.makeScratch(target)
+        workspace.keep(gl.COLOR_CLEAR_VALUE, (colour: typeof UNTOUCHED) => gl.clearColor(...colour))
         gl.clearColor(...UNTOUCHED)
         gl.clear(gl.COLOR_BUFFER_BIT)
       })
@@ -71,9 +71,9 @@ export class Cover {
   }
 
   add({ caller, name, args }: Draw): void {
-    const bench = this.#bench
-    bench.use(() => {
-      bench.gl.bindFramebuffer(bench.drawTarget, this.#scratch.framebuffer)
+    const workspace = this.#workspace
+    workspace.use(() => {
+      workspace.gl.bindFramebuffer(workspace.drawTarget, this.#scratch.framebuffer)
       Reflect.get(ownCalls(caller, true), name)(...args)
     })
   }

@@ -2,7 +2,7 @@
 // which need no vertex data, and so leave the page's attributes alone in WebGL1 too.
 
 import { Unpictured, type Size } from './camera.js'
-import type { GlBench } from './gl-bench.js'
+import type { GlWorkspace } from './gl-bench.js'
 
 const MAX_POINT_PIXELS = 256
 const FARTHEST = 2 ** 24 - 1
@@ -21,18 +21,18 @@ void main() {
 }`
 
 export class DepthPacker {
-  readonly #bench: GlBench
+  readonly #workspace: GlWorkspace
   #program: WebGLProgram | undefined
 
-  constructor(bench: GlBench) {
-    this.#bench = bench
+  constructor(workspace: GlWorkspace) {
+    this.#workspace = workspace
   }
 
-  /** Call inside the bench's `use`. Leaves the packed depths bound for reading. */
+  /** Call inside the workspace's `use`. Leaves the packed depths bound for reading. */
   pack(texture: WebGLTexture, size: Size): void {
-    const bench = this.#bench
-    const { gl } = bench
-    if (bench.isPageCounting()) {
+    const workspace = this.#workspace
+    const { gl } = workspace
+    if (workspace.isPageCounting()) {
       throw new Unpictured("depth can't be read during an occlusion query or transform feedback")
     }
     const theirs = gl.getParameter(gl.CURRENT_PROGRAM)
@@ -40,43 +40,43 @@ export class DepthPacker {
     if (theirs && gl.getProgramParameter(theirs, gl.DELETE_STATUS)) {
       throw new Unpictured("depth can't be read while a deleted program is in use")
     }
-    const { framebuffer, dispose } = bench.makeScratch(size)
-    bench.afterwards(dispose)
-    bench.bindTexture(texture)
-    bench.writePlainColours()
+    const { framebuffer, dispose } = workspace.makeScratch(size)
+    workspace.afterwards(dispose)
+    workspace.bindTexture(texture)
+    workspace.writePlainColours()
     const unit = gl.getParameter(gl.ACTIVE_TEXTURE) - gl.TEXTURE0
-    if (bench.isWebGL2) {
-      bench.keep(gl.SAMPLER_BINDING, (sampler) => gl.bindSampler(unit, sampler))
+    if (workspace.isWebGL2) {
+      workspace.keep(gl.SAMPLER_BINDING, (sampler) => gl.bindSampler(unit, sampler))
       gl.bindSampler(unit, null)
       const empty = gl.createVertexArray()
-      bench.afterwards(() => gl.deleteVertexArray(empty))
-      bench.keep(gl.VERTEX_ARRAY_BINDING, (bound) => gl.bindVertexArray(bound))
+      workspace.afterwards(() => gl.deleteVertexArray(empty))
+      workspace.keep(gl.VERTEX_ARRAY_BINDING, (bound) => gl.bindVertexArray(bound))
       gl.bindVertexArray(empty)
     }
     const program = (this.#program ??= this.#link())
-    bench.afterwards(() => gl.useProgram(theirs))
+    workspace.afterwards(() => gl.useProgram(theirs))
     gl.useProgram(program)
     const side = Math.min(MAX_POINT_PIXELS, gl.getParameter(gl.ALIASED_POINT_SIZE_RANGE)[1] | 0)
     gl.uniform1i(gl.getUniformLocation(program, 'depths'), unit)
     gl.uniform1f(gl.getUniformLocation(program, 'pointSize'), side)
     gl.uniform2f(gl.getUniformLocation(program, 'size'), size.width, size.height)
-    bench.keep(gl.VIEWPORT, (box: Int32Array) => gl.viewport(box[0], box[1], box[2], box[3]))
+    workspace.keep(gl.VIEWPORT, (box: Int32Array) => gl.viewport(box[0], box[1], box[2], box[3]))
     for (let bottom = 0; bottom < size.height; bottom += side) {
       for (let left = 0; left < size.width; left += side) {
         gl.viewport(left, bottom, side, side)
         gl.drawArrays(gl.POINTS, 0, 1)
       }
     }
-    gl.bindFramebuffer(bench.readTarget, framebuffer)
+    gl.bindFramebuffer(workspace.readTarget, framebuffer)
   }
 
   dispose(): void {
-    const { gl } = this.#bench
+    const { gl } = this.#workspace
     if (this.#program && gl.isProgram(this.#program)) gl.deleteProgram(this.#program)
   }
 
   #link(): WebGLProgram {
-    const { gl } = this.#bench
+    const { gl } = this.#workspace
     const program = gl.createProgram()
     const sources = [
       [gl.VERTEX_SHADER, VERTEX_SHADER],

@@ -1,6 +1,6 @@
 // The picture of one pass or scope, as it is gathered over a frame. Its draws come in runs, each to one target.
 
-import { Unpictured, type Raster, type Shot } from './camera.js'
+import { Unpictured, type Raster, type TargetImage } from './camera.js'
 import type { Draw } from './gl-cover.js'
 import type { GlReader } from './gl-reader.js'
 import type { GlTarget } from './gl-target.js'
@@ -21,7 +21,7 @@ export interface Work {
   draw?: Draw
 }
 
-export interface Exposure {
+export interface TargetCapture {
   add(work: Work): void
   /** Call while the target is still as the run left it. Does nothing if there is none. */
   endRun(): void
@@ -29,7 +29,7 @@ export interface Exposure {
   /** Whether ending the run needs a draw of ours. */
   isOnDepth(): boolean
   /** Throws if there is none to be had. */
-  shot(): Shot
+  targetImage(): TargetImage
   dispose(): void
 }
 

@@ -1,8 +1,8 @@
 // The picture of a WebGL pass: its target as the pass left it.
 
-import { Unpictured, type Raster, type Shot } from './camera.js'
+import { Unpictured, type Raster, type TargetImage } from './camera.js'
 import { depthInPlaceOf, GUESSED_SIZE, MAX_RUNS, textsOf } from './gl-exposure.js'
-import type { Exposure, Work } from './gl-exposure.js'
+import type { TargetCapture, Work } from './gl-exposure.js'
 import type { GlReader } from './gl-reader.js'
 import type { GlTarget, Plane } from './gl-target.js'
 import { isFeatureless } from './stretch.js'
@@ -16,7 +16,7 @@ interface Tile {
   depths?: Raster
 }
 
-export class PassExposure implements Exposure {
+export class PassCapture implements TargetCapture {
   readonly #reader: GlReader
   #run: { target: GlTarget; hasColour: boolean; hasDepth: boolean } | undefined
   #runs = 0
@@ -66,7 +66,7 @@ export class PassExposure implements Exposure {
     this.#isSizeGuessed = target.isSizeGuessed
   }
 
-  shot(): Shot {
+  targetImage(): TargetImage {
     const tiles = this.#tiles
     if (tiles.length === 0) throw new Unpictured('it draws no pixels')
     const [{ plane }] = tiles

@@ -1,10 +1,10 @@
 // The picture of a WebGL scope: the pixels that differ after its draws, as those left them.
 
-import { Unpictured, type Raster, type Shot } from './camera.js'
-import type { GlBench } from './gl-bench.js'
+import { Unpictured, type Raster, type TargetImage } from './camera.js'
+import type { GlWorkspace } from './gl-bench.js'
 import { Cover } from './gl-cover.js'
 import { depthInPlaceOf, GUESSED_SIZE, MAX_RUNS, textsOf } from './gl-exposure.js'
-import type { Exposure, Work } from './gl-exposure.js'
+import type { TargetCapture, Work } from './gl-exposure.js'
 import type { GlReader } from './gl-reader.js'
 import { isSameImage, type GlTarget, type Plane } from './gl-target.js'
 
@@ -28,8 +28,8 @@ interface Drawn {
   pixels: number
 }
 
-export class PixelsExposure implements Exposure {
-  readonly #bench: GlBench
+export class PixelsCapture implements TargetCapture {
+  readonly #workspace: GlWorkspace
   readonly #reader: GlReader
   #run: Run | undefined
   #runs = 0
@@ -40,8 +40,8 @@ export class PixelsExposure implements Exposure {
   #current: Drawn | undefined
   #best: Drawn | undefined
 
-  constructor(bench: GlBench, reader: GlReader) {
-    this.#bench = bench
+  constructor(workspace: GlWorkspace, reader: GlReader) {
+    this.#workspace = workspace
     this.#reader = reader
   }
 
@@ -49,14 +49,14 @@ export class PixelsExposure implements Exposure {
     const plane = writesColour ? target.colours[0] : target.depth
     if (plane !== this.#run?.plane) this.endRun()
     if (!plane || !draw) return
-    const { gl } = this.#bench
+    const { gl } = this.#workspace
     const run = (this.#run ??= this.#beginRun(target, plane, testsDepth))
     // Blending leaves its mark on whatever is under it.
     const isPlain = history === 'cleared' && gl.isEnabled(gl.BLEND)
     if (!writesColour || isPlain || !run.before) return
-    if (this.#repeatedDraws < MAX_REPEATED_DRAWS && Cover.isPossible(this.#bench, target)) {
+    if (this.#repeatedDraws < MAX_REPEATED_DRAWS && Cover.isPossible(this.#workspace, target)) {
       this.#repeatedDraws++
-      run.cover ??= new Cover(this.#bench, this.#reader, target)
+      run.cover ??= new Cover(this.#workspace, this.#reader, target)
       run.cover.add(draw)
     } else this.#mayMissPixels ||= history === 'stale'
   }
@@ -82,7 +82,7 @@ export class PixelsExposure implements Exposure {
     this.dispose()
   }
 
-  shot(): Shot {
+  targetImage(): TargetImage {
     if (!this.#best) throw new Unpictured('it draws no colour')
     const { raster, mask, pixels, target } = this.#best
     if (pixels === 0) throw new Unpictured('it changed too few pixels to be seen, if any')

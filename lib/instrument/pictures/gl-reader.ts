@@ -1,7 +1,7 @@
 // Reads one plane of a WebGL target, at a small size. It only copies from the page's objects.
 
 import { readSize, Unpictured, type Raster, type Size } from './camera.js'
-import type { GlBench } from './gl-bench.js'
+import type { GlWorkspace } from './gl-bench.js'
 import { DepthPacker, unpackDepths } from './gl-depth.js'
 import type { GlTarget, Plane } from './gl-target.js'
 
@@ -15,16 +15,16 @@ const FLOAT_TYPES = [0x1406, 0x140b, 0x8d61]
 type Source = Pick<GlTarget, 'framebuffer' | 'width' | 'height' | 'isMultisampled'>
 
 export class GlReader {
-  readonly #bench: GlBench
+  readonly #workspace: GlWorkspace
   readonly #packer: DepthPacker
   readonly #isOffscreenFlipped: boolean
   /** Those read since anything was drawn: what one scope leaves is what the next one finds. */
   readonly #fresh = new Map<Plane, Raster>()
   #readings = 0
 
-  constructor(bench: GlBench, isOffscreenFlipped: boolean) {
-    this.#bench = bench
-    this.#packer = new DepthPacker(bench)
+  constructor(workspace: GlWorkspace, isOffscreenFlipped: boolean) {
+    this.#workspace = workspace
+    this.#packer = new DepthPacker(workspace)
     this.#isOffscreenFlipped = isOffscreenFlipped
   }
 
@@ -33,12 +33,12 @@ export class GlReader {
     const known = this.#fresh.get(plane)
     if (known) return known
     if (++this.#readings > MAX_READINGS) throw new Unpictured('the frame has too much to read')
-    const bench = this.#bench
+    const workspace = this.#workspace
     const size = readSize(source)
-    const read = bench.use(() => {
-      bench.reachAllPixels()
-      bench.packPlainly()
-      bench.gl.bindFramebuffer(bench.readTarget, source.framebuffer)
+    const read = workspace.use(() => {
+      workspace.reachAllPixels()
+      workspace.packPlainly()
+      workspace.gl.bindFramebuffer(workspace.readTarget, source.framebuffer)
       return plane.kind === 'depth'
         ? this.#readDepth(source, plane, size)
         : this.#readColour(source, plane, size)
@@ -61,7 +61,7 @@ export class GlReader {
   }
 
   #readColour(source: Source, plane: Plane, size: Size): Pick<Raster, 'values' | 'kind'> {
-    const { gl, isWebGL2 } = this.#bench
+    const { gl, isWebGL2 } = this.#workspace
     let stored: Size = source
     if (isWebGL2) this.#chooseReadBuffer(source, plane)
     else if (plane.point > gl.COLOR_ATTACHMENT0) this.#attachAlone(plane)
@@ -79,7 +79,7 @@ export class GlReader {
   #readDepth(source: Source, plane: Plane, size: Size): Pick<Raster, 'values' | 'kind'> {
     let texture = plane.object as WebGLTexture
     // The copy has no compare mode, layers or samples, whatever the page's has.
-    if (this.#bench.isWebGL2) {
+    if (this.#workspace.isWebGL2) {
       if (source.isMultisampled) this.#blit(source, source, plane.exactFormat!, true)
       texture = this.#blit(source, size, plane.exactFormat!, true)
     } else if (!plane.isTexture) {
@@ -91,8 +91,8 @@ export class GlReader {
 
   /** Which one is read is part of the page's framebuffer. */
   #chooseReadBuffer({ framebuffer }: Source, { point }: Plane): void {
-    const { gl } = this.#bench
-    this.#bench.keep(gl.READ_BUFFER, (theirs) => {
+    const { gl } = this.#workspace
+    this.#workspace.keep(gl.READ_BUFFER, (theirs) => {
       gl.bindFramebuffer(gl.READ_FRAMEBUFFER, framebuffer)
       gl.readBuffer(theirs)
     })
@@ -101,9 +101,9 @@ export class GlReader {
 
   /** WebGL1 reads only a framebuffer's first output. */
   #attachAlone({ object, isTexture, slice }: Plane): void {
-    const { gl } = this.#bench
+    const { gl } = this.#workspace
     const framebuffer = gl.createFramebuffer()
-    this.#bench.afterwards(() => gl.deleteFramebuffer(framebuffer))
+    this.#workspace.afterwards(() => gl.deleteFramebuffer(framebuffer))
     const place = [gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0] as const
     gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer)
     if (isTexture) gl.framebufferTexture2D(...place, slice || gl.TEXTURE_2D, object, 0)
@@ -112,10 +112,10 @@ export class GlReader {
 
   /** Copies what is bound for reading, and binds the copy in its place. */
   #blit(from: Size, to: Size, format: number, isDepth: boolean = false): WebGLTexture {
-    const { gl } = this.#bench
+    const { gl } = this.#workspace
     const point = isDepth ? gl.DEPTH_ATTACHMENT : gl.COLOR_ATTACHMENT0
-    const { framebuffer, texture, dispose } = this.#bench.makeScratch(to, format, point)
-    this.#bench.afterwards(dispose)
+    const { framebuffer, texture, dispose } = this.#workspace.makeScratch(to, format, point)
+    this.#workspace.afterwards(dispose)
     const mask = isDepth ? gl.DEPTH_BUFFER_BIT : gl.COLOR_BUFFER_BIT
     gl.blitFramebuffer(0, 0, from.width, from.height, 0, 0, to.width, to.height, mask, gl.NEAREST)
     gl.bindFramebuffer(gl.READ_FRAMEBUFFER, framebuffer)
@@ -124,7 +124,7 @@ export class GlReader {
 
   /** Takes the nearest pixel, as a blit does. */
   #readPixels(from: Size, to: Size, kind: Raster['kind'], format?: number): Raster['values'] {
-    const { gl } = this.#bench
+    const { gl } = this.#workspace
     const [Values, layout, type] =
       kind === 'bytes'
         ? [Uint8Array, gl.RGBA, gl.UNSIGNED_BYTE]

@@ -2,7 +2,7 @@
 
 import type { WatchedContext } from '../../intercept/gl-calls.js'
 import { Unpictured, type Raster, type Size } from './camera.js'
-import type { GlBench } from './gl-bench.js'
+import type { GlWorkspace } from './gl-bench.js'
 
 /** One image that is drawn to. */
 export interface Plane {
@@ -39,11 +39,11 @@ export interface GlTarget extends Size {
 
 const WHOLE = { isTexture: false, slice: 0, isCubeFace: false, level: 0, channels: 4 }
 
-export function describeTarget(bench: GlBench, context: WatchedContext): GlTarget {
-  const { gl } = bench
+export function describeTarget(workspace: GlWorkspace, context: WatchedContext): GlTarget {
+  const { gl } = workspace
   const { framebuffer } = context.bindings
-  return bench.use(() => {
-    if (gl.checkFramebufferStatus(bench.drawTarget) !== gl.FRAMEBUFFER_COMPLETE) {
+  return workspace.use(() => {
+    if (gl.checkFramebufferStatus(workspace.drawTarget) !== gl.FRAMEBUFFER_COMPLETE) {
       throw new Unpictured('its framebuffer is incomplete')
     }
     const common = {
@@ -52,16 +52,17 @@ export function describeTarget(bench: GlBench, context: WatchedContext): GlTarge
       hasStencil: gl.getParameter(gl.STENCIL_BITS) > 0,
     }
     if (!framebuffer) return { ...common, ...describeCanvas(gl) }
-    const planesAt = (points: number[]) => points.flatMap((point) => planeAt(bench, point) ?? [])
-    const colours = planesAt(colourPoints(bench, context))
-    const [depth] = planesAt([gl.DEPTH_ATTACHMENT, ...(bench.isWebGL2 ? [] : [DEPTH_STENCIL])])
+    const planesAt = (points: number[]) =>
+      points.flatMap((point) => planeAt(workspace, point) ?? [])
+    const colours = planesAt(colourPoints(workspace, context))
+    const [depth] = planesAt([gl.DEPTH_ATTACHMENT, ...(workspace.isWebGL2 ? [] : [DEPTH_STENCIL])])
     const first = colours[0] ?? depth
     if (!first) throw new Unpictured('its target has neither colour nor depth')
     const isMultisampled = !first.isTexture && gl.getParameter(gl.SAMPLES) > 0
     for (const plane of isMultisampled ? colours : []) {
-      plane.exactFormat = askRenderbuffer(bench, plane, gl.RENDERBUFFER_INTERNAL_FORMAT)
+      plane.exactFormat = askRenderbuffer(workspace, plane, gl.RENDERBUFFER_INTERNAL_FORMAT)
     }
-    return { ...common, ...sizeOf(bench, context, first), colours, depth, isMultisampled }
+    return { ...common, ...sizeOf(workspace, context, first), colours, depth, isMultisampled }
   })
 }
 
@@ -80,7 +81,10 @@ function describeCanvas(gl: WebGL2RenderingContext) {
   return { width, height, colours: [plane], isMultisampled: false, isSizeGuessed: false }
 }
 
-function colourPoints({ gl, isWebGL2 }: GlBench, { bindings, surfaces }: WatchedContext): number[] {
+function colourPoints(
+  { gl, isWebGL2 }: GlWorkspace,
+  { bindings, surfaces }: WatchedContext,
+): number[] {
   if (isWebGL2) {
     const length = gl.getParameter(gl.MAX_DRAW_BUFFERS)
     const buffers = Array.from({ length }, (_, index) => gl.getParameter(gl.DRAW_BUFFER0 + index))
@@ -92,7 +96,7 @@ function colourPoints({ gl, isWebGL2 }: GlBench, { bindings, surfaces }: Watched
   return [gl.COLOR_ATTACHMENT0, ...further.sort((a, b) => a - b)]
 }
 
-function planeAt({ gl, isWebGL2, drawTarget }: GlBench, point: number): Plane | undefined {
+function planeAt({ gl, isWebGL2, drawTarget }: GlWorkspace, point: number): Plane | undefined {
   const ask = (name: number) => gl.getFramebufferAttachmentParameter(drawTarget, point, name)
   const type = ask(gl.FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE)
   if (!type) return undefined
@@ -137,8 +141,8 @@ function depthFormat(gl: WebGL2RenderingContext, ask: Ask): Partial<Plane> {
   return { exactFormat: bits > 16 ? gl.DEPTH_COMPONENT24 : gl.DEPTH_COMPONENT16 }
 }
 
-function sizeOf(bench: GlBench, { surfaces }: WatchedContext, plane: Plane) {
-  const { gl } = bench
+function sizeOf(workspace: GlWorkspace, { surfaces }: WatchedContext, plane: Plane) {
+  const { gl } = workspace
   const { storage } = surfaces.surfaceOf(plane.object!)
   if (storage) {
     const [width, height] = [storage.width, storage.height].map((side) => side >> plane.level || 1)
@@ -146,7 +150,7 @@ function sizeOf(bench: GlBench, { surfaces }: WatchedContext, plane: Plane) {
   }
   if (!plane.isTexture) {
     const [width, height] = [gl.RENDERBUFFER_WIDTH, gl.RENDERBUFFER_HEIGHT].map((name) =>
-      askRenderbuffer(bench, plane, name),
+      askRenderbuffer(workspace, plane, name),
     )
     return { width, height, isSizeGuessed: false }
   }
@@ -155,9 +159,9 @@ function sizeOf(bench: GlBench, { surfaces }: WatchedContext, plane: Plane) {
   return { width: right, height: top, isSizeGuessed: true }
 }
 
-function askRenderbuffer(bench: GlBench, { object }: Plane, name: number): number {
-  const { gl } = bench
-  bench.keep(gl.RENDERBUFFER_BINDING, (bound) => gl.bindRenderbuffer(gl.RENDERBUFFER, bound))
+function askRenderbuffer(workspace: GlWorkspace, { object }: Plane, name: number): number {
+  const { gl } = workspace
+  workspace.keep(gl.RENDERBUFFER_BINDING, (bound) => gl.bindRenderbuffer(gl.RENDERBUFFER, bound))
   gl.bindRenderbuffer(gl.RENDERBUFFER, object)
   return gl.getRenderbufferParameter(gl.RENDERBUFFER, name)
 }

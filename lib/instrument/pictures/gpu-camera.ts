@@ -6,7 +6,7 @@ import { colourAttachments, type PassDescriptor } from '../webgpu/pass-names.js'
 import type { PassObserver, PassScopes } from '../webgpu/pass-scopes.js'
 import type { GpuResources } from '../webgpu/resources.js'
 import { readSize, reasonOf, Unpictured } from './camera.js'
-import type { Camera, Raster, Shot, Subject } from './camera.js'
+import type { Readback, Raster, TargetImage, Subject } from './camera.js'
 import { GpuReader, isReadable, Plate, shapeOf, type Attachment } from './gpu-reader.js'
 import { contextOf } from './thumbnail.js'
 
@@ -26,21 +26,21 @@ interface Turn {
 }
 
 /** A subject's passes in this frame. */
-interface Exposure {
+interface TargetCapture {
   /** In the order of submission. */
   submitted: Turn[]
   encoded: number
 }
 
-export class GpuCamera implements Camera, PassObserver {
+export class GpuReadback implements Readback, PassObserver {
   readonly #reader: GpuReader
   readonly #scopes: PassScopes
   readonly #resources: GpuResources
   readonly #isOffscreenFlipped: boolean
   /** By the JSON of their paths. */
   readonly #wanted: Map<string, Subject>
-  readonly #exposures = new Map<Subject, Exposure>()
-  readonly #shots = new Map<Subject, Promise<Shot> | string>()
+  readonly #captures = new Map<Subject, TargetCapture>()
+  readonly #targetImages = new Map<Subject, Promise<TargetImage> | string>()
   readonly #seen = new Set<Subject>()
   readonly #plates = new Map<string, Plate>()
   readonly #turnsByPass = new WeakMap<object, Turn>()
@@ -98,8 +98,8 @@ export class GpuCamera implements Camera, PassObserver {
     const subject = (turn.subject = this.#wanted.get(JSON.stringify(path)))
     if (!subject) return
     this.#seen.add(subject)
-    if (!this.#exposures.has(subject)) this.#exposures.set(subject, { submitted: [], encoded: 0 })
-    this.#exposures.get(subject)!.encoded++
+    if (!this.#captures.has(subject)) this.#captures.set(subject, { submitted: [], encoded: 0 })
+    this.#captures.get(subject)!.encoded++
     if (typeof attachments === 'string' || !attachments.every(isReadable)) return
     try {
       const plates = attachments.map((each, index) => this.#plateFor(subject, each, index))
@@ -114,10 +114,10 @@ export class GpuCamera implements Camera, PassObserver {
   }
 
   afterFrame(): void {
-    for (const [subject, { submitted, encoded }] of this.#exposures) {
+    for (const [subject, { submitted, encoded }] of this.#captures) {
       const last = submitted.at(-1)
       if (!last || submitted.length < encoded) continue
-      this.#exposures.delete(subject)
+      this.#captures.delete(subject)
       // With no sources, its plates are still on trial, and a later frame will do.
       if (typeof last.attachments === 'string') this.#settle(subject, last.attachments)
       else if (last.sources) this.#settle(subject, this.#develop(submitted))
@@ -132,13 +132,14 @@ export class GpuCamera implements Camera, PassObserver {
     return [...this.#wanted.values()].some((subject) => this.#seen.has(subject))
   }
 
-  async finish(): Promise<Map<Subject, Shot | string>> {
+  async finish(): Promise<Map<Subject, TargetImage | string>> {
     this.#calls.undo()
     this.#scopes.passObserver = undefined
-    const shots = [...this.#shots].map(
-      async ([subject, shot]) => [subject, await Promise.resolve(shot).catch(reasonOf)] as const,
+    const targetImages = [...this.#targetImages].map(
+      async ([subject, targetImage]) =>
+        [subject, await Promise.resolve(targetImage).catch(reasonOf)] as const,
     )
-    return new Map(await Promise.all(shots))
+    return new Map(await Promise.all(targetImages))
   }
 
   /** Now, since the page may use the descriptor again. */
@@ -181,7 +182,7 @@ export class GpuCamera implements Camera, PassObserver {
     const drawnOn = turns.map(texturesOf)
     turns.forEach((turn, index) => {
       const { subject, attachments } = turn
-      this.#exposures.get(subject!)?.submitted.push(turn)
+      this.#captures.get(subject!)?.submitted.push(turn)
       if (!subject || typeof attachments === 'string' || attachments.every(isReadable)) return
       const { texture } = attachments[0].facts
       const canvas = this.#canvases.get(texture)
@@ -192,7 +193,7 @@ export class GpuCamera implements Camera, PassObserver {
   }
 
   /** The last turn's outputs, or the layers that the turns drew of its texture. */
-  async #develop(turns: Turn[]): Promise<Shot> {
+  async #develop(turns: Turn[]): Promise<TargetImage> {
     const firstOf = ({ attachments }: Turn) => (attachments as Attachment[])[0].facts
     const read = turns.filter(({ sources }) => sources)
     const last = read.at(-1)!
@@ -216,10 +217,10 @@ export class GpuCamera implements Camera, PassObserver {
     return { rasters: await Promise.all(rasters), remarks }
   }
 
-  #settle(subject: Subject, shot: Promise<Shot> | string): void {
-    // Its failure is told by `finish`, and must not reach the page meanwhile.
-    if (typeof shot !== 'string') shot.catch(() => {})
-    this.#shots.set(subject, shot)
+  #settle(subject: Subject, targetImage: Promise<TargetImage> | string): void {
+    // Its failure is reported by `finish`, and must not reach the page meanwhile.
+    if (typeof targetImage !== 'string') targetImage.catch(() => {})
+    this.#targetImages.set(subject, targetImage)
     this.#wanted.delete(JSON.stringify(subject.path))
   }
 }

@@ -88,7 +88,7 @@ export function stretchOf(
   return { low: 0, high, hasGamma: true, remark }
 }
 
-/** With as few digits as tell it from `other`. */
+/** With as few digits as distinguish it from `other`. */
 export function written(value: number, other: number = NaN): string {
   if (Number.isInteger(value) && Math.abs(value) < 1e10) return String(value)
   let digits = 2

@@ -1,7 +1,7 @@
-// Makes a small image of a shot, with the browser's own encoder.
+// Makes a small copy of what was read, with the browser's own encoder.
 
 import type { Image, ScopePicture } from '../../model/pictures.js'
-import { scaled, type Shot } from './camera.js'
+import { scaled, type TargetImage } from './camera.js'
 import { paint } from './paint.js'
 
 const SIDE_PIXELS = 320
@@ -13,7 +13,7 @@ const MASKED_COATS = 3
 
 export type Thumbnail = Pick<ScopePicture, 'image' | 'caption'>
 
-export async function thumbnailOf({ rasters, mask, remarks }: Shot): Promise<Thumbnail> {
+export async function thumbnailOf({ rasters, mask, remarks }: TargetImage): Promise<Thumbnail> {
   const columns = Math.ceil(Math.sqrt(rasters.length))
   const rows = Math.ceil(rasters.length / columns)
   const [first] = rasters
@@ -32,9 +32,9 @@ export async function thumbnailOf({ rasters, mask, remarks }: Shot): Promise<Thu
     }
     return remarks.join('; ')
   })
-  const told =
+  const notes =
     new Set(ways).size === 1 ? [ways[0]] : ways.map((way, at) => way && `${at + 1}: ${way}`)
-  const caption = [...remarks, ...told].filter(Boolean).join('; ')
+  const caption = [...remarks, ...notes].filter(Boolean).join('; ')
   return { image: await encode(sheet.canvas), ...(caption && { caption }) }
 }
 

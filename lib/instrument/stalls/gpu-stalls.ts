@@ -29,7 +29,7 @@ function timed(calls: string[], after: TimedCall): CallTable<GpuStalls> {
   return Object.fromEntries(calls.map((call) => [call, rowOf(call)]))
 }
 
-/** `resources` must have been told of each call's result first. */
+/** `resources` must have been notified of each call's result first. */
 export function deviceStallCalls(resources: GpuResources): CallTable<GpuStalls> {
   const kinds = ['createRenderPipeline', 'createComputePipeline']
   return {

@@ -3,7 +3,7 @@
 import { findCallers, stackKey } from '../../intercept/callers.js'
 import { knownTurn } from '../../intercept/ticks.js'
 import type { MemoryTally } from '../../model/memory-tally.js'
-import type { SceneEntry } from '../../model/scene-log.js'
+import type { ScopeLogEntry } from '../../model/scene-log.js'
 import type { Caller } from '../../model/stack.js'
 import type { FrameEntry, LoggedCause, LoggedStall } from '../../model/stall-log.js'
 import { MAX_CAUSES, MAX_STALLS_IN_FRAME } from '../../model/stalls.js'
@@ -14,7 +14,7 @@ import type { WorkObserver } from '../work.js'
 
 /** After a wait this long, taking a stack costs nothing that could be noticed. */
 export const NOTABLE_MS = 1
-/** Frames of a stack that tell one place from another, where an engine lies between. */
+/** Frames of a stack that distinguish one place from another, where an engine lies between. */
 const KEY_DEPTH = 16
 const LEAST_KEPT_MS = 0.15
 const LEAST_KEPT_BYTES = 65_536
@@ -25,7 +25,7 @@ export type CauseParts = Omit<LoggedCause, 'id' | 'callers'>
 
 /** Where a context's notes go. */
 export interface Logs {
-  sceneLog: SceneEntry[]
+  scopeLog: ScopeLogEntry[]
   memory: MemoryTally
   addFrame(entry: FrameEntry): void
 }
@@ -70,7 +70,7 @@ export class StallWriter implements RecorderObserver, WorkObserver {
   }
 
   revise(cause: LoggedCause): LoggedCause {
-    this.#logs.sceneLog.push({ cause })
+    this.#logs.scopeLog.push({ cause })
     return cause
   }
 

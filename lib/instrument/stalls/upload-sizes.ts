@@ -83,7 +83,7 @@ export function pixelBytes(format: number, type: number): number {
   return CHANNEL_BYTES_BY_TYPE[type] * (CHANNELS_BY_FORMAT[format] ?? 1) || packedBytes
 }
 
-/** Tells kinds apart by their properties, which holds for another frame's objects too. Leaves `bytes` 0. */
+/** Distinguishes kinds by their properties, which holds for another frame's objects too. Leaves `bytes` 0. */
 export function describeSource(pixels: unknown): Upload {
   if (!pixels || typeof pixels !== 'object' || ArrayBuffer.isView(pixels)) {
     return { source: 'data', bytes: 0, data: pixels }

@@ -8,7 +8,7 @@ import { OWN_LABEL } from '../../timers/webgpu/timestamp-reader.js'
 import type { Work } from '../../timers/webgpu/work.js'
 import { drawCountCalls, EncodedCounts, deviceCountCalls } from '../counts/gpu-counts.js'
 import { GpuMemory } from '../memory/gpu-memory.js'
-import type { Ledger } from '../memory/ledger.js'
+import type { MemoryTracker } from '../memory/ledger.js'
 import { deviceStallCalls, queueStallCalls, type GpuStalls } from '../stalls/gpu-stalls.js'
 import { drawCalls } from './draw-calls.js'
 import { givenName, targetView } from './pass-names.js'
@@ -37,7 +37,7 @@ interface PassState {
   encoder: EncoderState
   work: Work
   counts: EncodedCounts
-  /** Its textures tell a ping-pong from a second target, for a pass that may go by its shaders. */
+  /** Its textures distinguish a ping-pong from a second target, for a pass that may go by its shaders. */
   areReadsNoted: boolean
   /** Null in a skipped scope. */
   noted: OpenPass | null
@@ -188,7 +188,7 @@ export class GpuInstruments {
     this.#textures.watchClass(globalThis.GPUTexture?.prototype, true)
     this.#textures.watchClass(globalThis.GPUCanvasContext?.prototype, true)
     this.#canvases.watchClass(globalThis.GPUCanvasContext?.prototype, true)
-    // The earlier is told after a call last.
+    // The earlier is notified after a call last.
     this.#memory.prepare()
     this.#deviceCounts.prepare(globalThis.GPUDevice?.prototype)
     this.#drawCounts.prepare(globalThis.GPURenderPassEncoder?.prototype)
@@ -201,11 +201,11 @@ export class GpuInstruments {
     this.#passes.prepare(globalThis.GPUComputePassEncoder?.prototype)
   }
 
-  watch(device: GPUDevice, scopes: PassScopes, stalls: GpuStalls, ledger: Ledger): void {
+  watch(device: GPUDevice, scopes: PassScopes, stalls: GpuStalls, tracker: MemoryTracker): void {
     this.prepare()
     this.#stallsByDevice.set(device, stalls)
     const isBehindProxy = !isRealDevice(device)
-    this.#memory.watch(device, ledger, isBehindProxy)
+    this.#memory.watch(device, tracker, isBehindProxy)
     this.#deviceCounts.watch(device, stalls.counts, isBehindProxy)
     this.#deviceStalls.watch(device, stalls, isBehindProxy)
     this.#devices.watch(device, scopes, isBehindProxy)

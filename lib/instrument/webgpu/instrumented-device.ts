@@ -2,7 +2,7 @@
 
 import type { Recorder } from '../../recorder/recorder.js'
 import { DeviceCounts } from '../counts/gpu-counts.js'
-import { Ledger } from '../memory/ledger.js'
+import { MemoryTracker } from '../memory/ledger.js'
 import { GpuStalls } from '../stalls/gpu-stalls.js'
 import { StallWriter, type Logs } from '../stalls/stall-writer.js'
 import type { WorkObserver } from '../work.js'
@@ -23,11 +23,11 @@ export function instrumentDevice(
 ): { names: GpuEngineNames; scopes: PassScopes } {
   const writer = new StallWriter(recorder, logs)
   const counts = new DeviceCounts(recorder)
-  const scopes = new PassScopes(recorder, [...workObservers, writer, counts], logs.sceneLog)
+  const scopes = new PassScopes(recorder, [...workObservers, writer, counts], logs.scopeLog)
   const names = new GpuEngineNames(scopes.notes)
-  const ledger = new Ledger(recorder, logs, names, labelOf, isNew)
-  for (const observer of [scopes, writer, names, counts, ledger]) recorder.observe(observer)
-  instruments.watch(device, scopes, new GpuStalls(device, writer, names, scopes, counts), ledger)
+  const tracker = new MemoryTracker(recorder, logs, names, labelOf, isNew)
+  for (const observer of [scopes, writer, names, counts, tracker]) recorder.observe(observer)
+  instruments.watch(device, scopes, new GpuStalls(device, writer, names, scopes, counts), tracker)
   return { names, scopes }
 }
 

@@ -48,7 +48,7 @@ export function listed(names: string[]): string {
   return different.length > MAX_PIPELINES_NAMED ? `${named}, …` : named
 }
 
-export function tellingName({ label, stages }: PipelineFacts): string | undefined {
+export function informativeName({ label, stages }: PipelineFacts): string | undefined {
   if (label) return plainLabel(label)
   return stages
     .slice(0, 1)
@@ -60,6 +60,6 @@ export function tellingName({ label, stages }: PipelineFacts): string | undefine
 export function pipelineName(pipeline: PipelineFacts, label: string): string {
   const module = pipeline.stages[0]?.module
   const given = FORMAT_LABEL.test(label) ? undefined : label
-  const told = tellingName({ ...pipeline, label: given || module?.label })
-  return told ?? spell({ base: 'pipeline', traits: module?.bindings() ?? [] })
+  const informative = informativeName({ ...pipeline, label: given || module?.label })
+  return informative ?? spell({ base: 'pipeline', traits: module?.bindings() ?? [] })
 }

@@ -2,7 +2,7 @@
 // it drew, with what and to what goes into the scene under that name.
 
 import { findCallers } from '../../intercept/callers.js'
-import type { SceneEntry } from '../../model/scene-log.js'
+import type { ScopeLogEntry } from '../../model/scene-log.js'
 import type { Target } from '../../model/scene.js'
 import type { Caller } from '../../model/stack.js'
 import type { Recorder } from '../../recorder/recorder.js'
@@ -53,7 +53,7 @@ export class PassNotes {
   readonly #open: OpenPass[] = []
   #job: () => string | undefined = () => undefined
 
-  constructor(recorder: Recorder, log: SceneEntry[]) {
+  constructor(recorder: Recorder, log: ScopeLogEntry[]) {
     this.#recorder = recorder
     this.#places = new PassPlaces(recorder, log)
     this.#unlabelled = new UnlabelledPasses(log)

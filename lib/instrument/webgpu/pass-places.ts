@@ -1,7 +1,7 @@
 // Keeps each pass's place in the scene. Unlike a draw's, it grows: later frames may draw more in it.
 
 import { findCallers } from '../../intercept/callers.js'
-import type { LoggedPlace, SceneEntry } from '../../model/scene-log.js'
+import type { LoggedPlace, ScopeLogEntry } from '../../model/scene-log.js'
 import {
   MAX_MATERIALS_LISTED,
   MAX_PLACES,
@@ -41,14 +41,14 @@ interface KnownPass {
 
 export class PassPlaces {
   readonly #recorder: Recorder
-  readonly #log: SceneEntry[]
+  readonly #log: ScopeLogEntry[]
   readonly #places: Places
   readonly #passes = new Map<string, KnownPass>()
   readonly #starts = new Set<string>()
   readonly #shaderIndices = new Map<string, number>()
   readonly #canvases = new WeakSet<CanvasSize>()
 
-  constructor(recorder: Recorder, log: SceneEntry[]) {
+  constructor(recorder: Recorder, log: ScopeLogEntry[]) {
     this.#recorder = recorder
     this.#log = log
     this.#places = new Places(recorder, log)
@@ -94,7 +94,7 @@ export class PassPlaces {
     if (!hasChanged) return
     const place = { ...known.place }
     if (known.shaders.size > 0) place.shaders = [...known.shaders]
-    // Their times can't be told apart, so the most drawn is the best guess to put first.
+    // Their times can't be distinguished, so the most drawn is the best guess to put first.
     const draws = (material: string) => engineDraws.get(material) ?? 0
     const materials = [...known.materials].sort((a, b) => draws(b) - draws(a))
     if (materials.length > 0) place.materials = materials

@@ -1,6 +1,6 @@
 // Opens a scope for each pass and copy that one device's encoders are given.
 
-import type { SceneEntry } from '../../model/scene-log.js'
+import type { ScopeLogEntry } from '../../model/scene-log.js'
 import type { Target } from '../../model/scene.js'
 import type { RecorderObserver } from '../../recorder/observer.js'
 import type { Recorder } from '../../recorder/recorder.js'
@@ -21,7 +21,7 @@ export interface TimedWork {
   work: Work
 }
 
-/** Told of each pass that has a scope. */
+/** Notified of each pass that has a scope. */
 export interface PassObserver {
   afterPassBegin(pass: object): void
   /** `path` is its final one, or empty if its scope is skipped. */
@@ -39,8 +39,8 @@ export class PassScopes implements RecorderObserver, StallRows {
   /** Those that came ahead of their frame's first pass. */
   readonly #earlyStalls: [name: string, startMs: number, ms: number][] = []
 
-  constructor(recorder: Recorder, workObservers: WorkObserver[], sceneLog: SceneEntry[]) {
-    this.notes = new PassNotes(recorder, sceneLog)
+  constructor(recorder: Recorder, workObservers: WorkObserver[], scopeLog: ScopeLogEntry[]) {
+    this.notes = new PassNotes(recorder, scopeLog)
     this.#recorder = recorder
     this.#workObservers = workObservers
   }

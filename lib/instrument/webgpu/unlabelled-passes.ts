@@ -1,9 +1,9 @@
 // Rows for passes that have no label of any kind: one for each set of shaders, and for each target
 // that they draw to. A texture can't be a row's identity, as apps swap and remake them.
 
-import type { SceneEntry } from '../../model/scene-log.js'
+import type { ScopeLogEntry } from '../../model/scene-log.js'
 import { MadeUpRows } from '../names/made-up-rows.js'
-import { listed, tellingName } from './pass-names.js'
+import { listed, informativeName } from './pass-names.js'
 import type { PipelineFacts, TextureFacts } from './resources.js'
 
 const MAX_GROUPS = 1000
@@ -50,7 +50,7 @@ export class UnlabelledPasses {
   readonly #scenes: Group[] = []
   #frame = 0
 
-  constructor(log: SceneEntry[]) {
+  constructor(log: ScopeLogEntry[]) {
     this.#madeUp = new MadeUpRows(log)
   }
 
@@ -112,8 +112,8 @@ export class UnlabelledPasses {
   /** Such as `advect`, or `drawWater (heights, foam)` where the entry points are only `main`. */
   #addRow({ pipelines, kind }: UnlabelledPass, targetTrait?: string): PassRow {
     if (this.#madeUp.isFull()) return OTHER_PASSES
-    const told = [...pipelines].flatMap((pipeline) => tellingName(pipeline) ?? [])
-    const base = pipelines.size === 0 ? kind : listed(told) || null
+    const informative = [...pipelines].flatMap((pipeline) => informativeName(pipeline) ?? [])
+    const base = pipelines.size === 0 ? kind : listed(informative) || null
     const modules = [...pipelines].flatMap(({ stages }) => stages.map(({ module }) => module))
     const bindings = [...new Set(modules.flatMap((module) => module.bindings()))]
     const traits = base ? [] : bindings.slice(0, MAX_BINDINGS_NAMED)

@@ -61,7 +61,7 @@ const CRITERIA = {
     measure: ({ mixed }) => emptyMs(mixed) / mixed.timerMs[2],
     accepts: (value) => isWithin(value, 0, 0.5),
     canNoiseSpoil: false,
-    describe: () => "Empty scopes can't be told from a scope that did 25% of the work.",
+    describe: () => "Empty scopes can't be distinguished from a scope that did 25% of the work.",
   },
 } satisfies Record<string, Criterion>
 

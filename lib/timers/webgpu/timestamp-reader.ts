@@ -51,7 +51,7 @@ export class TimestampReader {
   /** Each slot's latest pair. A pass that writes none leaves it there to be read again. */
   readonly #lastOwnPairs = new BigUint64Array(2 * SLOTS)
   readonly #lastBorrowedPairs = new BigUint64Array(2 * SLOTS)
-  /** Slots whose latest pair was never read, and so can be told from a new one only by its age. */
+  /** Slots whose latest pair was never read, and so can be distinguished from a new one only by its age. */
   readonly #unreadSlots = new Set<number>()
   /** By the index of the end. */
   readonly #appSlots = new WeakMap<GPUQuerySet, AppSlot[]>()

@@ -1,5 +1,5 @@
 // A scene for any version and engine of Babylon.js, which demands a name for all things. Meshes have
-// one, and the rest an empty one. The dear thing is the curtain.
+// one, and the rest an empty one. The expensive thing is the curtain.
 
 export async function showStage(BABYLON, engine) {
   const { Vector3 } = BABYLON

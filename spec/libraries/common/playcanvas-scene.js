@@ -1,4 +1,4 @@
-// A scene for PlayCanvas 1 and 2. The dear thing is the stack of planes.
+// A scene for PlayCanvas 1 and 2. The expensive thing is the stack of planes.
 
 export function showYard(pc) {
   const canvas = Object.assign(document.querySelector('canvas'), { width: 240, height: 135 })

@@ -1,4 +1,4 @@
-// A still life for any version and renderer of three.js. The dear thing is the stack of cones.
+// A still life for any version and renderer of three.js. The expensive thing is the stack of cones.
 
 export function createStillLife(THREE, renderer) {
   renderer.setSize(240, 135)

@@ -1,18 +1,18 @@
-// One scene for PixiJS 7 and 8. `?dear=` is sprites, blur, filter or mesh.
+// One scene for PixiJS 7 and 8. `?slow=` is sprites, blur, filter or mesh.
 import coinUrl from '../assets/coin.png'
 import smokeUrl from '../assets/smoke.png'
 
 const query = new URLSearchParams(location.search)
-export const dear = query.get('dear') ?? 'sprites'
+export const slow = query.get('slow') ?? 'sprites'
 export const size = { width: 96, height: 54 }
 
-/** The body of a fragment shader that is dear if `name` is. */
+/** The body of a fragment shader that is expensive if `name` is. */
 export const ripples = (name, uniform) => `
   precision highp float;
   uniform float ${uniform};
   void main() {
     float sum = 0.0;
-    for (int i = 0; i < ${dear === name ? 1500 : 1}; i++) sum += sin(gl_FragCoord.x * float(i) + sum + ${uniform});
+    for (int i = 0; i < ${slow === name ? 1500 : 1}; i++) sum += sin(gl_FragCoord.x * float(i) + sum + ${uniform});
     gl_FragColor = vec4(0.0, 0.0, sum, 1.0) * 0.1;
   }`
 
@@ -22,11 +22,11 @@ export async function populate(PIXI, app, { graphics, mesh, filter, blur }) {
     app.stage.addChild(Object.assign(new PIXI.Sprite(texture), options))
   // These are one batch, most of whose sprites are coins.
   for (let index = 0; index < 100; index++) add(coin, { x: index, width: 2, height: 2 })
-  for (let index = 0; index < (dear === 'sprites' ? 60 : 1); index++) add(smoke, size)
+  for (let index = 0; index < (slow === 'sprites' ? 60 : 1); index++) add(smoke, size)
   app.stage.addChild(graphics)
 
   add(coin, { filters: [blur(1)] })
-  add(coin, { ...size, filters: [blur(dear === 'blur' ? 32 : 1)] })
+  add(coin, { ...size, filters: [blur(slow === 'blur' ? 32 : 1)] })
   add(smoke, { ...size, filters: [new PIXI.ColorMatrixFilter(), filter] })
   app.stage.addChild(mesh)
   const hud = app.stage.addChild(new PIXI.Container())

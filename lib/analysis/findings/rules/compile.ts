@@ -35,7 +35,7 @@ export const compile: Rule = ({ causes, subject, ns, asideNs, key }, when, setti
       : `compiling "${subject}"${count > 1 ? `, ${count} ${noun}` : ''}`,
     remarks: [
       isSerial && 'linked one at a time',
-      isGroup ? `the dearest being "${subject}"` : when !== 'loading' && whyAgain(first),
+      isGroup ? `the slowest being "${subject}"` : when !== 'loading' && whyAgain(first),
       asideNs > ns * NOTED_ASIDE_SHARE &&
         `${asideNs > ns * 0.95 ? 'nearly all' : formatNs(asideNs)} of it ${aside}`,
     ],

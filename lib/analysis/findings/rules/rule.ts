@@ -1,6 +1,6 @@
 // What a rule is given and gives: the words for one kind of finding.
 
-import type { EngineCall, Scene } from '../../../model/scene.js'
+import type { EngineCall, ScopeInfo } from '../../../model/scene.js'
 import type { Stack } from '../../../model/stack.js'
 import type { Finding } from '../../report-types.js'
 import type { Charge } from '../charges.js'
@@ -8,7 +8,7 @@ import type { Charge } from '../charges.js'
 export interface Setting {
   engines: string[]
   isWebGPU: boolean
-  scene?: Scene
+  scene?: ScopeInfo
   /** Of the typical frame, if the timer can be trusted. */
   gpuMs: number | null
 }

@@ -10,8 +10,8 @@ const ADVICE = {
 }
 const OF_RENDERING = {
   'slow frames':
-    'It is dearest for what is new: add objects while loading, or a few in each frame.',
-  loading: 'It is dearest for what is new: put fewer objects and materials in the first view.',
+    'It costs most for what is new: add objects while loading, or a few in each frame.',
+  loading: 'It costs most for what is new: put fewer objects and materials in the first view.',
   'every frame': 'It grows with the number of objects: merge them, or use instancing.',
 }
 

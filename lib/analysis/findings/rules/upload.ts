@@ -44,7 +44,7 @@ export const upload: Rule = (
     subject: isGroup ? `${count} ${things}` : subject,
     what: what.filter(Boolean).join(', '),
     remarks: [
-      isGroup && `the dearest being ${name}`,
+      isGroup && `the slowest being ${name}`,
       source === 'image' && 'decoding included',
       asideNs > ns / 5 && `and ${formatNs(asideNs)} more away from the main thread`,
     ],

@@ -1,4 +1,4 @@
-// 2D engines draw many objects in one call, whose times can't be told apart. Such a batch costs
+// 2D engines draw many objects in one call, whose times can't be distinguished. Such a batch costs
 // about what it covers, so it is named for the objects that cover the most.
 
 import type { Foreign } from '../../engine-names.js'
@@ -61,7 +61,7 @@ export function indexedArea(
 }
 
 /**
- * Which object put each part into the open batch, for engines that don't keep that. It is told how
+ * Which object put each part into the open batch, for engines that don't keep that. It is notified how
  * full the batch is whenever an object starts or ends, and holds none once the frame is drawn.
  */
 export class BatchOwners {

@@ -13,7 +13,7 @@ interface Watcher {
   leave?(self: Foreign, args: Args, result: Foreign): void
 }
 
-/** Tells `watcher` of each call of a method. Returns whether there is such a method. */
+/** Notifies `watcher` of each call of a method. Returns whether there is such a method. */
 export function watch(
   names: EngineNames,
   owner: Foreign,

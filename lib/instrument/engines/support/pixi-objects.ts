@@ -7,7 +7,7 @@ import { withDetail } from './words.js'
 /** Version 8 gives most containers their class's name as a label. */
 const DEFAULT_LABEL =
   /^((Tiling|NineSlice)?Sprite|(Smooth)?Graphics|Mesh|Text|(Particle|Render)Container)$/
-/** Those that PixiJS puts into every shader of a kind, and so tell none apart. */
+/** Those that PixiJS puts into every shader of a kind, and so distinguish none. */
 const ENGINE_UNIFORMS =
   /uniform[^;]*\b(uSampler|uTexture|u?[iI]nput(Size|Pixel|Clamp)|u?[oO]utput(Frame|Texture)|uGlobalFrame|filter(Area|Clamp)|u?([pP]rojection|[tT]ranslation|WorldTransform|Transform)Matrix)\s*;/g
 

@@ -25,7 +25,7 @@ export function withDetail(kind: string, detail: string | undefined): string {
   return detail ? `${kind} (${detail})` : kind
 }
 
-/** Tells apart things of one name, as `name` and `name #2`. An app may make them without end. */
+/** Distinguishes things of one name, as `name` and `name #2`. An app may make them without end. */
 export class Numbering {
   readonly #byName = new Map<string, { count: number; given: WeakMap<object, string> }>()
   readonly #frames: { readonly frame: number }
