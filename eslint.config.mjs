@@ -1,74 +1,88 @@
+import { isBuiltin } from 'node:module'
+import { join, posix, relative, sep } from 'node:path'
 import js from '@eslint/js'
 import globals from 'globals'
 import typescript from 'typescript-eslint'
 
-/** A folder of lib/ may import only from those before it. */
+const MEASURING = ['core/timers', 'core/recorder', 'page/hooks', 'page']
+const READING = ['analysis', 'views', 'files', 'ui/text']
+/**
+ * A folder of lib/ may import only from those before it, and `page` stands for its other folders.
+ * Measuring and reading know nothing of each other: they meet in model/ and in api/.
+ */
 const LAYERS = [
   'model',
-  'timers',
-  'recorder',
-  'intercept',
-  'instrument',
-  'analysis',
-  'formats',
+  ...MEASURING,
+  ...READING,
   'api',
-  'overlay',
-  'html',
-  'agent',
-  'auto',
-  'capture',
+  'ui/overlay',
+  'page/agent',
+  'page/auto',
+  'process',
+  'session',
+  'ui/html',
+  'node',
   'cli',
 ]
-/** Reading a recording knows nothing of how it was measured. The two meet in model/. */
-const READING = ['analysis', 'formats', 'overlay', 'html']
-const MEASURING = ['timers', 'recorder', 'intercept', 'instrument']
 /** These never run in the measured page, and so may use libraries. */
-const OUTSIDE_THE_PAGE = ['html', 'capture', 'cli']
+const OUTSIDE_THE_PAGE = [
+  'analysis/diff',
+  'analysis/why/estimate.ts',
+  'process',
+  'session',
+  'ui/html',
+  'node',
+  'cli',
+]
+/** These must also run where there is no Node, as in a browser's extension. */
+const WITHOUT_NODE = ['process', 'session']
 
-/** Only the command line compares recordings or frames, so these parts of analysis/ may use libraries. */
-const NODE_ANALYSIS = 'lib/analysis/{diff/**/*,why/estimate}.ts'
+const LIB = join(import.meta.dirname, 'lib')
+const isIn = (path, folder) => path === folder || path.startsWith(`${folder}/`)
+const layerOf = (path) =>
+  LAYERS.filter((layer) => isIn(path, layer)).sort((a, b) => b.length - a.length)[0]
 
-function importRule(layer, files, runsInPage) {
-  const index = LAYERS.indexOf(layer)
-  const barred = [
-    ...LAYERS.slice(index + 1),
-    ...(READING.includes(layer) ? MEASURING : []),
-    ...(MEASURING.includes(layer) ? READING : []),
-  ]
-  const patterns = [...new Set(barred)].map((other) => ({
-    regex: `^(\\.\\./)+${other}/`,
-    message: `${layer}/ may not import from ${other}/.`,
-  }))
-  if (runsInPage) {
-    patterns.push({
-      regex: '^[^.]',
-      allowTypeImports: true,
-      message: 'What runs in the measured page has no dependencies.',
-    })
+/** Why the file at `path` may not import `source`, if so. */
+function problemWith(path, source, isType) {
+  const from = layerOf(path)
+  if (!source.startsWith('.')) {
+    if (isType) return null
+    if (!OUTSIDE_THE_PAGE.some((folder) => isIn(path, folder)))
+      return 'What runs in the measured page has no dependencies.'
+    return WITHOUT_NODE.includes(from) && isBuiltin(source) ? `${from}/ may not use Node.` : null
   }
-  return {
-    files: [files],
-    rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns }] },
-  }
+  const to = layerOf(posix.join(posix.dirname(path), source))
+  const isAcross = (a, b) => MEASURING.includes(a) && READING.includes(b)
+  const isBarred = LAYERS.indexOf(to) > LAYERS.indexOf(from) || isAcross(to, from)
+  return from && isBarred ? `${from}/ may not import from ${to}/.` : null
 }
 
-const layerRules = [
-  ...LAYERS.map((layer) =>
-    importRule(layer, `lib/${layer}/**/*.{ts,tsx}`, !OUTSIDE_THE_PAGE.includes(layer)),
-  ),
-  importRule('analysis', NODE_ANALYSIS, false),
-]
+const layers = {
+  create(context) {
+    const path = relative(LIB, context.filename).replaceAll(sep, '/')
+    const check = (node) => {
+      const isType = node.importKind === 'type' || node.exportKind === 'type'
+      const message = node.source?.value && problemWith(path, node.source.value, isType)
+      if (message) context.report({ node, message })
+    }
+    return { ImportDeclaration: check, ExportNamedDeclaration: check, ImportExpression: check }
+  },
+}
 
 export default [
-  { ignores: ['dist', '.cache', '**/build/', 'lib/formats/speedscope/generated'] },
+  { ignores: ['dist', '.cache', '**/build/', 'lib/files/speedscope/generated'] },
   js.configs.recommended,
   { rules: { eqeqeq: 'error', 'prefer-const': 'error' } },
   ...typescript.configs.recommended.map((config) => ({ ...config, files: ['**/*.{ts,tsx}'] })),
   {
     files: ['lib/**/*.{ts,tsx}'],
-    rules: { '@typescript-eslint/explicit-module-boundary-types': 'error' },
+    plugins: { own: { rules: { layers } } },
+    rules: { '@typescript-eslint/explicit-module-boundary-types': 'error', 'own/layers': 'error' },
   },
-  ...layerRules,
+  {
+    files: WITHOUT_NODE.map((layer) => `lib/${layer}/**/*.ts`),
+    rules: { 'no-restricted-globals': ['error', 'Buffer', 'process'] },
+  },
   {
     files: ['**/*.{js,jsx,mjs,cjs}'],
     languageOptions: {

@@ -1,7 +1,7 @@
 import { classExport } from './class-export.js'
 // After the library, whose first module marks where our code begins.
-import { startIfAsked } from './auto/start-auto.js'
-import { extendOwnCode, markOwnCode } from './intercept/own-code.js'
+import { startIfAsked } from './page/auto/start-auto.js'
+import { extendOwnCode, markOwnCode } from './page/hooks/own-code.js'
 
 Object.assign(globalThis, {
   WebGLProfiler: classExport,

@@ -39,15 +39,15 @@ await Promise.all([
   }),
   build({
     ...common,
-    entryPoints: ['lib/agent/install.ts'],
+    entryPoints: ['lib/page/agent/install.ts'],
     format: 'iife',
-    inject: ['lib/agent/browser-globals.ts'],
+    inject: ['lib/page/agent/browser-globals.ts'],
     globalName: 'agent',
     outfile: 'dist/agent.js',
   }),
   build({
     ...common,
-    entryPoints: ['lib/html/page/main.tsx'],
+    entryPoints: ['lib/ui/html/page/main.tsx'],
     format: 'iife',
     minify: true,
     banner: {
@@ -78,7 +78,7 @@ await Promise.all([
   }),
   // One copy, so that both kinds of module know of the same pages and browsers.
   writeFile('dist/node.mjs', "export { attach } from './node.cjs'\n"),
-  build({ ...node, entryPoints: ['lib/capture/index.ts'], outfile: '.cache/capture.mjs' }),
+  build({ ...node, entryPoints: ['lib/node/index.ts'], outfile: '.cache/capture.mjs' }),
 ])
 
 // A second pass folds constants, which a user's bundler can't do once they are bundled. Inlining is

@@ -4,7 +4,7 @@ import ts from 'typescript'
 
 const ENTRY = 'lib/index.ts'
 /** Not lib/node.ts, whose code refers to puppeteer's types. */
-const NODE_TYPES = 'lib/capture/given-page/types.ts'
+const NODE_TYPES = 'lib/node/given-page/types.ts'
 const { config } = ts.readConfigFile('tsconfig.json', ts.sys.readFile)
 const { options } = ts.parseJsonConfigFileContent(config, ts.sys, '.')
 const program = ts.createProgram([ENTRY, NODE_TYPES], {

@@ -6,7 +6,7 @@ import Ajv from 'ajv'
 import standaloneCode from 'ajv/dist/standalone/index.js'
 import { compile } from 'json-schema-to-typescript'
 
-const OUT = new URL('../lib/formats/speedscope/generated/', import.meta.url)
+const OUT = new URL('../lib/files/speedscope/generated/', import.meta.url)
 const schemaPath = createRequire(import.meta.url).resolve(
   'speedscope/dist/release/file-format-schema.json',
 )

@@ -1,6 +1,6 @@
 // What a report says of where a scope is drawn.
 
-import type { Place, ScopeInfo } from '../model/scene.js'
+import type { Place, ScopeInfo } from '../model/scope-info.js'
 import type { ScopeReport } from './report-types.js'
 
 export type PlaceReport = Pick<ScopeReport, 'stack' | 'shaderAt' | 'target' | 'materials'>

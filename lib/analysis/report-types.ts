@@ -2,7 +2,7 @@
 
 import type { ResourceKind } from '../model/memory.js'
 import type { Dropped, FrameSource, RunError, TimerKind } from '../model/recording.js'
-import type { CanvasSize, Target } from '../model/scene.js'
+import type { CanvasSize, Target } from '../model/scope-info.js'
 import type { CodeLine, Stack } from '../model/stack.js'
 import type { StallKind } from '../model/stalls.js'
 import type { Parts, ScopeCause, Why } from '../model/why.js'

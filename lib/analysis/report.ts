@@ -10,7 +10,7 @@ import {
 } from '../model/counters.js'
 import type { Job } from '../model/job.js'
 import { NS_PER_MS, rootRows, type Recording, type RecordingFacts } from '../model/recording.js'
-import { placeTree, type PlaceTree } from '../model/scene.js'
+import { placeTree, type PlaceTree } from '../model/scope-info.js'
 import { sum } from '../model/statistics.js'
 import { CallTree, type PathNode } from './call-tree.js'
 import { findHitches } from './hitches.js'

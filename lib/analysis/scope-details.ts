@@ -1,6 +1,6 @@
 // Finds scopes by a part of their path, and gathers all that a recording knows of them.
 
-import { placeAt, placeTree, type ScopeInfo, type Shader } from '../model/scene.js'
+import { placeAt, placeTree, type ScopeInfo, type Shader } from '../model/scope-info.js'
 import type { Report, ScopeReport } from './report-types.js'
 
 export const MAX_MATCHES = 20

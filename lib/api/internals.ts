@@ -1,4 +1,4 @@
-import type { Recorder } from '../recorder/recorder.js'
+import type { Recorder } from '../core/recorder/recorder.js'
 import type { Outputs } from './outputs.js'
 import type { Backend, Profiler } from './profiler.js'
 

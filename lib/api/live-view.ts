@@ -20,7 +20,7 @@ import {
 } from '../model/recording.js'
 import { CleanNames } from '../model/shareable.js'
 import type { StallLog } from '../model/stall-log.js'
-import { clockStepNs } from '../timers/clock-step.js'
+import { clockStepNs } from '../core/timers/clock-step.js'
 import { internalsOf } from './internals.js'
 import { assembleRecording } from './outputs.js'
 import type { Profiler } from './profiler.js'

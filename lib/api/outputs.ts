@@ -5,8 +5,8 @@ import type { MemoryLog, MemoryTally } from '../model/memory-tally.js'
 import type { Recording } from '../model/recording.js'
 import { shareable } from '../model/shareable.js'
 import type { StallLog } from '../model/stall-log.js'
-import type { Session } from '../recorder/session.js'
-import type { Snapshot } from '../recorder/snapshot.js'
+import type { Session } from '../core/recorder/session.js'
+import type { Snapshot } from '../core/recorder/snapshot.js'
 
 /**
  * The steps of an export that differ where passes can overlap, or stalls are watched. Each profiler

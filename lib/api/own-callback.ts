@@ -1,6 +1,6 @@
 // Keeps the profiler's own timers and controls from being blamed, as the page's script, for a slow frame.
 
-import type { LongScript } from '../intercept/long-scripts.js'
+import type { LongScript } from '../page/frames/long-scripts.js'
 
 const OWN_NAME = 'webgl-profiler'
 const OWN_FILE = /\/webgl-profiler(\.min)?\.js\b/

@@ -1,6 +1,6 @@
-import type { RecorderOptions } from '../recorder/settings.js'
-import { assertContext } from '../timers/gl-context.js'
-import { queryObstacle } from '../timers/query-support.js'
+import type { RecorderOptions } from '../core/recorder/settings.js'
+import { assertContext } from '../core/timers/gl-context.js'
+import { queryObstacle } from '../core/timers/query-support.js'
 import { Profiler } from './profiler.js'
 import { WebGLBackend } from './webgl-backend.js'
 

@@ -1,7 +1,7 @@
 import type { Marks } from '../model/marks.js'
-import type { Timer } from '../timers/timer.js'
-import { TimestampReader } from '../timers/webgpu/timestamp-reader.js'
-import { TimestampTimer } from '../timers/webgpu/timestamp-timer.js'
+import type { Timer } from '../core/timers/timer.js'
+import { TimestampReader } from '../core/timers/webgpu/timestamp-reader.js'
+import { TimestampTimer } from '../core/timers/webgpu/timestamp-timer.js'
 import type { Backend } from './profiler.js'
 
 export const TIMESTAMP_FEATURE = 'timestamp-query'

@@ -1,6 +1,6 @@
 // What can't go with `--tab`, which records a tab as it is, and why.
 
-import { TabNotChosen } from '../capture/open-tab/find-tab.js'
+import { TabNotChosen } from '../node/open-tab/find-tab.js'
 import type { Options } from './commands/record.js'
 import { inform } from './io/console.js'
 

@@ -3,7 +3,7 @@
 import type { LoggedGroup, MemoryLog, MemoryStep } from './memory-tally.js'
 import { MAX_HISTORY_POINTS, type Memory, type MemoryPoint, type ResourceGroup } from './memory.js'
 import type { Recording } from './recording.js'
-import type { ScopeLogEntry } from './scene-log.js'
+import type { ScopeLogEntry } from './scope-log.js'
 import { toStack, type CodeLookup } from './stack.js'
 
 type Group = Memory['groups'][number]

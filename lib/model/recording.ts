@@ -3,7 +3,7 @@
 import type { FailedDraws } from './failed-draws.js'
 import type { Memory } from './memory.js'
 import type { Pictures } from './pictures.js'
-import type { ScopeInfo } from './scene.js'
+import type { ScopeInfo } from './scope-info.js'
 import type { Spans } from './spans.js'
 import type { Stack } from './stack.js'
 import type { Cause, Stall } from './stalls.js'

@@ -1,7 +1,7 @@
 // Stalls as they are noted down, on the page's clock, and how they get into a recording.
 
 import { NS_PER_MS, type Recording, type Root } from './recording.js'
-import type { ScopeLogEntry } from './scene-log.js'
+import type { ScopeLogEntry } from './scope-log.js'
 import { toStack, type Caller, type CodeLookup } from './stack.js'
 import type { Cause, Stall } from './stalls.js'
 

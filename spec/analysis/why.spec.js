@@ -1,6 +1,6 @@
 import { judge } from '../../lib/analysis/why/cause.js'
 import { estimate } from '../../lib/analysis/why/estimate.js'
-import { Experiment } from '../../lib/analysis/why/inquiry.js'
+import { Experiment } from '../../lib/analysis/why/experiment.js'
 
 const REST_MS = 10
 const FACTS = { ownMs: null, primitives: 1000, draws: 1, coverage: { pixels: 1e5, layers: 1 } }

@@ -2,7 +2,7 @@
 import { execFile } from 'node:child_process'
 import { mkdirSync, readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
-import { findBrowser, serveFolder } from '../../lib/capture/index.js'
+import { findBrowser, serveFolder } from '../../lib/node/index.js'
 import { launchChromium } from '../support/browser.js'
 import { ROOT, useFolder } from '../support/cli.js'
 

@@ -2,7 +2,7 @@
 import { readdirSync } from 'node:fs'
 import { chromium } from 'playwright-core'
 import { attach } from '../../dist/node.cjs'
-import { findBrowser, SOFTWARE_FLAGS } from '../../lib/capture/index.js'
+import { findBrowser, SOFTWARE_FLAGS } from '../../lib/node/index.js'
 import { launchChromium, useBrowser } from '../support/browser.js'
 import { ROOT, until, useFolder } from '../support/cli.js'
 import { buildEnginePages } from '../support/engine-pages.mjs'

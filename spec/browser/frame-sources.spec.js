@@ -1,6 +1,6 @@
 /* global createWorkload, createPasses, inFrames, sleep */
 // What counts as a frame in a real browser, for each way in which a page can run its loop.
-import { launchForTiming } from '../../lib/capture/index.js'
+import { launchForTiming } from '../../lib/node/index.js'
 import { attachTo, recordFrames } from '../support/attach.js'
 import { useBrowser } from '../support/browser.js'
 

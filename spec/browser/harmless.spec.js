@@ -281,7 +281,7 @@ describe('a context that the page lets go of is collected', () => {
     buildEnginePages(ROOT, ['babylon-replaced'])
     const { page, attachment } = await openAttached(`/${ENGINE_FOLDER}/babylon-replaced.html`)
     await attachment.start({ warmupFrames: 1e9, frameLimit: null })
-    await until(() => attachment.contexts[0]?.status.engine)
+    await until(() => attachment.contexts[0]?.status.engines.length)
     await page.waitForFunction('!!window.gl')
     await page.evaluate('window.reference = new WeakRef(gl); changeRoute()')
     await isCollected(page)
@@ -292,7 +292,7 @@ test('an engine is found beside an Emscripten module', async () => {
   buildEnginePages(ROOT, ['three-basis'])
   const { attachment } = await openAttached(`/${ENGINE_FOLDER}/three-basis.html`)
   const [report] = await recordFrames(attachment, 3)
-  expect(attachment.contexts[0].status.engine).toBe('three.js')
+  expect(attachment.contexts[0].status.engines).toEqual(['three.js'])
   expect(drawsOf(report)).toContain('frame > canvas > mist 3')
 })
 

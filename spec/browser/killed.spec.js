@@ -1,6 +1,6 @@
 // SIGKILL gives a command no chance to tidy up, so its browser has to leave by itself.
 import { existsSync } from 'node:fs'
-import { findBrowser } from '../../lib/capture/find-browser.js'
+import { findBrowser } from '../../lib/node/browser/find-browser.js'
 import { until, useFolder } from '../support/cli.js'
 import { isGroupAlive } from '../support/processes.js'
 

@@ -4,7 +4,7 @@ import { rowsUnder } from '../support/rows.js'
 const recordLibrary = useLibraryPages()
 
 test('Babylon.js: passes go by their jobs, and what draws without a mesh says what it is', async () => {
-  const { report, top, scene } = await recordLibrary('babylon')
+  const { report, top } = await recordLibrary('babylon')
   expect(top.path).toEqual(['frame', 'main scene', 'curtain'])
   expect(rowsUnder(report)).toEqual([
     'canvas',
@@ -30,7 +30,7 @@ test.each(['playcanvas', 'playcanvas-1'])(
   '%s: entities go by their shapes or ancestors, and passes by their jobs',
   async (page) => {
     const { report, top, scene, status } = await recordLibrary(page, { frames: 4 })
-    expect(status.engine).toBe('PlayCanvas')
+    expect(status.engines).toEqual(['PlayCanvas'])
     expect(scene.missingCalls).toEqual(page === 'playcanvas-1' ? ['texture.read'] : undefined)
     expect(top.path).toEqual(['frame', 'main scene', 'StandardMaterial (plane)'])
     expect(rowsUnder(report).filter((name) => name !== 'ParticleSystemTexture')).toEqual([

@@ -18,7 +18,7 @@ test.each([
   ['three-webgpu?webgl', 'main scene', ['canvas']],
 ])('%s: unnamed things say what they are, and lights have a row each', async (page, main, more) => {
   const { report, top, scene, status } = await recordLibrary(page)
-  expect(status.engine).toBe('three.js')
+  expect(status.engines).toEqual(['three.js'])
   expect(top.path).toEqual(['frame', main, CONES])
   expect(scene.missingCalls).toEqual(MISSING_CALLS[page])
   expect(top.stack[0].line).toBe(lineOf(`${page.split('?')[0]}.js`, 'renderer.render('))
@@ -87,7 +87,7 @@ describe('pmndrs postprocessing', () => {
 
   test('passes and effects have their names, though minified', async () => {
     const { report, top, status } = await recordLibrary('postprocessing')
-    expect(status.engine).toBe('three.js and postprocessing')
+    expect(status.engines).toEqual(['three.js', 'postprocessing'])
     expect(top.path).toEqual(['frame', SMEAR, SMEAR])
     expect(rowsUnder(report)).toEqual(PASSES)
     expect(rowsUnder(report, 'canvas')).toEqual(['EffectPass (VignetteEffect, NoiseEffect)'])

@@ -1,6 +1,6 @@
 /* global createPasses, createWorkload, app */
-import { launchForTiming } from '../../lib/capture/index.js'
-import { validate } from '../../lib/formats/speedscope/validate.js'
+import { launchForTiming } from '../../lib/node/index.js'
+import { validate } from '../../lib/files/speedscope/validate.js'
 import { shrinkCanvases, useBrowser } from '../support/browser.js'
 import { until, useFolder } from '../support/cli.js'
 import { openApp } from '../support/overlay-app.js'

@@ -1,5 +1,5 @@
 // The page's picture holds its canvases' own pixels and nothing else, and the page can't tell.
-import { takeScreenshot } from '../../lib/capture/pictures/screenshot.js'
+import { takeScreenshot } from '../../lib/session/pictures/screenshot.js'
 import { attachTo } from '../support/attach.js'
 import { useBrowser } from '../support/browser.js'
 

@@ -1,7 +1,7 @@
 // Pictures of every kind of target are right, and the page can't tell that they were taken.
-import { picturesAfter } from '../../lib/capture/pictures/after-run.js'
-import { takePictures } from '../../lib/capture/pictures/take-pictures.js'
-import { PageRecording } from '../../lib/capture/record/record-page.js'
+import { picturesAfter } from '../../lib/node/record/after-run.js'
+import { takePictures } from '../../lib/session/pictures/take-pictures.js'
+import { PageRecording } from '../../lib/node/record/record-page.js'
 import { attachTo, recordFrames } from '../support/attach.js'
 import { launchChromium, useBrowser } from '../support/browser.js'
 import { until } from '../support/cli.js'

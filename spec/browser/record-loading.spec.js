@@ -2,7 +2,7 @@
 import { createServer } from 'node:http'
 import { once } from 'node:events'
 import { reportOnSaved } from '../../lib/analysis/report-file.js'
-import { PageRecording } from '../../lib/capture/record/record-page.js'
+import { PageRecording } from '../../lib/node/record/record-page.js'
 import { launchChromium, useBrowser } from '../support/browser.js'
 import { WEBGPU_FLAGS } from '../support/other-browsers.mjs'
 import { workRows } from '../support/rows.js'
@@ -229,7 +229,7 @@ describe('engines', () => {
   ])('two renderers that are called from one place are both found, %s', async (_, script) => {
     const { presence, status } = await record(script)
     expect(presence).toMatchObject({ wood: 1, iron: 1 })
-    expect(status.engine).toBe('three.js')
+    expect(status.engines).toEqual(['three.js'])
   })
 
   test('one that is loaded, and not found drawing, is spoken of', async () => {
@@ -241,7 +241,7 @@ describe('engines', () => {
     const { notes, status } = await record(
       "const sky = material('sky'), app = { gl, render() { sky() } }; loop(() => app.render())",
     )
-    expect([status.engine, /Pixi|lacks/.test(notes)]).toEqual([null, false])
+    expect([status.engines, /Pixi|lacks/.test(notes)]).toEqual([[], false])
   })
 })
 

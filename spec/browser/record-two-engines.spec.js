@@ -7,7 +7,7 @@ test.each(['', 'overlayFrom=2'])(
   'two engines on one context both give names: ?%s',
   async (query) => {
     const { report, top, status } = await recordLibrary(`two-engines?${query}`)
-    expect(status.engine).toBe('three.js and PixiJS')
+    expect(status.engines).toEqual(['three.js', 'PixiJS'])
     expect(namesIn(report)).toEqual(expect.arrayContaining(['moon', 'probe', 'gauge']))
     expect(top.path.at(-1)).toBe('planet')
   },

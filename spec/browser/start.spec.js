@@ -1,7 +1,7 @@
 // The example renderer, as a new user first meets it.
 import { spawnSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
-import { validate } from '../../lib/formats/speedscope/validate.js'
+import { validate } from '../../lib/files/speedscope/validate.js'
 import { shrinkCanvases, useBrowser } from '../support/browser.js'
 import { ROOT, useFolder } from '../support/cli.js'
 import { scopesOf } from '../support/profiles.js'

@@ -1,5 +1,5 @@
 import { get } from 'node:http'
-import { SOFTWARE_FLAGS } from '../../lib/capture/index.js'
+import { SOFTWARE_FLAGS } from '../../lib/node/index.js'
 import { launchChromium, useBrowser } from '../support/browser.js'
 import { ROOT, until, useFolder } from '../support/cli.js'
 import { fileOf, scopesOf } from '../support/profiles.js'

@@ -1,7 +1,7 @@
 import { showOverlay } from '../../lib/index.js'
-import { Playhead } from '../../lib/overlay/playhead.js'
-import { read } from '../../lib/overlay/reading.js'
-import { contextState } from '../../lib/timers/gl-context.js'
+import { Playhead } from '../../lib/ui/overlay/playhead.js'
+import { read } from '../../lib/ui/overlay/reading.js'
+import { contextState } from '../../lib/core/timers/gl-context.js'
 import { createRig } from '../support/rig.js'
 import { useSimPage } from '../support/sim-page.js'
 

@@ -1,6 +1,6 @@
 // Records a page of a shared browser through the agent, without the command line's start-up.
 import { reportOnSaved } from '../../lib/analysis/report-file.js'
-import { attach, puppeteerDriver } from '../../lib/capture/index.js'
+import { attach, puppeteerDriver } from '../../lib/node/index.js'
 import { until } from './cli.js'
 import { workRows } from './rows.js'
 

@@ -1,6 +1,6 @@
 /* global app, startApp, waits */
 // What `data-auto` must do in any browser that gives it no GPU timer.
-import { validate } from '../../lib/formats/speedscope/validate.js'
+import { validate } from '../../lib/files/speedscope/validate.js'
 import { until } from './cli.js'
 import { overlayOf } from './overlay-app.js'
 

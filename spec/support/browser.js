@@ -1,5 +1,5 @@
 // Real browsers for the tests in spec/browser and spec/timing.
-import { findBrowser, launch, serveFolder, SOFTWARE_FLAGS } from '../../lib/capture/index.js'
+import { findBrowser, launch, serveFolder, SOFTWARE_FLAGS } from '../../lib/node/index.js'
 import { ROOT } from './cli.js'
 
 export async function launchChromium(flags = SOFTWARE_FLAGS, options = {}) {

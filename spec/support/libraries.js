@@ -1,8 +1,8 @@
 // Records the pages of spec/libraries as `record` does, on one browser for the enclosing tests.
 import { readFileSync } from 'node:fs'
 import { reportOnSaved } from '../../lib/analysis/report-file.js'
-import { PageRecording } from '../../lib/capture/record/record-page.js'
-import { recordAndExperiment } from '../../lib/capture/why/why.js'
+import { PageRecording } from '../../lib/node/record/record-page.js'
+import { recordAndExperiment } from '../../lib/node/why/why.js'
 import { launchChromium, useBrowser } from './browser.js'
 import { ROOT } from './cli.js'
 import { buildEnginePages } from './engine-pages.mjs'

@@ -10,7 +10,7 @@ export function useLibraryRows() {
     const setup = (tab) => tab.waitForFunction('!!window.gl', { timeout: 60_000 })
     const { report, top, status } = await recordLibrary(page, { setup, ...options })
     return {
-      engine: status.engine,
+      engine: status.engines.join(),
       top: rowOf(top.path),
       rows: workRows(report).map(({ path }) => rowOf(path)),
       scopeOf: (row) => report.scopes.find(({ path }) => rowOf(path) === row),

@@ -1,4 +1,4 @@
-import { validate } from '../../lib/formats/speedscope/validate.js'
+import { validate } from '../../lib/files/speedscope/validate.js'
 import { WebGLProfiler } from '../../lib/index.js'
 import { SimGpu } from './sim-gpu.js'
 

@@ -1,8 +1,8 @@
 // Gives simulated recordings a scene, and reads them as the command line does.
 import { reportOnSaved } from '../../lib/analysis/report-file.js'
-import { normalize } from '../../lib/formats/speedscope/normalize.js'
-import { readRecordings } from '../../lib/formats/speedscope/read.js'
-import { writeSpeedscope } from '../../lib/formats/speedscope/write.js'
+import { normalize } from '../../lib/files/speedscope/normalize.js'
+import { readRecordings } from '../../lib/files/speedscope/read.js'
+import { writeSpeedscope } from '../../lib/files/speedscope/write.js'
 import { runToEnd } from '../../lib/model/job.js'
 
 export const normalized = (file) => normalize(JSON.parse(JSON.stringify(file)), () => {})

@@ -1,13 +1,13 @@
 // The agent's recording of one simulated context, on a display of any rate.
-import { ContextList } from '../../lib/agent/context-list.js'
+import { ContextList } from '../../lib/page/agent/context-list.js'
 import { reportOnSaved } from '../../lib/analysis/report-file.js'
 import { WebGLBackend } from '../../lib/api/webgl-backend.js'
-import { CapturedContext } from '../../lib/capture/captured-context.js'
-import { toFile } from '../../lib/capture/record/to-file.js'
-import { normalize } from '../../lib/formats/speedscope/normalize.js'
-import { readRecordings } from '../../lib/formats/speedscope/read.js'
-import { GlInstruments, InstrumentedContext } from '../../lib/instrument/gl-instruments.js'
-import { SyncTimer } from '../../lib/timers/sync-timer.js'
+import { CapturedContext } from '../../lib/session/captured-context.js'
+import { toFile } from '../../lib/node/record/to-file.js'
+import { normalize } from '../../lib/files/speedscope/normalize.js'
+import { readRecordings } from '../../lib/files/speedscope/read.js'
+import { GlInstruments, InstrumentedContext } from '../../lib/page/webgl/instruments.js'
+import { SyncTimer } from '../../lib/core/timers/sync-timer.js'
 import { SimGpu } from './sim-gpu.js'
 
 const DISJOINT = 0x8fbb

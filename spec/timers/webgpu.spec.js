@@ -1,6 +1,6 @@
 import { reportOnSaved } from '../../lib/analysis/report-file.js'
-import { normalize } from '../../lib/formats/speedscope/normalize.js'
-import { readRecordings } from '../../lib/formats/speedscope/read.js'
+import { normalize } from '../../lib/files/speedscope/normalize.js'
+import { readRecordings } from '../../lib/files/speedscope/read.js'
 import { formatReport, WebGPUProfiler } from '../../lib/index.js'
 import { medians, startDeviceRig } from '../support/device-rig.js'
 import { treeOf } from '../support/profiles.js'

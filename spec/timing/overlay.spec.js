@@ -1,6 +1,6 @@
 /* global app */
 // The overlay's tests that need one frame to be the slowest. The rest are in spec/browser.
-import { validate } from '../../lib/formats/speedscope/validate.js'
+import { validate } from '../../lib/files/speedscope/validate.js'
 import { useBrowser } from '../support/browser.js'
 import { until, useFolder } from '../support/cli.js'
 import { openApp } from '../support/overlay-app.js'

@@ -1,4 +1,4 @@
-import { SOFTWARE_FLAGS } from '../../lib/capture/index.js'
+import { SOFTWARE_FLAGS } from '../../lib/node/index.js'
 import { launchChromium } from '../support/browser.js'
 import { needs } from '../support/needs.js'
 import { LLVMPIPE_FLAGS, LLVMPIPE_OPTIONS, NO_TIMER_FLAGS } from '../support/other-browsers.mjs'

@@ -1,5 +1,5 @@
 /* global createPasses */
-import { launchForTiming } from '../../lib/capture/index.js'
+import { launchForTiming } from '../../lib/node/index.js'
 import { useBrowser } from '../support/browser.js'
 import { useFolder } from '../support/cli.js'
 import { viewerOpens } from '../support/viewer.js'

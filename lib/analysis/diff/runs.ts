@@ -14,7 +14,7 @@ import {
   type Place,
   type PlaceTree,
   type ScopeInfo,
-} from '../../model/scene.js'
+} from '../../model/scope-info.js'
 import { mean, median } from '../../model/statistics.js'
 import { CallTree, MAX_REPORT_DEPTH, type OnPath, type PathNode } from '../call-tree.js'
 import { blockedNs } from '../pace.js'

@@ -2,7 +2,7 @@
 
 import type { Job } from '../../model/job.js'
 import { hasUsableGpuTimes, rootRows, type Recording, type Root } from '../../model/recording.js'
-import { placeTree } from '../../model/scene.js'
+import { placeTree } from '../../model/scope-info.js'
 import { median, sum } from '../../model/statistics.js'
 import type { ChargedFrame, Usual } from './blame.js'
 import { chargesOf, type Charge } from './charges.js'

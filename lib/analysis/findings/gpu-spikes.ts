@@ -1,6 +1,6 @@
 // Scopes that took far longer on the GPU in one frame than they usually do.
 
-import { placeAt, type PlaceTree } from '../../model/scene.js'
+import { placeAt, type PlaceTree } from '../../model/scope-info.js'
 import { isStallRow } from '../../model/stalls.js'
 import type { Charge } from './charges.js'
 import type { TimesByScope, ScopeTimes } from './scope-times.js'

@@ -1,8 +1,8 @@
-import type { WebGPUDiagnosis } from '../../capture/diagnose-webgpu.js'
-import { NoWebGL, type Diagnosis } from '../../capture/diagnose-webgl.js'
-import { diagnose } from '../../capture/diagnose.js'
-import type { BrowserChoice } from '../../capture/launch.js'
-import { printable } from '../../formats/terminal-text.js'
+import type { WebGPUDiagnosis } from '../../node/browser/diagnose-webgpu.js'
+import { NoWebGL, type Diagnosis } from '../../node/browser/diagnose-webgl.js'
+import { diagnose } from '../../node/browser/diagnose.js'
+import type { BrowserChoice } from '../../node/browser/launch.js'
+import { printable } from '../../views/terminal-text.js'
 import { EXIT_FINDING, paint, print, printJson } from '../io/console.js'
 
 interface Options extends BrowserChoice {

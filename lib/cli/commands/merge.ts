@@ -1,7 +1,7 @@
 // `merge`: one file from many.
 
-import { merge } from '../../formats/speedscope/merge.js'
-import { redact } from '../../formats/speedscope/redact.js'
+import { merge } from '../../files/speedscope/merge.js'
+import { redact } from '../../files/speedscope/redact.js'
 import { counted, warn } from '../io/console.js'
 import { informWritten } from '../io/deliver.js'
 import { STANDARD_STREAM } from '../io/find-inputs.js'

@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs'
-import { recordTab } from '../../capture/open-tab/record-tab.js'
-import { NothingCaptured, type RecordOptions } from '../../capture/record/options.js'
-import { record, type Outcome } from '../../capture/record/record.js'
-import { toFile } from '../../capture/record/to-file.js'
+import { recordTab } from '../../node/open-tab/record-tab.js'
+import { NothingCaptured, type RecordOptions } from '../../node/record/options.js'
+import { record, type Outcome } from '../../node/record/record.js'
+import { toFile } from '../../node/record/to-file.js'
 import type { DisplayOptions } from '../display-options.js'
 import {
   complainOfRun,

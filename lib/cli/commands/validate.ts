@@ -1,10 +1,10 @@
 // `validate`: whether speedscope will open each input and show it right.
 
 import { basename } from 'node:path'
-import { InputError } from '../../formats/input-error.js'
-import { describeFinding, type Finding } from '../../formats/speedscope/findings.js'
-import { validate } from '../../formats/speedscope/validate.js'
-import { printable } from '../../formats/terminal-text.js'
+import { InputError } from '../../files/input-error.js'
+import { describeFinding, type Finding } from '../../files/speedscope/findings.js'
+import { validate } from '../../files/speedscope/validate.js'
+import { printable } from '../../views/terminal-text.js'
 import { complain, counted, EXIT_FAILURE, EXIT_FINDING, paint, print } from '../io/console.js'
 import { findInputs, STANDARD_STREAM, type Input } from '../io/find-inputs.js'
 import { isBystander, noProfilesIn } from '../io/load.js'

@@ -1,8 +1,8 @@
 import { createRequire } from 'node:module'
 import { dirname } from 'node:path'
-import { hasDisplay } from '../../capture/display.js'
-import { serveFolder } from '../../capture/serve-folder.js'
-import { restackFile } from '../../formats/speedscope/restack-file.js'
+import { hasDisplay } from '../../node/browser/display.js'
+import { serveFolder } from '../../node/serve-folder.js'
+import { restackFile } from '../../files/speedscope/restack-file.js'
 import { inform, print, warn } from '../io/console.js'
 import { loadAsOne, serialize } from '../io/load.js'
 

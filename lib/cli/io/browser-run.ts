@@ -4,9 +4,9 @@ import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { pathToFileURL } from 'node:url'
-import type { Interrupts, Listener, PageScript } from '../../capture/record/options.js'
-import { pageErrorIn } from '../../capture/record/page-error.js'
-import { stackLines } from '../../formats/scene-text.js'
+import type { Interrupts, Listener, PageScript } from '../../node/record/options.js'
+import { pageErrorIn } from '../../node/record/page-error.js'
+import { stackLines } from '../../views/scope-info-text.js'
 import { complain, inform, showProgress, warn } from './console.js'
 
 export const EXIT_INTERRUPTED = 130

@@ -11,7 +11,7 @@ import {
 } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import { constants as zlib, gunzipSync } from 'node:zlib'
-import { followLinks } from '../../capture/replace-file.js'
+import { followLinks } from '../../node/replace-file.js'
 import { STANDARD_STREAM } from './find-inputs.js'
 import { systemReason } from './system-error.js'
 

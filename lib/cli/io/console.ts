@@ -2,8 +2,8 @@
 
 import { existsSync } from 'node:fs'
 import picocolors from 'picocolors'
-import { formatWhole } from '../../formats/numbers.js'
-import { printable } from '../../formats/terminal-text.js'
+import { formatWhole } from '../../views/numbers.js'
+import { printable } from '../../views/terminal-text.js'
 import { cleanMessage } from '../../model/addresses.js'
 import { printableJson } from './print-json.js'
 import { writeStdout } from './stdout.js'

@@ -1,7 +1,7 @@
 // Hands a command's results over, and says what the files among them hold.
 
-import type { SpeedscopeFile } from '../../formats/speedscope/file.js'
-import { metadataOf } from '../../formats/speedscope/metadata.js'
+import type { SpeedscopeFile } from '../../files/speedscope/file.js'
+import { metadataOf } from '../../files/speedscope/metadata.js'
 import { complain, inform } from './console.js'
 
 /** Takes each step whether or not the others can be, so that a full disk costs no verdict. Returns if all were. */

@@ -1,7 +1,7 @@
 // How large a profile may be. Reading and writing share these, so all that we write can be read.
 
-import { formatWhole } from '../../formats/numbers.js'
-import { MAX_FILE_BYTES } from '../../formats/speedscope/file.js'
+import { formatWhole } from '../../views/numbers.js'
+import { MAX_FILE_BYTES } from '../../files/speedscope/file.js'
 
 export { MAX_FILE_BYTES }
 export const OVER_MAX_FILE_BYTES = 'over the limit of 400 MB (counted after inflation)'

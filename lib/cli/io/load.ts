@@ -1,12 +1,12 @@
 // Loads a command's inputs as checked speedscope files.
 
 import { basename, dirname, isAbsolute, relative, resolve, sep } from 'node:path'
-import { InputError } from '../../formats/input-error.js'
-import type { SpeedscopeFile } from '../../formats/speedscope/file.js'
-import { merge, type Source } from '../../formats/speedscope/merge.js'
-import { normalize } from '../../formats/speedscope/normalize.js'
-import { shareableFile } from '../../formats/speedscope/shareable-file.js'
-import { whyNotAProfile } from '../../formats/speedscope/validate.js'
+import { InputError } from '../../files/input-error.js'
+import type { SpeedscopeFile } from '../../files/speedscope/file.js'
+import { merge, type Source } from '../../files/speedscope/merge.js'
+import { normalize } from '../../files/speedscope/normalize.js'
+import { shareableFile } from '../../files/speedscope/shareable-file.js'
+import { whyNotAProfile } from '../../files/speedscope/validate.js'
 import { isSameFile } from './check-output.js'
 import { inform, warn } from './console.js'
 import { MAX_TOTAL_BYTES, OVER_MAX_FILE_BYTES } from './file-limits.js'

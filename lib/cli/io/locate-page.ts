@@ -3,8 +3,8 @@
 import { existsSync, realpathSync, statSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { serveFolder } from '../../capture/serve-folder.js'
-import { shareablePath } from '../../capture/shareable-name.js'
+import { serveFolder } from '../../node/serve-folder.js'
+import { shareablePath } from '../../node/shareable-name.js'
 
 export interface LocatedPage {
   url: string

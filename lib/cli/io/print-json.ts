@@ -1,6 +1,6 @@
 // Prints a result as indented JSON, in pieces, as the whole may be longer than a string can be.
 
-import { printable } from '../../formats/terminal-text.js'
+import { printable } from '../../views/terminal-text.js'
 import { streamToStdout } from './stdout.js'
 
 /** A report's scopes, which are the longest list, lie this deep. */

@@ -3,7 +3,7 @@
 import { createReadStream, readFileSync, statSync } from 'node:fs'
 import { unzipSync } from 'node:zlib'
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js'
-import { InputError } from '../../formats/input-error.js'
+import { InputError } from '../../files/input-error.js'
 import { MAX_FILE_BYTES, OVER_MAX_FILE_BYTES, whyTooManyContainers } from './file-limits.js'
 import { STANDARD_STREAM } from './find-inputs.js'
 import { systemReason } from './system-error.js'

@@ -2,9 +2,9 @@
 
 import { basename } from 'node:path'
 import { gzipSync } from 'node:zlib'
-import { replaceFile } from '../../capture/replace-file.js'
-import type { SpeedscopeFile } from '../../formats/speedscope/file.js'
-import { whyNameMisleads } from '../../formats/speedscope/validate.js'
+import { replaceFile } from '../../node/replace-file.js'
+import type { SpeedscopeFile } from '../../files/speedscope/file.js'
+import { whyNameMisleads } from '../../files/speedscope/validate.js'
 import { warn } from './console.js'
 import { whyTooLarge } from './file-limits.js'
 import { STANDARD_STREAM } from './find-inputs.js'

@@ -1,9 +1,9 @@
 // Writes the page that `--html` asks for.
 
 import type { DiffReport } from '../../analysis/diff/types.js'
-import { comparisonPage, reportPage } from '../../capture/report-page.js'
-import type { SpeedscopeFile } from '../../formats/speedscope/file.js'
-import { redact } from '../../formats/speedscope/redact.js'
+import { comparisonPage, reportPage } from '../../node/report-page.js'
+import type { SpeedscopeFile } from '../../files/speedscope/file.js'
+import { redact } from '../../files/speedscope/redact.js'
 import { checkOutput } from './check-output.js'
 import { informWritten } from './deliver.js'
 import { writeOutput } from './write-output.js'

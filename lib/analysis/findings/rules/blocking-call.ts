@@ -1,4 +1,4 @@
-import type { EngineCall } from '../../../model/scene.js'
+import type { EngineCall } from '../../../model/scope-info.js'
 import { forEngine, lacks, type Rule, type Setting } from './rule.js'
 
 const READ_LATER: Record<string, [needs: EngineCall, advice: string]> = {

@@ -1,6 +1,6 @@
 // What a rule is given and gives: the words for one kind of finding.
 
-import type { EngineCall, ScopeInfo } from '../../../model/scene.js'
+import type { EngineCall, ScopeInfo } from '../../../model/scope-info.js'
 import type { Stack } from '../../../model/stack.js'
 import type { Finding } from '../../report-types.js'
 import type { Charge } from '../charges.js'

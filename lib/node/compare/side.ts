@@ -1,0 +1,110 @@
+// One of the two pages, as seen from outside: gives it its turns, and keeps what each one held.
+
+import type { Page } from 'puppeteer-core'
+import { AGENT, type TurnResult } from '../../page/agent/protocol.js'
+import type { FrameRange } from '../../analysis/diff/turns.js'
+import type { Image } from '../../model/pictures.js'
+import type { Attachment } from '../../session/attach.js'
+import type { CapturedContext } from '../../session/captured-context.js'
+import type { Realm } from '../../session/driver.js'
+import { takeScreenshot } from '../../session/pictures/screenshot.js'
+import { HUNG } from '../record/guard.js'
+import type { PageRecording } from '../record/record-page.js'
+import { waitAtMost } from '../../session/wait-at-most.js'
+
+export type SideName = 'base' | 'head'
+
+/** By frame or worker. */
+export type Turn = Map<Realm, TurnResult>
+
+export class Side {
+  /** Since it was loaded, in the frame or worker that has drawn most. */
+  frames = 0
+  /** Those that it drew while it should have rested. */
+  strayFrames = 0
+  randomCallers = 0
+  /** In its latest turn, the browser gave it no animation frame, as when the GPU is busy. */
+  wasStarved = false
+  readonly page: Page
+  /** A worker that is blocked would only pile up calls. */
+  readonly #unanswered = new Set<Realm>()
+  #isPlaying = false
+  #awaitingTurn: (() => void)[] = []
+
+  constructor(
+    readonly name: SideName,
+    readonly recording: PageRecording,
+  ) {
+    this.page = recording.page
+  }
+
+  /** Lets it draw so many frames, or for `patienceMs`, and waits until the GPU is idle again. */
+  async takeTurn(frames: number, patienceMs: number, isLoading: boolean): Promise<Turn> {
+    const attachment = this.recording.attachment!
+    const realms = attachment.realms().filter((realm) => !this.#unanswered.has(realm))
+    this.#isPlaying = true
+    // An iframe's turn must have begun by the time that its parent ticks it.
+    const plays = realms
+      .toReversed()
+      .map((realm) => this.#call(realm, `play(${frames}, ${isLoading}).then(() => true)`))
+    for (const go of this.#awaitingTurn.splice(0)) go()
+    // One that is going away, or has no agent yet, answers at once with nothing.
+    const played = plays.map(async (play) => (await play) ?? new Promise(() => {}))
+    await waitAtMost(patienceMs, Promise.race(played))
+    this.#isPlaying = false
+
+    const turn: Turn = new Map()
+    const rests = realms.map((realm) => {
+      this.#unanswered.add(realm)
+      const resting = this.#call(realm, 'rest()').then((result) => {
+        this.#unanswered.delete(realm)
+        if (result) turn.set(realm, result as TurnResult)
+      })
+      return mayBeBlocked(realm, attachment) ? null : resting
+    })
+    await this.recording.guard.wait(Promise.all(rests), HUNG)
+    const most = (figure: 'frames' | 'strayFrames' | 'randomCallers') =>
+      Math.max(0, ...[...turn.values()].map((result) => result[figure]))
+    this.frames = most('frames')
+    this.randomCallers = most('randomCallers')
+    this.strayFrames += most('strayFrames')
+    this.wasStarved = [...turn.values()].some(({ wasStarved }) => wasStarved)
+    return turn
+  }
+
+  /** Null if none of its canvases is in sight, or the browser gives no screenshot. */
+  async canvases(): Promise<{ image: Image; isBlank: boolean } | null> {
+    const { attachment, guard, options } = this.recording
+    const taking = takeScreenshot(attachment!.realms(), options.timeoutMs).catch(() => null)
+    const screenshot = await guard.wait(taking, HUNG)
+    if (!screenshot) return null
+    // With no clear there is no background, so a colour must have been drawn.
+    const hasBackground = attachment!.contexts.some(({ status }) => status.hasCleared)
+    const { image, flat } = screenshot
+    return { image, isBlank: flat === 'grey' || (flat === 'coloured' && hasBackground) }
+  }
+
+  /** Resolves while it may draw. */
+  async ownTurn(): Promise<void> {
+    if (!this.#isPlaying) await new Promise<void>((go) => this.#awaitingTurn.push(go))
+  }
+
+  #call(realm: Realm, method: string): Promise<unknown> {
+    return realm.evaluate(`globalThis.${AGENT}?.turns?.${method}`).catch(() => undefined)
+  }
+}
+
+/** Such as a WebAssembly thread. */
+function mayBeBlocked(realm: Realm, { contexts }: Attachment): boolean {
+  return realm.kind === 'worker' && !contexts.some((context) => context.realm === realm)
+}
+
+/** The frames that a context drew in each of these turns. */
+export function rangesOf({ realm, status }: CapturedContext, turns: Turn[]): FrameRange[] {
+  let end = 0
+  return turns.map((turn) => {
+    const range = turn.get(realm)?.ranges[status.id] ?? [end, end]
+    end = range[1]
+    return range
+  })
+}

@@ -1,0 +1,186 @@
+// One recording after another on a page whose owner decides when each starts and stops.
+
+import type { AgentSettings, Plan } from '../../page/agent/protocol.js'
+import { attach, type Attachment } from '../../session/attach.js'
+import type { CapturedContext } from '../../session/captured-context.js'
+import { topOf, type Driver } from '../../session/driver.js'
+import { checkDraws } from '../../session/failed-draws/check-draws.js'
+import { takePictures } from '../../session/pictures/take-pictures.js'
+import { hasRested } from '../../session/progress.js'
+import { noteActionsEnd } from '../record/record-frames.js'
+import { measureRefreshNs } from '../record/refresh-rate.js'
+import {
+  collectResults,
+  removedRealms,
+  whyNotStarted,
+  type ContextResult,
+} from '../record/results.js'
+import { waitAtMost } from '../../session/wait-at-most.js'
+
+/** Under a limit that is never reached, not even the first frames are left out as warm-up. */
+const EVERY_FRAME: Plan = {
+  warmupFrames: 0,
+  frameLimit: Number.MAX_SAFE_INTEGER,
+  keepsSearchedFrames: true,
+}
+/** Between recordings, engines are looked for. Never by a pause, which would lose the test's input. */
+const HELD: Plan = { ...EVERY_FRAME, isHeld: true }
+
+/** Code that ran under the debugger takes a few frames to be optimised again. */
+const WARM_FRAMES = 4
+const REST_MS = 200
+const REFRESH_WAIT_MS = 2000
+/** Of the time that a call has: for the page's next frames, and for its warm-up. */
+const PATIENCE_SHARE = 1 / 4
+
+/** Where Playwright's made-up clock keeps the browser's own functions. */
+const REAL_CLOCK = 'globalThis.__pwClock?.builtins'
+const TWO_FRAMES = `document.hidden || new Promise((done) => {
+  const { requestAnimationFrame } = ${REAL_CLOCK} ?? globalThis
+  requestAnimationFrame(() => requestAnimationFrame(done))
+})`
+const MADE_UP_CLOCK =
+  "The test's clock paced the frames, so their interval, the verdict and the slow frames are not the app's own. Each scope's times and counts are real. Frames are missed unless the clock is installed before the page loads."
+
+export class Recordings {
+  readonly #attachment: Attachment
+  readonly #timeoutMs: number
+  readonly #patienceMs: number
+  readonly #refreshNs: number | undefined
+  #hasMadeUpClock = false
+
+  private constructor(attachment: Attachment, timeoutMs: number, refreshNs: number | undefined) {
+    this.#attachment = attachment
+    this.#timeoutMs = timeoutMs
+    this.#patienceMs = timeoutMs * PATIENCE_SHARE
+    this.#refreshNs = refreshNs
+  }
+
+  static async attach(
+    driver: Driver,
+    settings: AgentSettings,
+    timeoutMs: number,
+  ): Promise<Recordings> {
+    const page = topOf(driver)
+    const isEmpty = await page
+      ?.evaluate('document.body?.childElementCount === 0')
+      .catch(() => false)
+    const isBlank = isEmpty === true && page!.url() === 'about:blank'
+    // A test may have stopped the page's clock, and with it its frames and timers.
+    const refreshNs = isBlank
+      ? await waitAtMost(REFRESH_WAIT_MS, measureRefreshNs(page!))
+      : undefined
+    const attachment = await attach(driver, { ...settings, firstOrders: { plan: HELD } }, false)
+    return new Recordings(attachment, timeoutMs, refreshNs ?? undefined)
+  }
+
+  async start(samplesScript: boolean): Promise<void> {
+    const attachment = this.#attachment
+    // Ahead of the warm-up, since starting the sampler stalls the page.
+    if (samplesScript) attachment.sampleScript()
+    await this.#awaitTwoFrames()
+    await attachment.start(HELD)
+    await this.#warmUp()
+    attachment.forgetGone()
+    await attachment.startEverywhere(EVERY_FRAME)
+  }
+
+  async stop(): Promise<void> {
+    await noteActionsEnd(this.#page, this.#attachment)
+    // What the last input set off has yet to be drawn.
+    await this.#awaitTwoFrames()
+    await this.#attachment.stop()
+    const asked = this.#page.evaluate(`Boolean(${REAL_CLOCK})`)
+    this.#hasMadeUpClock = (await waitAtMost(this.#patienceMs, asked)) === true
+  }
+
+  /** Whether a document that had drawn has been left since the start. */
+  hasNavigated(): boolean {
+    return this.#attachment.contexts.some(
+      ({ realm, isGone, status }) => realm.kind === 'page' && isGone && !status.isCollected,
+    )
+  }
+
+  /** What has come since the start, and why that is nothing. `webglNotes` are for each WebGL context. */
+  collect(webglNotes: string[]): ReturnType<typeof collectResults> {
+    const collected = collectResults(this.#attachment, {
+      refreshNs: this.#refreshNs,
+      loadingPlan: undefined,
+      isForLoad: false,
+      notes: [
+        ...(this.#hasMadeUpClock ? [MADE_UP_CLOCK] : []),
+        ...removedRealms(this.#attachment).map((line) => `T${line.slice(1)}.`),
+      ],
+      whyNothingDrew,
+    })
+    for (const { recording, status } of collected.results) {
+      if (status.api === 'webgl') recording.facts!.notes.push(...webglNotes)
+    }
+    return collected
+  }
+
+  checkDraws(results: ContextResult[]): Promise<void> {
+    return checkDraws(results, { timeoutMs: this.#timeoutMs })
+  }
+
+  takePictures(results: ContextResult[]): Promise<void> {
+    return takePictures(results, this.#attachment.realms(), { timeoutMs: this.#timeoutMs })
+  }
+
+  /** Makes ready for the next start. */
+  rewind(): Promise<void> {
+    return this.#attachment.rewind(HELD)
+  }
+
+  answeredAtMs(): number {
+    return this.#attachment.answeredAtMs
+  }
+
+  abandon(): void {
+    this.#attachment.abandon()
+  }
+
+  detach(): Promise<void> {
+    return this.#attachment.detach()
+  }
+
+  /** Whichever document it holds at the time. */
+  #page = { evaluate: async (expression: string) => topOf(this.#attachment)?.evaluate(expression) }
+
+  async #awaitTwoFrames(): Promise<void> {
+    await waitAtMost(this.#patienceMs, this.#page.evaluate(TWO_FRAMES))
+  }
+
+  /** Until each context that keeps drawing has had its engine looked for. */
+  async #warmUp(): Promise<void> {
+    const attachment = this.#attachment
+    const warmAtFrame = new Map<CapturedContext, number>()
+    const isWarm = (context: CapturedContext) => {
+      const { search, drawnFrames } = context.status
+      if (search || !warmAtFrame.has(context)) warmAtFrame.set(context, drawnFrames + WARM_FRAMES)
+      return (
+        context.isGone || hasRested(context, REST_MS) || drawnFrames >= warmAtFrame.get(context)!
+      )
+    }
+    const endMs = performance.now() + this.#patienceMs
+    while (attachment.contexts.map(isWarm).includes(false) && performance.now() < endMs) {
+      await attachment.nextRound()
+    }
+  }
+}
+
+function whyNothingDrew({ contexts, wasRefused }: Attachment): Error {
+  const failure = whyNotStarted(contexts)
+  if (failure?.includes('timestamp-query')) {
+    return new Error(
+      `${failure} Or attach before the page loads, and they are asked for on its behalf`,
+    )
+  }
+  if (failure) return new Error(failure)
+  if (wasRefused && contexts.length === 0) {
+    return new Error('nothing drew: the browser gave the page no WebGL context')
+  }
+  return new Error(
+    'nothing drew with WebGL or WebGPU between start() and stop(). If the page draws only on input, give it some. If it is behind another tab, bring it to the front',
+  )
+}

@@ -1,0 +1,35 @@
+import type { Page } from 'puppeteer-core'
+import { checkDraws } from '../../session/failed-draws/check-draws.js'
+import type { Guard } from './guard.js'
+import type { PageRecording } from './record-page.js'
+import {
+  takePictures,
+  type PictureOptions,
+  type Recorded,
+} from '../../session/pictures/take-pictures.js'
+
+/** For `PageRecording.run`: checks the draws, and takes the pictures. The recording is whole by then, so nothing that happens now fails it. */
+export function picturesAfter(
+  recording: PageRecording,
+  options: Pick<PictureOptions, 'isDriven' | 'nudge'> = {},
+): (results: Recorded[], guard: Guard) => Promise<void> {
+  return async (results, guard) => {
+    const { timeoutMs } = recording.options
+    // First, as the console doesn't distinguish the errors of our own calls from the page's.
+    await guard.wait(checkDraws(results, { ...options, timeoutMs })).catch(() => {})
+    if (recording.options.redact) return
+    recording.listener.progress('Taking pictures')
+    const realms = recording.attachment!.realms()
+    await guard.wait(takePictures(results, realms, { ...options, timeoutMs })).catch(() => {})
+  }
+}
+
+/** Most pages that draw on demand do so when they are resized. Only for one that is about to be closed. */
+export function resizing(page: Page): () => Promise<void> {
+  let stepPixels = -2
+  return async () => {
+    const viewport = page.viewport()
+    stepPixels = -stepPixels
+    if (viewport) await page.setViewport({ ...viewport, width: viewport.width + stepPixels })
+  }
+}

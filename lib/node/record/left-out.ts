@@ -1,0 +1,36 @@
+// What is said of a context that drew, and has no recording. Pure.
+
+import type { ContextStatus } from '../../page/agent/protocol.js'
+import { ENOUGH_FRAMES } from '../../process/first-frames.js'
+
+export interface LeftOut {
+  status: Pick<ContextStatus, 'drawnFrames' | 'recordedFrames' | 'startFailure' | 'loss'>
+  isGone: boolean
+  /** Why the frames that it recorded gave no recording. */
+  reason?: string
+}
+
+export interface Omission {
+  /** The result lacks something that the page was showing. Otherwise there was nothing to record. */
+  isFailure: boolean
+  sentence: string
+}
+
+/** Null for one that the page threw away, such as a library's probe or a login page's canvas. */
+export function omissionOf(label: string, { status, isGone, reason }: LeftOut): Omission | null {
+  const { drawnFrames, recordedFrames, startFailure, loss } = status
+  if (loss && drawnFrames <= 1) return null
+  const missedFrames = startFailure ? drawnFrames : recordedFrames
+  const wasLetGo = (isGone || loss === 'not shown') && missedFrames < ENOUGH_FRAMES
+  if (wasLetGo && isGone) return null
+  const cause = loss
+    ? 'Its GPU context was lost.'
+    : (startFailure ?? reason?.replace(/^Nothing to export: e/, 'E'))
+  if (!cause) {
+    return {
+      isFailure: false,
+      sentence: `The ${label} is left out: it drew no frame while it was being recorded.`,
+    }
+  }
+  return { isFailure: !wasLetGo, sentence: `The ${label} could not be recorded. ${cause}` }
+}

@@ -1,0 +1,56 @@
+import type { Page } from 'puppeteer-core'
+import type { AgentSettings } from '../../page/agent/protocol.js'
+import type { BrowserChoice } from '../browser/launch.js'
+
+export const USUAL_WARMUP_FRAMES = 10
+
+export type PageScript = (page: Page) => Promise<unknown>
+
+export interface RecordOptions extends BrowserChoice, Pick<AgentSettings, 'detail' | 'timer'> {
+  url: string
+  frames: number | null
+  seconds: number | null
+  /** `frames` was not asked for, and a slow page may give fewer. */
+  areFramesUsual?: boolean
+  /**
+   * The least number of frames to skip. With 0, the page is not given time to settle either. Default
+   * `USUAL_WARMUP_FRAMES`, or fewer on a slow page.
+   */
+  warmup?: number
+  /** Record from the first call. */
+  load?: boolean
+  /** Whether to sample the page's JavaScript. Default true. */
+  sampling?: boolean
+  runs: number
+  viewport: { width: number; height: number; deviceScaleFactor: number } | null
+  waitFor?: string
+  setup?: PageScript
+  script?: PageScript
+  connect?: string
+  /** Accept any certificate. */
+  insecure?: boolean
+  /** Take no pictures after the last run. */
+  redact?: boolean
+  /** Experiment on so many scopes after the last run, for so long if that is given. */
+  why?: { top: number; limitMs?: number; opensCopies: boolean }
+  /** It is one side of a comparison, which is of no use until its scene has loaded. */
+  isCompared?: boolean
+  /** The longest wait for any one step. */
+  timeoutMs: number
+}
+
+/** How a recording tells its user what is going on. */
+export interface Listener {
+  progress(text: string): void
+  warn(message: string): void
+}
+
+export interface Interrupts {
+  /** Ends the recording, though the frames that are still on the GPU are waited for. */
+  stop: AbortSignal
+  /** Ends that wait too. */
+  hurry: AbortSignal
+}
+
+/** The page worked, but gave nothing to measure. */
+export class NothingCaptured extends Error {}

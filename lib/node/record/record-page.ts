@@ -1,0 +1,190 @@
+// One run of `record`: gets into a page, warms it up, records it, and saves what it can if that fails.
+
+import type { Page } from 'puppeteer-core'
+import type { AgentSettings } from '../../page/agent/protocol.js'
+import type { Attachment } from '../../session/attach.js'
+import type { CapturedContext } from '../../session/captured-context.js'
+import { FreshPage, type Entrance } from './entrance.js'
+import { Guard, HUNG, PageLost } from './guard.js'
+import {
+  NothingCaptured,
+  USUAL_WARMUP_FRAMES,
+  type Interrupts,
+  type Listener,
+  type RecordOptions,
+} from './options.js'
+import { Pace } from './pace.js'
+import { pageErrorIn } from './page-error.js'
+import { PageWatch } from './page-watch.js'
+import { recordFrames, recordWhile } from './record-frames.js'
+import { collectResults, type ContextResult } from './results.js'
+import { planOf, type Run } from './run.js'
+import { BUSY_WITH, PageSettling } from './settle-page.js'
+import { warmUp } from './warm-up.js'
+
+/** After an interruption or a failure, the longest wait for the frames that are still on the GPU. */
+const LAST_RESULTS_MS = 12_000
+/** The same for source maps, if that wait has run out. */
+const LAST_CODE_MS = 5000
+
+export interface PageResult {
+  contexts: ContextResult[]
+  /** What went wrong. The contexts still hold whatever was captured before it. */
+  error?: Error
+}
+
+export class PageRecording {
+  readonly guard: Guard
+  readonly settling: PageSettling
+  attachment: Attachment | undefined
+  readonly #watch: PageWatch
+  readonly #notes: string[] = []
+  /** If given, it decides when the recording is over, in place of the stop rule. */
+  #work: (() => Promise<void>) | undefined
+  /** The guard of the wait that is under way. */
+  #waiting: Guard
+
+  constructor(
+    readonly page: Page,
+    readonly options: RecordOptions,
+    readonly listener: Listener,
+    readonly interrupts: Interrupts,
+    readonly entrance: Entrance = new FreshPage(page, options, listener),
+  ) {
+    const { timeoutMs } = options
+    this.guard = new Guard(interrupts.stop, timeoutMs, new Pace(page.browser(), timeoutMs))
+    this.#waiting = this.guard
+    this.#watch = new PageWatch(page, (lost) => this.#waiting.fail(lost))
+    this.settling = new PageSettling(page, timeoutMs, options.isCompared ?? false)
+  }
+
+  /** `afterwards` gets the page while it is still open, if all went well. */
+  async run(
+    settings: AgentSettings,
+    afterwards?: (results: ContextResult[], guard: Guard) => Promise<void>,
+  ): Promise<PageResult> {
+    const { load = false, warmup = USUAL_WARMUP_FRAMES } = this.options
+    let error: Error | undefined
+    let refreshNs: number | undefined
+    try {
+      refreshNs = await this.guard.wait(this.entrance.measureRefreshNs(), HUNG)
+      const attachment = await this.#loadAndRecord(settings)
+      await this.guard.wait(attachment.stop({ checksDistortion: !this.#work }), HUNG)
+    } catch (thrown) {
+      error = thrown as Error
+      if (!this.#watch.isLost && !(error instanceof PageLost)) await this.#awaitLastResults()
+    }
+    await this.#mapPageError(error)
+    this.attachment?.abandon()
+    const { results, failure, whyNone } = collectResults(this.attachment, {
+      refreshNs,
+      loadingPlan: this.#recordsLoading() && !error ? planOf(this.options, warmup) : undefined,
+      isForLoad: load,
+      notes: this.#notes,
+      pageError: this.#watch.error,
+      stillNote: this.entrance.stillNote,
+      whyNothingDrew: (attachment) => this.entrance.whyNothingDrew(attachment),
+    })
+    if (results.length === 0) error ??= whyNone
+    // An error in the page is the likelier cause of its not drawing.
+    const thrown = this.#watch.error
+    if (!error || error instanceof NothingCaptured) error = thrown ?? error
+    if (!error && afterwards) error = await this.#goOn(() => afterwards(results, this.guard))
+    this.guard.fail(new Error('the run is over'))
+    // `compare` lets pass an error that both pages throw, which must not hide a missing context.
+    if (failure && (!error || error === thrown)) error = failure
+    if (thrown && pageErrorIn(error) !== thrown) this.listener.warn(thrown.withPlace())
+    return { contexts: results, error }
+  }
+
+  /** Records from the end of the warm-up until `work` is done, which also sees to the script. */
+  runWhile(settings: AgentSettings, work: () => Promise<void>): Promise<PageResult> {
+    this.#work = work
+    return this.run(settings)
+  }
+
+  /** The first that the page threw. */
+  pageError(): Error | undefined {
+    return this.#watch.error
+  }
+
+  /** For a page that is wanted only warm and drawing. Its waits go on through `guard`. */
+  async warm(settings: AgentSettings): Promise<{ contexts: CapturedContext[]; guard: Guard }> {
+    const loading = this.#loadAndRecord(settings)
+    const { contexts } = await loading.finally(() => this.attachment?.abandon())
+    return { contexts, guard: this.guard }
+  }
+
+  /** A script of `record`'s may want to see the loading, and can wait for itself. */
+  waitsToSettle(): boolean {
+    const { warmup, load, script, isCompared } = this.options
+    return warmup !== 0 && !load && (!script || isCompared === true)
+  }
+
+  #note(state: string): void {
+    this.listener.warn(`the page was ${state}. To wait longer, use --wait-for or a larger --warmup`)
+    this.#notes.push(`The page was ${state}.`)
+  }
+
+  /** Returns what went wrong. */
+  async #goOn(work: () => Promise<void>): Promise<Error | undefined> {
+    const earlier = this.#watch.error
+    const error = await work().catch((thrown: Error) => thrown)
+    if (this.#watch.error !== earlier) {
+      const when = this.options.why ? 'during the experiments' : 'after the recording'
+      await this.#mapPageError(error)
+      this.listener.warn(`${when}, ${this.#watch.error!.withPlace()}`)
+    }
+    return error ?? undefined
+  }
+
+  /** With a script, only what it makes the page draw is wanted. */
+  #recordsLoading(): boolean {
+    return !this.options.load && !this.options.script && !this.#work
+  }
+
+  async #loadAndRecord(settings: AgentSettings): Promise<Attachment> {
+    const { page, options, listener, guard, entrance } = this
+    const plan = options.load ? planOf(options, 0) : null
+    const attaching = entrance.attach(settings, { plan, recordsLoading: this.#recordsLoading() })
+    const attachment = (this.attachment = await guard.wait(attaching, HUNG))
+    const [watch, settling] = [this.#watch, this.settling]
+    guard.pace!.attachment = attachment
+    settling.follow(attachment)
+    await entrance.prepare(attachment, guard)
+    const run: Run = { page, options, listener, guard, attachment, watch, settling }
+    await warmUp(run, this.waitsToSettle(), () => entrance.whyNothingDrew(attachment))
+    if (settling.endWarmUp())
+      this.#note(
+        `still compiling shaders after ${settling.limitMs / 1000} s of warm-up, and was recorded as it was`,
+      )
+    await guard.wait(watch.forbidNavigation(), HUNG)
+    await (this.#work ? recordWhile(run, this.#work) : recordFrames(run))
+    const unfinished = this.#work || !this.waitsToSettle() ? null : settling.unfinished()
+    if (unfinished) {
+      this.#note(
+        `still ${BUSY_WITH[unfinished]} when the recording ended, so its scene may be incomplete`,
+      )
+    }
+    return attachment
+  }
+
+  /** `ending` is what else went wrong. */
+  async #mapPageError(ending: unknown): Promise<void> {
+    if (!this.#watch.error || this.#watch.isLost || ending instanceof PageLost) return
+    const mapping = this.#watch.error.mapStack(this.attachment?.realms() ?? [])
+    this.#waiting = new Guard(this.interrupts.hurry, LAST_CODE_MS)
+    await this.#waiting.wait(mapping, HUNG).catch(() => {})
+  }
+
+  async #awaitLastResults(): Promise<void> {
+    const attachment = this.attachment
+    if (!attachment?.contexts.some(({ status }) => status.state !== 'warming')) return
+    this.listener.progress('Waiting for the last frames (Ctrl-C again to skip them)')
+    this.#waiting = new Guard(this.interrupts.hurry, LAST_RESULTS_MS)
+    await this.#waiting.wait(attachment.stop({ checksDistortion: false }), HUNG).catch(() => {})
+    if (this.#watch.isLost) return
+    this.#waiting = new Guard(this.interrupts.hurry, LAST_CODE_MS)
+    await this.#waiting.wait(attachment.readCode(), HUNG).catch(() => {})
+  }
+}

@@ -1,0 +1,57 @@
+// Makes one file of all the contexts of all the runs, each with a name that distinguishes it from the others.
+
+import type { SpeedscopeFile } from '../../files/speedscope/file.js'
+import { addScriptTrack } from '../../files/speedscope/script-track.js'
+import { shareableFile } from '../../files/speedscope/shareable-file.js'
+import { writeSpeedscope } from '../../files/speedscope/write.js'
+import { cleanName } from '../../model/addresses.js'
+import { runToEnd } from '../../model/job.js'
+import type { Recording } from '../../model/recording.js'
+import { latestShare, ROOM_BYTES, scriptBytes, textBytes } from './file-size.js'
+import type { Outcome } from './record.js'
+import type { ContextResult } from './results.js'
+
+const LIST = new Intl.ListFormat('en-GB')
+
+/** What would take more than `roomBytes` loses its oldest frames, and says so. */
+export function toFile(
+  { runs }: Outcome,
+  title: string,
+  roomBytes: number = ROOM_BYTES,
+): SpeedscopeFile {
+  const recordings = runs.flatMap((contexts, run) => {
+    const labels = contextLabels(contexts)
+    return contexts.map((context, index): Recording => {
+      const { recording, status } = context
+      const notes = [...recording.facts!.notes]
+      if (status.engines.length > 0) notes.push(`Names come from ${LIST.format(status.engines)}.`)
+      const parts = [recording.name, labels[index], runs.length > 1 && `(run ${run + 1})`]
+      const facts = { ...recording.facts!, notes, ...(labels[index] && { context: labels[index] }) }
+      return { ...recording, name: parts.filter(Boolean).join(' '), facts }
+    })
+  })
+  const write = (kept: Recording[]) =>
+    runToEnd(writeSpeedscope(kept, { name: title, activeProfileIndex: 0 }))
+  let pieces = write(recordings)
+  const share = (roomBytes - scriptBytes(runs.flat())) / textBytes(pieces)
+  if (share < 1) pieces = write(recordings.map((recording) => latestShare(recording, share)))
+  const file: SpeedscopeFile = JSON.parse(pieces.join(''))
+  for (const { recording, script } of runs.flat()) {
+    if (script) addScriptTrack(file, recording.facts!.recordingId, script)
+  }
+  return shareableFile(file)
+}
+
+export function contextLabels(
+  contexts: Pick<ContextResult, 'realmName' | 'status'>[],
+  namesLoneOne: boolean = false,
+): string[] {
+  if (contexts.length === 1 && !namesLoneOne) return ['']
+  const labels = contexts.map(({ realmName, status: { api, label, id } }) =>
+    `${realmName} ${api === 'webgl' ? 'canvas' : 'device'} ${label ? `#${cleanName(label)}` : id + 1}`.trim(),
+  )
+  return labels.map((label, index) => {
+    const earlier = labels.slice(0, index).filter((other) => other === label).length
+    return earlier > 0 ? `${label}, ${earlier + 1}` : label
+  })
+}

@@ -1,0 +1,200 @@
+// Shows nothing of a document but its canvases, for the moment of a screenshot. Only a screenshot can
+// see a canvas that has stopped drawing, as WebGL clears its buffer once it has been shown.
+//
+// The rest is made transparent by a style sheet. Unlike `visibility` or `display`, that moves nothing,
+// keeps the focus and the pointer's target, and is no change to the DOM.
+
+import { PICTURE_BACKDROP, type Box } from '../../model/pictures.js'
+import { requestBrowserFrame } from './browser-globals.js'
+
+/** What one document shows. */
+export interface CanvasView {
+  /** Its index among its parent's frames, and so on from the top. Empty for the page itself. */
+  framePath: number[]
+  boxes: Box[]
+}
+
+/** `gpu` are those that WebGL or WebGPU draws on. */
+export type Canvases = 'gpu' | 'any'
+
+/** An iframe that is out of sight gets no animation frames. */
+const PAINT_WAIT_MS = 1000
+
+const EVERYTHING = '*, ::before, ::after, ::backdrop'
+/** In a layer, which makes an important rule win over the page's own. */
+const NO_TRANSITIONS = `@layer { ${EVERYTHING} { transition-duration: 0s !important; transition-delay: 0s !important } }`
+/** For a canvas, and the elements around it, which must stay opaque. */
+const UNPAINTED = [
+  'background: none',
+  'border-color: transparent',
+  'border-image: none',
+  'border-radius: 0',
+  'outline: none',
+  'box-shadow: none',
+  'text-shadow: none',
+  '-webkit-text-fill-color: transparent',
+  '-webkit-text-stroke-color: transparent',
+].join(' !important;')
+
+type Root = Document | ShadowRoot
+
+export class CanvasViewer {
+  readonly #isRecorded: (canvas: HTMLCanvasElement) => boolean
+  readonly #sheets = new Map<Root, CSSStyleSheet>()
+  #timer: ReturnType<typeof setTimeout> | undefined
+
+  constructor(isRecorded: (canvas: HTMLCanvasElement) => boolean) {
+    this.#isRecorded = isRecorded
+  }
+
+  /**
+   * An iframe is shown only if it is among `inner`, which have hidden all else already. It lets go by
+   * itself after `limitMs`. Null if no such canvas is in sight.
+   */
+  async show(which: Canvases, inner: CanvasView[], limitMs: number): Promise<CanvasView | null> {
+    this.restore()
+    const framePath = ownFramePath()
+    // Its parent can't distinguish it from another iframe in a shadow tree.
+    if (framePath.includes(-1)) return null
+    const roots = rootsIn(document)
+    const shown = new Map<Element, Box[]>()
+    const add = (element: Element, within?: Box[]) => {
+      const boxes = boxesInSight(element, within)
+      if (boxes.length > 0) shown.set(element, boxes)
+    }
+    for (const canvas of roots.flatMap((root) => [...root.querySelectorAll('canvas')])) {
+      if (which === 'any' || this.#isRecorded(canvas) || isTransferred(canvas)) add(canvas)
+    }
+    for (const iframe of document.querySelectorAll('iframe')) {
+      const path = [...framePath, frameIndex(window, iframe.contentWindow)].join()
+      add(iframe, inner.find((view) => view.framePath.join() === path)?.boxes ?? [])
+    }
+    const boxes = [...shown.values()].flat()
+    if (boxes.length === 0) return null
+    const kept = [...new Set([...shown.keys()].flatMap(withAncestors))]
+    for (const root of roots) {
+      const sheet = new CSSStyleSheet()
+      sheet.replaceSync(rulesFor(kept.filter((element) => element.getRootNode() === root)))
+      root.adoptedStyleSheets.push(sheet)
+      this.#sheets.set(root, sheet)
+    }
+    this.#timer = setTimeout(() => this.restore(), limitMs)
+    // A screenshot waits for the page to be painted, but not for an iframe in another process.
+    return framePath.length === 0 || (await isPainted()) ? { framePath, boxes } : null
+  }
+
+  /** Returns whether all else had stayed hidden until now. */
+  restore(): boolean {
+    clearTimeout(this.#timer)
+    const sheets = [...this.#sheets]
+    this.#sheets.clear()
+    const wasHidden = sheets.every(([root, sheet]) => root.adoptedStyleSheets.includes(sheet))
+    if (sheets.length === 0) return false
+    // In two steps, or what comes back would fade in, and the page would hear of that.
+    for (const [, sheet] of sheets) sheet.replaceSync(NO_TRANSITIONS)
+    document.documentElement.getBoundingClientRect()
+    for (const [root, sheet] of sheets) {
+      root.adoptedStyleSheets = root.adoptedStyleSheets.filter((each) => each !== sheet)
+    }
+    return wasHidden
+  }
+}
+
+/** Its drawing was handed to an `OffscreenCanvas`. Asking for no kind of context makes none. */
+function isTransferred(canvas: HTMLCanvasElement): boolean {
+  try {
+    canvas.getContext('')
+    return false
+  } catch {
+    return true
+  }
+}
+
+function rootsIn(root: Root): Root[] {
+  const hosts = [...root.querySelectorAll('*')].filter(({ shadowRoot }) => shadowRoot)
+  return [root, ...hosts.flatMap(({ shadowRoot }) => rootsIn(shadowRoot!))]
+}
+
+function withAncestors(element: Element): Element[] {
+  const parent = element.assignedSlot ?? element.parentElement
+  const host = (element.parentNode as ShadowRoot | null)?.host
+  const next = parent ?? host
+  return [element, ...(next ? withAncestors(next) : [])]
+}
+
+function rulesFor(kept: Element[]): string {
+  const list = kept.map(selectorOf).join()
+  return `${NO_TRANSITIONS} @layer {
+    :root { background: ${PICTURE_BACKDROP} !important }
+    :where(${list}) { ${UNPAINTED} !important }
+    :not(:where(${list})), ::before, ::after, ::backdrop { opacity: 0 !important }
+  }`
+}
+
+/** By its place, since a mark on it would be a change to the DOM. */
+function selectorOf(element: Element): string {
+  const { parentElement, parentNode, localName } = element
+  if (element === document.documentElement) return ':root'
+  const place = [...parentNode!.children].indexOf(element) + 1
+  const own = `${CSS.escape(localName)}:nth-child(${place})`
+  return `${parentElement ? selectorOf(parentElement) : ':host'} > ${own}`
+}
+
+/** Of its content, or of `inner` boxes within that, in the viewport's CSS pixels. */
+function boxesInSight(element: Element, inner?: Box[]): Box[] {
+  if (!element.checkVisibility({ visibilityProperty: true, opacityProperty: true })) return []
+  const { left, top, width, height } = element.getBoundingClientRect()
+  const { clientLeft, clientTop, clientWidth, clientHeight, offsetWidth, offsetHeight } =
+    element as HTMLElement
+  const [scaleX, scaleY] = [width / offsetWidth, height / offsetHeight]
+  const style = getComputedStyle(element)
+  const [padLeft, padTop, padRight, padBottom] = ['left', 'top', 'right', 'bottom'].map((side) =>
+    parseFloat(style.getPropertyValue(`padding-${side}`)),
+  )
+  const toX = (x: number) =>
+    Math.min(Math.max(left + (clientLeft + padLeft + x) * scaleX, 0), innerWidth)
+  const toY = (y: number) =>
+    Math.min(Math.max(top + (clientTop + padTop + y) * scaleY, 0), innerHeight)
+  const whole = {
+    left: 0,
+    top: 0,
+    right: clientWidth - padLeft - padRight,
+    bottom: clientHeight - padTop - padBottom,
+  }
+  return (inner ?? [whole])
+    .map((box) => ({
+      left: toX(box.left),
+      top: toY(box.top),
+      right: toX(box.right),
+      bottom: toY(box.bottom),
+    }))
+    .filter((box) => box.right > box.left && box.bottom > box.top)
+}
+
+/** These few properties can be read across origins. */
+function ownFramePath(frame: Window = window): number[] {
+  const { parent } = frame
+  return parent === frame ? [] : [...ownFramePath(parent), frameIndex(parent, frame)]
+}
+
+function frameIndex(parent: Window, frame: Window | null): number {
+  // The page may have a global of its own that is called `length`.
+  for (let index = 0; frameAt(parent, index); index++) if (parent[index] === frame) return index
+  return -1
+}
+
+/** Across origins, an index past the last throws. */
+function frameAt(parent: Window, index: number): Window | undefined {
+  try {
+    return parent[index]
+  } catch {
+    return undefined
+  }
+}
+
+function isPainted(): Promise<boolean> {
+  return new Promise((resolve) => {
+    setTimeout(resolve, PAINT_WAIT_MS, false)
+    requestBrowserFrame(() => requestBrowserFrame(() => resolve(true)))
+  })
+}

@@ -1,0 +1,164 @@
+// The contexts of one frame or worker. It keeps none of them alive, and looks at one only when it
+// must, as even a look through a weak reference puts off its collection.
+
+import { isTickAwaited, tickCount } from '../frames/ticks.js'
+import { SEARCHED } from '../../model/faults.js'
+import type { Recorder } from '../../core/recorder/recorder.js'
+import { compileCalls } from './compiles.js'
+import { enginesByContext, markedEngines } from './engine-hooks.js'
+import { Outbox, ROWS_PER_UPDATE } from './outbox.js'
+import { Pauses } from './pauses.js'
+import type {
+  AgentSettings,
+  AgentUpdate,
+  ContextStatus,
+  ContextUpdate,
+  Orders,
+} from './protocol.js'
+import { RecordedContext, type Attached } from './recorded-context.js'
+import type { Turns } from './turns.js'
+
+/** The debugger takes time over each offer. With this many, it would show in a frame's figures. */
+const MAX_UNNOTICED_OFFERS = 50
+const SLOWED_BY_SEARCH =
+  'The engine was looked for in the first frames, which adds to their times. Their counts are exact.'
+
+export class ContextList {
+  readonly pauses = new Pauses(
+    () => this.#orders.mayPause === true,
+    () => this.#runningRecorders(),
+  )
+  #orders: Orders = {
+    plan: null,
+    warmIds: [],
+    frameLimits: {},
+    listenedAttempts: {},
+    isStopping: false,
+  }
+  readonly #agentId = Math.random().toString(36).slice(2)
+  readonly #byTarget = new WeakMap<object, RecordedContext>()
+  readonly #outboxes = new Map<Outbox, WeakRef<RecordedContext>>()
+  readonly #collected = new FinalizationRegistry((outbox: Outbox) => {
+    outbox.status.isCollected = true
+  })
+  readonly #compiles = compileCalls()
+  readonly #turns: Turns | undefined
+  #created = 0
+  /** Since the last update. */
+  #offers = 0
+  #wasRefused = false
+  #seenTickCount = 0
+  #isDisposed = false
+
+  /** `isLate` says that the page's scripts may have run already. */
+  constructor(
+    readonly isLate: boolean,
+    firstOrders?: AgentSettings['firstOrders'],
+    turns?: Turns,
+  ) {
+    this.#turns = turns
+    Object.assign(this.#orders, firstOrders)
+  }
+
+  has(target: object): boolean {
+    return this.#byTarget.has(target)
+  }
+
+  /** A WebGL context goes by its canvas, which a tool's copy of a context has too. */
+  find(target: object): RecordedContext | undefined {
+    const isWebGL = 'drawArrays' in target && 'canvas' in target
+    return this.#byTarget.get(isWebGL ? (target.canvas as object) : target)
+  }
+
+  withId(id: number): RecordedContext | undefined {
+    return [...this.#outboxes].find(([{ status }]) => status.id === id)?.[1].deref()
+  }
+
+  add(
+    target: object & { canvas?: object },
+    api: ContextStatus['api'],
+    attach: (recorded: RecordedContext) => Attached,
+  ): void {
+    if (this.#isDisposed) return
+    const outbox = new Outbox(this.#created++, api)
+    const recorded = new RecordedContext(outbox, this.#readOrders, this.pauses, attach)
+    if (this.#turns) recorded.takeTurns(this.#turns)
+    this.#compiles.watch(target, outbox.status)
+    this.#byTarget.set(target, recorded)
+    if (target.canvas) this.#byTarget.set(target.canvas, recorded)
+    this.#outboxes.set(outbox, new WeakRef(recorded))
+    this.#collected.register(recorded, outbox)
+  }
+
+  noteRefusal(): void {
+    this.#wasRefused = true
+  }
+
+  offerEngine(candidate: unknown): void {
+    for (const [context, likely] of enginesByContext(candidate)) {
+      this.find(context)?.offerEngine(candidate as object, likely)
+    }
+    if (this.pauses.isPaused || ++this.#offers % MAX_UNNOTICED_OFFERS > 0) return
+    for (const recorder of this.#runningRecorders()) {
+      if (this.#orders.plan?.keepsSearchedFrames) recorder.session?.omissions.note(SLOWED_BY_SEARCH)
+      else recorder.spoil(SEARCHED)
+    }
+  }
+
+  exchange(orders: Orders): AgentUpdate {
+    if (this.#orders.isStopping && !orders.isStopping) this.#rewind()
+    this.#orders = orders
+    this.#offers = 0
+    const contexts: ContextUpdate[] = []
+    let rows = 0
+    let backlog = 0
+    for (const [outbox, reference] of this.#outboxes) {
+      const { status } = outbox
+      const limit = orders.frameLimits[status.id] ?? Infinity
+      const isDue = orders.isStopping || status.recordedFrames >= limit
+      if (isDue && status.state !== 'finished') reference.deref()?.stopIfDue()
+      const hasRoom = rows < ROWS_PER_UPDATE
+      if (hasRoom) rows += outbox.nextRows()
+      if (status.drawnFrames > 0) contexts.push(outbox.take(hasRoom))
+      const batches = status.drawnFrames > 0 ? outbox.waitingBatches() : 0
+      backlog += batches
+      if (status.isCollected && batches === 0) this.#outboxes.delete(outbox)
+    }
+    const isStalled = isTickAwaited && tickCount === this.#seenTickCount
+    this.#seenTickCount = tickCount
+    return {
+      agentId: this.#agentId,
+      contexts,
+      createdContexts: this.#created,
+      originMs: performance.timeOrigin,
+      pausesMs: this.pauses.timesMs,
+      markedEngines: markedEngines(),
+      wasRefused: this.#wasRefused,
+      isStalled,
+      backlog,
+    }
+  }
+
+  dispose(): void {
+    this.#isDisposed = true
+    for (const reference of this.#outboxes.values()) reference.deref()?.dispose()
+    this.#outboxes.clear()
+    this.#compiles.undo()
+  }
+
+  /** The order to stop has been lifted, so each context may be recorded again. */
+  #rewind(): void {
+    for (const [outbox, reference] of this.#outboxes) {
+      outbox.rewind()
+      reference.deref()?.rewind()
+    }
+  }
+
+  #runningRecorders(): Recorder[] {
+    return [...this.#outboxes]
+      .filter(([outbox]) => outbox.isFollowing() && outbox.status.state !== 'finished')
+      .flatMap(([, reference]) => reference.deref()?.recorder ?? [])
+  }
+
+  #readOrders = (): Orders => this.#orders
+}

@@ -1,0 +1,75 @@
+// The agent: what goes into a frame or worker from outside, and can be taken out again.
+
+import type { RecordedScope } from '../../api/profiler.js'
+import { TickGate } from '../frames/tick-gate.js'
+import { watchTicks } from '../frames/ticks.js'
+import { CanvasViewer } from './canvas-view.js'
+import { ContextList } from './context-list.js'
+import { Lease } from './lease.js'
+import { mirrorPageProfilers } from './page-profilers.js'
+import { PendingWork } from './pending-work.js'
+import { AGENT, type Agent, type AgentSettings } from './protocol.js'
+import { Turns } from './turns.js'
+import { watchWebGL } from './webgl-contexts.js'
+import { watchWebGPU } from './webgpu-devices.js'
+
+export { holdTicks } from './hold.js'
+
+const ADOPT: keyof RecordedScope = '__webglProfilerAdopt'
+
+/** Does nothing if there is one already. `isLate` says that the page's scripts may have run. */
+export function installAgent(settings: AgentSettings, isLate: boolean): void {
+  if (AGENT in globalThis) return
+  const turns = settings.turns && new Turns(settings.turns)
+  // `record` would miss what a page does on a timer if it waited for those. A worker's hold up its answer.
+  const watchesTimers = turns !== undefined || !globalThis.document
+  const pending = settings.watchesLoading ? new PendingWork(watchesTimers) : undefined
+  const contexts = new ContextList(isLate, settings.firstOrders, turns)
+  const pageProfilers = mirrorPageProfilers()
+  const gate = settings.experiments && new TickGate()
+  const lease = new Lease(settings.leaseSeconds, () => agent.uninstall())
+  const canvases = new CanvasViewer((canvas) => contexts.has(canvas))
+  const undos = [
+    () => void canvases.restore(),
+    () => lease.undo(),
+    () => gate?.undo(),
+    () => pending?.undo(),
+    () => turns?.undo(),
+    () => contexts.dispose(),
+    watchTicks(),
+    watchWebGL(contexts, settings, gate),
+    watchWebGPU(contexts, gate, turns?.tasks),
+    () => pageProfilers.undo(),
+  ]
+
+  const adopt: RecordedScope[typeof ADOPT] = (profiler, target) => {
+    const recorded = contexts.find(target)
+    if (recorded) pageProfilers.watch(profiler, recorded.recorder)
+  }
+  // A page with data-auto has its own.
+  const earlierAdopt = Object.getOwnPropertyDescriptor(globalThis, ADOPT)
+  const agent: Agent = {
+    exchange(orders) {
+      lease.renew()
+      // A paused page still answers, in the middle of one of its calls.
+      if (contexts.pauses.isPaused) return undefined
+      return JSON.stringify({ ...contexts.exchange(orders), pending: pending?.read() })
+    },
+    answerPause: () => contexts.pauses.answer(),
+    offerEngine: (candidate) => contexts.offerEngine(candidate),
+    experimentsOn: (id) => gate && contexts.withId(id)?.experiments(gate),
+    takePictures: (id, order) => contexts.withId(id)?.takePictures(order),
+    checkDraws: (id, order) => contexts.withId(id)?.checkDraws(order),
+    canvases,
+    turns,
+    uninstall() {
+      for (const undo of undos.splice(0)) undo()
+      for (const name of [AGENT, ADOPT]) Reflect.deleteProperty(globalThis, name)
+      if (earlierAdopt) Object.defineProperty(globalThis, ADOPT, earlierAdopt)
+    },
+  }
+  Object.defineProperties(globalThis, {
+    [AGENT]: { value: agent, configurable: true },
+    [ADOPT]: { value: adopt, configurable: true },
+  })
+}

@@ -1,0 +1,209 @@
+// What passes between the agent in a frame or worker, and the program that put it there.
+
+import type { Detail } from '../scopes/work.js'
+import type { Caller } from '../../model/stack.js'
+import type { DrawCheck, Rejection } from '../../model/failed-draws.js'
+import type { Fault } from '../../model/faults.js'
+import type { MemoryLog } from '../../model/memory-tally.js'
+import type { RecordingFacts, WholeFrame } from '../../model/recording.js'
+import type { ScopeLogEntry } from '../../model/scope-log.js'
+import type { FrameEntry } from '../../model/stall-log.js'
+import type { UnitBatch } from '../../model/unit-batch.js'
+import type { Snapshot } from '../../core/recorder/snapshot.js'
+import type { CanvasViewer } from './canvas-view.js'
+import type { Experiments } from './experiments.js'
+import type { Pending } from './pending-work.js'
+import type { ExtraFramesOrder } from './extra-frames.js'
+import type { PictureOrder, PictureResult } from './pictures.js'
+import type { Turns } from './turns.js'
+
+/** The global under which the agent waits. */
+export const AGENT = '__webglProfilerAgent'
+
+/** What its script is called in stacks and samples. Lying in this folder, it counts as a library. */
+export const AGENT_URL = 'webgl-profiler:///node_modules/webgl-profiler/agent.js'
+
+/** The scope of a moment for which the debugger stopped the page. It never reaches a file. */
+export const PAUSE_SCOPE = '(paused by webgl-profiler)'
+
+export interface AgentSettings {
+  /** What holds in a new frame or worker until it is first asked, by when it may have drawn. */
+  firstOrders?: Partial<Pick<Orders, 'plan' | 'mayPause' | 'recordsLoading'>>
+  /** Set only by `why`, for a page that it has opened. Without it, no drawing can be altered. */
+  experiments?: { isAntialiasingOff?: boolean }
+  /** Set only by `compare`. With an `epochMs`, the page's clock starts at that date, and it and its random numbers are ours. */
+  turns?: { epochMs: number | null }
+  /** Set for a page that we load, so that its warm-up can wait for what the page is waiting for. */
+  watchesLoading?: boolean
+  /** The agent takes itself out once it has not been asked for so long. By default it stays. */
+  leaseSeconds?: number
+  detail: Detail
+  timer: 'query' | 'sync' | 'auto'
+  /** What the self-check found, and on which renderer. */
+  checked: {
+    renderer: string
+    verdict: 'reliable' | 'unreliable' | null
+    syncVerdict?: 'reliable' | 'unreliable'
+    resolutionNs: number | null
+  } | null
+}
+
+/** Each context starts and stops by itself, so that its counts are exact. */
+export interface Plan {
+  warmupFrames: number
+  frameLimit: number | null
+  /** The page is still loading its scene, so no warm-up may end. */
+  isHeld?: boolean
+  /** Every frame is kept in detail, from the first call on. */
+  isForLoad?: boolean
+  /** A test may check counts, and draw only once, so frames that the engine search slowed are kept. */
+  keepsSearchedFrames?: boolean
+}
+
+/** All that is wanted at this moment, so that orders can be repeated or missed. */
+export interface Orders {
+  /** Null until recording may begin. */
+  plan: Plan | null
+  /** Contexts that are to start at their next frame, however few they have drawn. */
+  warmIds: number[]
+  /** By id: limits in place of the plan's. */
+  frameLimits: Record<number, number>
+  /** By id: the attempt of each engine search that the debugger is listening for. */
+  listenedAttempts: Record<number, number>
+  /** The debugger will take a pause, and the page has no input to lose by it. */
+  mayPause?: boolean
+  /** The warm-up is recorded too, in case the page draws nothing after it. */
+  recordsLoading?: boolean
+  /** Lifting it makes each context ready for another recording. */
+  isStopping: boolean
+  /** No frames may follow the stop to check the distortion. */
+  isHurried?: boolean
+}
+
+export interface ContextStatus {
+  /** Counts the contexts of one frame or worker. */
+  id: number
+  api: 'webgl' | 'webgpu'
+  /** The canvas's id, or the device's label. */
+  label: string
+  /** WebGL: its canvas has several samples for each pixel. */
+  isAntialiased?: boolean
+  /** It is `stopping` while the distortion is checked, and its last results are on their way. */
+  state: 'warming' | 'recording' | 'stopping' | 'finished'
+  /** Frames with GPU work, or bursts of it on a page that has no frames. */
+  drawnFrames: number
+  /** Those that were recorded during the warm-up. */
+  loadingFrames: number
+  /** Those that were recorded after it. */
+  recordedFrames: number
+  /** The first of those, drawn during the search for its engine. Others take their place if they come. */
+  provisionalFrames: number
+  /** Whether frames are still provisional. */
+  isSettling: boolean
+  /** As of its start, or the latest order. */
+  frameLimit: number | null
+  /** The median time between the latest frames, or null if there are too few. */
+  intervalMs: number | null
+  /** The functions that may lead to its engines. Null while there is no search. */
+  search: { attempt: number; callers: Caller[] } | null
+  /** The engines that give it names. */
+  engines: string[]
+  /** How many frames it had drawn before the last of them was found. */
+  framesBeforeEngine: number
+  /** Those that draw on it, and lack what their adapters hook. */
+  unhookedEngines: string[]
+  /** Programs and pipelines that were made after its first frame. */
+  lateCompiles: number
+  /** WebGPU: the submissions that failed validation. */
+  rejections?: Rejection[]
+  /** It has cleared or blitted, as any WebGPU pass may. */
+  hasCleared: boolean
+  /** Why it couldn't be recorded. */
+  startFailure: string | null
+  /** Set if it was lost by the end of its recording. A page that removes a canvas may lose it on purpose. */
+  loss: 'shown' | 'not shown' | null
+  /** The page let go of it. */
+  isCollected: boolean
+}
+
+/** The share of a recording's totals that is due to its loading and provisional frames. */
+export type EarlyCounts = Pick<
+  RecordingFacts,
+  'blockedNsByCall' | 'framesBySource' | 'unmeasured' | 'cutScopes'
+>
+
+/** One of those that follow the recorded ones, to check the distortion. */
+export type CheckFrame = WholeFrame & { isWhole: boolean }
+
+export interface ContextUpdate {
+  status: ContextStatus
+  /** Only when they have changed. */
+  account?: { facts: Snapshot['facts']; faults: Fault[]; early?: EarlyCounts }
+  /** For each new loading or provisional frame, the number of the next. Frames that only upload have numbers too. */
+  earlyFrameEnds?: number[]
+  /** Units that have not been sent before. */
+  units?: UnitBatch
+  checkFrames?: CheckFrame[]
+  frameEntries?: FrameEntry[]
+  /** Its steps follow those of the last. */
+  memory?: MemoryLog
+  /** The next part of its scene's log. */
+  scopeLogEntries?: ScopeLogEntry[]
+}
+
+export interface AgentUpdate {
+  /** Differs for each document that a frame loads. */
+  agentId: string
+  /** Those that have drawn. */
+  contexts: ContextUpdate[]
+  createdContexts: number
+  /** Its `performance.timeOrigin`. */
+  originMs: number
+  /** When the debugger stopped it, from and to, on its clock. */
+  pausesMs: [number, number][]
+  /** The engines that are known to be loaded. */
+  markedEngines: string[]
+  /** The page asked for a context, and the browser gave it none. */
+  wasRefused: boolean
+  /** The page asked for an animation frame, and has had none since the last update. */
+  isStalled: boolean
+  /** How many more updates the units that are waiting will take, at most. */
+  backlog: number
+  /** Only if the settings ask for it. */
+  pending?: Pending
+}
+
+/** What a frame or worker says after its turn. */
+export interface TurnResult {
+  /** Since it was loaded. */
+  frames: number
+  /** Those drawn between the last turn and this one. */
+  strayFrames: number
+  /** It had asked for an animation frame, and the browser gave it none in this turn. */
+  wasStarved: boolean
+  /** The lines that called `Math.random()` while it loaded. */
+  randomCallers: number
+  /** By context: the number of its first frame in this turn, and of the one after its last. */
+  ranges: Record<number, [from: number, to: number]>
+}
+
+export interface Agent {
+  /** Returns an `AgentUpdate` as JSON, which the browser passes on far faster than an object. */
+  exchange(orders: Orders): string | undefined
+  /** For the debugger. Hooks `candidate` if it is the engine of one of our contexts. */
+  offerEngine(candidate: unknown): void
+  /** For the debugger, once the page has stopped. Returns whether the agent stopped it. */
+  answerPause(): boolean
+  /** Ends that context's recording for good. Undefined if it has gone, or the settings allow none. */
+  experimentsOn(contextId: number): Experiments | undefined
+  /** Undefined if that context has gone, or is still being recorded. */
+  takePictures(contextId: number, order: PictureOrder): Promise<PictureResult> | undefined
+  /** The same, and also if none of its WebGL calls has failed. */
+  checkDraws(contextId: number, order: ExtraFramesOrder): Promise<DrawCheck> | undefined
+  /** Of use only in a frame. */
+  canvases: CanvasViewer
+  /** Undefined unless the settings ask for them. */
+  turns: Turns | undefined
+  /** Takes out every wrapper, and frees what was made on the page's contexts. */
+  uninstall(): void
+}

@@ -1,0 +1,328 @@
+// One context or device of the page, with the recorder that the agent has put on it. It counts
+// frames, and starts and stops between them as its orders say. Only the context keeps it alive.
+
+import { blockedNs } from '../../analysis/pace.js'
+import type { Backend } from '../../api/profiler.js'
+import type { Engine } from '../scopes/engine-names.js'
+import type { Trials } from '../experiments/trials.js'
+import type { Readback } from '../pictures/readback.js'
+import type { Logs } from '../stalls/stall-writer.js'
+import type { WorkKind, WorkObserver } from '../scopes/work.js'
+import type { TickGate } from '../frames/tick-gate.js'
+import { tickStartMs } from '../frames/ticks.js'
+import type { Block } from '../../model/block.js'
+import type { DrawCheck } from '../../model/failed-draws.js'
+import type { RecorderObserver } from '../../core/recorder/observer.js'
+import { Recorder } from '../../core/recorder/recorder.js'
+import type { Session } from '../../core/recorder/session.js'
+import { resolveSettings } from '../../core/recorder/settings.js'
+import { DistortionCheck } from './distortion-check.js'
+import { EngineSearch, type Drawing } from './engine-search.js'
+import { Experiments } from './experiments.js'
+import { ExtraFrames, type ExtraFramesOrder, type FrameWatcher } from './extra-frames.js'
+import type { Outbox } from './outbox.js'
+import type { Pauses } from './pauses.js'
+import { pictureTaker, type PictureOrder, type PictureResult } from './pictures.js'
+import type { ContextStatus, Orders } from './protocol.js'
+import type { Player, Turns } from './turns.js'
+
+/** Code that ran under the debugger takes a few frames to be optimised again. */
+const FRAMES_AFTER_DEBUGGER = 4
+
+/** In software, one frame of a real app can take tens of seconds. */
+const GIVE_UP_MS = 60_000
+
+const OVERFLOWED =
+  'The recording was stopped early, with 1,000,000 scopes waiting to leave the page.'
+
+/** What differs between WebGL and WebGPU. */
+export interface Attached extends Partial<Drawing> {
+  backend: Backend
+  label(): string
+  /** Whether its canvas is known to be in the document. */
+  isShown?(): boolean
+  /** Starts the recorder, which must be stopped, only for the sake of its scopes. */
+  beginTrials(): Trials
+  /** The same. */
+  beginPictures(order: PictureOrder): Readback
+  /** The same, unless no call of the page's has failed. Finding that out waits for the GPU. */
+  beginDrawCheck?(): FrameWatcher<DrawCheck> | undefined
+  finish: Player['finish']
+  undo(): void
+}
+
+export class RecordedContext implements RecorderObserver, WorkObserver {
+  /** Units are sent out as they finish, so the page keeps none. */
+  readonly recorder = new Recorder({
+    ...resolveSettings({ keepFrames: 1, keepSlowest: 0 }),
+    giveUpMs: GIVE_UP_MS,
+  })
+  readonly status: ContextStatus
+  readonly logs: Logs
+  readonly #outbox: Outbox
+  readonly #orders: () => Orders
+  readonly #attached: Attached
+  readonly #search: EngineSearch
+  #check: DistortionCheck | undefined
+  #experiments: Experiments | undefined
+  #extraFrames: Pick<ExtraFrames<unknown>, 'afterFrame' | 'end'> | undefined
+  /** Their units may finish after the extra frames are over. */
+  readonly #extraSessions = new WeakSet<Session>()
+  #afterDrawnFrame: (() => void) | undefined
+  /** In the running frame, or burst of work outside frames. */
+  #hasWorked = false
+  #hasDrawn = false
+  #hasFrames = false
+  #hasAppFrames = false
+  #hasTriedStart = false
+  #debuggedUntilFrame = 0
+
+  constructor(
+    outbox: Outbox,
+    orders: () => Orders,
+    pauses: Pauses,
+    attach: (self: RecordedContext) => Attached,
+  ) {
+    this.status = outbox.status
+    this.logs = outbox
+    this.#outbox = outbox
+    this.#orders = orders
+    this.#search = new EngineSearch(this.status, pauses, {
+      program: () => this.#attached.program?.() ?? null,
+      isNamed: () => this.#attached.isNamed?.() ?? true,
+      useEngine: (engine, likely) => this.#attached.useEngine?.(engine, likely),
+    })
+    this.recorder.observe(this)
+    this.#attached = attach(this)
+  }
+
+  beforeWork(kind: WorkKind): void {
+    const isFirst = !this.#hasWorked
+    this.#hasWorked = true
+    this.#hasDrawn ||= kind !== 'transfer'
+    if (kind === 'clear') this.status.hasCleared = true
+    // Ahead of the search, whose pause needs a scope if this frame is to be recorded.
+    const isOpening = isFirst && !this.recorder.isInFrame()
+    if (isOpening) this.#startIfDue()
+    this.#search.beforeWork(kind, this.#orders())
+    if (!isOpening) return
+    if (!Number.isNaN(tickStartMs) && !this.#hasAppFrames) this.#check?.beforeFrame()
+    // Unless an automatic frame is about to begin, nothing else will tell us when this is over.
+    void Promise.resolve().then(() => this.recorder.isInFrame() || setTimeout(this.#afterBurst))
+  }
+
+  beforeAppFrame(): void {
+    this.#hasAppFrames = true
+    if (this.recorder.isInFrame()) return
+    this.#startIfDue()
+    this.#check?.beforeFrame()
+  }
+
+  afterFrame(): void {
+    this.#hasFrames ||= this.#hasDrawn
+    this.#endWork(this.#hasDrawn)
+  }
+
+  onUnit(block: Block, row: number, session: Session): void {
+    if (this.#experiments || this.#extraSessions.has(session)) return
+    const { spans, frameNumber, units } = block
+    const number = frameNumber[units - 1]
+    if (!this.#check?.holds(number)) return this.#outbox.add(block, row)
+    if (number < 0) return
+    const times = {
+      gpuNs: spans.gpuNs(row),
+      cpuNs: spans.cpuNs(row),
+      blockedNs: blockedNs(spans, row),
+    }
+    this.#outbox.addCheckFrame({ number, ...times, isWhole: this.#check.isWhole(number) })
+  }
+
+  offerEngine(candidate: object, likely: Engine[]): void {
+    // Breakpoints take effect before the order that tells of them, and may outlast it.
+    this.#debuggedUntilFrame = this.status.drawnFrames + 1
+    this.#search.offer(candidate, likely)
+  }
+
+  takeTurns(turns: Turns): void {
+    const { id } = this.status
+    const player = {
+      id,
+      frameNumber: () => this.recorder.frameNumber,
+      finish: this.#attached.finish,
+    }
+    this.#afterDrawnFrame = () => turns.afterFrame(player)
+  }
+
+  /** From the first call on, no frame is sent. */
+  experiments(gate: TickGate): Experiments {
+    if (this.#experiments) return this.#experiments
+    this.#extraFrames?.end()
+    this.#stop()
+    this.#check = undefined
+    const trials = this.#attached.beginTrials()
+    this.recorder.observe(trials)
+    return (this.#experiments = new Experiments(trials, gate))
+  }
+
+  /** Only once it has stopped. */
+  takePictures(order: PictureOrder): Promise<PictureResult> | undefined {
+    if (this.recorder.writer) return undefined
+    const readback = this.#attached.beginPictures(order)
+    return this.#watchExtraFrames(order, pictureTaker(readback, order.subjects))
+  }
+
+  /** The same. Undefined if no call has failed. */
+  checkDraws(order: ExtraFramesOrder): Promise<DrawCheck> | undefined {
+    const check = this.recorder.writer ? undefined : this.#attached.beginDrawCheck?.()
+    return check && this.#watchExtraFrames(order, check)
+  }
+
+  stopIfDue(): void {
+    if (this.#experiments || this.#extraFrames) return
+    const { plan, frameLimits, isStopping, isHurried } = this.#orders()
+    const { status } = this
+    status.frameLimit = frameLimits[status.id] ?? plan?.frameLimit ?? null
+    const isReached =
+      status.recordedFrames - status.provisionalFrames >= (status.frameLimit ?? Infinity)
+    const isOverflowing = this.#outbox.isOverflowing()
+    if (isOverflowing) this.recorder.session?.omissions.note(OVERFLOWED)
+    if (!isStopping && !isReached && !isOverflowing) return
+    // WebGPU can time only passes, and doing so changes none of them.
+    const wantsCheck = status.api === 'webgl' && !plan?.isForLoad && !isHurried && !isOverflowing
+    if (
+      wantsCheck &&
+      status.state === 'recording' &&
+      DistortionCheck.isPossible(status.recordedFrames - status.provisionalFrames)
+    ) {
+      status.state = 'stopping'
+      this.logs.memory.stopRecording()
+      this.#check = new DistortionCheck(this.recorder, status.recordedFrames)
+    }
+    if (!wantsCheck || (this.#check?.isOver(status.intervalMs ?? 0) ?? true)) this.#stop()
+  }
+
+  /** Once a recording has finished, ahead of another. */
+  rewind(): void {
+    this.#extraFrames?.end()
+    this.#check = undefined
+  }
+
+  dispose(): void {
+    this.#extraFrames?.end()
+    this.#stop()
+    this.#attached.undo()
+    this.recorder.dispose()
+    this.#attached.backend.dispose()
+  }
+
+  /** The recorder has just been started for them, and they are not sent. */
+  #watchExtraFrames<Result>(
+    order: ExtraFramesOrder,
+    watcher: FrameWatcher<Result>,
+  ): Promise<Result> {
+    this.#check = undefined
+    this.#extraSessions.add(this.recorder.session!)
+    const frames = new ExtraFrames(order, watcher, () => {
+      this.#extraFrames = undefined
+      this.recorder.stop()
+    })
+    this.#extraFrames = frames
+    return frames.result
+  }
+
+  #afterBurst = (): void => {
+    if (this.#hasWorked && !this.recorder.isInFrame()) {
+      this.#endWork(this.#hasDrawn && !this.#hasFrames)
+    }
+  }
+
+  #endWork(countsAsFrame: boolean): void {
+    if (this.#hasDrawn) this.#search.afterFrame()
+    this.#hasWorked = false
+    this.#hasDrawn = false
+    if (!countsAsFrame) return
+    this.#extraFrames?.afterFrame()
+    const { status } = this
+    status.drawnFrames++
+    this.#check?.afterFrame()
+    if (status.state === 'recording') status.recordedFrames++
+    const isLoading = status.state === 'warming' && this.recorder.writer !== null
+    if (isLoading) status.loadingFrames++
+    if (isLoading || (status.state === 'recording' && status.isSettling)) {
+      this.#outbox.noteEarlyFrame(this.recorder.frameNumber)
+    }
+    if (status.isSettling) this.#settle()
+    if (status.state === 'warming') status.label = this.#attached.label()
+    this.#outbox.noteFrameEnd()
+    this.stopIfDue()
+    // Here, between frames, what starting costs is billed to none.
+    this.#startIfDue()
+    this.#afterDrawnFrame?.()
+  }
+
+  /** Frames are provisional until the search is over, and what the debugger slowed has recovered. */
+  #settle(): void {
+    const { status } = this
+    const { plan, listenedAttempts } = this.#orders()
+    status.provisionalFrames = status.recordedFrames
+    if (status.id in listenedAttempts) this.#debuggedUntilFrame = status.drawnFrames
+    const recoveryFrames = Math.max(Math.min(plan?.warmupFrames ?? 0, FRAMES_AFTER_DEBUGGER), 1)
+    status.isSettling =
+      status.state === 'warming' ||
+      status.search !== null ||
+      status.drawnFrames < this.#debuggedUntilFrame + recoveryFrames
+  }
+
+  #startIfDue(): void {
+    const { status } = this
+    const { plan, warmIds, recordsLoading, isStopping } = this.#orders()
+    if (status.state !== 'warming' || isStopping) return
+    const isTakenAsWarm = warmIds.includes(status.id)
+    const isWarm =
+      plan && !plan.isHeld && (isTakenAsWarm || status.drawnFrames >= plan.warmupFrames)
+    if (!isWarm) {
+      if (recordsLoading && !this.#hasTriedStart) this.#startRecorder()
+      return
+    }
+    // A lost context, such as a library's throw-away probe, must not end the others' recording.
+    status.startFailure = this.#startRecorder()
+    status.state = status.startFailure ? 'finished' : 'recording'
+    if (status.startFailure) this.#noteLoss()
+    // A page that draws on demand may give no second chance, so all of its frames count.
+    if (isTakenAsWarm || plan.isForLoad) status.isSettling = false
+    if (status.isSettling) this.#settle()
+    status.label = this.#attached.label()
+  }
+
+  /** Returns why it couldn't, if so. */
+  #startRecorder(): string | null {
+    if (this.recorder.writer) return null
+    this.#hasTriedStart = true
+    try {
+      this.recorder.start((marks) => this.#attached.backend.createTimer(marks))
+    } catch (error) {
+      return (error as Error).message
+    }
+    const { facts, omissions } = this.recorder.session!
+    this.#outbox.follow(facts, omissions)
+    return null
+  }
+
+  #noteLoss(): void {
+    if (!this.#attached.backend.isLost()) return
+    this.status.loss = this.#attached.isShown?.() ? 'shown' : 'not shown'
+  }
+
+  #stop(): void {
+    const { status } = this
+    this.#noteLoss()
+    if (!this.recorder.writer) {
+      if (status.state === 'warming') status.state = 'finished'
+      return
+    }
+    status.state = 'stopping'
+    this.recorder.stop()
+    this.#attached.backend.onStop()
+    void this.recorder.session!.snapshot().then(() => (status.state = 'finished'))
+  }
+}

@@ -1,0 +1,168 @@
+// What the overlay shows under `data-auto`: one of the page's contexts, with a way to choose
+// another, and a way to ask for GPU times where they can't be had for free.
+
+import { readFindings, type Found } from '../../api/live-findings.js'
+import { readLiveView, type LiveView } from '../../api/live-view.js'
+import type { Profiler } from '../../api/profiler.js'
+import { cleanName } from '../../model/addresses.js'
+import type { Recording } from '../../model/recording.js'
+import { html, setAttribute, setHidden, setLine, setText } from '../../ui/overlay/dom.js'
+import type { Controls, Source, Status } from '../../ui/overlay/source.js'
+import type { AutoContext } from './auto-context.js'
+import type { AutoPage } from './auto-page.js'
+import { GpuSample } from './gpu-sample.js'
+
+/** A context that has not drawn for this long gives way to one that is drawing. */
+const RESTING_MS = 3000
+const DOUBLE_TAP_MS = 600
+const NOTHING_DRAWN =
+  'Nothing has drawn with WebGL or WebGPU. A worker is not seen, and an iframe needs the script too.'
+
+export class AutoSource implements Source {
+  readonly #page: AutoPage
+  readonly #samples = new WeakMap<AutoContext, GpuSample>()
+  #shown: WeakRef<AutoContext> | undefined
+  #isChosenByUser = false
+
+  constructor(page: AutoPage) {
+    this.#page = page
+  }
+
+  /** Turns to the largest of the contexts that are drawing. */
+  advance(): void {
+    const shown = this.#shown?.deref()
+    if (shown && (this.#isChosenByUser || this.#samples.has(shown))) return
+    const drawn = this.#drawn()
+    const drawing = drawn.filter(({ drawnMs }) => performance.now() - drawnMs < RESTING_MS)
+    const largest = drawing.reduce(
+      (a, b) => (b.attached.pixels() > a.attached.pixels() ? b : a),
+      drawing.includes(shown!) ? shown! : drawing[0],
+    )
+    const next = largest ?? shown ?? drawn.at(-1)
+    if (next && next !== shown) this.#shown = new WeakRef(next)
+    this.#isChosenByUser = false
+  }
+
+  profiler(): Profiler | undefined {
+    return this.#shown?.deref()?.profiler
+  }
+
+  status(): Status {
+    if (!this.profiler()) return { headline: 'No frames yet', warning: NOTHING_DRAWN }
+    const sample = this.#sample()
+    if (this.#page.runningChecks > 0 || sample?.state === 'checking') {
+      return { headline: 'Checking the timer', isBlank: true, areFindingsOlder: true }
+    }
+    if (!sample) return {}
+    if (sample.failure) return { headline: 'Could not measure', warning: sample.failure }
+    const headline = sample.state === 'done' ? 'GPU sample' : 'Measuring the GPU'
+    return { headline, areFindingsOlder: true }
+  }
+
+  findings(): Found | null {
+    const profiler = this.profiler()
+    if (!profiler || this.#page.runningChecks > 0) return null
+    const sample = this.#sample()
+    return sample ? sample.found : readFindings(profiler)
+  }
+
+  /** Every context goes in the file, and so does the recording that a sample interrupted. */
+  async toSave(onShow: Recording): Promise<Recording[]> {
+    const shown = this.#shown?.deref()
+    const drawn = this.#drawn()
+    const labels = labelsOf(drawn)
+    const saved: Recording[] = []
+    for (const context of new Set([...(shown ? [shown] : []), ...drawn])) {
+      const sample = this.#samples.get(context)
+      const latest = context === shown ? onShow : await recordingOf(readLiveView(context.profiler))
+      const earlier = sample && (await recordingOf(sample.interrupted))
+      const isSame = earlier?.facts!.recordingId === latest?.facts!.recordingId
+      const label = drawn.length > 1 ? labels[drawn.indexOf(context)] : undefined
+      for (const each of isSame ? [latest] : [latest, earlier]) {
+        if (each) saved.push(label ? labelled(each, label) : each)
+      }
+    }
+    return shown ? saved : [onShow, ...saved]
+  }
+
+  createControls(act: (action: () => void) => void): Controls {
+    const chooser = html('select', { 'aria-label': 'Context' })
+    const [state, reason, request] = [html('b'), html('small'), html('button')]
+    const gpuRow = html('p', { class: 'buttons' }, html('span', {}, state, reason), request)
+    const element = html('div', { class: 'controls' }, chooser, gpuRow)
+    let listed: WeakRef<AutoContext>[] = []
+    chooser.onchange = () =>
+      act(() => {
+        this.#shown = listed[chooser.selectedIndex]
+        this.#isChosenByUser = true
+      })
+    // Going back to live begins a new recording, so a stray press must not count as that.
+    let pressedMs = -Infinity
+    request.onclick = ({ timeStamp }) => {
+      const isRepeat = timeStamp - pressedMs < DOUBLE_TAP_MS
+      if (isRepeat || this.#sample()?.isUnderWay()) return
+      pressedMs = timeStamp
+      act(() => this.#toggleSample())
+    }
+
+    const update = () => {
+      const shown = this.#shown?.deref()
+      const drawn = this.#drawn()
+      const labels = labelsOf(drawn)
+      listed = drawn.map((context) => new WeakRef(context))
+      // Changing the list would close it, if the user has it open.
+      if (`${labels}` !== `${[...chooser.options].map(({ text }) => text)}`) {
+        chooser.replaceChildren(...labels.map((label) => new Option(label)))
+      }
+      if (chooser.selectedIndex !== drawn.indexOf(shown!))
+        chooser.selectedIndex = drawn.indexOf(shown!)
+      const sample = this.#sample()
+      const why = shown?.whyNoGpuTimes
+      setHidden(chooser, drawn.length < 2)
+      setHidden(gpuRow, !why)
+      setHidden(element, drawn.length < 2 && !why)
+      if (!why) return
+      setText(state, sample ? 'GPU times by waiting' : 'GPU time unknown')
+      setText(reason, sample ? "they include the CPU's" : why)
+      const label = sample ? 'Back to live' : 'Measure GPU'
+      setAttribute(request, 'aria-disabled', sample?.isUnderWay() ?? false)
+      setLine(request, shown.attached.waitingBackend ? label : '')
+    }
+    return { element, update }
+  }
+
+  #toggleSample(): void {
+    const context = this.#shown?.deref()
+    const sample = this.#sample()
+    if (sample) {
+      this.#samples.delete(context!)
+      sample.close()
+    } else if (context && !context.isHeld) {
+      this.#samples.set(context, new GpuSample(context))
+    }
+  }
+
+  #sample(): GpuSample | undefined {
+    return this.#samples.get(this.#shown?.deref() as AutoContext)
+  }
+
+  #drawn(): AutoContext[] {
+    return this.#page.contexts().filter(({ drawnMs }) => drawnMs >= 0)
+  }
+}
+
+function labelsOf(contexts: AutoContext[]): string[] {
+  return contexts.map(({ attached, logs }, index) =>
+    [`${index + 1}: ${cleanName(attached.label())}`, ...(logs.engines ?? [])].join(', '),
+  )
+}
+
+/** One context that has nothing to save must not keep the others from being saved. */
+async function recordingOf(view: LiveView | null): Promise<Recording | undefined> {
+  return view?.record().catch(() => undefined)
+}
+
+function labelled(recording: Recording, label: string): Recording {
+  const facts = { ...recording.facts!, context: label }
+  return { ...recording, name: `${recording.name} (${label})`, facts }
+}

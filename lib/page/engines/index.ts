@@ -1,0 +1,28 @@
+import type { Engine } from '../scopes/engine-names.js'
+import { babylon } from './babylon.js'
+import { cesium } from './cesium.js'
+import { deck } from './deck.js'
+import { mapbox } from './mapbox.js'
+import { maplibre } from './maplibre.js'
+import { phaser3 } from './phaser-3.js'
+import { phaser } from './phaser.js'
+import { pixi7 } from './pixi-7.js'
+import { pixi } from './pixi.js'
+import { playcanvas } from './playcanvas.js'
+import { postprocessing } from './postprocessing.js'
+import { three } from './three.js'
+
+export const ENGINES: Engine[] = [
+  three,
+  babylon,
+  pixi,
+  pixi7,
+  maplibre,
+  mapbox,
+  deck,
+  cesium,
+  phaser,
+  phaser3,
+  playcanvas,
+  postprocessing,
+]

@@ -1,0 +1,156 @@
+// PixiJS 8. It builds a list of instructions when the scene's structure changes, and then hands each
+// to the `execute` of a "pipe".
+
+import { fileOfLabel } from '../../model/addresses.js'
+import type {
+  Adapter,
+  Engine,
+  EngineNames,
+  Foreign,
+  ResourceNamer,
+} from '../scopes/engine-names.js'
+import { indexedArea, nameOfBatch, OTHER_BATCHES } from './support/batches.js'
+import { FirstSight, watch } from './support/hooks.js'
+import { hookFilters } from './support/pixi-filters.js'
+import { labelOf, nameOf, setShadedMesh } from './support/pixi-objects.js'
+import { SwitchBudget } from './support/words.js'
+
+const PIPES = ['mesh', 'graphics', 'smoothGraphics', 'tilingSprite', 'particle', 'customRender']
+
+interface BatchName {
+  name: string
+  isLabelled: boolean
+}
+
+/** Takes an Application, or its renderer. */
+function rendererOf(app: Foreign): Foreign {
+  const renderer = app.renderPipes ? app : app.renderer
+  return renderer?.renderPipes ? renderer : undefined
+}
+
+const adapter: Adapter = (app, names) => {
+  const renderer = rendererOf(app)
+  if (typeof renderer?.renderPipes.batch?.execute !== 'function') return false
+  const budget = new SwitchBudget()
+  const namesOfOldBatches = followOldBatches(renderer, names)
+  watch(names, renderer.renderGroup, 'render', { enter: () => budget.startFrame() })
+
+  names.during(renderer.renderPipes.batch, 'execute', (_, [batch]) => {
+    const { name, isLabelled } = batch.elements
+      ? nameOfElements(batch.elements, batch.batcher)
+      : namesOfOldBatches.get(batch)!
+    if (isLabelled) names.set(name)
+    else names.setUnnamed({ kind: budget.allows(name) ? name : OTHER_BATCHES })
+  })
+  for (const pipe of PIPES) {
+    names.during(renderer.renderPipes[pipe], 'execute', (_, [instruction]) => {
+      // In early versions, a mesh's instruction is an object of its own.
+      const container = instruction.mesh ?? instruction
+      const label = labelOf(container)
+      if (label) return names.set(label)
+      if (pipe === 'mesh' && container._shader) return setShadedMesh(names, container._shader)
+      const name = nameOf(container)
+      names.setUnnamed({ kind: budget.allows(name) ? name : 'other objects' })
+    })
+  }
+  hookFilters(renderer.filter, names, ([{ container, filterEffect }]) => ({
+    container,
+    filters: filterEffect.filters,
+  }))
+  names.nameResources(textureNamer(new WeakRef(renderer)))
+  return true
+}
+
+function textureNamer(renderer: WeakRef<Foreign>): ResourceNamer {
+  return (resource, data) => {
+    const { texture: system, uid } = renderer.deref()
+    const sources: Foreign[] = data ? system.managedTextures : []
+    // Not by its image, which sources may share. Early versions keep these in the system.
+    const isIt = (source: Foreign) =>
+      (source?._gpuData?.[uid] ?? system._glTextures?.[source?.uid])?.texture === resource
+    // A loaded texture is labelled with its whole address.
+    return fileOfLabel(sources.find(isIt)?.label)
+  }
+}
+
+const containerOf = (element: Foreign) => element.renderable ?? element.mesh
+
+/** A batch with a label at each end is named for those. Any other, for what it mostly holds. */
+function nameOfElements(elements: Foreign[], batcher: Foreign): BatchName {
+  const first = labelOf(containerOf(elements[0]))
+  const last = labelOf(containerOf(elements.at(-1)))
+  if (first && last) return { name: span(first, last), isLabelled: true }
+  const floats = batcher.attributeBuffer.float32View
+  const floatsPerVertex = batcher.vertexSize ?? batcher._vertexSize
+  const name = nameOfBatch(
+    elements.length,
+    (index) => nameOf(containerOf(elements[index])),
+    (index) => {
+      const { _indexStart, indexStart = _indexStart, indexSize } = elements[index]
+      return indexedArea(floats, floatsPerVertex, batcher.indexBuffer, indexStart, indexSize)
+    },
+  )
+  return { name, isLabelled: false }
+}
+
+const span = (first: string, last: string) => (first === last ? first : `${first} … ${last}`)
+
+/** In early versions a batch doesn't keep its elements, so it is named as it is built. */
+function followOldBatches(renderer: Foreign, names: EngineNames): WeakMap<object, BatchName> {
+  const nameByBatch = new WeakMap<object, BatchName>()
+  const batcherClasses = new FirstSight()
+  watch(names, renderer.renderPipes.batch, 'buildStart', {
+    leave(pipe) {
+      const owner = batcherClasses.newClassOf(pipe._activeBatch, 'break')
+      if (owner) hookBatchers(owner, names, nameByBatch)
+    },
+  })
+  const seenRoots = new WeakSet<object>()
+  watch(names, renderer.renderGroup, 'render', {
+    enter(_, [{ container }]) {
+      if (!seenRoots.has(container) && container.renderGroup) rebuildOld(container.renderGroup)
+      seenRoots.add(container)
+    },
+  })
+  return nameByBatch
+}
+
+/** Has batches from before the hook built once more, as adding any child would. They come out the same. */
+function rebuildOld(group: Foreign): void {
+  const { instructions, instructionSize } = group.instructionSet
+  const isOld = (one: Foreign) => one.renderPipeId === 'batch' && !one.elements
+  if (instructions.slice(0, instructionSize).some(isOld)) group.structureDidChange = true
+  group.renderGroupChildren.forEach(rebuildOld)
+}
+
+/** A hook on a class, so it keeps nothing of a renderer's but text. */
+function hookBatchers(owner: object, names: EngineNames, named: WeakMap<object, BatchName>): void {
+  const batchOf = (element: Foreign) => element._batch ?? element.batch
+  let keepsElements = false
+  let waiting: Foreign[] = []
+  watch(names, owner, 'break', {
+    enter({ _elements, elementStart, elementSize }) {
+      if (!keepsElements) waiting = _elements.slice(elementStart, elementSize)
+    },
+    leave(batcher) {
+      const elements = waiting
+      waiting = []
+      for (let start = 0, end = 1; start < elements.length; end++) {
+        const batch = batchOf(elements[start])
+        if (batch.elements) keepsElements = true
+        if (keepsElements) return
+        if (end < elements.length && batchOf(elements[end]) === batch) continue
+        named.set(batch, nameOfElements(elements.slice(start, end), batcher))
+        start = end
+      }
+    },
+  })
+}
+
+export const pixi: Engine = {
+  name: 'PixiJS',
+  adapter,
+  contextPaths: ['gl'],
+  isInstance: (app) => Boolean(rendererOf(app)),
+  globalMark: 'PIXI',
+}

@@ -1,0 +1,299 @@
+// Puts the agent in every frame and worker of a page, and keeps collecting what they record. It
+// neither loads the page nor decides when to stop.
+
+import type { AgentSettings, Orders, Plan } from '../page/agent/protocol.js'
+import type { CapturedContext } from './captured-context.js'
+import { debuggerRequests } from './debugger-requests.js'
+import type { Driver, Realm } from './driver.js'
+import { EngineDebugger } from './engine-debugger.js'
+import { Injection } from './injection.js'
+import { inheritedFrames, isQuiet, restMs } from './progress.js'
+import { RealmLink } from './realm-link.js'
+import { CpuProfiler } from './cpu-profiler.js'
+import { sleep, waitAtMost } from './wait-at-most.js'
+
+const ROUND_MS = 100
+/** Each round wakes the page, so they are rarer while it is only being recorded. */
+const STEADY_ROUND_MS = 400
+const HURRIED_ROUND_MS = 15
+const LONG_TASK_MS = 80
+const READ_CODE_MS = 20_000
+
+/** The page may have loaded already. Its contexts are then found when they next draw. */
+export async function attach(
+  driver: Driver,
+  settings: AgentSettings,
+  samplesScript: boolean = true,
+): Promise<Attachment> {
+  const injection = new Injection(driver, settings)
+  await injection.install()
+  return new Attachment(driver, injection, settings.firstOrders, samplesScript)
+}
+
+function isBeingSearched({ status, idleMs }: CapturedContext): boolean {
+  return status.search !== null && status.drawnFrames > 1 && idleMs < ROUND_MS
+}
+
+export class Attachment {
+  /** Those that have drawn, in order of appearing. */
+  readonly contexts: CapturedContext[] = []
+  /** How long the page has rested since any of them drew. */
+  idleMs = 0
+  hasCreatedContext = false
+  wasRefused = false
+  /** When the latest round ended. */
+  answeredAtMs = 0
+  /** A slow page answers only between its frames. */
+  longestRoundMs = 0
+  readonly #driver: Driver
+  readonly #injection: Injection
+  readonly #links = new Map<Realm, RealmLink>()
+  readonly #unanswered = new WeakMap<RealmLink, { sinceMs: number }>()
+  readonly #debugger = new EngineDebugger()
+  readonly #awaitingRound: (() => void)[] = []
+  #cpuProfiler: CpuProfiler | null
+  #round = 0
+  #pause: AbortController | undefined
+  #plan: Plan | null
+  #mayPause: boolean
+  readonly #recordsLoading: boolean
+  #readingCode: Promise<unknown> | undefined
+  #isStopping = false
+  #isHurried = false
+  #isPolling = true
+
+  constructor(
+    driver: Driver,
+    injection: Injection,
+    firstOrders: AgentSettings['firstOrders'],
+    samplesScript: boolean,
+  ) {
+    this.#cpuProfiler = samplesScript ? new CpuProfiler() : null
+    this.#plan = firstOrders?.plan ?? null
+    this.#mayPause = firstOrders?.mayPause ?? false
+    this.#recordsLoading = firstOrders?.recordsLoading ?? false
+    this.#driver = driver
+    this.#injection = injection
+    void this.#keepPolling()
+  }
+
+  /** Each context starts once it is warm. A later plan replaces this one. */
+  async start(plan: Plan): Promise<void> {
+    this.#plan = plan
+    await this.#ordersDelivered()
+  }
+
+  /** The same, and a frame or worker that comes later follows it from its first call. */
+  async startEverywhere(plan: Plan): Promise<void> {
+    await this.#injection.replaceFirstOrders({ plan })
+    await this.start(plan)
+  }
+
+  /** Once it has stopped: forgets what was recorded, and keeps what is known of each scene. */
+  async rewind(heldPlan: Plan): Promise<void> {
+    this.#cpuProfiler = null
+    this.#readingCode = undefined
+    await this.#injection.replaceFirstOrders({ plan: heldPlan })
+    this.#isStopping = this.#isHurried = false
+    await this.start(heldPlan)
+    for (const context of this.contexts) context.forgetFrames()
+  }
+
+  /** Drops the contexts that are no more. */
+  forgetGone(): void {
+    this.contexts.splice(0, Infinity, ...this.contexts.filter(({ isGone }) => !isGone))
+  }
+
+  /** From the next round until it stops. */
+  sampleScript(): void {
+    this.#cpuProfiler ??= new CpuProfiler()
+  }
+
+  /** Whether the page may be stopped for a moment to find an engine. It loses any input meanwhile. */
+  async allowPauses(mayPause: boolean): Promise<void> {
+    if (mayPause === this.#mayPause) return
+    this.#mayPause = mayPause
+    await this.#ordersDelivered()
+  }
+
+  /** Resolves when every frame and worker with a context has next been heard from. */
+  nextRound(): Promise<void> {
+    return new Promise((resolve) => this.#awaitingRound.push(resolve))
+  }
+
+  realms(): Realm[] {
+    return this.#driver.realms()
+  }
+
+  /** As of the latest round. */
+  links(): RealmLink[] {
+    return [...this.#links.values()]
+  }
+
+  /** For a frame or worker that has long left us unanswered: something that stands for that task. */
+  longTaskOf(link: RealmLink): object | undefined {
+    const unanswered = this.#unanswered.get(link)
+    return unanswered && performance.now() - unanswered.sinceMs > LONG_TASK_MS
+      ? unanswered
+      : undefined
+  }
+
+  /** Begins the next round now. */
+  hurry(): void {
+    this.#pause?.abort()
+  }
+
+  /** Stops every context, and waits for its last results and its source maps. */
+  async stop({ checksDistortion = true }: { checksDistortion?: boolean } = {}): Promise<void> {
+    this.#isStopping = true
+    this.#isHurried ||= !checksDistortion
+    await this.#ordersDelivered()
+    while (this.contexts.some(({ isGone, status }) => !isGone && status.state !== 'finished')) {
+      await this.nextRound()
+    }
+    // For what finished while that round was being answered.
+    await this.nextRound()
+    await this.readCode()
+  }
+
+  /** Reads the script's samples, and the source maps for what has come so far. It is done once, and never rejects. */
+  async readCode(): Promise<void> {
+    const links = this.links()
+    const reading = async () => {
+      const samples = await this.#cpuProfiler?.take(links)
+      await Promise.all(links.map((link) => link.readCode(samples?.get(link))))
+    }
+    await (this.#readingCode ??= waitAtMost(READ_CODE_MS, reading()))
+  }
+
+  /** For a page that is about to be closed, or can't answer any more. */
+  abandon(): void {
+    this.#isPolling = false
+    this.hurry()
+    void this.#debugger.grant(new Map())
+    this.#cpuProfiler?.abandon()
+  }
+
+  /** Leaves the page as it was. */
+  async detach(): Promise<void> {
+    this.abandon()
+    await this.#injection.remove()
+  }
+
+  async #ordersDelivered(): Promise<void> {
+    // A round that is under way left without them.
+    const round = this.#round
+    this.hurry()
+    do await this.nextRound()
+    while (this.#round === round)
+  }
+
+  async #keepPolling(): Promise<void> {
+    let lastMs = performance.now()
+    while (this.#isPolling) {
+      this.#round++
+      const links = this.#currentLinks()
+      await this.#exchange(links)
+      this.#countRest(performance.now() - lastMs, links)
+      this.longestRoundMs = Math.max(this.longestRoundMs, performance.now() - lastMs)
+      lastMs = this.answeredAtMs = performance.now()
+      for (const resolve of this.#awaitingRound.splice(0)) resolve()
+      this.#pause = new AbortController()
+      await sleep(this.#pauseMs(), this.#pause.signal)
+    }
+  }
+
+  #pauseMs(): number {
+    if (this.#isStopping) return HURRIED_ROUND_MS
+    const drawing = this.contexts.filter((context) => !isQuiet(context))
+    if (this.#plan && drawing.some(isBeingSearched)) return HURRIED_ROUND_MS
+    const isSteady = ({ status, idleMs }: CapturedContext) =>
+      status.state === 'recording' &&
+      !status.isSettling &&
+      idleMs <= 2 * (status.intervalMs ?? 0) &&
+      ((status.frameLimit ?? Infinity) + status.provisionalFrames - status.recordedFrames) *
+        (status.intervalMs ?? 0) >
+        STEADY_ROUND_MS
+    return drawing.length > 0 && drawing.every(isSteady) ? STEADY_ROUND_MS : ROUND_MS
+  }
+
+  #currentLinks(): RealmLink[] {
+    const realms = new Set(this.#driver.realms())
+    for (const [realm, link] of this.#links) {
+      if (realms.has(realm)) continue
+      link.close()
+      this.#links.delete(realm)
+    }
+    for (const realm of realms) {
+      if (this.#links.has(realm)) continue
+      this.#links.set(realm, new RealmLink(realm, (context) => this.contexts.push(context)))
+    }
+    return this.links()
+  }
+
+  async #exchange(links: RealmLink[]): Promise<void> {
+    const isOver = this.#isStopping || !this.#isPolling
+    // Before there is a plan, what draws may be only a splash screen.
+    const mayListen = this.#plan !== null && !isOver
+    const { bySession, attempts } = debuggerRequests(links, mayListen, this.#mayPause && !isOver)
+    await Promise.all([this.#debugger.grant(bySession), isOver || this.#cpuProfiler?.start(links)])
+    const inherited = inheritedFrames(this.contexts)
+    const exchanges = links.map((link) => {
+      const orders = this.#ordersFor(link.contexts(), inherited, attempts)
+      const mayPause = this.#debugger.takesPauses(link.realm.session())
+      const exchange = link.exchange({ ...orders, mayPause }, () => this.#round)
+      if (!this.#unanswered.has(link)) this.#unanswered.set(link, { sinceMs: performance.now() })
+      const answering = exchange.finally(() => this.#unanswered.delete(link))
+      // A worker with no context, such as a WebAssembly thread, may be blocked for good.
+      return link.realm.kind === 'page' || link.contexts().length > 0 ? answering : null
+    })
+    await Promise.all(exchanges)
+    for (const link of links) {
+      if (!this.#debugger.isSlowingWasm(link.realm.session())) continue
+      for (const each of link.contexts()) each.raw.framesWithSlowWasm = each.status.drawnFrames
+    }
+    this.hasCreatedContext ||= links.some(({ latest }) => latest?.createdContexts)
+    this.wasRefused ||= links.some(({ latest }) => latest?.wasRefused)
+  }
+
+  #ordersFor(
+    contexts: CapturedContext[],
+    inherited: Map<object, number>,
+    attempts: Map<CapturedContext, number>,
+  ): Orders {
+    const frameLimit = this.#plan?.frameLimit ?? null
+    const frameLimits: Orders['frameLimits'] = {}
+    const listenedAttempts: Orders['listenedAttempts'] = {}
+    for (const context of contexts) {
+      if (attempts.has(context)) listenedAttempts[context.status.id] = attempts.get(context)!
+      const frames = inherited.get(context)
+      if (frameLimit !== null && frames) frameLimits[context.status.id] = frameLimit - frames
+    }
+    const warm = contexts.filter((each) => each.isTakenAsWarm && each.status.state === 'warming')
+    const warmIds = warm.map(({ status }) => status.id)
+    return {
+      plan: this.#plan,
+      warmIds,
+      frameLimits,
+      listenedAttempts,
+      recordsLoading: this.#recordsLoading,
+      isStopping: this.#isStopping,
+      isHurried: this.#isHurried,
+    }
+  }
+
+  #countRest(roundMs: number, links: RealmLink[]): void {
+    const hasDrawn = ({ lastDrawnRound }: CapturedContext) => lastDrawnRound === this.#round
+    const hasAnyDrawn = this.contexts.some(hasDrawn)
+    const stalled = new Set(links.flatMap((link) => (link.isStalled() ? link.contexts() : [])))
+    this.idleMs = hasAnyDrawn ? 0 : this.idleMs + restMs(roundMs, false, stalled.size > 0)
+    for (const context of this.contexts) {
+      const ms = restMs(roundMs, hasAnyDrawn, stalled.has(context))
+      context.idleMs = hasDrawn(context) ? 0 : context.idleMs + ms
+      if (this.#plan?.isHeld) context.isTakenAsWarm = false
+      else if (this.#plan && context.status.state === 'warming' && isQuiet(context)) {
+        context.isTakenAsWarm = true
+      }
+    }
+  }
+}

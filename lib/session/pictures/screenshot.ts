@@ -1,0 +1,121 @@
+// A small picture of the canvases, where they lie in the viewport. Nothing else of the page is in it,
+// since a form or a name beside them may be private.
+
+import type { Canvases, CanvasView } from '../../page/agent/canvas-view.js'
+import { AGENT } from '../../page/agent/protocol.js'
+import { PICTURE_BACKDROP, type Box, type Image } from '../../model/pictures.js'
+import type { ProtocolSession, Realm } from '../driver.js'
+import { waitAtMost } from '../wait-at-most.js'
+
+const STYLE = {
+  sidePixels: 960,
+  /** Of base64. A noisy page must leave room for its passes. */
+  maxCharacters: 150_000,
+  backdrop: PICTURE_BACKDROP,
+  /** Of 255, in any channel. Less is dithering. */
+  leastDifference: 3,
+}
+/** An iframe that doesn't answer is left out. */
+const IFRAME_WAIT_MS = 3000
+
+export interface Screenshot {
+  image: Image
+  /** If each canvas is all one colour: whether those are greys, as an empty canvas is, or not. */
+  flat: 'grey' | 'coloured' | null
+}
+
+/** Null if no canvas is in sight. The page shows only its canvases meanwhile, for at most `limitMs`. */
+export async function takeScreenshot(realms: Realm[], limitMs: number): Promise<Screenshot | null> {
+  // A page may draw out of sight, and copy that to a 2D canvas.
+  return (await screenshotOf('gpu', realms, limitMs)) ?? screenshotOf('any', realms, limitMs)
+}
+
+async function screenshotOf(
+  which: Canvases,
+  realms: Realm[],
+  limitMs: number,
+): Promise<Screenshot | null> {
+  const page = realms.find(({ kind }) => kind === 'page')!
+  const iframes = realms.filter(({ kind }) => kind === 'iframe')
+  const views = new Map<Realm, CanvasView>()
+  const viewer = `globalThis.${AGENT}?.canvases`
+  const show = async (realm: Realm) => {
+    const call = `${viewer}.show('${which}', ${JSON.stringify([...views.values()])}, ${limitMs})`
+    return (await realm.evaluate(call)) as CanvasView | null | undefined
+  }
+  const restore = (realm: Realm) => realm.evaluate(`${viewer}.restore()`)
+  let png: string
+  let wasHidden: unknown[]
+  try {
+    // A frame is listed after its parent, which must know what it shows.
+    for (const iframe of iframes.toReversed()) {
+      const view = await waitAtMost(IFRAME_WAIT_MS, show(iframe))
+      if (view) views.set(iframe, view)
+    }
+    const view = await show(page)
+    if (!view) return null
+    views.set(page, view)
+    png = (await page.session().send('Page.captureScreenshot', { optimizeForSpeed: true })).data
+  } finally {
+    for (const iframe of iframes) if (!views.has(iframe)) restore(iframe).catch(() => {})
+    wasHidden = await Promise.all([...views.keys()].map(restore))
+  }
+  if (!wasHidden.every(Boolean)) throw new Error('more than the canvases was in the screenshot')
+  return developIn(page.session(), png, views.get(page)!.boxes)
+}
+
+/**
+ * A screenshot that the browser scales changes the page's emulated screen for a moment. So it is taken
+ * whole, and shrunk in a world that the page's scripts can't see.
+ */
+async function developIn(session: ProtocolSession, png: string, boxes: Box[]): Promise<Screenshot> {
+  const { frameTree } = await session.send('Page.getFrameTree')
+  const world = { frameId: frameTree.frame.id, worldName: 'webgl-profiler pictures' }
+  const { executionContextId } = await session.send('Page.createIsolatedWorld', world)
+  const { result, exceptionDetails } = await session.send('Runtime.callFunctionOn', {
+    functionDeclaration: String(develop),
+    executionContextId,
+    arguments: [png, boxes, STYLE].map((value) => ({ value })),
+    awaitPromise: true,
+    returnByValue: true,
+  })
+  if (exceptionDetails) throw new Error(exceptionDetails.text)
+  return result.value
+}
+
+/** Runs in the page. It keeps only what lies in the boxes, in case anything else was not hidden. */
+async function develop(png: string, boxes: Box[], style: typeof STYLE): Promise<Screenshot> {
+  const bytes = Uint8Array.from(atob(png), (character) => character.charCodeAt(0))
+  const whole = await createImageBitmap(new Blob([bytes]))
+  const pixelRatio = whole.width / innerWidth
+  for (let side = style.sidePixels; ; side *= 0.7) {
+    const scale = Math.min(1, side / Math.max(whole.width, whole.height))
+    const [width, height] = [whole.width, whole.height].map((each) => Math.ceil(each * scale))
+    const canvas = new OffscreenCanvas(width, height)
+    const context = canvas.getContext('2d', { willReadFrequently: true, alpha: false })!
+    context.imageSmoothingQuality = 'high'
+    context.fillStyle = style.backdrop
+    context.fillRect(0, 0, width, height)
+    let [isFlat, isGrey] = [true, true]
+    for (const box of boxes) {
+      // A pixel on the edge is partly something else's.
+      const [x, y] = [box.left, box.top].map((each) => Math.ceil(each * pixelRatio))
+      const [right, bottom] = [box.right, box.bottom].map((each) => Math.floor(each * pixelRatio))
+      if (right <= x || bottom <= y) continue
+      const own = new OffscreenCanvas(right - x, bottom - y)
+      const ownContext = own.getContext('2d', { willReadFrequently: true })!
+      ownContext.drawImage(whole, -x, -y)
+      const { data } = ownContext.getImageData(0, 0, own.width, own.height)
+      const isAlike = (a: number, b: number) => Math.abs(a - b) < style.leastDifference
+      isFlat &&= data.every((value, at) => isAlike(value, data[at % 4]))
+      isGrey &&= isAlike(data[0], data[1]) && isAlike(data[0], data[2])
+      context.drawImage(own, x * scale, y * scale, own.width * scale, own.height * scale)
+    }
+    const blob = await canvas.convertToBlob({ type: 'image/webp', quality: 0.8 })
+    if ((blob.size * 4) / 3 > style.maxCharacters) continue
+    const encoded = new Uint8Array(await blob.arrayBuffer())
+    const base64 = btoa(Array.from(encoded, (byte) => String.fromCharCode(byte)).join(''))
+    const image = { type: blob.type as Image['type'], base64, width, height }
+    return { image, flat: isFlat ? (isGrey ? 'grey' : 'coloured') : null }
+  }
+}

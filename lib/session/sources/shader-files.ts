@@ -1,0 +1,60 @@
+// Loads the places where shaders are kept outside scripts: the document, and files that it fetched.
+
+import type { Protocol } from 'puppeteer-core'
+import { fileName, isInLibraryFolder } from '../../model/code-files.js'
+import type { ProtocolSession, Realm } from '../driver.js'
+import { textOfBase64, type Resources } from './resources.js'
+import { SHADER_FILE } from './shader-texts.js'
+import { SourceFile } from './source-file.js'
+
+const MAX_FETCHED_FILES = 200
+const LIST_FETCHED = `performance.getEntriesByType('resource')
+  .filter(({ initiatorType }) => /^(fetch|xmlhttprequest)$/.test(initiatorType))
+  .map(({ name }) => name)`
+
+/** Hands over each as it comes. One that can't be had is passed over. */
+export async function loadShaderFiles(
+  realm: Realm,
+  resources: Resources,
+  frameId: string | undefined,
+  onFile: (file: SourceFile) => void,
+): Promise<void> {
+  async function loadDocument(): Promise<void> {
+    if (!frameId) return
+    const url = realm.url().replace(/#.*/s, '')
+    const page = await documentCopy(realm.session(), frameId, url)
+    const text = page.base64Encoded ? textOfBase64(page.content) : page.content
+    resources.spend(text.length)
+    onFile(new SourceFile(fileName(url), text, false))
+  }
+
+  async function loadFetched(): Promise<void> {
+    const fetched = new Set((await realm.evaluate(LIST_FETCHED)) as string[])
+    const urls = [...fetched].filter(
+      (url) => /^https?:/.test(url) && SHADER_FILE.test(fileName(url)) && !isInLibraryFolder(url),
+    )
+    const loads = urls.slice(0, MAX_FETCHED_FILES).map(async (url) => {
+      onFile(new SourceFile(fileName(url), await resources.load(url, frameId), false))
+    })
+    await Promise.allSettled(loads)
+  }
+
+  await Promise.allSettled([loadDocument(), loadFetched()])
+}
+
+/** The browser's own, since asking the server again for a page could have effects. */
+async function documentCopy(
+  session: ProtocolSession,
+  frameId: string,
+  url: string,
+): Promise<{ content: string; base64Encoded: boolean }> {
+  const cached = await session.send('Page.getResourceContent', { frameId, url }).catch(() => null)
+  if (cached) return cached
+  // One that was sent with `no-store` is kept only as the answer to its request.
+  const framesOf = ({ frame, childFrames = [] }: Protocol.Page.FrameTree): Protocol.Page.Frame[] =>
+    [frame].concat(childFrames.flatMap(framesOf))
+  const { frameTree } = await session.send('Page.getFrameTree')
+  const requestId = framesOf(frameTree).find(({ id }) => id === frameId)!.loaderId
+  const { body, base64Encoded } = await session.send('Network.getResponseBody', { requestId })
+  return { content: body, base64Encoded }
+}

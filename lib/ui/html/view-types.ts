@@ -1,0 +1,183 @@
+// What the report page is given. Its words and figures are made beforehand, by the code that makes the
+// terminal's, so the two can't disagree. Every string is text, and never markup.
+
+import type { Finding } from '../../analysis/report-types.js'
+import type { ResourceKind } from '../../model/memory.js'
+import type { Image, ScopePicture } from '../../model/pictures.js'
+import type { Shader } from '../../model/scope-info.js'
+
+export type Tone = 'good' | 'bad' | 'doubt' | 'plain'
+export type CauseKind = Finding['kind'] | 'unexplained'
+
+export interface PageView {
+  title: string
+  /** With a comparison, the base's and the head's. */
+  profiles: ProfileView[]
+  comparison: ComparisonView | null
+}
+
+export interface ProfileView {
+  /** What its speedscope file is saved as. */
+  fileName: string
+  recordings: RecordingView[]
+  /** The index of the one that it opens on. */
+  firstRecording: number
+}
+
+export interface RecordingView {
+  name: string
+  /** Which of a page's graphics contexts. Null if it has one. */
+  context: string | null
+  summary: SummaryView
+  picture: Image | null
+  findings: FindingsView
+  slowest: { title: string; items: SlowView[] }
+  experiments: ExperimentsView | null
+  /** Such as GPU and CPU. Frames and their boxes have a figure for each. */
+  clocks: Clock[]
+  /** With no frames, there is one with no number, which is the sum of the whole profile. */
+  frames: FrameView[]
+  columns: Column[]
+  /** Parents before children. Everything else names a scope by its index here. */
+  scopes: ScopeView[]
+  /** Those that have a pass's picture, in the order that they end in. */
+  passes: number[]
+  shaders: Shader[]
+  memory: MemoryView | null
+  about: [label: string, text: string][]
+  notes: string[]
+}
+
+export interface SummaryView {
+  warnings: string[]
+  headline: string
+  tone: Tone
+  sentences: string[]
+  figures: { label: string; value: string; hint?: string; tone?: Tone | Clock['track'] }[]
+}
+
+export interface FindingsView {
+  /** What was looked for, and how it went. */
+  lead: string[]
+  items: FindingView[]
+  /** Other recordings, by index, with findings that this one lacks: how many, and the one to name. */
+  elsewhere: { recording: number; name: string; count: number; lead: FindingView }[]
+}
+
+export interface FindingView {
+  kind: CauseKind
+  amount: string
+  when: string
+  message: string
+  advice: string | null
+  places: string[]
+  frames: number[]
+  scope: number | null
+}
+
+export interface SlowView {
+  scope: number
+  amount: string
+  share: number
+  details: string[]
+}
+
+export interface Saving {
+  label: string
+  ms: number
+  interval: [number, number]
+  words: string
+  scope: number | null
+}
+
+export interface ExperimentsView {
+  lead: string[]
+  savings: Saving[]
+  remarks: string[]
+}
+
+export interface Clock {
+  track: 'gpu' | 'cpu'
+  label: string
+  unit: string
+  /** Shorter times can't be distinguished from 0. */
+  resolutionMs: number | null
+}
+
+export interface FrameView {
+  number: number | null
+  /** By clock. */
+  amounts: number[]
+  /** For each box: its scope, and for each clock, its start in the frame and its length. */
+  boxes: number[]
+  /** On the CPU's clock. Those before the frame start below 0. */
+  stalls?: { kind: CauseKind; title: string; atMs: number; ms: number }[]
+  slow?: { ms: number; kind: CauseKind; causes: string[] }
+}
+
+export interface Column {
+  title: string
+  hint: string
+  /** A narrow screen has room for it. */
+  isMain: boolean
+}
+
+export interface ScopeView {
+  name: string
+  parent: number | null
+  /** In a recording with frames. Its figures are not for a frame, so it ranks below those that are. */
+  isOutsideFrames: boolean
+  /** A pass or a material, as against a scope that the page's code opened. */
+  isAutomatic: boolean
+  /** By column. A null value sorts last. */
+  cells: [value: number | null, text: string][]
+  /** Of the frame or the profile, with and without its children. */
+  share: number
+  ownShare: number
+  /** In degrees. The scopes of one pass are alike. */
+  hue: number
+  facts: [label: string, lines: string[]][]
+  /** The first row has the titles. */
+  times: string[][]
+  /** Indices into the recording's. */
+  shaders: number[]
+  pictures: Omit<ScopePicture, 'path'>[]
+  why: { sentences: string[]; savings: Saving[] } | null
+}
+
+export interface MemoryView {
+  sentences: string[]
+  bytes: number
+  resources: { kind: ResourceKind; name: string; count: number; bytes: number; place: string }[]
+}
+
+export interface ComparisonView {
+  summary: SummaryView
+  /** As a fraction. */
+  threshold: number
+  totals: ChangeView[]
+  scopes: ChangeView[]
+  /** Those that didn't change, or are too small to tell. */
+  folded: { title: string; scopes: ChangeView[] }
+  /** Changed counts and memory. */
+  amounts: { title: string; items: string[] }[]
+  notes: string[]
+}
+
+export interface ChangeView {
+  label: string
+  baseMs: number | null
+  headMs: number | null
+  /** Fractions. Null where a percentage would mean nothing. */
+  change: number | null
+  interval: [number, number] | null
+  /** Base, head, change, interval and verdict. */
+  cells: string[]
+  tone: Tone
+  place: string
+  /** Where the head's profile has it. */
+  inHead: { recording: number; scope: number } | null
+}
+
+/** JSON in pieces. A list stands for so many lines of the shared pool. */
+export type PackedJson = (string | number[])[]

@@ -1,0 +1,117 @@
+// A recording's findings, slowest first, and what its experiments would save.
+
+import { quotedPath } from '../../../analysis/findings/failed-draws.js'
+import { formatNs } from '../../../analysis/findings/rules/rule.js'
+import type { Finding, Report } from '../../../analysis/report-types.js'
+import { formatEstimate } from '../../../analysis/why/words.js'
+import {
+  loadSentence,
+  slowFramesSentence,
+  UNEXPLAINED_LOADING,
+  unexplainedFrames,
+  untimedAmount,
+} from '../../text/findings-text.js'
+import { formatCodeLine } from '../../../views/scope-info-text.js'
+import { summarizeWhy } from '../../text/why-text.js'
+import { NS_PER_MS } from '../../../model/recording.js'
+import type { Estimate } from '../../../model/why.js'
+import type { ExperimentsView, FindingsView, FindingView, Saving } from '../view-types.js'
+import type { ScopeIndex } from './scope-index.js'
+import { capitalized, shown } from './words.js'
+
+const MAX_PLACES = 2
+/** What a finding's amount is of. */
+const WHEN: Record<Finding['when'], string> = {
+  'slow frames': 'in a slow frame',
+  'every frame': 'in every frame',
+  'some frames': 'in some frames',
+  loading: 'while loading',
+  growing: 'and growing',
+}
+
+export function findingsView(report: Report, index: ScopeIndex): FindingsView {
+  const { findings, slowFrames, load, frames, outliers } = report
+  const [worst, ...others] = slowFrames ? unexplainedFrames(slowFrames) : []
+  const items = findings.map((finding) => findingView(finding, index))
+  if (load) items.push(unexplained(load.unexplainedMs, UNEXPLAINED_LOADING, 'loading', []))
+  if (worst) {
+    const numbers = [worst, ...others].map(({ number }) => number)
+    items.push(
+      unexplained(
+        worst.unexplainedMs,
+        'time that nothing measured explains',
+        'slow frames',
+        numbers,
+      ),
+    )
+  }
+  const lead = [
+    load && loadSentence(load),
+    slowFrames?.count && slowFramesSentence(slowFrames, frames + outliers),
+    slowFrames?.count === 0 &&
+      `None of the ${frames + outliers} frames was much slower than usual.`,
+  ]
+  return {
+    lead: lead.filter((sentence) => typeof sentence === 'string'),
+    items,
+    elsewhere: [],
+  }
+}
+
+function findingView(finding: Finding, index: ScopeIndex): FindingView {
+  const { kind, subject, when, ms, message, advice, stack, frames } = finding
+  const scope = index.entries.findIndex(
+    ({ scope: { why, path } }) =>
+      path.at(-1) === subject &&
+      (kind === 'scope'
+        ? why?.savedMs === ms
+        : kind === 'failed-draws' && message.includes(quotedPath(path))),
+  )
+  return {
+    kind,
+    amount: ms !== null ? formatNs(ms * NS_PER_MS) : untimedAmount(finding),
+    when: WHEN[when],
+    message: shown(capitalized(message)),
+    advice: shown(advice),
+    places: [...new Set(stack.map(formatCodeLine))].slice(0, MAX_PLACES).map(shown),
+    frames,
+    scope: scope < 0 ? null : scope,
+  }
+}
+
+function unexplained(
+  ms: number,
+  words: string,
+  when: Finding['when'],
+  frames: number[],
+): FindingView {
+  const [amount, message] = [formatNs(ms * NS_PER_MS), capitalized(words)]
+  return {
+    kind: 'unexplained',
+    amount,
+    when: WHEN[when],
+    message,
+    advice: null,
+    places: [],
+    frames,
+    scope: null,
+  }
+}
+
+export function experimentsView(report: Report, index: ScopeIndex): ExperimentsView | null {
+  if (!report.why) return null
+  const { lead, heading, items, remarks } = summarizeWhy(report, report.why)
+  return {
+    lead: items.length > 0 ? [...lead, `${heading}.`] : [],
+    savings: items.map(({ change, saved, scope }) =>
+      savingView(change, saved, scope ? index.at(scope.path) : null),
+    ),
+    remarks: remarks.map(shown),
+  }
+}
+
+export function savingView(label: string, saved: Estimate, scope: number | null = null): Saving {
+  const [low, high] = saved.interval
+  const words = formatEstimate(saved) + (low <= 0 && high >= 0 ? ', within the noise' : '')
+  return { label: shown(capitalized(label)), ...saved, words, scope }
+}

@@ -1,0 +1,101 @@
+// All that the page shows of one recording.
+
+import type { MemoryReport, Report } from '../../../analysis/report-types.js'
+import { memoryWords } from '../../../views/memory-text.js'
+import { formatWhole } from '../../../views/numbers.js'
+import { slowestScopes, slowestTitle } from '../../text/slowest-scopes.js'
+import { entriesOf } from '../../../views/report-entries.js'
+import { summaryEntries } from '../../../views/report-summary.js'
+import { footnotes } from '../../text/report-text.js'
+import { formatCodeLine } from '../../../views/scope-info-text.js'
+import type { Recording } from '../../../model/recording.js'
+import type { MemoryView, RecordingView } from '../view-types.js'
+import { experimentsView, findingsView } from './findings.js'
+import { framesView } from './frames.js'
+import { MAX_LISTED_SCOPES, ScopeIndex } from './scope-index.js'
+import { scopeTable } from './scopes.js'
+import { summaryView } from './summary.js'
+import { shown } from './words.js'
+
+/** The summary has the others. */
+const ABOUT_LABELS = ['Renderer', 'Canvas', 'Timer', 'Frames', 'Scopes', 'Interval', 'Check']
+
+export interface IndexedView {
+  view: RecordingView
+  index: ScopeIndex
+}
+
+export function recordingView(report: Report, recording: Recording): IndexedView {
+  const { facts } = recording
+  const entries = entriesOf(report)
+  const index = new ScopeIndex(entries)
+  const { columns, scopes } = scopeTable(report, facts, index)
+  const { clocks, frames } = framesView(report, recording, index)
+  const table = {
+    titles: columns.map(({ title }) => title),
+    hasTinyTime: scopes.some(({ cells }) => cells.some(([, text]) => /^<[^%]*$/.test(text))),
+  }
+  const cut = `Of ${formatWhole(entries.length)} scopes, the slowest ${formatWhole(MAX_LISTED_SCOPES)} are listed. The speedscope file has them all.`
+  const omissions = entries.length > MAX_LISTED_SCOPES ? [cut] : []
+  const slowest = slowestScopes(report, entries).flatMap(
+    ({ entry, amount, share, places, materials }) => {
+      const scope = index.of(entry)
+      // A tile has no room for folders. Its row has them.
+      const lines = places.map((place) => place.replace(/ (at|from) .*\//, ' $1 '))
+      const details = [...lines, materials.join(', ')].filter(Boolean).map(shown)
+      return scope === null ? [] : { scope, amount, share, details }
+    },
+  )
+  const view: RecordingView = {
+    name: shown(report.name || '(unnamed profile)'),
+    context: facts?.context ?? null,
+    summary: summaryView(report),
+    picture: facts?.pictures?.page ?? null,
+    findings: findingsView(report, index),
+    slowest: { title: slowestTitle(report), items: slowest },
+    experiments: experimentsView(report, index),
+    clocks,
+    frames,
+    columns,
+    scopes,
+    passes: picturedPasses({ clocks, frames, scopes }),
+    shaders: facts?.scene?.shaders ?? [],
+    memory: report.memory && memoryView(report.memory),
+    about: summaryEntries(report)
+      .filter(([label]) => ABOUT_LABELS.includes(label))
+      .map(([label, text]) => [label, shown(text)]),
+    notes: [...footnotes(report, entries, table, omissions), ...(facts?.pictures?.notes ?? [])].map(
+      shown,
+    ),
+  }
+  return { view, index }
+}
+
+/** The canvas is often cleared first and drawn last, so a pass goes where its last part is. */
+function picturedPasses({
+  clocks,
+  frames,
+  scopes,
+}: Pick<RecordingView, 'clocks' | 'frames' | 'scopes'>): number[] {
+  const boxes = frames.at(-1)?.boxes ?? []
+  const order = boxes.filter((_, at) => at % (1 + 2 * clocks.length) === 0)
+  return scopes
+    .flatMap(({ pictures }, scope) => (pictures.some(({ kind }) => kind === 'pass') ? scope : []))
+    .sort((a, b) => order.lastIndexOf(a) - order.lastIndexOf(b))
+}
+
+function memoryView(memory: MemoryReport): MemoryView {
+  const { bytes, resources } = memory.atContextLoss ?? memory
+  return {
+    sentences: [
+      `${memoryWords(memory)}. This is what the page asked for; drivers add to it.`,
+      ...(memory.isPartial ? ['Whatever was made before the profiler attached is missing.'] : []),
+    ],
+    bytes,
+    resources: resources.map(({ stack: [frame], name, ...resource }) => ({
+      ...resource,
+      name: shown(name),
+      place: frame ? shown(formatCodeLine(frame)) : '',
+    })),
+  }
+}

@@ -1,0 +1,63 @@
+import { takePictures } from '../../lib/session/pictures/take-pictures.js'
+import { readRecordings } from '../../lib/files/speedscope/read.js'
+import { MAX_PICTURE_CHARACTERS } from '../../lib/model/pictures.js'
+import { recordRun } from '../support/runs.js'
+import { normalized, shaderOf, withPlaces } from '../support/scenes.js'
+import { useSimPage } from '../support/sim-page.js'
+
+const sim = useSimPage()
+
+/** A context with one pass, whose page gives `answer` for each subject. */
+async function recordedWith(times, answer) {
+  const paths = Object.keys(times).map((name) => `main>${name}`)
+  const scopes = {
+    main: 0,
+    ...Object.fromEntries(paths.map((path) => [path, times[path.slice(5)]])),
+  }
+  const places = { main: {}, ...Object.fromEntries(paths.map((path) => [path, { shaders: [0] }])) }
+  const file = withPlaces(await recordRun(sim.page, scopes, { frames: 2 }), places, {
+    shaders: [shaderOf('a')],
+  })
+  const { roots } = file.profiles[0].webglProfiler
+  for (const root of roots) root.draws = [0, 0, ...paths.map(() => 1)]
+  const evaluate = async (call) => {
+    const { subjects } = JSON.parse(/\{.*\}/.exec(call)[0])
+    return { frames: 1, outcomes: subjects.map(answer) }
+  }
+  const status = { id: 0, api: 'webgl', engines: [], intervalMs: 16 }
+  const context = { status, idleMs: 0, pagePaths: new Map(), realm: { evaluate } }
+  return { recording: readRecordings(normalized(file))[0], context }
+}
+
+const pathsOf = ({ recording }) => recording.facts.pictures.scopes.map(({ path }) => path.at(-1))
+
+test('the contexts share one room, which the slowest get', async () => {
+  const base64 = btoa('RIFF....WEBP').padEnd(MAX_PICTURE_CHARACTERS / 4, 'A')
+  const answer = () => ({ image: { type: 'image/webp', base64, width: 1, height: 1 } })
+  const both = [
+    await recordedWith({ a: 1, b: 3 }, answer),
+    await recordedWith({ c: 9, d: 2 }, answer),
+  ]
+  await takePictures(both, [])
+  expect(both.map(pathsOf)).toEqual([
+    ['main', 'b'],
+    ['main', 'c'],
+  ])
+  expect(both[1].recording.facts.pictures.notes).toEqual([
+    'No picture of "main > d": the room for pictures ran out.',
+  ])
+})
+
+test('a context whose page fails gets a note, and costs the others nothing', async () => {
+  const image = { type: 'image/webp', base64: btoa('RIFF....WEBP'), width: 1, height: 1 }
+  const fail = () => {
+    throw new Error('Target closed')
+  }
+  const both = [await recordedWith({ a: 1 }, fail), await recordedWith({ b: 1 }, () => ({ image }))]
+  await takePictures(both, [{ kind: 'page', evaluate: fail }])
+  expect(both.map(pathsOf)).toEqual([[], ['main', 'b']])
+  expect(both[0].recording.facts.pictures.notes).toEqual([
+    expect.stringContaining("didn't answer"),
+    expect.stringContaining('no screenshot'),
+  ])
+})
