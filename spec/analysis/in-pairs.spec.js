@@ -22,7 +22,7 @@ const normal = () => Math.sqrt(-2 * Math.log(uniform())) * Math.cos(2 * Math.PI 
 function load({ headMs = (_, ms) => ms, turns = 100, loadSpread = 0.005, noise = 0.05 } = {}) {
   const phase = uniform() * 7
   return [(_, ms) => ms, headMs].map((costOf) => {
-    const pageLuck = loadSpread * normal()
+    const loadOffset = loadSpread * normal()
     const scopes = NAMES.map((name) => {
       let wobble = 0
       const turnsMs = Array.from({ length: turns }, (_, turn) => {
@@ -31,7 +31,7 @@ function load({ headMs = (_, ms) => ms, turns = 100, loadSpread = 0.005, noise =
         return (
           costOf(name, 5, turn) *
           stall *
-          Math.exp(0.2 * Math.sin(phase + turn / 9) + wobble + pageLuck)
+          Math.exp(0.2 * Math.sin(phase + turn / 9) + wobble + loadOffset)
         )
       })
       return [name, { path: ['frame', name], selfMs: { mean: 5 }, turnsMs }]
@@ -61,12 +61,12 @@ test.each([
   ['a quiet machine', {}],
   ['a noisy one', { noise: 0.2 }],
   ['few turns', { noise: 0.2, turns: 10 }],
-  ['pages with four times the loadSpread that is assumed', { loadSpread: 0.02 }],
+  ['pages with four times the spread between loads that is assumed', { loadSpread: 0.02 }],
 ])('stopping early raises few false alarms, with %s', (_, options) => {
   const results = trials(options)
   // The total and the scopes may each have 2.5%.
   expect(shareOf(results, ({ verdict }) => verdict === 'slower')).toBeLessThanOrEqual(0.08)
-  expect(shareOf(results, holds(0))).toBeGreaterThanOrEqual(options.luck ? 0.75 : 0.92)
+  expect(shareOf(results, holds(0))).toBeGreaterThanOrEqual(options.loadSpread ? 0.75 : 0.92)
 })
 
 test('noise far over the threshold raises next to no alarms', () => {

@@ -32,7 +32,7 @@ test('a bare name in CHROME_PATH is not looked for in PATH', async () => {
 
 describe('the set-up, with no browser', () => {
   const ensure = (ways) => {
-    const script = `import { ensureBrowser } from '../capture/scripts/set-up.mjs'
+    const script = `import { ensureBrowser } from './scripts/set-up.mjs'
       let path = null
       console.log(await ensureBrowser(async () => path, ${ways}).catch((error) => error.message))`
     return spawnSync(process.execPath, ['--input-type=module', '-e', script], {

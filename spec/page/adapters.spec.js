@@ -204,7 +204,7 @@ test('a name holds no password, token, data address or random id', () => {
 
 test("A-Frame's objects go by the id of their nearest entity that has one", () => {
   const inEntity = (id, parent, more) => ({ name: '', el: { isEntity: true, id, ...more }, parent })
-  const scene = inEntity('stage', null, { isScopeInfo: true })
+  const scene = inEntity('stage', null, { isScene: true })
   const planet = inEntity('planet', scene)
   const objects = [planet, inEntity('', planet), { ...planet, name: 'Ring' }, inEntity('', scene)]
   expect(objects.map(nearestName)).toEqual(['#planet', '#planet', 'Ring', undefined])

@@ -5,9 +5,9 @@ import { ROOT } from '../support/cli.js'
 
 const [{ text: bundle }] = buildSync({
   stdin: {
-    contents: `import { PageClock } from '../intercept/lib/page/lockstep/page-clock.ts'
-      import { PageRandom } from '../intercept/lib/page/lockstep/page-random.ts'
-      import { wrapTasks } from '../intercept/lib/page/frames/tasks.ts'
+    contents: `import { PageClock } from './lib/page/lockstep/page-clock.ts'
+      import { PageRandom } from './lib/page/lockstep/page-random.ts'
+      import { wrapTasks } from './lib/page/frames/tasks.ts'
       globalThis.clock = new PageClock(1e12, () => false)
       globalThis.dice = new PageRandom()
       wrapTasks()`,

@@ -179,7 +179,7 @@ describe('on a busy machine', () => {
 
   test("llvmpipe's rounds fail even when all four figures look right", () => {
     expect(judge(REAL.luckyLlvmpipe)).toMatchObject({
-      faults: [expect.stringContaining("Empty scopes can't be told")],
+      faults: [expect.stringContaining("Empty scopes can't be distinguished")],
       isSettled: true,
     })
   })

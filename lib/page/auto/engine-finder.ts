@@ -24,7 +24,7 @@ export class EngineFinder {
     // The hooks of these engines' own browser extensions, which must go on working.
     page.__THREE_DEVTOOLS__ ??= new EventTarget()
     page.__THREE_DEVTOOLS__.addEventListener?.('observe', ({ detail }: CustomEvent) => {
-      if (detail && !detail.isScopeInfo) this.#note(detail)
+      if (detail && !detail.isScene) this.#note(detail)
     })
     const earlier = page.__PIXI_RENDERER_INIT__
     page.__PIXI_RENDERER_INIT__ = (renderer: object, ...rest: unknown[]) => {

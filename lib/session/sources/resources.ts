@@ -1,6 +1,5 @@
 // Loads what a page names but doesn't run, such as its source maps, within one budget of bytes.
 
-import { fromBase64 } from '@exodus/bytes/base64.js'
 import type { Host, ProtocolSession, Realm } from '../driver.js'
 
 export const MAX_FILE_BYTES = 100_000_000
@@ -107,4 +106,9 @@ export class Resources {
 
 export function textOfBase64(base64: string): string {
   return new TextDecoder().decode(fromBase64(base64))
+}
+
+function fromBase64(base64: string): Uint8Array {
+  const binary = atob(base64)
+  return new Uint8Array(binary.length).map((_, at) => binary.charCodeAt(at))
 }
