@@ -83,6 +83,16 @@ export class CanvasViewer {
     return framePath.length === 0 || (await isPainted()) ? { framePath, boxes } : null
   }
 
+  /** Whether the page hides a canvas that it draws on, as many do until their scene has come. */
+  isAnyHidden(): boolean {
+    const canvases = rootsIn(document).flatMap((root) => [...root.querySelectorAll('canvas')])
+    return canvases.some(
+      (canvas) =>
+        this.#isRecorded(canvas) &&
+        !canvas.checkVisibility({ visibilityProperty: true, opacityProperty: true }),
+    )
+  }
+
   /** Returns whether all else had stayed hidden until now. */
   restore(): boolean {
     clearTimeout(this.#timer)
