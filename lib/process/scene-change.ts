@@ -36,6 +36,8 @@ interface Step {
   /** The first frame of the new scene. */
   index: number
   what: string
+  /** Something came, whatever else went. */
+  isGrowth: boolean
 }
 
 /** A note for the report, or null if the scene stays the same. */
@@ -67,7 +69,11 @@ export function findSceneChange(
   const [largest] = [...byFrame.values()].sort((a, b) => shareOf(b) - shareOf(a))
   const found =
     largest && shareOf(largest) >= LEAST_SHARE
-      ? { index: largest[0].index, what: inWords(largest) }
+      ? {
+          index: largest[0].index,
+          what: inWords(largest),
+          isGrowth: largest.some(({ verb }) => verb === 'appeared'),
+        }
       : (stepInDraws(draws) ??
         costlyStep('draws', draws, frameNs) ??
         costlyStep('primitives', primitives, frameNs))
@@ -161,7 +167,11 @@ function stepInDraws(draws: number[]): Step | null {
       if (at < FEWEST_FRAMES || leastFrom[at] < Math.max(2 * most, most + LEAST_MORE_DRAWS))
         continue
       const index = isRise ? at : counts.length - at
-      return { index, what: `its draws went from ${draws[index - 1]} to ${draws[index]}` }
+      return {
+        index,
+        what: `its draws went from ${draws[index - 1]} to ${draws[index]}`,
+        isGrowth: isRise,
+      }
     }
   }
   return null
@@ -175,6 +185,9 @@ function costlyStep(name: string, counts: number[], frameNs: number[]): Step | n
     Math.min(index, after.length) >= FEWEST_FRAMES && after.every((count) => count === after[0])
   if (!isLasting) return null
   const ratio = median(frameNs.slice(index)) / median(frameNs.slice(0, index))
-  const isCostly = after[0] > counts[0] ? ratio >= LEAST_TIME_RATIO : ratio <= 1 / LEAST_TIME_RATIO
-  return isCostly ? { index, what: `its ${name} went from ${counts[0]} to ${after[0]}` } : null
+  const isGrowth = after[0] > counts[0]
+  const isCostly = (isGrowth ? ratio : 1 / ratio) >= LEAST_TIME_RATIO
+  return isCostly
+    ? { index, what: `its ${name} went from ${counts[0]} to ${after[0]}`, isGrowth }
+    : null
 }

@@ -81,6 +81,8 @@ interface Wait {
 export class Settling {
   /** What the page went on doing when its time for that was up. */
   readonly givenUp = new Set<Loading>()
+  /** The paths of the files that it asked for, and didn't get. */
+  readonly missingFiles = new Set<string>()
   readonly #limits: Limits
   readonly #requests = new Map<Request, Wait>()
   readonly #jobs = new Map<unknown, Wait>()
@@ -128,8 +130,16 @@ export class Settling {
     if (bytes >= 0)
       Object.assign(wait, { untilMs: nowMs + 1000 + bytes / SLOW_BYTES_PER_MS, isSure: true })
     else if (status >= 400) wait.untilMs = nowMs
+    if (status >= 400) this.noteFailure(request)
     const isStream = /^(text\/event-stream|multipart\/x-mixed)/.test(headers['content-type'] ?? '')
     if (isStream) this.#requests.delete(request)
+  }
+
+  /** Call ahead of `noteEnd`. */
+  noteFailure(request: Request): void {
+    if (!this.#requests.has(request) || this.missingFiles.size >= MAX_ADDRESSES) return
+    const { pathname } = new URL(request.url)
+    if (FILE_PATH.test(pathname)) this.missingFiles.add(pathname)
   }
 
   noteEnd(request: Request, nowMs: number): void {
@@ -214,7 +224,8 @@ export class Settling {
   #noteSign(cause: Loading, nowMs: number): boolean {
     const { filesMs, othersMs } = this.#limits
     const limitMs = cause === 'files' ? filesMs : othersMs
-    const isInTime = this.#count(cause) <= LOADING_SIGNS || this.#spentMs < limitMs
+    const isInTime =
+      (cause !== 'timer' && this.#count(cause) <= LOADING_SIGNS) || this.#spentMs < limitMs
     if (isInTime) this.#noteActivity(cause, nowMs)
     else this.givenUp.add(cause)
     return isInTime

@@ -49,17 +49,26 @@ test('a scene that changes with no sign is compared again, after that', async ()
   expect(report.counts[0]).toMatchObject({ count: 'draws', base: 3, head: 13 })
 })
 
-test('a blank canvas never passes, whatever else is on the page', async () => {
-  const result = await compare(
-    `const { gl, draw } = createWorkload('webgl2', 32)
-    document.body.appendChild(document.createElement('canvas')).getContext('2d').fillText('60 FPS', 9, 9)
+test.each([
+  [
+    'is blank, whatever else is on the page',
+    `document.body.appendChild(document.createElement('canvas')).getContext('2d').fillText('60 FPS', 9, 9)
     document.body.appendChild(Object.assign(document.createElement('p'), { innerText: 'Loading', style: 'position: fixed; top: 0' }))
     inFrames(Infinity, () => { draw(); if (isHead) gl.clearColor(0, 0.5, 1, 1), gl.clear(gl.COLOR_BUFFER_BIT) })`,
-    ...['--fail-on', 'memory'],
+    /^error: head is blank: [^;]*--force$/m,
+  ],
+  [
+    'hides its canvas, lacks a file, and has draws that are rejected',
+    `if (isHead) { gl.canvas.style.opacity = 0; fetch('model.glb') }
+    fetch('optional.json')
+    inFrames(Infinity, () => { draw(); if (isHead) gl.drawArrays(gl.TRIANGLES, 0, -3) })`,
+    /^error: head couldn't load .*model\.glb.*; head is blank.*; the browser rejects draws of head/m,
+  ],
+])('a head that %s never passes', async (_, script, message) => {
+  const result = await compare(
+    `const { gl, draw } = createWorkload('webgl2', 32)\n${script}`,
+    '--fail-on',
+    'memory',
   )
-  expect(result).toMatchObject({
-    status: 2,
-    stdout: '',
-    stderr: expect.stringMatching(/^error: head is blank: [^;]*--force$/m),
-  })
+  expect(result).toMatchObject({ status: 2, stdout: '', stderr: expect.stringMatching(message) })
 })

@@ -84,6 +84,6 @@ async function whenNothingIsOnItsWay(
 }
 
 async function isEitherBlank(sides: Side[]): Promise<boolean> {
-  for (const side of sides) if ((await side.canvases())?.isBlank) return true
+  for (const side of sides) if ((await side.canvases()).isBlank) return true
   return false
 }

@@ -5,14 +5,15 @@ import type { Picture } from '../../analysis/diff/types.js'
 import { inBrowser } from '../record/in-browser.js'
 import type { Interrupts, Listener, RecordOptions } from '../record/options.js'
 import { softwareWarnings } from '../record/software-warnings.js'
-import { loadBoth, type Flaw, type Load, type Sides } from './load-both.js'
+import { loadBoth, type Load, type Sides } from './load-both.js'
 import { Schedule } from './schedule.js'
 import { Pictures } from './pictures.js'
+import { describeFlaw, lossesSince } from './flaws.js'
 
 /** Under the display's cap a GPU lowers its clock to fit the work, which hides a change. */
 const UNCAPPED_FLAGS = ['--disable-frame-rate-limit', '--disable-gpu-vsync']
 
-/** How often the comparison begins again, later, after a load whose scene changed. */
+/** How often the comparison begins again, later, after a load whose scene grew. */
 const MAX_RESTARTS = 2
 
 export interface CompareOptions extends Omit<RecordOptions, 'url' | 'frames' | 'seconds' | 'runs'> {
@@ -71,7 +72,8 @@ export async function compare(
       doubts,
     }
     let schedule = new Schedule(endMs)
-    let notBefore = { frames: 0, ms: 0 }
+    /** The latest that was set aside, as its scene grew. */
+    let grown: Load | undefined
     let restarts = 0
     while (schedule.beginLoad(performance.now())) {
       const title = `Load ${loads.length + 1}`
@@ -79,7 +81,7 @@ export async function compare(
       const load = await loadBoth(setup, {
         isHeadFirst: loads.length % 2 === 1,
         pictures,
-        notBefore,
+        notBefore: grown?.end ?? { frames: 0, ms: 0 },
         progress: (text) => listener.progress(`${title}: ${text}`),
         awaitsPicture: !loads.some(({ flaws }) => flaws.some(({ kind }) => kind === 'blank')),
         measuringMs() {
@@ -87,14 +89,18 @@ export async function compare(
           return schedule.measuringMs(performance.now())
         },
       })
-      const change = load.flaws.find(({ kind }) => kind === 'changed')
-      if (change && restarts++ < MAX_RESTARTS) {
+      if (grown) load.flaws.push(...lossesSince(grown, load))
+      const hasChanged = [...loads, load].some(({ flaws }) =>
+        flaws.some(({ kind }) => kind === 'changed'),
+      )
+      const change = load.flaws.find(({ kind }) => kind === 'grew')
+      if (change && !hasChanged && restarts++ < MAX_RESTARTS) {
         warn(
           `${change.side}: the scene changed (${change.what}), so the comparison begins again, after that`,
         )
         // Earlier loads may have ended before the change.
         ;[loads, pictures, schedule] = [[], new Pictures(), new Schedule(endMs)]
-        notBefore = load.end
+        grown = load
         continue
       }
       loads.push(load)
@@ -107,14 +113,6 @@ export async function compare(
     const [first, page] = [loads[0]?.[side][0], loads[0]?.images[side]]
     if (first && page) first.recording.facts!.pictures = { page, scopes: [], notes: [] }
   }
-  const flaws = [...new Set(loads.flatMap((load) => load.flaws).map(inWords))].sort()
+  const flaws = [...new Set(loads.flatMap((load) => load.flaws).map(describeFlaw))].sort()
   return { loads, picture: pictures.result, warnings: [...doubts], flaws, error }
-}
-
-function inWords({ kind, side, what }: Flaw): string {
-  return {
-    blank: `${side} is blank: its canvas is all one colour. If it needs a click or more time, use --setup or --wait-for`,
-    loading: `${side} was still ${what} when the comparison ended. Give it a larger --timeout, or say with --wait-for when it is ready`,
-    changed: `the scene of ${side} kept changing during the comparison (${what}). Hold it still with --setup, or begin later with --wait-for`,
-  }[kind]
 }

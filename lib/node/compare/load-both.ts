@@ -9,12 +9,12 @@ import { PageRecording } from '../record/record-page.js'
 import type { ContextResult } from '../record/results.js'
 import { BUSY_WITH } from '../record/settle-page.js'
 import { openTab } from '../record/tab.js'
-import { findSceneChange } from '../../process/scene-change.js'
 import { awaitScenes, type Conditions, type Moment } from './await-scenes.js'
 import { Side, rangesOf, type SideName } from './side.js'
 import { Match } from './match.js'
 import type { Pictures } from './pictures.js'
 import { Rounds } from './rounds.js'
+import { changesIn, describeFlaw, failedDrawsIn, faultsOf, type Flaw } from './flaws.js'
 
 const TOOK_TURNS =
   'The page took turns with another under compare, so its frame rate and slow frames are not known.'
@@ -40,13 +40,6 @@ export interface LoadPlan extends Omit<Conditions, 'isWarm'> {
   pictures: Pictures
   /** It is asked once both pages are warm. */
   measuringMs(): number
-}
-
-/** What makes a side's figures those of something other than its whole scene. */
-export interface Flaw {
-  kind: 'blank' | 'loading' | 'changed'
-  side: SideName
-  what: string
 }
 
 export interface Load extends Sides<PairedContext[]> {
@@ -98,6 +91,7 @@ export async function loadBoth(
       const { contexts, error } = await side.recording.runWhile(
         settings,
         () => (warmCount++, playing),
+        (results) => side.checkDraws(results),
       )
       const isSurvived = error === side.recording.pageError() && isWarm()
       if (error && !isSurvived) failure.abort(named(side.name, error))
@@ -110,6 +104,16 @@ export async function loadBoth(
     await Promise.all(both.map(recordSide))
     stop.throwIfAborted()
     for (const doubt of doubtsAbout(sides)) doubts.add(doubt)
+    for (const { flaws, shared } of [
+      faultsOf('missing files', {
+        base: sides.base.recording.settling.missingFiles(),
+        head: sides.head.recording.settling.missingFiles(),
+      }),
+      faultsOf('failed draws', { base: failedDrawsIn(load.base), head: failedDrawsIn(load.head) }),
+    ]) {
+      load.flaws.push(...flaws)
+      for (const flaw of shared) doubts.add(describeFlaw(flaw))
+    }
     return load
   } finally {
     await Promise.all(closers.map((close) => close()))
@@ -124,16 +128,8 @@ async function lookAt(side: Side, { images, flaws }: Load): Promise<void> {
     recording.waitsToSettle() && !waitFor && !script && recording.settling.unfinished()
   if (loading) flaws.push({ kind: 'loading', side: name, what: BUSY_WITH[loading] })
   const screenshot = await side.canvases()
-  images[name] = screenshot?.image
-  if (screenshot?.isBlank) flaws.push({ kind: 'blank', side: name, what: '' })
-}
-
-function changesIn(side: SideName, contexts: PairedContext[]): Flaw[] {
-  return contexts.flatMap(({ recording, turns }) => {
-    const first = turns.find(([from, to]) => to > from)
-    const change = first && findSceneChange(recording, first[0])
-    return change ? { kind: 'changed', side, what: change.what } : []
-  })
+  images[name] = screenshot.image
+  if (screenshot.isBlank) flaws.push({ kind: 'blank', side: name, what: '' })
 }
 
 /** Throws for an error that only one page has, which may have cut its work short. */

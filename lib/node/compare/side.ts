@@ -11,6 +11,12 @@ import { takeScreenshot } from '../../session/pictures/screenshot.js'
 import { HUNG } from '../record/guard.js'
 import type { PageRecording } from '../record/record-page.js'
 import { waitAtMost } from '../../session/wait-at-most.js'
+import { repeatUntil } from '../../session/extra-frames.js'
+import { checkDraws } from '../../session/failed-draws/check-draws.js'
+import type { Recorded } from '../../session/pictures/take-pictures.js'
+
+/** The turns that it is given while its draws are checked. */
+const CHECK = { frames: 30, patienceMs: 200 }
 
 export type SideName = 'base' | 'head'
 
@@ -72,16 +78,25 @@ export class Side {
     return turn
   }
 
-  /** Null if none of its canvases is in sight, or the browser gives no screenshot. */
-  async canvases(): Promise<{ image: Image; isBlank: boolean } | null> {
+  /** There is no image if none of its canvases is in sight, or the browser gives no screenshot. */
+  async canvases(): Promise<{ image?: Image; isBlank: boolean }> {
     const { attachment, guard, options } = this.recording
     const taking = takeScreenshot(attachment!.realms(), options.timeoutMs).catch(() => null)
     const screenshot = await guard.wait(taking, HUNG)
-    if (!screenshot) return null
+    if (!screenshot) return { isBlank: await guard.wait(hidesCanvas(attachment!), HUNG) }
     // With no clear there is no background, so a colour must have been drawn.
     const hasBackground = attachment!.contexts.some(({ status }) => status.hasCleared)
     const { image, flat } = screenshot
     return { image, isBlank: flat === 'grey' || (flat === 'coloured' && hasBackground) }
+  }
+
+  /** Once it has stopped recording: gives the recordings their failed draws. */
+  async checkDraws(results: Recorded[]): Promise<void> {
+    const { guard, options } = this.recording
+    const checking = checkDraws(results, { isDriven: true, timeoutMs: options.timeoutMs })
+    await guard.wait(
+      repeatUntil(checking, () => this.takeTurn(CHECK.frames, CHECK.patienceMs, false)),
+    )
   }
 
   /** Resolves while it may draw. */
@@ -92,6 +107,17 @@ export class Side {
   #call(realm: Realm, method: string): Promise<unknown> {
     return realm.evaluate(`globalThis.${AGENT}?.turns?.${method}`).catch(() => undefined)
   }
+}
+
+async function hidesCanvas({ contexts }: Attachment): Promise<boolean> {
+  const frames = new Set(
+    contexts.flatMap(({ realm, isGone }) => (realm.kind === 'worker' || isGone ? [] : realm)),
+  )
+  const call = `globalThis.${AGENT}?.canvases.isAnyHidden()`
+  const answers = await Promise.all(
+    [...frames].map((realm) => realm.evaluate(call).catch(() => false)),
+  )
+  return answers.includes(true)
 }
 
 /** Such as a WebAssembly thread. */

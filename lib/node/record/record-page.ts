@@ -33,6 +33,9 @@ export interface PageResult {
   error?: Error
 }
 
+/** Gets the page while it is still open, if all went well. */
+type Afterwards = (results: ContextResult[], guard: Guard) => Promise<void>
+
 export class PageRecording {
   readonly guard: Guard
   readonly settling: PageSettling
@@ -58,11 +61,7 @@ export class PageRecording {
     this.settling = new PageSettling(page, timeoutMs, options.isCompared ?? false)
   }
 
-  /** `afterwards` gets the page while it is still open, if all went well. */
-  async run(
-    settings: AgentSettings,
-    afterwards?: (results: ContextResult[], guard: Guard) => Promise<void>,
-  ): Promise<PageResult> {
+  async run(settings: AgentSettings, afterwards?: Afterwards): Promise<PageResult> {
     const { load = false, warmup = USUAL_WARMUP_FRAMES } = this.options
     let error: Error | undefined
     let refreshNs: number | undefined
@@ -98,9 +97,13 @@ export class PageRecording {
   }
 
   /** Records from the end of the warm-up until `work` is done, which also sees to the script. */
-  runWhile(settings: AgentSettings, work: () => Promise<void>): Promise<PageResult> {
+  runWhile(
+    settings: AgentSettings,
+    work: () => Promise<void>,
+    afterwards?: Afterwards,
+  ): Promise<PageResult> {
     this.#work = work
-    return this.run(settings)
+    return this.run(settings, afterwards)
   }
 
   /** The first that the page threw. */

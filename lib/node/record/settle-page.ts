@@ -51,7 +51,11 @@ export class PageSettling {
       if (requests.has(request)) settling.noteEnd(requests.get(request)!, performance.now())
     }
     page.on('requestfinished', onEnd)
-    page.on('requestfailed', onEnd)
+    page.on('requestfailed', (request) => {
+      const wasCancelled = request.failure()?.errorText === 'net::ERR_ABORTED'
+      if (requests.has(request) && !wasCancelled) settling.noteFailure(requests.get(request)!)
+      onEnd(request)
+    })
     page.on('workercreated', () => settling.noteWorker(performance.now()))
   }
 
@@ -78,6 +82,11 @@ export class PageSettling {
   /** What it was no longer given time for, and still lacks. */
   unfinished(): Loading | null {
     return this.#upToDate().unfinished(performance.now())
+  }
+
+  /** The names of those that it asked for, and didn't get. */
+  missingFiles(): string[] {
+    return [...this.#settling.missingFiles].map((path) => path.split('/').at(-1)!)
   }
 
   #upToDate(): Settling {

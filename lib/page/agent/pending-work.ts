@@ -2,6 +2,7 @@
 
 import { tickStartMs } from '../frames/ticks.js'
 import { holderOf, Wraps } from '../hooks/wraps.js'
+import { runningTask } from '../frames/tasks.js'
 
 export interface Pending {
   /** The number of the oldest of each that is still awaited, or null. */
@@ -17,9 +18,11 @@ export interface Pending {
 const LEAST_WAIT_MS = 100
 /** A longer timer is a time-out or a reminder, and no part of loading. */
 const LONGEST_TIMER_MS = 10_000
-/** A delay that is asked for more often than this is a loop's or a poll's. */
+/** A delay that is asked for more often than this is a loop's or a poll's. So are more timers that timers set. */
 const MAX_REPEATS = 2
 const MAX_DELAYS = 1000
+/** How far a message is searched for shared memory. */
+const SEARCH = { levels: 3, fields: 32 }
 
 /** Make it before anything else wraps timers, so that those wrappers get the page's own callbacks. */
 export class PendingWork {
@@ -32,6 +35,7 @@ export class PendingWork {
   readonly #askedWorkers = new WeakSet<object>()
   #askedCount = 0
   #decodeCount = 0
+  #chainedTimers = 0
   #hasThreads = false
 
   constructor(watchesTimers: boolean) {
@@ -114,6 +118,7 @@ export class PendingWork {
         return
       const times = (this.#timesByDelay.get(delayMs) ?? 0) + 1
       if (times > MAX_REPEATS || this.#timesByDelay.size >= MAX_DELAYS) return
+      if (runningTask?.source === 'timer' && ++this.#chainedTimers > MAX_REPEATS) return
       this.#timesByDelay.set(delayMs, times)
       this.#timers.set(id, performance.now() + delayMs)
     }
@@ -138,12 +143,17 @@ function isInTick(): boolean {
   return !Number.isNaN(tickStartMs)
 }
 
-/** Threads get their memory as the message, or as a field of it. No getter of the page's is run. */
-function sharesMemory(message: unknown): boolean {
+/** No getter of the page's is run. */
+function sharesMemory(message: unknown, levels: number = SEARCH.levels): boolean {
   if (isSharedMemory(message)) return true
-  if (typeof message !== 'object' || message?.constructor !== Object) return false
-  const fields = Object.values(Object.getOwnPropertyDescriptors(message))
-  return fields.some(({ value }) => isSharedMemory(value))
+  if (levels === 0 || typeof message !== 'object' || !message || ArrayBuffer.isView(message))
+    return false
+  const keys = Array.isArray(message)
+    ? message.slice(0, SEARCH.fields).keys()
+    : Object.keys(message).slice(0, SEARCH.fields)
+  return [...keys].some((key) =>
+    sharesMemory(Object.getOwnPropertyDescriptor(message, key)?.value, levels - 1),
+  )
 }
 
 function isSharedMemory(value: unknown): boolean {
