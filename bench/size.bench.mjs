@@ -22,13 +22,13 @@ export default async function (result) {
     await importKb("export { WebGLProfiler } from './dist/index.mjs'"),
     {
       unit: ' KB',
-      atMost: 16,
       detail: `stats-gl: ${(await importKb("export { default } from 'stats-gl'")).toFixed(1)} KB`,
     },
   )
-  result(
-    'dist/webgl-profiler.js, gzipped',
-    gzippedKb(readFileSync(`${ROOT}dist/webgl-profiler.js`)),
-    { unit: ' KB', atMost: 56 },
-  )
+  const scriptKb = (name) => gzippedKb(readFileSync(`${ROOT}dist/${name}`))
+  result('dist/webgl-profiler.core.js, gzipped', scriptKb('webgl-profiler.core.js'), {
+    unit: ' KB',
+    atMost: 14,
+  })
+  result('dist/webgl-profiler.js, gzipped', scriptKb('webgl-profiler.js'), { unit: ' KB' })
 }

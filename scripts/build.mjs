@@ -5,8 +5,13 @@ import { minify } from 'terser'
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)))
 await import('./generate.mjs')
+/** For script tags, by their entry points. They are committed, so that a clone works as it is. */
+const SCRIPTS = {
+  'webgl-profiler.js': 'lib/script.ts',
+  'webgl-profiler.core.js': 'lib/core-script.ts',
+}
 for (const name of await readdir('dist').catch(() => [])) {
-  if (name !== 'webgl-profiler.js') await rm(`dist/${name}`, { recursive: true })
+  if (!(name in SCRIPTS)) await rm(`dist/${name}`, { recursive: true })
 }
 
 await import('./declarations.mjs')
@@ -29,14 +34,16 @@ await Promise.all([
     footer: { js: 'module.exports = classExport;' },
     outfile: 'dist/index.cjs',
   }),
-  build({
-    ...browser,
-    entryPoints: ['lib/script.ts'],
-    format: 'iife',
-    minify: true,
-    banner: { js: '/*! webgl-profiler | MIT licence */' },
-    outfile: 'dist/webgl-profiler.js',
-  }),
+  ...Object.entries(SCRIPTS).map(([name, entry]) =>
+    build({
+      ...browser,
+      entryPoints: [entry],
+      format: 'iife',
+      minify: true,
+      banner: { js: '/*! webgl-profiler | MIT licence */' },
+      outfile: `dist/${name}`,
+    }),
+  ),
   build({
     ...common,
     entryPoints: ['lib/page/agent/install.ts'],
@@ -85,12 +92,11 @@ await Promise.all([
 // kept simple, or it puts closures on hot paths.
 const squeeze = { ecma: 2020, compress: { inline: 1, reduce_funcs: false, passes: 2 } }
 const read = (name) => readFile(`dist/${name}`, 'utf8')
-await writeFile(
-  'dist/webgl-profiler.js',
+for (const name of Object.keys(SCRIPTS)) {
   // A page that declares no charset would garble anything but ASCII.
-  (await minify(await read('webgl-profiler.js'), { ...squeeze, format: { ascii_only: true } }))
-    .code,
-)
+  const { code } = await minify(await read(name), { ...squeeze, format: { ascii_only: true } })
+  await writeFile(`dist/${name}`, code)
+}
 const { code, map } = await minify(await read('index.mjs'), {
   ...squeeze,
   module: true,

@@ -1,7 +1,5 @@
 import { reportFrame } from '../analysis/frame-report.js'
 import type { FrameReport, Report } from '../analysis/report-types.js'
-import { buildReport } from '../analysis/report.js'
-import { writeChromeTrace } from '../files/chrome-trace.js'
 import { writeSpeedscope } from '../files/speedscope/write.js'
 import type { Block } from '../model/block.js'
 import type { Job } from '../model/job.js'
@@ -10,7 +8,6 @@ import type { Recording } from '../model/recording.js'
 import { Recorder } from '../core/recorder/recorder.js'
 import type { Session } from '../core/recorder/session.js'
 import { resolveSettings, type RecorderOptions } from '../core/recorder/settings.js'
-import { assemble } from '../core/recorder/snapshot.js'
 import { quoted } from '../core/recorder/warnings.js'
 import type { Timer } from '../core/timers/timer.js'
 import { assertCanDownload, download } from './download.js'
@@ -40,12 +37,7 @@ export class Profiler {
   #isDisposed = false
 
   /** @internal */
-  constructor(
-    backend: Backend,
-    options: RecorderOptions,
-    target: object,
-    outputs: Outputs = { assemble, buildReport, writeChromeTrace },
-  ) {
+  constructor(backend: Backend, options: RecorderOptions, target: object, outputs: Outputs) {
     this.#backend = backend
     this.#outputs = outputs
     this.#recorder = new Recorder(resolveSettings(options))

@@ -1,6 +1,9 @@
+import { buildReport } from '../analysis/report.js'
+import { assemble } from '../core/recorder/snapshot.js'
+import { writeChromeTrace } from '../files/chrome-trace.js'
 import type { RecorderOptions } from '../core/recorder/settings.js'
 import { assertContext } from '../core/timers/gl-context.js'
-import { queryObstacle } from '../core/timers/query-support.js'
+import { hasTimerQueries } from '../core/timers/query-support.js'
 import { Profiler } from './profiler.js'
 import { WebGLBackend } from './webgl-backend.js'
 
@@ -18,11 +21,15 @@ export interface Options extends RecorderOptions {
 export class WebGLProfiler extends Profiler {
   constructor(gl: WebGL2RenderingContext | WebGLRenderingContext, options?: Options) {
     assertContext(gl, 'WebGLProfiler')
-    super(new WebGLBackend(gl, options?.timer ?? 'query'), options ?? {}, gl)
+    super(new WebGLBackend(gl, options?.timer ?? 'query'), options ?? {}, gl, {
+      assemble,
+      buildReport,
+      writeChromeTrace,
+    })
   }
 
   /** Whether `start()` would work with timer queries. */
   static isSupported(gl: WebGL2RenderingContext | WebGLRenderingContext | null): boolean {
-    return typeof gl?.getExtension === 'function' && queryObstacle(gl) === null
+    return hasTimerQueries(gl)
   }
 }

@@ -21,7 +21,16 @@ test(
     const app = installAndUse(folder, tarball)
 
     run(ROOT, 'npx', '--no', 'publint', 'run', tarball, '--strict')
-    run(ROOT, 'npx', '--no', 'attw', tarball, '--exclude-entrypoints', 'dist/webgl-profiler.js')
+    run(
+      ROOT,
+      'npx',
+      '--no',
+      'attw',
+      tarball,
+      '--exclude-entrypoints',
+      'dist/webgl-profiler.js',
+      'dist/webgl-profiler.core.js',
+    )
     const use = `
     const options: Options = { level: 1 }
     const profiler: WebGLProfiler = new WebGLProfiler({} as WebGL2RenderingContext, options)

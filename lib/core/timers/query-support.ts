@@ -40,3 +40,8 @@ function browserAdvice(): string {
     'a GPU start it with --use-angle=swiftshader --enable-unsafe-swiftshader.'
   )
 }
+
+/** It takes anything, such as the null of a failed `getContext()`. */
+export function hasTimerQueries(gl: GL | null): boolean {
+  return typeof gl?.getExtension === 'function' && queryObstacle(gl) === null
+}
