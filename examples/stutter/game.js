@@ -1,4 +1,4 @@
-// The page of docs/it-stutters.md. It has two faults, and `?fixed` mends both.
+// An example in docs/causes.md. It has two faults, and `?fixed` mends both.
 import { createMaterial, gl } from './materials.js'
 
 const IS_FIXED = location.search === '?fixed'

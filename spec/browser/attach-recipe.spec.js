@@ -1,4 +1,4 @@
-// Runs the recipe of docs/tests.md as it is written there, and other programs that use the package.
+// Runs the recipe of docs/ci.md as it is written there, and other programs that use the package.
 import { execFile } from 'node:child_process'
 import { mkdirSync, readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
@@ -7,7 +7,7 @@ import { launchChromium } from '../support/browser.js'
 import { ROOT, useFolder } from '../support/cli.js'
 
 const folder = useFolder()
-const manual = readFileSync(join(ROOT, 'docs/tests.md'), 'utf8')
+const manual = readFileSync(join(ROOT, 'docs/ci.md'), 'utf8')
 const [, recipe] = /```js\n(\/\/ gpu\.test\.mjs[^]*?)```/.exec(manual)
 
 let site

@@ -6,6 +6,7 @@ import { median, sum } from '../../model/statistics.js'
 export type Series = [frame: number, amount: number][]
 export type FrameRange = [first: number, last: number]
 
+/** With fewer, a page may only have loaded a few things in turn. */
 const FEWEST_RISES = 4
 /** Of the recording, from the first rise on. What grows for less may be a burst of loading. */
 const LEAST_SPAN = 1 / 3

@@ -7,6 +7,7 @@ import type { ChargedFrame, Usual } from './blame.js'
 import type { Charge } from './charges.js'
 import { toFinding, type Setting } from './wording.js'
 
+/** A shorter stall is not worth a finding, whatever its share of the frame. */
 const LEAST_NS = 2e6
 /** Of the frame's time, for a page that keeps up and for one that doesn't. Script is always there. */
 const SHARES = { keepingUp: 0.3, late: 0.15, script: 0.35 }

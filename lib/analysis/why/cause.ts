@@ -7,6 +7,7 @@ import { estimate } from './estimate.js'
 
 /** Stricter than the intervals that are shown, since it is asked again as each round comes in. */
 const CONFIDENCE = 0.99
+/** Overdraw is named only where each pixel is drawn about twice or more. */
 const LEAST_OVERDRAW_LAYERS = 1.8
 /** Drawing each pixel once would save its shading too. So with many layers, a light shader is overdraw. */
 const LAYERS_PER_WEIGHT = 3

@@ -3,8 +3,10 @@
 import { UNBATCHED_DRAWS, UNBATCHED_NS, type Counter } from '../../model/counters.js'
 import { NS_PER_MS } from '../../model/recording.js'
 
+/** A run is `FEWEST_DRAWS` or more draws of up to this size, with one program, target and set of textures. */
 const MAX_SMALL_PRIMITIVES = 1000
 const FEWEST_DRAWS = 50
+/** Reading the clock at every draw would add to the cost that is being measured. */
 const DRAWS_PER_CLOCK_READING = 8
 /** A longer wait among so few draws is other script, or a full command buffer. */
 const MAX_READING_GAP_MS = 4

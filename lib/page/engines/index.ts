@@ -1,3 +1,6 @@
+// The engines that give names. To add one, write a file here that exports an `Engine`, and list it
+// below. Give it a page in spec/libraries, written as its users write, with one expensive thing in it.
+
 import type { Engine } from '../scopes/engine-names.js'
 import { babylon } from './babylon.js'
 import { cesium } from './cesium.js'

@@ -13,6 +13,7 @@ const RANKS: Record<FrameSource, number> = {
   animation: 2,
   xr: 3,
 }
+/** A loop is this many turns in a row that draw, at most `MAX_LOOP_INTERVAL_MS` apart. */
 const TURNS_IN_A_LOOP = 3
 const MAX_LOOP_INTERVAL_MS = 2000
 /** A loop has stopped once it has missed this many turns, and this much time has passed. */

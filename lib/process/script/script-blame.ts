@@ -6,6 +6,7 @@ import { median, sum } from '../../model/statistics.js'
 import { pathTo, type FunctionFrames } from './function-frames.js'
 import type { CallNode } from './samples.js'
 
+/** Samples are 4 ms apart, so less extra time than this may be chance. */
 const LEAST_SPIKE_MS = 10
 const LEAST_STEADY_MS = 4
 /** A function that holds this much of its caller's extra time is blamed in its place. */

@@ -1,5 +1,6 @@
 // Decides a question round by round, as soon as the rounds agree.
 
+/** An honest timer on a quiet machine passes in three rounds. Failing takes more, as noise can spoil one. */
 const PASS_SCORE = 3
 const FAIL_SCORE = -5
 const MAX_ROUNDS = 24
