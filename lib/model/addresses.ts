@@ -6,6 +6,10 @@ const GONE = '…'
 const MIN_OPAQUE_CHARACTERS = 16
 const MAX_MARKS_IN_WORD = 16
 const MAX_FILE_CHARACTERS = 80
+/** Of a file's opaque name: enough to find the file by, and too few to be of use as a key. */
+const HINT_CHARACTERS = 4
+/** Of a text's characters, the share in plain words above which it is a name, and below which a key. */
+const WORD_SHARE = { ofName: 0.625, ofKey: 0.35 }
 const UUID = /[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/i
 const TERMS = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g
 /** Longer than any word, date or size. */
@@ -13,6 +17,8 @@ const LONG_TERM = /[a-z]{24}|[A-Z]{16}|[\da-f]{16}|[a-zA-Z]\d{9}|\d{9}[a-zA-Z]/
 const LONG_RUN = /[a-z\d]{20,}|[A-Z\d]{20,}|[a-zA-Z\d]{28,}/g
 const RARE_PAIR =
   /q(?=[^u])|[jvz](?=[^aeiouy])|x(?=[^aeiouyptc])|[^aeiouns](?=[jqxz])|[bcfghkmpw](?=[vw])|[bfghmpw](?=k)|[cfhkpw](?=[bg])|[fkwy](?=[cdhp])|u(?=[uwhjq])|[iy](?=[iyhjw])/gi
+/** In any language, as in `sciezka_krzywa_01`. */
+const SPACED_WORDS = /^[A-Z]?[a-z]{2,15}(?:[_-](?:[A-Z]?[a-z]{1,15}|\d{1,4}))+$/
 /** As bundlers name their output. The page gives these to anyone, and they distinguish one build from another. */
 const HASHED_SCRIPT =
   /^(?:(?:[\w~-]{1,40}[.-]){1,4}[\da-f]{16,32}|[\da-f]{16,20})(?:\.[a-z]+)?\.(?:[cm]?js|wasm)$/
@@ -29,6 +35,8 @@ const CONTENT =
   /(data):(?:[a-z]+\/[\w+.-]+)?(?:(?:;[\w=-]+)*;base64,[\w+/=%-]*|(?:;[\w=-]+)*,.*|;\S*)|(blob):(?:[a-z-]+:\/\/|null\/)[^\s"')]*/gi
 /** A word. A query's value may have a space in it. */
 const WORD = /\S+(?: [^\s?/]*&[\w-]+=\S*)*/g
+/** A query, up to its last parameter's value. */
+const QUERY = /\?[^\s?=]*=[^?\n]*&[\w.%-]+=/g
 /** What follows an address in a sentence or a stack. */
 const CLOSING = /(?::\d+:\d+)?[)\]}>"'`.,:;]{0,4}$/
 const FILE_ENDING = /\.[a-z][a-z\d]{1,5}$/i
@@ -39,12 +47,28 @@ const DISK_ROOT =
 /** To the last folder of a file on a disk. Folders may have spaces. */
 const LOCAL_FOLDERS =
   /(?:file:\/\/|(?:https?:\/\/[^/\s]*)?\/@fs\/|\b[a-z]:(?=\\|\/[^/\s])|\\\\\w)(?:[^\\/:?#"'\n]{0,255}[\\/])*/gi
+/** A path from the root or from home, within a sentence. A folder's name may be a few words. */
+const ROOTED_PATH =
+  /(?<![\w/.…-])(?:~|(?:\.\.\/)*\.\.)?\/(?:[^\s/:?#"']+(?: (?<![.,][^\s/]{0,40} )[^\s/:?#"']+){0,3}\/)+([^\s/:?#"']*)/g
+/** What is compiled to WebAssembly, and is never served. */
+const NATIVE_SOURCE = /\.(?:rs|[ch](?:pp|xx)?|cc|cs|go|zig)\b/
+/** Also one in several parts, such as a JSON Web Token, or base64 with its slashes. */
+const TOKEN = /[\w+~/-](?:[\w+~/-]|\.(?=\w)){15,}=*/g
 /** Where we, or an engine, go on after a name: `name (kind)`, `name #2`, `name, other`, `name … other`. */
 const NAME_JOINT = /( \(| #(?=\d+\b)|, | … )/
 
 /** For a note or a title that is saved. */
 export function cleanText(text: string): string {
   return ADDRESS_MARK.test(text) ? cleanMessage(text.replace(LOCAL_FOLDERS, ''), () => false) : text
+}
+
+/** For what the page or the browser wrote, such as an error, where a key or a folder may stand in no address. */
+export function cleanPageText(text: string): string {
+  const withoutKeys = withoutEmbedded(text)
+    .replace(LOCAL_FOLDERS, '')
+    .replace(ROOTED_PATH, withoutLocalFolders)
+    .replace(TOKEN, (token) => (isBareKey(token) ? GONE : token))
+  return cleanText(withoutKeys)
 }
 
 /** For the user's own terminal, where local folders stay, and whole paths that `isOwnFile`. Hosts and parameters' names stay too. */
@@ -70,7 +94,7 @@ export function cutName(name: string, maxCharacters: number): string {
 
 /** For the steps of what is known to be a path. */
 export function cleanSteps(path: string): string {
-  return path.replace(/[^/\\]+/g, cleanStep)
+  return path.replace(/[^/\\]+/g, (step, at) => cleanStep(step, at + step.length === path.length))
 }
 
 /** Code may look like an address, so only comments and the directives that hold a name or a file are changed. */
@@ -108,6 +132,8 @@ export function isLocalPath(path: string): boolean {
 export function isOpaque(text: string): boolean {
   if (text.length < MIN_OPAQUE_CHARACTERS) return false
   if (UUID.test(text) || LONG_TERM.test(text)) return true
+  if (readsAsWords(text)) return false
+  if (text.match(/[a-z\d]{16,}/gi)?.some(isJumble)) return true
   if (
     text
       .match(LONG_RUN)
@@ -115,6 +141,32 @@ export function isOpaque(text: string): boolean {
   )
     return true
   return oddities(text) >= Math.min(text.length / 7, 6) + 1
+}
+
+function readsAsWords(text: string): boolean {
+  if (SPACED_WORDS.test(text) && text.match(/[a-z]{4,}/gi)?.every(isPronounceable)) return true
+  const terms = text.match(TERMS) ?? []
+  const numbers = terms.filter((term) => /\d/.test(term))
+  const isNumbered = numbers.length > 1 || numbers[0]?.length > 4
+  return !isNumbered && /[A-Z]/.test(text) && wordShare(text) >= WORD_SHARE.ofName
+}
+
+function isPronounceable(word: string): boolean {
+  return word.replace(/[^aeiouy]/gi, '').length >= word.length / 4
+}
+
+/** The share of its characters that are in plain words. */
+function wordShare(text: string): number {
+  const words = (text.match(/[A-Z]?[a-z]+/g) ?? []).filter(
+    (term) => term.length > 2 && isPronounceable(term) && !term.replace(/yp/, 'y').match(RARE_PAIR),
+  )
+  return words.join('').length / text.length
+}
+
+/** Short terms in both cases, with hardly a word among them. */
+function isJumble(run: string): boolean {
+  const isMixed = /[a-z]/.test(run) && /[A-Z]/.test(run)
+  return isMixed && run.match(TERMS)!.length >= run.length / 3 && wordShare(run) < WORD_SHARE.ofKey
 }
 
 /** Pairs of letters that words seldom have, and joints between terms of which neither is a word. */
@@ -138,6 +190,21 @@ function withoutEmbedded(text: string): string {
   return text
     .replace(CONTENT, (_, data, blob) => `${data ?? blob}:${GONE}`)
     .replace(CREDENTIALS, '$1')
+    .replace(QUERY, (query) => query.replaceAll(' ', '+'))
+}
+
+function withoutLocalFolders(path: string, lastStep: string): string {
+  const fromRoot = path.replace(/^[./]+/, '')
+  if (path[0] !== '~' && !isLocalPath(fromRoot) && !NATIVE_SOURCE.test(lastStep)) return path
+  // A home folder is named after its user.
+  return /^(home|users)\/[^/]*$/i.test(fromRoot) ? GONE : lastStep || GONE
+}
+
+/** An address or a file is not, as it loses only its opaque steps. */
+function isBareKey(token: string): boolean {
+  if (/^\/\/|^\/[a-z]+\//.test(token) || ASSET_ENDING.test(token)) return false
+  const isBase64 = /^[a-z\d+/]{32,}=*$/i.test(token)
+  return token.split(/[./]/).some(isOpaque) || (isBase64 && isJumble(token.replace(/\W/g, '')))
 }
 
 /** `rest` is an address's query and fragment. It is empty where `?` or `#` is just a part of the word. */
@@ -184,22 +251,26 @@ function cleanPath(path: string): string {
   return path.slice(0, start) + host + cleanSteps(path.slice(start + host.length))
 }
 
-function cleanStep(step: string): string {
+function cleanStep(step: string, isLast: boolean): string {
   if (HASHED_SCRIPT.test(step.replace(/^.*["'(]/, ''))) return step
   // An address within an address, or parameters that are written as a step.
   const [, name, value] = /^(.*?)(%3F|%23|%40|=.|$)/is.exec(step)!
   const isFolder = !step.includes('.')
-  const stretches = name.replace(/[\w+~-]{16,}/g, (stretch) =>
-    (isOpaque(stretch) && !isWithShortHash(stretch)) || (isFolder && hasSerial(stretch))
-      ? (WORD_BEFORE_HASH.exec(stretch)?.[0] ?? '') + GONE
-      : stretch,
-  )
+  const isFile = isLast && ASSET_ENDING.test(name)
+  const stretches = name.replace(/[\w+~-]{16,}/g, (stretch, at: number) => {
+    const isKey = isOpaque(stretch) && !isWithShortHash(stretch)
+    if (!isKey && !(isFolder && hasSerial(stretch))) return stretch
+    const hint = isFile && at === name.search(/[\w+~-]/) ? stretch.slice(0, HINT_CHARACTERS) : ''
+    return (WORD_BEFORE_HASH.exec(stretch)?.[0] ?? hint) + GONE
+  })
   return stretches + (value[0] === '=' ? `=${GONE}` : value && GONE)
 }
 
 /** A folder's name is less of a loss than a file's, so it goes on less evidence. */
 function hasSerial(stretch: string): boolean {
-  return stretch.length >= 20 && /\d{5}|^(?=\D*\d)[a-z\d]+$/i.test(stretch)
+  return (
+    stretch.length >= 20 && /\d{5}|^(?=\D*\d)[a-z\d]+$/i.test(stretch) && !readsAsWords(stretch)
+  )
 }
 
 /** As in Vite's `OrbitControls-B3xK9aQz`. */
@@ -237,7 +308,7 @@ function pathAsName(path: string): string {
   const scheme = SCHEME.exec(path)
   if (!scheme) {
     const [, opening, bare] = /^(["'(]*)(.*)/s.exec(path)!
-    if (isLocalFile(bare)) return opening + cleanStep(bare.slice(bare.lastIndexOf('/') + 1))
+    if (isLocalFile(bare)) return opening + cleanSteps(bare.slice(bare.lastIndexOf('/') + 1))
     const cleaned = cleanPath(bare)
     return opening + (cleaned === bare ? bare : cleaned.replace(/^\//, ''))
   }

@@ -1,12 +1,14 @@
 // Cleans every address in a recording. All that is saved or reported goes through here, so whatever
 // gives a name need not know what an address looks like.
 
-import { cleanName, cleanShader, cleanText, isOpaque } from './addresses.js'
+import { cleanName, cleanPageText, cleanShader, cleanText, isOpaque } from './addresses.js'
 import { ROWS_PER_STEP, type Job } from './job.js'
 import type { Recording, RecordingFacts } from './recording.js'
 
 /** Fields, at any depth, that hold names (`formerPath` is in older files). Any other text is cleaned as a sentence. */
 const NAME_FIELDS = /^(name|subject|path|firstPath|formerPath|materials)$/
+/** Those of errors and of failed draws, which the page or the browser wrote. */
+const PAGE_TEXT_FIELDS = /^(message|reason)$/
 const UNTOUCHED_FIELDS = /^(base64|roots|renderer)$/
 
 /** Gives each name one clean name, and keeps apart those that cleaning would make alike. */
@@ -94,6 +96,7 @@ function cleanValue(value: unknown, field: string, names: CleanNames): unknown {
   if (typeof value === 'number' || UNTOUCHED_FIELDS.test(field)) return value
   if (typeof value === 'string') {
     if (field === 'source') return cleanShader(value)
+    if (PAGE_TEXT_FIELDS.test(field)) return cleanPageText(value)
     return NAME_FIELDS.test(field) ? names.of(value) : cleanText(value)
   }
   if (Array.isArray(value)) return value.map((item) => cleanValue(item, field, names))

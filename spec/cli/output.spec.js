@@ -1,5 +1,7 @@
 import { spawnSync } from 'node:child_process'
 import { chmodSync, existsSync, lstatSync, readdirSync, statSync, symlinkSync } from 'node:fs'
+import { devNull } from 'node:os'
+import { checkOutput } from '../../lib/cli/io/check-output.js'
 import { ROOT, useFolder } from '../support/cli.js'
 import { plannedProfile } from '../support/planned-profile.js'
 import { evented, fileOf } from '../support/profiles.js'
@@ -155,4 +157,8 @@ test.each([
     /^Wrote .*/m.exec(folder.run([...command.split(' '), ...more]).stderr)[0]
   expect(wrote()).toContain('It holds pictures and shader source, which --redact leaves out.')
   expect(wrote('--redact')).not.toContain('holds')
+})
+
+test('a device may take both outputs', () => {
+  expect(() => checkOutput('-o', devNull, 'profile', [devNull])).not.toThrow()
 })

@@ -25,3 +25,17 @@ test("an earlier release's file loses its secrets, and its rows stay apart in ev
     scopes.map(({ path, gpuMs }) => [path.map((n) => names[n] ?? n), gpuMs])
   expect(reportOf('0.out').map(rows)).toEqual(reportOf(fixture('sync-two-runs')).map(rows))
 })
+
+test("an error's text loses its keys and folders", () => {
+  const errors = JSON.stringify([{ message: `No ${KEY} in /home/hush/main.rs:3`, stack: [] }])
+  const text = JSON.stringify(JSON.parse(readFileSync(fixture('leak'), 'utf8')))
+  folder.write('old.json', text.replaceAll('"timer":', `"errors":${errors},"timer":`))
+  folder.run(['convert', 'old.json', '-o', 'new.json'])
+  expect(folder.read('new.json')).toContain('No … in main.rs:3')
+})
+
+test('a mistyped path is shown whole, and an address is not', () => {
+  const path = `/nowhere/${KEY}/a.json`
+  expect(folder.run(['report', path]).stderr).toContain(path)
+  expect(folder.run(['report', `a.test/${KEY}/a.json`]).stderr).not.toContain(KEY)
+})

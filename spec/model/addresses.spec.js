@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto'
 import {
   cleanMessage,
   cleanName,
+  cleanPageText,
   cleanShader,
   cleanText,
   cutName,
@@ -30,6 +31,7 @@ test.each([
   ['ws://127.0.0.1:9222/b/0f8fad5b-d9cb-469f-a165-70867728950e', 'ws://127.0.0.1:9222/b/…'],
   ['no data:image/png;base64,aHV/zaA== here', 'no data:… here'],
   ['at file:///home/ann/My%20Client/a.js:1:2', 'at a.js:1:2'],
+  ['got a.png?f=a b (1).png&sig=hush twice', 'got a.png?f=…&sig=… twice'],
   ['http://host/scene@2x.html', 'http://host/scene@2x.html'],
 ])('the text %s becomes %s', (text, expected) => {
   expect([cleanText(text), cleanText(expected)]).toEqual([expected, expected])
@@ -46,7 +48,10 @@ test.each([
   ['https://ann:hush@a.test:8080/maps/sea.png?sig=hush', 'maps/sea.png'],
   ['//ann:hush@a.test/sea.png', '//a.test/sea.png'],
   [`../share/${KEY}/sea.png`, '../share/…/sea.png'],
-  [`${KEY}.png`, '….png'],
+  [`${KEY}.png`, 'q7Zx….png'],
+  ['sponza/5061699253647017043.png', 'sponza/5061….png'],
+  [`${KEY}.png/${KEY}`, '….png/…'],
+  ['a.png?f=a (1), b.png&sig=hush (RGBA8)', 'a.png (RGBA8)'],
   [`wood-${KEY}.png`, 'wood-….png'],
   ['Image (sea.png?t=hush) #2', 'Image (sea.png) #2'],
   ['Image (sea.png?t=hush) and others', 'Image (sea.png) and others'],
@@ -72,9 +77,33 @@ test.each([
     'main.9f8e7d6c5b4a39281706.js',
     'LOD/quality=high',
   ],
+  ...['zhuangshiwu_qiangbi_01.png', 'sciezka_krzywa_wzgorze.png', 'loadKTX2onWorker.js'],
+  ...['mapFormatToGlType.js', 'screenSpaceReflections2Configuration.js'],
+  'gltf/MaterialsVariantsShoe2/diffuse.jpg',
   ...['Cesium3DTileset (city/tileset.json)', 'Characters/MainCharacterHairMaterial', '雾/远景?'],
 ])('the name %s stays', (name) => {
   expect(cleanName(name)).toBe(name)
+})
+
+test.each([
+  [`401 for Bearer eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.${KEY}.`, '401 for Bearer ….'],
+  [`bad key "sk_live_${KEY}"`, 'bad key "…"'],
+  ['secret q7ZxK2mVb9T/fW4hLp8RcY3/Zk2Vb9Tq7Xw==', 'secret …'],
+  ['panicked at /home/ann/shop/src/main.rs:3:4', 'panicked at main.rs:3:4'],
+  ['at: /Users/ann/My Client/a.cpp,12,draw in 1/2', 'at: a.cpp,12,draw in 1/2'],
+  ['in ../../home/ann/a.ts, ~/shop/b.ts and /ci/shop/c.h', 'in a.ts, b.ts and c.h'],
+  ['no C:\\Users\\ann\\a.rs in "/home/ann"', 'no a.rs in "…"'],
+  [`404 for https://a.test/home/${KEY}/a?t=hush`, '404 for https://a.test/home/…/a?t=…'],
+])("the page's text %s becomes %s", (text, expected) => {
+  expect([cleanPageText(text), cleanPageText(expected)]).toEqual([expected, expected])
+})
+
+test.each([
+  'GL_INVALID_FRAMEBUFFER_OPERATION: glDrawElementsInstancedANGLE: MAX_COMBINED_TEXTURE_IMAGE_UNITS',
+  "Failed to execute 'texImage2D' on 'WebGL2RenderingContext': see /api/models/ship",
+  'TextureFormat::Depth24PlusStencil8 of this.renderer.xr.getSession is not a function',
+])("the page's text %s stays", (text) => {
+  expect(cleanPageText(text)).toBe(text)
 })
 
 test.each(['hex', 'base64url'])('keys of 192 bits in %s are seen to be opaque', (encoding) => {
@@ -124,12 +153,12 @@ test('names that cleaning makes alike stay apart, and get the same numbers in ev
   ])
 })
 
-test.each(['a', 'a/', 'a?', '#', 'a:', '//', 'a.b=', ' &', 'c:\\', 'data:;'])(
+test.each(['a', 'a/', 'a?', '#', 'a:', '//', 'a.b=', ' &', 'c:\\', 'data:;', ' /a', '?a=&'])(
   'a long name of %s takes no quadratic time',
   (unit) => {
     const text = `a/${unit.repeat(1e5 / unit.length)}`
     const startMs = performance.now()
-    for (const clean of [cleanName, cleanText, cleanShader]) clean(text)
+    for (const clean of [cleanName, cleanText, cleanPageText, cleanShader]) clean(text)
     expect(performance.now() - startMs).toBeLessThan(5000)
   },
 )

@@ -4,6 +4,7 @@ import {
   accessSync,
   closeSync,
   constants,
+  existsSync,
   openSync,
   readSync,
   realpathSync,
@@ -52,6 +53,8 @@ export function assertNoProfile(path: string, inputs: string[]): void {
 }
 
 function assertDistinct(option: string, path: string, others: (string | undefined)[]): void {
+  // A device or a pipe holds nothing that could be overwritten.
+  if (isDeviceOrPipe(path)) return
   const taken = others.find((other) => other !== undefined && isSameFile(path, other))
   if (taken !== undefined) throw new Error(`${option} ${path} would overwrite ${taken}`)
 }
@@ -90,6 +93,11 @@ function assertWritable(path: string): void {
     throw new Error(`can't write ${path}: ${systemReason(error)}`, { cause: error })
   }
   throw new Error(`can't write ${path}: it is a folder`)
+}
+
+function isDeviceOrPipe(path: string): boolean {
+  const stats = existsSync(path) ? statSync(path) : undefined
+  return stats !== undefined && !stats.isFile() && !stats.isDirectory()
 }
 
 function hasContent(path: string): boolean {

@@ -1,6 +1,7 @@
 // What commands say: results on stdout, and everything else on stderr.
 
 import { existsSync } from 'node:fs'
+import { resolve } from 'node:path'
 import picocolors from 'picocolors'
 import { formatWhole } from '../../views/numbers.js'
 import { printable } from '../../views/terminal-text.js'
@@ -10,6 +11,10 @@ import { writeStdout } from './stdout.js'
 
 export const EXIT_FINDING = 1
 export const EXIT_FAILURE = 2
+
+/** It has a query, a fragment, a scheme or a host. */
+const ADDRESS = /[?#;]|^[^/\\]{2,}:|^(\/\/|localhost\/|[\w-]+\.[\w.-]+\/)/
+const FILE_PATH = /^\.{0,2}[/\\]|\.\w+$/
 
 const COLOURS = picocolors.createColors(true)
 
@@ -60,7 +65,16 @@ export function showProgress(text: string): void {
 
 /** Messages end up in CI logs. The path of a file on this machine is no address, and is needed whole. */
 function shown(message: string): string {
-  return printable(cleanMessage(message, existsSync))
+  return printable(cleanMessage(message, (path) => existsSync(path) || isFileArgument(path)))
+}
+
+/** Also one that is mistyped, and so doesn't exist. A message gives a path with spaces word by word. */
+function isFileArgument(word: string): boolean {
+  return process.argv
+    .map((argument) => argument.replace(/^--[\w-]+=/, ''))
+    .filter((argument) => !ADDRESS.test(argument) && FILE_PATH.test(argument))
+    .flatMap((path) => `${path} ${resolve(path)}`.split(' '))
+    .includes(word.replace(/^["'(]/, ''))
 }
 
 function writeLine(line: string): void {

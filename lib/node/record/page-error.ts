@@ -2,6 +2,7 @@
 
 import type { Protocol } from 'puppeteer-core'
 import { formatCodeLine } from '../../views/scope-info-text.js'
+import { cleanPageText } from '../../model/addresses.js'
 import { toStack, UNMAPPED_CODE, type Caller, type Stack } from '../../model/stack.js'
 import { readPageCode } from '../../session/sources/page-code.js'
 import type { Realm } from '../../session/driver.js'
@@ -14,7 +15,7 @@ export class PageError extends Error {
   #workerUrl: string | undefined
 
   constructor(thrown: unknown) {
-    super(`the page threw an error: ${firstLine(thrown)}`)
+    super(`the page threw an error: ${cleanPageText(firstLine(thrown))}`)
   }
 
   locate(details: Protocol.Runtime.ExceptionDetails, workerUrl?: string): void {
