@@ -1,5 +1,6 @@
 // The page's picture holds its canvases' own pixels and nothing else, and the page can't tell.
-import { takeScreenshot } from '../../lib/session/pictures/screenshot.js'
+import { HtmlNotHidden, takeScreenshot } from '../../lib/session/pictures/screenshot.js'
+import { AGENT } from '../../lib/page/agent/protocol.js'
 import { attachTo } from '../support/attach.js'
 import { useBrowser } from '../support/browser.js'
 
@@ -12,9 +13,14 @@ const PAGE = `<style>
     canvas, iframe, .at { position: absolute; width: 100px; height: 100px; border: 0; top: 0 }
     #holder::after { content: '████'; position: absolute; left: 10px; top: 30px; background: red }
     #form { opacity: 1 !important; background: red; left: 20px; width: 40px; height: 20px }
+    @layer utilities { .opaque { opacity: 1 !important } }
   </style>
   <div class=at style="left: 100px; background: red"></div>
   <div id=holder>████████████████████<canvas id=opaque style="left: 0"></canvas><canvas id=clear style="left: 100px"></canvas></div>
+  <div class="at opaque" style="height: 0"><p id=spill class=opaque style="margin: 80px 0; background: red">x</div>
+  <div style="position: absolute; top: 50px; opacity: 1 !important; background: red">inline</div>
+  <div style="display: contents; -webkit-text-fill-color: red">████████████████████</div>
+  <div id=secret style="display: contents"></div>
   <input id=form class=at value="4242 4242">
   <canvas id=signature style="left: 0; top: 60px; height: 20px"></canvas>
   <div id=viewer></div><div id=popup></div>
@@ -41,6 +47,10 @@ async function openPage() {
     paint(viewer.shadowRoot.firstChild, 0, 0, 1, 1)
     popup.attachShadow({ mode: 'open' }).innerHTML = '<div popover=manual style="margin: 9px; background: red">x</div>'
     popup.shadowRoot.firstChild.showPopover()
+    const closed = secret.attachShadow({ mode: 'closed' })
+    closed.innerHTML = '<div popover=manual style="margin: 30px; background: red">x</div>' +
+      '<b style="position: absolute; left: 60px; top: 0; background: red">name</b>'
+    closed.firstChild.showPopover()
     embedded.src = location.href.replace('127.0.0.1', 'localhost')
     new Promise((done) => (embedded.onload = done))`)
   await page.evaluate(`const offscreen = handed.transferControlToOffscreen()
@@ -91,6 +101,29 @@ test('only the canvases are in it, though they have stopped drawing', async () =
   const state =
     '[heard, document.activeElement.id, document.adoptedStyleSheets.length, getComputedStyle(form).opacity]'
   expect(await page.evaluate(state)).toEqual([[], 'form', 0, '1'])
+  await attachment.detach()
+})
+
+test.each([
+  '<p style="opacity: 1 !important; mask: none !important; background: red">x</p>',
+  '<div style="display: contents; -webkit-text-fill-color: red !important">x</div>',
+])('there is none if %s lies over a canvas, and one if it lies beside it', async (html) => {
+  const page = await session.open()
+  const attachment = await attachTo(page)
+  const canvas = '<canvas style="position: fixed; top: 0"></canvas>'
+  await page.evaluate((html) => (document.body.innerHTML = html), canvas + html)
+  await expect(takeScreenshot(attachment.realms(), 30_000)).rejects.toThrow(HtmlNotHidden)
+  await page.evaluate('document.body.style.paddingTop = "160px"')
+  expect(await takeScreenshot(attachment.realms(), 30_000)).not.toBeNull()
+  await attachment.detach()
+})
+
+test('what is masked is still what the pointer hits', async () => {
+  const { page, attachment } = await openPage()
+  const hit = () => page.evaluate('document.elementFromPoint(50, 88).id')
+  expect(await hit()).toBe('spill')
+  await page.evaluate(`${AGENT}.canvases.show('gpu', [], 30_000)`)
+  expect(await hit()).toBe('spill')
   await attachment.detach()
 })
 

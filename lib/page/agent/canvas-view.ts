@@ -2,10 +2,11 @@
 // see a canvas that has stopped drawing, as WebGL clears its buffer once it has been shown.
 //
 // The rest is made transparent by a style sheet. Unlike `visibility` or `display`, that moves nothing,
-// keeps the focus and the pointer's target, and is no change to the DOM.
+// keeps the focus and the pointer's target, and is no change to the DOM. What stays opaque gets a mask.
 
 import { PICTURE_BACKDROP, type Box } from '../../model/pictures.js'
 import { requestBrowserFrame } from './browser-globals.js'
+import { CLEAR_MASK, isAnyHtmlExposed, type Kept, type Root } from './exposed-html.js'
 
 /** What one document shows. */
 export interface CanvasView {
@@ -31,20 +32,28 @@ const UNPAINTED = [
   'border-radius: 0',
   'outline: none',
   'box-shadow: none',
+].join(' !important;')
+/** For all elements, since one with `display: contents` has no opacity. */
+const CLEAR_TEXT = [
   'text-shadow: none',
   '-webkit-text-fill-color: transparent',
   '-webkit-text-stroke-color: transparent',
 ].join(' !important;')
 
-type Root = Document | ShadowRoot
-
 export class CanvasViewer {
   readonly #isRecorded: (canvas: HTMLCanvasElement) => boolean
   readonly #sheets = new Map<Root, CSSStyleSheet>()
+  readonly #closedRoots = new WeakMap<Element, ShadowRoot>()
+  #kept: Kept | undefined
   #timer: ReturnType<typeof setTimeout> | undefined
 
   constructor(isRecorded: (canvas: HTMLCanvasElement) => boolean) {
     this.#isRecorded = isRecorded
+  }
+
+  /** Only the DevTools protocol can find these. */
+  addClosedRoot(root: ShadowRoot): void {
+    this.#closedRoots.set(root.host, root)
   }
 
   /**
@@ -56,7 +65,7 @@ export class CanvasViewer {
     const framePath = ownFramePath()
     // Its parent can't distinguish it from another iframe in a shadow tree.
     if (framePath.includes(-1)) return null
-    const roots = rootsIn(document)
+    const roots = this.#rootsIn(document)
     const shown = new Map<Element, Box[]>()
     const add = (element: Element, within?: Box[]) => {
       const boxes = boxesInSight(element, within)
@@ -71,13 +80,16 @@ export class CanvasViewer {
     }
     const boxes = [...shown.values()].flat()
     if (boxes.length === 0) return null
-    const kept = [...new Set([...shown.keys()].flatMap(withAncestors))]
+    const slots = slotsIn(roots)
+    const kept = new Set([...shown.keys()].flatMap((element) => withAncestors(element, slots)))
+    this.#kept = { elements: kept, boxes }
     for (const root of roots) {
       const sheet = new CSSStyleSheet()
-      sheet.replaceSync(rulesFor(kept.filter((element) => element.getRootNode() === root)))
+      sheet.replaceSync(rulesFor([...kept].filter((element) => element.getRootNode() === root)))
       root.adoptedStyleSheets.push(sheet)
       this.#sheets.set(root, sheet)
     }
+    for (const [root, sheet] of this.#sheets) maskOpaque(root, sheet, kept)
     this.#timer = setTimeout(() => this.restore(), limitMs)
     // A screenshot waits for the page to be painted, but not for an iframe in another process.
     return framePath.length === 0 || (await isPainted()) ? { framePath, boxes } : null
@@ -85,7 +97,7 @@ export class CanvasViewer {
 
   /** Whether the page hides a canvas that it draws on, as many do until their scene has come. */
   isAnyHidden(): boolean {
-    const canvases = rootsIn(document).flatMap((root) => [...root.querySelectorAll('canvas')])
+    const canvases = this.#rootsIn(document).flatMap((root) => [...root.querySelectorAll('canvas')])
     return canvases.some(
       (canvas) =>
         this.#isRecorded(canvas) &&
@@ -98,8 +110,12 @@ export class CanvasViewer {
     clearTimeout(this.#timer)
     const sheets = [...this.#sheets]
     this.#sheets.clear()
-    const wasHidden = sheets.every(([root, sheet]) => root.adoptedStyleSheets.includes(sheet))
-    if (sheets.length === 0) return false
+    const kept = this.#kept
+    this.#kept = undefined
+    if (!kept) return false
+    const wasHidden =
+      sheets.every(([root, sheet]) => root.adoptedStyleSheets.includes(sheet)) &&
+      !isAnyHtmlExposed(this.#rootsIn(document), kept)
     // In two steps, or what comes back would fade in, and the page would hear of that.
     for (const [, sheet] of sheets) sheet.replaceSync(NO_TRANSITIONS)
     document.documentElement.getBoundingClientRect()
@@ -107,6 +123,13 @@ export class CanvasViewer {
       root.adoptedStyleSheets = root.adoptedStyleSheets.filter((each) => each !== sheet)
     }
     return wasHidden
+  }
+
+  #rootsIn(root: Root): Root[] {
+    const shadows = [...root.querySelectorAll('*')].flatMap(
+      (host) => host.shadowRoot ?? this.#closedRoots.get(host) ?? [],
+    )
+    return [root, ...shadows.flatMap((shadow) => this.#rootsIn(shadow))]
   }
 }
 
@@ -120,25 +143,38 @@ function isTransferred(canvas: HTMLCanvasElement): boolean {
   }
 }
 
-function rootsIn(root: Root): Root[] {
-  const hosts = [...root.querySelectorAll('*')].filter(({ shadowRoot }) => shadowRoot)
-  return [root, ...hosts.flatMap(({ shadowRoot }) => rootsIn(shadowRoot!))]
+/** The slot of each element that has one. `assignedSlot` doesn't give those of closed roots. */
+function slotsIn(roots: Root[]): Map<Element, Element> {
+  const slots = roots.flatMap((root) => [...root.querySelectorAll('slot')])
+  return new Map(
+    slots.flatMap((slot) => slot.assignedElements().map((each) => [each, slot] as const)),
+  )
 }
 
-function withAncestors(element: Element): Element[] {
-  const parent = element.assignedSlot ?? element.parentElement
+function withAncestors(element: Element, slots: Map<Element, Element>): Element[] {
+  const parent = slots.get(element) ?? element.parentElement
   const host = (element.parentNode as ShadowRoot | null)?.host
   const next = parent ?? host
-  return [element, ...(next ? withAncestors(next) : [])]
+  return [element, ...(next ? withAncestors(next, slots) : [])]
 }
 
 function rulesFor(kept: Element[]): string {
   const list = kept.map(selectorOf).join()
   return `${NO_TRANSITIONS} @layer {
     :root { background: ${PICTURE_BACKDROP} !important }
+    ${EVERYTHING} { ${CLEAR_TEXT} !important }
     :where(${list}) { ${UNPAINTED} !important }
     :not(:where(${list})), ::before, ::after, ::backdrop { opacity: 0 !important }
   }`
+}
+
+/** For elements whose opacity the page insists on. A mask is slower, so no others get one. */
+function maskOpaque(root: Root, sheet: CSSStyleSheet, kept: Set<Element>): void {
+  const opaque = [...root.querySelectorAll('*')].filter(
+    (element) => !kept.has(element) && getComputedStyle(element).opacity !== '0',
+  )
+  const list = opaque.map(selectorOf).join()
+  if (list) sheet.insertRule(`@layer { ${list} { mask: ${CLEAR_MASK} no-clip !important } }`)
 }
 
 /** By its place, since a mark on it would be a change to the DOM. */

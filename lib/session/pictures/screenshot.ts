@@ -6,6 +6,7 @@ import { AGENT } from '../../page/agent/protocol.js'
 import { PICTURE_BACKDROP, type Box, type Image } from '../../model/pictures.js'
 import type { ProtocolSession, Realm } from '../driver.js'
 import { waitAtMost } from '../wait-at-most.js'
+import { revealClosedRoots } from './closed-roots.js'
 
 const STYLE = {
   sidePixels: 960,
@@ -17,6 +18,9 @@ const STYLE = {
 }
 /** An iframe that doesn't answer is left out. */
 const IFRAME_WAIT_MS = 3000
+
+/** Something of the page other than its canvases may be in the screenshot. */
+export class HtmlNotHidden extends Error {}
 
 export interface Screenshot {
   image: Image
@@ -39,7 +43,11 @@ async function screenshotOf(
   const iframes = realms.filter(({ kind }) => kind === 'iframe')
   const views = new Map<Realm, CanvasView>()
   const viewer = `globalThis.${AGENT}?.canvases`
+  const revealing = new Map<ProtocolSession, Promise<void>>()
   const show = async (realm: Realm) => {
+    const session = realm.session()
+    if (!revealing.has(session)) revealing.set(session, revealClosedRoots(session))
+    await revealing.get(session)
     const call = `${viewer}.show('${which}', ${JSON.stringify([...views.values()])}, ${limitMs})`
     return (await realm.evaluate(call)) as CanvasView | null | undefined
   }
@@ -60,7 +68,8 @@ async function screenshotOf(
     for (const iframe of iframes) if (!views.has(iframe)) restore(iframe).catch(() => {})
     wasHidden = await Promise.all([...views.keys()].map(restore))
   }
-  if (!wasHidden.every(Boolean)) throw new Error('more than the canvases was in the screenshot')
+  if (!wasHidden.every(Boolean))
+    throw new HtmlNotHidden('more than the canvases was in the screenshot')
   return developIn(page.session(), png, views.get(page)!.boxes)
 }
 

@@ -10,7 +10,7 @@ import type { Realm } from '../driver.js'
 import { patienceMs, repeatUntil } from '../extra-frames.js'
 import { isQuiet } from '../progress.js'
 import { waitAtMost } from '../wait-at-most.js'
-import { takeScreenshot } from './screenshot.js'
+import { HtmlNotHidden, takeScreenshot } from './screenshot.js'
 import { chooseSubjects, slowestFirst, type Choice } from './subjects.js'
 
 const USUAL_TIMEOUT_MS = 30_000
@@ -20,6 +20,8 @@ const MAX_FRAMES = 12
 const MAX_NAMES_IN_NOTE = 3
 const MAX_NAME_CHARACTERS = 200
 const NO_CANVAS = 'No canvas was in sight, so the page has no picture.' as const
+const NOT_HIDDEN =
+  "The page's HTML could not all be hidden, and may be private, so the page has no picture." as const
 const NO_FRAME =
   'The page drew nothing after the recording, so its passes and scopes have no pictures.'
 
@@ -55,7 +57,8 @@ export async function takePictures(
   const all = recorded.map((): Pictures => ({ scopes: [], notes: [] }))
   // The browser may refuse one while it has no frame to show.
   const shoot = async () => (await takeScreenshot(realms, timeoutMs)) ?? NO_CANVAS
-  const shooting = waitAtMost(timeoutMs, shoot().catch(shoot))
+  const whyNone = (error: unknown) => (error instanceof HtmlNotHidden ? NOT_HIDDEN : undefined)
+  const shooting = waitAtMost(timeoutMs, shoot().catch(shoot).catch(whyNone))
   const wasQuiet = recorded.map(({ context }) => isQuiet(context))
   const isNudged = nudge !== undefined && wasQuiet.includes(true)
   // First, or a frame meter in the page would show what the other pictures cost. Actions won't wait.
@@ -67,7 +70,7 @@ export async function takePictures(
   )
   if (isNudged) await repeatUntil(asking, nudge)
   const [screenshot, outcomes] = await Promise.all([shooting, asking])
-  if (screenshot === NO_CANVAS) all[0].notes.push(NO_CANVAS)
+  if (typeof screenshot === 'string') all[0].notes.push(screenshot)
   else if (isImage(screenshot?.image)) all[0].page = screenshot.image
   else all[0].notes.push('The browser gave no screenshot of the page.')
   keep(outcomes.flat(), MAX_PICTURE_CHARACTERS - (all[0].page?.base64.length ?? 0))
