@@ -57,7 +57,7 @@ test.each([
 test("a context that fails beside a sound one is named, and so is the line of the page's error", async () => {
   folder.write(
     'game.ts',
-    `const [kept, lost, still] = ['kept', 'lost', 'still'].map((id) => {
+    `const [kept, lost, still, splash] = ['kept', 'lost', 'still', 'splash'].map((id) => {
       const view = createWorkload('webgl2', 4)
       return (view.canvas.id = id), view
     })
@@ -66,10 +66,18 @@ test("a context that fails beside a sound one is named, and so is the line of th
     }
     inFrames(Infinity, (frame: number) => {
       kept.draw()
-      if (frame < 2) lost.draw()
-      if (frame === 1) lost.gl.getExtension('WEBGL_lose_context').loseContext()
+      if (frame < 2) lost.draw(), splash.draw()
+      if (frame === 1) loseUnasked(lost.gl), losing(splash.gl).loseContext()
       if (frame === 2) setTimeout(() => console.log(moveShip({})))
-    })`,
+    })
+    function losing(gl) {
+      return gl.getExtension('WEBGL_lose_context')
+    }
+    // Through another realm's method, it looks like the browser's doing.
+    function loseUnasked(gl) {
+      const { contentDocument } = document.body.appendChild(document.createElement('iframe'))
+      losing(contentDocument.createElement('canvas').getContext('webgl')).loseContext.call(losing(gl))
+    }`,
   )
   const { outputFiles } = buildSync({
     absWorkingDir: folder.root,
@@ -91,6 +99,7 @@ test("a context that fails beside a sound one is named, and so is the line of th
     { message: 'The canvas #lost could not be recorded. Its GPU context was lost.' },
   ])
   expect(report.notes).toContainEqual(expect.stringContaining('canvas #still is left out'))
+  expect(report.notes).toContain('The canvas #splash is left out: the page released it.')
   expect(folder.read('out.html')).toMatch(/at moveShip \(game.ts:6:\d+\)[^]*canvas #lost/)
 })
 

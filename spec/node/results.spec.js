@@ -45,6 +45,8 @@ test('each one that failed is named', () => {
 
 test.each([
   ['drew only while loading', { recordedFrames: 0 }],
+  ['the page released in the warm-up', { recordedFrames: 0, loss: 'released' }],
+  ['the page released before any timing came', { thrown: DROPPED, loss: 'released' }],
   ['was removed and then lost', { recordedFrames: 0, loss: 'not shown' }],
 ])('one that %s gets a note', (_, other) => {
   const notes = [expect.stringContaining('canvas #c0')]

@@ -23,6 +23,9 @@ export function omissionOf(label: string, { status, isGone, reason }: LeftOut): 
   const missedFrames = startFailure ? drawnFrames : recordedFrames
   const wasLetGo = (isGone || loss === 'not shown') && missedFrames < ENOUGH_FRAMES
   if (wasLetGo && isGone) return null
+  if (loss === 'released') {
+    return { isFailure: false, sentence: `The ${label} is left out: the page released it.` }
+  }
   const cause = loss
     ? 'Its GPU context was lost.'
     : (startFailure ?? reason?.replace(/^Nothing to export: e/, 'E'))

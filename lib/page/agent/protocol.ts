@@ -120,8 +120,8 @@ export interface ContextStatus {
   hasCleared: boolean
   /** Why it couldn't be recorded. */
   startFailure: string | null
-  /** Set if it was lost by the end of its recording. A page that removes a canvas may lose it on purpose. */
-  loss: 'shown' | 'not shown' | null
+  /** Set if it was lost by the end of its recording. `released` is a loss that the page asked for. */
+  loss: 'released' | 'shown' | 'not shown' | null
   /** The page let go of it. */
   isCollected: boolean
 }

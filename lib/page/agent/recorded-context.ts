@@ -39,7 +39,7 @@ const OVERFLOWED =
 export interface Attached extends Partial<Drawing> {
   backend: Backend
   label(): string
-  /** Whether its canvas is known to be in the document. */
+  /** Whether its canvas is known to be displayed. */
   isShown?(): boolean
   /** Starts the recorder, which must be stopped, only for the sake of its scopes. */
   beginTrials(): Trials
@@ -59,6 +59,8 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
   })
   readonly status: ContextStatus
   readonly logs: Logs
+  /** The page has called `loseContext()` or `destroy()`. */
+  isReleased = false
   readonly #outbox: Outbox
   readonly #orders: () => Orders
   readonly #attached: Attached
@@ -309,8 +311,9 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
   }
 
   #noteLoss(): void {
-    if (!this.#attached.backend.isLost()) return
-    this.status.loss = this.#attached.isShown?.() ? 'shown' : 'not shown'
+    const { backend, isShown } = this.#attached
+    if (this.isReleased) this.status.loss = 'released'
+    else if (backend.isLost()) this.status.loss = isShown?.() ? 'shown' : 'not shown'
   }
 
   #stop(): void {

@@ -42,6 +42,8 @@ export function watchWebGL(
   const experiments = gate && new GlExperiments(gate)
   const aliasing = settings.experiments?.isAntialiasingOff ? withoutAntialiasing() : undefined
 
+  const releases = new CallObserver<() => void>({ loseContext: { before: (notify) => notify() } })
+
   const canvases = new CallObserver({
     getContext: contextRequests(contexts.isLate, (gl, isNew) =>
       gl ? meet(gl, isNew) : contexts.noteRefusal(),
@@ -78,12 +80,16 @@ export function watchWebGL(
       hiding.watch(gl, asked)
       context.watched.onRestored(() => asked.clear())
     }
+    // The page gets the same object, and having it changes nothing of the context.
+    const losing = ownCalls(gl).getExtension('WEBGL_lose_context')
+    if (losing) releases.watch(losing, () => (recorded.isReleased ||= !backend.isLost()))
+    context.watched.onRestored(() => (recorded.isReleased = false))
     recorded.status.isAntialiased = ownCalls(gl).getContextAttributes()?.antialias
     let barrier: PrivateTarget | undefined
     return {
       backend,
       label: () => ('id' in gl.canvas ? gl.canvas.id : ''),
-      isShown: () => 'isConnected' in gl.canvas && gl.canvas.isConnected,
+      isShown: () => 'checkVisibility' in gl.canvas && gl.canvas.checkVisibility(),
       program: () => context.watched.bindings.program,
       isNamed: () => context.isDrawNamed(),
       useEngine: (engine, likely) => context.useEngine(engine, likely),
@@ -118,5 +124,6 @@ export function watchWebGL(
   return () => {
     for (const observers of [canvases, strangers, hiding, instruments, experiments, aliasing])
       observers?.undo()
+    releases.undo()
   }
 }

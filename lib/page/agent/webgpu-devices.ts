@@ -31,6 +31,7 @@ export function watchWebGPU(
   const strangers = new CallObserver({
     createCommandEncoder: { before: (_, _args, _name, device) => meet(device as GPUDevice, false) },
   })
+  const releases = new CallObserver<() => void>({ destroy: { before: (notify) => notify() } })
   const adapters = new CallObserver({
     requestDevice: {
       around(_, [descriptor], proceed, adapter) {
@@ -73,6 +74,7 @@ export function watchWebGPU(
         isNew,
       })
       const backend = new WebGPUBackend(device)
+      releases.watch(device, () => (recorded.isReleased ||= !backend.isLost()))
       undoWhenCollected(device, names.wraps)
       return {
         backend,
@@ -105,7 +107,8 @@ export function watchWebGPU(
   const gpu = globalThis.navigator?.gpu
   entrance.watchClass(gpu && Object.getPrototypeOf(gpu), true)
   return () => {
-    for (const observers of [entrance, adapters, strangers, waits, instruments]) observers.undo()
+    for (const observers of [entrance, adapters, strangers, releases, waits, instruments])
+      observers.undo()
     holding?.undo()
   }
 }
