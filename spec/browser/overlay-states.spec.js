@@ -30,12 +30,13 @@ test('the wheel and a finger scroll the table and the findings, and not the page
     WebGLProfiler.instrument(app.profiler)
     const { gl } = app
     app.kept = []
-    app.profiler.onFrame(() => {
+    // Not in `onFrame`: timings may come many at once, and a few bursts are no leak.
+    app.inFrame = () => {
       for (let side = 1; side <= 8; side++) {
         gl.bindTexture(gl.TEXTURE_2D, app.kept[app.kept.push(gl.createTexture()) - 1])
         gl.texStorage2D(gl.TEXTURE_2D, 1, gl.R8, side, side)
       }
-    })
+    }
   })
   await run(14)
   await shows(/keeps growing[^]*scope 0/)

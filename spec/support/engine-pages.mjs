@@ -57,9 +57,18 @@ function buildPage(root, name, folder) {
   })
   for (const { path, contents } of outputFiles) writeWhole(path, contents)
   if (name.startsWith('cesium')) copyCesiumFiles(root, join(root, folder, 'build', 'cesium'))
+  if (name === 'three-basis') copyTranscoder(root, join(root, folder, 'build', 'basis'))
   const page = `<!doctype html><link rel="icon" href="data:,"><canvas width="480" height="270"></canvas><script type="module" src="${name}.js"></script>`
   writeWhole(join(root, folder, 'build', `${name}.html`), page)
   return Object.keys(metafile.inputs).filter((path) => !path.includes('node_modules/'))
+}
+
+/** node_modules may be a link out of the project, which the server doesn't follow. */
+function copyTranscoder(root, target) {
+  const source = join(root, 'node_modules/three/examples/jsm/libs/basis')
+  mkdirSync(target, { recursive: true })
+  for (const file of ['basis_transcoder.js', 'basis_transcoder.wasm'])
+    writeWhole(join(target, file), readFileSync(join(source, file)))
 }
 
 /** What CesiumJS fetches as it runs. */

@@ -18,6 +18,7 @@ function createApp({ names = ['scene'], options, profilerOptions }) {
         await new Promise(requestAnimationFrame)
         const spike = frame === spikeAt && drawsFor(1500)
         profiler.beginFrame()
+        app.inFrame?.()
         for (const name of names) profiler.withContext(name, draw)
         if (spike) profiler.withContext('spike', () => draw(spike))
         profiler.endFrame()
