@@ -1,14 +1,11 @@
-import { functionNameFrom } from '../../lib/session/sources/function-names.js'
 import fc from 'fast-check'
-import { functionNameAt } from '../../lib/session/sources/function-names.js'
-import { isMinified, scanText } from '../../lib/session/sources/script-text.js'
+import { isMinified, LineIndex } from '../../lib/session/sources/script-text.js'
+import { SourceFile } from '../../lib/session/sources/source-file.js'
 
-/** The draw is `DRAW`. A `§` is where the engine says that its function begins. */
-function nameIn(marked) {
-  const text = marked.replace('§', '')
-  const start = marked.includes('§') ? marked.indexOf('§') : NaN
-  return functionNameAt(scanText(text).code, text.indexOf('DRAW'), start)
-}
+const positionIn = (text, offset) => new LineIndex(text).positionOf(offset)
+/** The draw is `DRAW`. */
+const nameIn = (text, file = 'app.tsx') =>
+  new SourceFile(file, text, false).functionAt(positionIn(text, text.indexOf('DRAW')))
 
 test.each([
   ['function advect(dt) { if (dt) { for (;;) { DRAW() } } }', 'advect'],
@@ -22,10 +19,10 @@ test.each([
   ['const advect = dt => { DRAW() }', 'advect'],
   ['const advect = function () { DRAW() }', 'advect'],
   ['const advect = useCallback(() => { DRAW() }, [])', 'advect'],
-  ['function frame() { const advect = §(dt) => DRAW(dt) }', 'advect'],
+  ['function frame() { const advect = (dt) => DRAW(dt) }', 'advect'],
   ['function frame() { const f = () => 1\n DRAW() }', 'frame'],
-  ['§function frame(f = () => 1) { DRAW() }', 'frame'],
-  ['function frame() { passes.forEach(§(pass) => DRAW(pass)) }', null],
+  ['function frame(f = () => 1) { DRAW() }', 'frame'],
+  ['function frame() { passes.forEach((pass) => DRAW(pass)) }', null],
   ['function frame() { passes.forEach(function (pass) { DRAW() }) }', null],
   ['const pass = isOn ? other : () => { DRAW() }', null],
   [
@@ -49,22 +46,40 @@ test.each([
   ["function View() { const a = <p>it's {b}</p>\n DRAW() }", 'View'],
   ['function advect() {}\nif (a) { DRAW() }', null],
   // A minifier has moved the body of `advect` into `frame`.
-  ['§function frame() { advect() }\nfunction advect() { DRAW() }', 'advect'],
-  ['function frame() { }\n§function other() { a(() => 1) }\nDRAW()', null],
+  ['function frame() { advect() }\nfunction advect() { DRAW() }', 'advect'],
+  ['function frame() { }\nfunction other() { a(() => 1) }\nDRAW()', null],
 ])('%s is in %s', (text, name) => {
   expect(nameIn(text)).toBe(name)
 })
 
-test('any text can be scanned, and keeps its offsets', () => {
+test.each([
+  ['app.ts', 'function draw(a) { const b = <Mesh>a; DRAW(b) }'],
+  ['app.js', 'function draw(a: ?Mesh, b: {| c: 1 |}) { DRAW() }'],
+  [
+    'app.ts',
+    '@Component({}) export default class { @Input() a = 1; draw(@Inject() b) { DRAW() } }',
+  ],
+  [
+    'App.vue',
+    `<template><p>it's {{ a }</p></template>\n<script setup generic="T extends A<B>">function draw() { DRAW() }</script>`,
+  ],
+  [
+    'App.astro',
+    '---\nconst a = 1\n---\n<script type="importmap">{"a": {}}</script><script>// a</script><script>function draw() { DRAW() }</script>',
+  ],
+])('%s is read: %s', (file, text) => {
+  expect(nameIn(text, file)).toBe('draw')
+})
+
+test('any text can be asked, and one that is no script gives no answer', () => {
   const piece = fc.constantFrom(...'`"\'{}/\\*\n a(', '${', '//', '=>')
   fc.assert(
-    fc.property(fc.array(piece, { maxLength: 60 }), (pieces) => {
-      const text = pieces.join('')
-      const { code } = scanText(text)
-      expect(code).toHaveLength(text.length)
-      functionNameAt(code, text.length, 0)
-    }),
+    fc.property(
+      fc.array(piece, { maxLength: 60 }),
+      (pieces) => void nameIn(`${pieces.join('')}DRAW`),
+    ),
   )
+  expect(nameIn('fn draw(a: &mut Gl) -> () { DRAW() }')).toBeUndefined()
 })
 
 test('a long line of data does not make a script minified', () => {
@@ -79,8 +94,12 @@ test.each([
   ['const plan = |a => a', 'plan'],
   ['class World {\n  |rebuild(\n    a,\n  ) {} }', 'World.rebuild'],
   ['loop(|() => {})', null],
-  ['|import a from b\nconst add = () => {}', null],
+  ["|import a from 'b'\nconst add = () => {}", null],
   ['|start()\nfunction add() {}', null],
 ])('the function whose head is at the bar in %j is %s', (text, name) => {
-  expect(functionNameFrom(text.replace('|', ''), text.indexOf('|'))).toBe(name)
+  expect(
+    new SourceFile('app.ts', text.replace('|', ''), false).functionFrom(
+      positionIn(text, text.indexOf('|')),
+    ),
+  ).toBe(name)
 })

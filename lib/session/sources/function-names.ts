@@ -1,107 +1,107 @@
-// The name that the user gave to the function around a place in their source. The text is read
-// outwards from the place itself, since a minifier may have moved it into another function.
+// The functions of a script, with the names that the user gave them. A place is looked up in the
+// source itself, since a minifier may have moved it into another function.
 
-const NAME = String.raw`#?[\p{ID_Start}_$][\p{ID_Continue}$]*`
-const pattern = (source: string) => new RegExp(source.replaceAll('NAME', NAME), 'u')
+import type { Function as FunctionNode, Node } from '@babel/types'
+import { walk, type Visit } from './parse-script.js'
 
-const TYPE_PARAMETERS = /<[^()]*>\s*$/
-const RETURN_TYPE = /\)\s*:[^;=(){}]+$/
-const LAST_WORD = pattern(String.raw`(NAME)\s*$`)
-const DECLARED = pattern(String.raw`\bfunction\b[\s*]*(NAME)?\s*$`)
-const ASSIGNED = pattern(
-  String.raw`(?:\b(?:const|let|var)\s+(NAME)\s*:[^=;\n]+=|(?:(NAME)\.prototype\.)?(NAME)\s*[=:])\s*(?:useCallback\(\s*)?(?:async\s*)?$`,
-)
-const CLASS = pattern(String.raw`(?:(NAME)\s*=\s*class|\bclass\s+(NAME))(?:[\s<][^;{}]*)?$`)
-const KEYWORD = /^(if|for|while|switch|catch|with|await)$/
-/** More than any function's head, leaving out its parameters. */
-const HEAD_CHARACTERS = 200
+const FUNCTION =
+  /^(Function(Declaration|Expression)|ArrowFunctionExpression|(Object|Class|ClassPrivate)Method)$/
+const CAST = /^(TS(As|Satisfies|NonNull)Expression|TypeCastExpression)$/
+/** What may stand between a place and the function whose head it is, as `const draw = ` does. */
+const LEAD = /^[^;(){}\n]*$/
 
-/**
- * `code` has its comments and literals blanked. `startOffset` is where the engine says that the
- * running function begins, which is the only sign of an arrow function with no braces.
- */
-export function functionNameAt(code: string, offset: number, startOffset: number): string | null {
-  for (let brace = openerBefore(code, offset); ; brace = openerBefore(code, brace)) {
-    if (brace < startOffset && startOffset <= offset) {
-      const arrow = code.indexOf('=>', startOffset)
-      if (arrow >= 0 && arrow < offset) return nameByHead(code, arrow + 2) ?? null
+interface WrittenFunction {
+  start: number
+  bodyStart: number
+  end: number
+  name: string | null
+}
+
+export class FunctionNames {
+  /** Outer ones first. */
+  readonly #functions: WrittenFunction[] = []
+  readonly #text: string
+
+  constructor(tree: Node, text: string) {
+    this.#text = text
+    for (const visit of walk(tree)) {
+      if (!FUNCTION.test(visit.node.type)) continue
+      const { start, end, body } = visit.node as FunctionNode
+      this.#functions.push({
+        start: start!,
+        bodyStart: body.start!,
+        end: end!,
+        name: nameOf(visit),
+      })
     }
-    if (brace < 0) return null
-    const name = nameByHead(code, brace)
-    if (name !== undefined) return name
+  }
+
+  /** Of the function whose body holds `offset`. Null if it has no name, or there is none. */
+  at(offset: number): string | null {
+    return (
+      this.#functions.findLast(({ bodyStart, end }) => bodyStart <= offset && offset < end)?.name ??
+      null
+    )
+  }
+
+  /** The same for the function whose head is at `offset`. A bundler's wrapper is mapped to where there is none. */
+  from(offset: number): string | null {
+    const found = this.#functions.find(({ bodyStart }) => bodyStart > offset)
+    return found && LEAD.test(this.#text.slice(offset, Math.max(found.start, offset)))
+      ? found.name
+      : null
   }
 }
 
-/** The same for the function whose head is at `offset`, at or ahead of its parameters. */
-export function functionNameFrom(code: string, offset: number): string | null {
-  const lead = /[^;(){}\n]*?(\(|=>)/y
-  lead.lastIndex = offset
-  const mark = lead.exec(code)?.[1]
-  if (mark !== '(') return mark ? (nameByHead(code, lead.lastIndex) ?? null) : null
-  let at = lead.lastIndex
-  for (let depth = 1; depth > 0 && at < code.length; at++) {
-    depth += Number(code[at] === '(') - Number(code[at] === ')')
+/** Of a function or a class: its own, or that of what it is assigned to. */
+function nameOf(visit: Visit): string | null {
+  const { node } = visit
+  if ('id' in node && node.id) return keyName(node.id)
+  let holder = 'key' in node ? visit : visit.parent
+  while (holder && isTransparent(holder.node)) holder = holder.parent
+  switch (holder?.node.type) {
+    case 'VariableDeclarator':
+      return keyName(holder.node.id)
+    case 'AssignmentExpression':
+      return assignedName(holder.node.left)
+    case 'ObjectMethod':
+    case 'ObjectProperty':
+      return holder.node.computed ? null : keyName(holder.node.key)
+    case 'ClassMethod':
+    case 'ClassProperty':
+    case 'ClassPrivateMethod':
+    case 'ClassPrivateProperty': {
+      const owner = nameOf(holder.parent!.parent!)
+      const name =
+        'computed' in holder.node && holder.node.computed ? null : keyName(holder.node.key)
+      return name === 'constructor' ? owner : qualified(owner, name)
+    }
+    default:
+      return null
   }
-  // A bundler's wrapper is mapped to the top of a file, where there is no function.
-  const tail = /\s*(?::[^;=(){}]+)?(=>|(?=\{))/y
-  tail.lastIndex = at
-  return tail.test(code) ? (nameByHead(code, tail.lastIndex) ?? null) : null
 }
 
-/** Of the function whose body begins at `body`. Undefined if that is some other block. */
-function nameByHead(code: string, body: number): string | null | undefined {
-  let end = trimmedEnd(code, body)
-  const isArrow = code.endsWith('=>', end)
-  if (isArrow) end = trimmedEnd(code, end - 2)
-  const returnType = RETURN_TYPE.exec(headBefore(code, end))
-  if (returnType) end -= returnType[0].length - 1
-  if (code[end - 1] === ')') end = openerBefore(code, end - 1, '(', ')')
-  else if (isArrow) end -= LAST_WORD.exec(headBefore(code, end))?.[0].length ?? 0
-  else return undefined
-  const head = headBefore(code, end).replace(TYPE_PARAMETERS, '')
-  if (isArrow) return assignedName(code, head, end)
-  const declared = DECLARED.exec(head)
-  if (declared) return declared[1] ?? assignedName(code, head.slice(0, declared.index), end)
-  const method = LAST_WORD.exec(head)?.[1]
-  if (!method) return head.trimEnd().endsWith(']') ? null : undefined
-  if (KEYWORD.test(method)) return undefined
-  const owner = classAround(code, end)
-  return method === 'constructor' ? (owner ?? null) : qualified(owner, method)
+/** It gives back the function that it is given. */
+function isTransparent(node: Node): boolean {
+  return (
+    CAST.test(node.type) ||
+    (node.type === 'CallExpression' && assignedName(node.callee) === 'useCallback')
+  )
 }
 
-function assignedName(code: string, head: string, offset: number): string | null {
-  const match = ASSIGNED.exec(head)
-  // A branch of `a ? b : () => {}` is not named `b`, nor is an attribute in markup a name.
-  if (!match || /\?\s*$/.test(head.slice(0, match.index))) return null
-  const [, typed, owner, name] = match
-  return typed ?? qualified(owner ?? classAround(code, offset), name)
+function assignedName(target: Node): string | null {
+  if (target.type !== 'MemberExpression') return keyName(target)
+  if (target.computed) return null
+  const { object, property } = target
+  const isPrototype = object.type === 'MemberExpression' && keyName(object.property) === 'prototype'
+  return qualified(isPrototype ? assignedName(object.object) : null, keyName(property))
 }
 
-function classAround(code: string, offset: number): string | undefined {
-  const match = CLASS.exec(headBefore(code, openerBefore(code, offset)))
-  const name = match?.[1] ?? match?.[2]
-  return name === 'extends' ? undefined : name
+function keyName(key: Node): string | null {
+  if (key.type === 'PrivateName') return `#${key.id.name}`
+  return key.type === 'Identifier' ? key.name : null
 }
 
-function qualified(owner: string | undefined, name: string): string {
-  return owner ? `${owner}.${name}` : name
-}
-
-/** The bracket that is still open at `offset`, or -1. */
-function openerBefore(code: string, offset: number, opener = '{', closer = '}'): number {
-  let depth = 0
-  for (let at = offset - 1; at >= 0; at--) {
-    if (code[at] === closer) depth++
-    else if (code[at] === opener && depth-- === 0) return at
-  }
-  return -1
-}
-
-function trimmedEnd(code: string, end: number): number {
-  while (end > 0 && code[end - 1] <= ' ') end--
-  return end
-}
-
-function headBefore(code: string, end: number): string {
-  return end < 0 ? '' : code.slice(Math.max(0, end - HEAD_CHARACTERS), end)
+function qualified(owner: string | null, name: string | null): string | null {
+  return owner && name ? `${owner}.${name}` : name
 }

@@ -151,12 +151,11 @@ export class PageScript {
     const { file } = original
     const isScript = !caller.isWasm && /\.([cm]?[jt]sx?|vue|svelte|astro|html)$/.test(file.name)
     const start = caller.functionStart && this.#within(caller.functionStart)
-    const originalStart = start && this.#map!.originalOf(start)
     const written = !isScript
       ? undefined
       : caller.isFunctionHead
         ? file.functionFrom(original)
-        : file.functionAt(original, originalStart?.file === file ? originalStart : undefined)
+        : file.functionAt(original)
     if (written !== undefined) return written
     return (start && this.#nameInMap(start)) ?? writtenName(caller, this.isMinified)
   }

@@ -1,7 +1,7 @@
 // Brings a shader as it was written, and as it was compiled, to one form in which they can be
 // compared: without what engines add, remove or respell on the way.
 
-import { HOLE } from './script-text.js'
+import { HOLE } from './script-strings.js'
 
 /** Fixed pieces of text, with anything at all between them. */
 export type Glob = string[]

@@ -1,10 +1,11 @@
-import { functionNameAt, functionNameFrom } from './function-names.js'
-import { LineIndex, scanText, type Position } from './script-text.js'
+import { FunctionNames } from './function-names.js'
+import { parseScript } from './parse-script.js'
+import { LineIndex, type Position } from './script-text.js'
 
 /** A file as the user would open it: a script, a source of a map, a document or a shader. */
 export class SourceFile {
-  #reading: { lines: LineIndex; code: string } | undefined
-  readonly #names = new Map<string, string | null>()
+  /** Null if it has no text that can be parsed. */
+  #reading: { lines: LineIndex; names: FunctionNames } | null | undefined
 
   constructor(
     readonly name: string,
@@ -14,27 +15,25 @@ export class SourceFile {
     readonly start: Position = { line: 1, column: 1 },
   ) {}
 
-  /** Undefined if there is no text to tell it by. */
-  functionAt(position: Position, functionStart: Position | undefined): string | null | undefined {
-    if (this.text === null) return undefined
-    const key = `${position.line}:${position.column}`
-    if (this.#names.has(key)) return this.#names.get(key)
-    const { lines, code } = this.#read(this.text)
-    const offset = lines.offsetOf(position)
-    const startOffset = functionStart ? lines.offsetOf(functionStart) : NaN
-    const name = offset < code.length ? functionNameAt(code, offset, startOffset) : null
-    this.#names.set(key, name)
-    return name
+  /** The name of the function around that place. Undefined if the file can't be read for it. */
+  functionAt(position: Position): string | null | undefined {
+    const reading = this.#read()
+    return reading?.names.at(reading.lines.offsetOf(position))
   }
 
   /** The same for the function that begins there. */
   functionFrom(head: Position): string | null | undefined {
-    if (this.text === null) return undefined
-    const { lines, code } = this.#read(this.text)
-    return functionNameFrom(code, lines.offsetOf(head))
+    const reading = this.#read()
+    return reading?.names.from(reading.lines.offsetOf(head))
   }
 
-  #read(text: string): { lines: LineIndex; code: string } {
-    return (this.#reading ??= { lines: new LineIndex(text), code: scanText(text).code })
+  #read(): { lines: LineIndex; names: FunctionNames } | null {
+    if (this.#reading !== undefined) return this.#reading
+    const { name, text } = this
+    const tree = text === null ? null : parseScript(name, text)
+    return (this.#reading = tree && {
+      lines: new LineIndex(text!),
+      names: new FunctionNames(tree, text!),
+    })
   }
 }
