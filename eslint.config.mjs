@@ -28,6 +28,8 @@ const LAYERS = [
 const OUTSIDE_THE_PAGE = [
   'analysis/diff',
   'analysis/why/estimate.ts',
+  'files/speedscope/key-schema.ts',
+  'files/speedscope/saved-scope-info.ts',
   'process',
   'session',
   'ui/html',

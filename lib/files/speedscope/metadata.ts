@@ -1,24 +1,19 @@
 // Reads and checks the `webglProfiler` key of a saved profile.
 
-import { COUNTER_NAMES } from '../../model/counters.js'
-import {
-  MAX_WHOLE_FRAMES,
-  noDrops,
-  type Dropped,
-  type DroppedFrame,
-  type RunError,
-  type WholeFrame,
-} from '../../model/recording.js'
-import { FORMAT_VERSION, type Metadata, type Profile, type SavedRoot } from './file.js'
+import { MAX_FAILED_DRAWS } from '../../model/failed-draws.js'
+import { FORMAT_VERSION, type Metadata, type Profile } from './file.js'
+import * as schema from './key-schema.js'
+import { fits } from './key-schema.js'
 import { isObject, shown, type JsonObject } from './loose-json.js'
-import { FAILED_DRAWS_LOSS_NOTE, readFailedDraws } from './saved-failed-draws.js'
-import { MEMORY_LOSS_NOTE, readMemory } from './saved-memory.js'
 import { PICTURE_LOSS_NOTE, readPictures } from './saved-pictures.js'
-import { readScopeInfo, INFO_LOSS_NOTE } from './saved-scope-info.js'
+import { INFO_LOSS_NOTE, readScopeInfo } from './saved-scope-info.js'
 import { readStalls, STALL_LOSS_NOTE } from './saved-stalls.js'
-import { isStackFrame } from './saved-values.js'
-import { readWhy, WHY_LOSS_NOTE } from './saved-why.js'
 import { scriptKeyOf } from './script-track.js'
+
+const MEMORY_LOSS_NOTE = "The file's memory figures were damaged, and are left out."
+const WHY_LOSS_NOTE = "The file's experiments were damaged, and are left out."
+const FAILED_DRAWS_LOSS_NOTE =
+  "Some of the file's failed draws were damaged or over a limit, and are left out."
 
 export function whyTooNew(profile: unknown): string | null {
   const key = isObject(profile) ? profile.webglProfiler : undefined
@@ -31,19 +26,16 @@ export function whyTooNew(profile: unknown): string | null {
 
 /** Why the key doesn't describe a profile with this many roots. Null if it does. */
 export function whyDamaged(key: unknown, rootCount: number): string | null {
-  if (!isObject(key)) return `it is ${shown(key)}, not an object`
-  const { version, recordingId, track, timer, roots } = key
-  if (typeof version !== 'number') return `version is ${shown(version)}, not a number`
-  if (typeof recordingId !== 'string') return `recordingId is ${shown(recordingId)}, not text`
-  if (track !== 'gpu' && track !== 'cpu') return `track is ${shown(track)}, not "gpu" or "cpu"`
-  if (timer !== 'query' && timer !== 'sync' && timer !== 'timestamp' && timer !== 'none') {
-    return `timer is ${shown(timer)}, not "query", "sync", "timestamp" or "none"`
+  const { data, error } = schema.essentials.safeParse(key, { reportInput: true })
+  if (error) {
+    const [{ path, input, message }] = error.issues
+    return `${String(path[0] ?? 'it')} is ${shown(input)}, not ${message}`
   }
+  const { timer, track, roots } = data
   if (timer === 'none' && track === 'gpu') return 'timer is "none", but track is "gpu"'
-  if (!Array.isArray(roots)) return `roots is ${shown(roots)}, not a list`
   if (roots.length !== rootCount)
     return `it lists ${roots.length} root(s), but the profile has ${rootCount}`
-  const bad = roots.findIndex((root) => !isRoot(root))
+  const bad = roots.findIndex((root) => !fits(schema.root, root))
   return bad < 0
     ? null
     : `root ${bad} has an unknown kind, or a field that should hold numbers and doesn't`
@@ -54,73 +46,30 @@ export function whyDamaged(key: unknown, rootCount: number): string | null {
  * is absent and keeps fields it doesn't know. Only for a key that is not damaged.
  */
 export function readMetadata(key: JsonObject): Metadata {
-  const { version, recordingId, track, timer, roots, verdict } = key as unknown as Metadata
-  const dropped = noDrops()
-  for (const cause of Object.keys(dropped) as (keyof Dropped)[]) {
-    dropped[cause] = countIn(key.dropped, cause)
-  }
-  const notes = listOf(key.notes, (note) => typeof note === 'string')
-  let hasInfoLoss = false
-  const scene = readScopeInfo(key.scene, () => (hasInfoLoss = true))
-  if (hasInfoLoss && !notes.includes(INFO_LOSS_NOTE)) notes.push(INFO_LOSS_NOTE)
-  const causes = readStalls(key.causes, roots, () => {
-    if (!notes.includes(STALL_LOSS_NOTE)) notes.push(STALL_LOSS_NOTE)
-  })
-  const memory = readMemory(key.memory)
-  if (key.memory !== undefined && !memory) notes.push(MEMORY_LOSS_NOTE)
-  const why = readWhy(key.why)
-  if (key.why !== undefined && !why) notes.push(WHY_LOSS_NOTE)
-  const pictures = readPictures(key.pictures, () => {
-    if (!notes.includes(PICTURE_LOSS_NOTE)) notes.push(PICTURE_LOSS_NOTE)
-  })
-  const failedDraws = readFailedDraws(key.failedDraws, () => notes.push(FAILED_DRAWS_LOSS_NOTE))
-  const checkFrames = (saved: unknown) =>
-    saved === undefined ? undefined : listOf(saved, isWholeFrame).slice(-MAX_WHOLE_FRAMES)
+  const saved = key as unknown as Metadata
+  const facts = schema.facts.parse(key)
+  // Times depend on none of the other parts, so one that is damaged is left out, and the rest are read.
+  const noting = (note: string) => () => void (facts.notes.includes(note) || facts.notes.push(note))
+  const wholeOrNone = <Part>(part: Part, shape: Parameters<typeof fits>[0], note: string) =>
+    part === undefined || fits(shape, part) ? part : noting(note)()
   return {
-    ...key,
-    version,
-    recordingId,
-    track,
-    timer,
-    renderer: typeof key.renderer === 'string' ? key.renderer : 'unknown',
-    resolutionNs: numberOrNull(key.resolutionNs),
-    cpuResolutionNs: numberOrNull(key.cpuResolutionNs),
-    aligned: key.aligned === true,
-    verdict: verdict === 'reliable' || verdict === 'unreliable' ? verdict : null,
-    syncVerdict: (['reliable', 'unreliable'] as const).find((word) => word === key.syncVerdict),
-    dropped,
-    droppedFrames: listOf(key.droppedFrames, isDroppedFrame),
-    warmupFrames: numberOrNull(key.warmupFrames) ?? 0,
-    cutScopes: numberOrNull(key.cutScopes) ?? 0,
-    ...(key.unmeasured !== undefined && {
-      unmeasured: {
-        passes: countIn(key.unmeasured, 'passes'),
-        copies: countIn(key.unmeasured, 'copies'),
-      },
-    }),
-    refreshNs: numberOrNull(key.refreshNs) ?? undefined,
-    wholeFrames: checkFrames(key.wholeFrames),
-    splitFrames: checkFrames(key.splitFrames),
-    blockedNsByCall: isObject(key.blockedNsByCall) ? countsIn(key.blockedNsByCall) : undefined,
-    framesBySource: isObject(key.framesBySource) ? countsIn(key.framesBySource) : undefined,
-    context: typeof key.context === 'string' ? key.context : undefined,
-    scene,
-    causes,
-    hasCounts: key.hasCounts === true || undefined,
-    tookTurns: key.tookTurns === true || undefined,
-    memory,
-    why,
-    pictures,
-    failedDraws,
-    firstNamedFrame: numberOrNull(key.firstNamedFrame) ?? undefined,
-    engines:
-      key.engines === undefined
-        ? undefined
-        : listOf(key.engines, (name) => typeof name === 'string'),
-    errors: key.errors === undefined ? undefined : listOf(key.errors, isRunError),
-    notes,
-    roots,
+    ...saved,
+    ...(facts as Partial<Metadata>),
+    scene: readScopeInfo(key.scene, noting(INFO_LOSS_NOTE)),
+    causes: readStalls(key.causes, saved.roots, noting(STALL_LOSS_NOTE)),
+    memory: wholeOrNone(saved.memory, schema.memory, MEMORY_LOSS_NOTE),
+    why: wholeOrNone(saved.why, schema.why, WHY_LOSS_NOTE),
+    pictures: readPictures(key.pictures, noting(PICTURE_LOSS_NOTE)),
+    failedDraws: readFailedDraws(key.failedDraws, noting(FAILED_DRAWS_LOSS_NOTE)),
   }
+}
+
+function readFailedDraws(saved: unknown, onLoss: () => void): Metadata['failedDraws'] {
+  if (saved === undefined) return undefined
+  const all: unknown[] = Array.isArray(saved) ? saved : [null]
+  const sound = all.filter((each) => fits(schema.failedDraws, each)).slice(0, MAX_FAILED_DRAWS)
+  if (sound.length < all.length) onLoss()
+  return sound
 }
 
 export function metadataOf(profile: Profile): Metadata | undefined {
@@ -151,63 +100,4 @@ export function groupTracks(profiles: Profile[]): Profile[][] {
     }
   }
   return groups
-}
-
-function numberOrNull(value: unknown): number | null {
-  return isCount(value) ? value : null
-}
-
-function countIn(counts: unknown, name: string): number {
-  return (isObject(counts) && numberOrNull(counts[name])) || 0
-}
-
-function countsIn(counts: JsonObject): Record<string, number> {
-  return Object.fromEntries(Object.keys(counts).map((name) => [name, countIn(counts, name)]))
-}
-
-function isWholeFrame(frame: unknown): frame is WholeFrame {
-  return isObject(frame) && [frame.number, frame.gpuNs, frame.cpuNs, frame.blockedNs].every(isCount)
-}
-
-function isRunError(error: unknown): error is RunError {
-  return isObject(error) && typeof error.message === 'string' && isListOf(error.stack, isStackFrame)
-}
-
-function isCount(value: unknown): value is number {
-  return typeof value === 'number' && value >= 0 && value < Infinity
-}
-
-function listOf<Item>(value: unknown, isItem: (item: unknown) => item is Item): Item[] {
-  return Array.isArray(value) ? value.filter(isItem) : []
-}
-
-function isRoot(root: unknown): root is SavedRoot {
-  if (!isObject(root)) return false
-  const { kind, number = 0, uncertaintyNs = 0, passNs = [], gpuPlaces = [] } = root
-  const isKind = kind === 'frame' || kind === 'scope' || kind === 'profile'
-  return (
-    isKind &&
-    isCount(number) &&
-    isCount(uncertaintyNs) &&
-    isListOf(passNs, Number.isFinite) &&
-    isListOf(gpuPlaces, isCount) &&
-    COUNTER_NAMES.every((name) => root[name] === undefined || isListOf(root[name], isSavedCount))
-  )
-}
-
-function isListOf(value: unknown, isItem: (item: unknown) => boolean): boolean {
-  return Array.isArray(value) && value.every(isItem)
-}
-
-function isSavedCount(value: unknown): boolean {
-  return value === null || Number.isFinite(value)
-}
-
-function isDroppedFrame(frame: unknown): frame is DroppedFrame {
-  return (
-    isObject(frame) &&
-    isCount(frame.number) &&
-    isCount(frame.atNs) &&
-    typeof frame.cause === 'string'
-  )
 }

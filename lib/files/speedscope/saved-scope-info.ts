@@ -1,34 +1,28 @@
 // Checks the scene of a saved recording, and joins those of several. Times don't depend on a scene,
 // so a bad part of one is left out and the rest is read.
 
+import { z } from 'zod/v4'
 import {
   ENGINE_CALLS,
   MAX_ALL_SHADER_CHARACTERS,
   MAX_MATERIALS_LISTED,
   MAX_PLACES,
   MAX_SHADER_CHARACTERS,
-  type CanvasSize,
   type Place,
   type ScopeInfo,
   type Shader,
-  type Target,
 } from '../../model/scope-info.js'
 import { MAX_STACK_FRAMES } from '../../model/stack.js'
 import { isObject, type JsonObject } from './loose-json.js'
-import {
-  isCodeLine,
-  isPath,
-  isStackFrame,
-  isText,
-  isWhole,
-  isWord,
-  listOf,
-} from './saved-values.js'
+import * as schema from './key-schema.js'
+import { fits } from './key-schema.js'
 
 export const INFO_LOSS_NOTE =
   "Some of the file's stacks, shaders or targets were damaged or over a limit, and are left out."
 
-const MAX_FORMATS = 32
+const LIST = z.custom<unknown[]>(Array.isArray)
+const FRAMES = z.array(schema.stackFrame)
+const NAMES = z.array(schema.text)
 
 /** Keeps fields that it doesn't know. `onLoss` is called for each part that is left out. */
 export function readScopeInfo(saved: unknown, onLoss: () => void): ScopeInfo | undefined {
@@ -73,33 +67,33 @@ class ScopeInfoReader {
   }
 
   scene(saved: JsonObject): ScopeInfo {
-    const shaders = this.#part(saved.shaders, Array.isArray) ?? []
-    const places = this.#part(saved.places, Array.isArray) ?? []
-    const missing = this.#part(saved.missingCalls, Array.isArray)
+    const shaders = this.#part(saved.shaders, LIST) ?? []
+    const places = this.#part(saved.places, LIST) ?? []
+    const indices = z.array(schema.whole.lt(shaders.length))
+    const missing = this.#part(saved.missingCalls, LIST)
     return {
       ...saved,
-      canvas: this.#part(saved.canvas, isCanvas) ?? null,
-      places: this.#first(MAX_PLACES, places).flatMap((each) => this.#place(each, shaders.length)),
+      canvas: this.#part(saved.canvas, schema.canvas) ?? null,
+      places: this.#first(MAX_PLACES, places).flatMap((each) => this.#place(each, indices)),
       shaders: shaders.map((each) => this.#shader(each)),
       missingCalls: missing && ENGINE_CALLS.filter((call) => missing.includes(call)),
     }
   }
 
-  #place(saved: unknown, shaderCount: number): Place[] {
-    if (!isObject(saved) || !isPath(saved.path)) {
+  #place(saved: unknown, indices: z.ZodType<number[]>): Place[] {
+    if (!isObject(saved) || !fits(schema.path, saved.path)) {
       this.#onLoss()
       return []
     }
-    const isShaderIndex = (index: unknown): index is number => isWhole(index) && index < shaderCount
     // With a frame missing, a stack would name the wrong line, so it is whole or absent.
-    const stack = this.#part(saved.stack, listOf(isStackFrame))
-    const materials = this.#part(saved.materials, listOf(isText))
+    const stack = this.#part(saved.stack, FRAMES)
+    const materials = this.#part(saved.materials, NAMES)
     const place = {
       ...saved,
       path: saved.path,
       stack: this.#first(MAX_STACK_FRAMES, stack ?? []),
-      shaders: this.#part(saved.shaders, listOf(isShaderIndex)),
-      target: this.#part(saved.target, isTarget),
+      shaders: this.#part(saved.shaders, indices),
+      target: this.#part(saved.target, schema.target),
       materials: materials && this.#first(MAX_MATERIALS_LISTED, materials),
     }
     return [place]
@@ -107,7 +101,7 @@ class ScopeInfoReader {
 
   /** A damaged one stays, empty, so that the indices of the others hold. */
   #shader(saved: unknown): Shader {
-    if (!isObject(saved) || !listOf(isStage)(saved.stages)) {
+    if (!fits(schema.shader, saved)) {
       this.#onLoss()
       return { stages: [], isCut: true }
     }
@@ -121,13 +115,13 @@ class ScopeInfoReader {
       }
       return { ...stage, source }
     })
-    const writtenAt = this.#part(saved.writtenAt, isCodeLine)
+    const writtenAt = this.#part(saved.writtenAt, schema.codeLine)
     return { ...saved, stages, isCut: isCut || undefined, writtenAt }
   }
 
   /** An optional field, if it is sound. */
-  #part<Part>(saved: unknown, isPart: (value: unknown) => value is Part): Part | undefined {
-    if (isPart(saved)) return saved
+  #part<Part>(saved: unknown, shape: z.ZodType<Part>): Part | undefined {
+    if (fits(shape, saved)) return saved
     if (saved !== undefined && saved !== null) this.#onLoss()
     return undefined
   }
@@ -136,25 +130,4 @@ class ScopeInfoReader {
     if (items.length > count) this.#onLoss()
     return items.slice(0, count)
   }
-}
-
-function isStage(value: unknown): value is Shader['stages'][number] {
-  return isObject(value) && isWord(value.stage) && isText(value.source)
-}
-
-function hasSize(value: unknown): value is JsonObject {
-  return isObject(value) && isWhole(value.width) && isWhole(value.height)
-}
-
-function isCanvas(value: unknown): value is CanvasSize {
-  return hasSize(value) && (value.pixelRatio === null || Number.isFinite(value.pixelRatio))
-}
-
-function isTarget(value: unknown): value is Target {
-  return (
-    hasSize(value) &&
-    listOf(isWord)(value.formats) &&
-    value.formats.length <= MAX_FORMATS &&
-    (value.samples === null || isWhole(value.samples))
-  )
 }

@@ -1,0 +1,238 @@
+// The shape of the `webglProfiler` key, and the limits of its parts. Fields that aren't named here are kept.
+
+import { z } from 'zod/v4'
+import { COUNTER_NAMES } from '../../model/counters.js'
+import {
+  MAX_GROUPS,
+  MAX_HISTORY_POINTS,
+  MAX_MEMORY_STEPS,
+  RESOURCE_KINDS,
+} from '../../model/memory.js'
+import {
+  IMAGE_TYPES,
+  MAX_IMAGE_SIDE_PIXELS,
+  MAX_PICTURE_CHARACTERS,
+  type Image,
+} from '../../model/pictures.js'
+import { MAX_WHOLE_FRAMES, noDrops, type Dropped } from '../../model/recording.js'
+import { MAX_STACK_FRAMES } from '../../model/stack.js'
+import { STALL_KINDS } from '../../model/stalls.js'
+import { CAUSES, MAX_STUDIED_MATERIALS, MAX_STUDIED_SCOPES } from '../../model/why.js'
+
+/** Of a file's or a function's name, a format and the like, which a report repeats on many rows. */
+const MAX_WORD_CHARACTERS = 2000
+const MAX_FORMATS = 32
+const MAX_DIFFERENCES = 100
+/** A year. Sums of these stay finite. */
+const MAX_NS = 3.2e16
+
+export function fits<Value>(schema: z.ZodType<Value>, value: unknown): value is Value {
+  return schema.safeParse(value).success
+}
+
+/** A list that is too long is refused before its items are looked at. */
+function listOf<Item>(item: z.ZodType<Item>, most: number): z.ZodType<Item[]> {
+  return z.custom((value) => Array.isArray(value) && value.length <= most).pipe(z.array(item))
+}
+
+/** Of any list, the items that are sound. */
+function soundItems<Item>(item: z.ZodType<Item>): z.ZodType<Item[]> {
+  return z
+    .unknown()
+    .transform((list) => (Array.isArray(list) ? list.filter((each) => fits(item, each)) : []))
+}
+
+export const text = z.string()
+export const word = text.max(MAX_WORD_CHARACTERS)
+export const whole = z.int().nonnegative()
+export const path = z.array(text).min(1)
+const count = z.number().nonnegative()
+export const timeNs = z.number().gt(-MAX_NS).lt(MAX_NS)
+const amount = timeNs.nonnegative()
+
+export const codeLine = z.object({ file: word, line: whole, column: whole })
+export const stackFrame = codeLine.extend({ function: word.nullable() })
+const stack = listOf(stackFrame, MAX_STACK_FRAMES)
+
+const size = z.object({ width: whole, height: whole })
+export const canvas = size.extend({ pixelRatio: z.number().nullable() })
+export const target = size.extend({ formats: listOf(word, MAX_FORMATS), samples: whole.nullable() })
+export const shader = z.looseObject({ stages: z.array(z.object({ stage: word, source: text })) })
+
+export const stall = z.object({
+  cause: text,
+  atNs: timeNs,
+  ns: amount,
+  calls: whole,
+  bytes: amount.optional(),
+})
+export const stallCause = z.object({
+  kind: z.enum(STALL_KINDS),
+  subject: text,
+  stack,
+  call: word.optional(),
+  firstPath: path.optional(),
+  path: path.optional(),
+  backgroundNs: amount.optional(),
+  differences: listOf(
+    z.object({ name: text, from: word.nullable(), to: word.nullable() }),
+    MAX_DIFFERENCES,
+  ).optional(),
+  resource: word.optional(),
+  source: word.optional(),
+  width: timeNs.optional(),
+  height: timeNs.optional(),
+  callees: z.array(text).optional(),
+})
+
+/** The state before frame 0 is that of frame -1. */
+const frame = z.int().min(-1)
+const groups = listOf(
+  z.object({
+    kind: z.enum(RESOURCE_KINDS),
+    name: word,
+    count: whole,
+    bytes: whole,
+    stack,
+    history: listOf(z.tuple([frame, whole, whole], z.unknown()), MAX_HISTORY_POINTS).optional(),
+  }),
+  MAX_GROUPS,
+)
+export const memory = z.object({
+  bytes: whole,
+  peakBytes: whole,
+  groups,
+  frames: z.tuple([frame, frame], z.unknown()),
+  totals: listOf(z.tuple([frame, whole], z.unknown()), MAX_MEMORY_STEPS + 1),
+  loss: z.object({ frame, bytes: whole, groups }).optional(),
+})
+
+const estimate = z.object({ ms: z.number(), interval: z.tuple([z.number(), z.number()]) })
+const experimented = z.object({
+  saved: estimate,
+  cause: z.enum(CAUSES).nullable(),
+  parts: z.record(text, estimate),
+})
+const studiedScope = experimented
+  .extend({
+    path,
+    rounds: whole,
+    coverage: z.object({ pixels: whole, layers: z.number() }).optional(),
+    materials: listOf(experimented.extend({ name: text }), MAX_STUDIED_MATERIALS).optional(),
+  })
+  // A cause is worded from its figures.
+  .refine(
+    ({ cause, parts, coverage }) => !cause || (parts[cause] && (cause !== 'overdraw' || coverage)),
+  )
+export const why = z.object({
+  frameMs: z.number(),
+  cpuMs: z.number(),
+  isCpuBound: z.boolean(),
+  scopes: listOf(studiedScope, MAX_STUDIED_SCOPES),
+  resolution: z.object({ from: z.number(), to: z.number(), saved: estimate }).optional(),
+  antialiasing: z.object({ saved: estimate }).optional(),
+  notes: z.array(text),
+})
+
+export const failedDraws = z.object({
+  path: path.nullable(),
+  call: word,
+  error: word.optional(),
+  reason: word.nullable(),
+  count: whole,
+  frames: whole,
+  failedFrames: whole.optional(),
+  stack,
+})
+
+/** How the bytes of each type begin. */
+const SIGNATURES: Record<Image['type'], RegExp> = {
+  'image/jpeg': /^\xff\xd8\xff/,
+  'image/png': /^\x89PNG/,
+  'image/webp': /^RIFF[^]{4}WEBP/,
+}
+const SIGNATURE_CHARACTERS = 16
+const side = whole.min(1).max(MAX_IMAGE_SIDE_PIXELS)
+const base64 = text
+  .max(MAX_PICTURE_CHARACTERS, { abort: true })
+  .regex(/^[A-Za-z0-9+/]+={0,2}$/, { abort: true })
+  .refine(({ length }) => length % 4 === 0, { abort: true })
+/** A page will show it, so it must be what it says. */
+export const image = z
+  .object({ type: z.enum(IMAGE_TYPES), base64, width: side, height: side })
+  .refine(({ type, base64 }) => SIGNATURES[type].test(atob(base64.slice(0, SIGNATURE_CHARACTERS))))
+export const scopePicture = z.object({
+  path,
+  kind: z.enum(['pass', 'pixels']),
+  image,
+  caption: word.optional(),
+})
+
+/** Without these, the profile is only a flamechart. Each message says what was expected. */
+export const essentials = z.object(
+  {
+    version: z.number('a number'),
+    recordingId: z.string('text'),
+    track: z.enum(['gpu', 'cpu'], '"gpu" or "cpu"'),
+    timer: z.enum(['query', 'sync', 'timestamp', 'none'], '"query", "sync", "timestamp" or "none"'),
+    roots: z.custom<unknown[]>(Array.isArray, 'a list'),
+  },
+  'an object',
+)
+export const root = z.object({
+  kind: z.enum(['frame', 'scope', 'profile']),
+  number: count.optional(),
+  uncertaintyNs: count.optional(),
+  passNs: z.array(z.number()).optional(),
+  gpuPlaces: z.array(count).optional(),
+  ...Object.fromEntries(
+    COUNTER_NAMES.map((name) => [name, z.array(z.number().nullable()).optional()]),
+  ),
+})
+
+const DROP_CAUSES = Object.keys(noDrops()) as (keyof Dropped)[]
+const orAbsent = <Value>(schema: z.ZodType<Value>) => schema.optional().catch(undefined)
+const countsOf = <Name extends string>(names: Name[]) =>
+  z.preprocess(
+    (saved) => Object(saved),
+    z.object(
+      Object.fromEntries(names.map((name) => [name, count.catch(0)])) as Record<
+        Name,
+        z.ZodCatch<z.ZodNumber>
+      >,
+    ),
+  )
+const verdict = z.enum(['reliable', 'unreliable'])
+const checkFrames = soundItems(
+  z.object({ number: count, gpuNs: count, cpuNs: count, blockedNs: count }),
+)
+  .transform((frames) => frames.slice(-MAX_WHOLE_FRAMES))
+  .optional()
+const tally = orAbsent(z.record(text, count.catch(0)))
+
+/** The plain facts. Each reads as unknown, or as none, if it is absent or damaged. */
+export const facts = z.object({
+  renderer: text.catch('unknown'),
+  resolutionNs: count.nullable().catch(null),
+  cpuResolutionNs: count.nullable().catch(null),
+  aligned: z.boolean().catch(false),
+  verdict: verdict.nullable().catch(null),
+  syncVerdict: orAbsent(verdict),
+  dropped: countsOf(DROP_CAUSES),
+  droppedFrames: soundItems(z.object({ number: count, atNs: count, cause: text })),
+  warmupFrames: count.catch(0),
+  cutScopes: count.catch(0),
+  unmeasured: countsOf(['passes', 'copies']).optional(),
+  refreshNs: orAbsent(count),
+  wholeFrames: checkFrames,
+  splitFrames: checkFrames,
+  blockedNsByCall: tally,
+  framesBySource: tally,
+  context: orAbsent(text),
+  hasCounts: orAbsent(z.literal(true)),
+  tookTurns: orAbsent(z.literal(true)),
+  firstNamedFrame: orAbsent(count),
+  engines: soundItems(text).optional(),
+  errors: soundItems(z.object({ message: text, stack: z.array(stackFrame) })).optional(),
+  notes: soundItems(text),
+})
