@@ -47,7 +47,7 @@ export async function recordFrames(run: Run): Promise<void> {
     const fewer = options.areFramesUsual ? fewerFrames(goal, situation) : null
     if (fewer !== null) {
       listener.warn(
-        `the page is slow, so ${fewer} frames are recorded instead of ${goal.frames}. For more, give --frames`,
+        `the page is slow, so fewer than ${goal.frames} frames are recorded. For more, give --frames`,
       )
       goal.frames = fewer
       await guard.wait(attachment.start({ ...planOf(options, 0), frameLimit: fewer }), HUNG)
