@@ -7,7 +7,7 @@ import type { Image } from '../../model/pictures.js'
 import type { Attachment } from '../../session/attach.js'
 import type { CapturedContext } from '../../session/captured-context.js'
 import type { Realm } from '../../session/driver.js'
-import { takeScreenshot } from '../../session/pictures/screenshot.js'
+import { HtmlNotHidden, takeScreenshot } from '../../session/pictures/screenshot.js'
 import { HUNG } from '../record/guard.js'
 import type { PageRecording } from '../record/record-page.js'
 import { waitAtMost } from '../../session/wait-at-most.js'
@@ -81,7 +81,10 @@ export class Side {
   /** There is no image if none of its canvases is in sight, or the browser gives no screenshot. */
   async canvases(): Promise<{ image?: Image; isBlank: boolean }> {
     const { attachment, guard, options } = this.recording
-    const taking = takeScreenshot(attachment!.realms(), options.timeoutMs).catch(() => null)
+    const taking = takeScreenshot(attachment!.realms(), options.timeoutMs).catch((error) =>
+      // A picture that may not be kept still says whether the scene is blank.
+      error instanceof HtmlNotHidden ? { image: undefined, flat: error.flat } : null,
+    )
     const screenshot = await guard.wait(taking, HUNG)
     if (!screenshot) return { isBlank: await guard.wait(hidesCanvas(attachment!), HUNG) }
     // With no clear there is no background, so a colour must have been drawn.

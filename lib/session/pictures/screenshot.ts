@@ -20,7 +20,11 @@ const STYLE = {
 const IFRAME_WAIT_MS = 3000
 
 /** Something of the page other than its canvases may be in the screenshot. */
-export class HtmlNotHidden extends Error {}
+export class HtmlNotHidden extends Error {
+  constructor(readonly flat: Screenshot['flat']) {
+    super('more than the canvases was in the screenshot')
+  }
+}
 
 export interface Screenshot {
   image: Image
@@ -68,9 +72,9 @@ async function screenshotOf(
     for (const iframe of iframes) if (!views.has(iframe)) restore(iframe).catch(() => {})
     wasHidden = await Promise.all([...views.keys()].map(restore))
   }
-  if (!wasHidden.every(Boolean))
-    throw new HtmlNotHidden('more than the canvases was in the screenshot')
-  return developIn(page.session(), png, views.get(page)!.boxes)
+  const screenshot = await developIn(page.session(), png, views.get(page)!.boxes)
+  if (!wasHidden.every(Boolean)) throw new HtmlNotHidden(screenshot.flat)
+  return screenshot
 }
 
 /**
