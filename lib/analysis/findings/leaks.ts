@@ -7,7 +7,7 @@ import { leakWords, type Leak } from './rules/leak.js'
 import type { Setting } from './rules/rule.js'
 
 /** A few small things are what any page makes as it goes. */
-const WORTH_INFORMATIVE = { rises: 8, bytes: 262_144 }
+const WORTH_REPORTING = { rises: 8, bytes: 262_144 }
 const MAX_LEAKS = 10
 
 type Group = Memory['groups'][number]
@@ -61,7 +61,7 @@ function leaksAt(groups: Group[], frames: FrameRange): Leak[] {
 }
 
 function isWorthReporting({ growth, bytes }: Leak): boolean {
-  return growth.rises >= WORTH_INFORMATIVE.rises || bytes >= WORTH_INFORMATIVE.bytes
+  return growth.rises >= WORTH_REPORTING.rises || bytes >= WORTH_REPORTING.bytes
 }
 
 function withoutOneOffs(groups: Group[], frames: FrameRange): Group[] {
