@@ -16,6 +16,7 @@ export async function repeatUntil(
   end: Promise<unknown>,
   nudge: () => Promise<unknown>,
 ): Promise<void> {
-  const isOver = () => waitAtMost(NUDGE_INTERVAL_MS, end)
+  const ended = Promise.allSettled([end])
+  const isOver = () => waitAtMost(NUDGE_INTERVAL_MS, ended)
   while (!(await isOver())) await waitAtMost(NUDGE_INTERVAL_MS, nudge())
 }
