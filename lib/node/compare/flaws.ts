@@ -28,7 +28,7 @@ export function describeFlaw({ kind, side, what }: Flaw): string {
     grew: changed,
     changed,
     'missing files': `${side} couldn't load ${what}, so its scene may lack something`,
-    'failed draws': `the browser rejects draws of ${side}, which so only seem cheap: ${what}`,
+    'failed draws': `the browser rejects draws of ${side}, so they only seem cheap: ${what}`,
   }[kind]
 }
 
