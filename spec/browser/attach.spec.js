@@ -49,6 +49,7 @@ describe.each([
       void inFrames(Infinity, () => views.forEach(({ draw }) => draw()))`)
     await drawFrames(page, 2)
     await page.evaluate("views[1].gl.getExtension('WEBGL_lose_context').loseContext()")
+    await drawFrames(page, 2)
     await profiler.start()
     await drawFrames(page, 2)
     const { message, capture } = await profiler.stop().catch((error) => error)

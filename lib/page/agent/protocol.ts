@@ -120,7 +120,7 @@ export interface ContextStatus {
   hasCleared: boolean
   /** Why it couldn't be recorded. */
   startFailure: string | null
-  /** Set if it was lost by the end of its recording. `released` is a loss that the page asked for. */
+  /** Set if it was lost by the end of its recording. `released` is a loss that the page asked for, of a context that it had done with. */
   loss: 'released' | 'shown' | 'not shown' | null
   /** The page let go of it. */
   isCollected: boolean

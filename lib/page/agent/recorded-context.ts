@@ -59,8 +59,6 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
   })
   readonly status: ContextStatus
   readonly logs: Logs
-  /** The page has called `loseContext()` or `destroy()`. */
-  isReleased = false
   readonly #outbox: Outbox
   readonly #orders: () => Orders
   readonly #attached: Attached
@@ -78,6 +76,8 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
   #hasAppFrames = false
   #hasTriedStart = false
   #debuggedUntilFrame = 0
+  /** How many frames it had drawn when the page let go of it. */
+  #framesAtRelease: number | undefined
 
   constructor(
     outbox: Outbox,
@@ -203,6 +203,15 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
     if (!wantsCheck || (this.#check?.isOver(status.intervalMs ?? 0) ?? true)) this.#stop()
   }
 
+  /** Call ahead of the page's `loseContext()` or `destroy()`. */
+  beforeRelease(): void {
+    if (!this.#attached.backend.isLost()) this.#framesAtRelease ??= this.status.drawnFrames
+  }
+
+  afterRestore(): void {
+    this.#framesAtRelease = undefined
+  }
+
   /** Once a recording has finished, ahead of another. */
   rewind(): void {
     this.#extraFrames?.end()
@@ -312,7 +321,10 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
 
   #noteLoss(): void {
     const { backend, isShown } = this.#attached
-    if (this.isReleased) this.status.loss = 'released'
+    const framesSince = this.status.drawnFrames - (this.#framesAtRelease ?? NaN)
+    // A page that goes on drawing to a canvas that it shows has not done with it.
+    if (framesSince <= 1 || (framesSince > 1 && isShown?.() === false))
+      this.status.loss = 'released'
     else if (backend.isLost()) this.status.loss = isShown?.() ? 'shown' : 'not shown'
   }
 

@@ -82,8 +82,8 @@ export function watchWebGL(
     }
     // The page gets the same object, and having it changes nothing of the context.
     const losing = ownCalls(gl).getExtension('WEBGL_lose_context')
-    if (losing) releases.watch(losing, () => (recorded.isReleased ||= !backend.isLost()))
-    context.watched.onRestored(() => (recorded.isReleased = false))
+    if (losing) releases.watch(losing, () => recorded.beforeRelease())
+    context.watched.onRestored(() => recorded.afterRestore())
     recorded.status.isAntialiased = ownCalls(gl).getContextAttributes()?.antialias
     let barrier: PrivateTarget | undefined
     return {

@@ -74,7 +74,7 @@ export function watchWebGPU(
         isNew,
       })
       const backend = new WebGPUBackend(device)
-      releases.watch(device, () => (recorded.isReleased ||= !backend.isLost()))
+      releases.watch(device, () => recorded.beforeRelease())
       undoWhenCollected(device, names.wraps)
       return {
         backend,
