@@ -2,6 +2,7 @@
 
 import type { Page } from 'puppeteer-core'
 import { PATIENCE_MS } from '../../session/stop-rule.js'
+import { waitAtMost } from '../../session/wait-at-most.js'
 import { HUNG, UNLOADED, type Guard } from './guard.js'
 import type { Listener, PageScript, RecordOptions } from './options.js'
 
@@ -92,11 +93,9 @@ async function acceptAnyCertificate(page: Page): Promise<void> {
 
 /** Iframes are worth waiting for, but one stalled image is no reason to give up. */
 async function awaitLoadEvent(page: Page, limitMs: number): Promise<void> {
-  const loaded = (ms: number) =>
+  const loaded = () =>
     document.readyState === 'complete' ||
-    new Promise<void>((done) => {
-      addEventListener('load', () => done())
-      setTimeout(done, ms)
-    })
-  await page.evaluate(loaded, limitMs).catch(() => {})
+    new Promise<void>((done) => addEventListener('load', () => done()))
+  // A timer in the page would be taken for one that the page is waiting for.
+  await waitAtMost(limitMs, page.evaluate(loaded))
 }

@@ -2,8 +2,6 @@
 // must, as even a look through a weak reference puts off its collection.
 
 import { isTickAwaited, tickCount } from '../frames/ticks.js'
-import { SEARCHED } from '../../model/faults.js'
-import type { Recorder } from '../../core/recorder/recorder.js'
 import { compileCalls } from './compiles.js'
 import { enginesByContext, markedEngines } from './engine-hooks.js'
 import { Outbox, ROWS_PER_UPDATE } from './outbox.js'
@@ -26,7 +24,7 @@ const SLOWED_BY_SEARCH =
 export class ContextList {
   readonly pauses = new Pauses(
     () => this.#orders.mayPause === true,
-    () => this.#runningRecorders(),
+    () => this.#runningContexts().map(({ recorder }) => recorder),
   )
   #orders: Orders = {
     plan: null,
@@ -99,9 +97,10 @@ export class ContextList {
       this.find(context)?.offerEngine(candidate as object, likely)
     }
     if (this.pauses.isPaused || ++this.#offers % MAX_UNNOTICED_OFFERS > 0) return
-    for (const recorder of this.#runningRecorders()) {
-      if (this.#orders.plan?.keepsSearchedFrames) recorder.session?.omissions.note(SLOWED_BY_SEARCH)
-      else recorder.spoil(SEARCHED)
+    for (const context of this.#runningContexts()) {
+      if (this.#orders.plan?.keepsSearchedFrames)
+        context.recorder.session?.omissions.note(SLOWED_BY_SEARCH)
+      else context.dropSearchedFrame()
     }
   }
 
@@ -154,10 +153,10 @@ export class ContextList {
     }
   }
 
-  #runningRecorders(): Recorder[] {
+  #runningContexts(): RecordedContext[] {
     return [...this.#outboxes]
       .filter(([outbox]) => outbox.isFollowing() && outbox.status.state !== 'finished')
-      .flatMap(([, reference]) => reference.deref()?.recorder ?? [])
+      .flatMap(([, reference]) => reference.deref() ?? [])
   }
 
   #readOrders = (): Orders => this.#orders

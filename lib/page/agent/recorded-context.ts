@@ -10,6 +10,7 @@ import type { Logs } from '../stalls/stall-writer.js'
 import type { WorkKind, WorkObserver } from '../scopes/work.js'
 import type { TickGate } from '../frames/tick-gate.js'
 import { tickStartMs } from '../frames/ticks.js'
+import { SEARCHED } from '../../model/faults.js'
 import type { Block } from '../../model/block.js'
 import type { DrawCheck } from '../../model/failed-draws.js'
 import type { RecorderObserver } from '../../core/recorder/observer.js'
@@ -143,6 +144,16 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
     // Breakpoints take effect before the order that tells of them, and may outlast it.
     this.#debuggedUntilFrame = this.status.drawnFrames + 1
     this.#search.offer(candidate, likely)
+  }
+
+  /** The debugger has slowed the running frame. */
+  dropSearchedFrame(): void {
+    const { status } = this
+    this.recorder.spoil(SEARCHED)
+    // On a slow page its breakpoints may come after the search seemed over, and cost every frame.
+    if (status.recordedFrames > status.provisionalFrames) return
+    status.isSettling = true
+    this.#debuggedUntilFrame = status.drawnFrames + 1
   }
 
   takeTurns(turns: Turns): void {
