@@ -53,7 +53,7 @@ test('contexts that together overfill a file each keep their latest frames', () 
   const contexts = [0, 1].map((id) => {
     const recording = recordingOf(upTo(4000))
     recording.facts.recordingId = String(id)
-    return { recording, status: { api: 'webgl', id }, realmName: '' }
+    return { recording, status: { api: 'webgl', id, engines: [] }, realmName: '' }
   })
   const roomBytes = runBytes(contexts) / 2
   const file = toFile({ runs: [contexts] }, 'page', roomBytes)

@@ -1,4 +1,6 @@
 import { whyNotComparable } from '../../lib/analysis/diff/comparable.js'
+import { buildReport } from '../../lib/analysis/report.js'
+import { assemble } from '../../lib/core/recorder/snapshot.js'
 import { Profiler } from '../../lib/api/profiler.js'
 import { merge } from '../../lib/files/speedscope/merge.js'
 import { readRecordings } from '../../lib/files/speedscope/read.js'
@@ -27,6 +29,8 @@ function syncRig(syncVerdict) {
         onStop() {},
       },
       {},
+      gpu.gl,
+      { assemble, buildReport },
     )
   const rig = createRig(sim.page, { gpu: { extension: null }, createProfiler })
   contextState(rig.gpu.gl).syncVerdict = syncVerdict
