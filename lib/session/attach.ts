@@ -226,9 +226,25 @@ export class Attachment {
     }
     for (const realm of realms) {
       if (this.#links.has(realm)) continue
-      this.#links.set(realm, new RealmLink(realm, (context) => this.contexts.push(context)))
+      this.#links.set(
+        realm,
+        new RealmLink(
+          realm,
+          (context) => this.contexts.push(context),
+          () => this.#stopListeningIfDone(realm),
+        ),
+      )
     }
     return this.links()
+  }
+
+  /** Under breakpoints a page may answer only once a frame, so that its round lasts for many. */
+  #stopListeningIfDone(realm: Realm): void {
+    const session = realm.session()
+    const isSearched = this.contexts.some(
+      (context) => !context.isGone && context.status.search && context.realm.session() === session,
+    )
+    if (!isSearched) this.#debugger.removeBreakpoints(session)
   }
 
   async #exchange(links: RealmLink[]): Promise<void> {

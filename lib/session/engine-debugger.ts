@@ -20,7 +20,7 @@ export interface DebuggerRequest {
   hasDrawn: boolean
 }
 
-const NO_WISH: DebuggerRequest = { callers: [], mayPause: false, hasDrawn: false }
+const NO_REQUEST: DebuggerRequest = { callers: [], mayPause: false, hasDrawn: false }
 
 export class EngineDebugger {
   readonly #sessions = new Map<ProtocolSession, SessionDebugger>()
@@ -29,7 +29,7 @@ export class EngineDebugger {
   async grant(requests: Map<ProtocolSession, DebuggerRequest>): Promise<void> {
     for (const [session, each] of this.#sessions) {
       if (requests.has(session)) continue
-      void each.grant(NO_WISH)
+      void each.grant(NO_REQUEST)
       this.#sessions.delete(session)
     }
     const granting = [...requests].map(([session, request]) => {
@@ -37,6 +37,11 @@ export class EngineDebugger {
       return this.#sessions.get(session)!.grant(request)
     })
     await Promise.allSettled(granting)
+  }
+
+  /** Unlike turning the debugger off, this doesn't wait behind the calls that a busy page has yet to answer. */
+  removeBreakpoints(session: ProtocolSession): void {
+    void this.#sessions.get(session)?.setBreakpoints([])
   }
 
   takesPauses(session: ProtocolSession): boolean {
@@ -54,7 +59,7 @@ class SessionDebugger {
   readonly #session: ProtocolSession
   /** The id of each place's breakpoint. */
   readonly #breakpoints = new Map<string, Promise<string | void>>()
-  #request = NO_WISH
+  #request = NO_REQUEST
   #isOn = false
   #arePausesOver = false
 
@@ -75,7 +80,7 @@ class SessionDebugger {
     }
     // Awaited, since the browser lets commands about breakpoints jump the queue.
     if (!this.#isOn) await this.#turnOn()
-    if (this.#isOn) await this.#setBreakpoints(callers)
+    if (this.#isOn) await this.setBreakpoints(callers)
   }
 
   async #turnOn(): Promise<void> {
@@ -95,7 +100,7 @@ class SessionDebugger {
     this.#session.send('Debugger.disable').catch(ignore)
   }
 
-  async #setBreakpoints(callers: Caller[]): Promise<void> {
+  async setBreakpoints(callers: Caller[]): Promise<void> {
     const session = this.#session
     const unwanted = new Map(this.#breakpoints)
     for (const { script, line, column } of callers) {

@@ -14,13 +14,16 @@ export class RealmLink {
   /** Those of the document that it holds now, by id. */
   readonly #contexts = new Map<number, CapturedContext>()
   readonly #onNewContext: (context: CapturedContext) => void
+  readonly #onUpdate: () => void
   #unstalledAtMs = 0
   #pending: Promise<void> | null = null
 
   constructor(
     readonly realm: Realm,
     onNewContext: (context: CapturedContext) => void,
+    onUpdate: () => void,
   ) {
+    this.#onUpdate = onUpdate
     this.#onNewContext = onNewContext
   }
 
@@ -85,6 +88,7 @@ export class RealmLink {
       ({ status }) => status.engines.length + status.unhookedEngines.length > 0,
     )
     for (const context of all) context.raw.unfoundEngines = isAnyFound ? [] : update.markedEngines
+    this.#onUpdate()
   }
 }
 
