@@ -41,17 +41,21 @@ test('the wheel and a finger scroll the table and the findings, and not the page
   await run(14)
   await shows(/keeps growing[^]*scope 0/)
   for (const selector of ['[role=table]', '.findings > div']) {
-    const topPx = () => page.$eval(`>>> ${selector}`, ({ scrollTop }) => scrollTop)
+    const belowPx = () =>
+      page.$eval(`>>> ${selector}`, (it) => it.scrollHeight - it.clientHeight - it.scrollTop)
     const { x, y, width } = await box(selector)
     const [atX, atY] = [x + width / 3, y + 70]
+    expect(await belowPx()).toBeGreaterThan(20)
     await page.mouse.move(atX, atY)
-    // Chromium ignores the wheel until it has painted the new scroller.
-    await until(async () => (await page.mouse.wheel({ deltaY: 5000 }), (await topPx()) > 0))
-    const wheeledPx = await topPx()
-    await page.touchscreen.touchStart(atX, atY)
-    for (let step = 1; step <= 6; step++) await page.touchscreen.touchMove(atX, atY + 15 * step)
-    await until(async () => (await topPx()) < wheeledPx)
-    await page.touchscreen.touchEnd()
+    // Chromium ignores the wheel until it has painted the new scroller, and a finger while the wheel's
+    // scroll is still gliding. So each is repeated until it has had its effect.
+    await until(async () => (await page.mouse.wheel({ deltaY: 5000 }), (await belowPx()) < 1))
+    await until(async () => {
+      await page.touchscreen.touchStart(atX, atY)
+      for (let step = 1; step <= 6; step++) await page.touchscreen.touchMove(atX, atY + 15 * step)
+      await page.touchscreen.touchEnd()
+      return (await belowPx()) > 20
+    })
   }
   expect(await page.evaluate(() => scrollY)).toBe(0)
 })
