@@ -14,11 +14,11 @@ const LAYERS = [
   'model',
   ...MEASURING,
   ...READING,
+  'process',
   'api',
   'ui/overlay',
   'page/agent',
   'page/auto',
-  'process',
   'session',
   'ui/html',
   'node',
@@ -30,7 +30,6 @@ const OUTSIDE_THE_PAGE = [
   'analysis/why/estimate.ts',
   'files/speedscope/key-schema.ts',
   'files/speedscope/saved-scope-info.ts',
-  'process',
   'session',
   'ui/html',
   'node',
@@ -55,7 +54,9 @@ function problemWith(path, source, isType) {
   }
   const to = layerOf(posix.join(posix.dirname(path), source))
   const isAcross = (a, b) => MEASURING.includes(a) && READING.includes(b)
-  const isBarred = LAYERS.indexOf(to) > LAYERS.indexOf(from) || isAcross(to, from)
+  // Printers share their words and figures through views/ alone.
+  const isOtherPrinter = from !== to && [from, to].every((layer) => layer?.startsWith('ui/'))
+  const isBarred = LAYERS.indexOf(to) > LAYERS.indexOf(from) || isAcross(to, from) || isOtherPrinter
   return from && isBarred ? `${from}/ may not import from ${to}/.` : null
 }
 

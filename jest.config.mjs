@@ -1,4 +1,5 @@
-// A test's folder says what it needs, and whether others may run beside it. See docs/development.md.
+// A test's folder says what it needs, whether others may run beside it, and whether "npm test" has it.
+// See docs/development.md.
 import { availableParallelism } from 'node:os'
 
 const common = {
@@ -10,12 +11,13 @@ const common = {
   sandboxInjectedGlobals: ['Math', 'Number', 'Infinity', 'Object', 'Array', 'Float64Array'],
   roots: ['<rootDir>/spec'],
 }
-const ownFolder = (name) => ({
+const withBrowser = (displayName, ...moreFolders) => ({
   ...common,
-  displayName: name,
-  testMatch: [`**/spec/${name}/**/*.spec.js`],
+  displayName,
+  testMatch: [displayName, ...moreFolders].map((folder) => `**/spec/${folder}/*.spec.js`),
+  testEnvironment: '<rootDir>/spec/support/browser-environment.mjs',
 })
-const inBrowser = { setupFilesAfterEnv: ['<rootDir>/spec/support/retry.js'] }
+const alone = { runner: '<rootDir>/spec/support/lone-runner.cjs' }
 
 export default {
   projects: [
@@ -23,15 +25,20 @@ export default {
       ...common,
       displayName: 'node',
       testMatch: ['**/*.spec.js'],
-      testPathIgnorePatterns: ['/node_modules/', '<rootDir>/spec/(package|browser|timing)/'],
+      testPathIgnorePatterns: [
+        '/node_modules/',
+        '<rootDir>/spec/(browser|timing|slow|slow-timing)/',
+      ],
     },
-    ownFolder('package'),
-    { ...ownFolder('browser'), ...inBrowser },
-    { ...ownFolder('timing'), ...inBrowser, runner: '<rootDir>/spec/support/lone-runner.cjs' },
+    withBrowser('browser'),
+    { ...withBrowser('timing'), ...alone },
+    withBrowser('slow', 'names'),
+    { ...withBrowser('slow-timing'), ...alone },
   ],
   testSequencer: '<rootDir>/spec/support/sequencer.cjs',
   reporters: ['default', '<rootDir>/spec/support/left-out-reporter.mjs'],
   testTimeout: 120_000,
-  // Each may have a browser, whose software renderer takes every core that it can get.
-  maxWorkers: Math.min(availableParallelism(), 6),
+  // Each may have a browser, whose software renderer takes every core that it can get. Yet much of a
+  // test is waiting, for frames and for a page to settle, and one more worker fills that time.
+  maxWorkers: Math.min(availableParallelism() + 1, 6),
 }

@@ -1,7 +1,7 @@
 /* global median */
 import { ROOT } from '../scripts/set-up.mjs'
 import { buildEnginePages, ENGINE_FOLDER } from '../spec/support/engine-pages.mjs'
-import { assertSawScene, measureOverhead, prepareScene } from './overhead.mjs'
+import { assertSawScene, measureOverhead, prepareScene, SCENES } from './overhead.mjs'
 import { withBrowser } from './support.mjs'
 
 async function openScene(open, name) {
@@ -40,8 +40,8 @@ async function topScopeOverDifference() {
   return median(ratios)
 }
 
-async function openSide(open, isProfiled) {
-  const page = await openScene(open, 'many-draws.html')
+async function openSide(open, scene, isProfiled) {
+  const page = await openScene(open, `${scene.name}.html`)
   if (!isProfiled) return { page, close: () => page.close() }
   await page.evaluate(() => {
     window.profiler = new WebGLProfiler(window.gl)
@@ -49,14 +49,14 @@ async function openSide(open, isProfiled) {
     window.profiler.start()
   })
   async function close(frames) {
-    assertSawScene(await page.evaluate(() => window.profiler.report()), frames)
+    assertSawScene(await page.evaluate(() => window.profiler.report()), scene, frames)
     await page.close()
   }
   return { page, close }
 }
 
 export default function (result) {
-  buildEnginePages(ROOT, ['three', 'many-draws'])
+  buildEnginePages(ROOT, ['three', ...SCENES.map(({ name }) => name)])
   return withBrowser(async (open) => {
     const page = await openScene(open, 'three.html?still')
     result(
@@ -65,14 +65,13 @@ export default function (result) {
       { atLeast: 0.9, atMost: 1.1 },
     )
     await page.close()
-    await measureOverhead(
-      {
-        openPlain: () => openSide(open, false),
-        openProfiled: () => openSide(open, true),
-        what: 'instrument()',
-        targets: { wall: 1.05, cpu: 1.15 },
-      },
-      result,
-    )
+    for (const scene of SCENES) {
+      const sides = {
+        openPlain: () => openSide(open, scene, false),
+        openProfiled: () => openSide(open, scene, true),
+      }
+      const targets = { wall: 1.05, cpu: 1.12 }
+      await measureOverhead({ ...sides, what: `instrument(), ${scene.what}`, targets }, result)
+    }
   })
 }

@@ -3,7 +3,7 @@
 import { readFileSync } from 'node:fs'
 import { ROOT } from '../scripts/set-up.mjs'
 import { buildEnginePages, ENGINE_FOLDER } from '../spec/support/engine-pages.mjs'
-import { assertSawScene, measureOverhead, prepareScene } from './overhead.mjs'
+import { assertSawScene, measureOverhead, prepareScene, SCENES } from './overhead.mjs'
 import { withBrowser } from './support.mjs'
 
 const SCENE = `/${ENGINE_FOLDER}/many-draws.html`
@@ -43,7 +43,7 @@ async function openWithUs(open) {
     window.profiler.start()
   })
   async function close(frames) {
-    assertSawScene(await page.evaluate(() => window.profiler.report()), frames)
+    assertSawScene(await page.evaluate(() => window.profiler.report()), SCENES[0], frames)
     await page.close()
   }
   return { page, close }

@@ -1,6 +1,12 @@
-// What profiling costs a three.js scene of 2,000 draws, beside separate pages with no profiler.
+// What profiling costs two three.js scenes of 2,000 draws, beside separate pages with no profiler.
 /* global inFrames, sleep */
 import { median, ratios, threadMs } from './support.mjs'
+
+/** `materialRows` is how many rows its materials get. Unnamed ones share a row by their shape. */
+export const SCENES = [
+  { name: 'many-draws', what: 'named materials', materialRows: 20 },
+  { name: 'many-textured', what: 'textured, unnamed, streamed', materialRows: 4 },
+]
 
 const PAGE_SETS = 8
 const ROUNDS = 4
@@ -60,7 +66,7 @@ export async function measureOverhead(
   }
   for (const [figure, name] of Object.entries({ wall: 'frame time', cpu: 'main-thread CPU' })) {
     const over = (side) => median(ratios(side[figure], plain[figure]))
-    result(`${name} under ${what}, 2,000 draws / ${against}`, over(profiled), {
+    result(`${name} under ${what} / ${against}`, over(profiled), {
       atMost: targets[figure],
       detail: `${median(plain[figure]).toFixed(1)} ms a frame with ${against}; control ${over(control).toFixed(2)}×`,
     })
@@ -68,8 +74,8 @@ export async function measureOverhead(
 }
 
 /** So that no figure can come from a profiler that missed the scene. */
-export function assertSawScene({ frames, scopes }, leastFrames) {
-  const materials = scopes.filter(({ path }) => /^material \d+$/.test(path.at(-1))).length
-  if (frames >= leastFrames && scopes[0].draws === 2000 && materials === 20) return
-  throw new Error(`It saw ${frames} frames of ${scopes[0].draws} draws and ${materials} materials.`)
+export function assertSawScene({ frames, scopes }, { materialRows }, leastFrames) {
+  const rows = scopes.filter(({ path, draws }) => path.length === 3 && draws >= 100).length
+  if (frames >= leastFrames && scopes[0].draws === 2000 && rows === materialRows) return
+  throw new Error(`It saw ${frames} frames of ${scopes[0].draws} draws and ${rows} materials.`)
 }

@@ -8,11 +8,11 @@ import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { ROOT } from '../scripts/set-up.mjs'
 import { buildEnginePages, ENGINE_FOLDER } from '../spec/support/engine-pages.mjs'
-import { assertSawScene, measureOverhead, prepareScene } from './overhead.mjs'
+import { assertSawScene, measureOverhead, prepareScene, SCENES } from './overhead.mjs'
 import { withBrowser } from './support.mjs'
 
 const BIN = `${ROOT}bin/webgl-profiler.js`
-const SCENE = `/${ENGINE_FOLDER}/many-draws.html`
+const pathOf = ({ name }) => `/${ENGINE_FOLDER}/${name}.html`
 const MINUTE_MS = 60_000
 
 /** Starts `record` on a page that waits to be told to draw. `stop` is Ctrl-C, and gives the report. */
@@ -41,8 +41,8 @@ async function startRecord(browser, origin, path) {
   return { page, child, stop }
 }
 
-async function openRecorded(browser, origin) {
-  const { page, child, stop } = await startRecord(browser, origin, SCENE)
+async function openRecorded(browser, origin, scene) {
+  const { page, child, stop } = await startRecord(browser, origin, pathOf(scene))
   await prepareScene(page)
   return {
     page,
@@ -51,7 +51,7 @@ async function openRecorded(browser, origin) {
       child.kill('SIGCONT')
       return work().finally(() => child.kill('SIGSTOP'))
     },
-    close: async (frames) => assertSawScene(await stop(), frames),
+    close: async (frames) => assertSawScene(await stop(), scene, frames),
   }
 }
 
@@ -93,7 +93,7 @@ async function measureTasks(browser, origin, result) {
     ['2,000 draws', () => void inFrames(Infinity, window.render)],
     ['100 scopes a frame', drawManyScopes],
   ]) {
-    const { page, stop } = await startRecord(browser, origin, SCENE)
+    const { page, stop } = await startRecord(browser, origin, pathOf(SCENES[0]))
     await (await prepareScene(page)).evaluate(begin)
     // Past the warm-up.
     await sleep(3000)
@@ -108,15 +108,23 @@ async function measureTasks(browser, origin, result) {
 }
 
 export default function (result) {
-  buildEnginePages(ROOT, ['many-draws'])
+  buildEnginePages(
+    ROOT,
+    SCENES.map(({ name }) => name),
+  )
   const use = async (open, browser, origin) => {
-    const openPlain = async () => {
-      const page = await prepareScene(await open(SCENE))
-      return { page, close: () => page.close() }
+    for (const scene of SCENES) {
+      const openPlain = async () => {
+        const page = await prepareScene(await open(pathOf(scene)))
+        return { page, close: () => page.close() }
+      }
+      const openProfiled = () => openRecorded(browser, origin, scene)
+      const targets = { wall: 1.05, cpu: 1.16 }
+      await measureOverhead(
+        { openPlain, openProfiled, what: `record, ${scene.what}`, targets },
+        result,
+      )
     }
-    const openProfiled = () => openRecorded(browser, origin)
-    const targets = { wall: 1.05, cpu: 1.2 }
-    await measureOverhead({ openPlain, openProfiled, what: 'record', targets }, result)
     await measureTasks(browser, origin, result)
   }
   return withBrowser(use, {}, { pipe: false })

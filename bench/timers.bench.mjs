@@ -2,12 +2,8 @@
 import { Worker } from 'node:worker_threads'
 import { launch, serveFolder, SOFTWARE_FLAGS } from '../.cache/capture.mjs'
 import { ROOT } from '../scripts/set-up.mjs'
-import {
-  launchFirefox,
-  LLVMPIPE_FLAGS,
-  LLVMPIPE_OPTIONS,
-  NO_TIMER_FLAGS,
-} from '../spec/support/other-browsers.mjs'
+import { NO_TIMER_FLAGS } from '../spec/support/flags.mjs'
+import { launchFirefox, LLVMPIPE_FLAGS, LLVMPIPE_OPTIONS } from '../spec/support/other-browsers.mjs'
 import { median } from './support.mjs'
 
 const CHECKS = 20

@@ -2,11 +2,8 @@
 import { launch, serveFolder, SOFTWARE_FLAGS } from '../.cache/capture.mjs'
 import { ROOT } from '../scripts/set-up.mjs'
 import { buildEnginePages } from '../spec/support/engine-pages.mjs'
-import {
-  LLVMPIPE_FLAGS,
-  LLVMPIPE_OPTIONS,
-  NO_TIMER_FLAGS,
-} from '../spec/support/other-browsers.mjs'
+import { NO_TIMER_FLAGS } from '../spec/support/flags.mjs'
+import { LLVMPIPE_FLAGS, LLVMPIPE_OPTIONS } from '../spec/support/other-browsers.mjs'
 import { median } from './support.mjs'
 import { PLANTED_FOLDER, why } from './why-support.mjs'
 

@@ -3,7 +3,6 @@
 import { Profiler } from './api/profiler.js'
 import { WebGLBackend } from './api/webgl-backend.js'
 import type { Options } from './api/webgl-profiler.js'
-import { assemble } from './core/recorder/snapshot.js'
 import { assertContext, type GL } from './core/timers/gl-context.js'
 import { hasTimerQueries } from './core/timers/query-support.js'
 
@@ -18,7 +17,7 @@ class WebGLProfiler extends Profiler {
 
   constructor(gl: GL, options?: Options) {
     assertContext(gl, 'WebGLProfiler')
-    const outputs = { assemble, buildReport: notInCore, writeChromeTrace: notInCore }
+    const outputs = { buildReport: notInCore, writeChromeTrace: notInCore }
     super(new WebGLBackend(gl, options?.timer ?? 'query'), options ?? {}, gl, outputs)
   }
 }

@@ -2,17 +2,13 @@
 
 import type { FrameSource } from '../model/recording.js'
 import type { Limit } from './report-types.js'
-
-/** A timeline that fills less of the interval than this isn't what the frame waits for. */
-const BUSY_SHARE = 0.75
-/** A driver that counts idle time reads a CPU-bound frame as long on the GPU as on the CPU. */
-const GPU_LEAD = 1.05
-/** An interval this much longer than the display's has missed it. */
-const MISS_RATIO = 1.12
-/** The same, if the display's rate is unknown, and may be 50 Hz. */
-const UNSURE_MISS_RATIO = 1.25
-/** Displays run at this period or faster, so with no more known a slower page has missed it. */
-const SLOWEST_REFRESH_MS = 1000 / 60
+import {
+  SLOWEST_REFRESH_MS,
+  UNSURE_MISS_RATIO,
+  MISS_RATIO,
+  BUSY_SHARE,
+  GPU_LEAD,
+} from './thresholds.js'
 
 export interface FrameLoad {
   gpuMs: number

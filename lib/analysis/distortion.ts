@@ -11,15 +11,11 @@ import { mean } from '../model/statistics.js'
 import { blockedNs } from './pace.js'
 import type { Report } from './report-types.js'
 import type { Distortion } from './report.js'
+import { MAX_FAIR_DISTORTION, LEAST_ADDED_CPU_NS, SURE_DISTORTION_SCORE } from './thresholds.js'
 
-/** Above this, the split between scopes is rough, and the verdict rests on undisturbed frames. */
-export const MAX_FAIR_DISTORTION = 1.15
 /** Where the roots took the turns, only those this near to a whole frame are compared. */
 const NEAR_FRAMES = 3
-const LEAST_ADDED_CPU_NS = 2e6
 const TRIMMED_SHARE = 0.2
-/** In standard deviations of the rank-sum test. Noise alone passes it once in a hundred times. */
-const SURE_SCORE = 2.33
 
 /** The figure is null if there are no whole frames, or if a high one could be noise. */
 export function findDistortion(recording: Recording): Distortion {
@@ -92,7 +88,7 @@ function compare(detailedNs: number[], wholeNs: number[]) {
 function areSurelyLonger(these: number[], others: number[]): boolean {
   const longerShare = mean(these.map((ns) => mean(others.map((other) => Number(ns > other)))))
   const variance = (these.length + others.length + 1) / (12 * these.length * others.length)
-  return longerShare - 0.5 > SURE_SCORE * Math.sqrt(variance)
+  return longerShare - 0.5 > SURE_DISTORTION_SCORE * Math.sqrt(variance)
 }
 
 /** A median would jump between the two costs of a page whose frames alternate. */

@@ -5,8 +5,7 @@ import { extendOwnCode, markOwnCode } from '../page/hooks/own-code.js'
 import { undoWhenCollected } from '../page/hooks/wraps.js'
 import { warn } from '../core/recorder/warnings.js'
 import { internalsOf } from './internals.js'
-import { keepScopeInfo } from './keep-scope-info.js'
-import { KeptStalls } from './kept-stalls.js'
+import { KeptLogs } from './kept-logs.js'
 import { WebGLBackend } from './webgl-backend.js'
 import type { WebGLProfiler } from './webgl-profiler.js'
 
@@ -32,7 +31,7 @@ export function instrument(profiler: WebGLProfiler, options: InstrumentOptions =
   }
 
   extendOwnCode(ownCodeEnd)
-  const logs = (outputs.stalls = new KeptStalls(recorder, keepScopeInfo(recorder)))
+  const logs = (outputs.instruments = new KeptLogs(recorder))
   const unwatchScripts = watchLongScripts()
   const instruments = new GlInstruments()
   const attachment = { backend, recorder, detail, isNew: false, logs }

@@ -47,9 +47,9 @@ const searches = new WeakMap<Session, Search>()
 export function readFindings(profiler: Profiler): Found | null {
   const { recorder, outputs } = internalsOf(profiler, 'showOverlay()')
   const { session } = recorder
-  if (!session || !outputs.stalls || session.history.rows === 0) return null
+  if (!session || !outputs.instruments || session.history.rows === 0) return null
   const last = searches.get(session)
-  const { longFrames, memory } = outputs.stalls
+  const { longFrames, memory } = outputs.instruments
   const now = { marks: session.marks.first, longFrames, bytes: memory.bytes }
   if (!last || isDue(last, now)) {
     const search = { ...now, found: last?.found ?? null, workedMs: 0, endMs: Infinity }
@@ -84,13 +84,13 @@ async function run(search: Search, session: Session, outputs: Outputs): Promise<
 }
 
 function* find(session: Session, outputs: Outputs): Job<Found> {
-  const log = outputs.stalls!.logOf(session)
+  const log = outputs.instruments!.logOf(session)
   const snapshot = session.capture()
   yield
   const recording = yield* assembleRecording(outputs, snapshot, log)
   // Findings need no statistics below the frame's own.
   const summary = yield* outputs.buildReport(recording, new CallTree(1))
-  const { findings, slowFrames, frames, outliers } = yield* outputs.stalls!.explain(
+  const { findings, slowFrames, frames, outliers } = yield* outputs.instruments!.explain(
     summary,
     recording,
   )

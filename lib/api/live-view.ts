@@ -79,6 +79,8 @@ export interface LiveView extends Pick<
   stallLog: StallLog | undefined
   /** Live now. Undefined unless the profiler watches it. */
   memory?: { bytes: number; isPartial: boolean }
+  /** The names of a path in the frames' rows, where those that are made up are ids. */
+  pathOf(ids: string[]): string[]
   /** What Save writes. Rejects, saying why, if there is nothing valid. */
   record(): Promise<Recording>
 }
@@ -125,7 +127,9 @@ export function readLiveView(profiler: Profiler, count?: number): LiveView | nul
 
   // A held view saves the frames that it shows, however long ago they aged out.
   const held = count ? null : session.snapshot()
-  const stallLog = held ? outputs.stalls?.logOf(session) : undefined
+  const { instruments } = outputs
+  const heldLog = held ? instruments?.logOf(session) : undefined
+  const stallLog = heldLog && instruments!.stallsOf(heldLog)
   const entries = new Map(stallLog?.entries.map((entry) => [entry.frame, entry]))
   for (const frame of stallLog ? frames : []) {
     const before = entries
@@ -147,17 +151,21 @@ export function readLiveView(profiler: Profiler, count?: number): LiveView | nul
     resolutionMs: (timer.facts.resolutionNs ?? 0) / NS_PER_MS,
     cpuResolutionMs: (clockStepNs() ?? 0) / NS_PER_MS,
     stallLog,
-    memory: outputs.stalls?.memory,
+    memory: instruments?.memory,
+    pathOf: (ids) => instruments?.pathOf(ids) ?? ids,
     async record() {
       const snapshot = await (held ?? session.snapshot())
-      const log = stallLog ?? outputs.stalls?.logOf(session)
+      const log = heldLog ?? instruments?.logOf(session)
       return runInSlices(assembleRecording(outputs, snapshot, log))
     },
   }
 }
 
 /** Each path's mean over those of `frames` that were kept. A frame without it counts as 0. */
-export function meanScopes(frames: LiveFrame[]): LiveScope[] {
+export function meanScopes(
+  frames: LiveFrame[],
+  view: Pick<LiveView, 'pathOf'> | null,
+): LiveScope[] {
   const kept = frames.filter(({ unit }) => unit)
   const tree = new CallTree()
   for (const { unit } of kept) tree.add(unit!.block.spans, unit!.row, false)
@@ -166,9 +174,10 @@ export function meanScopes(frames: LiveFrame[]): LiveScope[] {
   const meanCount = (total: number) => (Number.isNaN(total) ? null : total / kept.length)
   const nodes = tree.top.descendants()
   const names = new CleanNames()
-  names.settle(nodes.map(({ path }) => path.at(-1)!))
-  return nodes.map(({ path, gpuNs, cpuNs, gpuSelfNs, cpuSelfNs, counts, firstChild }) => ({
-    path: path.map((name) => names.of(name)),
+  const paths = nodes.map(({ path }) => view?.pathOf(path) ?? path)
+  names.settle(paths.map((path) => path.at(-1)!))
+  return nodes.map(({ gpuNs, cpuNs, gpuSelfNs, cpuSelfNs, counts, firstChild }, index) => ({
+    path: paths[index].map((name) => names.of(name)),
     hasChildren: firstChild !== undefined,
     gpuMs: meanGpuMs(gpuNs),
     cpuMs: meanMs(cpuNs),

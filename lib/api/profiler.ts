@@ -162,6 +162,8 @@ export class Profiler {
     const number = block.frameNumber[block.units - 1]
     if (this.#listeners.size === 0 || number === NOT_A_FRAME) return
     const frame = reportFrame(block.spans, row, number, session.facts.isAligned())
+    const { instruments } = this.#outputs
+    if (instruments) for (const scope of frame.scopes) scope.path = instruments.pathOf(scope.path)
     for (const listener of [...this.#listeners]) {
       try {
         if (this.#listeners.has(listener)) listener(frame)
@@ -175,7 +177,7 @@ export class Profiler {
     const { session } = this.#recorder
     if (!session) throw new Error('Nothing to export: call start() first.')
     const snapshot = await session.snapshot()
-    const log = this.#outputs.stalls?.logOf(session)
+    const log = this.#outputs.instruments?.logOf(session)
     const recording = await runInSlices(assembleRecording(this.#outputs, snapshot, log))
     return runInSlices(format(recording))
   }

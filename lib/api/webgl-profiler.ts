@@ -1,5 +1,4 @@
 import { buildReport } from '../analysis/report.js'
-import { assemble } from '../core/recorder/snapshot.js'
 import { writeChromeTrace } from '../files/chrome-trace.js'
 import type { RecorderOptions } from '../core/recorder/settings.js'
 import { assertContext } from '../core/timers/gl-context.js'
@@ -22,7 +21,6 @@ export class WebGLProfiler extends Profiler {
   constructor(gl: WebGL2RenderingContext | WebGLRenderingContext, options?: Options) {
     assertContext(gl, 'WebGLProfiler')
     super(new WebGLBackend(gl, options?.timer ?? 'query'), options ?? {}, gl, {
-      assemble,
       buildReport,
       writeChromeTrace,
     })

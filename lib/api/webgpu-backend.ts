@@ -1,10 +1,8 @@
 import type { Marks } from '../model/marks.js'
 import type { Timer } from '../core/timers/timer.js'
-import { TimestampReader } from '../core/timers/webgpu/timestamp-reader.js'
+import { TIMESTAMP_FEATURE, TimestampReader } from '../core/timers/webgpu/timestamp-reader.js'
 import { TimestampTimer } from '../core/timers/webgpu/timestamp-timer.js'
 import type { Backend } from './profiler.js'
-
-export const TIMESTAMP_FEATURE = 'timestamp-query'
 
 export function hasTimestamps(device: GPUDevice | null): boolean {
   return device?.features?.has(TIMESTAMP_FEATURE) ?? false

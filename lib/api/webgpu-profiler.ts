@@ -5,11 +5,9 @@ import { instrumentDevice } from '../page/webgpu/instrumented-device.js'
 import { watchLongScripts } from '../page/frames/long-scripts.js'
 import { extendOwnCode, markOwnCode } from '../page/hooks/own-code.js'
 import { undoWhenCollected } from '../page/hooks/wraps.js'
-import { assembleWithPasses } from '../core/recorder/pass-snapshot.js'
 import type { RecorderOptions } from '../core/recorder/settings.js'
 import { internalsOf } from './internals.js'
-import { keepScopeInfo } from './keep-scope-info.js'
-import { KeptStalls } from './kept-stalls.js'
+import { KeptLogs } from './kept-logs.js'
 import { Profiler } from './profiler.js'
 import { hasTimestamps, WebGPUBackend } from './webgpu-backend.js'
 
@@ -26,14 +24,13 @@ export class WebGPUProfiler extends Profiler {
       throw new TypeError('WebGPUProfiler needs a GPUDevice.')
     }
     super(new WebGPUBackend(device), options ?? {}, device, {
-      assemble: assembleWithPasses,
       buildReport: buildReportWithPasses,
       writeChromeTrace: writeTraceWithPasses,
     })
     extendOwnCode(ownCodeEnd)
     const { recorder, outputs } = internalsOf(this, 'WebGPUProfiler')
     const instruments = new GpuInstruments()
-    const logs = (outputs.stalls = new KeptStalls(recorder, keepScopeInfo(recorder)))
+    const logs = (outputs.instruments = new KeptLogs(recorder))
     instrumentDevice(instruments, device, { recorder, logs, workObservers: [], isNew: false })
     for (const wrappers of [instruments, { undo: watchLongScripts() }]) {
       undoWhenCollected(device, wrappers)

@@ -56,7 +56,7 @@ export interface Rejection {
   reason: string
   /** The pass that was being encoded, if one was. A label is empty if it has none. */
   pass: { label: string; pipelineLabel: string } | null
+  /** How many frames had been drawn before it. */
+  drawnFrames: number
   count: number
-  /** The part of that from before the recording. */
-  earlyCount: number
 }

@@ -1,4 +1,4 @@
-import { Counts, type Counter } from './counters.js'
+import { COUNTER_NAMES, Counts, type Counter } from './counters.js'
 import type { Fault } from './faults.js'
 
 export const enum MarkKind {
@@ -31,10 +31,15 @@ export class Marks {
   /** When the interval's result was seen; Infinity if it had none. */
   seenMs = new Float64Array(INITIAL_CAPACITY)
   gpuNs = new Float64Array(INITIAL_CAPACITY)
+  /** Those of the newest mark are added only when another follows it. */
   readonly counts = new Counts(INITIAL_CAPACITY)
+  /** By counter. Every draw adds to these, and finding the mark's row would cost more than that. */
+  readonly #newestCounts = new Float64Array(COUNTER_NAMES.length)
+  #hasNewestCounts = false
 
   /** Appends a mark with an empty interval, and returns its slot. */
   push(kind: MarkKind, name: string): number {
+    if (this.#hasNewestCounts) this.#storeNewestCounts()
     if (this.end - this.first > this.mask) this.#grow()
     const slot = this.end++ & this.mask
     this.kind[slot] = kind
@@ -48,7 +53,8 @@ export class Marks {
 
   /** Adds to a count of the newest mark, and so of the innermost open scope. */
   count(counter: Counter, amount: number): void {
-    this.counts.column(counter)[(this.end - 1) & this.mask] += amount
+    this.#newestCounts[counter] += amount
+    this.#hasNewestCounts = true
   }
 
   /** Does nothing once the mark's unit has been built. */
@@ -64,6 +70,16 @@ export class Marks {
   /** The first fault found is the one reported. */
   spoil(mark: number, fault: Fault): void {
     this.fault[mark & this.mask] ??= fault
+  }
+
+  #storeNewestCounts(): void {
+    const amounts = this.#newestCounts
+    const slot = (this.end - 1) & this.mask
+    for (let counter = 0; counter < amounts.length; counter++) {
+      if (amounts[counter] !== 0) this.counts.column(counter)[slot] += amounts[counter]
+      amounts[counter] = 0
+    }
+    this.#hasNewestCounts = false
   }
 
   // Writing each column twice in a row leaves every mark at its slot under the wider mask.

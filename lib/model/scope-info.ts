@@ -65,13 +65,6 @@ export interface ScopeInfo {
   missingCalls?: EngineCall[]
 }
 
-/** @internal For a recording with no frames, whose scopes are all put under one root. */
-export function scopeInfoUnder(root: string, scene: ScopeInfo | undefined): ScopeInfo | undefined {
-  if (!scene) return undefined
-  const places = scene.places.map((place) => ({ ...place, path: [root, ...place.path] }))
-  return { ...scene, places }
-}
-
 /** @internal Places by path, a level at a time. */
 export interface PlaceTree {
   place?: Place

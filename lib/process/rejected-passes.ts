@@ -1,50 +1,50 @@
 // Finds the scope of each submission that WebGPU rejected, from the labels in the browser's message.
 
-import type { ContextStatus } from '../page/agent/protocol.js'
 import { describeFailedDraws } from '../analysis/findings/failed-draws.js'
 import { formatCodeLine } from '../views/scope-info-text.js'
 import { SUBMIT, type FailedDraws, type Rejection } from '../model/failed-draws.js'
-import type { Recording } from '../model/recording.js'
 import type { LoggedPlace, ScopeLogEntry } from '../model/scope-log.js'
 import { toStack, type CodeLookup } from '../model/stack.js'
+import type { FrameRange } from '../model/drawn-frames.js'
+import type { RowNames } from './row-names.js'
 
-interface Setting {
-  /** The frames of the warm-up are part of the recording. */
-  keepsEarly: boolean
-  log: ScopeLogEntry[]
-  code: CodeLookup
-}
+const MAX_REASONS = 20
 
-/** A rejected submission has no times, so `assemble` may find no frame. Its error then says why. */
-export function withRejections(
-  assemble: () => Recording,
-  status: ContextStatus,
-  setting: Setting,
-): Recording {
-  const failedDraws = rejectedPasses(status, setting)
-  if (failedDraws.length === 0) return assemble()
-  try {
-    const recording = assemble()
-    return { ...recording, facts: { ...recording.facts!, failedDraws } }
-  } catch (cause) {
-    const [first] = failedDraws.sort((a, b) => b.count - a.count)
-    const line = first.stack[0] ? `, at ${formatCodeLine(first.stack[0])}` : ''
-    throw new Error(`no frame could be timed. ${describeFailedDraws([first])}${line}`, { cause })
-  }
-}
-
-function rejectedPasses(
-  { rejections = [], recordedFrames, loadingFrames }: ContextStatus,
-  { keepsEarly, log, code }: Setting,
+/** Those in the frames that are kept. Reasons that differ only in their numbers are one. */
+export function rejectedPasses(
+  rejections: Rejection[],
+  { from, to }: FrameRange,
+  log: ScopeLogEntry[],
+  code: CodeLookup,
 ): FailedDraws[] {
-  const frames = recordedFrames + (keepsEarly ? loadingFrames : 0)
-  return rejections.flatMap(({ reason, pass, count: all, earlyCount }) => {
-    const count = keepsEarly ? all : all - earlyCount
-    if (count === 0) return []
-    const place = pass && findPass(pass, log)
-    const stack = toStack((place?.callers ?? []).map((caller) => code.frameOf(caller)))
-    return { path: place?.path ?? null, call: SUBMIT, reason, count, frames, stack }
-  })
+  const found = new Map<string, FailedDraws>()
+  for (const { reason, pass, drawnFrames, count } of rejections) {
+    if (drawnFrames < from || drawnFrames >= to) continue
+    const key = JSON.stringify([reason.replace(/\d+/g, ''), pass])
+    if (!found.has(key)) {
+      if (found.size >= MAX_REASONS) continue
+      const place = pass && findPass(pass, log)
+      const stack = toStack((place?.callers ?? []).map((caller) => code.frameOf(caller)))
+      found.set(key, {
+        path: place?.path ?? null,
+        call: SUBMIT,
+        reason,
+        count: 0,
+        frames: to - from,
+        stack,
+      })
+    }
+    found.get(key)!.count += count
+  }
+  return [...found.values()]
+}
+
+/** A rejected submission has no times, so there may be no frame to report. This says why. */
+export function whyNoFrame(rejected: FailedDraws[], names: RowNames): string {
+  const [first] = [...rejected].sort((a, b) => b.count - a.count)
+  const line = first.stack[0] ? `, at ${formatCodeLine(first.stack[0])}` : ''
+  const path = first.path && names.pathOf(first.path)
+  return `no frame could be timed. ${describeFailedDraws([{ ...first, path }])}${line}`
 }
 
 /** Undefined unless just one fits. */

@@ -1,142 +1,70 @@
-// Makes a recording of a raw capture: picks its frames, settles its names, and attaches stalls and memory.
+// Makes a recording of a raw capture: picks its frames, settles its names, and attaches stalls and
+// memory. `record`, `attach()` and a page's own reports all come through here.
 
 import { assembleWithPasses } from '../core/recorder/pass-snapshot.js'
-import type { Snapshot } from '../core/recorder/snapshot.js'
-import { HISTORY_FULL } from '../core/recorder/unit-builder.js'
-import type { KeptUnits } from '../model/history.js'
-import { runToEnd } from '../model/job.js'
-import { withMemory } from '../model/memory-log.js'
-import type { Recording, WholeFrame } from '../model/recording.js'
+import type { Job } from '../model/job.js'
+import { withMemory } from './with-memory.js'
+import type { Recording } from '../model/recording.js'
 import { CleanNames, shareable } from '../model/shareable.js'
 import { UNMAPPED_CODE, type CodeLookup } from '../model/stack.js'
-import type { Plan } from '../page/agent/protocol.js'
-import {
-  skippedLoadingFrames,
-  surplusFrames,
-  withoutEarlyCounts,
-  withoutFirstDrops,
-  withoutFirstFrames,
-} from './first-frames.js'
+import { attachStalls } from './attach-stalls.js'
+import { pickFrames } from './pick-frames.js'
 import type { RawCapture } from './raw-capture.js'
-import { withRejections } from './rejected-passes.js'
+import { rejectedPasses, whyNoFrame } from './rejected-passes.js'
+import { RowNames } from './row-names.js'
+import { keptRange, type LoadingFrames } from './stage.js'
 import { withScopeInfo } from './with-scope-info.js'
-import { withoutPauses } from './without-pauses.js'
-
-const EARLY_NAMES =
-  'The first frames may have been drawn before the engine was found, and named by shader.'
-const SLOW_WASM =
-  'WebAssembly ran unoptimised in the first frames, while the engine was looked for, which adds to their CPU time.'
 
 export interface Reading {
   /** Without it, stacks go through no source map. */
   code?: CodeLookup
-  /** The frames of the warm-up are kept, as far as this plan lets them be. */
-  loadingPlan?: Plan
+  /** The frames of the warm-up are kept, as far as this lets them be. */
+  loading?: LoadingFrames
   /** All that came before the first frame counts as part of that. */
   isFromLoad?: boolean
 }
 
-export interface Processed {
-  recording: Recording
-  /** By the JSON of a path in the recording: the same path as the page knows it. */
-  pagePaths: Map<string, string[]>
+/** Between a scope's path in a recording, and the ids by which the page knows it. */
+export interface ScopePaths {
+  /** Undefined for a scope that has no place. */
+  toPage(path: string[]): string[] | undefined
+  fromPage(ids: string[]): string[]
 }
 
-/** Throws, saying why, if the capture holds nothing valid. Null if it was never started. */
-export function toRecording(
-  raw: RawCapture,
-  { code = UNMAPPED_CODE, loadingPlan, isFromLoad = false }: Reading = {},
-): Processed | null {
-  if (!raw.account) return null
-  const { status, scopeLog, stalls } = raw
-  const snapshot = pickFrames(raw, loadingPlan)
-  const timed = withRejections(() => runToEnd(assembleWithPasses(snapshot)), status, {
-    keepsEarly: loadingPlan !== undefined,
-    log: scopeLog,
-    code,
-  })
-  const explained = stalls.addTo(timed, scopeLog, code, isFromLoad)
-  const uncleanPaths = new Map<string, string[]>()
-  const named = withScopeInfo(explained, scopeLog, code, uncleanPaths)
-  const whole = withMemory(named, raw.memory, scopeLog, code, stalls.frameAt(raw.actionsEndMs))
-  const names = new CleanNames()
-  const recording = runToEnd(shareable(whole, names))
-  const pagePaths = new Map<string, string[]>()
-  for (const [json, pagePath] of uncleanPaths) {
-    const path = (JSON.parse(json) as string[]).map((name) => names.of(name))
-    pagePaths.set(JSON.stringify(path), pagePath)
+/** Throws, saying why, if the capture holds nothing valid. */
+export function* toRecording(
+  whole: RawCapture,
+  { code = UNMAPPED_CODE, loading, isFromLoad = false }: Reading = {},
+): Job<{ recording: Recording; paths: ScopePaths }> {
+  const { session, scopeLog, engines } = whole
+  const range = session && keptRange(session.counts, session.warmUp, loading)
+  const raw = range ? pickFrames(whole, session, range) : whole
+  const failedDraws = range ? rejectedPasses(session.rejections, range, scopeLog, code) : []
+
+  let timed: Recording
+  try {
+    timed = yield* assembleWithPasses(raw.snapshot)
+  } catch (cause) {
+    if (failedDraws.length === 0) throw cause
+    const names = new RowNames(scopeLog, code)
+    names.readLog()
+    throw new Error(whyNoFrame(failedDraws, names), { cause })
   }
-  return { recording, pagePaths }
-}
+  if (engines.length > 0) timed.facts!.engines = engines
+  if (failedDraws.length > 0) timed.facts!.failedDraws = failedDraws
 
-function pickFrames(raw: RawCapture, loadingPlan: Plan | undefined): Snapshot {
-  const { facts, faults, early } = raw.account!
-  const { loadingFrames, recordedFrames, provisionalFrames, framesBeforeEngine, engines } =
-    raw.status
-  const skipped = loadingPlan
-    ? skippedLoadingFrames(loadingFrames + recordedFrames, loadingPlan)
-    : loadingFrames + surplusFrames(raw.status)
-  const firstNumber = numberAfter(raw, skipped)
-  const all = raw.history.snapshot()
-  const kept = withoutFirstFrames(all, skipped, firstNumber)
-  const warmupFrames = facts.warmupFrames + skipped
-  const notes = new Set([...facts.notes, ...engineNotes(raw, warmupFrames)])
-  if (raw.wasCut && oldestNumber(all) > firstNumber) notes.add(HISTORY_FULL)
-  return {
-    ...withoutPauses(kept, facts.overlaps === true),
-    hasFrames: true,
-    tailNs: NaN,
-    stopNs: NaN,
-    faults,
-    facts: {
-      ...facts,
-      ...withoutFirstDrops(facts, firstNumber),
-      ...(early &&
-        skipped >= loadingFrames + provisionalFrames &&
-        withoutEarlyCounts(facts, early)),
-      warmupFrames,
-      wholeFrames: checkedFrames(raw, true),
-      splitFrames: checkedFrames(raw, false),
-      engines: engines.length > 0 ? engines : undefined,
-      ...(framesBeforeEngine > warmupFrames && {
-        firstNamedFrame: numberAfter(raw, framesBeforeEngine - facts.warmupFrames),
-      }),
-      notes: [...notes],
-    },
+  const explained = attachStalls(timed, raw, code, isFromLoad)
+  yield
+  const { recording: named, names, pagePaths } = yield* withScopeInfo(explained, scopeLog, code)
+  const counted = withMemory(named, raw.memory, scopeLog, code, session?.actionsEndNumber)
+  const clean = new CleanNames()
+  const recording = yield* shareable(counted, clean)
+
+  const fromPage = (ids: string[]) => names.pathOf(ids).map((name) => clean.of(name))
+  let byPath: Map<string, string[]> | undefined
+  function toPage(path: string[]): string[] | undefined {
+    byPath ??= new Map(pagePaths.map((ids) => [JSON.stringify(fromPage(ids)), ids]))
+    return byPath.get(JSON.stringify(path))
   }
-}
-
-/** Those that followed the recorded ones, to check the distortion. */
-function checkedFrames({ checkFrames }: RawCapture, areWhole: boolean): WholeFrame[] | undefined {
-  if (checkFrames.length === 0) return undefined
-  return checkFrames.flatMap(({ isWhole, ...frame }) => (isWhole === areWhole ? frame : []))
-}
-
-/** The number of the frame that follows the first `count` that drew. */
-function numberAfter({ earlyFrameEnds }: RawCapture, count: number): number {
-  const known = Math.min(count, earlyFrameEnds.length)
-  return (earlyFrameEnds[known - 1] ?? 0) + count - known
-}
-
-function engineNotes(raw: RawCapture, firstKeptFrame: number): string[] {
-  const { framesBeforeEngine, unhookedEngines } = raw.status
-  return [
-    ...(framesBeforeEngine > firstKeptFrame ? [EARLY_NAMES] : []),
-    ...(raw.framesWithSlowWasm > firstKeptFrame ? [SLOW_WASM] : []),
-    ...unhookedEngines.map(
-      (name) =>
-        `${name} draws here, but this version lacks what the profiler hooks, so its names are missing.`,
-    ),
-    ...raw.unfoundEngines.map(
-      (name) => `${name} is loaded, but was not found drawing, so no names come from it.`,
-    ),
-  ]
-}
-
-/** Of the frames that have not aged out. */
-function oldestNumber(kept: KeptUnits): number {
-  for (const { block, unit, outlier } of kept.units()) {
-    if (!outlier && block.frameNumber[unit] >= 0) return block.frameNumber[unit]
-  }
-  return Infinity
+  return { recording, paths: { toPage, fromPage } }
 }

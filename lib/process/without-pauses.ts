@@ -1,7 +1,7 @@
 // Cuts the moments for which the debugger stopped the page out of both timelines.
 
-import { PAUSE_SCOPE } from '../page/agent/protocol.js'
 import { Block, type UnitRef } from '../model/block.js'
+import { PAUSE_SCOPE } from '../model/drawn-frames.js'
 import type { KeptUnits } from '../model/history.js'
 import type { Spans } from '../model/spans.js'
 

@@ -2,28 +2,47 @@
 // survives whatever happens to the page.
 
 import type { ScriptProfile } from '../files/speedscope/script-track.js'
+import { runToEnd } from '../model/job.js'
 import type { Recording } from '../model/recording.js'
 import { callersIn } from '../model/scope-log.js'
 import { UNMAPPED_CODE } from '../model/stack.js'
-import type { ContextStatus, ContextUpdate, Plan } from '../page/agent/protocol.js'
-import { RawCapture } from '../process/raw-capture.js'
+import type { ContextStatus, ContextUpdate } from '../page/agent/protocol.js'
+import { scriptOf } from '../process/attach-stalls.js'
+import type { RawCapture } from '../process/raw-capture.js'
 import type { Samples } from '../process/script/samples.js'
-import { toRecording } from '../process/to-recording.js'
+import { stageOf, type Stage } from '../process/stage.js'
+import { toRecording, type Reading, type ScopePaths } from '../process/to-recording.js'
 import type { Realm } from './driver.js'
-import type { Progress } from './progress.js'
+import { warmUpEnd, type Plan } from './plan.js'
+import { isQuiet, type Progress } from './progress.js'
+import { countsOf, Received, type OutsideFacts } from './received.js'
 import { readPageCode } from './sources/page-code.js'
 
+const NOT_WARM = { endFrame: null, recoveryFrames: null, frameLimit: null }
+
 export class CapturedContext implements Progress {
-  raw: RawCapture
+  readonly facts: OutsideFacts = {
+    warmUp: { ...NOT_WARM },
+    unfoundEngines: [],
+    framesWithSlowWasm: 0,
+    pausesMs: [],
+  }
   isGone = false
-  isTakenAsWarm = false
   idleMs = 0
   lastDrawnRound: number
+  /** The zero of its clock. */
+  originMs = NaN
+  /** When the user's script was done, since 1970 on the browser's clock. */
+  actionsEndMs = NaN
   /** When the GPU's times of a frame last came. */
   resultAtMs = 0
-  /** By the JSON of a path in what `toRecording` gave: the same path as the page knows it. */
-  pagePaths = new Map<string, string[]>()
-  #code = UNMAPPED_CODE
+  /** Without `readCode`, its stacks go through no source map. */
+  code = UNMAPPED_CODE
+  /** Of what `toRecording` gave. */
+  paths: ScopePaths | undefined
+
+  #received: Received
+  #heldFrames = 0
 
   constructor(
     status: ContextStatus,
@@ -32,12 +51,16 @@ export class CapturedContext implements Progress {
     readonly realmName: string,
     readonly firstRound: number,
   ) {
-    this.raw = new RawCapture(status)
+    this.#received = new Received(status)
     this.lastDrawnRound = firstRound
   }
 
   get status(): ContextStatus {
-    return this.raw.status
+    return this.#received.status
+  }
+
+  get stage(): Stage {
+    return stageOf(countsOf(this.status), this.facts.warmUp)
   }
 
   receive(update: ContextUpdate, round: number): void {
@@ -45,37 +68,69 @@ export class CapturedContext implements Progress {
     if (status.drawnFrames !== this.status.drawnFrames) this.lastDrawnRound = round
     if (units || checkFrames) this.resultAtMs = performance.now()
     this.isGone ||= status.isCollected
-    this.raw.add(update)
+    this.#received.add(update)
+  }
+
+  /** Call after each round. `isNew` says that this one brought the plan, which holds from now on. */
+  followPlan(plan: Plan | null, isNew: boolean): void {
+    const { warmUp } = this.facts
+    const { drawnFrames } = this.status
+    // It was only resting while the page loaded.
+    if (plan?.isHeld && warmUp.endFrame === drawnFrames) Object.assign(warmUp, NOT_WARM)
+    if (warmUp.endFrame !== null) return
+    if (!plan || plan.isHeld || isNew) this.#heldFrames = drawnFrames
+    const drawn = {
+      drawnFrames,
+      heldFrames: this.#heldFrames,
+      isQuiet: !this.isGone && isQuiet(this),
+    }
+    Object.assign(warmUp, plan && warmUpEnd(plan, drawn))
   }
 
   /** Ahead of another recording. */
   forgetFrames(): void {
-    const { status, scopeLog, framesWithSlowWasm } = this.raw
-    this.raw = Object.assign(new RawCapture(status, scopeLog), { framesWithSlowWasm })
+    this.#received = new Received(this.status, this.#received.scopeLog)
+    Object.assign(this.facts, { warmUp: { ...NOT_WARM }, samples: undefined })
+    this.actionsEndMs = NaN
   }
 
-  /** Without this, its stacks go through no source map. */
   async readCode(samples: Samples | undefined): Promise<void> {
-    this.raw.stalls.samples = samples
-    const callers = [...callersIn(this.raw.scopeLog), ...(samples?.callers ?? [])]
-    if (callers.length > 0) this.#code = await readPageCode(this.realm, callers)
+    this.facts.samples = samples
+    const callers = [...callersIn(this.#received.scopeLog), ...(samples?.callers ?? [])]
+    if (callers.length > 0) this.code = await readPageCode(this.realm, callers)
+  }
+
+  /** Null if it was never started. */
+  capture(): RawCapture | null {
+    return this.#received.capture({
+      ...this.facts,
+      actionsEndNumber: this.frameAt(this.actionsEndMs),
+    })
   }
 
   /** Throws, saying why, if it holds nothing valid. Null if it was never started. */
-  toRecording(loadingPlan?: Plan, isFromLoad?: boolean): Recording | null {
-    const processed = toRecording(this.raw, { code: this.#code, loadingPlan, isFromLoad })
-    if (processed) this.pagePaths = processed.pagePaths
-    return processed?.recording ?? null
-  }
-
-  /** As of the latest frame that was recorded. 0 if it has no canvas. */
-  canvasPixels(): number {
-    const canvas = this.raw.scopeLog.findLast((entry) => 'canvas' in entry)?.canvas
-    return canvas ? canvas.width * canvas.height : 0
+  toRecording(reading?: Omit<Reading, 'code'>): Recording | null {
+    const raw = this.capture()
+    if (!raw) return null
+    const { recording, paths } = runToEnd(toRecording(raw, { ...reading, code: this.code }))
+    this.paths = paths
+    return recording
   }
 
   /** The sampled JavaScript of what `toRecording` gave. */
   scriptOf(recording: Recording): ScriptProfile | undefined {
-    return this.raw.stalls.scriptOf(recording, this.#code)
+    return scriptOf(recording, this.capture()!, this.code)
+  }
+
+  /** The number of the last frame to have begun by a time since 1970, on the browser's clock. */
+  frameAt(epochMs: number): number | undefined {
+    return this.#received.frameEntries.findLast(({ startMs }) => this.originMs + startMs <= epochMs)
+      ?.frame
+  }
+
+  /** As of the latest frame that was recorded. 0 if it has no canvas. */
+  canvasPixels(): number {
+    const canvas = this.#received.scopeLog.findLast((entry) => 'canvas' in entry)?.canvas
+    return canvas ? canvas.width * canvas.height : 0
   }
 }

@@ -4,7 +4,7 @@ import type { Protocol } from 'puppeteer-core'
 import type { ProtocolSession } from './driver.js'
 import type { RealmLink } from './realm-link.js'
 import { readSamples, SAMPLE_MS, type Samples } from '../process/script/samples.js'
-import { MAX_SAMPLING_MS } from '../process/captured-stalls.js'
+import { MAX_SAMPLING_MS } from '../process/attach-stalls.js'
 
 interface Sampler {
   startMs: number
@@ -61,7 +61,8 @@ function stop(session: ProtocolSession, sampler: Sampler): void {
 
 /** The 0 of the page's `performance.now()`, on the clock that samples are stamped by. */
 async function navigationStartMs(session: ProtocolSession): Promise<number | void> {
-  session.send('Performance.enable').catch(ignore)
+  // Awaited, since the browser lets the next command jump the queue.
+  await session.send('Performance.enable').catch(ignore)
   const answer = await session.send('Performance.getMetrics').catch(ignore)
   const start = answer?.metrics.find(({ name }) => name === 'NavigationStart')
   return start && start.value * 1000

@@ -1,4 +1,4 @@
-// All that `attach` needs of a browser automation library.
+// All that a page session needs of the browser, and of whatever library drives it.
 
 import type { CDPSession } from 'puppeteer-core'
 
@@ -10,7 +10,7 @@ export interface Host {
   localFile?(url: string): Promise<{ bytes: number; read(): Promise<string> } | null>
 }
 
-/** A frame or a worker. The same object stands for it for as long as it exists. */
+/** A worker, one document of an iframe, or the top frame with whichever document it holds. */
 export interface Realm {
   readonly kind: 'page' | 'iframe' | 'worker'
   readonly host: Host
@@ -22,6 +22,20 @@ export interface Realm {
 
 export type ProtocolSession = Pick<CDPSession, 'send' | 'on' | 'off'>
 
+/** A DevTools session on a page that is ours alone, and what else the library that opened it can do. */
+export interface Connection {
+  readonly session: ProtocolSession
+  /** That of a target which was attached with `flatten`. Without this, sessions are nested. */
+  flatSession?(sessionId: string): ProtocolSession
+  /**
+   * The library lets a new worker go without waiting for us. This gives the library's own session
+   * just before that, which is too brief a moment for any `await`. Returns the undo.
+   */
+  onNewWorker?(listener: (session: ProtocolSession) => void): () => void
+  /** For those that the page starts from now on, which are no children of its. The listener returns what to call at the end. */
+  onSharedWorker?(listener: (session: ProtocolSession, url: string) => () => void): void
+}
+
 export interface Driver {
   readonly host: Host
   /**
@@ -32,7 +46,6 @@ export interface Driver {
   realms(): Realm[]
 }
 
-/** Undefined for a moment while it loads another document. */
-export function topOf(page: Pick<Driver, 'realms'>): Realm | undefined {
-  return page.realms().find(({ kind }) => kind === 'page')
+export function topOf(page: Pick<Driver, 'realms'>): Realm {
+  return page.realms().find(({ kind }) => kind === 'page')!
 }

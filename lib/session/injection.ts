@@ -1,6 +1,7 @@
 // Gets the agent into the frames and workers that a page has, and those to come, and out again.
 
-import { AGENT, AGENT_URL, type AgentSettings } from '../page/agent/protocol.js'
+import { AGENT_URL } from '../model/code-files.js'
+import { AGENT, type AgentSettings } from '../page/agent/protocol.js'
 import { topOf, type Driver } from './driver.js'
 import { waitAtMost } from './wait-at-most.js'
 
@@ -62,7 +63,7 @@ export async function inEachRealm(driver: Driver, expression: string): Promise<v
 export async function hasAgent(driver: Driver): Promise<boolean> {
   return (
     (await topOf(driver)
-      ?.evaluate(`'${AGENT}' in globalThis`)
+      .evaluate(`'${AGENT}' in globalThis`)
       .catch(() => false)) === true
   )
 }

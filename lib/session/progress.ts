@@ -2,7 +2,7 @@
 // of asking the page, so that a stall of the page, the machine or this program is not taken for rest.
 
 import type { ContextStatus } from '../page/agent/protocol.js'
-import { surplusFrames } from '../process/first-frames.js'
+import { type Stage, surplusFrames } from '../process/stage.js'
 
 /** A context that has drawn nothing for this long has gone quiet, as an unmoved map does. */
 export const QUIET_MS = 1500
@@ -13,20 +13,10 @@ const INTERVALS_UNTIL_QUIET = 3
 const MAX_ROUND_MS = 500
 
 export interface Progress {
-  status: Pick<
-    ContextStatus,
-    | 'state'
-    | 'drawnFrames'
-    | 'recordedFrames'
-    | 'intervalMs'
-    | 'isSettling'
-    | 'provisionalFrames'
-    | 'frameLimit'
-  >
+  status: Pick<ContextStatus, 'state' | 'drawnFrames' | 'intervalMs'>
+  stage: Omit<Stage, 'wanted' | 'loadingFrames'>
   /** It was collected, or its frame or worker is no more. */
   isGone: boolean
-  /** It went quiet in the warm-up, and starts when it next draws. */
-  isTakenAsWarm: boolean
   firstRound: number
   lastDrawnRound: number
   /** How long it has chosen not to draw. */
@@ -67,11 +57,11 @@ export function inheritedFrames(contexts: Progress[]): Map<Progress, number> {
       .filter((earlier) => replaces(context, earlier))
       .map((earlier) => inherited.get(earlier)! + keptFrames(earlier))
     inherited.set(context, Math.max(0, ...totals))
-    if (context.status.recordedFrames > 0) recorded.push(context)
+    if (context.stage.recordedFrames > 0) recorded.push(context)
   }
   return inherited
 }
 
-export function keptFrames({ status }: Progress): number {
-  return status.recordedFrames - surplusFrames(status)
+export function keptFrames({ stage }: Progress): number {
+  return stage.recordedFrames - surplusFrames(stage)
 }

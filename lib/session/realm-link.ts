@@ -79,15 +79,15 @@ export class RealmLink {
         this.#contexts.set(status.id, context)
         this.#onNewContext(context)
       }
-      context.raw.stalls.originMs = update.originMs
-      context.raw.stalls.pausesMs = update.pausesMs
+      context.originMs = update.originMs
+      context.facts.pausesMs = update.pausesMs
       context.receive(contextUpdate, round)
     }
     const all = [...this.#contexts.values()]
     const isAnyFound = all.some(
       ({ status }) => status.engines.length + status.unhookedEngines.length > 0,
     )
-    for (const context of all) context.raw.unfoundEngines = isAnyFound ? [] : update.markedEngines
+    for (const context of all) context.facts.unfoundEngines = isAnyFound ? [] : update.markedEngines
     this.#onUpdate()
   }
 }

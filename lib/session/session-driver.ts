@@ -1,10 +1,10 @@
-// Drives a page that is someone else's, through a DevTools session that is ours alone. The owner's use
+// Drives a page through a DevTools session that is ours alone. The use that a test or a --script makes
 // of the debugger or of coverage is not disturbed, and all that the session has set ends with it.
 
 import type { Protocol } from 'puppeteer-core'
-import type { Driver, Host, ProtocolSession, Realm } from './driver.js'
-import { NestedSessions } from './nested-sessions.js'
+import type { Connection, Driver, Host, ProtocolSession, Realm } from './driver.js'
 import { waitAtMost } from './wait-at-most.js'
+import { ChildSessions } from './child-sessions.js'
 
 /** An iframe or worker that is blocked is taken in once it is free. */
 const CHILDREN_WAIT_MS = 2000
@@ -12,7 +12,6 @@ const CHILDREN_WAIT_MS = 2000
 const AUTO_ATTACH: Protocol.Target.SetAutoAttachRequest = {
   autoAttach: true,
   waitForDebuggerOnStart: true,
-  flatten: false,
   filter: [{ type: 'iframe' }, { type: 'worker' }],
 }
 
@@ -25,19 +24,25 @@ interface Injected {
 interface Shared {
   injected: Set<Injected>
   host: Host
+  connection: Connection
 }
 
-export async function sessionDriver(session: ProtocolSession, host: Host): Promise<Driver> {
+export async function sessionDriver(connection: Connection, host: Host): Promise<Driver> {
   const injected = new Set<Injected>()
-  const page = new Target(session, 'page', '', { injected, host })
+  const page = new Target(connection.session, 'page', '', { injected, host, connection })
   await page.follow(false)
+  connection.onSharedWorker?.((session, url) => page.adopt(session, 'worker', url, false))
   return {
     host,
     async runInNewRealms(source, lateSource) {
       const each = { source, lateSource }
       injected.add(each)
       await page.inAll((target) => target.addScript(each))
+      const stopListening = connection.onNewWorker?.(
+        (session) => void session.send('Runtime.evaluate', { expression: source }).catch(ignore),
+      )
       return () => {
+        stopListening?.()
         injected.delete(each)
         return page.inAll((target) => target.removeScript(each))
       }
@@ -77,53 +82,54 @@ async function runInNewWorker(session: ProtocolSession, injected: Injected): Pro
 class Target {
   readonly #session: ProtocolSession
   readonly #kind: Realm['kind']
-  readonly #injected: Set<Injected>
-  readonly #host: Host
-  readonly #nested: NestedSessions
+  readonly #shared: Shared
+  readonly #childSessions: ChildSessions
+  /** A worker, or the top frame. */
+  readonly #own: Realm[]
   /** Each with the promise that it is being followed. */
   readonly #children = new Map<Target, Promise<void>>()
-  /** By frame. Each document is a realm of its own. */
+  /** Those of iframes, by frame. */
   readonly #realms = new Map<string, { realm: Realm; contextId?: string }>()
   readonly #frames = new Map<string, Protocol.Page.Frame>()
   readonly #scriptIds = new Map<Injected, Promise<string | void>>()
 
-  constructor(
-    session: ProtocolSession,
-    kind: Realm['kind'],
-    url: string,
-    { injected, host }: Shared,
-  ) {
+  constructor(session: ProtocolSession, kind: Realm['kind'], url: string, shared: Shared) {
     this.#session = session
     this.#kind = kind
-    this.#injected = injected
-    this.#host = host
-    this.#nested = new NestedSessions(session)
+    this.#shared = shared
+    this.#childSessions = new ChildSessions(session, shared.connection)
     session.on('Target.attachedToTarget', (event) => this.#addChild(event))
-    if (kind === 'worker') this.#realms.set('', { realm: this.#realmOf(kind, () => url) })
-    else this.#watchDocuments()
+    const topUrl = () => [...this.#frames.values()].find(({ parentId }) => !parentId)?.url ?? ''
+    this.#own = kind === 'iframe' ? [] : [this.#realmOf(kind, kind === 'page' ? topUrl : () => url)]
+    if (kind !== 'worker') this.#watchDocuments()
   }
 
   /** `isWaiting` says that it has been held at its start for us. */
   async follow(isWaiting: boolean): Promise<void> {
     const session = this.#session
-    const newest = [...this.#injected].at(-1)
+    const newest = [...this.#shared.injected].at(-1)
     // The top frame must be known before its document is notified of.
     if (this.#kind === 'page') await this.#listFrames()
     // All at once, since what is held answers little until it is let go. Commands keep their order.
     const commands: Promise<unknown>[] = []
     if (this.#kind === 'iframe') commands.push(this.#listFrames())
     if (this.#kind !== 'worker') commands.push(session.send('Runtime.enable'))
-    commands.push(...[...this.#injected].map((each) => this.addScript(each)))
+    commands.push(...[...this.#shared.injected].map((each) => this.addScript(each)))
     if (newest && !isWaiting) commands.push(evaluateIn(session, newest.lateSource))
     else if (newest && this.#kind === 'worker') commands.push(runInNewWorker(session, newest))
-    commands.push(session.send('Target.setAutoAttach', AUTO_ATTACH))
+    commands.push(
+      session.send('Target.setAutoAttach', {
+        ...AUTO_ATTACH,
+        flatten: this.#childSessions.flatten,
+      }),
+    )
     if (isWaiting) commands.push(session.send('Runtime.runIfWaitingForDebugger'))
     await Promise.all(commands)
     await waitAtMost(CHILDREN_WAIT_MS, Promise.all(this.#children.values()))
   }
 
   realms(): Realm[] {
-    const own = [...this.#realms.values()].map(({ realm }) => realm)
+    const own = [...this.#own, ...[...this.#realms.values()].map(({ realm }) => realm)]
     return [...own, ...[...this.#children.keys()].flatMap((child) => child.realms())]
   }
 
@@ -151,18 +157,30 @@ class Target {
       .catch(ignore)
   }
 
-  #addChild(event: Protocol.Target.AttachedToTargetEvent): void {
-    const { type, url } = event.targetInfo
-    if (type !== 'iframe' && type !== 'worker') return
-    const session = this.#nested.open(event.sessionId, () => {
+  /** Follows a child. Returns what to call once that has gone. */
+  adopt(
+    session: ProtocolSession,
+    kind: Realm['kind'],
+    url: string,
+    isWaiting: boolean,
+  ): () => void {
+    const child = new Target(session, kind, url, this.#shared)
+    this.#children.set(child, child.follow(isWaiting).catch(ignore))
+    return () => {
       this.#children.delete(child)
-      child.#nested.closeAll()
-    })
-    const child: Target = new Target(session, type, url, {
-      injected: this.#injected,
-      host: this.#host,
-    })
-    this.#children.set(child, child.follow(event.waitingForDebugger).catch(ignore))
+      child.#childSessions.closeAll()
+    }
+  }
+
+  #addChild({
+    sessionId,
+    targetInfo,
+    waitingForDebugger,
+  }: Protocol.Target.AttachedToTargetEvent): void {
+    const { type, url } = targetInfo
+    if (type !== 'iframe' && type !== 'worker') return
+    const session = this.#childSessions.open(sessionId, () => drop())
+    const drop = this.adopt(session, type, url, waitingForDebugger)
   }
 
   #listFrames(): Promise<unknown> {
@@ -194,16 +212,19 @@ class Target {
       if (!auxData?.isDefault) return
       const { frameId } = auxData
       const frame = this.#frames.get(frameId)
-      const kind = this.#kind === 'page' && frame && !frame.parentId ? 'page' : 'iframe'
+      if (this.#kind === 'page' && frame && !frame.parentId) return
       const url = () => this.#frames.get(frameId)?.url ?? ''
-      this.#realms.set(frameId, { realm: this.#realmOf(kind, url, uniqueId), contextId: uniqueId })
+      this.#realms.set(frameId, {
+        realm: this.#realmOf('iframe', url, uniqueId),
+        contextId: uniqueId,
+      })
     })
   }
 
   #realmOf(kind: Realm['kind'], url: () => string, contextId?: string): Realm {
     const session = this.#session
     const evaluate = (expression: string) => evaluateIn(session, expression, contextId)
-    return { kind, host: this.#host, url, evaluate, session: () => session }
+    return { kind, host: this.#shared.host, url, evaluate, session: () => session }
   }
 }
 

@@ -1,6 +1,6 @@
 // Decides when a warm-up and a recording are over. Pure, so that every case can be tested exactly.
 
-import { ENOUGH_FRAMES } from '../process/first-frames.js'
+import { ENOUGH_FRAMES } from '../process/stage.js'
 import {
   inheritedFrames,
   isQuiet,
@@ -73,9 +73,8 @@ export function decideWarmUp(goal: Goal, situation: Situation): WarmUpStep {
 }
 
 function isWarm(context: Progress): boolean {
-  const { state, isSettling } = context.status
-  if (state === 'warming') return context.isTakenAsWarm
-  return state !== 'recording' || !isSettling || isQuiet(context)
+  const { isWarm, isSettling } = context.stage
+  return isWarm && (!isSettling || isQuiet(context))
 }
 
 /** Whether a page that has drawn so many frames in this time may skip the rest of the usual warm-up. */
@@ -85,7 +84,7 @@ export function isWarmUpLong(frames: number, elapsedMs: number): boolean {
 
 /** The number of frames to settle for, in place of the usual one. Null if there is no cause to. */
 export function fewerFrames({ frames }: Goal, { contexts, elapsedMs }: Situation): number | null {
-  const provisional = Math.max(0, ...contexts.map(({ status }) => status.provisionalFrames))
+  const provisional = Math.max(0, ...contexts.map(({ stage }) => stage.provisionalFrames))
   const have = countedFrames(contexts) - provisional
   return elapsedMs > USUAL_RECORDING_MS && have >= ENOUGH_FRAMES && have < frames! ? have : null
 }

@@ -29,3 +29,13 @@ export function formatCount(count: number): string {
 export function formatWhole(count: number): string {
   return count.toLocaleString('en-US')
 }
+
+/** A time that is in few frames is as well measured as any, however small its average. */
+export function formatAverage(ms: number, stepMs: number | null, presence: number = 1): string {
+  return formatMs(ms, stepMs && ms / presence >= stepMs ? null : stepMs)
+}
+
+/** Whether a cell has the mark that `formatMs` gives a time too small to show. */
+export function isTinyTime(cell: string): boolean {
+  return /^<[^%]*$/.test(cell)
+}

@@ -20,15 +20,24 @@ export function stackLines(stack: Stack): string[] {
   })
 }
 
+/** As `formatCodeLine`, without the folders. */
+export function formatFileLine(line: CodeLine): string {
+  return formatCodeLine({ ...line, file: line.file.split('/').at(-1)! })
+}
+
 /** Its innermost line. Where that draws for `others` too, also the caller that distinguishes them. */
-export function informativeLines(stack: Stack, others: Stack[]): [line: string, caller?: string] {
+export function informativeLines(
+  stack: Stack,
+  others: Stack[],
+  format: (line: CodeLine) => string = formatCodeLine,
+): [line: string, caller?: string] {
   const isSame = (a: CodeLine, b: CodeLine) =>
     a.file === b.file && a.line === b.line && a.column === b.column
   const depth = others.reduce((deepest, other) => {
     const parting = stack.findIndex((frame, index) => other[index] && !isSame(frame, other[index]))
     return Math.max(deepest, parting)
   }, 0)
-  const [innermost, caller] = [formatCodeLine(stack[0]), formatCodeLine(stack[depth])]
+  const [innermost, caller] = [format(stack[0]), format(stack[depth])]
   return caller === innermost ? [innermost] : [innermost, caller]
 }
 

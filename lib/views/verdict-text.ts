@@ -1,7 +1,7 @@
 // The verdict and the distortion of a report, in words.
 
-import { MAX_FAIR_DISTORTION } from '../analysis/distortion.js'
 import type { Limit, Pace, Report } from '../analysis/report-types.js'
+import { MAX_FAIR_DISTORTION } from '../analysis/thresholds.js'
 import type { FrameSource } from '../model/recording.js'
 import { formatMs } from './numbers.js'
 import { formatCanvas } from './scope-info-text.js'
@@ -37,17 +37,28 @@ export function verdictHeadline({ limit, gpuMs, cpuMs, blockedIn }: Figures): st
   return limit === 'blocking calls' && blockedIn ? `${words} in ${blockedIn}()` : words
 }
 
-/** The verdict with its figures, and then a line for each thing that bears on it. */
-export function verdictLines(report: Report): string[] {
+export interface VerdictView {
+  headline: string
+  /** The times that it rests on. */
+  figures: string
+  /** A sentence for each thing that bears on it. */
+  remarks: string[]
+}
+
+export function verdictView(report: Report): VerdictView | null {
   const { pace } = report
-  if (!pace) return []
+  if (!pace) return null
   const gpu = formatMs(pace.gpuMs, report.resolutionMs)
   const cpu = formatMs(pace.cpuMs, report.cpuResolutionMs)
   const frame = report.undisturbed
     ? 'an undisturbed frame'
     : `a frame every ${formatMs(pace.intervalMs)} ms`
   const remarks = [describeWait(pace), explain(pace, report)].filter((line) => line !== null)
-  return [`${verdictHeadline(pace)}: GPU ${gpu} ms and CPU ${cpu} ms in ${frame}`, ...remarks]
+  return {
+    headline: verdictHeadline(pace),
+    figures: `GPU ${gpu} ms and CPU ${cpu} ms in ${frame}`,
+    remarks,
+  }
 }
 
 /** To follow "keeps up with the display", which may not hold on a larger or denser screen. */
@@ -119,4 +130,34 @@ function uploadCpuMs({ scopes, frames }: Report): number {
     .filter(({ path }) => path[0] === 'frame' && path.at(-1) === 'uploads')
     .filter(({ samples }) => samples >= frames / 4)
     .reduce((total, { cpuMs, samples }) => total + ((cpuMs?.median ?? 0) * samples) / frames, 0)
+}
+
+/** A reason not to trust the GPU times. The brief wording is for the overlay. */
+export interface TimerDoubt {
+  text: string
+  brief: string
+}
+
+export function timerDoubts({
+  timer,
+  verdict,
+  syncVerdict,
+  overCounts,
+}: Partial<Pick<Report, 'timer' | 'verdict' | 'syncVerdict' | 'overCounts'>>): TimerDoubt[] {
+  return [
+    // The verdict is on timer queries, which no other timer uses.
+    timer === 'query' &&
+      verdict === 'unreliable' && {
+        text: "This timer failed its self-check: its times are UNRELIABLE. Use timer: 'sync'.",
+        brief: "The timer failed its self-check. Use timer: 'sync'.",
+      },
+    syncVerdict === 'unreliable' && {
+      text: "The sync timer failed its self-check: its times are UNRELIABLE, as it doesn't wait for the GPU.",
+      brief: 'The sync timer failed its self-check.',
+    },
+    overCounts === true && {
+      text: 'The driver over-counts: it reported more GPU time than passed.',
+      brief: 'The driver reports more GPU time than passed.',
+    },
+  ].filter((doubt) => doubt !== false)
 }

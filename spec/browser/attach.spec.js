@@ -7,7 +7,7 @@ import { launchChromium, useBrowser } from '../support/browser.js'
 import { ROOT, until, useFolder } from '../support/cli.js'
 import { buildEnginePages } from '../support/engine-pages.mjs'
 import { lineOf } from '../support/libraries.js'
-import { NO_TIMER_FLAGS } from '../support/other-browsers.mjs'
+import { NO_TIMER_FLAGS } from '../support/flags.mjs'
 import { listChanges, rememberPage } from '../support/untouched.js'
 
 const PANEL = '/spec/pages/map-panel.html'
@@ -29,7 +29,7 @@ beforeEach(() => (warnings = jest.spyOn(console, 'warn').mockImplementation(() =
 afterEach(() => warnings.mockRestore())
 
 describe.each([
-  ['puppeteer', launchChromium],
+  ['puppeteer', undefined],
   [
     'Playwright',
     async () => chromium.launch({ executablePath: await findBrowser(), args: SOFTWARE_FLAGS }),
@@ -194,6 +194,30 @@ describe.each([
     await expect(second.stop()).rejects.toThrow('stop(): the page was closed')
     await second.detach()
     await expect(attach(page)).rejects.toThrow('attach(): the page was closed')
+  })
+})
+
+describe('sessions', () => {
+  const session = useBrowser()
+
+  test("under puppeteer, a worker's is flat", async () => {
+    const page = await session.open()
+    const client = await page.createCDPSession()
+    const send = jest.spyOn(client, 'send')
+    page.createCDPSession = async () => client
+    const profiler = await attach(page, QUICK)
+    await profiler.start()
+    await page.evaluate(async () => {
+      const script = `importScripts('${origin}/spec/pages/workload.js')
+        createWorkload('webgl2', 4); setTimeout(postMessage, 100, 0)`
+      await new Promise(
+        (done) => (new Worker(URL.createObjectURL(new Blob([script]))).onmessage = done),
+      )
+    })
+    // Its one draw is seen only if the agent was there ahead of its script.
+    const { reports } = await profiler.stop()
+    expect(reports.map(({ memory }) => memory.isPartial)).toEqual([false])
+    expect(send.mock.calls.map(([method]) => method)).not.toContain('Target.sendMessageToTarget')
   })
 })
 

@@ -4,13 +4,12 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { attach } from '../../dist/node.cjs'
 import { AUTO_PAGE, saveFile, watchPage } from '../support/auto.js'
-import { launchChromium, useBrowser } from '../support/browser.js'
+import { useBrowser } from '../support/browser.js'
 import { ROOT, until, useFolder } from '../support/cli.js'
 import { buildEnginePages } from '../support/engine-pages.mjs'
-import { WEBGPU_FLAGS } from '../support/other-browsers.mjs'
 import { overlayOf } from '../support/overlay-app.js'
 
-const session = useBrowser(() => launchChromium(WEBGPU_FLAGS))
+const session = useBrowser()
 const folder = useFolder()
 
 const addTag = (page, attributes = {}) =>

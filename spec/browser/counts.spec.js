@@ -1,17 +1,17 @@
 // Counts, leaks and their budgets under `record`, and the engines' own figures beside ours.
 import { ROOT } from '../support/cli.js'
 import { buildEnginePages, ENGINE_FOLDER } from '../support/engine-pages.mjs'
-import { useRecorder } from '../support/record.js'
+import { usePageRecorder } from '../support/page-recorder.js'
 
-const folder = useRecorder()
+const folder = usePageRecorder()
 const SET_UP = "const { gl, draw, setUp } = createWorkload('webgl2', 4), kept = []"
 const TEXTURE = `function make(size) { const texture = gl.createTexture(); gl.bindTexture(gl.TEXTURE_2D, texture); gl.texStorage2D(gl.TEXTURE_2D, 1, gl.RGBA8, size, size); return texture }`
 const ofKind = ({ findings }, wanted) => findings.filter(({ kind }) => kind === wanted)
 const frameOf = ({ scopes }) => scopes.find(({ path }) => path.join() === 'frame')
 
-async function record(script, ...options) {
-  const { stdout } = await folder.record(folder.page(script), '--frames', '12', ...options)
-  return { stdout, ...folder.reports()[0] }
+async function record(script, options) {
+  const { report, text } = await folder.record(folder.page(script), { frames: 12, ...options })
+  return { stdout: text, ...report }
 }
 
 test('counts every mode, instances, multi-draw, uploads and compiles on WebGL', async () => {
@@ -72,8 +72,7 @@ test('counts bundles on WebGPU, and knows no primitives of an indirect draw', as
       device.queue.submit([encoder.finish()])
     })
   })(); var kept = []`,
-    '--frames',
-    '24',
+    { frames: 24 },
   )
   expect(report.scopes.map(({ counts }) => counts)).toEqual([
     { draws: 7, primitives: null, uploadBytes: 16, compiles: 0 },
@@ -106,10 +105,7 @@ test('names a leak and its line, but no cache or pool, and gives the memory at t
     const pool = [], recycle = () => pool.push(make(128)) > 12 && gl.deleteTexture(pool.shift())
     inFrames(40, (frame) => { leak(); cache(frame); recycle(); if (frame % 4 === 0) setUp(); draw() })
       .then(() => sleep(500)).then(() => gl.getExtension('WEBGL_lose_context').loseContext())`,
-    '--frames',
-    '100',
-    '--timeout',
-    '8',
+    { frames: 100, timeoutMs: 4000 },
   )
   const leaks = ofKind(report, 'leak')
   expect(leaks.map(({ subject }) => subject)).toEqual([
@@ -126,18 +122,15 @@ test('names a leak and its line, but no cache or pool, and gives the memory at t
 })
 
 test('finds a leak over an action that a script repeats', async () => {
-  const script = folder.write(
-    'act.mjs',
-    `export default async (page) => {
-    for (let time = 0; time < 8; time++) await page.evaluate('inFrames(6, () => {}).then(openDialog)')
-  }`,
-  )
-  const { stdout } = await folder.record(
+  async function script(page) {
+    for (let time = 0; time < 8; time++)
+      await page.evaluate('inFrames(6, () => {}).then(openDialog)')
+  }
+  const { text: stdout } = await folder.record(
     folder.page(`${SET_UP}\n${TEXTURE}
       function openDialog() { const pair = [make(256 + kept.length), make(300)]; kept.push(pair); inFrames(2, () => {}).then(() => gl.deleteTexture(pair[1])) }
       inFrames(Infinity, () => draw())`),
-    '--script',
-    script,
+    { frames: null, script },
   )
   expect(stdout.replace(/\s+/g, ' ')).toMatch(
     /RGBA8" and \d more from the same line keep growing, by \d+ KB at a time, \d times/,
@@ -235,19 +228,15 @@ test.each([
   ['inventory-babylon', 0],
 ])("%s agrees with the engine's counters and with webgl-memory", async (name, surplusBytes) => {
   buildEnginePages(ROOT, [name])
-  const script = folder.write(
-    'read.mjs',
-    `import { writeFileSync } from 'node:fs'
-    export default async (page) => {
-      await page.waitForFunction('window.counted')
-      await page.evaluate('new Promise((resolve) => setTimeout(resolve, 2000))')
-      const theirs = await page.evaluate("({ ...counted, ...gl.getExtension('GMAN_webgl_memory').getMemoryInfo().memory })")
-      writeFileSync('theirs.json', JSON.stringify(theirs))
-    }`,
-  )
-  await folder.record(`${ROOT}/${ENGINE_FOLDER}/${name}.html`, '--setup', script, '--frames', '8')
-  const theirs = folder.readJson('theirs.json')
-  const [report] = folder.reports()
+  let theirs
+  async function setup(page) {
+    await page.waitForFunction('window.counted')
+    await page.evaluate('new Promise((resolve) => setTimeout(resolve, 2000))')
+    theirs = await page.evaluate(
+      "({ ...counted, ...gl.getExtension('GMAN_webgl_memory').getMemoryInfo().memory })",
+    )
+  }
+  const { report } = await folder.record(`${ROOT}/${ENGINE_FOLDER}/${name}.html`, { setup })
   const { resources } = report.memory
   const bytesOf = (wanted) =>
     resources.reduce((total, { kind, bytes }) => total + (kind === wanted ? bytes : 0), 0)

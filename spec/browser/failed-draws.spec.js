@@ -2,11 +2,10 @@
 /* global createPasses, drawWithFaults, gl, inFrames */
 import { readFileSync } from 'node:fs'
 import { attach } from '../../dist/node.cjs'
-import { launchChromium, useBrowser } from '../support/browser.js'
+import { useBrowser } from '../support/browser.js'
 import { ROOT } from '../support/cli.js'
-import { WEBGPU_FLAGS } from '../support/other-browsers.mjs'
 
-const session = useBrowser(() => launchChromium(WEBGPU_FLAGS))
+const session = useBrowser()
 const SCRIPT = '/spec/pages/failing-draws.js'
 const lineOf = (text) =>
   readFileSync(ROOT + SCRIPT, 'utf8')

@@ -1,12 +1,9 @@
 /* global createWorkload, createPasses, inFrames, sleep */
 // What counts as a frame in a real browser, for each way in which a page can run its loop.
-import { launchForTiming } from '../../lib/node/index.js'
 import { attachTo, recordFrames } from '../support/attach.js'
 import { useBrowser } from '../support/browser.js'
 
-const session = useBrowser(
-  async () => (await launchForTiming({ software: true, webgpu: true })).browser,
-)
+const session = useBrowser()
 let attachment
 afterEach(() => attachment?.detach())
 const openAttached = () =>

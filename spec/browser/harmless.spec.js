@@ -2,12 +2,11 @@
 /* global createWorkload, inFrames, sleep, SPECTOR, WebGLDebugUtils, createPasses */
 import { readFileSync } from 'node:fs'
 import { attachTo, drawsOf, recordFrames } from '../support/attach.js'
-import { launchChromium, useBrowser } from '../support/browser.js'
+import { useBrowser } from '../support/browser.js'
 import { ROOT, until } from '../support/cli.js'
 import { buildEnginePages, ENGINE_FOLDER } from '../support/engine-pages.mjs'
-import { WEBGPU_FLAGS } from '../support/other-browsers.mjs'
 
-const session = useBrowser(() => launchChromium(WEBGPU_FLAGS))
+const session = useBrowser()
 const ONE_DRAW = ['frame 1', 'frame > canvas 1', 'frame > canvas > shader 1']
 const BLANK = '/spec/pages/blank.html'
 const attachments = []

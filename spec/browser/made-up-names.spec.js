@@ -1,7 +1,7 @@
 // Rows for shaders and targets that nobody named, with no engine.
-import { attachTo } from '../support/attach.js'
+import { attachTo, warmAndRecord } from '../support/attach.js'
 import { useBrowser } from '../support/browser.js'
-import { until } from '../support/cli.js'
+
 import { reportOnSaved } from '../../lib/analysis/report-file.js'
 
 const session = useBrowser()
@@ -27,9 +27,7 @@ async function record(script, { detail, type } = {}) {
   let attachment
   const prepare = async (page) => (attachment = await attachTo(page, detail && { detail }))
   const page = await open(script, { type, prepare })
-  await attachment.start({ warmupFrames: 2, frameLimit: FRAMES })
-  await until(() => attachment.contexts.some(({ status }) => status.state === 'finished'))
-  await attachment.stop()
+  await warmAndRecord(attachment, FRAMES)
   attachment.abandon()
   expect(page.logs.filter((line) => /WebGL|GL_INVALID|profiler: (?!Dropping)/.test(line))).toEqual(
     [],
@@ -100,6 +98,24 @@ test('they are the same at pass detail, and under instrument()', async () => {
   const { rows } = await record(fluid(), { detail: 'pass' })
   expect(rows).toEqual(FLUID_ROWS.filter((row) => !row.startsWith(' ')))
   expect(rowsOf(await instrumentLate(fluid()))).toEqual(FLUID_ROWS)
+})
+
+test('a frame listener and a saved file get names, and never the ids that rows have in the page', async () => {
+  const page = await open(fluid(), { before: 'window.gl = gl' })
+  await page.addScriptTag({ url: '/dist/webgl-profiler.js' })
+  const { live, saved, files } = await page.evaluate(async () => {
+    const profiler = new WebGLProfiler(window.gl)
+    WebGLProfiler.instrument(profiler)
+    profiler.start()
+    const frames = []
+    await new Promise((done) => profiler.onFrame((frame) => frames.push(frame) > 4 && done()))
+    const pathsOf = ({ scopes }) => scopes.map(({ path }) => path.join(' > '))
+    const files = [await profiler.exportSpeedscopeProfile(), await profiler.exportChromeTrace()]
+    return { live: pathsOf(frames.at(-1)), saved: pathsOf(await profiler.report()), files }
+  })
+  expect(live).toHaveLength(FLUID_ROWS.length + 1)
+  expect(saved).toEqual(expect.arrayContaining(live))
+  expect(live.join() + files.join()).not.toMatch(/\uE000|\\ue000/i)
 })
 
 test('shaders that declare the same are numbered, and copies of one share its row', async () => {

@@ -1,7 +1,7 @@
 // The bytes of each kind of resource, against the specifications' arithmetic.
 /* global createWorkload, inFrames, sleep, gl, device, bytesAfter, memoryNow */
 import { launchChromium, useBrowser } from '../support/browser.js'
-import { WEBGPU_FLAGS } from '../support/other-browsers.mjs'
+import { WEBGPU_FLAGS } from '../support/flags.mjs'
 
 const session = useBrowser(() => launchChromium([...WEBGPU_FLAGS, '--js-flags=--expose-gc']))
 

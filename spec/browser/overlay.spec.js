@@ -1,5 +1,4 @@
 /* global createPasses, createWorkload, app */
-import { launchForTiming } from '../../lib/node/index.js'
 import { validate } from '../../lib/files/speedscope/validate.js'
 import { shrinkCanvases, useBrowser } from '../support/browser.js'
 import { until, useFolder } from '../support/cli.js'
@@ -151,9 +150,7 @@ test('bad arguments are refused, and add nothing to the page', async () => {
 })
 
 describe('with WebGPU', () => {
-  const webgpu = useBrowser(
-    async () => (await launchForTiming({ software: true, webgpu: true })).browser,
-  )
+  const webgpu = useBrowser()
 
   test('it shows the passes, and saves their true times', async () => {
     const page = await webgpu.open()

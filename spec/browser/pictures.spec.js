@@ -1,13 +1,12 @@
 // Pictures of every kind of target are right, and the page can't tell that they were taken.
 import { picturesAfter } from '../../lib/node/record/after-run.js'
 import { takePictures } from '../../lib/session/pictures/take-pictures.js'
-import { PageRecording } from '../../lib/node/record/record-page.js'
+import { recordingOf } from '../support/record-tab.js'
 import { attachTo, recordFrames } from '../support/attach.js'
-import { launchChromium, useBrowser } from '../support/browser.js'
+import { useBrowser } from '../support/browser.js'
 import { until } from '../support/cli.js'
-import { WEBGPU_FLAGS } from '../support/other-browsers.mjs'
 
-const session = useBrowser(() => launchChromium(WEBGPU_FLAGS))
+const session = useBrowser()
 const PAGE = '/spec/pictures/page.html'
 /** Top left, top right, lower left and lower right. */
 const MARKED = 'white black black black'
@@ -23,25 +22,14 @@ async function whileChecking(attachment, work) {
 
 async function record(query) {
   const tab = await session.open()
-  const never = new AbortController().signal
-  const url = `${session.site.origin}${PAGE}?${query}`
-  const recording = new PageRecording(
+  const options = { frames: 2, warmup: 2, sampling: false }
+  const { recording, settings } = recordingOf(
     tab,
-    {
-      url,
-      frames: 2,
-      seconds: null,
-      warmup: 2,
-      viewport: null,
-      timeoutMs: 60_000,
-      sampling: false,
-    },
-    { progress() {}, warn() {} },
-    { stop: never, hurry: never },
+    `${session.site.origin}${PAGE}?${query}`,
+    options,
   )
-  const settings = { detail: 'material', timer: 'query', checked: null }
   const { contexts, error } = await recording.run(settings, (...given) =>
-    whileChecking(recording.attachment, () => picturesAfter(recording)(...given)),
+    whileChecking(recording.session, () => picturesAfter(recording)(...given)),
   )
   if (error) throw error
   return { tab, all: contexts.map(({ recording }) => recording.facts.pictures) }

@@ -1,13 +1,11 @@
 // Which frames are kept of a page that loads slowly, never settles, or draws only as it loads.
 import { createServer } from 'node:http'
 import { once } from 'node:events'
-import { reportOnSaved } from '../../lib/analysis/report-file.js'
-import { PageRecording } from '../../lib/node/record/record-page.js'
-import { launchChromium, useBrowser } from '../support/browser.js'
-import { WEBGPU_FLAGS } from '../support/other-browsers.mjs'
+import { useBrowser } from '../support/browser.js'
+import { recordTab } from '../support/record-tab.js'
 import { workRows } from '../support/rows.js'
 
-const session = useBrowser(() => launchChromium(WEBGPU_FLAGS))
+const session = useBrowser()
 
 /** `material(name, loops)` gives a function that fills a small canvas. */
 const RIG = `const gl = (globalThis.document?.querySelector('canvas') ?? new OffscreenCanvas(32, 32)).getContext('webgl2')
@@ -57,18 +55,8 @@ afterAll(() => server.close().closeAllConnections())
 async function record(script, options) {
   pageScript = script
   const url = `http://127.0.0.1:${server.address().port}/`
-  const warnings = []
-  const never = new AbortController().signal
-  const tab = await session.open()
-  const { contexts, error } = await new PageRecording(
-    tab,
-    { url, frames: 6, seconds: null, warmup: 10, viewport: null, timeoutMs: 60_000, ...options },
-    { progress() {}, warn: (message) => warnings.push(message) },
-    { stop: never, hurry: never },
-  ).run({ detail: 'material', timer: options?.timer ?? 'query', checked: null })
-  if (error) throw error
-  const [{ recording, status, realmName }] = contexts
-  const report = reportOnSaved(recording)
+  const recorded = await recordTab(await session.open(), url, { frames: 6, warmup: 10, ...options })
+  const { report, status, realmName, warnings } = recorded
   const presence = Object.fromEntries(
     workRows(report).map((row) => [row.path.at(-1), row.presence]),
   )

@@ -1,5 +1,6 @@
 import { createServer } from 'node:http'
 import { once } from 'node:events'
+import { midRecording } from '../support/mid-recording.js'
 import { LOOP, pathsOf, useRecorder } from '../support/record.js'
 
 const folder = useRecorder()
@@ -53,19 +54,29 @@ test("a page's own scopes are kept under a strict policy, and its own profiler k
   expect(Object.values(report.dropped)).toEqual([0, 0, 0, 0])
 })
 
-test('--setup, --wait-for, --viewport, --seconds and --detail draw do as they say', async () => {
-  const page = folder.page(
-    `onclick = () => setTimeout(() => { if (innerWidth === 300) { ${LOOP} } }, 300)`,
-  )
+test('--setup, --wait-for, --viewport and --detail draw do as they say', async () => {
+  // Until the click, and for a while after it, it draws a splash screen. The scene draws three times.
+  const page = folder.page(`const { canvas, draw } = createWorkload('webgl2', 4)
+    let draws = 1
+    inFrames(Infinity, () => draw(draws))
+    onclick = () => setTimeout(() => {
+      Object.assign(canvas, { width: innerWidth / 10, height: innerHeight / 10, id: 'scene' })
+      draws = 3
+    }, 3000)`)
   folder.write('click.mjs', 'export default (page) => page.mouse.click(5, 5)')
-  const { status, stdout } = await folder.record(
-    page,
-    ...'--setup click.mjs --wait-for canvas --viewport 300x200 --seconds 1 --warmup 10 --detail draw'.split(
-      ' ',
-    ),
-  )
-  expect(stdout).toMatch(/drawArrays/)
-  expect(status).toBe(0)
+  const options = '--setup click.mjs --wait-for #scene --viewport 300x200 --frames 3 --detail draw'
+  expect((await folder.record(page, ...options.split(' '))).status).toBe(0)
+  const [{ canvas, scopes }] = folder.reports()
+  expect(canvas).toMatchObject({ width: 30, height: 20 })
+  expect(scopes.filter(({ path }) => path.at(-1) === 'drawArrays')).toMatchObject([
+    { calls: 3, presence: 1 },
+  ])
+})
+
+test('--seconds records for that long, however many frames that is', async () => {
+  expect((await folder.record(folder.page(LOOP), '--seconds', '4')).status).toBe(0)
+  const [{ events }] = folder.readJson('out.json').profiles
+  expect((events.at(-1).at - events[0].at) / 1e9).toBeGreaterThan(2.5)
 })
 
 test('WebGPU is found in a worker, with encoders made a frame ahead, beside a lost probe context', async () => {
@@ -115,4 +126,27 @@ test('neither the file nor the messages hold a password, or where the page lies 
   expect(status).toBe(0)
   expect(folder.readJson('out.json').name).toBe(`http://${host}/?level=…&token=…`)
   expect(folder.read('out.json') + stdout + stderr).not.toContain('hunter2')
+})
+
+test('Ctrl-C keeps every frame until then', async () => {
+  const { later, expectBrowserGone } = midRecording(folder)
+  // Slow frames, so that several are still on the GPU.
+  const page = folder.page(`const { draw, drawsFor } = createWorkload('webgl2', 128)
+    const draws = drawsFor(40)
+    inFrames(Infinity, (frame) => (draw(draws), (window.drawn = frame + 1)))`)
+  const script = later(
+    `writeFileSync('drawn', String(await page.evaluate('drawn')))
+    process.kill(process.pid, 'SIGINT')`,
+    10,
+  )
+  expect(await folder.record(page, '--frames', '9999', '--script', script)).toMatchObject({
+    status: 130,
+    stderr: expect.stringContaining('interrupted'),
+  })
+  const [{ frames, warmupFrames }] = folder.reports()
+  const { wholeFrames = [] } = folder.readJson('out.json').profiles[0].webglProfiler
+  expect(frames + warmupFrames + wholeFrames.length).toBeGreaterThanOrEqual(
+    Number(folder.read('drawn')),
+  )
+  await expectBrowserGone()
 })

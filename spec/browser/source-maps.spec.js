@@ -4,7 +4,7 @@ import { transformSync } from 'esbuild'
 import { minify } from 'terser'
 import { readPageCode } from '../../lib/session/sources/page-code.js'
 import { MAX_FILE_BYTES } from '../../lib/session/sources/resources.js'
-import { puppeteerDriver } from '../../lib/node/index.js'
+import { driveOwnPage } from '../../lib/node/puppeteer-connection.js'
 import { attachTo, recordFrames } from '../support/attach.js'
 import { useBrowser } from '../support/browser.js'
 import { useFolder } from '../support/cli.js'
@@ -218,7 +218,7 @@ test('a map that never comes is given up on, and the page is never paused', asyn
     'assets/app.js.map': () => {},
   }
   const page = await session.open(`${site.origin}/`)
-  const [realm] = puppeteerDriver(page).realms()
+  const [realm] = (await driveOwnPage(page)).realms()
   const events = []
   for (const name of ['paused', 'scriptParsed'])
     realm.session().on(`Debugger.${name}`, () => events.push(name))

@@ -1,53 +1,88 @@
 // An experiment either works or is discarded, and leaves the page as it was.
-import { useLibraryPages } from '../support/libraries.js'
+import { Experiment } from '../../lib/analysis/why/experiment.js'
+import { RemoteExperiments } from '../../lib/node/why/remote-experiments.js'
+import { until } from '../support/cli.js'
+import { useScenes } from '../support/libraries.js'
+import { recordingOf } from '../support/record-tab.js'
 
-const recordPage = useLibraryPages('spec/why')
-/** Shader and textures are withheld if noise makes the stand-ins read slower. A discard has a note. */
-const PARTS = expect.arrayContaining(['fragments', 'geometry', 'overdraw'])
+const openScene = useScenes('spec/why')
+const OF_DRAWS = ['leftOut', 'scissored', 'noShader', 'counted']
+const OF_TEXTURES = ['smallTextures', 'emptyTextures']
+const ROUNDS = 3
 
-async function experimentOn(name, options) {
-  const why = { top: 2, limitMs: 30_000, opensCopies: false }
-  const { report, tab, warnings } = await recordPage(`awkward?${name}`, { why, ...options })
-  expect(warnings).toEqual([])
+/** Runs each variant a few times on the row called Subject. No time is read, so noise decides nothing. */
+async function experimentOn(name, prepare) {
+  const { tab, url } = await openScene(`awkward?${name}`, prepare)
+  const { recording, settings, warnings } = recordingOf(tab, url, { frames: 2, sampling: false })
+  const samples = []
+  let experiment
+  const { error } = await recording.run(
+    { ...settings, experiments: {} },
+    async ([result], guard) => {
+      const { path } = result.recording.facts.scene.places.find(({ path }) =>
+        path.at(-1).startsWith('Subject'),
+      )
+      const variants = ['unaltered', ...OF_DRAWS, ...OF_TEXTURES]
+      const study = { id: 1, path: result.context.paths.toPage(path), variants }
+      const remote = new RemoteExperiments(result.context, guard)
+      await until(
+        async () => samples.push(...(await remote.run([study]))) >= ROUNDS * variants.length,
+      )
+      await remote.run([])
+      experiment = new Experiment(study, { ownMs: null, primitives: null, draws: 1 })
+    },
+  )
+  expect([error, warnings]).toEqual([undefined, []])
   await tab.waitForFunction('picture === firstPicture', { timeout: 10_000 })
   expect(await tab.evaluate('firstPicture')).toMatch(/[1-9]/)
-  const subject = report.scopes.find(({ path }) => path.at(-1).startsWith('Subject'))
-  const notes = report.why.notes.filter((note) => note.startsWith('For '))
-  return { ...subject.why, parts: Object.keys(subject.why.parts).sort(), notes }
+  for (const sample of samples) experiment.add(sample)
+  const hasWorked = (variant) =>
+    samples.every((each) => each.variant !== variant || (!each.fault && each.alteredDraws > 0))
+  const worked = [...OF_DRAWS, ...OF_TEXTURES].filter(hasWorked)
+  return { worked, problems: experiment.problems(), coverage: experiment.coverage }
 }
 
 test.each([
-  ['samplers', 256, 1],
-  ['outputs', 4096, 1],
-  ['depth', 4096, 1],
-  ['discard', 256, 1],
-  ['uniforms', 256, 1],
-  ['feedback', 4096, 1],
-  ['instances', 100, 7],
-  ['instances-1', 256, 7],
-  ['front-to-back', 256, 1],
-  ['own-error', 256, 1],
-  ['own-wrapper', 4096, 1],
-])('%s: every experiment runs, and it covers %i pixels %i times', async (name, pixels, layers) => {
-  expect(await experimentOn(name)).toMatchObject({ parts: PARTS, notes: [], pixels, layers })
-})
+  ['samplers', 256, 1, OF_TEXTURES],
+  ['outputs', 4096, 1, []],
+  ['depth', 4096, 1, []],
+  ['discard', 256, 1, []],
+  ['uniforms', 256, 1, []],
+  ['feedback', 4096, 1, OF_TEXTURES],
+  ['instances', 100, 7, []],
+  ['instances-1', 256, 7, []],
+  ['front-to-back', 256, 1, []],
+  ['own-error', 256, 1, []],
+  ['own-wrapper', 4096, 1, []],
+])(
+  '%s: every experiment runs, and it covers %i pixels %i times',
+  async (name, pixels, layers, more) => {
+    expect(await experimentOn(name)).toEqual({
+      worked: [...OF_DRAWS, ...more],
+      problems: [],
+      coverage: { pixels, layers },
+    })
+  },
+)
 
 test('transform feedback is left out and scissored, and its program is not changed', async () => {
-  const { parts, notes, pixels } = await experimentOn('transform-feedback')
-  expect([parts, pixels]).toEqual([['fragments', 'geometry', 'textures'], null])
-  expect(notes.join()).toMatch(/skipping its fragment shader was discarded, as a program can't be/)
+  const { worked, problems, coverage } = await experimentOn('transform-feedback')
+  expect([worked, coverage]).toEqual([['leftOut', 'scissored'], undefined])
+  expect(problems.join()).toMatch(
+    /skipping its fragment shader was discarded, as a program can't be/,
+  )
 })
 
 test('a texture that may move the geometry is kept, and its cost is unknown', async () => {
-  const { parts, notes } = await experimentOn('shared-texture')
-  expect(parts).toEqual(['fragments', 'geometry', 'overdraw'])
-  expect(notes.join()).toContain('its vertex shader samples the same texture')
+  const { worked, problems } = await experimentOn('shared-texture')
+  expect(worked).toEqual(OF_DRAWS)
+  expect(problems.join()).toContain('its vertex shader samples the same texture')
 })
 
 test("a shader that doesn't compile once altered is no saving", async () => {
-  const { parts, notes } = await experimentOn('name-clash')
-  expect(parts).toEqual(['fragments', 'geometry', 'textures'])
-  expect(notes.join()).toMatch(
+  const { worked, problems } = await experimentOn('name-clash')
+  expect(worked).not.toContain('noShader')
+  expect(problems.join()).toMatch(
     /discarded, as the altered shader didn't compile \(ERROR.*webglProfiler/,
   )
 })
@@ -62,9 +97,9 @@ test('nor is a draw that the driver refuses, and the page never sees that error'
     }
   }
   const prepare = (tab) => tab.evaluateOnNewDocument(refuseStandIns)
-  const { parts, notes } = await experimentOn('samplers', { prepare })
-  expect(parts).toEqual(['fragments', 'geometry', 'overdraw'])
-  expect(notes).toEqual([
-    'For "canvas > Subject", shrinking its textures was discarded, as the draw failed with INVALID_ENUM.',
+  const { worked, problems } = await experimentOn('samplers', prepare)
+  expect(worked).toEqual(OF_DRAWS)
+  expect(problems).toEqual([
+    'shrinking its textures was discarded, as the draw failed with INVALID_ENUM',
   ])
 })

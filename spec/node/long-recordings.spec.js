@@ -1,5 +1,5 @@
 // Recordings that reach a bound are cut, with a word, and never lost.
-import { CapturedStalls } from '../../lib/process/captured-stalls.js'
+import { attachStalls, scriptOf } from '../../lib/process/attach-stalls.js'
 import { runBytes, runsWithRoom } from '../../lib/node/record/file-size.js'
 import { toFile } from '../../lib/node/record/to-file.js'
 import { normalize } from '../../lib/files/speedscope/normalize.js'
@@ -33,20 +33,21 @@ const upTo = (count) => Array.from({ length: count }, (_, number) => number)
 
 test('over an hour of frames, some of them dropped, keeps its script and its first stalls', () => {
   const numbers = upTo(220_000)
-  const stalls = new CapturedStalls()
-  stalls.samples = { all: [], callers: [] }
-  stalls.receive(
-    numbers.map((frame) => ({
-      frame,
-      startMs: frame * 10,
-      endMs: frame * 10 + 1,
-      dueMs: frame * 10 - 2,
-      stalls: [],
-    })),
-  )
+  const frameEntries = numbers.map((frame) => ({
+    frame,
+    startMs: frame * 10,
+    endMs: frame * 10 + 1,
+    dueMs: frame * 10 - 2,
+    stalls: [],
+  }))
+  const raw = {
+    frameEntries,
+    scopeLog: [],
+    session: { samples: { all: [], callers: [] }, pausesMs: [] },
+  }
   const recording = recordingOf(numbers.filter((number) => number % 100 !== 0))
-  expect(stalls.scriptOf(recording, UNMAPPED_CODE)).toBeDefined()
-  expect(stalls.addTo(recording, [], UNMAPPED_CODE, false).roots[0].dueNs).toBe(-2e6)
+  expect(scriptOf(recording, raw, UNMAPPED_CODE)).toBeDefined()
+  expect(attachStalls(recording, raw, UNMAPPED_CODE, false).roots[0].dueNs).toBe(-2e6)
 })
 
 test('contexts that together overfill a file each keep their latest frames', () => {

@@ -1,18 +1,19 @@
 // What a run comes to when one of its contexts has no recording.
-import { collectResults } from '../../lib/node/record/results.js'
+import { NothingKept } from '../../lib/core/recorder/snapshot.js'
+import { collectResults } from '../../lib/session/results.js'
 
 const RUN = { notes: [], whyNothingDrew: () => new Error('nothing drew') }
-const DROPPED = 'Nothing to export: every timing was dropped, because the GPU did not answer.'
+const DROPPED = new NothingKept('every timing was dropped, because the GPU did not answer')
 
-function context(label, { isGone = false, thrown, ...status } = {}) {
-  const counts = { drawnFrames: 30, recordedFrames: 20, provisionalFrames: 0, frameLimit: 20 }
+function context(label, { isGone = false, thrown, recordedFrames = 20, ...status } = {}) {
   return {
-    status: { api: 'webgl', label, startFailure: null, loss: null, ...counts, ...status },
+    status: { api: 'webgl', label, startFailure: null, loss: null, drawnFrames: 30, ...status },
+    stage: { recordedFrames, provisionalFrames: 0, frameLimit: 20 },
     realmName: '',
     isGone,
     scriptOf() {},
     toRecording() {
-      if (thrown) throw new Error(thrown)
+      if (thrown) throw thrown instanceof Error ? thrown : new Error(thrown)
       return { roots: [], facts: { notes: [] } }
     },
   }

@@ -70,7 +70,7 @@ describe.each(BARE_ENGINES)('%s, by %s', (name, hook, make) => {
     ENGINES.find(({ adapter }) => adapter(engine, names))
     expect(owner[hook]).not.toBe(original)
     expect(owner[hook](1, null)).toEqual([1, null])
-    expect([names.material, names.pass()]).toEqual([undefined, undefined])
+    expect([names.draw?.material, names.pass()]).toEqual([undefined, undefined])
     names.wraps.undo()
     expect(owner[hook]).toBe(original)
   })
@@ -92,7 +92,7 @@ test("deck.gl: all of a tiled layer's tiles share a row", () => {
       Object.assign(this, { id, parent })
     }
     _drawLayer() {
-      return names.material
+      return names.draw?.material
     }
   }
   const root = new Layer('aerial')

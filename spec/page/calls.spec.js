@@ -15,7 +15,8 @@ function createClass() {
   }
   return { prototype, create: (id) => Object.assign(Object.create(prototype), { id }) }
 }
-const logging = () => new CallObserver({ draw: { before: (log, args) => log.push(args[0]) } })
+const logging = () =>
+  new CallObserver('scopes', { draw: { before: (log, args) => log.push(args[0]) } })
 
 test("a wrapper passes for the method, and tells only of the watched object's calls", () => {
   const { prototype, create } = createClass()
@@ -43,7 +44,7 @@ test("a wrapper passes for the method, and tells only of the watched object's ca
 test('observers share one wrapper, and nest in the order in which they came', () => {
   const { prototype, create } = createClass()
   const [target, log] = [create(1), []]
-  const outer = new CallObserver({
+  const outer = new CallObserver('scopes', {
     draw: {
       before: () => log.push('before'),
       around: (_, [a], proceed) => proceed(a + 1)[2] * 10,
@@ -90,7 +91,7 @@ test.each(['before', 'after'])(
   (when) => {
     const [target, log] = [createClass().create(1), []]
     const watch = (name) =>
-      new CallObserver({ draw: { before: () => log.push(name) } }).watch(target, true)
+      new CallObserver('scopes', { draw: { before: () => log.push(name) } }).watch(target, true)
     if (when === 'after') watch('first')
     const saved = target.draw
     target.draw = (...args) => saved.apply(target, args)
@@ -125,7 +126,7 @@ test.each([
 ])('an error in %s is a warning, and the page gets its call, once', (_, hook) => {
   const draw = jest.fn(() => 7)
   const target = Object.create({ draw })
-  new CallObserver({ draw: hook }).watch(target, true)
+  new CallObserver('scopes', { draw: hook }).watch(target, true)
   expect([target.draw(1), draw.mock.calls]).toEqual([7, [[1]]])
   expect(sim.page.warnings).toEqual([expect.stringContaining('an error in the profiler')])
 })
@@ -134,7 +135,7 @@ test("the method's own error reaches the page", () => {
   const target = createClass().create(1)
   const after = jest.fn()
   const around = (_, args, proceed) => proceed(...args)
-  new CallObserver({ draw: { around, after } }).watch(target, true)
+  new CallObserver('scopes', { draw: { around, after } }).watch(target, true)
   expect(() => target.draw('bad')).toThrow('native')
   expect([after.mock.calls, sim.page.warnings]).toEqual([[], []])
 })
@@ -167,4 +168,49 @@ test("undoing leaves someone else's later wrapper in place", () => {
   })
   observer.undo()
   expect([target.draw('a')[2], prototype.draw, log]).toEqual(['a', theirs, []])
+})
+
+test('observers are notified in the order of their roles, whichever came first', () => {
+  const [target, log] = [createClass().create(1), []]
+  for (const role of ['readback', 'scopes', 'uploads']) {
+    const hook = { before: () => log.push(role), after: () => log.push(`after ${role}`) }
+    new CallObserver(role, { draw: hook }).watch(target, true)
+  }
+  target.draw()
+  expect(log.join()).toBe('scopes,uploads,readback,after readback,after uploads,after scopes')
+})
+
+describe('a call that has a wrapper of its own', () => {
+  function watchDraws() {
+    const prototype = { drawArrays: (...args) => args }
+    const [target, log] = [Object.create(prototype), []]
+    const beforeHot = (_, self, mode, first, count) =>
+      log.push([self === target, mode, first, count])
+    new CallObserver('scopes', { drawArrays: { beforeHot } }).watch(target, true)
+    return { target, log }
+  }
+
+  test.each([[[4, 0, 3]], [[4, 0]], [[4, 0, 3, 'extra']]])('passes on %j as it came', (args) => {
+    const { target, log } = watchDraws()
+    expect(target.drawArrays(...args)).toEqual(args)
+    ownCalls(target).drawArrays(...args)
+    expect(log).toEqual([[true, 4, 0, args[2]]])
+  })
+
+  test('is shown to an observer of the general kind too, for as long as that stays', () => {
+    const { target, log } = watchDraws()
+    const around = (_, [mode], proceed) => proceed(mode, 9, 9)
+    const altering = new CallObserver('experiments', { drawArrays: { around } })
+    altering.watch(target, true)
+    expect(target.drawArrays(4, 0, 3)).toEqual([4, 9, 9])
+    altering.undo()
+    expect([target.drawArrays(4, 0, 3), log.length]).toEqual([[4, 0, 3], 2])
+  })
+
+  test('is made even if the observer fails', () => {
+    const target = Object.create({ bindTexture: () => 'bound' })
+    new CallObserver('glState', { bindTexture: { beforeHot: () => null.hot } }).watch(target, true)
+    expect(target.bindTexture(1, 2)).toBe('bound')
+    expect(sim.page.warnings).toEqual([expect.stringContaining('an error in the profiler')])
+  })
 })

@@ -1,4 +1,5 @@
-import { GlSurfaces, surfaceCalls } from '../../lib/page/webgl/state/surfaces.js'
+import { stateCalls } from '../../lib/page/webgl/state/state-calls.js'
+import { GlSurfaces } from '../../lib/page/webgl/state/surfaces.js'
 
 const [TEXTURE_2D, RGBA, BYTE] = [0x0de1, 0x1908, 0x1401]
 
@@ -10,10 +11,10 @@ test.each([
   ['a copy', 'copyTexImage2D', [0, 0, 512, 256, 0]],
 ])('a placeholder takes the size of %s', (_, call, rest) => {
   const texture = {}
-  const surfaces = new GlSurfaces({ getParameter: () => texture }, {})
-  const calls = surfaceCalls()
-  calls.texImage2D.before(surfaces, [TEXTURE_2D, 0, RGBA, 1, 1, 0, RGBA, BYTE, null])
-  calls[call].before(surfaces, [TEXTURE_2D, 0, RGBA, ...rest])
-  calls.texImage2D.before(surfaces, [TEXTURE_2D, 1, RGBA, RGBA, BYTE, { width: 2, height: 2 }])
+  const surfaces = new GlSurfaces({ getParameter: () => texture })
+  const calls = stateCalls()
+  calls.texImage2D.after({ surfaces }, [TEXTURE_2D, 0, RGBA, 1, 1, 0, RGBA, BYTE, null])
+  calls[call].after({ surfaces }, [TEXTURE_2D, 0, RGBA, ...rest])
+  calls.texImage2D.after({ surfaces }, [TEXTURE_2D, 1, RGBA, RGBA, BYTE, { width: 2, height: 2 }])
   expect(surfaces.surfaceOf(texture).storage).toMatchObject({ width: 512, height: 256 })
 })

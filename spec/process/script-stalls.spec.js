@@ -1,5 +1,5 @@
 // From the browser's samples to the function that is blamed.
-import { AGENT_URL } from '../../lib/page/agent/protocol.js'
+import { AGENT_URL } from '../../lib/model/code-files.js'
 import { FunctionFrames } from '../../lib/process/script/function-frames.js'
 import { readSamples, SAMPLE_MS } from '../../lib/process/script/samples.js'
 import { scriptProfile } from '../../lib/process/script/script-profile.js'

@@ -1,4 +1,4 @@
-import { PAUSE_SCOPE } from '../../lib/page/agent/protocol.js'
+import { PAUSE_SCOPE } from '../../lib/model/drawn-frames.js'
 import { withoutPauses } from '../../lib/process/without-pauses.js'
 import { Block } from '../../lib/model/block.js'
 

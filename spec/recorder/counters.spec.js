@@ -10,6 +10,7 @@ test('marks allocate no column until something is counted', () => {
   expect(marks.counts.columns[DRAWS]).toBeNull()
   marks.count(DRAWS, 2 ** 32)
   marks.count(DRAWS, 5)
+  marks.push(MarkKind.Close, '')
   expect(countOf(marks, 2999)).toBe(2 ** 32 + 5)
 })
 
@@ -20,6 +21,7 @@ test('counts keep their marks as the ring wraps and grows, and a reused slot sta
     marks.push(MarkKind.Open, 'a')
     marks.count(DRAWS, mark)
   }
+  marks.push(MarkKind.Close, '')
   for (let mark = 900; mark < 4000; mark++) expect(countOf(marks, mark)).toBe(mark)
 })
 

@@ -1,4 +1,3 @@
-import { skippedLoadingFrames } from '../../lib/process/first-frames.js'
 import { Settling } from '../../lib/session/settling.js'
 
 const LIMITS = { filesMs: 10_000, othersMs: 10_000, requestMs: 30_000, jobMs: 150_000 }
@@ -127,15 +126,4 @@ test('scripts count only once the page draws', () => {
 test('a page that is held up is not taken for a calm one', () => {
   const act = atStart((page) => page.get('/model.glb', 0))
   expect(settledAtMs(act, { roundMs: 2000 })).toBe(6000)
-})
-
-test.each([
-  [1, 60, 0],
-  [14, 60, 0],
-  [15, 60, 10],
-  [200, 60, 140],
-  [200, null, 10],
-  [3, 2, 1],
-])('of %d loading frames, with a limit of %s, %d are left out', (frames, frameLimit, skipped) => {
-  expect(skippedLoadingFrames(frames, { warmupFrames: 10, frameLimit })).toBe(skipped)
 })

@@ -1,22 +1,15 @@
-import { surplusFrames } from '../../lib/process/first-frames.js'
+import { surplusFrames } from '../../lib/process/stage.js'
 import { inheritedFrames, restMs } from '../../lib/session/progress.js'
 import { decideRecording, decideWarmUp, fewerFrames } from '../../lib/session/stop-rule.js'
 
 const GOAL = { frames: 60, seconds: null, hasScript: false, timeoutMs: 30_000 }
 
 function context(state, recordedFrames, { drawnFrames = 99, intervalMs = 16, ...rest } = {}) {
-  const status = {
-    state,
-    recordedFrames,
-    drawnFrames,
-    intervalMs,
-    provisionalFrames: 0,
-    frameLimit: 60,
-  }
+  const isWarm = state !== 'warming'
   return {
-    status,
+    status: { state: isWarm ? state : 'recording', drawnFrames, intervalMs },
+    stage: { isWarm, isSettling: !isWarm, recordedFrames, provisionalFrames: 0, frameLimit: 60 },
     isGone: false,
-    isTakenAsWarm: false,
     firstRound: 1,
     lastDrawnRound: 50,
     idleMs: 0,
@@ -68,7 +61,7 @@ test.each([
 test.each([
   ['wait', 'frames are still to come', [context('warming', 0)]],
   ['record', 'one context has started', [context('warming', 0), drawing]],
-  ['record', 'one is taken as warm', [context('warming', 0, { isTakenAsWarm: true })]],
+  ['record', 'one is taken as warm', [context('recording', 0, { idleMs: 2000 })]],
   ['starved', 'none gets on', [context('warming', 0)], { sinceProgressMs: 30_001 }],
   ['wait', 'nothing has drawn yet', [], { sinceProgressMs: 29_000 }],
   ['nothing drew', 'nothing ever does', [], { sinceProgressMs: 30_001 }],

@@ -25,7 +25,7 @@ async function recordedWith(times, answer) {
     return { frames: 1, outcomes: subjects.map(answer) }
   }
   const status = { id: 0, api: 'webgl', engines: [], intervalMs: 16 }
-  const context = { status, idleMs: 0, pagePaths: new Map(), realm: { evaluate } }
+  const context = { status, idleMs: 0, realm: { evaluate } }
   return { recording: readRecordings(normalized(file))[0], context }
 }
 

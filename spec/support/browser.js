@@ -1,15 +1,14 @@
-// Real browsers for the tests in spec/browser and spec/timing.
-import { findBrowser, launch, serveFolder, SOFTWARE_FLAGS } from '../../lib/node/index.js'
+// Real browsers for the tests. `worker` comes from browser-environment.mjs.
+/* global worker */
 import { ROOT } from './cli.js'
 
-export async function launchChromium(flags = SOFTWARE_FLAGS, options = {}) {
-  const executablePath = await findBrowser()
-  if (!executablePath) throw new Error('These tests need Chrome or Chromium. "npm test" gets one.')
-  return launch(flags, { executablePath, ...options })
-}
+export const launchChromium = (flags, options) => worker.launchChromium(flags, options)
 
-/** One browser for the enclosing tests. An uncaught error in any page fails the test. */
-export function useBrowser(start = launchChromium) {
+/**
+ * A browser for the enclosing tests: one that `start` gives, or else the worker's, which has WebGPU.
+ * An uncaught error in any page fails the test.
+ */
+export function useBrowser(start) {
   const pages = []
   const errors = []
   const session = {
@@ -26,8 +25,8 @@ export function useBrowser(start = launchChromium) {
     errors,
   }
   beforeAll(async () => {
-    session.site = await serveFolder(ROOT)
-    session.browser = await start()
+    session.site = await worker.serveFolder(ROOT)
+    session.browser = await (start ?? worker.sharedBrowser)()
   })
   afterEach(async () => {
     for (const page of pages.splice(0)) if (!page.isClosed()) await page.close()
@@ -35,7 +34,7 @@ export function useBrowser(start = launchChromium) {
   })
   afterAll(async () => {
     session.site.close()
-    await session.browser?.close()
+    if (start) await session.browser?.close()
   })
   return session
 }

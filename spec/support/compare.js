@@ -24,3 +24,26 @@ export function useComparer() {
 
   return { folder, compare }
 }
+
+/** Its colour depends on every clock and on chance. The head is slow, and draws more random numbers. */
+export const CHANCY_SCENE = `const canvas = document.body.appendChild(document.createElement('canvas'))
+    const gl = canvas.getContext('webgl2'), { draw } = createWorkload('webgl2', 4)
+    const makeId = () => Math.random()
+    for (let objects = isHead ? 9 : 2; objects > 0; objects--) makeId()
+    const placed = Math.random()
+    for (let stamps = 0; stamps < 100; stamps++) Date.now()
+    const startMs = performance.now()
+    Promise.reject(new Error('harmless'))
+    localStorage.visits = Number(localStorage.visits ?? 0) + 1
+    let tint = 0
+    fetch('workload.js').then(() => (tint = localStorage.visits / 4))
+    let turned = 0
+    requestAnimationFrame(function tick(timeMs) {
+      turned += tint / 100
+      const time = timeMs - startMs + performance.now() + Date.now() + new Date().getTime()
+      gl.clearColor((time / 999) % 1, (placed + Math.random()) % 1, turned % 1, 1)
+      gl.clear(gl.COLOR_BUFFER_BIT)
+      draw()
+      if (isHead) for (const endMs = performance.now() + 30; performance.now() < endMs;);
+      requestAnimationFrame(tick)
+    })`

@@ -1,4 +1,4 @@
-// Installs this package as its users do, for the tests in spec/package.
+// Installs this package as its users do, for spec/slow/install-*.
 import { spawnSync } from 'node:child_process'
 import { cpSync, existsSync } from 'node:fs'
 import { join } from 'node:path'

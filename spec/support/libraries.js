@@ -1,52 +1,78 @@
-// Records the pages of spec/libraries as `record` does, on one browser for the enclosing tests.
+// Records the pages of spec/libraries, or of a folder like it, as `record` does.
+/* global worker */
 import { readFileSync } from 'node:fs'
 import { reportOnSaved } from '../../lib/analysis/report-file.js'
-import { PageRecording } from '../../lib/node/record/record-page.js'
-import { recordAndExperiment } from '../../lib/node/why/why.js'
-import { launchChromium, useBrowser } from './browser.js'
+import { runToEnd } from '../../lib/model/job.js'
+import { toRecording } from '../../lib/process/to-recording.js'
+import { useBrowser } from './browser.js'
 import { ROOT } from './cli.js'
 import { buildEnginePages } from './engine-pages.mjs'
-import { WEBGPU_FLAGS } from './other-browsers.mjs'
+import { recordTab } from './record-tab.js'
+import { loadCapture, saveCapture } from './saved-captures.js'
 
 const FOLDER = 'spec/libraries'
 
-export function useLibraryPages(folder = FOLDER, flags = []) {
-  const session = useBrowser(() => launchChromium([...WEBGPU_FLAGS, ...flags]))
-
-  /** `page` is a scene's name, perhaps with a query. Gives its first context's results. */
-  return async function recordLibrary(
-    page,
-    { frames = 5, detail = 'material', timer = 'query', ...options } = {},
-  ) {
+/** Gives a function that builds a scene, and returns a blank tab and its address. `page` may have a query. */
+export function useScenes(folder = FOLDER, start = undefined) {
+  const session = useBrowser(start)
+  const outside = []
+  afterEach(() => expect(outside.splice(0)).toEqual([]))
+  return async (page, prepare) => {
     const [name, query = ''] = page.split('?')
+    const { origin } = session.site
     buildEnginePages(ROOT, [name], folder)
-    const url = `${session.site.origin}/${folder}/build/${name}.html?${query}`
-    const tab = await session.open(undefined, options.prepare)
-    const requests = []
-    tab.on('request', (request) => requests.push(request.url()))
-    const warnings = []
-    const never = new AbortController().signal
-    const recorded = new PageRecording(
-      tab,
-      { url, frames, seconds: null, warmup: 3, viewport: null, timeoutMs: 60_000, ...options },
-      { progress() {}, warn: (message) => warnings.push(message) },
-      { stop: never, hurry: never },
-    )
-    const settings = { detail, timer, checked: null }
-    const { contexts, error } = await (options.why
-      ? recordAndExperiment(recorded, settings)
-      : recorded.run(settings))
-    if (error) throw error
-    const isOutside = (address) => /^http/.test(address) && !address.startsWith(session.site.origin)
-    expect(requests.filter(isOutside)).toEqual([])
-    const [{ recording, status }] = contexts
-    const report = reportOnSaved(recording)
-    // In so few frames on a busy machine, one stall would decide a mean.
-    const usualMs = ({ selfShare, gpuSelfMs, presence }) =>
-      selfShare ? gpuSelfMs.median * presence : 0
-    const top = report.scopes.reduce((a, b) => (usualMs(b) > usualMs(a) ? b : a))
-    return { report, top, scene: recording.facts.scene, status, warnings, tab }
+    const tab = await session.open(undefined, prepare)
+    tab.on('request', (request) => {
+      if (/^http/.test(request.url()) && !request.url().startsWith(origin))
+        outside.push(request.url())
+    })
+    return { tab, url: `${origin}/${folder}/build/${name}.html?${query}` }
   }
+}
+
+/** Gives a function that records a scene, and returns its first context's results. */
+export function useLibraryPages(folder, start) {
+  const openScene = useScenes(folder, start)
+  return async (page, options) => {
+    const { tab, url } = await openScene(page)
+    const { recording, context } = await recordTab(tab, url, options)
+    return { ...resultsOf(recording), context }
+  }
+}
+
+/**
+ * For spec/names, whose tests run twice: in Node on saved raw captures, and in a browser on the pages
+ * themselves. With SAVE_CAPTURES set, the second saves them for the first.
+ */
+export function useLibraryCaptures() {
+  if (typeof worker === 'undefined') {
+    return async (page) => {
+      const { raw, code } = loadCapture(page)
+      return resultsOf(runToEnd(toRecording(raw, { code, loading: loadingOf(raw) })).recording)
+    }
+  }
+  const record = useLibraryPages()
+  return async (page, options) => {
+    const results = await record(page, { warmup: 2, sampling: false, ...options })
+    if (process.env.SAVE_CAPTURES)
+      saveCapture(page, results.context.capture(), results.context.code)
+    return results
+  }
+}
+
+/** A page that draws once has only its loading frame. */
+function loadingOf({ session }) {
+  return session.counts.drawnFrames === 1 ? { warmupFrames: 0, frameLimit: null } : undefined
+}
+
+function resultsOf(recording) {
+  const report = reportOnSaved(recording)
+  // In so few frames on a busy machine, one stall would decide a mean.
+  const usualMs = ({ selfShare, gpuSelfMs, presence }) =>
+    selfShare ? gpuSelfMs.median * presence : 0
+  const top = report.scopes.reduce((a, b) => (usualMs(b) > usualMs(a) ? b : a))
+  const { scene, engines = [] } = recording.facts
+  return { report, top, scene, engines }
 }
 
 /** The number of the first line of a scene's file that holds `text`. */

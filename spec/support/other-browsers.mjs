@@ -2,14 +2,6 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import puppeteer from 'puppeteer-core'
 
-export const NO_TIMER_FLAGS = ['--disable-gpu']
-export const WEBGPU_FLAGS = [
-  '--use-angle=swiftshader',
-  '--enable-unsafe-swiftshader',
-  '--enable-unsafe-webgpu',
-  '--enable-features=Vulkan',
-  '--use-vulkan=swiftshader',
-]
 export const LLVMPIPE_FLAGS = ['--use-angle=gl-egl', '--ignore-gpu-blocklist', '--enable-gpu']
 export const LLVMPIPE_OPTIONS = {
   env: { ...process.env, EGL_PLATFORM: 'surfaceless', LIBGL_ALWAYS_SOFTWARE: '1' },

@@ -2,7 +2,7 @@
 // order goes by earlier timings, and in a fresh clone by size, which says little here.
 const { default: Sequencer } = require('@jest/test-sequencer')
 
-const LONGEST_FIRST = ['package', 'browser', 'node', 'timing']
+const LONGEST_FIRST = ['slow', 'browser', 'node', 'timing', 'slow-timing']
 const rankOf = (test) => LONGEST_FIRST.indexOf(test.context.config.displayName.name)
 
 module.exports = class LongestFirst extends Sequencer {

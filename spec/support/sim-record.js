@@ -1,4 +1,5 @@
 // The agent's recording of one simulated context, on a display of any rate.
+import { NO_ORDERS } from '../../lib/page/agent/protocol.js'
 import { ContextList } from '../../lib/page/agent/context-list.js'
 import { reportOnSaved } from '../../lib/analysis/report-file.js'
 import { WebGLBackend } from '../../lib/api/webgl-backend.js'
@@ -46,6 +47,8 @@ export function addWorkCalls(gpu) {
  */
 export async function recordSimulated(page, drawFrame, options = {}) {
   const { frames = 20, hz = 60, detail = 'material', isLoop = true, timer = 'query' } = options
+  // It goes on for `lateFrames` more, as a page does that hears late that it has drawn enough.
+  const { lateFrames = 0 } = options
   const refreshMs = 1000 / hz
   const gpu = new SimGpu(page, options.gpu)
   const draw = addWorkCalls(gpu)
@@ -57,7 +60,7 @@ export async function recordSimulated(page, drawFrame, options = {}) {
   const instruments = new GlInstruments()
   const contexts = new ContextList(false)
   contexts.add(gpu.gl, 'webgl', (recorded) => {
-    Object.assign(recorded.status, { search: null, isSettling: false })
+    recorded.status.search = null
     const backend = new WebGLBackend(gpu.gl, timer)
     if (timer === 'sync') {
       const barrier = { drain: () => gpu.drainOtherTarget(0), isAlive: () => true, dispose() {} }
@@ -72,12 +75,14 @@ export async function recordSimulated(page, drawFrame, options = {}) {
     })
     return { backend, label: () => '', undo: () => context.undo() }
   })
-  const plan = { warmupFrames: 1, frameLimit: frames }
-  const orders = { plan, warmIds: [], frameLimits: {}, listenedAttempts: {}, isStopping: false }
+  // The first frame is not recorded, and the page knows from the start which it is to stop after.
+  const wanted = { 0: { from: 1, to: 1 + frames + lateFrames } }
+  const orders = { ...NO_ORDERS, breakpoints: 'none', wanted }
   let captured
   let number = 0
   const tick = () => {
     drawFrame(draw, gpu.gl, number++, gpu)
+    orders.isRecording = true
     if (isLoop) requestAnimationFrame(tick)
   }
   requestAnimationFrame(tick)
@@ -100,6 +105,7 @@ export async function recordSimulated(page, drawFrame, options = {}) {
   instruments.undo()
   expect(gpu.errors).toEqual([])
 
+  captured.facts.warmUp = { endFrame: 1, recoveryFrames: null, frameLimit: frames }
   const recording = captured.toRecording()
   recording.facts.refreshNs = Math.round(refreshMs * 1e6)
   const saved = toFile({ runs: [[{ recording, status: captured.status, realmName: '' }]] }, 'page')

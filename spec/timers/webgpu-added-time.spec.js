@@ -53,7 +53,7 @@ describe('where a length includes the wait for earlier passes', () => {
       /length ms.*\nframe > main .*\nframe > bloom .*\nframe > shadows .*\nframe > blit .* 11\.[23]/,
     )
     expect(byName(listener.mock.calls[0][0].scopes)).toEqual(ADDED)
-    expect(byName(meanScopes(readLiveView(rig.profiler, 1).frames))).toEqual(ADDED)
+    expect(byName(meanScopes(readLiveView(rig.profiler, 1).frames, null))).toEqual(ADDED)
     expect(reportOnSaved(read(file)[0])).toEqual(report)
     folder.write('in.json', file)
     expect(folder.run(['convert', 'in.json', '--to', 'folded', '-o', '-']).stdout).toBe(

@@ -1,6 +1,6 @@
 /* global createWorkload, sleep, importScripts */
 import { launchChromium, useBrowser } from '../support/browser.js'
-import { NO_TIMER_FLAGS } from '../support/other-browsers.mjs'
+import { NO_TIMER_FLAGS } from '../support/flags.mjs'
 import { scopesOf } from '../support/profiles.js'
 import { drops, keyOf } from '../support/rig.js'
 

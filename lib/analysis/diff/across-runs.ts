@@ -1,7 +1,7 @@
 // Weighs runs that were recorded apart, allowing for the machine's drift between them.
 
 import { mean, median } from '../../model/statistics.js'
-import { ALPHA, barFor, OFFSET_MS, toChange } from './change.js'
+import { barFor, OFFSET_MS, toChange } from './change.js'
 import type { Comparison, Method, RunSides } from './method.js'
 import { judge, judgeWithDrift, type Judgement } from './judge.js'
 import { Drift, mapSides, measureShift, type Prior, type Sides } from './noise.js'
@@ -9,16 +9,13 @@ import type { RunStatistic } from './runs.js'
 import { variance } from './sample.js'
 import { seriesOf, totalOf, type Series } from './series.js'
 import type { Change, DiffSettings } from './types.js'
-
-/** Standard deviations from run to run: of the machine's speed, and of a scope with that taken out. */
-const ASSUMED = { machine: 0.1, scope: 0.04, weight: 6 }
-/** With runs enough to show a spread, these only keep one that is small by chance from being believed. */
-const LEAST = { machine: 0.05, scope: 0.015 }
-/** A machine can change speed between two batches of runs that each look steady. */
-const UNSEEN_DRIFT = 0.05
-
-/** A script's speed also rests on what the compiler made of it in that run. */
-const CPU_NOISE_FACTOR = 1.5
+import {
+  CPU_NOISE_FACTOR,
+  ALPHA,
+  ASSUMED_RUN_SPREAD,
+  LEAST_RUN_SPREAD,
+  UNSEEN_DRIFT,
+} from '../thresholds.js'
 
 export const ACROSS_RUNS: Method = {
   compareGpu(runs, keys, settings, alpha) {
@@ -71,10 +68,14 @@ function logs(timesMs: Sides, speeds?: Sides): Sides {
 /** `typical` is the spread that most scopes show. */
 function priorOf(runs: RunSides, kind: 'machine' | 'scope', error: number, typical = 0): Prior {
   const hasSpread = runs[0].length + runs[1].length >= 4
-  if (!hasSpread) return { deviation: Math.hypot(ASSUMED[kind], error), weight: ASSUMED.weight }
+  if (!hasSpread)
+    return {
+      deviation: Math.hypot(ASSUMED_RUN_SPREAD[kind], error),
+      weight: ASSUMED_RUN_SPREAD.weight,
+    }
   return kind === 'machine'
-    ? { deviation: LEAST.machine, weight: 1 }
-    : { deviation: Math.max(LEAST.scope, typical), weight: 2 }
+    ? { deviation: LEAST_RUN_SPREAD.machine, weight: 1 }
+    : { deviation: Math.max(LEAST_RUN_SPREAD.scope, typical), weight: 2 }
 }
 
 function compare(

@@ -3,7 +3,6 @@
 import type { Judgement } from './judge.js'
 import type { Change } from './types.js'
 
-export const ALPHA = 0.05
 /** Added before taking logarithms, so that times near zero don't swing by large factors. */
 export const OFFSET_MS = 0.02
 

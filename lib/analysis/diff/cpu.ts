@@ -1,12 +1,10 @@
 // Compares the main thread's time in a frame.
 
+import { LEAST_CPU_CHANGE_MS } from '../thresholds.js'
 import { byContext } from './contexts.js'
 import type { Method } from './method.js'
 import type { Run } from './runs.js'
 import type { CpuChange, DiffSettings } from './types.js'
-
-/** The page's clock steps by 0.1 ms, and one call into the browser can vary by more. */
-const LEAST_FLOOR_MS = 0.25
 
 /** Waiting for the GPU is set apart where every run knows it, or a slower shader would count twice. */
 export function diffCpu(
@@ -15,7 +13,7 @@ export function diffCpu(
   { threshold, floorMs }: DiffSettings,
   method: Method,
 ): CpuChange[] {
-  const settings = { threshold, floorMs: Math.max(floorMs, LEAST_FLOOR_MS) }
+  const settings = { threshold, floorMs: Math.max(floorMs, LEAST_CPU_CHANGE_MS) }
   return [...byContext([base, head], ({ context }) => context)].flatMap(([context, runs]) => {
     const all = runs.flat()
     if (runs.some(({ length }) => length === 0) || !all.every(({ cpu }) => cpu)) return []

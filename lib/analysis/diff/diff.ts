@@ -1,8 +1,8 @@
 // Compares two sets of runs, from each scope's change up to the verdict on the whole.
 
 import { mean, sum } from '../../model/statistics.js'
+import { ALPHA } from '../thresholds.js'
 import { ACROSS_RUNS } from './across-runs.js'
-import { ALPHA } from './change.js'
 import { byContext } from './contexts.js'
 import type { Method } from './method.js'
 import { overall } from './overall.js'

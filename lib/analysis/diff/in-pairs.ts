@@ -2,29 +2,19 @@
 // cancels the machine's drift. What it can't cancel is how one load of a page differs from the next, so the pages are loaded again.
 
 import { mean, median, sum } from '../../model/statistics.js'
-import { ALPHA, barFor, shiftAsMs, toChange } from './change.js'
+import { LOAD_SPREAD, ALPHA, NOISY_PAIRS } from '../thresholds.js'
+import { barFor, shiftAsMs, toChange } from './change.js'
 import { judge } from './judge.js'
 import type { Method, RunSides } from './method.js'
 import { overLoads, ratioOfMeans, typicalRatio, type Estimate, type Pair } from './pair-noise.js'
 import type { Run, Times } from './runs.js'
 import type { Change, DiffSettings } from './types.js'
 
-/**
- * How far two loads of one page are taken to differ for as long as they live, as a standard deviation.
- * A script's speed rests on what the compiler made of it.
- */
-const LOAD_SPREAD = { gpu: 0.007, cpu: 0.06 }
 /** Of the turns that have a scope. If more have it on one side only, no turn is typical. */
 const MAX_UNEVEN_SHARE = 0.2
 const MEAN_ALPHA_SHARE = 0.2
 /** Of the threshold or the typical change. A mean that is nearer than this says nothing new. */
 const LEAST_GAP_SHARE = 0.25
-
-/**
- * Where noise is far over the threshold, any interval that just misses would be an alarm, and there are
- * several. So a shift must then clear its margin by some more, though never by over a quarter.
- */
-const NOISY = { overBars: 2, extraMargin: 0.5, maxProof: Math.log1p(0.25) }
 
 export interface Caution {
   alphaShare?: number
@@ -87,8 +77,8 @@ function weigh(loads: Pair[][], loadSpread: number, settings: DiffSettings, alph
   const changeBy = (statistic: Change['statistic'], baseMs: number, estimates: Estimate[]) => {
     const shift = overLoads(estimates, loadSpread, alpha)
     const size = barFor(baseMs, settings.threshold, settings.floorMs)
-    const doubt = Math.max(shift.margin - size * NOISY.overBars, 0)
-    const proof = Math.min(doubt, shift.margin * NOISY.extraMargin, NOISY.maxProof)
+    const doubt = Math.max(shift.margin - size * NOISY_PAIRS.overBars, 0)
+    const proof = Math.min(doubt, shift.margin * NOISY_PAIRS.extraMargin, NOISY_PAIRS.maxProof)
     const judged = judge(shift, { size, proof }, loads.length)
     const headMs = baseMs + shiftAsMs(shift.size, baseMs)
     return toChange(baseMs, headMs, { ...judged, runsNeeded: null }, statistic)

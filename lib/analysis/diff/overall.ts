@@ -1,10 +1,8 @@
 // The verdict on the GPU's times as a whole.
 
 import { sum } from '../../model/statistics.js'
+import { SMALL_SCOPE_SHARE } from '../thresholds.js'
 import type { DiffSettings, ScopeChange, TotalChange, Verdict } from './types.js'
-
-/** Of its context's total. Whatever a smaller scope may hide, the total would show. */
-const SMALL_SHARE = 0.05
 
 export function overall(
   totals: TotalChange[],
@@ -29,7 +27,7 @@ export function overall(
 export function isSmall({ context, baseMs, headMs }: ScopeChange, totals: TotalChange[]): boolean {
   const total = totals.find((each) => each.context === context)!
   const largerMs = (...timesMs: (number | null)[]) => Math.max(...timesMs.map((ms) => ms ?? 0))
-  return largerMs(baseMs, headMs) < largerMs(total.baseMs, total.headMs) * SMALL_SHARE
+  return largerMs(baseMs, headMs) < largerMs(total.baseMs, total.headMs) * SMALL_SCOPE_SHARE
 }
 
 /** Those that are inconclusive, and large enough for that to matter. */

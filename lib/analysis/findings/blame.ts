@@ -1,13 +1,10 @@
 // Shares out each slow frame's extra time among the things that cost more in it than they usually do.
 
 import { sum } from '../../model/statistics.js'
+import { FRAMES_AHEAD, LEAST_HELD_NS } from '../thresholds.js'
 import { addAside, type Charge } from './charges.js'
 import type { TimedFrame } from './frame-times.js'
 
-/** The browser lets a page run this many frames ahead, so a stall may show that much later. */
-const FRAMES_AHEAD = 4
-/** A main thread that is held up this long has stuttered, even if the GPU had work meanwhile. */
-const LEAST_HELD_NS = 30e6
 const LEAST_BLAMED_NS = 1e6
 
 export interface ChargedFrame extends TimedFrame {

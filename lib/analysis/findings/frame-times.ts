@@ -11,12 +11,11 @@ import {
 import { MAX_LINK_MS, type Cause, type Stall } from '../../model/stalls.js'
 import { median } from '../../model/statistics.js'
 import { canPlaceFrames, finishNs } from '../pace.js'
+import { SLOW_FRAME } from '../thresholds.js'
 
 /** Shorter work puts no frame off. */
 const LEAST_DELAY_NS = 10e6
 const MAX_LINK_NS = MAX_LINK_MS * NS_PER_MS
-/** A slow frame is longer than the usual one by all of these. */
-const SLOW = { ratio: 1.5, ns: 20e6, deviations: 6 }
 
 export interface TimedFrame {
   root: Root
@@ -58,9 +57,9 @@ export function findUsual(frames: TimedFrame[]): { usualNs: number; slowNs: numb
   const usualNs = median(timesNs)
   const deviationNs = median(timesNs.map((ns) => Math.abs(ns - usualNs)))
   const marginNs = Math.max(
-    usualNs * (SLOW.ratio - 1),
-    SLOW.ns,
-    Math.min(deviationNs * SLOW.deviations, usualNs),
+    usualNs * (SLOW_FRAME.ratio - 1),
+    SLOW_FRAME.ns,
+    Math.min(deviationNs * SLOW_FRAME.deviations, usualNs),
   )
   return { usualNs, slowNs: usualNs + marginNs }
 }

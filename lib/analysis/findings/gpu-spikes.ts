@@ -2,11 +2,10 @@
 
 import { placeAt, type PlaceTree } from '../../model/scope-info.js'
 import { isStallRow } from '../../model/stalls.js'
+import { LEAST_GPU_SPIKE_NS } from '../thresholds.js'
 import type { Charge } from './charges.js'
 import type { TimesByScope, ScopeTimes } from './scope-times.js'
 
-/** Other programs take the GPU for a moment now and then. */
-const LEAST_SPIKE_NS = 40e6
 const FEWEST_LATER_FRAMES = 3
 
 export interface SpikeSearch {
@@ -35,7 +34,7 @@ export function findSpikes(
     const isFirstUse = isNew && ownNs.get(rootRow)! > 3 * scope.medianNs()
     const usualNs = isFirstUse || ownNs.size > frameCount / 2 ? scope.medianNs() : 0
     const extraNs = ownNs.get(rootRow)! - usualNs
-    const isSpike = extraNs - idleNs >= Math.max(LEAST_SPIKE_NS, usualNs)
+    const isSpike = extraNs - idleNs >= Math.max(LEAST_GPU_SPIKE_NS, usualNs)
     if (!isSpike || path.length === 0 || path.some(isStallRow) || excused.includes(scope)) return []
     const stack = placeAt(places, ['frame', ...path])?.stack ?? []
     const what = {

@@ -1,19 +1,12 @@
 // Distinguishes an amount that keeps growing from one that fills up, or goes up and down.
 
 import { median, sum } from '../../model/statistics.js'
+import { FEWEST_RISES, LEAST_PACE_KEPT, LEAST_GROWTH_SPAN, PAUSES_TO_LEVEL } from '../thresholds.js'
 
 /** As of the end of a frame. The first is what there was before. */
 export type Series = [frame: number, amount: number][]
 export type FrameRange = [first: number, last: number]
 
-/** With fewer, a page may only have loaded a few things in turn. */
-const FEWEST_RISES = 4
-/** Of the recording, from the first rise on. What grows for less may be a burst of loading. */
-const LEAST_SPAN = 1 / 3
-/** It has levelled off after this many of its longest pauses. */
-const PAUSES_TO_LEVEL = 2.5
-/** A cache fills ever more slowly. The later half must grow by this much of the earlier. */
-const LEAST_PACE_KEPT = 0.6
 /** What is this many times as large as the rest is part of their growth only if it recurs itself. */
 const ONE_OFF_RATIO = 4
 const FEWEST_TO_RECUR = 3
@@ -83,7 +76,7 @@ function lastingRises(series: Series): Addition[] {
 function goesOn(frames: number[], [first, last]: FrameRange): boolean {
   const longestPause = Math.max(...frames.slice(1).map((frame, index) => frame - frames[index]))
   return (
-    last - frames[0] >= (last - first) * LEAST_SPAN &&
+    last - frames[0] >= (last - first) * LEAST_GROWTH_SPAN &&
     last - frames.at(-1)! <= longestPause * PAUSES_TO_LEVEL
   )
 }

@@ -2,12 +2,11 @@
 
 import { isCatchAll, type Memory, type MemoryPoint } from '../../model/memory.js'
 import type { Finding } from '../report-types.js'
+import { LEAK_WORTH_REPORTING } from '../thresholds.js'
 import { findGrowth, findOneOffs, type FrameRange, type Growth } from './growth.js'
 import { leakWords, type Leak } from './rules/leak.js'
 import type { Setting } from './rules/rule.js'
 
-/** A few small things are what any page makes as it goes. */
-const WORTH_REPORTING = { rises: 8, bytes: 262_144 }
 const MAX_LEAKS = 10
 
 type Group = Memory['groups'][number]
@@ -61,7 +60,7 @@ function leaksAt(groups: Group[], frames: FrameRange): Leak[] {
 }
 
 function isWorthReporting({ growth, bytes }: Leak): boolean {
-  return growth.rises >= WORTH_REPORTING.rises || bytes >= WORTH_REPORTING.bytes
+  return growth.rises >= LEAK_WORTH_REPORTING.rises || bytes >= LEAK_WORTH_REPORTING.bytes
 }
 
 function withoutOneOffs(groups: Group[], frames: FrameRange): Group[] {

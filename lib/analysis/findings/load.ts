@@ -4,10 +4,11 @@ import { NS_PER_MS, type Recording } from '../../model/recording.js'
 import { sum } from '../../model/statistics.js'
 import { canPlaceFrames, finishNs } from '../pace.js'
 import type { Finding, Report } from '../report-types.js'
+import { LEAST_FINDING_NS } from '../thresholds.js'
 import { groupAlike } from './alike.js'
 import { addAside, addUp, type Charge } from './charges.js'
 import type { TimedFrame } from './frame-times.js'
-import { LEAST_FINDING_NS, toFinding, type Setting } from './wording.js'
+import { toFinding, type Setting } from './wording.js'
 
 /** `charges` are those of the first frame, and of whatever was drawn before it. */
 export function explainLoad(

@@ -1,10 +1,11 @@
 // A finding for each thing that made frames slow.
 
 import type { Finding } from '../report-types.js'
+import { LEAST_FINDING_NS } from '../thresholds.js'
 import { groupAlike } from './alike.js'
 import type { Blamed, Usual } from './blame.js'
 import type { Charge } from './charges.js'
-import { LEAST_FINDING_NS, toFinding, type Setting } from './wording.js'
+import { toFinding, type Setting } from './wording.js'
 
 const MAX_FRAMES_LISTED = 20
 

@@ -5,11 +5,9 @@ import { NS_PER_MS, type Recording } from '../../model/recording.js'
 import { placeAt, placeTree } from '../../model/scope-info.js'
 import { median, sum } from '../../model/statistics.js'
 import type { Finding, Report } from '../report-types.js'
+import { UNBATCHED_MATTERS } from '../thresholds.js'
 import type { Setting } from './rules/rule.js'
 import { unbatchedWords } from './rules/unbatched.js'
-
-/** It matters from this share of the frame interval, if that is `leastMs`; and from `surelyMs` on. */
-const MATTERS = { share: 0.15, leastMs: 2, surelyMs: 5 }
 
 /** With an entry for each frame. */
 interface Runs {
@@ -26,7 +24,10 @@ export function unbatchedFindings(
   setting: Setting,
 ): Finding[] {
   const intervalMs = report.frameIntervalMs?.median ?? Infinity
-  const leastMs = Math.max(Math.min(intervalMs * MATTERS.share, MATTERS.surelyMs), MATTERS.leastMs)
+  const leastMs = Math.max(
+    Math.min(intervalMs * UNBATCHED_MATTERS.share, UNBATCHED_MATTERS.surelyMs),
+    UNBATCHED_MATTERS.leastMs,
+  )
   const typical = (scopes: Runs[], figure: 'draws' | 'ns') =>
     median(frameRows.map((_, frame) => sum(scopes.map((scope) => scope[figure][frame] ?? 0))))
   const matters = (scopes: Runs[]) => typical(scopes, 'ns') >= leastMs * NS_PER_MS

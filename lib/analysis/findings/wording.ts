@@ -14,9 +14,6 @@ import { upload } from './rules/upload.js'
 
 export type { Setting }
 
-/** A busy machine makes anything take a little longer now and then. */
-export const LEAST_FINDING_NS = 25e6
-
 const RULES: Record<Charge['kind'], Rule> = {
   compile,
   upload,

@@ -3,21 +3,18 @@
 
 import type { Coverage, Variant } from '../../model/trials.js'
 import type { Estimate, Experimented, Parts, ScopeCause } from '../../model/why.js'
+import {
+  CAUSE_CONFIDENCE,
+  CREDIBLE_PARTS,
+  LEAST_GEOMETRY,
+  MIN_FRAGMENTS_PER_PRIMITIVE,
+  LEAST_OVERDRAW_LAYERS,
+} from '../thresholds.js'
 import { estimate } from './estimate.js'
 
-/** Stricter than the intervals that are shown, since it is asked again as each round comes in. */
-const CONFIDENCE = 0.99
-/** Overdraw is named only where each pixel is drawn about twice or more. */
-const LEAST_OVERDRAW_LAYERS = 1.8
 /** Drawing each pixel once would save its shading too. So with many layers, a light shader is overdraw. */
 const LAYERS_PER_WEIGHT = 3
 const MAX_OVERDRAW_WEIGHT = 8
-/** With smaller primitives, rasterising them is work for each primitive. */
-const MIN_FRAGMENTS_PER_PRIMITIVE = 4
-/** With less, what the scissor leaves is the fixed cost of a pass. */
-const LEAST_GEOMETRY = { primitives: 50, draws: 20 }
-/** Of the scope's own time. Outside these, the variants mostly changed what later draws cost. */
-const CREDIBLE = { least: 0.25, most: 2, slackMs: 1 }
 
 /** Of the shading. */
 const MAX_STAND_IN_EXCESS = 0.25
@@ -90,12 +87,12 @@ function atSpeedOfAll(rounds: Round[], contrast: Contrast): Estimate | null {
 
 function findCause(rounds: Round[], parts: Parts, facts: ScopeFacts): ScopeCause | null {
   const exceeds = (contrast: Contrast, other: Contrast = {}, weight: number = 1) =>
-    (measure(rounds, plus(contrast, other, -weight), CONFIDENCE)?.interval[0] ?? 0) > 0
+    (measure(rounds, plus(contrast, other, -weight), CAUSE_CONFIDENCE)?.interval[0] ?? 0) > 0
   const { geometry, overdraw, shader, textures } = CONTRASTS
   const { ownMs, coverage, primitives, draws } = facts
   const isCredible = (contrast: Contrast) => {
     const { ms } = measure(rounds, contrast)!
-    const { least, most, slackMs } = CREDIBLE
+    const { least, most, slackMs } = CREDIBLE_PARTS
     return ownMs === null || (ms >= ownMs * least && ms <= ownMs * most + slackMs)
   }
   const named = (cause: ScopeCause, contrast: Contrast) =>

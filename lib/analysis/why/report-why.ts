@@ -4,13 +4,10 @@ import type { Recording } from '../../model/recording.js'
 import type { Estimate, ScopeWhy, Why } from '../../model/why.js'
 import { forEngine, type Setting } from '../findings/rules/rule.js'
 import type { Finding, Report, ScopeReport } from '../report-types.js'
+import { SAVING_AGREEMENT, SAVING_WORTH_FINDING } from '../thresholds.js'
 import { frameGpuMsOf, isInEveryFrame, ownMsOf } from './own-time.js'
 import { adviceFor, causeWords, formatAmount, formatEstimate } from './words.js'
 
-/** A smaller saving is given, but is no finding. */
-const WORTH_FINDING = { ms: 1, share: 0.05 }
-/** How far a scope's own time may lie outside the interval of its saving. */
-const AGREEMENT = { ms: 0.5, share: 0.3, frameShare: 0.03 }
 /** Two shares of the frame are alike if they differ by no more than this much of the larger. */
 const LIKE_SHARES = 0.2
 const FRAMES_DIFFER = "The machine's speed changed, or the timer is off for the whole frame."
@@ -106,7 +103,8 @@ function reportScope(
 function disagreementWords(saved: Estimate, ownMs: number, timedFrameMs: number, why: Why) {
   const [low, high] = saved.interval
   const agrees = (ms: number) => {
-    const slackMs = AGREEMENT.ms + ms * AGREEMENT.share + why.frameMs * AGREEMENT.frameShare
+    const slackMs =
+      SAVING_AGREEMENT.ms + ms * SAVING_AGREEMENT.share + why.frameMs * SAVING_AGREEMENT.frameShare
     return ms >= low - slackMs && ms <= high + slackMs
   }
   if (agrees(ownMs)) return null
@@ -163,5 +161,5 @@ function savingFinding(kind: Finding['kind'], subject: string, { ms }: Estimate,
 }
 
 function isWorthFinding({ ms, interval: [low] }: Estimate, { frameMs }: Why): boolean {
-  return low > 0 && ms >= Math.max(WORTH_FINDING.ms, frameMs * WORTH_FINDING.share)
+  return low > 0 && ms >= Math.max(SAVING_WORTH_FINDING.ms, frameMs * SAVING_WORTH_FINDING.share)
 }

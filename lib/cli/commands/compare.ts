@@ -12,7 +12,7 @@ import type { DiffReport } from '../../analysis/diff/types.js'
 import { compare, type CompareOptions, type Comparison } from '../../node/compare/compare.js'
 import type { SideName } from '../../node/compare/side.js'
 import type { Load, Sides } from '../../node/compare/load-both.js'
-import { contextLabels, toFile } from '../../node/record/to-file.js'
+import { toFile } from '../../node/record/to-file.js'
 import type { SpeedscopeFile } from '../../files/speedscope/file.js'
 import { cleanText } from '../../model/addresses.js'
 import { sum } from '../../model/statistics.js'
@@ -31,6 +31,7 @@ import { locatePage, pageFileOf, type LocatedPage } from '../io/locate-page.js'
 import { systemReason } from '../io/system-error.js'
 import { writeProfile } from '../io/write-output.js'
 import { assertPageWritable, redactIfAsked, writeComparisonPage } from '../io/write-page.js'
+import { contextLabels } from '../../session/results.js'
 
 const SIDES = ['base', 'head'] as const
 

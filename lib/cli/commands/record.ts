@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs'
 import { recordTab } from '../../node/open-tab/record-tab.js'
-import { NothingCaptured, type RecordOptions } from '../../node/record/options.js'
+import { type RecordOptions } from '../../node/record/options.js'
 import { record, type Outcome } from '../../node/record/record.js'
 import { toFile } from '../../node/record/to-file.js'
 import type { DisplayOptions } from '../display-options.js'
@@ -20,6 +20,7 @@ import { writeProfile } from '../io/write-output.js'
 import { assertPageWritable, redactIfAsked, writeReportPage } from '../io/write-page.js'
 import { assertFitForTab, listTabsOf } from '../tab-options.js'
 import { printReports } from './report.js'
+import { NothingCaptured } from '../../session/results.js'
 
 const USUAL_FRAMES = 60
 

@@ -18,6 +18,7 @@ import { loadAsOne } from '../io/load.js'
 import { printLargeJson } from '../io/print-json.js'
 import { streamToStdout } from '../io/stdout.js'
 import { assertPageWritable, redactIfAsked, writeReportPage } from '../io/write-page.js'
+import type { Terminal } from '../../ui/text/text-table.js'
 
 /** What each level of a path adds to its names: indentation, quotes and separators. */
 const CHARACTERS_PER_LEVEL = { tree: 2, flat: 3, json: 16 }
@@ -92,13 +93,19 @@ function printedCharacters(node: PathNode, { json, flat, scope }: Options): numb
   return Math.min(node.name.length, MAX_SHOWN_CHARACTERS) + node.depth * CHARACTERS_PER_LEVEL.tree
 }
 
+const TERMINAL: Terminal = {
+  measure: stringWidth,
+  allOption: '--all',
+  highlight: (warning) => paint(warning, 'red'),
+}
+
 function* textOf(results: Result[], { flat, all }: Options): Generator<string> {
   for (const [index, { report, match }] of results.entries()) {
     if (index > 0) yield '\n'
     const lines = match
-      ? scopeLines(match, report, stringWidth)
-      : reportLines(report, { flat, all }, stringWidth, '--all')
-    for (const line of lines) yield `${line.startsWith('WARNING ') ? paint(line, 'red') : line}\n`
+      ? scopeLines(match, report, TERMINAL)
+      : reportLines(report, { flat, all }, TERMINAL)
+    for (const line of lines) yield `${line}\n`
   }
 }
 

@@ -4,7 +4,6 @@ import type { Job } from '../../model/job.js'
 import { stack } from '../../model/pass-stack.js'
 import { appendInFinishOrder, sumParents, trueEndNs } from '../../model/pass-times.js'
 import type { Recording } from '../../model/recording.js'
-import { scopeInfoUnder } from '../../model/scope-info.js'
 import { Spans } from '../../model/spans.js'
 import { assemble, type Snapshot } from './snapshot.js'
 
@@ -29,6 +28,6 @@ function underOneRoot(units: Recording): Recording {
   appendInFinishOrder(spans, issued, 0, (leaf) => trueEndNs(issued, leaf))
   sumParents(spans, 0, false)
   const { uncertaintyNs } = units.roots[0]
-  const facts = { ...units.facts!, scene: scopeInfoUnder('profile', units.facts!.scene) }
-  return { ...units, facts, spans, roots: [{ kind: 'profile', uncertaintyNs }] }
+
+  return { ...units, spans, roots: [{ kind: 'profile', uncertaintyNs }] }
 }

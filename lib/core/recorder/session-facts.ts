@@ -1,5 +1,5 @@
+import type { RunningTotals } from '../../model/drawn-frames.js'
 import type { RecordingFacts } from '../../model/recording.js'
-import type { ScopeInfo } from '../../model/scope-info.js'
 import { clockStepNs } from '../timers/clock-step.js'
 import type { TimerFacts } from '../timers/timer.js'
 import type { ClockAligner } from './clock-aligner.js'
@@ -9,8 +9,6 @@ import type { Omissions } from './omissions.js'
 export class SessionFacts {
   /** What the automatic frames have found. */
   sources: Pick<RecordingFacts, 'framesBySource' | 'strayFrames'> = {}
-  /** Set by whatever knows where the scopes are drawn. */
-  readScopeInfo: (() => ScopeInfo) | undefined
   readonly #id = Math.random().toString(36).slice(2) + Date.now().toString(36)
   readonly #timer: TimerFacts
   readonly #omissions: Omissions
@@ -36,6 +34,17 @@ export class SessionFacts {
     this.#blockedNsByCall![call] = (this.#blockedNsByCall![call] ?? 0) + ns
   }
 
+  /** A copy of those that grow with each frame. */
+  totals(): RunningTotals {
+    const { unmeasured } = this.#timer
+    return {
+      blockedNsByCall: this.#blockedNsByCall && { ...this.#blockedNsByCall },
+      framesBySource: this.sources.framesBySource,
+      unmeasured: unmeasured && { ...unmeasured },
+      cutScopes: this.#omissions.cutScopes,
+    }
+  }
+
   /** A copy of the facts as they stand. */
   read(): RecordingFacts & TimerFacts {
     const omissions = this.#omissions
@@ -50,7 +59,7 @@ export class SessionFacts {
       cutScopes: omissions.cutScopes,
       ...(this.#blockedNsByCall && { blockedNsByCall: { ...this.#blockedNsByCall } }),
       ...this.sources,
-      scene: this.readScopeInfo?.(),
+
       notes: [...omissions.notes],
     }
   }

@@ -8,7 +8,6 @@ import {
   type RecordingFacts,
   type Root,
 } from '../../model/recording.js'
-import { scopeInfoUnder } from '../../model/scope-info.js'
 import { Spans } from '../../model/spans.js'
 import type { TimerFacts } from '../timers/timer.js'
 import { CLOCK_TOLERANCE_NS } from './clock-aligner.js'
@@ -26,6 +25,12 @@ export interface Snapshot extends KeptUnits {
   facts: RecordingFacts & TimerFacts
 }
 
+export class NothingKept extends Error {
+  constructor(readonly reason: string) {
+    super(`Nothing to export: ${reason}.`)
+  }
+}
+
 /**
  * Lays a snapshot out as it is saved, though WebGPU's needs `assembleWithPasses` to finish that.
  * Throws, saying why, if it holds nothing valid.
@@ -34,7 +39,7 @@ export function* assemble(snapshot: Snapshot): Job<Recording> {
   const { overlaps = false, ...facts } = snapshot.facts
   const layOut = snapshot.hasFrames || overlaps ? layOutUnits : layOutProfiles
   const { spans, roots } = yield* layOut(snapshot, facts)
-  if (roots.length === 0) throw new Error(`Nothing to export: ${whyEmpty(snapshot)}.`)
+  if (roots.length === 0) throw new NothingKept(whyEmpty(snapshot))
   if (!facts.aligned) for (const root of roots) delete root.uncertaintyNs
   if (facts.timer === 'none') return { name: 'CPU', facts, tracks: 'cpu', overlaps, spans, roots }
   const name = facts.timer === 'sync' ? 'GPU (serialized wall-clock times)' : 'GPU'
@@ -144,7 +149,7 @@ function* layOutProfiles(snapshot: Snapshot, facts: RecordingFacts): Job<Layout>
     spans.cpuEndNs[root] = snapshot.stopNs
   }
   closeRun()
-  facts.scene = scopeInfoUnder('profile', facts.scene)
+
   return { spans, roots }
 }
 

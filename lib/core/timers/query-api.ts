@@ -39,15 +39,21 @@ export function connectQueries(context: GL, asPage: boolean = false): QueryApi |
     gl.getExtension('EXT_disjoint_timer_query_webgl2') ??
     gl.getExtension('EXT_disjoint_timer_query')
   if (!found) return null
-  if ('getQueryParameter' in gl) return gl
-  const extension = asPage ? found : ownCalls(found)
+  const isWebGL2 = 'getQueryParameter' in gl
+  if (isWebGL2 && asPage) return gl
+  // Picked out once, since a look-up through the proxy of `ownCalls` costs more than the call.
+  const own: object = isWebGL2 ? gl : ownCalls(found)
+  const call = (name: string, extensionName: string = `${name}EXT`) =>
+    asPage
+      ? (...args: unknown[]) => Reflect.apply(Reflect.get(found, extensionName), found, args)
+      : Reflect.get(own, isWebGL2 ? name : extensionName)
   return {
-    createQuery: () => extension.createQueryEXT(),
-    deleteQuery: (query) => extension.deleteQueryEXT(query),
-    beginQuery: (target, query) => extension.beginQueryEXT(target, query),
-    endQuery: (target) => extension.endQueryEXT(target),
-    getQuery: (target, name) => extension.getQueryEXT(target, name),
-    getQueryParameter: (query, name) => extension.getQueryObjectEXT(query, name),
+    createQuery: call('createQuery'),
+    deleteQuery: call('deleteQuery'),
+    beginQuery: call('beginQuery'),
+    endQuery: call('endQuery'),
+    getQuery: call('getQuery'),
+    getQueryParameter: call('getQueryParameter', 'getQueryObjectEXT'),
     getParameter: (name) => gl.getParameter(name),
   }
 }

@@ -10,6 +10,7 @@ export class QueryPool {
   /** Rises with each context loss. Queries taken before that are void. */
   generation = 0
   readonly #context: ContextState
+  readonly #ownGl: GL
   #api: QueryApi | null = null
   #isApiOwn = false
   #all: WebGLQuery[] = []
@@ -19,6 +20,7 @@ export class QueryPool {
 
   constructor(readonly gl: GL) {
     this.#context = contextState(gl)
+    this.#ownGl = ownCalls(gl)
     // The context may be lost and restored with no call of ours between to notice it.
     gl.canvas?.addEventListener?.('webglcontextlost', this.#forget, true)
   }
@@ -26,7 +28,7 @@ export class QueryPool {
   /** The query calls, or null while the context is lost or has no timer. */
   api(): QueryApi | null {
     const isAnswering = this.#context.answeringPool === this
-    if ((isAnswering ? ownCalls(this.gl) : this.gl).isContextLost()) {
+    if ((isAnswering ? this.#ownGl : this.gl).isContextLost()) {
       this.#forget()
     } else if (!this.#api || this.#isApiOwn !== isAnswering) {
       this.#api = connectQueries(this.gl, !isAnswering)

@@ -3,10 +3,10 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { RELEASE } from '../../page/agent/hold.js'
 import { examine, type Diagnosis } from './diagnose-webgl.js'
-import type { Driver, ProtocolSession } from '../../session/driver.js'
+import type { Connection, Driver } from '../../session/driver.js'
 import { agentScript, inEachRealm } from '../../session/injection.js'
-import { NestedSessions } from '../../session/nested-sessions.js'
 import { evaluateIn } from '../../session/session-driver.js'
+import { ChildSessions } from '../../session/child-sessions.js'
 
 export const MAX_CHECK_MS = 15_000
 
@@ -17,9 +17,10 @@ export const MAX_CHECK_MS = 15_000
  */
 export async function examineBeside(
   driver: Driver,
-  session: ProtocolSession,
+  connection: Connection,
   signal: AbortSignal,
 ): Promise<Diagnosis | null> {
+  const { session } = connection
   const made = await session
     .send('Target.createTarget', { url: 'about:blank', hidden: true, background: true })
     .catch(() => null)
@@ -30,16 +31,21 @@ export async function examineBeside(
     signal.throwIfAborted()
     // An abort ends the wait as its time does.
     const timeUp = sleep(MAX_CHECK_MS, null, { signal, ref: false }).catch(() => null)
-    return await Promise.race([examineTarget(session, targetId), timeUp])
+    return await Promise.race([examineTarget(connection, targetId), timeUp])
   } finally {
     await session.send('Target.closeTarget', { targetId }).catch(() => {})
     await inEachRealm(driver, `globalThis.${RELEASE}?.()`)
   }
 }
 
-async function examineTarget(session: ProtocolSession, targetId: string): Promise<Diagnosis> {
-  const { sessionId } = await session.send('Target.attachToTarget', { targetId, flatten: false })
-  const own = new NestedSessions(session).open(sessionId)
+async function examineTarget(connection: Connection, targetId: string): Promise<Diagnosis> {
+  const { session } = connection
+  const children = new ChildSessions(session, connection)
+  const { sessionId } = await session.send('Target.attachToTarget', {
+    targetId,
+    flatten: children.flatten,
+  })
+  const own = children.open(sessionId)
   const { product } = await session.send('Browser.getVersion')
   return examine({ evaluate: (expression) => evaluateIn(own, expression) }, product)
 }

@@ -7,8 +7,15 @@ const WINDOWS_FLAGS = ['--edge-skip-compat-layer-relaunch']
 const VULKAN_FLAGS = ['--use-angle=vulkan', '--enable-features=Vulkan']
 /** Unlike the default, this OpenGL needs no display. */
 const EGL_FLAGS = ['--use-angle=gl-egl']
-/** Chromium falls back to SwiftShader by itself, but offers its timers only when asked for it. */
-export const SOFTWARE_FLAGS = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader']
+/**
+ * Chromium falls back to SwiftShader by itself, but offers its timers only when asked for it. Debian's
+ * would also paint the page's HTML with it, which takes a second of compiling beside what we time.
+ */
+export const SOFTWARE_FLAGS = [
+  '--use-angle=swiftshader',
+  '--enable-unsafe-swiftshader',
+  '--disable-gpu-rasterization',
+]
 /** The second lifts the rounding of WebGPU's timestamps. */
 const WEBGPU_FLAGS = ['--enable-unsafe-webgpu', '--enable-webgpu-developer-features']
 /** Without these, a software device is lost as soon as it presents to a canvas. */

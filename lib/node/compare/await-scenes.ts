@@ -63,7 +63,7 @@ export function isLoading({ recording }: Side): boolean {
 async function whenScriptsHaveRun({ page, recording }: Side): Promise<void> {
   await new Promise((loaded) => page.once('domcontentloaded', loaded))
   await page.waitForNetworkIdle(QUIET_NETWORK).catch(() => {})
-  await recording.guard.wait(recording.attachment!.nextRound())
+  await recording.guard.wait(recording.session!.nextRound())
 }
 
 /** What arrived between frames would do so at another frame in each page, whose animations would differ. */

@@ -51,6 +51,7 @@ export async function compare(
     seconds: null,
     runs: 1,
     sampling: false,
+    checksDistortion: false,
     isCompared: true,
   }
   const options = { base: { ...common, url: urls.base }, head: { ...common, url: urls.head } }

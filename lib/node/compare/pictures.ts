@@ -4,9 +4,7 @@ import { PNG } from 'pngjs'
 import type { Picture } from '../../analysis/diff/types.js'
 import { HUNG } from '../record/guard.js'
 import type { Side } from './side.js'
-
-/** Of 255, in any channel. Less is rounding. */
-const LEAST_DIFFERENCE = 3
+import { LEAST_PIXEL_DIFFERENCE } from '../../analysis/thresholds.js'
 
 export class Pictures {
   result: Picture = { verdict: 'unknown', changedShare: null }
@@ -38,7 +36,7 @@ function screenshotOf({ page, recording }: Side): Promise<Uint8Array> {
 export function shareChanged(...pngs: [Uint8Array, Uint8Array]): number {
   const [before, after] = pngs.map((png) => PNG.sync.read(Buffer.from(png)).data)
   if (before.length !== after.length) return 1
-  const differs = (byte: number) => Math.abs(before[byte] - after[byte]) >= LEAST_DIFFERENCE
+  const differs = (byte: number) => Math.abs(before[byte] - after[byte]) >= LEAST_PIXEL_DIFFERENCE
   let changed = 0
   for (let byte = 0; byte < before.length; byte += 4) {
     if (differs(byte) || differs(byte + 1) || differs(byte + 2)) changed++

@@ -4,7 +4,7 @@ import type { Page } from 'puppeteer-core'
 import { AGENT, type TurnResult } from '../../page/agent/protocol.js'
 import type { FrameRange } from '../../analysis/diff/turns.js'
 import type { Image } from '../../model/pictures.js'
-import type { Attachment } from '../../session/attach.js'
+import type { PageSession } from '../../session/page-session.js'
 import type { CapturedContext } from '../../session/captured-context.js'
 import type { Realm } from '../../session/driver.js'
 import { HtmlNotHidden, takeScreenshot } from '../../session/pictures/screenshot.js'
@@ -46,8 +46,8 @@ export class Side {
 
   /** Lets it draw so many frames, or for `patienceMs`, and waits until the GPU is idle again. */
   async takeTurn(frames: number, patienceMs: number, isLoading: boolean): Promise<Turn> {
-    const attachment = this.recording.attachment!
-    const realms = attachment.realms().filter((realm) => !this.#unanswered.has(realm))
+    const session = this.recording.session!
+    const realms = session.realms().filter((realm) => !this.#unanswered.has(realm))
     this.#isPlaying = true
     // An iframe's turn must have begun by the time that its parent ticks it.
     const plays = realms
@@ -66,7 +66,7 @@ export class Side {
         this.#unanswered.delete(realm)
         if (result) turn.set(realm, result as TurnResult)
       })
-      return mayBeBlocked(realm, attachment) ? null : resting
+      return mayBeBlocked(realm, session) ? null : resting
     })
     await this.recording.guard.wait(Promise.all(rests), HUNG)
     const most = (figure: 'frames' | 'strayFrames' | 'randomCallers') =>
@@ -80,15 +80,15 @@ export class Side {
 
   /** There is no image if none of its canvases is in sight, or the browser gives no screenshot. */
   async canvases(): Promise<{ image?: Image; isBlank: boolean }> {
-    const { attachment, guard, options } = this.recording
-    const taking = takeScreenshot(attachment!.realms(), options.timeoutMs).catch((error) =>
+    const { session, guard, options } = this.recording
+    const taking = takeScreenshot(session!.realms(), options.timeoutMs).catch((error) =>
       // A picture that may not be kept still says whether the scene is blank.
       error instanceof HtmlNotHidden ? { image: undefined, flat: error.flat } : null,
     )
     const screenshot = await guard.wait(taking, HUNG)
-    if (!screenshot) return { isBlank: await guard.wait(hidesCanvas(attachment!), HUNG) }
+    if (!screenshot) return { isBlank: await guard.wait(hidesCanvas(session!), HUNG) }
     // With no clear there is no background, so a colour must have been drawn.
-    const hasBackground = attachment!.contexts.some(({ status }) => status.hasCleared)
+    const hasBackground = session!.contexts.some(({ status }) => status.hasCleared)
     const { image, flat } = screenshot
     return { image, isBlank: flat === 'grey' || (flat === 'coloured' && hasBackground) }
   }
@@ -112,7 +112,7 @@ export class Side {
   }
 }
 
-async function hidesCanvas({ contexts }: Attachment): Promise<boolean> {
+async function hidesCanvas({ contexts }: PageSession): Promise<boolean> {
   const frames = new Set(
     contexts.flatMap(({ realm, isGone }) => (realm.kind === 'worker' || isGone ? [] : realm)),
   )
@@ -124,7 +124,7 @@ async function hidesCanvas({ contexts }: Attachment): Promise<boolean> {
 }
 
 /** Such as a WebAssembly thread. */
-function mayBeBlocked(realm: Realm, { contexts }: Attachment): boolean {
+function mayBeBlocked(realm: Realm, { contexts }: PageSession): boolean {
   return realm.kind === 'worker' && !contexts.some((context) => context.realm === realm)
 }
 

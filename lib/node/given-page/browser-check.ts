@@ -1,6 +1,7 @@
 // Runs the timer's self-check once for each browser that a test has started, and words what it found.
 
 import type { AgentSettings } from '../../page/agent/protocol.js'
+import { asSentence } from '../../session/messages.js'
 import { checkedOf, NoWebGL, type Diagnosis } from '../browser/diagnose-webgl.js'
 import { HARDWARE_FLAGS, SOFTWARE_FLAGS } from '../browser/flags.js'
 import { timerWarnings, type TimerOption } from '../record/check-warnings.js'
@@ -48,6 +49,6 @@ export async function checkBrowser(
   }
   return {
     checked: hasWebGL && diagnosis ? checkedOf(diagnosis) : null,
-    notes: warnings.map((warning) => `${warning[0].toUpperCase()}${warning.slice(1)}.`),
+    notes: warnings.map(asSentence),
   }
 }

@@ -1,9 +1,13 @@
 // All that depends on whose page we were given. Both libraries are known by their methods alone.
 
-import type { ProtocolSession } from '../../session/driver.js'
+import type { CDPSession, Page } from 'puppeteer-core'
+import type { Connection, ProtocolSession } from '../../session/driver.js'
 import type { AttachablePage } from './types.js'
+import { puppeteerConnection } from '../puppeteer-connection.js'
 
-export type OwnSession = ProtocolSession & { detach(): Promise<void> }
+type OwnSession = ProtocolSession & { detach(): Promise<void> }
+
+export type OwnConnection = Connection & { session: OwnSession }
 
 interface Emitter {
   on(event: string, listener: () => void): unknown
@@ -22,7 +26,7 @@ interface PlaywrightPage extends AttachablePage, Emitter {
 export interface GivenPage {
   /** The same for all pages that share a GPU. */
   browser: object
-  openSession(): Promise<OwnSession>
+  connect(): Promise<OwnConnection>
   /** Notifies of its end, in words. Returns the undo. */
   onLost(listener: (what: string) => void): () => void
 }
@@ -43,7 +47,10 @@ function ofPuppeteer(page: PuppeteerPage): GivenPage {
   const browser = page.browser()
   return {
     browser,
-    openSession: () => opened(page, () => page.createCDPSession()),
+    async connect() {
+      const session = await opened(page, () => page.createCDPSession())
+      return { ...puppeteerConnection(page as unknown as Page, session as CDPSession), session }
+    },
     onLost: (listener) =>
       listen(listener, [
         [page, 'close', CLOSED],
@@ -58,7 +65,7 @@ function ofPlaywright(page: PlaywrightPage): GivenPage {
   return {
     // A persistent context may have none.
     browser: context.browser() ?? context,
-    openSession: () => opened(page, () => context.newCDPSession(page)),
+    connect: async () => ({ session: await opened(page, () => context.newCDPSession(page)) }),
     onLost: (listener) =>
       listen(listener, [
         [page, 'close', CLOSED],

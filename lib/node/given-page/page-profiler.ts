@@ -9,9 +9,9 @@ import { shareableAddress } from '../shareable-name.js'
 import { waitAtMost } from '../../session/wait-at-most.js'
 import { checkBrowser } from './browser-check.js'
 import { captureOf } from './capture.js'
-import { givenPage, type GivenPage, type OwnSession } from './given-page.js'
+import { givenPage, type GivenPage, type OwnConnection } from './given-page.js'
 import { resolveOptions, type Settings } from './options.js'
-import { Recordings } from './recordings.js'
+import { Recordings } from '../../session/recordings.js'
 import type { Attach, AttachablePage, Capture, PageProfiler } from './types.js'
 import { NODE_HOST } from '../host.js'
 
@@ -43,7 +43,7 @@ class Profiler implements PageProfiler {
   readonly #over = new AbortController()
   readonly #stopListening: () => void
   #state: 'idle' | 'starting' | 'recording' | 'stopping' = 'idle'
-  #session: OwnSession | undefined
+  #connection: OwnConnection | undefined
   #opening: Promise<Recordings> | undefined
   #recordings!: Recordings
   #notes: string[] = []
@@ -113,10 +113,10 @@ class Profiler implements PageProfiler {
 
   async #enter(): Promise<Recordings> {
     const { detail, timer, timeoutMs } = this.#settings
-    const session = (this.#session = await this.#given.openSession())
-    const driver = await sessionDriver(session, NODE_HOST)
+    const connection = (this.#connection = await this.#given.connect())
+    const driver = await sessionDriver(connection, NODE_HOST)
     if (await hasAgent(driver)) throw new Error(`attach(): ${ATTACHED}`)
-    const examine = () => examineBeside(driver, session, this.#over.signal)
+    const examine = () => examineBeside(driver, connection, this.#over.signal)
     const check = timer === 'auto' ? await checkBrowser(this.#given.browser, examine) : null
     this.#notes = check?.notes ?? []
     return Recordings.attach(driver, { detail, timer, checked: check?.checked ?? null }, timeoutMs)
@@ -127,7 +127,7 @@ class Profiler implements PageProfiler {
     this.#over.abort('the profiler has been detached. Call attach() again')
     const leaving = async () => {
       await this.#opening?.then((recordings) => recordings.detach()).catch(ignore)
-      await this.#session?.detach()
+      await this.#connection?.session.detach()
     }
     // A page that hangs is left once it answers.
     await waitAtMost(timeoutMs, leaving())

@@ -1,15 +1,14 @@
 // The way into a tab that is someone's: nothing is loaded, clicked, resized or brought to the front.
 
-import type { CDPSession, Page } from 'puppeteer-core'
+import type { Page } from 'puppeteer-core'
 import type { AgentSettings } from '../../page/agent/protocol.js'
-import { attach, type Attachment } from '../../session/attach.js'
-import type { Driver } from '../../session/driver.js'
+import { openSession, type PageSession, type SessionOptions } from '../../session/page-session.js'
+import { topOf, type Driver } from '../../session/driver.js'
 import type { Entrance } from '../record/entrance.js'
 import { HUNG, type Guard } from '../record/guard.js'
 import { awaitElement, runSetup } from '../record/load-page.js'
-import { NothingCaptured, type Listener, type RecordOptions } from '../record/options.js'
-import { whyNotStarted } from '../record/results.js'
-import { evaluateIn } from '../../session/session-driver.js'
+import { type Listener, type RecordOptions } from '../record/options.js'
+import { NothingCaptured, whyNotStarted } from '../../session/results.js'
 
 /** Beyond `--timeout`, by when a run that has heard nothing from the page is over. */
 const LEASE_MARGIN_SECONDS = 5
@@ -17,13 +16,12 @@ const LEASE_MARGIN_SECONDS = 5
 export class OpenTab implements Entrance {
   readonly stillNote =
     'The tab stopped drawing, so these are the few frames of the warm-up. To record more, keep it moving, by hand or with --script.'
-  #attaching: Promise<Attachment> | undefined
+  #attaching: Promise<PageSession> | undefined
   #wasHidden = false
 
-  /** `session` is for this alone, and `driver` works through it. */
   constructor(
     readonly page: Page,
-    readonly session: CDPSession,
+
     readonly driver: Driver,
     readonly options: RecordOptions,
     readonly listener: Listener,
@@ -33,22 +31,23 @@ export class OpenTab implements Entrance {
   async measureRefreshNs(): Promise<undefined> {}
 
   /** The debugger never pauses the page, as whoever is using it would lose input. */
-  attach(settings: AgentSettings, firstOrders: AgentSettings['firstOrders']): Promise<Attachment> {
-    const { timeoutMs, sampling } = this.options
+  attach(settings: AgentSettings, options: SessionOptions): Promise<PageSession> {
+    const { timeoutMs } = this.options
     const leaseSeconds = timeoutMs / 1000 + LEASE_MARGIN_SECONDS
-    this.#attaching = attach(this.driver, { ...settings, firstOrders, leaseSeconds }, sampling)
+    this.#attaching = openSession(this.driver, { ...settings, leaseSeconds }, options)
     return this.#attaching
   }
 
-  async prepare(_: Attachment, guard: Guard): Promise<void> {
+  async prepare(_: PageSession, guard: Guard): Promise<void> {
     const { page, options, listener } = this
     if (options.setup) await runSetup(page, options.setup, guard)
     await awaitElement(page, options, listener, guard)
-    this.#wasHidden = (await guard.wait(evaluateIn(this.session, 'document.hidden'), HUNG)) === true
+    this.#wasHidden =
+      (await guard.wait(topOf(this.driver).evaluate('document.hidden'), HUNG)) === true
     if (this.#wasHidden) listener.warn('the tab is hidden. Bring it to the front, so that it draws')
   }
 
-  whyNothingDrew({ contexts }: Attachment): NothingCaptured {
+  whyNothingDrew({ contexts }: PageSession): NothingCaptured {
     const failure = whyNotStarted(contexts)
     if (failure?.includes('timestamp-query')) {
       return new NothingCaptured(
@@ -63,7 +62,7 @@ export class OpenTab implements Entrance {
 
   /** Takes out all that was put in, even if the run gave up while that was under way. */
   async leave(): Promise<void> {
-    const attachment = await this.#attaching?.catch(() => undefined)
-    await attachment?.detach()
+    const session = await this.#attaching?.catch(() => undefined)
+    await session?.detach()
   }
 }

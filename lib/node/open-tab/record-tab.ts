@@ -16,6 +16,7 @@ import { waitAtMost } from '../../session/wait-at-most.js'
 import { chooseTab, listTabs } from './find-tab.js'
 import { OpenTab } from './open-tab.js'
 import { NODE_HOST } from '../host.js'
+import { puppeteerConnection } from '../puppeteer-connection.js'
 
 const LEAVE_WAIT_MS = 10_000
 
@@ -28,11 +29,11 @@ export async function recordTab(
   const runs: Outcome['runs'] = []
   let title = ''
   const error = await inUncheckedBrowser(options, listener, interrupts, async (browser) => {
-    const { page, session, driver, url } = await reachTab(browser, options, interrupts)
+    const { page, connection, driver, url } = await reachTab(browser, options, interrupts)
     title = shareableAddress(url)
     const { detail, timer } = options
-    const checking = timer === 'auto' && examineBeside(driver, session, interrupts.stop)
-    const tab = new OpenTab(page, session, driver, options, listener)
+    const checking = timer === 'auto' && examineBeside(driver, connection, interrupts.stop)
+    const tab = new OpenTab(page, driver, options, listener)
     try {
       const settings = checking
         ? await checkedSettings(checking, options, listener, interrupts)
@@ -57,12 +58,12 @@ async function reachTab(browser: Browser, options: RecordOptions, { stop }: Inte
     target.asPage(),
     "the tab hangs, is asleep or shows a dialog: it didn't answer",
   )
-  const session = await guard.wait(target.createCDPSession(), HUNG)
-  const driver = await guard.wait(sessionDriver(session, NODE_HOST), HUNG)
+  const connection = puppeteerConnection(page, await guard.wait(target.createCDPSession(), HUNG))
+  const driver = await guard.wait(sessionDriver(connection, NODE_HOST), HUNG)
   if (await guard.wait(hasAgent(driver), HUNG)) {
     throw new Error(
       'the tab is already being recorded. A run that was killed lets go of it a few seconds after its --timeout, or when the tab is reloaded',
     )
   }
-  return { page, session, driver, url }
+  return { page, connection, driver, url }
 }

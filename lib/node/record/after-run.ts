@@ -23,7 +23,7 @@ export function picturesAfter(
     await guard.wait(checkDraws(results, { ...options, timeoutMs })).catch(() => {})
     if (recording.options.redact) return
     recording.listener.progress('Taking pictures')
-    const realms = recording.attachment!.realms()
+    const realms = recording.session!.realms()
     await guard.wait(takePictures(results, realms, { ...options, timeoutMs })).catch(() => {})
   }
 }

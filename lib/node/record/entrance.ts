@@ -2,23 +2,23 @@
 
 import type { Page } from 'puppeteer-core'
 import type { AgentSettings } from '../../page/agent/protocol.js'
-import { attach, type Attachment } from '../../session/attach.js'
-import { puppeteerDriver } from '../puppeteer-driver.js'
+import { openSession, type PageSession, type SessionOptions } from '../../session/page-session.js'
 import { HUNG, type Guard } from './guard.js'
 import { loadPage } from './load-page.js'
-import { NothingCaptured, type Listener, type RecordOptions } from './options.js'
-import { measureRefreshNs } from './refresh-rate.js'
-import { whyNotStarted } from './results.js'
+import { type Listener, type RecordOptions } from './options.js'
+import { measureRefreshNs } from '../../session/refresh-rate.js'
+import { NothingCaptured, whyNotStarted } from '../../session/results.js'
+import { driveOwnPage } from '../puppeteer-connection.js'
 
 export interface Entrance {
   /** What is said of the warm-up's frames, if the page draws too few others. */
   readonly stillNote: string
   /** The display's period, if it can be known. It is asked for first. */
   measureRefreshNs(): Promise<number | undefined>
-  attach(settings: AgentSettings, firstOrders: AgentSettings['firstOrders']): Promise<Attachment>
+  attach(settings: AgentSettings, options: SessionOptions): Promise<PageSession>
   /** All that comes between attaching and the warm-up. */
-  prepare(attachment: Attachment, guard: Guard): Promise<void>
-  whyNothingDrew(attachment: Attachment): NothingCaptured
+  prepare(session: PageSession, guard: Guard): Promise<void>
+  whyNothingDrew(session: PageSession): NothingCaptured
 }
 
 export class FreshPage implements Entrance {
@@ -36,31 +36,31 @@ export class FreshPage implements Entrance {
     return measureRefreshNs(this.page)
   }
 
-  attach(settings: AgentSettings, orders: AgentSettings['firstOrders']): Promise<Attachment> {
-    const firstOrders = { ...orders, mayPause: true }
-    return attach(
-      puppeteerDriver(this.page),
-      { ...settings, firstOrders, watchesLoading: true },
-      this.options.sampling,
+  async attach(settings: AgentSettings, options: SessionOptions): Promise<PageSession> {
+    const driver = await driveOwnPage(this.page)
+    return openSession(
+      driver,
+      { ...settings, watchesLoading: true },
+      { ...options, mayPause: true },
     )
   }
 
-  async prepare(attachment: Attachment, guard: Guard): Promise<void> {
+  async prepare(session: PageSession, guard: Guard): Promise<void> {
     // The debugger is on after it, ahead of the page's first draw.
-    await guard.wait(attachment.nextRound(), HUNG)
+    await guard.wait(session.nextRound(), HUNG)
     await loadPage(this.page, this.options, this.listener, guard, async (giveInput) => {
-      await guard.wait(attachment.allowPauses(false), HUNG)
+      await guard.wait(session.allowPauses(false), HUNG)
       await giveInput()
-      await guard.wait(attachment.allowPauses(true), HUNG)
+      await guard.wait(session.allowPauses(true), HUNG)
     })
   }
 
-  whyNothingDrew(attachment: Attachment): NothingCaptured {
-    return new NothingCaptured(whyNotStarted(attachment.contexts) ?? whyNoFrames(attachment))
+  whyNothingDrew(session: PageSession): NothingCaptured {
+    return new NothingCaptured(whyNotStarted(session.contexts) ?? whyNoFrames(session))
   }
 }
 
-function whyNoFrames({ contexts, hasCreatedContext, wasRefused }: Attachment): string {
+function whyNoFrames({ contexts, hasCreatedContext, wasRefused }: PageSession): string {
   if (contexts.length > 0) {
     return 'the page drew nothing while it was being recorded. If it draws only on input, give it some with --script'
   }

@@ -6,7 +6,7 @@ import { runToEnd } from '../../model/job.js'
 import { rootRows, type Recording } from '../../model/recording.js'
 import { Spans } from '../../model/spans.js'
 import { sum } from '../../model/statistics.js'
-import type { ContextResult } from './results.js'
+import type { ContextResult } from '../../session/results.js'
 
 /** The rest is for pictures and experiments, which come after the last run. */
 export const ROOM_BYTES = 0.95 * MAX_FILE_BYTES

@@ -5,6 +5,7 @@ import { PATIENCE_MS } from '../../session/stop-rule.js'
 import { waitAtMost } from '../../session/wait-at-most.js'
 import { HUNG, UNLOADED, type Guard } from './guard.js'
 import type { Listener, PageScript, RecordOptions } from './options.js'
+import { firstLine } from '../../session/messages.js'
 
 export async function loadPage(
   page: Page,
@@ -63,10 +64,6 @@ export async function runUserScript(script: PageScript, page: Page, option: stri
   } catch (error) {
     throw new Error(`the ${option} module failed: ${firstLine(error)}`, { cause: error })
   }
-}
-
-export function firstLine(error: unknown): string {
-  return String((error as Error)?.message ?? error).split('\n')[0]
 }
 
 function open(page: Page, url: string): ReturnType<Page['goto']> {

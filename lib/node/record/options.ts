@@ -21,6 +21,8 @@ export interface RecordOptions extends BrowserChoice, Pick<AgentSettings, 'detai
   load?: boolean
   /** Whether to sample the page's JavaScript. Default true. */
   sampling?: boolean
+  /** Whether a few more frames are drawn, to see how much the scopes distort the times. Default true. */
+  checksDistortion?: boolean
   runs: number
   viewport: { width: number; height: number; deviceScaleFactor: number } | null
   waitFor?: string
@@ -51,6 +53,3 @@ export interface Interrupts {
   /** Ends that wait too. */
   hurry: AbortSignal
 }
-
-/** The page worked, but gave nothing to measure. */
-export class NothingCaptured extends Error {}

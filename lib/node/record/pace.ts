@@ -2,7 +2,7 @@
 
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Browser } from 'puppeteer-core'
-import type { Attachment } from '../../session/attach.js'
+import type { PageSession } from '../../session/page-session.js'
 import { MAX_TIMEOUTS } from '../../session/stop-rule.js'
 import { waitAtMost } from '../../session/wait-at-most.js'
 
@@ -12,7 +12,7 @@ const SILENCES = 3
 const GPU_PROCESS = { sampleMs: 500, busyShare: 0.2, answerMs: 2000 }
 
 export class Pace {
-  attachment: Attachment | undefined
+  session: PageSession | undefined
   readonly #browser: Browser
   readonly #timeoutMs: number
 
@@ -26,7 +26,7 @@ export class Pace {
    * `needsAnswer`, it is enough that the page has answered something else.
    */
   async extraMs(startMs: number, needsAnswer: boolean): Promise<number> {
-    const { answeredAtMs = 0, longestRoundMs = 0, contexts = [] } = this.attachment ?? {}
+    const { answeredAtMs = 0, longestRoundMs = 0, contexts = [] } = this.session ?? {}
     const patienceMs = this.#timeoutMs + SILENCES * longestRoundMs
     const progressMs = Math.max(startMs, ...contexts.map(({ resultAtMs }) => resultAtMs))
     const leftMs = progressMs + MAX_TIMEOUTS * patienceMs - performance.now()
@@ -39,15 +39,15 @@ export class Pace {
 
   async isGpuBusy(): Promise<boolean> {
     const sampling = async () => {
-      const session = await this.#browser.target().createCDPSession()
+      const client = await this.#browser.target().createCDPSession()
       const readMs = async () => {
-        const { processInfo } = await session.send('SystemInfo.getProcessInfo')
+        const { processInfo } = await client.send('SystemInfo.getProcessInfo')
         return (processInfo.find(({ type }) => type === 'GPU')?.cpuTime ?? 0) * 1000
       }
       const beforeMs = await readMs()
       await sleep(GPU_PROCESS.sampleMs, null, { ref: false })
       const usedMs = (await readMs()) - beforeMs
-      await session.detach()
+      await client.detach()
       return usedMs > GPU_PROCESS.sampleMs * GPU_PROCESS.busyShare
     }
     return (await waitAtMost(GPU_PROCESS.answerMs, sampling())) === true

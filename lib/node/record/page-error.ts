@@ -6,7 +6,8 @@ import { cleanPageText } from '../../model/addresses.js'
 import { toStack, UNMAPPED_CODE, type Caller, type Stack } from '../../model/stack.js'
 import { readPageCode } from '../../session/sources/page-code.js'
 import type { Realm } from '../../session/driver.js'
-import { firstLine } from './load-page.js'
+import type { RunError } from '../../model/recording.js'
+import { firstLine } from '../../session/messages.js'
 
 export class PageError extends Error {
   /** Through no source map, until `mapStack` is done. */
@@ -22,6 +23,10 @@ export class PageError extends Error {
     this.#callers = callersOf(details)
     this.#workerUrl = workerUrl
     this.pageStack = toStack(this.#callers.map((caller) => UNMAPPED_CODE.frameOf(caller)))
+  }
+
+  asRunError(): RunError {
+    return { message: `T${this.message.slice(1)}`, stack: this.pageStack }
   }
 
   /** For a warning, which has no room for the stack. */

@@ -2,12 +2,11 @@
 
 import type { Page } from 'puppeteer-core'
 import type { AgentSettings } from '../../page/agent/protocol.js'
-import type { Attachment } from '../../session/attach.js'
+import type { PageSession } from '../../session/page-session.js'
 import type { CapturedContext } from '../../session/captured-context.js'
 import { FreshPage, type Entrance } from './entrance.js'
 import { Guard, HUNG, PageLost } from './guard.js'
 import {
-  NothingCaptured,
   USUAL_WARMUP_FRAMES,
   type Interrupts,
   type Listener,
@@ -17,7 +16,7 @@ import { Pace } from './pace.js'
 import { pageErrorIn } from './page-error.js'
 import { PageWatch } from './page-watch.js'
 import { recordFrames, recordWhile } from './record-frames.js'
-import { collectResults, type ContextResult } from './results.js'
+import { collectResults, NothingCaptured, type ContextResult } from '../../session/results.js'
 import { planOf, type Run } from './run.js'
 import { BUSY_WITH, PageSettling } from './settle-page.js'
 import { warmUp } from './warm-up.js'
@@ -39,7 +38,7 @@ type Afterwards = (results: ContextResult[], guard: Guard) => Promise<void>
 export class PageRecording {
   readonly guard: Guard
   readonly settling: PageSettling
-  attachment: Attachment | undefined
+  session: PageSession | undefined
   readonly #watch: PageWatch
   readonly #notes: string[] = []
   /** If given, it decides when the recording is over, in place of the stop rule. */
@@ -67,22 +66,22 @@ export class PageRecording {
     let refreshNs: number | undefined
     try {
       refreshNs = await this.guard.wait(this.entrance.measureRefreshNs(), HUNG)
-      const attachment = await this.#loadAndRecord(settings)
-      await this.guard.wait(attachment.stop({ checksDistortion: !this.#work }), HUNG)
+      const session = await this.#loadAndRecord(settings)
+      await this.guard.wait(session.stop(), HUNG)
     } catch (thrown) {
       error = thrown as Error
       if (!this.#watch.isLost && !(error instanceof PageLost)) await this.#awaitLastResults()
     }
     await this.#mapPageError(error)
-    this.attachment?.abandon()
-    const { results, failure, whyNone } = collectResults(this.attachment, {
+    this.session?.abandon()
+    const { results, failure, whyNone } = collectResults(this.session, {
       refreshNs,
-      loadingPlan: this.#recordsLoading() && !error ? planOf(this.options, warmup) : undefined,
+      loading: this.#mayKeepLoading() && !error ? planOf(this.options, warmup) : undefined,
       isForLoad: load,
       notes: this.#notes,
-      pageError: this.#watch.error,
+      pageError: this.#watch.error?.asRunError(),
       stillNote: this.entrance.stillNote,
-      whyNothingDrew: (attachment) => this.entrance.whyNothingDrew(attachment),
+      whyNothingDrew: (session) => this.entrance.whyNothingDrew(session),
     })
     if (results.length === 0) error ??= whyNone
     // An error in the page is the likelier cause of its not drawing.
@@ -114,7 +113,7 @@ export class PageRecording {
   /** For a page that is wanted only warm and drawing. Its waits go on through `guard`. */
   async warm(settings: AgentSettings): Promise<{ contexts: CapturedContext[]; guard: Guard }> {
     const loading = this.#loadAndRecord(settings)
-    const { contexts } = await loading.finally(() => this.attachment?.abandon())
+    const { contexts } = await loading.finally(() => this.session?.abandon())
     return { contexts, guard: this.guard }
   }
 
@@ -141,22 +140,28 @@ export class PageRecording {
     return error ?? undefined
   }
 
-  /** With a script, only what it makes the page draw is wanted. */
-  #recordsLoading(): boolean {
+  /** Whether the warm-up's frames may be reported, if the page draws too few others. */
+  #mayKeepLoading(): boolean {
     return !this.options.load && !this.options.script && !this.#work
   }
 
-  async #loadAndRecord(settings: AgentSettings): Promise<Attachment> {
+  async #loadAndRecord(settings: AgentSettings): Promise<PageSession> {
     const { page, options, listener, guard, entrance } = this
     const plan = options.load ? planOf(options, 0) : null
-    const attaching = entrance.attach(settings, { plan, recordsLoading: this.#recordsLoading() })
-    const attachment = (this.attachment = await guard.wait(attaching, HUNG))
+    // With a script, only what it makes the page draw is wanted. `compare` picks its frames by itself.
+    const recordsWarmUp = !options.script || this.#work !== undefined
+    const attaching = entrance.attach(settings, {
+      plan,
+      recordsWarmUp,
+      samplesScript: options.sampling,
+    })
+    const session = (this.session = await guard.wait(attaching, HUNG))
     const [watch, settling] = [this.#watch, this.settling]
-    guard.pace!.attachment = attachment
-    settling.follow(attachment)
-    await entrance.prepare(attachment, guard)
-    const run: Run = { page, options, listener, guard, attachment, watch, settling }
-    await warmUp(run, this.waitsToSettle(), () => entrance.whyNothingDrew(attachment))
+    guard.pace!.session = session
+    settling.follow(session)
+    await entrance.prepare(session, guard)
+    const run: Run = { page, options, listener, guard, session, watch, settling }
+    await warmUp(run, this.waitsToSettle(), () => entrance.whyNothingDrew(session))
     if (settling.endWarmUp())
       this.#note(
         `still compiling shaders after ${settling.limitMs / 1000} s of warm-up, and was recorded as it was`,
@@ -169,25 +174,25 @@ export class PageRecording {
         `still ${BUSY_WITH[unfinished]} when the recording ended, so its scene may be incomplete`,
       )
     }
-    return attachment
+    return session
   }
 
   /** `ending` is what else went wrong. */
   async #mapPageError(ending: unknown): Promise<void> {
     if (!this.#watch.error || this.#watch.isLost || ending instanceof PageLost) return
-    const mapping = this.#watch.error.mapStack(this.attachment?.realms() ?? [])
+    const mapping = this.#watch.error.mapStack(this.session?.realms() ?? [])
     this.#waiting = new Guard(this.interrupts.hurry, LAST_CODE_MS)
     await this.#waiting.wait(mapping, HUNG).catch(() => {})
   }
 
   async #awaitLastResults(): Promise<void> {
-    const attachment = this.attachment
-    if (!attachment?.contexts.some(({ status }) => status.state !== 'warming')) return
+    const session = this.session
+    if (!session?.contexts.some(({ stage }) => stage.isWarm)) return
     this.listener.progress('Waiting for the last frames (Ctrl-C again to skip them)')
     this.#waiting = new Guard(this.interrupts.hurry, LAST_RESULTS_MS)
-    await this.#waiting.wait(attachment.stop({ checksDistortion: false }), HUNG).catch(() => {})
+    await this.#waiting.wait(session.stop({ checksDistortion: false }), HUNG).catch(() => {})
     if (this.#watch.isLost) return
     this.#waiting = new Guard(this.interrupts.hurry, LAST_CODE_MS)
-    await this.#waiting.wait(attachment.readCode(), HUNG).catch(() => {})
+    await this.#waiting.wait(session.readCode(), HUNG).catch(() => {})
   }
 }

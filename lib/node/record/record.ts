@@ -4,7 +4,7 @@ import { runBytes, runsWithRoom } from './file-size.js'
 import { inBrowser } from './in-browser.js'
 import type { Interrupts, Listener, RecordOptions } from './options.js'
 import { PageRecording } from './record-page.js'
-import type { ContextResult } from './results.js'
+import type { ContextResult } from '../../session/results.js'
 import { softwareWarnings } from './software-warnings.js'
 import { openTab } from './tab.js'
 

@@ -1,7 +1,7 @@
 // Follows what a page is waiting for, and says whether its warm-up should go on.
 
 import type { HTTPRequest, Page } from 'puppeteer-core'
-import type { Attachment } from '../../session/attach.js'
+import type { PageSession } from '../../session/page-session.js'
 import { MAX_TIMEOUTS } from '../../session/stop-rule.js'
 import { Settling, type Job, type Loading, type Request } from '../../session/settling.js'
 
@@ -20,7 +20,7 @@ export class PageSettling {
   /** How long it may go on with anything but files. */
   readonly limitMs: number
   readonly #settling: Settling
-  #attachment: Attachment | undefined
+  #session: PageSession | undefined
   #roundMs = 0
   #isWarm = false
 
@@ -59,8 +59,8 @@ export class PageSettling {
     page.on('workercreated', () => settling.noteWorker(performance.now()))
   }
 
-  follow(attachment: Attachment): void {
-    this.#attachment = attachment
+  follow(session: PageSession): void {
+    this.#session = session
   }
 
   /** From now on a timer is the page's own business. Returns whether it was compiling to the end. */
@@ -90,29 +90,29 @@ export class PageSettling {
   }
 
   #upToDate(): Settling {
-    const attachment = this.#attachment
-    if (!attachment || attachment.answeredAtMs === this.#roundMs) return this.#settling
-    this.#roundMs = attachment.answeredAtMs
+    const session = this.#session
+    if (!session || session.answeredAtMs === this.#roundMs) return this.#settling
+    this.#roundMs = session.answeredAtMs
     const total = (figure: 'drawnFrames' | 'lateCompiles') =>
-      attachment.contexts.reduce((sum, { status }) => sum + status[figure], 0)
+      session.contexts.reduce((sum, { status }) => sum + status[figure], 0)
     const round = {
       frames: total('drawnFrames'),
-      restMs: attachment.idleMs,
+      restMs: session.idleMs,
       compiles: total('lateCompiles'),
-      jobs: this.#jobsOf(attachment),
+      jobs: this.#jobsOf(session),
     }
     this.#settling.noteRound(round, performance.now())
     return this.#settling
   }
 
-  #jobsOf(attachment: Attachment): Map<unknown, Job> {
-    const links = attachment.links()
+  #jobsOf(session: PageSession): Map<unknown, Job> {
+    const links = session.links()
     const isAny = (fact: 'awaitsWorker' | 'hasThreads') =>
       links.some(({ latest }) => latest?.pending?.[fact])
     const ending = isAny('hasThreads') ? 'unlikely' : isAny('awaitsWorker') ? 'sure' : 'likely'
     const jobs = new Map<unknown, Job>()
     for (const link of links) {
-      const task = attachment.longTaskOf(link)
+      const task = session.longTaskOf(link)
       // One that draws is busy with that.
       if (task && link.realm.kind === 'worker' && link.contexts().length === 0) {
         jobs.set(task, { cause: 'worker', ending })

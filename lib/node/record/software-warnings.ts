@@ -1,6 +1,5 @@
 import { isSoftwareRenderer } from '../../model/renderer.js'
-import type { ContextResult } from './results.js'
-import { contextLabels } from './to-file.js'
+import { contextLabels, type ContextResult } from '../../session/results.js'
 
 const API_NAMES = { webgl: 'WebGL', webgpu: 'WebGPU' }
 

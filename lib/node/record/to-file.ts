@@ -4,12 +4,11 @@ import type { SpeedscopeFile } from '../../files/speedscope/file.js'
 import { addScriptTrack } from '../../files/speedscope/script-track.js'
 import { shareableFile } from '../../files/speedscope/shareable-file.js'
 import { writeSpeedscope } from '../../files/speedscope/write.js'
-import { cleanName } from '../../model/addresses.js'
 import { runToEnd } from '../../model/job.js'
 import type { Recording } from '../../model/recording.js'
 import { latestShare, ROOM_BYTES, scriptBytes, textBytes } from './file-size.js'
 import type { Outcome } from './record.js'
-import type { ContextResult } from './results.js'
+import { contextLabels } from '../../session/results.js'
 
 const LIST = new Intl.ListFormat('en-GB')
 
@@ -40,18 +39,4 @@ export function toFile(
     if (script) addScriptTrack(file, recording.facts!.recordingId, script)
   }
   return shareableFile(file)
-}
-
-export function contextLabels(
-  contexts: Pick<ContextResult, 'realmName' | 'status'>[],
-  namesLoneOne: boolean = false,
-): string[] {
-  if (contexts.length === 1 && !namesLoneOne) return ['']
-  const labels = contexts.map(({ realmName, status: { api, label, id } }) =>
-    `${realmName} ${api === 'webgl' ? 'canvas' : 'device'} ${label ? `#${cleanName(label)}` : id + 1}`.trim(),
-  )
-  return labels.map((label, index) => {
-    const earlier = labels.slice(0, index).filter((other) => other === label).length
-    return earlier > 0 ? `${label}, ${earlier + 1}` : label
-  })
 }

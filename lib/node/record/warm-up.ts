@@ -1,8 +1,9 @@
 // The first step of a run: lets the page draw until its figures are those of a page in use.
 
+import { NothingCaptured } from '../../session/results.js'
 import { decideWarmUp, isWarmUpLong } from '../../session/stop-rule.js'
 import { HUNG } from './guard.js'
-import { NothingCaptured, USUAL_WARMUP_FRAMES } from './options.js'
+import { USUAL_WARMUP_FRAMES } from './options.js'
 import { goalOf, observe, planOf, whyStarved, type Run } from './run.js'
 import { BUSY_WITH } from './settle-page.js'
 
@@ -12,15 +13,15 @@ export async function warmUp(
   waitsToSettle: boolean,
   whyNothingDrew: () => Error,
 ): Promise<void> {
-  const { options, listener, guard, attachment, settling } = run
+  const { options, listener, guard, session, settling } = run
   let warmupFrames = options.warmup ?? USUAL_WARMUP_FRAMES
   const start = (isHeld: boolean) =>
-    guard.wait(attachment.start({ ...planOf(options, warmupFrames), isHeld }), HUNG)
+    guard.wait(session.start({ ...planOf(options, warmupFrames), isHeld }), HUNG)
   const lookForLoading = () => (waitsToSettle ? settling.busyWith() : null)
   let busyWith = lookForLoading()
   await start(busyWith !== null)
   const warmFrames = () =>
-    attachment.contexts.reduce((most, { status }) => Math.max(most, status.drawnFrames), 0)
+    session.contexts.reduce((most, { status }) => Math.max(most, status.drawnFrames), 0)
   const look = observe(run, warmFrames)
   for (;;) {
     const situation = await look(false, waitsToSettle && settling.isWaiting())
@@ -44,7 +45,7 @@ export async function warmUp(
     if (isHeld && step === 'skip') continue
     if (step === 'skip') {
       listener.warn('no context lasts through a warm-up, so the page is recorded without one')
-      return guard.wait(attachment.start(planOf(options, 0)), HUNG)
+      return guard.wait(session.start(planOf(options, 0)), HUNG)
     }
     if (step === 'nothing drew') throw whyNothingDrew()
     if (step === 'starved') throw new NothingCaptured(await whyStarved(run))

@@ -4,7 +4,7 @@ import type { AgentSettings } from '../../page/agent/protocol.js'
 import { HUNG, type Guard } from '../record/guard.js'
 import type { RecordOptions } from '../record/options.js'
 import { PageRecording } from '../record/record-page.js'
-import type { ContextResult } from '../record/results.js'
+import type { ContextResult } from '../../session/results.js'
 import { openTab } from '../record/tab.js'
 import { RemoteExperiments } from './remote-experiments.js'
 import { keepRunningScript } from './repeat-script.js'
@@ -56,7 +56,15 @@ export class PageCopies {
     }
     this.#closers.add(close)
     const frames = options.script ? null : RECORDED_FRAMES
-    const brief = { ...options, viewport, frames, seconds: null, load: false, sampling: false }
+    const brief = {
+      ...options,
+      viewport,
+      frames,
+      seconds: null,
+      load: false,
+      sampling: false,
+      checksDistortion: false,
+    }
     const recording = new PageRecording(tab.page, brief, SILENT, interrupts)
     const warming = recording
       .warm({ ...this.#settings, experiments: { isAntialiasingOff } })

@@ -1,4 +1,5 @@
-import { firstLine, runUserScript } from '../record/load-page.js'
+import { firstLine } from '../../session/messages.js'
+import { runUserScript } from '../record/load-page.js'
 import type { PageRecording } from '../record/record-page.js'
 
 /** A page that draws only on input needs it throughout. Returns the function that ends it. */

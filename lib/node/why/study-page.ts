@@ -6,7 +6,7 @@ import { formatAmount } from '../../analysis/why/words.js'
 import { median } from '../../model/statistics.js'
 import type { Sample } from '../../model/trials.js'
 import type { Estimate, Why } from '../../model/why.js'
-import type { ContextResult } from '../record/results.js'
+import type { ContextResult } from '../../session/results.js'
 import type { Copy, PageCopies } from './page-copies.js'
 
 /** The first frame of a turn finds the caches cold, and is not counted. */

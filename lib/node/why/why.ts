@@ -9,7 +9,7 @@ import { sum } from '../../model/statistics.js'
 import { picturesAfter } from '../record/after-run.js'
 import type { Guard } from '../record/guard.js'
 import type { PageRecording, PageResult } from '../record/record-page.js'
-import type { ContextResult } from '../record/results.js'
+import type { ContextResult } from '../../session/results.js'
 import { PageCopies } from './page-copies.js'
 import { RemoteExperiments } from './remote-experiments.js'
 import { keepRunningScript } from './repeat-script.js'
@@ -92,7 +92,7 @@ function chooseScopes(results: ContextResult[], top: number): Candidate[] {
     const parents = new Set(report.scopes.map(({ path }) => JSON.stringify(path.slice(0, -1))))
     return report.scopes.flatMap((scope) => {
       const key = JSON.stringify(scope.path)
-      const pagePath = result.context.pagePaths.get(key)
+      const pagePath = result.context.paths!.toPage(scope.path)
       const isPass = report.timer === 'timestamp' && !scope.estimate
       const isSteady = scope.path[0] === 'frame' && !scope.path.includes(COMPILES)
       const isLeaf = !parents.has(key) && (isPass || Boolean(scope.draws))

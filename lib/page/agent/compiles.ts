@@ -13,6 +13,7 @@ const COMPILE_CALLS = [
 
 export function compileCalls(): CallObserver<ContextStatus> {
   return new CallObserver(
+    'counts',
     rowsFor<ContextStatus>(COMPILE_CALLS, {
       before(status) {
         if (status.drawnFrames > 0) status.lateCompiles++

@@ -3,18 +3,20 @@
 
 import { isTickAwaited, tickCount } from '../frames/ticks.js'
 import { compileCalls } from './compiles.js'
-import { enginesByContext, markedEngines } from './engine-hooks.js'
+import { enginesByContext, markedEngines } from '../discover/engine-hooks.js'
 import { Outbox, ROWS_PER_UPDATE } from './outbox.js'
 import { Pauses } from './pauses.js'
-import type {
-  AgentSettings,
-  AgentUpdate,
-  ContextStatus,
-  ContextUpdate,
-  Orders,
+import {
+  NO_ORDERS,
+  type AgentSettings,
+  type AgentUpdate,
+  type ContextStatus,
+  type ContextUpdate,
+  type Orders,
 } from './protocol.js'
 import { RecordedContext, type Attached } from './recorded-context.js'
 import type { Turns } from './turns.js'
+import { Registry } from '../discover/registry.js'
 
 /** The debugger takes time over each offer. With this many, it would show in a frame's figures. */
 const MAX_UNNOTICED_OFFERS = 50
@@ -23,18 +25,12 @@ const SLOWED_BY_SEARCH =
 
 export class ContextList {
   readonly pauses = new Pauses(
-    () => this.#orders.mayPause === true,
+    () => this.#orders.mayPause,
     () => this.#runningContexts().map(({ recorder }) => recorder),
   )
-  #orders: Orders = {
-    plan: null,
-    warmIds: [],
-    frameLimits: {},
-    listenedAttempts: {},
-    isStopping: false,
-  }
+  #orders: Orders
   readonly #agentId = Math.random().toString(36).slice(2)
-  readonly #byTarget = new WeakMap<object, RecordedContext>()
+  readonly registry = new Registry<RecordedContext>()
   readonly #outboxes = new Map<Outbox, WeakRef<RecordedContext>>()
   readonly #collected = new FinalizationRegistry((outbox: Outbox) => {
     outbox.status.isCollected = true
@@ -55,17 +51,7 @@ export class ContextList {
     turns?: Turns,
   ) {
     this.#turns = turns
-    Object.assign(this.#orders, firstOrders)
-  }
-
-  has(target: object): boolean {
-    return this.#byTarget.has(target)
-  }
-
-  /** A WebGL context goes by its canvas, which a tool's copy of a context has too. */
-  find(target: object): RecordedContext | undefined {
-    const isWebGL = 'drawArrays' in target && 'canvas' in target
-    return this.#byTarget.get(isWebGL ? (target.canvas as object) : target)
+    this.#orders = { ...NO_ORDERS, ...firstOrders }
   }
 
   withId(id: number): RecordedContext | undefined {
@@ -73,7 +59,7 @@ export class ContextList {
   }
 
   add(
-    target: object & { canvas?: object },
+    target: object,
     api: ContextStatus['api'],
     attach: (recorded: RecordedContext) => Attached,
   ): void {
@@ -82,8 +68,7 @@ export class ContextList {
     const recorded = new RecordedContext(outbox, this.#readOrders, this.pauses, attach)
     if (this.#turns) recorded.takeTurns(this.#turns)
     this.#compiles.watch(target, outbox.status)
-    this.#byTarget.set(target, recorded)
-    if (target.canvas) this.#byTarget.set(target.canvas, recorded)
+    this.registry.add(target, recorded)
     this.#outboxes.set(outbox, new WeakRef(recorded))
     this.#collected.register(recorded, outbox)
   }
@@ -94,11 +79,11 @@ export class ContextList {
 
   offerEngine(candidate: unknown): void {
     for (const [context, likely] of enginesByContext(candidate)) {
-      this.find(context)?.offerEngine(candidate as object, likely)
+      this.registry.find(context)?.offerEngine(candidate as object, likely)
     }
     if (this.pauses.isPaused || ++this.#offers % MAX_UNNOTICED_OFFERS > 0) return
     for (const context of this.#runningContexts()) {
-      if (this.#orders.plan?.keepsSearchedFrames)
+      if (this.#orders.breakpoints === 'keep frames')
         context.recorder.session?.omissions.note(SLOWED_BY_SEARCH)
       else context.dropSearchedFrame()
     }
@@ -113,8 +98,8 @@ export class ContextList {
     let backlog = 0
     for (const [outbox, reference] of this.#outboxes) {
       const { status } = outbox
-      const limit = orders.frameLimits[status.id] ?? Infinity
-      const isDue = orders.isStopping || status.recordedFrames >= limit
+      const isDue =
+        orders.isStopping || status.drawnFrames >= (orders.wanted[status.id]?.to ?? Infinity)
       if (isDue && status.state !== 'finished') reference.deref()?.stopIfDue()
       const hasRoom = rows < ROWS_PER_UPDATE
       if (hasRoom) rows += outbox.nextRows()

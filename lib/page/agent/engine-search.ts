@@ -6,7 +6,7 @@ import type { Engine } from '../scopes/engine-names.js'
 import type { WorkKind } from '../scopes/work.js'
 import { findCallers } from '../hooks/callers.js'
 import type { Caller } from '../../model/stack.js'
-import { EngineHooks, type UseEngine } from './engine-hooks.js'
+import { EngineHooks, type UseEngine } from '../discover/engine-hooks.js'
 import type { Pauses } from './pauses.js'
 import type { ContextStatus, Orders } from './protocol.js'
 
@@ -70,11 +70,11 @@ export class EngineSearch {
     this.#hooks = new EngineHooks(status, drawing.useEngine)
   }
 
-  beforeWork(kind: WorkKind, { plan, listenedAttempts }: Orders): void {
+  beforeWork(kind: WorkKind, { breakpoints, wanted, listenedAttempts }: Orders): void {
     const status = this.#status
     const mayPause = this.#pauseCount < MAX_PAUSES && this.#pauses.arePossible()
     // Breakpoints would spoil the frames that are being kept.
-    const mayListen = !plan?.isForLoad && (status.isSettling || status.search !== null)
+    const mayListen = breakpoints !== 'none' && (!wanted[status.id] || status.search !== null)
     if (this.#isGivenUp || !(mayPause || mayListen)) return
     const lastKind = this.#kind
     this.#kind = kind

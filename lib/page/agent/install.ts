@@ -6,7 +6,7 @@ import { watchTicks } from '../frames/ticks.js'
 import { CanvasViewer } from './canvas-view.js'
 import { ContextList } from './context-list.js'
 import { Lease } from './lease.js'
-import { mirrorPageProfilers } from './page-profilers.js'
+import { mirrorPageProfilers } from '../discover/page-profilers.js'
 import { PendingWork } from './pending-work.js'
 import { AGENT, type Agent, type AgentSettings } from './protocol.js'
 import { Turns } from './turns.js'
@@ -28,7 +28,7 @@ export function installAgent(settings: AgentSettings, isLate: boolean): void {
   const pageProfilers = mirrorPageProfilers()
   const gate = settings.experiments && new TickGate()
   const lease = new Lease(settings.leaseSeconds, () => agent.uninstall())
-  const canvases = new CanvasViewer((canvas) => contexts.has(canvas))
+  const canvases = new CanvasViewer((canvas) => contexts.registry.has(canvas))
   const undos = [
     () => void canvases.restore(),
     () => lease.undo(),
@@ -43,7 +43,7 @@ export function installAgent(settings: AgentSettings, isLate: boolean): void {
   ]
 
   const adopt: RecordedScope[typeof ADOPT] = (profiler, target) => {
-    const recorded = contexts.find(target)
+    const recorded = contexts.registry.find(target)
     if (recorded) pageProfilers.watch(profiler, recorded.recorder)
   }
   // A page with data-auto has its own.

@@ -10,24 +10,24 @@ import { median } from '../../model/statistics.js'
 import { UnitBatchWriter } from '../../model/unit-batch.js'
 import type { Omissions } from '../../core/recorder/omissions.js'
 import type { SessionFacts } from '../../core/recorder/session-facts.js'
-import type { CheckFrame, ContextStatus, ContextUpdate, EarlyCounts } from './protocol.js'
+import type { ContextStatus, ContextUpdate } from './protocol.js'
+import type { CheckFrame, FrameEnd } from '../../model/drawn-frames.js'
+import type { Rejection } from '../../model/failed-draws.js'
 
 /** Sending this many takes the page about a millisecond. */
 export const ROWS_PER_UPDATE = 1024
 /** The same, for entries of the scene's log. */
 const ENTRIES_PER_UPDATE = 24
+const REJECTIONS_PER_UPDATE = 1000
 const INTERVALS_KEPT = 30
 const FEWEST_INTERVALS = 3
 
 const UNSTARTED = {
-  state: 'warming',
-  loadingFrames: 0,
-  recordedFrames: 0,
-  provisionalFrames: 0,
-  isSettling: true,
-  frameLimit: null,
+  state: 'idle',
+  startFrame: null,
+  endFrame: null,
   startFailure: null,
-  rejections: undefined,
+
   loss: null,
 } satisfies Partial<ContextStatus>
 
@@ -41,11 +41,11 @@ export class Outbox implements Logs {
   readonly #checkFrames: CheckFrame[] = []
   readonly #frameEntries: FrameEntry[] = []
   #session: { facts: SessionFacts; omissions: Omissions } | null = null
-  readonly #earlyFrameEnds: number[] = []
-  #early: EarlyCounts | undefined
+  readonly #frameEnds: FrameEnd[] = []
+  readonly #rejections: Rejection[] = []
   #intervalsMs: number[] = []
   #lastFrameEndMs = NaN
-  #warmupFrames = 0
+
   #sentAccount = ''
 
   constructor(id: number, api: ContextStatus['api']) {
@@ -55,6 +55,7 @@ export class Outbox implements Logs {
       label: '',
       ...UNSTARTED,
       drawnFrames: 0,
+      searchedFrames: 0,
       intervalMs: null,
       search: { attempt: 1, callers: [] },
       engines: [],
@@ -69,36 +70,35 @@ export class Outbox implements Logs {
   /** Call as the recording starts. */
   follow(facts: SessionFacts, omissions: Omissions): void {
     this.#session = { facts, omissions }
-    this.#warmupFrames = this.status.drawnFrames
+    this.status.startFrame = this.status.drawnFrames
   }
 
   /** Once a recording has finished and been sent: makes ready for another. */
   rewind(): void {
     Object.assign(this.status, UNSTARTED)
     this.#session = null
-    this.#early = undefined
+
     this.#sentAccount = ''
-    for (const list of [this.#batches, this.#checkFrames, this.#frameEntries]) list.length = 0
-    this.#earlyFrameEnds.length = 0
+    const lists = [
+      this.#batches,
+      this.#checkFrames,
+      this.#frameEntries,
+      this.#frameEnds,
+      this.#rejections,
+    ]
+    for (const list of lists) list.length = 0
   }
 
   isFollowing(): boolean {
     return this.#session !== null
   }
 
-  /** Call after a frame that may be left out, with the number that the next will have. */
-  noteEarlyFrame(nextNumber: number): void {
-    this.#earlyFrameEnds.push(nextNumber)
-    const { blockedNsByCall, framesBySource, unmeasured, cutScopes } = this.#session!.facts.read()
-    this.#early = {
-      blockedNsByCall,
-      framesBySource,
-      unmeasured: unmeasured && { ...unmeasured },
-      cutScopes,
+  /** Call after each frame that drew, with the number that the recorder will give the next. */
+  noteFrameEnd(nextNumber: number): void {
+    const { drawnFrames, state } = this.status
+    if (state === 'recording') {
+      this.#frameEnds.push({ drawnFrames, nextNumber, ...this.#session!.facts.totals() })
     }
-  }
-
-  noteFrameEnd(): void {
     const nowMs = performance.now()
     if (this.#lastFrameEndMs >= 0) this.#intervalsMs.push(nowMs - this.#lastFrameEndMs)
     this.#lastFrameEndMs = nowMs
@@ -113,6 +113,20 @@ export class Outbox implements Logs {
 
   addFrame(entry: FrameEntry): void {
     this.#frameEntries.push(entry)
+  }
+
+  addRejection(rejection: Omit<Rejection, 'count'>): void {
+    if (!this.#session) return
+    const { reason, pass, drawnFrames } = rejection
+    const same = this.#rejections.findLast(
+      (each) =>
+        each.drawnFrames === drawnFrames &&
+        each.reason === reason &&
+        each.pass?.label === pass?.label,
+    )
+    if (same) same.count++
+    else if (this.#rejections.length < REJECTIONS_PER_UPDATE)
+      this.#rejections.push({ ...rejection, count: 1 })
   }
 
   addCheckFrame(frame: CheckFrame): void {
@@ -141,12 +155,14 @@ export class Outbox implements Logs {
     if (this.#frameEntries.length > 0) update.frameEntries = this.#frameEntries.splice(0)
     if (this.scopeLog.length > 0)
       update.scopeLogEntries = this.scopeLog.splice(0, ENTRIES_PER_UPDATE)
-    if (this.#earlyFrameEnds.length > 0) update.earlyFrameEnds = this.#earlyFrameEnds.splice(0)
+    if (this.#frameEnds.length > 0) update.frameEnds = this.#frameEnds.splice(0)
+    if (this.#rejections.length > 0) update.rejections = this.#rejections.splice(0)
     if (!this.#session) return update
     update.memory = this.memory.take()
-    const facts = this.#session.facts.read()
-    facts.warmupFrames = this.#warmupFrames
-    const account = { facts, faults: [...this.#session.omissions.faults], early: this.#early }
+    const account = {
+      facts: this.#session.facts.read(),
+      faults: [...this.#session.omissions.faults],
+    }
     const text = JSON.stringify(account)
     if (text !== this.#sentAccount) update.account = account
     this.#sentAccount = text

@@ -3,7 +3,7 @@
 // input, so it is done only while the orders say that there is none.
 
 import type { Recorder } from '../../core/recorder/recorder.js'
-import { PAUSE_SCOPE } from './protocol.js'
+import { PAUSE_SCOPE } from '../../model/drawn-frames.js'
 
 /** Each takes about 10 ms, and a page may make new contexts for ever. */
 const MAX_PAUSES = 48

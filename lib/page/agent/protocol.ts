@@ -3,9 +3,7 @@
 import type { Detail } from '../scopes/work.js'
 import type { Caller } from '../../model/stack.js'
 import type { DrawCheck, Rejection } from '../../model/failed-draws.js'
-import type { Fault } from '../../model/faults.js'
 import type { MemoryLog } from '../../model/memory-tally.js'
-import type { RecordingFacts, WholeFrame } from '../../model/recording.js'
 import type { ScopeLogEntry } from '../../model/scope-log.js'
 import type { FrameEntry } from '../../model/stall-log.js'
 import type { UnitBatch } from '../../model/unit-batch.js'
@@ -16,19 +14,15 @@ import type { Pending } from './pending-work.js'
 import type { ExtraFramesOrder } from './extra-frames.js'
 import type { PictureOrder, PictureResult } from './pictures.js'
 import type { Turns } from './turns.js'
+import type { FrameRange, FrameCounts, FrameEnd, CheckFrame } from '../../model/drawn-frames.js'
+import type { EngineStatus } from '../discover/engine-hooks.js'
 
 /** The global under which the agent waits. */
 export const AGENT = '__webglProfilerAgent'
 
-/** What its script is called in stacks and samples. Lying in this folder, it counts as a library. */
-export const AGENT_URL = 'webgl-profiler:///node_modules/webgl-profiler/agent.js'
-
-/** The scope of a moment for which the debugger stopped the page. It never reaches a file. */
-export const PAUSE_SCOPE = '(paused by webgl-profiler)'
-
 export interface AgentSettings {
   /** What holds in a new frame or worker until it is first asked, by when it may have drawn. */
-  firstOrders?: Partial<Pick<Orders, 'plan' | 'mayPause' | 'recordsLoading'>>
+  firstOrders?: Partial<Orders>
   /** Set only by `why`, for a page that it has opened. Without it, no drawing can be altered. */
   experiments?: { isAntialiasingOff?: boolean }
   /** Set only by `compare`. With an `epochMs`, the page's clock starts at that date, and it and its random numbers are ours. */
@@ -48,39 +42,35 @@ export interface AgentSettings {
   } | null
 }
 
-/** Each context starts and stops by itself, so that its counts are exact. */
-export interface Plan {
-  warmupFrames: number
-  frameLimit: number | null
-  /** The page is still loading its scene, so no warm-up may end. */
-  isHeld?: boolean
-  /** Every frame is kept in detail, from the first call on. */
-  isForLoad?: boolean
-  /** A test may check counts, and draw only once, so frames that the engine search slowed are kept. */
-  keepsSearchedFrames?: boolean
-}
-
 /** All that is wanted at this moment, so that orders can be repeated or missed. */
 export interface Orders {
-  /** Null until recording may begin. */
-  plan: Plan | null
-  /** Contexts that are to start at their next frame, however few they have drawn. */
-  warmIds: number[]
-  /** By id: limits in place of the plan's. */
-  frameLimits: Record<number, number>
-  /** By id: the attempt of each engine search that the debugger is listening for. */
-  listenedAttempts: Record<number, number>
-  /** The debugger will take a pause, and the page has no input to lose by it. */
-  mayPause?: boolean
-  /** The warm-up is recorded too, in case the page draws nothing after it. */
-  recordsLoading?: boolean
+  /** Each context starts to record between two frames. Which of them are reported is settled outside. */
+  isRecording: boolean
   /** Lifting it makes each context ready for another recording. */
   isStopping: boolean
-  /** No frames may follow the stop to check the distortion. */
-  isHurried?: boolean
+  /** A few more frames may follow the recorded ones, to check the distortion. */
+  checksDistortion: boolean
+  /** The debugger will take a pause, and the page has no input to lose by it. */
+  mayPause: boolean
+  /** What becomes of a frame that the debugger's breakpoints have slowed. With `none`, there are none. */
+  breakpoints: 'drop frames' | 'keep frames' | 'none'
+  /** By context: the frames that are wanted, once they are known. It stops after the last. */
+  wanted: Record<number, FrameRange>
+  /** By context: the attempt of each engine search that the debugger is listening for. */
+  listenedAttempts: Record<number, number>
 }
 
-export interface ContextStatus {
+export const NO_ORDERS: Orders = {
+  isRecording: false,
+  isStopping: false,
+  checksDistortion: true,
+  mayPause: false,
+  breakpoints: 'drop frames',
+  wanted: {},
+  listenedAttempts: {},
+}
+
+export interface ContextStatus extends FrameCounts, EngineStatus {
   /** Counts the contexts of one frame or worker. */
   id: number
   api: 'webgl' | 'webgpu'
@@ -89,33 +79,13 @@ export interface ContextStatus {
   /** WebGL: its canvas has several samples for each pixel. */
   isAntialiased?: boolean
   /** It is `stopping` while the distortion is checked, and its last results are on their way. */
-  state: 'warming' | 'recording' | 'stopping' | 'finished'
-  /** Frames with GPU work, or bursts of it on a page that has no frames. */
-  drawnFrames: number
-  /** Those that were recorded during the warm-up. */
-  loadingFrames: number
-  /** Those that were recorded after it. */
-  recordedFrames: number
-  /** The first of those, drawn during the search for its engine. Others take their place if they come. */
-  provisionalFrames: number
-  /** Whether frames are still provisional. */
-  isSettling: boolean
-  /** As of its start, or the latest order. */
-  frameLimit: number | null
+  state: 'idle' | 'recording' | 'stopping' | 'finished'
   /** The median time between the latest frames, or null if there are too few. */
   intervalMs: number | null
   /** The functions that may lead to its engines. Null while there is no search. */
   search: { attempt: number; callers: Caller[] } | null
-  /** The engines that give it names. */
-  engines: string[]
-  /** How many frames it had drawn before the last of them was found. */
-  framesBeforeEngine: number
-  /** Those that draw on it, and lack what their adapters hook. */
-  unhookedEngines: string[]
   /** Programs and pipelines that were made after its first frame. */
   lateCompiles: number
-  /** WebGPU: the submissions that failed validation. */
-  rejections?: Rejection[]
   /** It has cleared or blitted, as any WebGPU pass may. */
   hasCleared: boolean
   /** Why it couldn't be recorded. */
@@ -126,21 +96,13 @@ export interface ContextStatus {
   isCollected: boolean
 }
 
-/** The share of a recording's totals that is due to its loading and provisional frames. */
-export type EarlyCounts = Pick<
-  RecordingFacts,
-  'blockedNsByCall' | 'framesBySource' | 'unmeasured' | 'cutScopes'
->
-
-/** One of those that follow the recorded ones, to check the distortion. */
-export type CheckFrame = WholeFrame & { isWhole: boolean }
-
 export interface ContextUpdate {
   status: ContextStatus
   /** Only when they have changed. */
-  account?: { facts: Snapshot['facts']; faults: Fault[]; early?: EarlyCounts }
-  /** For each new loading or provisional frame, the number of the next. Frames that only upload have numbers too. */
-  earlyFrameEnds?: number[]
+  account?: Pick<Snapshot, 'facts' | 'faults'>
+  frameEnds?: FrameEnd[]
+  /** WebGPU: the submissions that failed validation. */
+  rejections?: Rejection[]
   /** Units that have not been sent before. */
   units?: UnitBatch
   checkFrames?: CheckFrame[]

@@ -1,12 +1,12 @@
 // One context or device of the page, with the recorder that the agent has put on it. It counts
-// frames, and starts and stops between them as its orders say. Only the context keeps it alive.
+// frames, and starts and stops between them as its orders say. It knows of no warm-up.
+// Only the context keeps it alive.
 
 import { blockedNs } from '../../analysis/pace.js'
 import type { Backend } from '../../api/profiler.js'
 import type { Engine } from '../scopes/engine-names.js'
 import type { Trials } from '../experiments/trials.js'
 import type { Readback } from '../pictures/readback.js'
-import type { Logs } from '../stalls/stall-writer.js'
 import type { WorkKind, WorkObserver } from '../scopes/work.js'
 import type { TickGate } from '../frames/tick-gate.js'
 import { tickStartMs } from '../frames/ticks.js'
@@ -26,9 +26,6 @@ import type { Pauses } from './pauses.js'
 import { pictureTaker, type PictureOrder, type PictureResult } from './pictures.js'
 import type { ContextStatus, Orders } from './protocol.js'
 import type { Player, Turns } from './turns.js'
-
-/** Code that ran under the debugger takes a few frames to be optimised again. */
-const FRAMES_AFTER_DEBUGGER = 4
 
 /** In software, one frame of a real app can take tens of seconds. */
 const GIVE_UP_MS = 60_000
@@ -59,8 +56,7 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
     giveUpMs: GIVE_UP_MS,
   })
   readonly status: ContextStatus
-  readonly logs: Logs
-  readonly #outbox: Outbox
+  readonly logs: Outbox
   readonly #orders: () => Orders
   readonly #attached: Attached
   readonly #search: EngineSearch
@@ -75,8 +71,8 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
   #hasDrawn = false
   #hasFrames = false
   #hasAppFrames = false
-  #hasTriedStart = false
-  #debuggedUntilFrame = 0
+  /** A start that failed is tried again after ever more frames, as a lost context may come back. */
+  #nextStartFrame = 0
   /** How many frames it had drawn when the page let go of it. */
   #framesAtRelease: number | undefined
 
@@ -88,7 +84,7 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
   ) {
     this.status = outbox.status
     this.logs = outbox
-    this.#outbox = outbox
+
     this.#orders = orders
     this.#search = new EngineSearch(this.status, pauses, {
       program: () => this.#attached.program?.() ?? null,
@@ -130,30 +126,26 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
     if (this.#experiments || this.#extraSessions.has(session)) return
     const { spans, frameNumber, units } = block
     const number = frameNumber[units - 1]
-    if (!this.#check?.holds(number)) return this.#outbox.add(block, row)
+    if (!this.#check?.holds(number)) return this.logs.add(block, row)
     if (number < 0) return
     const times = {
       gpuNs: spans.gpuNs(row),
       cpuNs: spans.cpuNs(row),
       blockedNs: blockedNs(spans, row),
     }
-    this.#outbox.addCheckFrame({ number, ...times, isWhole: this.#check.isWhole(number) })
+    this.logs.addCheckFrame({ number, ...times, isWhole: this.#check.isWhole(number) })
   }
 
   offerEngine(candidate: object, likely: Engine[]): void {
     // Breakpoints take effect before the order that tells of them, and may outlast it.
-    this.#debuggedUntilFrame = this.status.drawnFrames + 1
+    this.#noteSearchedFrame()
     this.#search.offer(candidate, likely)
   }
 
   /** The debugger has slowed the running frame. */
   dropSearchedFrame(): void {
-    const { status } = this
     this.recorder.spoil(SEARCHED)
-    // On a slow page its breakpoints may come after the search seemed over, and cost every frame.
-    if (status.recordedFrames > status.provisionalFrames) return
-    status.isSettling = true
-    this.#debuggedUntilFrame = status.drawnFrames + 1
+    this.#noteSearchedFrame()
   }
 
   takeTurns(turns: Turns): void {
@@ -192,24 +184,20 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
 
   stopIfDue(): void {
     if (this.#experiments || this.#extraFrames) return
-    const { plan, frameLimits, isStopping, isHurried } = this.#orders()
+    const { wanted, isStopping, checksDistortion } = this.#orders()
     const { status } = this
-    status.frameLimit = frameLimits[status.id] ?? plan?.frameLimit ?? null
-    const isReached =
-      status.recordedFrames - status.provisionalFrames >= (status.frameLimit ?? Infinity)
-    const isOverflowing = this.#outbox.isOverflowing()
+    const { from = Infinity, to = Infinity } = wanted[status.id] ?? {}
+    const isOverflowing = this.logs.isOverflowing()
     if (isOverflowing) this.recorder.session?.omissions.note(OVERFLOWED)
-    if (!isStopping && !isReached && !isOverflowing) return
+    if (!isStopping && status.drawnFrames < to && !isOverflowing) return
     // WebGPU can time only passes, and doing so changes none of them.
-    const wantsCheck = status.api === 'webgl' && !plan?.isForLoad && !isHurried && !isOverflowing
-    if (
-      wantsCheck &&
-      status.state === 'recording' &&
-      DistortionCheck.isPossible(status.recordedFrames - status.provisionalFrames)
-    ) {
+    const wantsCheck = status.api === 'webgl' && checksDistortion && !isOverflowing
+    const frames = Math.min(status.drawnFrames, to) - from
+    if (wantsCheck && status.state === 'recording' && DistortionCheck.isPossible(frames)) {
       status.state = 'stopping'
+      status.endFrame = status.drawnFrames
       this.logs.memory.stopRecording()
-      this.#check = new DistortionCheck(this.recorder, status.recordedFrames)
+      this.#check = new DistortionCheck(this.recorder, frames)
     }
     if (!wantsCheck || (this.#check?.isOver(status.intervalMs ?? 0) ?? true)) this.#stop()
   }
@@ -227,6 +215,7 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
   rewind(): void {
     this.#extraFrames?.end()
     this.#check = undefined
+    this.#nextStartFrame = 0
   }
 
   dispose(): void {
@@ -259,75 +248,47 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
   }
 
   #endWork(countsAsFrame: boolean): void {
+    const { status } = this
+    if (countsAsFrame && (status.search || status.id in this.#orders().listenedAttempts)) {
+      this.#noteSearchedFrame()
+    }
     if (this.#hasDrawn) this.#search.afterFrame()
     this.#hasWorked = false
     this.#hasDrawn = false
     if (!countsAsFrame) return
     this.#extraFrames?.afterFrame()
-    const { status } = this
     status.drawnFrames++
     this.#check?.afterFrame()
-    if (status.state === 'recording') status.recordedFrames++
-    const isLoading = status.state === 'warming' && this.recorder.writer !== null
-    if (isLoading) status.loadingFrames++
-    if (isLoading || (status.state === 'recording' && status.isSettling)) {
-      this.#outbox.noteEarlyFrame(this.recorder.frameNumber)
-    }
-    if (status.isSettling) this.#settle()
-    if (status.state === 'warming') status.label = this.#attached.label()
-    this.#outbox.noteFrameEnd()
+    if (!this.#orders().wanted[status.id]) status.label = this.#attached.label()
+    this.logs.noteFrameEnd(this.recorder.frameNumber)
     this.stopIfDue()
     // Here, between frames, what starting costs is billed to none.
     this.#startIfDue()
     this.#afterDrawnFrame?.()
   }
 
-  /** Frames are provisional until the search is over, and what the debugger slowed has recovered. */
-  #settle(): void {
+  /** Once the wanted frames have begun, a search for some other context's engine doesn't put them off. */
+  #noteSearchedFrame(): void {
     const { status } = this
-    const { plan, listenedAttempts } = this.#orders()
-    status.provisionalFrames = status.recordedFrames
-    if (status.id in listenedAttempts) this.#debuggedUntilFrame = status.drawnFrames
-    const recoveryFrames = Math.max(Math.min(plan?.warmupFrames ?? 0, FRAMES_AFTER_DEBUGGER), 1)
-    status.isSettling =
-      status.state === 'warming' ||
-      status.search !== null ||
-      status.drawnFrames < this.#debuggedUntilFrame + recoveryFrames
+    const { from = Infinity } = this.#orders().wanted[status.id] ?? {}
+    if (status.drawnFrames <= from) status.searchedFrames = status.drawnFrames + 1
   }
 
   #startIfDue(): void {
-    const { status } = this
-    const { plan, warmIds, recordsLoading, isStopping } = this.#orders()
-    if (status.state !== 'warming' || isStopping) return
-    const isTakenAsWarm = warmIds.includes(status.id)
-    const isWarm =
-      plan && !plan.isHeld && (isTakenAsWarm || status.drawnFrames >= plan.warmupFrames)
-    if (!isWarm) {
-      if (recordsLoading && !this.#hasTriedStart) this.#startRecorder()
-      return
-    }
-    // A lost context, such as a library's throw-away probe, must not end the others' recording.
-    status.startFailure = this.#startRecorder()
-    status.state = status.startFailure ? 'finished' : 'recording'
-    if (status.startFailure) this.#noteLoss()
-    // A page that draws on demand may give no second chance, so all of its frames count.
-    if (isTakenAsWarm || plan.isForLoad) status.isSettling = false
-    if (status.isSettling) this.#settle()
-    status.label = this.#attached.label()
-  }
-
-  /** Returns why it couldn't, if so. */
-  #startRecorder(): string | null {
-    if (this.recorder.writer) return null
-    this.#hasTriedStart = true
+    const { status, recorder } = this
+    const { isRecording, isStopping } = this.#orders()
+    if (status.state !== 'idle' || !isRecording || isStopping) return
+    if (recorder.writer || status.drawnFrames < this.#nextStartFrame) return
     try {
-      this.recorder.start((marks) => this.#attached.backend.createTimer(marks))
+      recorder.start((marks) => this.#attached.backend.createTimer(marks))
     } catch (error) {
-      return (error as Error).message
+      // A lost context, such as a library's throw-away probe, must not end the others' recording.
+      status.startFailure = (error as Error).message
+      this.#nextStartFrame = 2 * status.drawnFrames + 1
+      return this.#noteLoss()
     }
-    const { facts, omissions } = this.recorder.session!
-    this.#outbox.follow(facts, omissions)
-    return null
+    Object.assign(status, { state: 'recording', startFailure: null, loss: null })
+    this.logs.follow(recorder.session!.facts, recorder.session!.omissions)
   }
 
   #noteLoss(): void {
@@ -343,10 +304,11 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
     const { status } = this
     this.#noteLoss()
     if (!this.recorder.writer) {
-      if (status.state === 'warming') status.state = 'finished'
+      if (status.state === 'idle') status.state = 'finished'
       return
     }
     status.state = 'stopping'
+    status.endFrame ??= status.drawnFrames
     this.recorder.stop()
     this.#attached.backend.onStop()
     void this.recorder.session!.snapshot().then(() => (status.state = 'finished'))

@@ -2,20 +2,18 @@
 // with a GPU timer where one can be trusted, and else takes CPU times alone, which needs no wait.
 // Only the context keeps it alive.
 
-import { EngineHooks, enginesByContext, type UseEngine } from '../agent/engine-hooks.js'
+import { EngineHooks, enginesByContext, type UseEngine } from '../discover/engine-hooks.js'
 import { buildReportWithPasses } from '../../analysis/overlap.js'
 import { internalsOf } from '../../api/internals.js'
-import { keepScopeInfo } from '../../api/keep-scope-info.js'
-import { KeptStalls } from '../../api/kept-stalls.js'
+import { KeptLogs } from '../../api/kept-logs.js'
 import { Profiler, type Backend } from '../../api/profiler.js'
 import { writeTraceWithPasses } from '../../files/pass-lanes.js'
 import type { WorkKind, WorkObserver } from '../scopes/work.js'
 import type { Marks } from '../../model/marks.js'
 import type { RecorderObserver } from '../../core/recorder/observer.js'
-import { assembleWithPasses } from '../../core/recorder/pass-snapshot.js'
 import type { Recorder } from '../../core/recorder/recorder.js'
 import type { Timer } from '../../core/timers/timer.js'
-import type { EngineFinder } from './engine-finder.js'
+import type { EngineFinder } from '../discover/engine-finder.js'
 
 /** Engines are looked for after frames 1, 2, 4 and so on, up to this one. */
 const LAST_SEARCH_FRAME = 1024
@@ -45,7 +43,7 @@ export class AutoProfiler extends Profiler {}
 export class AutoContext implements RecorderObserver, WorkObserver {
   readonly profiler: Profiler
   readonly recorder: Recorder
-  readonly logs: KeptStalls
+  readonly logs: KeptLogs
   readonly attached: Attached
   /** When its latest frame that drew was over. NaN until it has drawn. */
   drawnMs = NaN
@@ -79,16 +77,15 @@ export class AutoContext implements RecorderObserver, WorkObserver {
       dispose() {},
     }
     this.profiler = new AutoProfiler(backend, {}, target, {
-      assemble: assembleWithPasses,
       buildReport: buildReportWithPasses,
       writeChromeTrace: writeTraceWithPasses,
     })
     const { recorder, outputs } = internalsOf(this.profiler, 'data-auto')
     this.recorder = recorder
-    this.logs = outputs.stalls = new KeptStalls(recorder, keepScopeInfo(recorder))
+    this.logs = outputs.instruments = new KeptLogs(recorder)
     this.#hooks = new EngineHooks({ engines: [], unhookedEngines: [] }, (engine, likely) => {
       const name = this.attached.useEngine(engine, likely)
-      if (name) this.logs.engines = [...new Set([...(this.logs.engines ?? []), name])]
+      if (name) this.logs.engines = [...new Set([...this.logs.engines, name])]
       return name
     })
     recorder.observe(this)

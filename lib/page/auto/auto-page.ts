@@ -1,6 +1,7 @@
 // The contexts and devices of the page. It keeps none of them alive.
 
-import { EngineFinder } from './engine-finder.js'
+import { EngineFinder } from '../discover/engine-finder.js'
+import { Registry } from '../discover/registry.js'
 import { AutoContext, type Attached } from './auto-context.js'
 import { TimerChecks } from './timer-checks.js'
 
@@ -9,7 +10,7 @@ export class AutoPage {
   readonly checks = new TimerChecks(() => this.contexts().filter(isOpen).length)
   /** Checks that are under way. They load the GPU, so what is recorded meanwhile is thrown away. */
   runningChecks = 0
-  readonly #byTarget = new WeakMap<object, AutoContext>()
+  readonly registry = new Registry<AutoContext>()
   readonly #onDraw: () => void
   #references: WeakRef<AutoContext>[] = []
 
@@ -18,15 +19,9 @@ export class AutoPage {
     this.#onDraw = onDraw
   }
 
-  /** A WebGL context goes by its canvas too, which a tool's copy of a context shares. */
-  find(target: object & { canvas?: object }): AutoContext | undefined {
-    return this.#byTarget.get(target) ?? this.#byTarget.get(target.canvas!)
-  }
-
-  add(target: object & { canvas?: object }, attach: (context: AutoContext) => Attached): void {
+  add(target: object, attach: (context: AutoContext) => Attached): void {
     const context = new AutoContext(target, this.engines, this.#afterFirstDraw, attach)
-    this.#byTarget.set(target, context)
-    if (target.canvas) this.#byTarget.set(target.canvas, context)
+    this.registry.add(target, context)
     this.#references.push(new WeakRef(context))
   }
 

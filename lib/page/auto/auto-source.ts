@@ -153,7 +153,7 @@ export class AutoSource implements Source {
 
 function labelsOf(contexts: AutoContext[]): string[] {
   return contexts.map(({ attached, logs }, index) =>
-    [`${index + 1}: ${cleanName(attached.label())}`, ...(logs.engines ?? [])].join(', '),
+    [`${index + 1}: ${cleanName(attached.label())}`, ...logs.engines].join(', '),
   )
 }
 

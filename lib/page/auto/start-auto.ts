@@ -1,6 +1,6 @@
 // `<script src="webgl-profiler.js" data-auto>`: profiles every context of the page, with no code.
 
-import { mirrorPageProfilers } from '../agent/page-profilers.js'
+import { mirrorPageProfilers } from '../discover/page-profilers.js'
 import { ownCallback } from '../../api/own-callback.js'
 import type { RecordedScope } from '../../api/profiler.js'
 import { DETAILS, type Detail } from '../scopes/work.js'
@@ -15,8 +15,8 @@ import { warn } from '../../core/recorder/warnings.js'
 import { AutoProfiler } from './auto-context.js'
 import { AutoPage } from './auto-page.js'
 import { AutoSource } from './auto-source.js'
-import { findWebGL } from './find-webgl.js'
-import { findWebGPU } from './find-webgpu.js'
+import { profileWebGL } from './auto-webgl.js'
+import { profileWebGPU } from './auto-webgpu.js'
 
 const ADOPT: keyof RecordedScope = '__webglProfilerAdopt'
 /** On a screen narrower than this, the open panel would cover the app. */
@@ -38,14 +38,14 @@ export function startIfAsked(): void {
 function start(tag: Element, isLate: boolean): void {
   const page = new AutoPage(() => setTimeout(ownCallback(show)))
   const source = new AutoSource(page)
-  findWebGL(page, detailOf(tag), isLate)
-  findWebGPU(page)
+  profileWebGL(page, detailOf(tag), isLate)
+  profileWebGPU(page)
   watchLongScripts()
 
   // The scopes and frames of a profiler that the page makes appear in ours.
   const pageProfilers = mirrorPageProfilers()
   const adopt: RecordedScope[typeof ADOPT] = (profiler, target) => {
-    const context = profiler instanceof AutoProfiler ? undefined : page.find(target)
+    const context = profiler instanceof AutoProfiler ? undefined : page.registry.find(target)
     if (!context) return
     // Ours must have the GPU timer first, to be able to answer the page's queries.
     context.startIfDue()

@@ -7,9 +7,9 @@ import { NS_PER_MS } from '../../model/recording.js'
 const MAX_SMALL_PRIMITIVES = 1000
 const FEWEST_DRAWS = 50
 /** Reading the clock at every draw would add to the cost that is being measured. */
-const DRAWS_PER_CLOCK_READING = 8
+const DRAWS_PER_CLOCK_READING = 16
 /** A longer wait among so few draws is other script, or a full command buffer. */
-const MAX_READING_GAP_MS = 4
+const MAX_READING_GAP_MS = 8
 
 export interface CountSink {
   count(counter: Counter, amount: number): void

@@ -50,14 +50,14 @@ export class ThreePasses {
   readonly #soughtMirrors = new WeakSet<object>()
   readonly #composerBuffers = new WeakSet<object>()
 
-  constructor(renderer: Foreign, names: EngineNames) {
+  constructor(renderer: Foreign, names: EngineNames, afterRender: () => void) {
     this.#renderer = renderer
     this.#names = names
     names.during(
       renderer,
       renderer._renderScene ? '_renderScene' : 'render',
       (_, [root, camera]) => this.#renders.push({ root, camera, target: this.#target() }),
-      () => this.#renders.pop(),
+      () => (this.#renders.pop(), afterRender()),
     )
     names.during(
       renderer.shadowMap,

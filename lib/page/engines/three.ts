@@ -3,7 +3,7 @@
 import { MAX_MATERIALS_LISTED } from '../../model/scope-info.js'
 import type { Adapter, Engine, EngineNames, Foreign } from '../scopes/engine-names.js'
 import { GpuEngineNames } from '../webgpu/engine-names.js'
-import { materialName, nearestName, nodeName } from './given-names.js'
+import { ThreeDraws } from './three-draws.js'
 import { ThreePasses } from './three-passes.js'
 import { nameThreeResources } from './three-resources.js'
 
@@ -22,33 +22,18 @@ export function hookRenderer(renderer: Foreign, names: EngineNames): HookedRende
   hookedRenderers.set(names, known)
   if (!renderer || known.has(renderer)) return known.get(renderer)
 
-  const materialNames = new WeakMap<object, string>()
-  const given = new NameCache()
-  function describe(material: Foreign, object: Foreign): void {
-    const name = materialNames.get(material) ?? given.of(material)
-    // The node renderer draws every shadow with one material of this name.
-    const isShadow = material.isShadowPassMaterial || material.isShadowNodeMaterial
-    if (name && !isShadow) return names.set(name, object)
-    const unnamed = {
-      kind: name ?? material.type,
-      // A depth material stands in for the mesh's own, which may have a name.
-      nearestName: nodeName(object) ?? materialName(object.material) ?? nearestName(object.parent),
-      shape: shapeOf(object),
-      material,
-      ownSourceOf,
-    }
-    names.setUnnamed(unnamed, object)
-  }
+  const draws = new ThreeDraws(names)
   const isHooked =
-    names.during(renderer, 'renderBufferDirect', (_, args) => describe(args[3], args[4])) ||
+    draws.hook(renderer) ||
     names.during(renderer.backend, 'draw', (_, [{ material, object }]) => {
-      describe(material, object)
+      draws.describe(material, object)
       if (names instanceof GpuEngineNames) names.noteDraw()
     })
   if (!isHooked) return undefined
-  if (names instanceof GpuEngineNames) hookBundles(renderer.backend, names, describe)
-  const hooked = { passes: new ThreePasses(renderer, names), materialNames }
-  nameThreeResources(renderer, names, () => hooked.passes.root())
+  if (names instanceof GpuEngineNames) hookBundles(renderer.backend, names, draws)
+  const passes = new ThreePasses(renderer, names, () => draws.forgetLast())
+  const hooked = { passes, materialNames: draws.materialNames }
+  nameThreeResources(renderer, names, () => passes.root())
   noteCalls(renderer, names)
   known.set(renderer, hooked)
   return hooked
@@ -68,24 +53,8 @@ function noteCalls(renderer: Foreign, names: EngineNames): void {
   })
 }
 
-/** Draws come sorted by material, and testing each one's name would cost more than the rest of its hook. */
-class NameCache {
-  #written: unknown
-  #name: string | undefined
-
-  of(material: Foreign): string | undefined {
-    if (material.name !== this.#written) this.#name = materialName(material)
-    this.#written = material.name
-    return this.#name
-  }
-}
-
 /** A BundleGroup is drawn once, perhaps before we came, and replayed from then on. */
-function hookBundles(
-  backend: Foreign,
-  names: GpuEngineNames,
-  describe: (material: Foreign, object: Foreign) => void,
-): void {
+function hookBundles(backend: Foreign, names: GpuEngineNames, draws: ThreeDraws): void {
   const materialsByBundle = new WeakMap<object, Set<string | undefined>>()
   names.during(backend, 'addBundle', (_, [, bundle]) => {
     const { bundleGPU, renderObjects } = backend.get(bundle)
@@ -93,29 +62,12 @@ function hookBundles(
     if (!materials) {
       materialsByBundle.set(bundleGPU, (materials = new Set()))
       for (const { material, object } of renderObjects) {
-        describe(material, object)
-        if (materials.size <= MAX_MATERIALS_LISTED) materials.add(names.material)
+        draws.describe(material, object)
+        if (materials.size <= MAX_MATERIALS_LISTED) materials.add(names.draw?.material)
       }
     }
     for (const material of materials) names.noteDraw(material)
   })
-}
-
-/** Such as `BoxGeometry`, `Points` or `InstancedMesh of BoxGeometry`. */
-function shapeOf(object: Foreign): string | undefined {
-  const geometry = object.geometry?.type
-  const shape = geometry === 'BufferGeometry' ? undefined : geometry
-  const kind = object.isInstancedMesh
-    ? 'InstancedMesh'
-    : object.isBatchedMesh
-      ? 'BatchedMesh'
-      : object.type
-  if (kind === 'Mesh') return shape
-  return shape ? `${kind} of ${shape}` : kind
-}
-
-function ownSourceOf({ isShaderMaterial, fragmentShader, vertexShader }: Foreign) {
-  return isShaderMaterial ? `${fragmentShader}\n${vertexShader}` : undefined
 }
 
 /** Takes the renderer, or three.js's own EffectComposer. */

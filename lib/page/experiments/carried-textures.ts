@@ -2,8 +2,9 @@
 // state for good, and with it the cost of every later frame. So the textures that carry it are
 // copied before such a frame, and put back after it.
 
-import type { WatchedContext } from '../webgl/state/calls.js'
-import { DEPTH_ATTACHMENT, type Storage } from '../webgl/state/surfaces.js'
+import type { Image } from '../webgl/state/texture-images.js'
+import type { GlState } from '../webgl/state/gl-state.js'
+import { DEPTH_ATTACHMENT } from '../webgl/state/surfaces.js'
 import { ownCalls } from '../../core/timers/own-calls.js'
 import type { ProgramTwins } from './program-twins.js'
 import { onUnit } from './uniforms.js'
@@ -13,7 +14,7 @@ const SURVEYED_FRAMES = 6
 const COLOR_ATTACHMENT0 = 0x8ce0
 
 export class CarriedTextures {
-  readonly #context: WatchedContext
+  readonly #context: GlState
   readonly #gl: WebGL2RenderingContext
   readonly #isWebGL2: boolean
   #frames = 0
@@ -21,10 +22,10 @@ export class CarriedTextures {
   readonly #framesWritten = new Map<WebGLTexture, number>()
   /** Sampled in a frame before that frame drew to them. */
   readonly #readFirst = new Set<WebGLTexture>()
-  readonly #copies = new Map<WebGLTexture, { copy: WebGLTexture; storage: Storage }>()
+  readonly #copies = new Map<WebGLTexture, { copy: WebGLTexture; storage: Image }>()
   #framebuffer: WebGLFramebuffer | undefined
 
-  constructor(context: WatchedContext) {
+  constructor(context: GlState) {
     this.#context = context
     this.#gl = ownCalls(context.gl as WebGL2RenderingContext)
     this.#isWebGL2 = 'readBuffer' in this.#gl
@@ -77,14 +78,14 @@ export class CarriedTextures {
     this.#forEach((texture, copy, storage) => this.#copy(copy, texture, storage))
   }
 
-  #forEach(use: (texture: WebGLTexture, copy: WebGLTexture, storage: Storage) => void): void {
+  #forEach(use: (texture: WebGLTexture, copy: WebGLTexture, storage: Image) => void): void {
     for (const [texture, { copy, storage }] of this.#copies) {
       const now = this.#context.surfaces.surfaceOf(texture).storage
       if (now === storage && this.#gl.isTexture(texture)) use(texture, copy, storage)
     }
   }
 
-  #make({ width, height, format, type }: Storage): WebGLTexture {
+  #make({ width, height, format, type }: Image): WebGLTexture {
     const gl = this.#gl
     const copy = gl.createTexture()
     const isUnsized = !this.#isWebGL2 || format === gl.RGBA || format === gl.RGB
@@ -95,7 +96,7 @@ export class CarriedTextures {
     return copy
   }
 
-  #copy(from: WebGLTexture, to: WebGLTexture, { width, height }: Storage): void {
+  #copy(from: WebGLTexture, to: WebGLTexture, { width, height }: Image): void {
     const gl = this.#gl
     const target = this.#isWebGL2 ? gl.READ_FRAMEBUFFER : gl.FRAMEBUFFER
     const binding = this.#isWebGL2 ? gl.READ_FRAMEBUFFER_BINDING : gl.FRAMEBUFFER_BINDING

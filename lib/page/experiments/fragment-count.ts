@@ -1,7 +1,7 @@
 // Counts the pixels that a scope covers, and how many times over, by adding its fragments up in a
 // target of our own.
 
-import type { WatchedContext } from '../webgl/state/calls.js'
+import type { GlState } from '../webgl/state/gl-state.js'
 import type { Undo } from '../hooks/wraps.js'
 import type { Coverage } from '../../model/trials.js'
 import { ownCalls } from '../../core/timers/own-calls.js'
@@ -20,7 +20,7 @@ interface Tally {
 
 /** For one frame. Each time that the page turns to a target is counted apart, as a blur's steps are. */
 export class FragmentCount {
-  readonly #context: WatchedContext
+  readonly #context: GlState
   readonly #gl: WebGL2RenderingContext
   readonly #reader: PrivateTarget
   #tally: Tally | null = null
@@ -28,7 +28,7 @@ export class FragmentCount {
   #fragments = 0
 
   /** `reader` lends its plain state for reading pixels. */
-  constructor(context: WatchedContext, reader: PrivateTarget) {
+  constructor(context: GlState, reader: PrivateTarget) {
     this.#context = context
     this.#gl = ownCalls(context.gl as WebGL2RenderingContext)
     this.#reader = reader

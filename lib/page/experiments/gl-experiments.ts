@@ -2,7 +2,7 @@
 
 import { CallObserver, rowsFor, type CallTable } from '../hooks/calls.js'
 import { CLEAR_CALLS, DRAW_CALLS } from '../webgl/state/call-names.js'
-import { contextClasses, type WatchedContext } from '../webgl/state/calls.js'
+import { contextClasses, type GlState } from '../webgl/state/gl-state.js'
 import type { TickGate } from '../frames/tick-gate.js'
 import type { Recorder } from '../../core/recorder/recorder.js'
 import { GlExperimentRunner } from './gl-runner.js'
@@ -20,14 +20,14 @@ export class GlExperiments {
   readonly #gate: TickGate
   /** Known from the start, as GL can't be asked which uniform a location is. */
   readonly #uniforms = new WeakMap<WebGLUniformLocation, { program: object; name: string }>()
-  readonly #locations = new CallObserver<true>({
+  readonly #locations = new CallObserver<true>('experiments', {
     getUniformLocation: {
       after: (_, [program, name], location) =>
         location && this.#uniforms.set(location, { program, name: String(name) }),
     },
   })
-  readonly #calls = new CallObserver(this.#laboratoryCalls())
-  readonly #state = new CallObserver<GlExperimentRunner>({
+  readonly #calls = new CallObserver('experiments', this.#experimentCalls())
+  readonly #state = new CallObserver<GlExperimentRunner>('experiments', {
     ...switchCalls(),
     linkProgram: { after: (runner, [program]) => runner.forget(program) },
     uniformBlockBinding: {
@@ -42,7 +42,6 @@ export class GlExperiments {
     }),
   })
 
-  /** Make it after the other observers, so that a draw has its scope by the time that it is altered. */
   constructor(gate: TickGate) {
     this.#gate = gate
     for (const prototype of contextClasses()) {
@@ -51,7 +50,7 @@ export class GlExperiments {
     }
   }
 
-  begin(context: WatchedContext, recorder: Recorder): Trials {
+  begin(context: GlState, recorder: Recorder): Trials {
     const runner = new GlExperimentRunner(context, recorder, this.#gate)
     context.observe(this.#calls, runner)
     context.observe(this.#state, runner)
@@ -62,7 +61,7 @@ export class GlExperiments {
     for (const observer of [this.#locations, this.#calls, this.#state]) observer.undo()
   }
 
-  #laboratoryCalls(): CallTable<GlExperimentRunner> {
+  #experimentCalls(): CallTable<GlExperimentRunner> {
     const methods = contextClasses().flatMap((prototype) =>
       Object.entries(Object.getOwnPropertyDescriptors(prototype)).flatMap(([name, { value }]) =>
         typeof value === 'function' && !HARMLESS_CALL.test(name) ? name : [],
@@ -93,7 +92,7 @@ export class GlExperiments {
 
 /** For a copy of a page that shows what antialiasing costs it. */
 export function withoutAntialiasing(): CallObserver<true> {
-  const observer = new CallObserver<true>({
+  const observer = new CallObserver<true>('experiments', {
     getContext: {
       around: (_, [type, options], proceed) =>
         proceed(type, /webgl/.test(type) ? { ...options, antialias: false } : options),

@@ -2,7 +2,7 @@
 // costs next to nothing for each, and is undone ahead of any call that could notice it.
 
 import type { Args } from '../hooks/calls.js'
-import type { WatchedContext } from '../webgl/state/calls.js'
+import type { GlState } from '../webgl/state/gl-state.js'
 import type { GlErrors } from '../webgl/state/errors.js'
 import type { TickGate } from '../frames/tick-gate.js'
 import type { Method, Undo } from '../hooks/wraps.js'
@@ -22,7 +22,7 @@ export class GlExperimentRunner implements ExperimentRunner {
   readonly switches: GlSwitches
   readonly #errors: GlErrors
   isInTransformFeedback = false
-  readonly #context: WatchedContext
+  readonly #context: GlState
   readonly #recorder: Recorder
   readonly #gl: WebGL2RenderingContext
   readonly #isWebGL2: boolean
@@ -38,7 +38,7 @@ export class GlExperimentRunner implements ExperimentRunner {
   /** All that was made for the experiments went with it, so they are over. */
   #wasLost = false
 
-  constructor(context: WatchedContext, recorder: Recorder, gate: TickGate) {
+  constructor(context: GlState, recorder: Recorder, gate: TickGate) {
     const gl = ownCalls(context.gl as WebGL2RenderingContext)
     this.#context = context
     this.#recorder = recorder

@@ -3,7 +3,6 @@
 
 import { CallObserver, type Args, type CallTable } from '../hooks/calls.js'
 import type { TickGate } from '../frames/tick-gate.js'
-import { numbered } from '../../model/made-up-names.js'
 import type { Target } from '../../model/scope-info.js'
 import type { Recorder } from '../../core/recorder/recorder.js'
 import { ownCalls } from '../../core/timers/own-calls.js'
@@ -12,6 +11,7 @@ import { pipelineName } from '../webgpu/pass-names.js'
 import type { PassObserver } from '../webgpu/pass-scopes.js'
 import type { GpuResources, PipelineFacts } from '../webgpu/resources.js'
 import { isSamePath, Trials, type ExperimentRunner, type Trial } from './trials.js'
+import { numbered } from '../../model/made-up-names.js'
 
 const WORK_CALL = /^(draw|multiDraw|dispatch|executeBundles)/
 /** A bundle's draws can be left out only together. */
@@ -44,7 +44,7 @@ export function holdingCalls(): CallObserver<HeldPass> {
       table[call] = { around: (held, args) => hold(held, call, args) }
     }
   }
-  const observer = new CallObserver(table)
+  const observer = new CallObserver('experiments', table)
   for (const prototype of prototypes) observer.prepare(prototype)
   return observer
 }
@@ -146,7 +146,7 @@ export class GpuExperimentRunner implements ExperimentRunner, PassObserver {
   }
 
   #nameOf(pipeline: GPUObjectBase | undefined): string {
-    if (this.#engine.material) return String(this.#engine.material)
+    if (this.#engine.draw?.material) return String(this.#engine.draw.material)
     if (!pipeline) return 'no pipeline'
     const facts = this.#resources.pipeline(pipeline)
     if (!this.#pipelineNames.has(facts)) {

@@ -1,7 +1,7 @@
 // Finds the commonest reasons for a rejected draw in the context's state. The browser logs only a
 // context's first 32 errors, and doesn't say which draw each is about.
 
-import type { WatchedContext } from '../webgl/state/calls.js'
+import type { GlState } from '../webgl/state/gl-state.js'
 import type { Diagnosis } from '../../model/failed-draws.js'
 import { ownCalls } from '../../core/timers/own-calls.js'
 import { activeUniforms, onUnit, TEXTURE_BINDINGS } from '../experiments/uniforms.js'
@@ -9,11 +9,7 @@ import { activeUniforms, onUnit, TEXTURE_BINDINGS } from '../experiments/uniform
 type GL2 = WebGL2RenderingContext
 
 /** Call straight after the draw. It waits for the GPU. */
-export function diagnose(
-  context: WatchedContext,
-  call: string,
-  error: string,
-): Diagnosis | undefined {
+export function diagnose(context: GlState, call: string, error: string): Diagnosis | undefined {
   const gl = ownCalls(context.gl as GL2)
   if (error === 'INVALID_FRAMEBUFFER_OPERATION') {
     const status = gl.checkFramebufferStatus(gl.FRAMEBUFFER)
@@ -44,7 +40,7 @@ function findUnboundAttribute(gl: GL2): Diagnosis | undefined {
 
 function findSamplerFault(
   gl: GL2,
-  { bindings, surfaces }: WatchedContext,
+  { bindings, surfaces }: GlState,
   program: WebGLProgram,
 ): Diagnosis | undefined {
   const attachments = bindings.framebuffer && surfaces.attachmentsOf(bindings.framebuffer)

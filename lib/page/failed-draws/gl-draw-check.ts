@@ -4,17 +4,18 @@
 import { findCallers } from '../hooks/callers.js'
 import { CallObserver, rowsFor } from '../hooks/calls.js'
 import { DRAW_CALLS } from '../webgl/state/call-names.js'
-import type { WatchedContext } from '../webgl/state/calls.js'
+import type { GlState } from '../webgl/state/gl-state.js'
 import { MAX_FAILED_DRAWS, type DrawCheck, type SeenFailure } from '../../model/failed-draws.js'
 import type { Recorder } from '../../core/recorder/recorder.js'
 import { STACK_DEPTH } from '../scopes/places.js'
 import { diagnose } from './diagnose.js'
 
 export class GlDrawCheck {
-  readonly #context: WatchedContext
+  readonly #context: GlState
   readonly #recorder: Recorder
   /** It joins the wrappers last, so a draw has its scope by the time that it is notified. */
   readonly #calls = new CallObserver(
+    'readback',
     rowsFor<true>(DRAW_CALLS, {
       before: (_, _args, call) => this.#beforeDraw(call),
       after: () => this.#afterDraw(),
@@ -26,7 +27,7 @@ export class GlDrawCheck {
   #isCut = false
 
   /** The recorder must be running. */
-  constructor(context: WatchedContext, recorder: Recorder) {
+  constructor(context: GlState, recorder: Recorder) {
     this.#context = context
     this.#recorder = recorder
     context.observe(this.#calls, true)

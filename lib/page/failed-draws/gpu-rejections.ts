@@ -5,15 +5,14 @@ import { MAX_REASON_CHARACTERS, type Rejection } from '../../model/failed-draws.
 import { ownCalls } from '../../core/timers/own-calls.js'
 import type { WorkObserver } from '../scopes/work.js'
 
-/** They all go out with each update. */
-const MAX_REJECTIONS = 20
+const MAX_UNSUBMITTED = 20
 
 type Fault = Pick<Rejection, 'reason' | 'pass'>
 
 /** Where they are noted down. It doesn't refer to the device. */
 export interface RejectionLog {
-  state: 'warming' | 'recording' | 'stopping' | 'finished'
-  rejections?: Rejection[]
+  readonly status: { drawnFrames: number }
+  addRejection(rejection: Omit<Rejection, 'count'>): void
 }
 
 export class GpuRejections implements WorkObserver {
@@ -21,9 +20,9 @@ export class GpuRejections implements WorkObserver {
   readonly #log: RejectionLog
   /** An encoder's fault is reported at its `finish()`, and costs a submission only later. */
   readonly #unsubmitted: Fault[] = []
-  /** The state of the latest work, and of the work whose errors arrive now, some frames late. */
-  #workState: RejectionLog['state'] = 'warming'
-  #errorState: RejectionLog['state'] = 'warming'
+  /** The frame of the latest work, and of the work whose errors arrive now, some frames late. */
+  #workFrame = 0
+  #errorFrame = 0
 
   constructor(device: GPUDevice, log: RejectionLog) {
     this.#device = ownCalls(device)
@@ -32,11 +31,11 @@ export class GpuRejections implements WorkObserver {
   }
 
   beforeWork(): void {
-    const { state } = this.#log
-    if (state === this.#workState) return
-    this.#workState = state
+    const { drawnFrames } = this.#log.status
+    if (drawnFrames === this.#workFrame) return
+    this.#workFrame = drawnFrames
     // An empty scope is answered after all earlier errors.
-    const afterEarlier = () => (this.#errorState = state)
+    const afterEarlier = () => (this.#errorFrame = drawnFrames)
     this.#device.pushErrorScope('validation')
     this.#device.popErrorScope().then(afterEarlier, afterEarlier)
   }
@@ -49,24 +48,12 @@ export class GpuRejections implements WorkObserver {
     const message = String((event as GPUUncapturedErrorEvent).error?.message)
     const unsubmitted = this.#unsubmitted
     if (/While (encoding|finishing) \[(Command|\w+Pass)Encoder/.test(message)) {
-      if (unsubmitted.push(faultIn(message)) > MAX_REJECTIONS) unsubmitted.shift()
+      if (unsubmitted.push(faultIn(message)) > MAX_UNSUBMITTED) unsubmitted.shift()
     } else if (/While calling \[Queue.*\]\.Submit/.test(message)) {
       const isExplained = unsubmitted.length > 0 && message.startsWith('[Invalid CommandBuffer')
       for (const fault of isExplained ? unsubmitted.splice(0) : [faultIn(message)])
-        this.#count(fault)
+        this.#log.addRejection({ ...fault, drawnFrames: this.#errorFrame })
     }
-  }
-
-  #count(fault: Fault): void {
-    const state = this.#errorState
-    if (state !== 'warming' && state !== 'recording') return
-    const all = (this.#log.rejections ??= [])
-    const keyOf = ({ reason, pass }: Fault) => JSON.stringify([reason.replace(/\d+/g, ''), pass])
-    let rejection = all.find((each) => keyOf(each) === keyOf(fault))
-    if (!rejection && all.length >= MAX_REJECTIONS) return
-    if (!rejection) all.push((rejection = { ...fault, count: 0, earlyCount: 0 }))
-    rejection.count++
-    if (state === 'warming') rejection.earlyCount++
   }
 }
 

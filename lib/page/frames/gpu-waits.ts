@@ -10,7 +10,7 @@ import type { GpuWait } from './turn.js'
 
 /** To be put on the classes of queues and buffers. */
 export function gpuWaitCalls(gate?: TaskGate): CallObserver<true> {
-  return new CallObserver({
+  return new CallObserver('waits', {
     onSubmittedWorkDone: followed('onSubmittedWorkDone', gate),
     mapAsync: followed('mapAsync', gate),
   })

@@ -8,10 +8,8 @@ import type { Recorder } from '../../core/recorder/recorder.js'
 import type { EngineNames } from '../scopes/engine-names.js'
 import type { Logs } from '../stalls/stall-writer.js'
 import { ResourceGroups, type Site } from './groups.js'
+import { SiteSampler } from './site-sampler.js'
 
-/** Past this many in a frame, a resource takes the stack of the last of its kind, and is checked now and then. */
-const STACKS_IN_FRAME = 1000
-const CHECK_EVERY = 16
 const MAX_UNNAMED = 20_000
 const TOO_MANY =
   'Some resources are listed as "others", or with no line: 2,000 groups are kept, from 1,000 places and 1,000 from one.'
@@ -21,7 +19,8 @@ export type Shape = [name: string, othersName: string]
 
 interface Resource {
   kind: ResourceKind
-  site: Site
+  /** It may be left open until it has storage. */
+  site: Site | undefined
   /** It went with its context unless this is the tracker's. -1 once deleted. */
   era: number
   /** -1 until it has storage. */
@@ -44,8 +43,7 @@ export class MemoryTracker implements RecorderObserver {
   /** Names and labels are often given after a resource is filled, and engines are found later still. */
   readonly #fresh = new Map<Resource, WeakRef<object>>()
   readonly #awaitingEngine = new Map<Resource, WeakRef<object>>()
-  readonly #lastSites = new Map<ResourceKind, Site>()
-  #madeInFrame = 0
+  readonly #sampler: SiteSampler
   #framesWithEngine = 0
   #era = 0
 
@@ -64,12 +62,13 @@ export class MemoryTracker implements RecorderObserver {
     this.#groups = new ResourceGroups(logs.scopeLog, () =>
       recorder.session?.omissions.noteLimit(TOO_MANY),
     )
+    this.#sampler = new SiteSampler(this.#groups)
     if (recorder.writer) this.afterStart()
   }
 
-  /** Notes the running call's stack. Unless it is deleted, it lasts until `life` is collected. */
+  /** Call inside the call that makes it. Unless it is deleted, it lasts until `life` is collected. */
   create(object: object, kind: ResourceKind, life: object = object): void {
-    this.#add(object, kind, this.#siteHere(kind), life)
+    this.#add(object, kind, this.#sampler.take(), life)
   }
 
   /** Gives it storage, in place of what it had. */
@@ -80,6 +79,9 @@ export class MemoryTracker implements RecorderObserver {
     const isFirst = resource.groupId < 0
     if (!isFirst && resource.bytes === bytes && kind === 'buffer') return
     resource.shape = shapeOf()
+    if (isFirst && resource.site !== this.#groups.older) {
+      resource.site = this.#sampler.settle(resource.site, kind, resource.shape)
+    }
     if (kind !== 'canvas') resource.name ??= this.#labelOf(object)
     this.#place(resource, bytes)
     if (isFirst && kind !== 'canvas' && this.#fresh.size < MAX_UNNAMED) {
@@ -120,7 +122,7 @@ export class MemoryTracker implements RecorderObserver {
   }
 
   afterFrame(): void {
-    this.#madeInFrame = 0
+    this.#sampler.afterFrame()
     if (this.#engine.namesResources()) this.#framesWithEngine++
     this.#nameFresh()
     this.#tally.afterFrame(this.#recorder.frameNumber)
@@ -131,7 +133,7 @@ export class MemoryTracker implements RecorderObserver {
     this.#tally.stopRecording()
   }
 
-  #add(object: object, kind: ResourceKind, site: Site, life: object = object): void {
+  #add(object: object, kind: ResourceKind, site: Site | undefined, life: object = object): void {
     const resource: Resource = {
       kind,
       site,
@@ -142,14 +144,6 @@ export class MemoryTracker implements RecorderObserver {
     }
     this.#resources.set(object, resource)
     this.#collected.register(life, resource, resource)
-  }
-
-  #siteHere(kind: ResourceKind): Site {
-    const made = ++this.#madeInFrame
-    if (made <= STACKS_IN_FRAME || made % CHECK_EVERY === 0 || !this.#lastSites.has(kind)) {
-      this.#lastSites.set(kind, this.#groups.siteHere())
-    }
-    return this.#lastSites.get(kind)!
   }
 
   #nameFresh(): void {
@@ -177,7 +171,7 @@ export class MemoryTracker implements RecorderObserver {
   }
 
   #place(resource: Resource, bytes: number): void {
-    const { site, kind, name, shape } = resource
+    const { site = this.#groups.nowhere, kind, name, shape } = resource
     const groupId = name
       ? this.#groups.idOf(site, kind, name)
       : this.#groups.idOf(site, kind, ...shape)

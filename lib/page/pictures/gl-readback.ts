@@ -5,7 +5,7 @@ import { CallObserver, rowsFor, type Args, type CallTable } from '../hooks/calls
 import { onResize } from '../hooks/canvas-sizes.js'
 import { boundTexture } from '../webgl/state/bound.js'
 import { CLEAR_CALLS, DRAW_CALLS } from '../webgl/state/call-names.js'
-import type { WatchedContext } from '../webgl/state/calls.js'
+import type { GlState } from '../webgl/state/gl-state.js'
 import type { Undo } from '../hooks/wraps.js'
 import type { Recorder } from '../../core/recorder/recorder.js'
 import { isWithin, reasonOf, type Readback, type TargetImage, type Subject } from './readback.js'
@@ -40,12 +40,12 @@ const WRITES_3D = ['texImage3D', 'texSubImage3D', 'copyTexSubImage3D']
 const COUNTING_CALLS = ['beginQuery', 'beginTransformFeedback', 'resumeTransformFeedback']
 
 export class GlReadback implements Readback {
-  readonly #context: WatchedContext
+  readonly #context: GlState
   readonly #recorder: Recorder
   readonly #workspace: GlWorkspace
   readonly #reader: GlReader
   /** It joins the wrappers last, so a draw has its scope by the time that it is notified. */
-  readonly #calls = new CallObserver(this.#callTable())
+  readonly #calls = new CallObserver('readback', this.#callTable())
   readonly #wanted: Set<Subject>
   /** Of those that have been drawn in this frame. */
   readonly #captures = new Map<Subject, TargetCapture>()
@@ -58,7 +58,7 @@ export class GlReadback implements Readback {
   #isEndQueued = false
 
   constructor(
-    context: WatchedContext,
+    context: GlState,
     recorder: Recorder,
     { subjects, isOffscreenFlipped }: { subjects: Subject[]; isOffscreenFlipped: boolean },
   ) {

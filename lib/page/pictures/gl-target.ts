@@ -1,6 +1,6 @@
 // Asks GL what the bound framebuffer draws into, in as much detail as reading it needs.
 
-import type { WatchedContext } from '../webgl/state/calls.js'
+import type { GlState } from '../webgl/state/gl-state.js'
 import { Unpictured, type Raster, type Size } from './readback.js'
 import type { GlWorkspace } from './gl-workspace.js'
 
@@ -39,7 +39,7 @@ export interface GlTarget extends Size {
 
 const WHOLE = { isTexture: false, slice: 0, isCubeFace: false, level: 0, channels: 4 }
 
-export function describeTarget(workspace: GlWorkspace, context: WatchedContext): GlTarget {
+export function describeTarget(workspace: GlWorkspace, context: GlState): GlTarget {
   const { gl } = workspace
   const { framebuffer } = context.bindings
   return workspace.use(() => {
@@ -81,10 +81,7 @@ function describeCanvas(gl: WebGL2RenderingContext) {
   return { width, height, colours: [plane], isMultisampled: false, isSizeGuessed: false }
 }
 
-function colourPoints(
-  { gl, isWebGL2 }: GlWorkspace,
-  { bindings, surfaces }: WatchedContext,
-): number[] {
+function colourPoints({ gl, isWebGL2 }: GlWorkspace, { bindings, surfaces }: GlState): number[] {
   if (isWebGL2) {
     const length = gl.getParameter(gl.MAX_DRAW_BUFFERS)
     const buffers = Array.from({ length }, (_, index) => gl.getParameter(gl.DRAW_BUFFER0 + index))
@@ -141,7 +138,7 @@ function depthFormat(gl: WebGL2RenderingContext, ask: Ask): Partial<Plane> {
   return { exactFormat: bits > 16 ? gl.DEPTH_COMPONENT24 : gl.DEPTH_COMPONENT16 }
 }
 
-function sizeOf(workspace: GlWorkspace, { surfaces }: WatchedContext, plane: Plane) {
+function sizeOf(workspace: GlWorkspace, { surfaces }: GlState, plane: Plane) {
   const { gl } = workspace
   const { storage } = surfaces.surfaceOf(plane.object!)
   if (storage) {

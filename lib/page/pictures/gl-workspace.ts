@@ -1,7 +1,7 @@
 // Where our own GL work is done in the middle of a page's frame. Every change of state is undone,
 // every object deleted, and every error kept from the page.
 
-import type { WatchedContext } from '../webgl/state/calls.js'
+import type { GlState } from '../webgl/state/gl-state.js'
 import type { Undo } from '../hooks/wraps.js'
 import { indexedIfOn } from '../../core/timers/error-flags.js'
 import { ownCalls } from '../../core/timers/own-calls.js'
@@ -19,12 +19,12 @@ export class GlWorkspace {
   /** In WebGL1 these are one. */
   readonly readTarget: number
   readonly drawTarget: number
-  readonly #context: WatchedContext
+  readonly #context: GlState
   /** As the page had it when it was first needed. Asking is logged as an error while it is off. */
   #indexed: OES_draw_buffers_indexed | null | undefined
   #undos: Undo[] = []
 
-  constructor(context: WatchedContext) {
+  constructor(context: GlState) {
     const gl = (this.gl = ownCalls(context.gl as WebGL2RenderingContext))
     this.isWebGL2 = 'readBuffer' in gl
     this.readTarget = gl.READ_FRAMEBUFFER ?? gl.FRAMEBUFFER

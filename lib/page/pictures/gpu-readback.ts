@@ -48,7 +48,7 @@ export class GpuReadback implements Readback, PassObserver {
   readonly #encoded = new WeakMap<object, Turn[]>()
   /** By the facts of their current textures. */
   readonly #canvases = new WeakMap<object, Canvas>()
-  readonly #calls = new CallObserver<true>({
+  readonly #calls = new CallObserver<true>('readback', {
     beginRenderPass: {
       after: (_, [descriptor], pass, encoder) => {
         const attachments = this.#attachmentsOf(descriptor)

@@ -38,6 +38,14 @@ export interface Unnamed {
   ownSourceOf?: (material: Foreign) => string | undefined
 }
 
+/** What an engine says of a draw. Draws that are alike can share one. */
+export interface DrawName {
+  material: string
+  /** Both are set if `material` is made up. */
+  unnamed?: Unnamed
+  label?: Label
+}
+
 /** Given the `this` and the arguments of a hooked method. */
 type Describe = (self: Foreign, args: Args) => void
 
@@ -49,7 +57,7 @@ export class EngineNames {
   readonly wraps = new Wraps()
   /** How many have ended. */
   frame = 0
-  material: string | undefined
+  draw: DrawName | undefined
   /** What is being drawn. Its name is read only if each draw has a scope. */
   object: { name?: string } | undefined
   /** Set when the names hold for one draw only. */
@@ -57,9 +65,6 @@ export class EngineNames {
   /** When the engine last turned to another material. */
   materialSetMs = NaN
   #lastMaterial: string | undefined
-  /** Set if `material` is made up. */
-  unnamed: Unnamed | undefined
-  label: Label | undefined
   readonly #crowds = new Crowds()
   readonly #passNamers: (() => string | undefined)[] = []
   readonly #resourceNamers: ResourceNamer[] = []
@@ -105,7 +110,7 @@ export class EngineNames {
 
   /** What the engine is about to draw, in the user's words as far as it has any. */
   subject(): string | undefined {
-    const subject = this.label?.nearestName ?? this.material
+    const subject = this.draw?.label?.nearestName ?? this.draw?.material
     return subject ? String(subject) : undefined
   }
 
@@ -136,15 +141,13 @@ export class EngineNames {
     const names = this
     return this.wraps.add(owner, method, (wrap) => {
       return function (this: unknown, ...args) {
-        const { material, object, unnamed, label } = names
+        const { draw, object } = names
         if (!wrap.isUndone) names.#describe(describe, this, args)
         try {
           return wrap.inner.apply(this, args)
         } finally {
-          names.material = material
+          names.draw = draw
           names.object = object
-          names.unnamed = unnamed
-          names.label = label
           leave?.()
         }
       }
@@ -168,32 +171,36 @@ export class EngineNames {
 
   /** After a draw that the names were for. */
   clear(): void {
-    this.material = undefined
+    this.draw = undefined
     this.object = undefined
-    this.unnamed = undefined
-    this.label = undefined
     this.isForNextDraw = false
   }
 
-  set(material?: string, object?: { name?: string }): void {
-    if (material !== this.#lastMaterial) {
-      this.#lastMaterial = material
+  use(draw: DrawName | undefined, object?: { name?: string }): void {
+    if (draw?.material !== this.#lastMaterial) {
+      this.#lastMaterial = draw?.material
       this.materialSetMs = performance.now()
     }
-    this.material = material
+    this.draw = draw
     this.object = object
-    this.unnamed = undefined
-    this.label = undefined
     this.isForNextDraw = false
+  }
+
+  /** For a draw that goes by the name of the one before. */
+  repeat(draw: DrawName | undefined, object: { name?: string }): void {
+    this.draw = draw
+    this.object = object
+  }
+
+  set(material?: string, object?: { name?: string }): void {
+    this.use(material === undefined ? undefined : { material }, object)
   }
 
   setUnnamed(unnamed: Unnamed, object?: { name?: string }): void {
     const { kind, nearestName, shape } = unnamed
     // A user may have put a number in a name.
     const label = this.#crowds.labelOf(kind, nearestName ? String(nearestName) : undefined, shape)
-    this.set(label.text, object)
-    this.unnamed = unnamed
-    this.label = label
+    this.use({ material: label.text, unnamed, label }, object)
   }
 
   afterFrame(): void {

@@ -19,6 +19,12 @@ export class ScopeOpener {
     return this.#recorder.session!.autoScopes.path.length > 0
   }
 
+  /** Whether this is the one automatic scope that is open. */
+  isOnlyOpen(name: string): boolean {
+    const { path } = this.#recorder.session!.autoScopes
+    return path.length === 1 && path[0] === name
+  }
+
   /**
    * Opens the first `depth` of the names, as from `setUpMs` on the CPU's track. A third is opened even
    * if it is open already. Returns how many scopes it added to the recording.

@@ -14,6 +14,10 @@ export interface Filled {
   label: string | undefined
 }
 
+export function isNotable(ms: number, { bytes }: Upload): boolean {
+  return ms >= NOTABLE_MS || bytes >= NOTABLE_BYTES
+}
+
 export class Uploads {
   readonly #stalls: StallWriter
   readonly #engine: EngineNames
@@ -26,18 +30,15 @@ export class Uploads {
     this.#engine = engine
   }
 
-  /** `findFilled` is called only for an upload that matters. */
+  /** `filled` is null unless it `isNotable`. */
   add(
     call: string,
     startMs: number,
     ms: number,
     upload: Upload,
-    findFilled: () => Filled,
+    filled: Filled | null,
   ): LoggedCause | undefined {
-    const cause =
-      ms >= NOTABLE_MS || upload.bytes >= NOTABLE_BYTES
-        ? this.#causeOf(call, upload, findFilled(), ms)
-        : this.#smallCause(call)
+    const cause = filled ? this.#causeOf(call, upload, filled, ms) : this.#smallCause(call)
     this.#stalls.add(cause, startMs, ms, upload.bytes)
     return cause
   }

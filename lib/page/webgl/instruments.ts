@@ -2,12 +2,12 @@
 
 import { CallObserver } from '../hooks/calls.js'
 import { onResize, watchCanvasSizes } from '../hooks/canvas-sizes.js'
-import { GlCalls, type WatchedContext } from './state/calls.js'
+import { contextClasses, GlState } from './state/gl-state.js'
 import { watchTicks } from '../frames/ticks.js'
 import { undoWhenCollected, type Undo } from '../hooks/wraps.js'
 import type { Recorder } from '../../core/recorder/recorder.js'
 import { AutoFrames } from '../frames/auto-frames.js'
-import { countCalls, GlCounts } from './counts.js'
+import { COUNT_CALLS, GlCounts } from './counts.js'
 import { EngineNames, type Engine } from '../scopes/engine-names.js'
 import { ENGINES } from '../engines/index.js'
 import { GlScopes, scopeCalls } from './scopes.js'
@@ -22,6 +22,8 @@ import { GlUploads, uploadCalls } from './uploads.js'
 import { Resizes } from '../stalls/resizes.js'
 import { StallWriter, type Logs } from '../stalls/stall-writer.js'
 import type { Detail, WorkObserver } from '../scopes/work.js'
+import { Uploads } from '../stalls/uploads.js'
+import { stateCalls } from './state/state-calls.js'
 
 /** What one context is to be instrumented with. */
 export interface GlAttachment {
@@ -35,36 +37,30 @@ export interface GlAttachment {
   workObserver?: WorkObserver
 }
 
-/** It keeps no context alive. */
+/** One set of wrappers, for any number of contexts. It keeps none of them alive. */
 export class GlInstruments {
-  readonly calls = new GlCalls()
-  readonly scopeCalls = new CallObserver(scopeCalls())
-  readonly compileCalls = new CallObserver(compileCalls())
-  readonly uploadCalls = new CallObserver(uploadCalls())
-  readonly blockingCalls = new CallObserver(blockingCalls())
-  readonly countCalls = new CallObserver(countCalls())
-  readonly memoryCalls = new CallObserver(memoryCalls())
+  readonly observers = {
+    scopes: new CallObserver('scopes', scopeCalls()),
+    memory: new CallObserver('memory', memoryCalls()),
+    counts: new CallObserver('counts', COUNT_CALLS),
+    state: new CallObserver('glState', stateCalls()),
+    compiles: new CallObserver('compiles', compileCalls()),
+    uploads: new CallObserver('uploads', uploadCalls()),
+    blocking: new CallObserver('waits', blockingCalls()),
+  }
   readonly queryCalls = new PageQueryCalls()
-  /** The earlier are notified before a call first, and after it last. */
-  readonly #inOrder = [
-    this.scopeCalls,
-    this.countCalls,
-    this.memoryCalls,
-    this.compileCalls,
-    this.uploadCalls,
-    this.blockingCalls,
-  ]
   readonly #unwatchers = [watchTicks(), watchCanvasSizes()]
 
   /** For use before the page's scripts, which may save the methods that they find. */
   prepare(): void {
-    this.calls.prepare([...this.#inOrder, this.queryCalls.observer])
+    for (const observer of [...Object.values(this.observers), this.queryCalls.observer]) {
+      for (const prototype of contextClasses()) observer.prepare(prototype)
+    }
   }
 
   /** Leaves the wrappers of the query calls until the page has read what we answered. */
   undo(): void {
-    this.calls.undo()
-    for (const observer of this.#inOrder) observer.undo()
+    for (const observer of Object.values(this.observers)) observer.undo()
     this.queryCalls.undoOnceRead()
     for (const unwatch of this.#unwatchers) unwatch()
   }
@@ -72,61 +68,54 @@ export class GlInstruments {
 
 /** A context with automatic frames and scopes. It lives for as long as the context does. */
 export class InstrumentedContext {
-  readonly watched: WatchedContext
+  readonly state: GlState
   readonly #engine: EngineNames
   readonly #names: GlNames
   readonly #undos: Undo[]
 
   constructor(instruments: GlInstruments, attachment: GlAttachment) {
     const { backend, recorder, detail, isNew, logs, workObserver } = attachment
-    this.#engine = new EngineNames(logs.scopeLog)
-    const pool = backend.pool()
-    const watched = instruments.calls.watch(pool.gl, isNew)
-    const queries = new PageQueries(watched, backend, recorder, instruments.queryCalls)
+    const { observers, queryCalls } = instruments
+    const { gl } = backend.pool()
+    const state = (this.state = new GlState(gl, isNew))
+    state.observe(observers.state, state)
+
+    const engine = (this.#engine = new EngineNames(logs.scopeLog))
+    const names = (this.#names = new GlNames(state, recorder, engine, logs.scopeLog))
+    const queries = new PageQueries(state, backend, recorder, queryCalls)
     const frames = new AutoFrames(recorder)
     const stalls = new StallWriter(recorder, logs)
+    const counts = new GlCounts(state, recorder)
     const rows = () => scopes
-    const compiles = new GlCompiles(pool.gl, watched.programs, stalls, this.#engine, rows)
-    const blocking = new BlockingCalls(recorder, stalls, compiles, rows, watched.constants)
-    const workObservers = [...(workObserver ? [workObserver] : []), frames, blocking, stalls]
-    this.#names = new GlNames(watched, recorder, this.#engine, logs.scopeLog)
-    const scopes: GlScopes = new GlScopes(
-      watched,
-      recorder,
-      detail,
-      this.#engine,
-      this.#names,
-      compiles,
-      workObservers,
-    )
-    watched.observe(instruments.scopeCalls, scopes)
-    const counts = new GlCounts(watched, recorder)
-    const tracker = new MemoryTracker(recorder, logs, this.#engine, labelOf, isNew)
-    const memory = new GlMemory(watched, tracker, this.#engine)
-    watched.observe(instruments.countCalls, counts)
-    watched.observe(instruments.memoryCalls, memory)
-    watched.observe(instruments.compileCalls, compiles)
-    watched.observe(instruments.uploadCalls, new GlUploads(pool.gl, stalls, this.#engine))
-    watched.observe(instruments.blockingCalls, blocking)
-    undoWhenCollected(pool.gl, this.#engine.wraps)
-    this.watched = watched
+    const compiles = new GlCompiles(gl, state.programs, stalls, engine, rows)
+    const blocking = new BlockingCalls(recorder, stalls, compiles, rows, state.constants)
+    const scopes: GlScopes = new GlScopes({
+      ...{ bindings: state.bindings, recorder, detail, engine, names, compiles, counts },
+      // The first may start the recorder, and the second begins the frame in which the others count.
+      workObservers: [...(workObserver ? [workObserver] : []), frames, blocking, stalls],
+    })
+    const tracker = new MemoryTracker(recorder, logs, engine, labelOf, isNew)
+    const memory = new GlMemory(state, tracker, engine)
+
+    state.observe(observers.scopes, scopes)
+    state.observe(observers.memory, memory)
+    state.observe(observers.counts, counts)
+    state.observe(observers.compiles, compiles)
+    state.observe(observers.uploads, new GlUploads(gl, scopes, counts, new Uploads(stalls, engine)))
+    state.observe(observers.blocking, blocking)
+    undoWhenCollected(gl, engine.wraps)
+
+    // The canvas's memory is defined before the tracker closes the frame's step.
+    const followers = [scopes, names, blocking, compiles, stalls, counts, memory, tracker, queries]
     this.#undos = [
       () => recorder.session?.autoScopes.close(),
       () => frames.undo(),
-      recorder.observe(scopes),
-      recorder.observe(this.#names),
-      recorder.observe(blocking),
-      recorder.observe(compiles),
-      recorder.observe(stalls),
-      recorder.observe(counts),
-      recorder.observe(memory),
-      recorder.observe(tracker),
+      ...followers.map((follower) => recorder.observe(follower)),
       () => memory.detach(),
-      recorder.observe(queries),
-      onResize(pool.gl.canvas, new Resizes(stalls, scopes)),
+      onResize(gl.canvas, new Resizes(stalls, scopes)),
       () => queries.detach(),
-      () => watched.detach(),
-      () => this.#engine.wraps.undo(),
+      () => state.detach(),
+      () => engine.wraps.undo(),
     ]
   }
 
@@ -139,7 +128,7 @@ export class InstrumentedContext {
 
   /** Whether an engine has named the draw that is being made. */
   isDrawNamed(): boolean {
-    return this.#engine.material !== undefined
+    return this.#engine.draw !== undefined
   }
 
   /** The wrappers on the browser's classes are `GlInstruments`' to undo. */

@@ -2,7 +2,7 @@
 // from the driver, and each is answered with the sum of our intervals between its begin and its end.
 
 import { CallObserver, rowsFor, type CallTable } from '../hooks/calls.js'
-import type { WatchedContext } from './state/calls.js'
+import type { GlState } from './state/gl-state.js'
 import type { Method } from '../hooks/wraps.js'
 import type { RecorderObserver } from '../../core/recorder/observer.js'
 import type { Recorder } from '../../core/recorder/recorder.js'
@@ -63,7 +63,7 @@ export interface QueryOwner {
 
 /** The wrappers. The driver lacks the results that we owe, so they stay until those are read or dropped. */
 export class PageQueryCalls {
-  readonly observer = new CallObserver(queryCalls())
+  readonly observer = new CallObserver('queries', queryCalls())
   readonly #unread = new WeakSet<WebGLQuery>()
   readonly #dropped = new FinalizationRegistry<null>(() => this.#countOff())
   #unreadCount = 0
@@ -126,12 +126,7 @@ export class PageQueries implements RecorderObserver {
   #isSpoiled = false
   #seenDisjointEvents: number
 
-  constructor(
-    context: WatchedContext,
-    owner: QueryOwner,
-    recorder: Recorder,
-    calls: PageQueryCalls,
-  ) {
+  constructor(context: GlState, owner: QueryOwner, recorder: Recorder, calls: PageQueryCalls) {
     this.#owner = owner
     this.#pool = owner.pool()
     this.#context = contextState(context.gl)

@@ -2,17 +2,8 @@
 
 import { rowsFor, type CallTable } from '../hooks/calls.js'
 import type { GlBindings } from './state/bindings.js'
-import {
-  BUFFER_UPLOAD_CALLS,
-  CLEAR_CALLS,
-  COPY_CALLS,
-  DRAW_CALLS,
-  READ_BACK_CALLS,
-  TEXTURE_UPLOAD_CALLS,
-} from './state/call-names.js'
-import type { WatchedContext } from './state/calls.js'
+import { CLEAR_CALLS, COPY_CALLS, READ_BACK_CALLS } from './state/call-names.js'
 import { tickStartMs } from '../frames/ticks.js'
-import { DRAWS } from '../../model/counters.js'
 import { COMPILES } from '../../model/stalls.js'
 import type { RecorderObserver } from '../../core/recorder/observer.js'
 import type { Recorder } from '../../core/recorder/recorder.js'
@@ -29,14 +20,15 @@ import {
   type WorkKind,
   type WorkObserver,
 } from '../scopes/work.js'
+import type { GlCounts } from './counts.js'
+import { drawCalls, type DrawObserver } from './draw-calls.js'
 
-const UNIFORM_BUFFER = 0x8a11
 const UNTIMED_NOTE = "Drivers often don't time clears and uploads."
 const PASS_NOTE = 'Uploads, copies and read-backs count with the pass that they follow.'
 /** Reading the clock at every draw would cost more than the rest of its wrapper. */
 const DRAWS_PER_CLOCK_READING = 8
 
-const afterWork = (scopes: GlScopes) => scopes.afterWork()
+const afterWork = (scopes: GlScopes) => scopes.afterWork(performance.now())
 const inPass = (scope: string) => ({
   before: (scopes: GlScopes) => scopes.beforeClear(scope),
   after: afterWork,
@@ -48,26 +40,28 @@ const besidePasses = (scope: string) => ({
 
 export function scopeCalls(): CallTable<GlScopes> {
   return {
-    ...rowsFor<GlScopes>(DRAW_CALLS, { before: (scopes, _, name) => scopes.beforeDraw(name) }),
+    ...drawCalls(),
     ...rowsFor(CLEAR_CALLS, inPass('clear')),
     blitFramebuffer: inPass('blit'),
     ...rowsFor(COPY_CALLS, besidePasses('copies')),
-    ...rowsFor(TEXTURE_UPLOAD_CALLS, besidePasses('uploads')),
-    ...rowsFor<GlScopes>(BUFFER_UPLOAD_CALLS, {
-      before(scopes, [target]) {
-        // Filling a uniform buffer is part of a draw's set-up. A scope would double the switches.
-        if (target !== UNIFORM_BUFFER) scopes.beforeTransfer('uploads')
-      },
-      after(scopes, [target]) {
-        if (target !== UNIFORM_BUFFER) scopes.afterWork()
-      },
-    }),
     generateMipmap: besidePasses('mipmaps'),
     ...rowsFor(READ_BACK_CALLS, besidePasses('read-backs')),
   }
 }
 
-export class GlScopes implements RecorderObserver, OpenStallRows {
+export interface ScopeParts {
+  bindings: GlBindings
+  recorder: Recorder
+  detail: Detail
+  engine: EngineNames
+  names: GlNames
+  compiles: GlCompiles
+  counts: GlCounts
+  /** Notified in this order. */
+  workObservers: WorkObserver[]
+}
+
+export class GlScopes implements DrawObserver, RecorderObserver, OpenStallRows {
   readonly #bindings: GlBindings
   readonly #recorder: Recorder
   readonly #engine: EngineNames
@@ -78,31 +72,28 @@ export class GlScopes implements RecorderObserver, OpenStallRows {
   readonly #guessed = new GuessedPasses()
   readonly #opener: ScopeOpener
   readonly #compiles: GlCompiles
+  readonly #counts: GlCounts
   /** The engine's name and the count of bindings behind the open scope of a draw. */
   #shownMaterial: string | undefined
   #shownAt = -1
   /** The version of the target behind the open pass, and whether a draw has named that. */
   #shownTarget = -1
   #isTargetNamed = false
+  /** The scope of the latest work, if that was a transfer. */
+  #shownTransfer: string | undefined
   #drawsInScope = 0
   /** The call that is running has a scope. */
   #isWorkShown = false
   readonly #clock = performance
 
-  constructor(
-    context: WatchedContext,
-    recorder: Recorder,
-    detail: Detail,
-    engine: EngineNames,
-    names: GlNames,
-    compiles: GlCompiles,
-    workObservers: WorkObserver[],
-  ) {
-    this.#bindings = context.bindings
+  constructor(parts: ScopeParts) {
+    const { recorder, detail, workObservers } = parts
+    this.#bindings = parts.bindings
     this.#recorder = recorder
-    this.#engine = engine
-    this.#names = names
-    this.#compiles = compiles
+    this.#engine = parts.engine
+    this.#names = parts.names
+    this.#compiles = parts.compiles
+    this.#counts = parts.counts
     this.#opener = new ScopeOpener(recorder)
     this.#workObservers = workObservers
     this.#levels = Math.min(DETAILS.indexOf(detail) + 1, recorder.settings.level)
@@ -118,18 +109,21 @@ export class GlScopes implements RecorderObserver, OpenStallRows {
     this.#guessed.clear()
   }
 
-  beforeDraw(call: string): void {
+  /** Most draws go on in the scope of the one before, and are only counted. */
+  beforeDraw(call: string, primitives: number, isMultiDraw: boolean): void {
     const engine = this.#engine
-    const session = this.#recorder.session
+    const recorder = this.#recorder
     const isInScope =
       this.#shownAt === this.#bindings.changes &&
-      this.#shownMaterial === engine.material &&
-      session!.autoScopes.path.length > 0
-    if (isInScope) this.#countDraw(session!)
-    else {
-      const isRecording = this.#isRecording('draw')
-      const newProgram = this.#compiles.takeFirstDraw(this.#bindings.program)
-      if (isRecording) this.#showDraw(call, newProgram)
+      this.#shownMaterial === engine.draw?.material &&
+      recorder.session!.autoScopes.path.length > 0
+    if (isInScope || this.#openDrawScope(call)) {
+      const { marks, autoScopes } = recorder.session!
+      this.#counts.addDraw(marks, primitives, isMultiDraw)
+      const draws = ++this.#drawsInScope
+      if (draws < DRAWS_PER_CLOCK_READING || draws % DRAWS_PER_CLOCK_READING === 0) {
+        autoScopes.noteWork(this.#clock.now())
+      }
     }
     if (engine.isForNextDraw) engine.clear()
   }
@@ -153,17 +147,22 @@ export class GlScopes implements RecorderObserver, OpenStallRows {
     this.#shownTarget = this.#bindings.targetVersion
   }
 
-  beforeTransfer(scope: string): void {
+  /** Returns whether the profiler runs. */
+  beforeTransfer(scope: string): boolean {
+    // Streamed buffers come by the hundred, with nothing between them.
+    if (scope === this.#shownTransfer && this.#opener.isOnlyOpen(scope)) return true
     const isRecording = this.#isRecording('transfer')
     this.#isWorkShown = isRecording && this.#levels > 1
     if (isRecording && !this.#isWorkShown) this.#recorder.session!.omissions.note(PASS_NOTE)
-    if (!this.#isWorkShown) return
+    if (!this.#isWorkShown) return isRecording
     this.#shownTarget = -1
     if (this.#show(1, NaN, scope) > 0) this.#names.notePlaces(0, false)
+    this.#shownTransfer = scope
+    return true
   }
 
-  afterWork(): void {
-    if (this.#isWorkShown) this.#recorder.session!.autoScopes.noteWork(this.#clock.now())
+  afterWork(endMs: number): void {
+    if (this.#isWorkShown) this.#recorder.session!.autoScopes.noteWork(endMs)
   }
 
   openStallRow(name: string, startMs: number = NaN): boolean {
@@ -183,8 +182,17 @@ export class GlScopes implements RecorderObserver, OpenStallRows {
 
   #isRecording(kind: WorkKind): boolean {
     this.#shownAt = -1
+    this.#shownTransfer = undefined
     for (const observer of this.#workObservers) observer.beforeWork(kind)
     return this.#recorder.writer !== null
+  }
+
+  /** Returns whether the profiler runs. */
+  #openDrawScope(call: string): boolean {
+    const isRecording = this.#isRecording('draw')
+    const newProgram = this.#compiles.takeFirstDraw(this.#bindings.program)
+    if (isRecording) this.#showDraw(call, newProgram)
+    return isRecording
   }
 
   #showDraw(call: string, newProgram: Undrawn | undefined): void {
@@ -200,25 +208,21 @@ export class GlScopes implements RecorderObserver, OpenStallRows {
     else this.#showInPass(call, setUpMs, !isPassShown || !this.#isTargetNamed)
     if (newProgram) this.#noteFirstDraw(newProgram, Boolean(isApart))
     this.#drawsInScope = 0
-    this.#countDraw(this.#recorder.session!)
-    if (isApart || this.#levels === 3) return
-    this.#shownMaterial = this.#engine.material
-    this.#shownAt = this.#bindings.changes
-  }
 
-  #countDraw({ marks, autoScopes }: Session): void {
-    marks.count(DRAWS, 1)
-    const draws = ++this.#drawsInScope
-    if (draws < DRAWS_PER_CLOCK_READING || draws % DRAWS_PER_CLOCK_READING === 0) {
-      autoScopes.noteWork(this.#clock.now())
-    }
+    if (isApart || this.#levels === 3) return
+    this.#shownMaterial = this.#engine.draw?.material
+    this.#shownAt = this.#bindings.changes
   }
 
   /** When the page turned to the program or material of this draw. Now, if that was before other work. */
   #setUpMs(): number {
     const sinceMs = Math.max(this.#recorder.session!.autoScopes.lastWorkMs || 0, tickStartMs || 0)
-    const times = [this.#bindings.programSetMs, this.#engine.materialSetMs]
-    const earliestMs = Math.min(...times.filter((timeMs) => timeMs >= sinceMs))
+    const { programSetMs } = this.#bindings
+    const { materialSetMs } = this.#engine
+    const earliestMs = Math.min(
+      programSetMs >= sinceMs ? programSetMs : Infinity,
+      materialSetMs >= sinceMs ? materialSetMs : Infinity,
+    )
     return earliestMs < Infinity ? earliestMs : this.#clock.now()
   }
 

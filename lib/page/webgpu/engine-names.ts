@@ -22,7 +22,7 @@ export class GpuEngineNames extends EngineNames {
   }
 
   /** The engine is drawing to its open pass, with the names that are set. */
-  noteDraw(material: string | undefined = this.material): void {
+  noteDraw(material: string | undefined = this.draw?.material): void {
     try {
       this.#passes.deref()?.noteEngineDraw(material && String(material))
     } catch (error) {

@@ -54,17 +54,17 @@ interface BundleState {
 /** One set of wrappers, for any number of devices. It keeps none of them alive. */
 export class GpuInstruments {
   readonly resources = new GpuResources()
-  readonly #textures = new CallObserver(this.resources.textureCalls())
+  readonly #textures = new CallObserver('gpuResources', this.resources.textureCalls())
   readonly #bundles = new WeakMap<object, BundleState>()
   readonly #memory = new GpuMemory()
-  readonly #drawCounts = new CallObserver(drawCountCalls())
-  readonly #deviceCounts = new CallObserver(deviceCountCalls())
+  readonly #drawCounts = new CallObserver('counts', drawCountCalls())
+  readonly #deviceCounts = new CallObserver('counts', deviceCountCalls())
   readonly #stallsByDevice = new WeakMap<object, GpuStalls>()
-  readonly #deviceStalls = new CallObserver(deviceStallCalls(this.resources))
-  readonly #queueStalls = new CallObserver(queueStallCalls())
+  readonly #deviceStalls = new CallObserver('compiles', deviceStallCalls(this.resources))
+  readonly #queueStalls = new CallObserver('uploads', queueStallCalls())
   readonly #unwatchers = [watchTicks(), watchCanvasSizes()]
 
-  readonly #canvases = new CallObserver<true>({
+  readonly #canvases = new CallObserver<true>('uploads', {
     configure: {
       after: (_, [{ device }], _result, context) => {
         const stalls = this.#stallsByDevice.get(device)
@@ -73,7 +73,7 @@ export class GpuInstruments {
     },
   })
 
-  readonly #devices = new CallObserver<PassScopes>({
+  readonly #devices = new CallObserver<PassScopes>('gpuResources', {
     ...this.resources.deviceCalls(),
     createRenderBundleEncoder: {
       after: (_, _args, encoder) => {
@@ -93,7 +93,7 @@ export class GpuInstruments {
     },
   })
 
-  readonly #queues = new CallObserver<PassScopes>({
+  readonly #queues = new CallObserver<PassScopes>('scopes', {
     submit: {
       around(scopes, args, proceed) {
         if (!args[0]?.[Symbol.iterator]) return proceed(...args)
@@ -106,7 +106,7 @@ export class GpuInstruments {
     copyExternalImageToTexture: { before: (scopes, _, name) => scopes.beforeQueueCopy(name) },
   })
 
-  readonly #encoders = new CallObserver<EncoderState>({
+  readonly #encoders = new CallObserver<EncoderState>('scopes', {
     pushDebugGroup: { after: ({ groups }, [label]) => groups.push(String(label)) },
     popDebugGroup: {
       before({ scopes, groups }) {
@@ -126,7 +126,7 @@ export class GpuInstruments {
     finish: { after: ({ scopes, contents }, _, buffer) => scopes.finishEncoder(buffer, contents) },
   })
 
-  readonly #passes = new CallObserver<PassState>({
+  readonly #passes = new CallObserver<PassState>('scopes', {
     setPipeline: {
       after: ({ encoder, work, noted, counts, areDrawsWatched }, [pipeline]) => {
         if (!areDrawsWatched) work.mayHaveDrawn = true
@@ -170,7 +170,7 @@ export class GpuInstruments {
     },
   })
 
-  readonly #bundleEncoders = new CallObserver<BundleState>({
+  readonly #bundleEncoders = new CallObserver<BundleState>('gpuResources', {
     setPipeline: {
       after: ({ pipelines, counts }, [pipeline]) => {
         const facts = this.resources.pipeline(pipeline)
@@ -181,14 +181,14 @@ export class GpuInstruments {
     finish: { after: (state, _, bundle) => this.#bundles.set(bundle, state) },
   })
 
-  readonly #draws = new CallObserver(drawCalls())
+  readonly #draws = new CallObserver('scopes', drawCalls())
 
   /** Wraps the browser's classes now, before the page can save a method. */
   prepare(): void {
     this.#textures.watchClass(globalThis.GPUTexture?.prototype, true)
     this.#textures.watchClass(globalThis.GPUCanvasContext?.prototype, true)
     this.#canvases.watchClass(globalThis.GPUCanvasContext?.prototype, true)
-    // The earlier is notified after a call last.
+
     this.#memory.prepare()
     this.#deviceCounts.prepare(globalThis.GPUDevice?.prototype)
     this.#drawCounts.prepare(globalThis.GPURenderPassEncoder?.prototype)

@@ -29,7 +29,7 @@ export class GpuMemory {
    */
   readonly #lives = new WeakMap<object, object>()
 
-  readonly #devices = new CallObserver<MemoryTracker>({
+  readonly #devices = new CallObserver<MemoryTracker>('memory', {
     createTexture: this.#made('texture', (tracker, texture: GPUTexture) => {
       const { format, sampleCount } = texture
       tracker.define(texture, 'texture', textureBytes(texture), () =>
@@ -58,7 +58,7 @@ export class GpuMemory {
     },
   })
 
-  readonly #bundleEncoders = new CallObserver<Set<object | undefined>>({
+  readonly #bundleEncoders = new CallObserver<Set<object | undefined>>('memory', {
     ...rowsFor<Set<object | undefined>>(['setBindGroup', 'setVertexBuffer'], {
       before: (held, args) => held.add(this.#lives.get(args[1])),
     }),
@@ -69,7 +69,7 @@ export class GpuMemory {
     finish: { after: (held, _args, bundle) => this.#lives.set(bundle, held) },
   })
 
-  readonly #queues = new CallObserver<MemoryTracker>({
+  readonly #queues = new CallObserver<MemoryTracker>('memory', {
     copyExternalImageToTexture: {
       after: (tracker, [{ source }, { texture }]) =>
         tracker.fill(texture, source, describeSource(source).file),
@@ -78,7 +78,7 @@ export class GpuMemory {
     writeTexture: { after: (tracker, [{ texture }, data]) => tracker.fill(texture, data) },
   })
 
-  readonly #resources = new CallObserver<true>({
+  readonly #resources = new CallObserver<true>('memory', {
     destroy: { after: (_, _args, _result, object) => this.#ledgers.get(object)?.delete(object) },
     createView: {
       after: (_, _args, view, texture) => {
@@ -88,7 +88,7 @@ export class GpuMemory {
     },
   })
 
-  readonly #canvases = new CallObserver<true>({
+  readonly #canvases = new CallObserver<true>('memory', {
     ...rowsFor<true>(['configure', 'unconfigure'], {
       after: (_, [configuration], _result, context) => {
         this.#ledgers.get(context)?.delete(this.#canvasTextures.get(context) ?? null)

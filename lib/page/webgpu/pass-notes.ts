@@ -12,7 +12,7 @@ import { colourAttachments, FORMAT_LABEL, listed, plainLabel, targetView } from 
 import type { PassDescriptor } from './pass-names.js'
 import { PassPlaces } from './pass-places.js'
 import type { GpuResources, PipelineFacts, TextureFacts, ViewFacts } from './resources.js'
-import { shaderKey, UnlabelledPasses, type PassRow } from './unlabelled-passes.js'
+import { shaderKey, UnlabelledPasses } from './unlabelled-passes.js'
 
 const MAX_PIPELINES = 100
 const MAX_MATERIALS = 100
@@ -123,11 +123,10 @@ export class PassNotes {
     const index = this.#open.lastIndexOf(pass)
     if (index >= 0) this.#open.splice(index, 1)
     const labelled = pass.given || listed(pass.labels) || pass.viewLabel
-    const { name, madeUpId } = this.#rowOf(pass, labelled)
+    const name = pass.job || labelled || this.#unlabelledRow(pass)
     pass.work.name = name
     if (!this.#recorder.writer) return
     this.#places.note([...pass.parents, name], {
-      madeUpId,
       callers: pass.callers,
       pipelines: pass.pipelines,
       engineDraws: pass.materials,
@@ -161,10 +160,7 @@ export class PassNotes {
     }
   }
 
-  #rowOf(pass: OpenPass, labelled: string | undefined): PassRow {
-    const name = pass.job || labelled
-    if (name) return { name }
-    const { kind, pipelines, result, hasDepth, reads } = pass
+  #unlabelledRow({ kind, pipelines, result, hasDepth, reads }: OpenPass): string {
     return this.#unlabelled.rowOf({ kind, pipelines, target: result?.texture, hasDepth, reads })
   }
 }

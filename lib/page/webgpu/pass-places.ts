@@ -21,7 +21,6 @@ const TOO_MUCH_IN_PASS = 'Only the first 50 materials and shaders of a pass are 
 const TOO_MANY_SHADERS = 'Only the first 2,000 shaders are kept.'
 
 export interface EndedPass {
-  madeUpId: number | undefined
   /** Of its first work, if they were taken. */
   callers: Caller[] | undefined
   pipelines: Iterable<PipelineFacts>
@@ -106,7 +105,7 @@ export class PassPlaces {
     const place: LoggedPlace = { path, callers: pass.callers ?? findCallers(STACK_DEPTH) }
     const target = pass.target()
     if (target) place.target = target
-    if (pass.madeUpId !== undefined) place.madeUpId = pass.madeUpId
+
     const known: KnownPass = { place, shaders: new Set(), materials: new Set(), isByEngine: false }
     this.#passes.set(key, known)
     return known

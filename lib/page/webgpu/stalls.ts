@@ -13,7 +13,7 @@ import { GpuDelays } from './delays.js'
 import { Resizes } from '../stalls/resizes.js'
 import { NOTABLE_MS, type StallWriter } from '../stalls/stall-writer.js'
 import { bufferUpload, describeSource, viewBytes, type Upload } from '../stalls/upload-sizes.js'
-import { Uploads } from '../stalls/uploads.js'
+import { isNotable, Uploads } from '../stalls/uploads.js'
 
 /** Engines write a few uniforms for every draw, and reading the clock would cost more than that. */
 const LEAST_TIMED_BYTES = 4096
@@ -113,8 +113,8 @@ export class GpuStalls {
     const ms = this.#clock.now() - this.startMs
     if (ms >= NOTABLE_MS) this.#rows.showPastStall('uploads', this.startMs, ms)
     this.counts.count(UPLOAD_BYTES, upload.bytes)
-    const findFilled = () => ({ object, label: object.label })
-    const cause = this.#uploads.add(call, this.startMs, ms, upload, findFilled)
+    const filled = isNotable(ms, upload) ? { object, label: object.label } : null
+    const cause = this.#uploads.add(call, this.startMs, ms, upload, filled)
     if (upload.bytes < LEAST_FOLLOWED_BYTES || this.#followed.has(object)) return
     // Or its delay would be put down to a pipeline that is made with it.
     this.#followed.add(object)

@@ -1,6 +1,7 @@
 // Rows for passes that have no label of any kind: one for each set of shaders, and for each target
 // that they draw to. A texture can't be a row's identity, as apps swap and remake them.
 
+import { rowId } from '../../model/made-up-names.js'
 import type { ScopeLogEntry } from '../../model/scope-log.js'
 import { MadeUpRows } from '../scopes/made-up-rows.js'
 import { listed, informativeName } from './pass-names.js'
@@ -11,7 +12,7 @@ const MAX_TARGETS_PER_GROUP = 16
 const MAX_SHADERS_REMEMBERED = 500
 /** A third trait says which target it is. */
 const MAX_BINDINGS_NAMED = 2
-const OTHER_PASSES: PassRow = { name: 'other passes' }
+const OTHER_PASSES = 'other passes'
 
 export interface UnlabelledPass {
   kind: string
@@ -21,14 +22,9 @@ export interface UnlabelledPass {
   reads: TextureFacts[]
 }
 
-export interface PassRow {
-  name: string
-  madeUpId?: number
-}
-
-/** One of the targets that a group draws to, by its turn in the frame. */
-interface Turn {
-  row: PassRow
+/** One of the targets that a group draws to, by its order in the frame. */
+interface Slot {
+  row: string
   frame: number
   /** Those that have had it in that frame. */
   textures: WeakSet<TextureFacts>
@@ -38,10 +34,10 @@ interface Turn {
 interface Group {
   /** Of a pass with a depth buffer, all that it has ever drawn with. */
   shaders: Set<string>
-  turns: Turn[]
-  latestTurns: WeakMap<TextureFacts, Turn>
+  slots: Slot[]
+  latestSlots: WeakMap<TextureFacts, Slot>
   /** For the canvas, whose texture is new in each frame, or for no target. */
-  rows: { canvas?: PassRow; none?: PassRow }
+  rows: { canvas?: string; none?: string }
 }
 
 export class UnlabelledPasses {
@@ -55,19 +51,19 @@ export class UnlabelledPasses {
   }
 
   /** Call as the pass ends, since the function that encodes it may give the name. */
-  rowOf(pass: UnlabelledPass): PassRow {
+  rowOf(pass: UnlabelledPass): string {
     const { target, pipelines, kind } = pass
-    if (!target && pipelines.size === 0) return { name: kind }
+    if (!target && pipelines.size === 0) return kind
     const group = this.#groupOf(pass)
     if (!group) return OTHER_PASSES
     if (!target) return (group.rows.none ??= this.#addRow(pass))
     if (target.canvas) return (group.rows.canvas ??= this.#addRow(pass, 'to canvas'))
-    const turn = this.#turnOf(group, pass, target)
-    if (turn.frame !== this.#frame) turn.textures = new WeakSet()
-    turn.frame = this.#frame
-    turn.textures.add(target)
-    group.latestTurns.set(target, turn)
-    return turn.row
+    const slot = this.#slotOf(group, pass, target)
+    if (slot.frame !== this.#frame) slot.textures = new WeakSet()
+    slot.frame = this.#frame
+    slot.textures.add(target)
+    group.latestSlots.set(target, slot)
+    return slot.row
   }
 
   afterFrame(): void {
@@ -83,7 +79,7 @@ export class UnlabelledPasses {
     if (hasDepth) group = this.#scenes.find((scene) => shaders.some((it) => scene.shaders.has(it)))
     const hasRoom = this.#groups.size < MAX_GROUPS
     if (!group && hasRoom) {
-      group = { shaders: new Set(), turns: [], latestTurns: new WeakMap(), rows: {} }
+      group = { shaders: new Set(), slots: [], latestSlots: new WeakMap(), rows: {} }
       if (hasDepth) this.#scenes.push(group)
     }
     if (group && hasRoom) this.#groups.set(key, group)
@@ -93,24 +89,24 @@ export class UnlabelledPasses {
     return group
   }
 
-  #turnOf({ turns, latestTurns }: Group, pass: UnlabelledPass, target: TextureFacts): Turn {
-    const isDue = (turn: Turn) => turn.frame !== this.#frame
+  #slotOf({ slots, latestSlots }: Group, pass: UnlabelledPass, target: TextureFacts): Slot {
+    const isDue = (slot: Slot) => slot.frame !== this.#frame
     // Ping-pong: it reads what it has just drawn, and draws to that one's twin.
     const same = [target, ...pass.reads.filter((read) => areTwins(read, target))]
-    const running = turns.find((turn) => !isDue(turn) && same.some((it) => turn.textures.has(it)))
+    const running = slots.find((slot) => !isDue(slot) && same.some((it) => slot.textures.has(it)))
     if (running) return running
-    const own = latestTurns.get(target)
-    const due = own && isDue(own) ? own : turns.find(isDue)
+    const own = latestSlots.get(target)
+    const due = own && isDue(own) ? own : slots.find(isDue)
     if (due) return due
-    if (turns.length < MAX_TARGETS_PER_GROUP) {
-      const row = this.#addRow(pass, turns.length > 0 ? `target ${turns.length + 1}` : undefined)
-      turns.push({ row, frame: -1, textures: new WeakSet() })
+    if (slots.length < MAX_TARGETS_PER_GROUP) {
+      const row = this.#addRow(pass, slots.length > 0 ? `target ${slots.length + 1}` : undefined)
+      slots.push({ row, frame: -1, textures: new WeakSet() })
     }
-    return turns.at(-1)!
+    return slots.at(-1)!
   }
 
   /** Such as `advect`, or `drawWater (heights, foam)` where the entry points are only `main`. */
-  #addRow({ pipelines, kind }: UnlabelledPass, targetTrait?: string): PassRow {
+  #addRow({ pipelines, kind }: UnlabelledPass, targetTrait?: string): string {
     if (this.#madeUp.isFull()) return OTHER_PASSES
     const informative = [...pipelines].flatMap((pipeline) => informativeName(pipeline) ?? [])
     const base = pipelines.size === 0 ? kind : listed(informative) || null
@@ -125,7 +121,7 @@ export class UnlabelledPasses {
       hints: bindings.slice(0, MAX_SHADERS_REMEMBERED),
       isBorrowed: false,
     })
-    return { name: this.#madeUp.nameOf(madeUp), madeUpId: madeUp.id }
+    return rowId(madeUp)
   }
 }
 

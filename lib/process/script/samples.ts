@@ -1,7 +1,7 @@
 // The browser's JavaScript profile, as a tree of the page's functions and the times at which each ran.
 
 import type { Protocol } from 'puppeteer-core'
-import { AGENT_URL } from '../../page/agent/protocol.js'
+import { AGENT_URL } from '../../model/code-files.js'
 import type { Caller } from '../../model/stack.js'
 
 /** Each sample wakes the thread, even an idle one. This still times a 50 ms stall to a tenth. */

@@ -50,7 +50,7 @@ async function ask(
 ): Promise<Checked> {
   const isNudged = nudge !== undefined && isQuiet(context)
   const order: ExtraFramesOrder = {
-    maxFrames: isNudged ? FRAMES.nudged : Math.max(context.status.recordedFrames, FRAMES.fewest),
+    maxFrames: isNudged ? FRAMES.nudged : Math.max(context.stage.recordedFrames, FRAMES.fewest),
     patienceMs: patienceMs(context.status, isDriven || isNudged),
     limitMs,
   }
@@ -62,14 +62,11 @@ async function ask(
 async function addFailures(checked: Checked, all: Checked[], log: LoggedError[]): Promise<void> {
   const { recording, context, check } = checked
   const failures = all.flatMap((each) => each.check.failures)
-  const finalPaths = new Map(
-    [...context.pagePaths].map(([final, path]) => [path.join('\0'), final]),
-  )
   const seen = check.failures.map((failure) => {
     const { path, call, error, count, failedFrames, callers } = failure
-    const final = finalPaths.get(path.join('\0'))
+
     return {
-      path: final ? (JSON.parse(final) as string[]) : path.length > 0 ? path : null,
+      path: path.length > 0 ? context.paths!.fromPage(path) : null,
       ...{ call, error, reason: reasonFor(failure, failures, log), count, failedFrames, callers },
       frames: Math.max(check.frames, failedFrames),
     }
@@ -79,7 +76,7 @@ async function addFailures(checked: Checked, all: Checked[], log: LoggedError[])
   const firstFrame = recording.roots.find(({ kind }) => kind === 'frame')?.number ?? 0
   const isOwn = ({ error, atMs }: LoggedError) =>
     all.every((each) => each.check.errors.includes(error) === (each === checked)) &&
-    (context.raw.stalls.frameAt(atMs) ?? -1) >= firstFrame
+    (context.frameAt(atMs) ?? -1) >= firstFrame
   const frames = recording.roots.filter(({ kind }) => kind === 'frame').length
   const heard = unclaimedDraws(failures, log.filter(isOwn)).map((group) => {
     const { call, error, reason, callers } = group[0]

@@ -1,7 +1,7 @@
 // The WebGL errors that the browser has written to its console, which is the only place for their reasons.
 
 import type { Protocol } from 'puppeteer-core'
-import { AGENT_URL } from '../../page/agent/protocol.js'
+import { AGENT_URL } from '../../model/code-files.js'
 import { MAX_REASON_CHARACTERS } from '../../model/failed-draws.js'
 import type { Caller } from '../../model/stack.js'
 import type { ProtocolSession } from '../driver.js'

@@ -101,7 +101,7 @@ async function ask(
 }
 
 function orderFor(
-  { status, pagePaths }: CapturedContext,
+  { status, paths }: CapturedContext,
   chosen: Choice[],
   limitMs: number,
   isDriven: boolean,
@@ -111,7 +111,7 @@ function orderFor(
   const { api, engines } = status
   return {
     subjects: chosen.map(({ path, kind }) => ({
-      path: pagePaths.get(JSON.stringify(path)) ?? path,
+      path: paths?.toPage(path) ?? path,
       kind,
     })),
     isOffscreenFlipped: engines.join() === (api === 'webgl' ? 'PixiJS' : 'Babylon.js'),

@@ -129,6 +129,8 @@ export interface ScopeView {
   isOutsideFrames: boolean
   /** A pass or a material, as against a scope that the page's code opened. */
   isAutomatic: boolean
+  /** What the filter looks in beside its path: its materials, and the lines that draw it. */
+  keywords: string
   /** By column. A null value sorts last. */
   cells: [value: number | null, text: string][]
   /** Of the frame or the profile, with and without its children. */

@@ -2,9 +2,8 @@
 
 import type { Finding } from '../../analysis/report-types.js'
 import type { Found } from '../../api/live-findings.js'
-import { formatCodeLine } from '../../views/scope-info-text.js'
-import { formatBytes } from '../../model/bytes.js'
 import { html, setHidden, setLine, setText } from './dom.js'
+import { findingView } from '../../views/findings.js'
 
 const MAX_LISTED = 20
 
@@ -62,12 +61,12 @@ function createItem(pickFrame: (number: number) => void) {
   const element = html('details', {}, title, place, advice, goTo)
 
   function show(finding: Finding, hasFrames: boolean): void {
-    const { ms, bytes, stack, frames } = finding
-    const growth = bytes ? `+${formatBytes(bytes)}` : 'leak'
-    setText(amount, ms === null ? growth : `${ms < 10 ? ms.toFixed(1) : Math.round(ms)} ms`)
-    setText(message, finding.message)
-    setLine(place, stack.length > 0 ? `at ${formatCodeLine(stack[0])}` : '')
-    setText(advice, finding.advice)
+    const { frames } = finding
+    const words = findingView(finding)
+    setText(amount, words.amount || finding.kind)
+    setText(message, words.message)
+    setLine(place, words.places.length > 0 ? `at ${words.places[0]}` : '')
+    setText(advice, words.advice)
     setLine(goTo, hasFrames && frames.length > 0 ? `Show frame ${frames[0]}` : '')
     goTo.onclick = () => pickFrame(frames[0])
   }

@@ -2,7 +2,7 @@ import { findLimit } from '../../analysis/bottleneck.js'
 import { meanScopes, type LiveFrame, type LiveScope, type LiveView } from '../../api/live-view.js'
 import { countWords } from '../../views/memory-text.js'
 import { formatMs } from '../../views/numbers.js'
-import { verdictHeadline } from '../../views/verdict-text.js'
+import { timerDoubts, verdictHeadline } from '../../views/verdict-text.js'
 import { formatBytes } from '../../model/bytes.js'
 import type { StallLog } from '../../model/stall-log.js'
 import { stallTitle } from '../../model/stalls.js'
@@ -47,8 +47,8 @@ export function read(view: LiveView | null, picked?: LiveFrame, status: Status =
   const frames = view?.frames ?? []
   const last = frames.at(-1)
   const start = frames.findIndex(({ startMs }) => startMs > last!.startMs - STEADY_MS)
-  const steady = meanScopes(frames.slice(start))
-  const scopes = picked ? meanScopes([picked]) : steady
+  const steady = meanScopes(frames.slice(start), view)
+  const scopes = picked ? meanScopes([picked], view) : steady
   const frame = scopes.at(0)
 
   // Slow frames are issued in bursts, so they are counted as they finish, from the one before these.
@@ -56,11 +56,9 @@ export function read(view: LiveView | null, picked?: LiveFrame, status: Status =
   const intervalMs = first && (last!.finishMs - first.finishMs) / (last!.number - first.number)
   const isSync = view?.timer === 'sync'
   const hasGpuTimes = view?.timer !== 'none'
-  // The verdict is on timer queries, which the sync timer doesn't use.
-  const isUnreliable = !isSync && hasGpuTimes && view?.verdict === 'unreliable'
   const overCounts = !isSync && !view?.aligned && steady[0]?.gpuMs > intervalMs
-  const isSyncUnreliable = view?.syncVerdict === 'unreliable'
-  const isSuspect = isUnreliable || isSyncUnreliable || overCounts
+  const doubts = timerDoubts({ ...view, overCounts })
+  const isSuspect = doubts.length > 0
   const gpuText = timeFormat(view?.resolutionMs, isSuspect ? '?' : '')
   const cpuText = timeFormat(view?.cpuResolutionMs, '')
   const isCurrent = view?.isRunning && last && performance.now() - last.finishMs < STALE_MS
@@ -98,9 +96,7 @@ export function read(view: LiveView | null, picked?: LiveFrame, status: Status =
         !view.hasFrames &&
         !view.memory &&
         'Call beginFrame() and endFrame() around each frame.',
-      isUnreliable && "The timer failed its self-check. Use timer: 'sync'.",
-      isSyncUnreliable && 'The sync timer failed its self-check.',
-      overCounts && 'The driver reports more GPU time than passed.',
+      ...doubts.map(({ brief }) => brief),
       view?.dropped && `${view.dropped} dropped, because ${view.dropReasons.join(', and ')}.`,
     ]
       .filter(Boolean)

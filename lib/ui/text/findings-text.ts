@@ -1,26 +1,27 @@
 // The part of a report that says which draws fail, which frames were slow and why, and what leaks.
 
-import { formatNs } from '../../analysis/findings/rules/rule.js'
 import type { Finding, Report, SlowFrames } from '../../analysis/report-types.js'
-import { formatBytes } from '../../model/bytes.js'
-import { NS_PER_MS } from '../../model/recording.js'
-import { formatCodeLine } from '../../views/scope-info-text.js'
 import { printable, shortened } from '../../views/terminal-text.js'
 import { LINE_CELLS, wrapped, type MeasureText } from './text-table.js'
-import { isFromExperiment } from './why-text.js'
+import { isFromExperiment } from '../../views/why-summary.js'
+import {
+  UNEXPLAINED_LOADING,
+  loadSentence,
+  slowFramesSentence,
+  findingView,
+  unexplainedFrames,
+  formatTime,
+} from '../../views/findings.js'
 
 const MAX_SHOWN = 6
 const MAX_MESSAGE_CHARACTERS = 400
-const LEAST_UNEXPLAINED = { ms: 15, share: 0.25 }
 const AMOUNT_CELLS = 8
-const FAILED = 'failed'
-
-export const UNEXPLAINED_LOADING = "unexplained: the network, the browser's own work, and waiting"
 
 interface Item {
   ms: number
-  /** In place of its time. */
+  /** By default, its time. */
   amount?: string
+  isFailure?: boolean
   paragraphs: string[]
 }
 
@@ -54,10 +55,9 @@ export function findingsLines(
   return sections.flatMap(([title, items], index) => {
     const shown = items.sort((a, b) => b.ms - a.ms).slice(0, all ? Infinity : MAX_SHOWN)
     const more = items.length - shown.length
-    const size =
-      items[MAX_SHOWN]?.amount === FAILED
-        ? ''
-        : more && `, of ${amountOf(items[MAX_SHOWN]) || 'that'} or less`
+    const size = items[MAX_SHOWN]?.isFailure
+      ? ''
+      : more && `, of ${amountOf(items[MAX_SHOWN]) || 'that'} or less`
     return [
       ...(index > 0 ? [''] : []),
       title,
@@ -67,39 +67,13 @@ export function findingsLines(
   })
 }
 
-export function loadSentence({ firstFrameMs }: NonNullable<Report['load']>): string {
-  return `The first frame was done ${time(firstFrameMs)} after the navigation.`
-}
-
-export function slowFramesSentence({ count, worst, usualMs }: SlowFrames, frames: number): string {
-  return (
-    `${count} of ${frames} frames ${count > 1 ? 'were slow; the worst' : 'was slow; it'} ` +
-    `took ${time(worst[0].ms)}, where ${time(usualMs)} is usual.`
-  )
-}
-
-/** The slow frames with enough time that nothing explains to be worth a word, most first. */
-export function unexplainedFrames({ worst, usualMs }: SlowFrames): SlowFrames['worst'] {
-  return worst
-    .filter(
-      ({ ms, unexplainedMs }) =>
-        unexplainedMs >= Math.max(LEAST_UNEXPLAINED.ms, (ms - usualMs) * LEAST_UNEXPLAINED.share),
-    )
-    .sort((a, b) => b.unexplainedMs - a.unexplainedMs)
-}
-
-/** What stands in place of a finding's time, where it has none. */
-export function untimedAmount({ kind, bytes }: Pick<Finding, 'kind' | 'bytes'>): string {
-  return kind === 'failed-draws' ? FAILED : bytes ? `+${formatBytes(bytes)}` : ''
-}
-
-function itemOf({ kind, ms, bytes, message, advice, stack }: Finding): Item {
-  const [line, caller] = [...new Set(stack.map(formatCodeLine))]
-  const place = line ? [`at ${line}${caller ? `, called from ${caller}` : ''}`] : []
-  const amount = ms !== null ? undefined : untimedAmount({ kind, bytes })
+function itemOf(finding: Finding): Item {
+  const { amount, message, advice, places } = findingView(finding)
+  const place = places.length > 0 ? [`at ${places.join(', called from ')}`] : []
   return {
-    ms: ms ?? 0,
+    ms: finding.ms ?? 0,
     amount,
+    isFailure: finding.kind === 'failed-draws',
     paragraphs: [shortened(message, MAX_MESSAGE_CHARACTERS), ...place, advice],
   }
 }
@@ -112,7 +86,7 @@ function unexplained(slowFrames: SlowFrames): Item[] {
 }
 
 function amountOf({ ms, amount }: Item): string {
-  return amount ?? time(ms)
+  return amount ?? formatTime(ms)
 }
 
 function itemLines(item: Item, measure: MeasureText): string[] {
@@ -121,8 +95,4 @@ function itemLines(item: Item, measure: MeasureText): string[] {
       wrapped(printable(text).split(' '), '', LINE_CELLS - AMOUNT_CELLS - 2, measure),
     )
     .map((line, index) => `${(index === 0 ? amountOf(item) : '').padStart(AMOUNT_CELLS)}  ${line}`)
-}
-
-function time(ms: number): string {
-  return formatNs(ms * NS_PER_MS)
 }

@@ -2,21 +2,25 @@
 
 import type { Report, Times } from '../../analysis/report-types.js'
 import { formatBytes } from '../../model/bytes.js'
+import { unitOf, clockOf } from '../../views/clocks.js'
+import type { TableFacts } from '../../views/footnotes.js'
 import {
+  formatAverage,
   formatCount,
   formatMs,
   formatPercent,
   formatPresence,
   formatWhole,
+  isTinyTime,
 } from '../../views/numbers.js'
 import type { Row } from '../../views/report-rows.js'
-import { printable, shortened } from '../../views/terminal-text.js'
+import { printable } from '../../views/terminal-text.js'
 import { cellsOf, LINE_CELLS, textTable, type MeasureText } from './text-table.js'
 
-/** A unit titles a column, and every row is padded to that. */
-const MAX_UNIT_CHARACTERS = 40
+const LATENCY_TITLE = '~latency'
+const PRESENCE_TITLE = 'in frames'
 /** These give way to long names, in this order. */
-const SPARE_TITLES = ['p95', '~latency']
+const SPARE_TITLES = ['p95', LATENCY_TITLE]
 const MIN_NAME_CELLS = 30
 /** A count gets a column if some row has this much, from where it may be what is slow. */
 const NOTABLE_COUNTS = { primitives: 100_000, uploadBytes: 2 ** 20 }
@@ -24,12 +28,10 @@ const NOTABLE_COUNTS = { primitives: 100_000, uploadBytes: 2 ** 20 }
 type Cell = string | null | undefined
 type Column = [title: string, cell: (row: Row) => Cell]
 
-export interface Table {
+export interface Table extends TableFacts {
   lines: string[]
-  titles: string[]
   /** The titles of the columns that there was no room for. */
   leftOut: string[]
-  hasTinyTime: boolean
 }
 
 export function layOutTable(
@@ -60,9 +62,10 @@ export function layOutTable(
       measure,
       all ? undefined : Math.max(Math.min(roomBeside(columns), 56), MIN_NAME_CELLS),
     ),
-    titles: columns.map(([title]) => title),
+    hasPresence: columns.some(([title]) => title === PRESENCE_TITLE),
+    hasLatency: columns.some(([title]) => title === LATENCY_TITLE),
     leftOut,
-    hasTinyTime: columns.some((column) => column.some((cell) => /^<[^%]*$/.test(cell))),
+    hasTinyTime: columns.some((column) => column.some(isTinyTime)),
   }
 }
 
@@ -71,19 +74,6 @@ function widest(texts: string[], measure: MeasureText, atMostCells: number = Inf
     const cells = cellsOf(text, measure)
     return cells <= atMostCells ? Math.max(most, cells) : most
   }, 0)
-}
-
-export function clockOf({ tracks, timer }: Report): string {
-  return tracks === 'unknown' ? 'time' : timer === 'sync' ? 'wall' : 'GPU'
-}
-
-export function unitOf({ unit }: Report): string {
-  return printable(unit === 'none' ? 'weight' : shortened(unit ?? '', MAX_UNIT_CHARACTERS))
-}
-
-/** A time that is in few frames is as well measured as any, however small its average. */
-export function formatAverage(ms: number, stepMs: number | null, presence: number = 1): string {
-  return formatMs(ms, stepMs && ms / presence >= stepMs ? null : stepMs)
 }
 
 function columnsOf(report: Report, rows: Row[], self: string, all: boolean | undefined): Column[] {
@@ -120,9 +110,9 @@ function columnsOf(report: Report, rows: Row[], self: string, all: boolean | und
     ['length ms', (row) => (hasOtherLength ? length(row) : null)],
     ['share', (row) => number(row.share, formatPercent)],
     [`${self}CPU ms`, (row) => average(row, row.cpuMs, cpuResolutionMs)],
-    ['~latency', (row) => ms(row.latencyMs, 'median', cpuResolutionMs)],
+    [LATENCY_TITLE, (row) => ms(row.latencyMs, 'median', cpuResolutionMs)],
     [
-      'in frames',
+      PRESENCE_TITLE,
       ({ entry }) =>
         entry && entry.presence > 0 && entry.presence < 1 ? formatPresence(entry.presence) : null,
     ],

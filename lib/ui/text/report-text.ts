@@ -1,21 +1,18 @@
 // Writes a report as text: its summary, its slowest scopes, its table and its footnotes.
 
 import type { Report } from '../../analysis/report-types.js'
-import { isSoftwareRenderer } from '../../model/renderer.js'
 import { findingsLines } from './findings-text.js'
 import { memoryLines } from '../../views/memory-text.js'
-import { formatMs } from '../../views/numbers.js'
-import { slowestLines } from './slowest-scopes.js'
-import { entriesOf, namesAlong, type Entry } from '../../views/report-entries.js'
+import { entriesOf, type Entry } from '../../views/report-entries.js'
 import { fold, type Folding } from '../../views/report-fold.js'
 import { flatRows, treeRows } from '../../views/report-rows.js'
-import { summaryLines } from '../../views/report-summary.js'
 import { layOutTable, type Table } from './report-table.js'
-import { estimateCells, printable, shortened } from '../../views/terminal-text.js'
-import type { MeasureText } from './text-table.js'
+import { estimateCells, printable } from '../../views/terminal-text.js'
+import type { Terminal } from './text-table.js'
+import { footnotes } from '../../views/footnotes.js'
+import { slowestLines } from './slowest-text.js'
+import { summaryLines } from './summary-text.js'
 import { whyLines } from './why-text.js'
-
-type TableFacts = Pick<Table, 'titles' | 'hasTinyTime'>
 
 export interface FormatOptions {
   /** List the scopes by their own time, largest first, instead of as a tree. */
@@ -26,18 +23,17 @@ export interface FormatOptions {
 
 /** A report as text for a terminal. */
 export function formatReport(report: Report, options: FormatOptions = {}): string {
-  return reportLines(report, options, estimateCells, 'the option { all: true }').join('\n')
+  return reportLines(report, options, {
+    measure: estimateCells,
+    allOption: 'the option { all: true }',
+  }).join('\n')
 }
 
-/**
- * @internal The same as lines, for a caller that has a better measure of text than a page.
- * `allOption` is how that caller's user asks for every row.
- */
+/** @internal The same as lines, for a caller that knows its terminal. */
 export function reportLines(
   report: Report,
   options: FormatOptions,
-  measure: MeasureText,
-  allOption: string,
+  { measure, allOption, highlight }: Terminal,
 ): string[] {
   const { flat = false, all = false } = options
   const entries = entriesOf(report)
@@ -46,7 +42,7 @@ export function reportLines(
   const table = layOutTable(report, rows, options, measure)
   const notes = footnotes(report, entries, table, omissionNotes(entries, folding, table, allOption))
   return [
-    summaryLines(report).map(printable),
+    summaryLines(report, highlight),
     whyLines(report, measure),
     findingsLines(report, all, measure),
     slowestLines(report, entries, flat, measure),
@@ -56,64 +52,6 @@ export function reportLines(
   ]
     .filter((part) => part.length > 0)
     .flatMap((part, index) => (index > 0 ? ['', ...part] : part))
-}
-
-/** @internal What the reader of a table with these columns should know. */
-export function footnotes(
-  report: Report,
-  entries: Entry[],
-  table: TableFacts,
-  omissions: string[],
-): string[] {
-  return [
-    ...averageNotes(report, entries, table),
-    ...omissions,
-    ...clockNotes(report, table),
-    ...idleClockNote(report),
-    ...report.notes,
-  ]
-}
-
-function averageNotes(report: Report, entries: Entry[], { titles }: TableFacts): string[] {
-  const { frames, hitches, scopes, tracks, unit } = report
-  if (unit || !scopes.some(({ samples }) => samples > 1)) return []
-  if (frames === 0) {
-    const isTotal = scopes[0].path[0] === 'profile' && tracks !== 'unknown'
-    const what = isTotal ? 'Times and calls are totals' : 'Times are means'
-    return [`${what}; the median and the rest are for each outermost scope.`]
-  }
-  return [
-    'Times are for the average frame; calls with the same path add up.',
-    titles.includes('in frames') &&
-      'A frame without the scope counts as 0, except in p95, max and latency.',
-    entries.some(({ isInFrame }) => !isInFrame) &&
-      'Outside frames, times are for each outermost scope.',
-    ...(hitches > 0 ? hitchNotes(report, entries) : []),
-  ].filter((line) => line !== false)
-}
-
-/** The table has no column that would show a spike on the CPU. */
-function hitchNotes({ hitches, findings }: Report, entries: Entry[]): string[] {
-  const leftOut = `Averages leave out ${hitches} frame${hitches === 1 ? '' : 's'} that took over twice as long as the rest.`
-  if (findings?.some(({ when }) => when === 'slow frames')) return [leftOut]
-  const framed = entries.filter(({ isInFrame, scope }) => isInFrame && !scope.outlierOnly)
-  // The other clock may wander by more, without having made a hitch.
-  const frame = framed[0]
-  const isOnCpu = !frame.scope.gpuMs || (frame.scope.cpuMs !== null && !hasGpuHitch(frame))
-  const field = isOnCpu ? 'cpuSelfMs' : 'gpuSelfMs'
-  const excessMs = ({ scope }: Entry) => scope[field]!.max - scope.average[field]!
-  const entry = framed.reduce((a, b) => (excessMs(b) > excessMs(a) ? b : a))
-  const { max } = entry.scope[field]!
-  const path = shortened(namesAlong(entry).join(' > '), 200)
-  return [
-    leftOut,
-    `The worst spike is ${formatMs(max)} ms${isOnCpu ? ' on the CPU' : ''}, in ${path}` +
-      `${entry.children.length > 0 ? ' itself' : ''}.`,
-  ]
-}
-
-function hasGpuHitch({ scope: { gpuMs, average } }: Entry): boolean {
-  return gpuMs!.max > 2 * average.gpuMs! + 1
 }
 
 function omissionNotes(
@@ -128,29 +66,4 @@ function omissionNotes(
     leftOut.length > 0 &&
       `There is no room for ${leftOut.join(' and ')}; ${allOption} shows every column.`,
   ].filter((line) => line !== false)
-}
-
-function clockNotes(report: Report, { titles, hasTinyTime }: TableFacts): string[] {
-  const { timer, tracks, latencyUncertaintyMs, scopes } = report
-  return [
-    timer === 'sync' &&
-      "The GPU was drained at each scope boundary: times include the CPU's, and the app ran slower.",
-    titles.includes('~latency') &&
-      'Latency, from issue to start on the GPU, is an estimate' +
-        (latencyUncertaintyMs === null ? '.' : `, good to ±${latencyUncertaintyMs.toFixed(1)} ms.`),
-    !scopes.some(({ latencyMs }) => latencyMs) &&
-      tracks === 'both' &&
-      "Latency is unknown: these times can't be placed on the CPU's clock.",
-    hasTinyTime && "< marks a time below the clock's resolution, or too small to print.",
-  ].filter((line) => line !== false)
-}
-
-function idleClockNote({ pace, renderer }: Report): string[] {
-  const idleShare = pace ? 1 - pace.gpuMs / pace.intervalMs : 0
-  if (!(idleShare > 0.5) || !renderer || renderer === 'unknown' || isSoftwareRenderer(renderer))
-    return []
-  return [
-    `The GPU was idle ${Math.floor(idleShare * 100)}% of the time, so its clock has probably dropped: ` +
-      'times may read longer than under load, and hide a change.',
-  ]
 }

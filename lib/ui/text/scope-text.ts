@@ -1,41 +1,33 @@
 // Writes all that is known of some scopes as text, for `report --scope`.
 
-import { formatEstimate } from '../../analysis/why/words.js'
-import type { Report, Times } from '../../analysis/report-types.js'
+import type { Report } from '../../analysis/report-types.js'
 import type { MatchReport, ScopeDetails } from '../../analysis/scope-details.js'
 import type { Shader } from '../../model/scope-info.js'
-import type { CodeLine } from '../../model/stack.js'
-import { countWords } from '../../views/memory-text.js'
-import {
-  formatCount,
-  formatMs,
-  formatPercent,
-  formatPresence,
-  formatWhole,
-} from '../../views/numbers.js'
-import { entriesOf, type Entry } from '../../views/report-entries.js'
-import { summaryLines } from '../../views/report-summary.js'
-import { clockOf, formatAverage, unitOf } from './report-table.js'
-import { formatTarget } from '../../views/scope-info-text.js'
+import { formatWhole } from '../../views/numbers.js'
+import { entriesOf } from '../../views/report-entries.js'
 import { printable, shortened } from '../../views/terminal-text.js'
-import { LINE_CELLS, textTable, wrapped, type MeasureText } from './text-table.js'
+import { LINE_CELLS, textTable, wrapped, type MeasureText, type Terminal } from './text-table.js'
+import { scopeFacts, type ScopeFact, timeRows } from '../../views/scope-facts.js'
+import { summaryLines } from './summary-text.js'
 
 const LABEL_CELLS = 11
 /** For one recording. An engine's shader is some thousands of lines, and the slowest comes first. */
 const MAX_SOURCE_LINES = 10_000
-const STATISTICS = ['median', 'p95', 'p99', 'max'] as const
-
 /** `whole` is the report that the matches were found in. */
-export function scopeLines(report: MatchReport, whole: Report, measure: MeasureText): string[] {
+export function scopeLines(
+  report: MatchReport,
+  whole: Report,
+  { measure, highlight }: Terminal,
+): string[] {
   const entries = new Map(entriesOf(whole).map((entry) => [entry.scope.path, entry]))
   const sources = new SourcePrinter()
   const more = report.matches - report.scopes.length
   return [
-    summaryLines(report).map(printable),
+    summaryLines(report, highlight),
     ...report.scopes.flatMap((scope) => [
       [
         printable(pathOf(scope.path)),
-        ...factLines(scopeFacts(report, scope, entries.get(scope.path)!, measure)),
+        ...factLines(scopeFacts(report, scope, entries.get(scope.path)!), measure),
       ],
       timeLines(report, scope, measure),
       ...(scope.shaders ?? []).map((shader) => sources.linesOf(shader, scope)),
@@ -51,107 +43,17 @@ function pathOf(path: string[]): string {
   return path.map((name) => shortened(name) || '""').join(' > ')
 }
 
-function wholeLine({ file, line, column }: CodeLine): string {
-  return `${file}:${line}:${column}`
-}
-
-function factLines(facts: [label: string, lines: string[]][]): string[] {
-  return facts.flatMap(([label, lines]) =>
-    lines.map((line, index) => `  ${(index ? '' : label).padEnd(LABEL_CELLS)} ${printable(line)}`),
+function factLines(facts: ScopeFact[], measure: MeasureText): string[] {
+  return facts.flatMap(({ label, lines, isList }) =>
+    (isList ? wrapped(lines, ';', LINE_CELLS - LABEL_CELLS - 2, measure) : lines).map(
+      (line, index) => `  ${(index ? '' : label).padEnd(LABEL_CELLS)} ${printable(line)}`,
+    ),
   )
-}
-
-/** The shares are those of its row in the table. */
-export function scopeFacts(
-  report: Report,
-  scope: ScopeDetails,
-  { whole, own, isInFrame }: Entry,
-  measure: MeasureText,
-): [label: string, lines: string[]][] {
-  const { weight, target, stack, shaders } = scope
-  const materials = (scope.materials ?? []).map((name) => printable(shortened(name)))
-  const facts: [label: string, text: string | string[] | null | undefined | false][] = [
-    ['Seen', presenceWords(report, scope)],
-    ['Counts', scope.counts && countWords(scope.counts)],
-    [
-      'Share',
-      whole.share !== null &&
-        `${formatPercent(whole.share)} of ${isInFrame ? 'the average frame' : 'all the time'}, and ${formatPercent(own.share!)} without children`,
-    ],
-    [
-      'Total',
-      weight &&
-        `${formatCount(weight.total)} ${unitOf(report)}, and ${formatCount(weight.self)} without children`,
-    ],
-    ['Note', scope.estimate && 'Its GPU time is an estimate'],
-    [
-      'Why',
-      scope.why && [
-        `leaving it out saves ${formatEstimate({ ms: scope.why.savedMs, interval: scope.why.interval })}`,
-        scope.why.message,
-      ],
-    ],
-    ['Target', target && formatTarget(target)],
-    ['Materials', wrapped(materials, ';', LINE_CELLS - LABEL_CELLS - 2, measure)],
-    ['Shader', shaders?.flatMap(({ writtenAt }) => (writtenAt ? wholeLine(writtenAt) : []))],
-    [
-      'First call',
-      stack?.map((frame) => wholeLine(frame) + (frame.function ? ` in ${frame.function}` : '')) ??
-        'unknown: this recording has no stack for it',
-    ],
-  ]
-  return facts
-    .map(([label, text]): [string, string[]] => [label, [text || []].flat()])
-    .filter(([, lines]) => lines.length > 0)
-}
-
-function presenceWords({ frames }: Report, scope: ScopeDetails): string | null {
-  const { path, samples, presence, calls, draws, outlierOnly } = scope
-  if (calls === null) return null
-  const when = outlierOnly
-    ? `only in frames kept for being slow (${samples})`
-    : frames > 0 && path[0] === 'frame'
-      ? `in ${samples} of ${frames} frames (${formatPresence(presence)})`
-      : `in ${samples} outermost scope${samples === 1 ? '' : 's'}`
-  const counted = (count: number, noun: string) =>
-    `${formatCount(count)} ${noun}${formatCount(count) === '1' ? '' : 's'}`
-  const work = counted(calls, 'call') + (draws === null ? '' : ` and ${counted(draws, 'draw')}`)
-  return `${when}, with ${work} in each`
 }
 
 function timeLines(report: Report, scope: ScopeDetails, measure: MeasureText): string[] {
   const rows = timeRows(report, scope).map(([label, ...cells]) => [`  ${label}`, ...cells])
   return rows.length > 0 ? textTable(rows, measure) : []
-}
-
-/** The first has the titles. Empty if it has no times. */
-export function timeRows(report: Report, scope: ScopeDetails): string[][] {
-  const { resolutionMs, cpuResolutionMs } = report
-  const { average, presence } = scope
-  const hasChildren = (['gpu', 'cpu'] as const).some(
-    (clock) => scope[`${clock}Ms`]?.mean !== scope[`${clock}SelfMs`]?.mean,
-  )
-  const row = (
-    label: string,
-    times: Times | undefined,
-    stepMs: number | null,
-    ms?: number | null,
-  ) =>
-    times && [
-      label,
-      typeof ms === 'number' && presence > 0 ? formatAverage(ms, stepMs, presence) : '',
-      ...STATISTICS.map((figure) => formatMs(times[figure], stepMs)),
-    ]
-  const clock = clockOf(report)
-  const rows = [
-    row(clock, scope.gpuMs, resolutionMs, average.gpuMs),
-    hasChildren && row(`own ${clock}`, scope.gpuSelfMs, resolutionMs, average.gpuSelfMs),
-    row('length', scope.lengthMs, resolutionMs),
-    row('CPU', scope.cpuMs, cpuResolutionMs, average.cpuMs),
-    hasChildren && row('own CPU', scope.cpuSelfMs, cpuResolutionMs, average.cpuSelfMs),
-    row('~latency', scope.latencyMs, cpuResolutionMs),
-  ].filter((cells) => Array.isArray(cells))
-  return rows.length > 0 ? [['ms', 'average', ...STATISTICS], ...rows] : []
 }
 
 /** Prints each shader once, and only so many lines in all. */

@@ -3,6 +3,14 @@
 /** The terminal cells that printable text takes. */
 export type MeasureText = (text: string) => number
 
+/** Where a report is printed. */
+export interface Terminal {
+  measure: MeasureText
+  /** How its user asks for every row. */
+  allOption: string
+  highlight?(warning: string): string
+}
+
 /** What a report's lines are fitted to. */
 export const LINE_CELLS = 100
 /** A wider name gets a line to itself, so that it doesn't push every number off the screen. */

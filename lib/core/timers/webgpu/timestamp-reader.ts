@@ -10,6 +10,7 @@ import { ownCalls } from '../own-calls.js'
 /** A query set holds at most 4,096 timestamps, and each pass takes two. */
 const SLOTS = 2048
 export const OWN_LABEL = 'webgl-profiler'
+export const TIMESTAMP_FEATURE = 'timestamp-query'
 const PAIR_BYTES = 16
 const MAX_READ_BUFFERS = 32
 const RESOLVE_ALIGNMENT = 256

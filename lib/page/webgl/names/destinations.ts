@@ -1,6 +1,6 @@
 // Describes what a framebuffer draws into.
 
-import type { WatchedContext } from '../state/calls.js'
+import type { GlState } from '../state/gl-state.js'
 import type { GlConstants } from '../state/constants.js'
 import { DEPTH_ATTACHMENT, DEPTH_STENCIL_ATTACHMENT, type GlSurfaces } from '../state/surfaces.js'
 import type { Target } from '../../../model/scope-info.js'
@@ -14,7 +14,7 @@ export class Destinations {
   readonly #surfaces: GlSurfaces
   readonly #constants: GlConstants
 
-  constructor({ gl, surfaces, constants }: WatchedContext) {
+  constructor({ gl, surfaces, constants }: GlState) {
     this.#gl = ownCalls(gl)
     this.#constants = constants
     this.#surfaces = surfaces
@@ -35,7 +35,7 @@ export class Destinations {
       each.storage ? formatName(this.#constants, each.storage) : [],
     )
     const [, , width = 0, height = 0] = storage
-      ? [0, 0, Math.trunc(storage.width), Math.trunc(storage.height)]
+      ? [0, 0, storage.width, storage.height]
       : (this.#gl.getParameter(this.#gl.VIEWPORT) ?? [])
     return {
       surface: surfaces[0],
@@ -45,7 +45,7 @@ export class Destinations {
       hasDepth: isUnknown || attached.some(({ point }) => point === DEPTH_ATTACHMENT),
       formats,
       isUnknown,
-      target: { width, height, formats, samples: storage && Math.max(storage.samples, 1) },
+      target: { width, height, formats, samples: storage ? Math.max(storage.samples, 1) : null },
     }
   }
 }

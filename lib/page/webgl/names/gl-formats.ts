@@ -1,7 +1,7 @@
 // The names of the formats that can be drawn to.
 
 import type { GlConstants } from '../state/constants.js'
-import type { Storage } from '../state/surfaces.js'
+import type { Image } from '../state/texture-images.js'
 
 const CORE_FORMAT =
   /^((R|RG|RGB|RGBA|SRGB)(\d\w*)?|DEPTH(_COMPONENT|\d+F?_STENCIL|_STENCIL$)\w*|STENCIL_INDEX8|ALPHA|LUMINANCE\w*)$/
@@ -18,7 +18,7 @@ const SUFFIX_BY_TYPE: Record<number, string> = {
   0x8d61: '16F',
 }
 
-export function formatName(constants: GlConstants, { format, type }: Storage): string {
+export function formatName(constants: GlConstants, { format, type }: Image): string {
   const name = EXTENSION_FORMATS[format] ?? constants.nameOf(format, CORE_FORMAT)
   return /^RGBA?$/.test(name) ? name + (SUFFIX_BY_TYPE[type!] ?? '') : name
 }

@@ -1,7 +1,7 @@
 // Names the pass and the material of a WebGL call, and logs what is known of them.
 
 import type { GlBindings } from '../state/bindings.js'
-import type { WatchedContext } from '../state/calls.js'
+import type { GlState } from '../state/gl-state.js'
 import type { GlSurfaces } from '../state/surfaces.js'
 import type { ScopeLogEntry } from '../../../model/scope-log.js'
 import type { RecorderObserver } from '../../../core/recorder/observer.js'
@@ -43,23 +43,23 @@ export class GlNames implements RecorderObserver {
   #materialRow: MaterialRow | string = ''
   #described: Destination | undefined
   #describedAt = -1
-  #canvasState = ''
+  #canvasState: { width: number; height: number; wasOnPage: boolean } | undefined
   #wasOnPage = false
 
-  constructor(
-    context: WatchedContext,
-    recorder: Recorder,
-    engine: EngineNames,
-    log: ScopeLogEntry[],
-  ) {
-    this.#gl = ownCalls(context.gl)
+  constructor(context: GlState, recorder: Recorder, engine: EngineNames, log: ScopeLogEntry[]) {
+    this.#gl = context.gl
     this.#bindings = context.bindings
     this.#surfaces = context.surfaces
     this.#recorder = recorder
     this.#engine = engine
     this.#places = new Places(recorder, log)
     this.#madeUp = new MadeUpRows(log)
-    this.#materials = new MaterialNames(this.#gl, context.programs, engine, this.#madeUp)
+    this.#materials = new MaterialNames(
+      ownCalls(context.gl),
+      context.programs,
+      engine,
+      this.#madeUp,
+    )
     this.#destinations = new Destinations(context)
     this.#targets = new TargetRows(this.#madeUp, context.surfaces)
   }
@@ -88,15 +88,16 @@ export class GlNames implements RecorderObserver {
     )
     if (this.#madeUp.isFull()) omissions.noteLimit(TOO_MANY_ROWS)
     if (!showsMaterial) return
-    this.material = this.#materials.nameOf(this.#materialRow, this.pass)
-    if (!this.#engine.material && this.#bindings.program) omissions.note(SHARED_NOTE)
+    const row = this.#materialRow
+    this.material = typeof row === 'string' ? row : row.name
+    if (!this.#engine.draw?.material && this.#bindings.program) omissions.note(SHARED_NOTE)
   }
 
   /** For a clear or a blit. One that resolves a multisampled target belongs to the pass that drew it. */
   nameClear(isBlit: boolean): void {
     const given = this.#givenPass()
     this.destination = given ? undefined : this.#describe(false)
-    const source = isBlit && this.#surfaces.readFramebuffer
+    const source = isBlit && this.#bindings.readFramebuffer
     const resolved = source ? this.#targets.resolve(this.#destinations.describe(source)) : undefined
     const { destination } = this
     const known =
@@ -131,14 +132,9 @@ export class GlNames implements RecorderObserver {
     const { program, framebuffer } = this.#bindings
     const details: PlaceDetails = {}
     if (framebuffer) details.target = this.#destinations.describe(framebuffer).target
-    if (path.length === passLength) details.madeUpId = this.#targetRow?.madeUp.id
-    else if (isDraw) {
-      const shader = program ? this.#materials.shaderIndex(program, this.#places) : undefined
-      if (shader !== undefined) details.shaders = [shader]
-      if (path.length === passLength + 1 && typeof this.#materialRow !== 'string') {
-        details.madeUpId = this.#materialRow.madeUp.id
-      }
-    }
+    const isDrawn = isDraw && program && path.length > passLength
+    const shader = isDrawn ? this.#materials.shaderIndex(program, this.#places) : undefined
+    if (shader !== undefined) details.shaders = [shader]
     if (!this.#canvasState) this.#noteCanvas()
     return details
   }
@@ -170,9 +166,13 @@ export class GlNames implements RecorderObserver {
     const element = canvas as HTMLCanvasElement
     // It may be put on the page after its first draw. Being taken off again changes nothing.
     this.#wasOnPage ||= element.isConnected
-    const state = `${width} ${height} ${this.#wasOnPage}`
-    if (!width || this.#canvasState === state) return
-    this.#canvasState = state
+    const last = this.#canvasState
+    if (
+      !width ||
+      (last?.width === width && last.height === height && last.wasOnPage === this.#wasOnPage)
+    )
+      return
+    this.#canvasState = { width, height, wasOnPage: this.#wasOnPage }
     const cssWidth = element.clientWidth
     const pixelRatio = cssWidth ? Math.round((width / cssWidth) * 100) / 100 : null
     this.#places.noteCanvas({ width, height, pixelRatio })

@@ -1,7 +1,7 @@
 // Says which row a draw belongs to: by the engine's name, the program's, or one made up for its shader.
 
 import type { GlPrograms, Stages } from '../state/programs.js'
-import type { MadeUpMaterial } from '../../../model/made-up-names.js'
+import { rowId, type MadeUpMaterial } from '../../../model/made-up-names.js'
 import type { GL } from '../../../core/timers/gl-context.js'
 import type { EngineNames, Unnamed } from '../../scopes/engine-names.js'
 import type { Places } from '../../scopes/places.js'
@@ -9,7 +9,7 @@ import type { Label } from '../../scopes/crowds.js'
 import { findDeclarations, tidy, type Declarations } from '../../scopes/declarations.js'
 import { definedName } from './defined-names.js'
 import { labelOf } from './labels.js'
-import { Namespace, type MadeUpRows } from '../../scopes/made-up-rows.js'
+import { type MadeUpRows } from '../../scopes/made-up-rows.js'
 
 /** Where older releases of three.js have these for `SHADER_NAME`, the material has no name. */
 const THREE_KIND = /^(Mesh|Line|Points|Sprite|Shadow|Shader|RawShader)\w*Material$/
@@ -35,10 +35,10 @@ class ShaderText {
   }
 }
 
-export class MaterialRow {
-  /** By pass if it is borrowed, and otherwise under ''. */
-  readonly names = new Map<string, string>()
-  constructor(readonly madeUp: MadeUpMaterial) {}
+export interface MaterialRow {
+  /** Its id, by which its scopes go. */
+  name: string
+  madeUp: MadeUpMaterial
 }
 
 export class MaterialNames {
@@ -49,7 +49,7 @@ export class MaterialNames {
   readonly #byStages = new WeakMap<Stages, ShaderText>()
   readonly #byText = new Map<string, ShaderText>()
   readonly #rowsOfMaterials = new WeakMap<object, Map<Label | undefined, MaterialRow>>()
-  readonly #namespaces = new Map<string, Namespace>()
+
   #rememberedCharacters = 0
 
   constructor(gl: GL, programs: GlPrograms, engine: EngineNames, rows: MadeUpRows) {
@@ -61,7 +61,7 @@ export class MaterialNames {
 
   /** Of the running draw. A string is a name that someone gave. */
   rowOf(program: WebGLProgram | null): MaterialRow | string {
-    const { material, unnamed, label } = this.#engine
+    const { material, unnamed, label } = this.#engine.draw ?? {}
     // A user may have put a number in a name.
     if (material && !unnamed) return String(material)
     if (!program) return 'no program'
@@ -74,23 +74,12 @@ export class MaterialNames {
       if (this.#rows.isFull()) return OTHER_SHADERS
       const declared = this.#declarationsOf(program, shader)
       const parts = unnamed ? partsOfUnnamed(unnamed, label!, declared) : partsOf(shader, declared)
-      row = new MaterialRow(this.#rows.addMaterial({ kind: 'material', ...parts }))
+      const madeUp = this.#rows.addMaterial({ kind: 'material', ...parts })
+      row = { name: rowId(madeUp), madeUp }
     }
     if (!shader.rows.has(label)) shader.rows.set(label, row)
     ofMaterial?.set(label, row)
     return row
-  }
-
-  nameOf(row: MaterialRow | string, pass: string): string {
-    if (typeof row === 'string') return row
-    const key = row.madeUp.isBorrowed ? pass : ''
-    let name = row.names.get(key)
-    if (name === undefined) {
-      if (key && !this.#namespaces.has(key)) this.#namespaces.set(key, new Namespace())
-      name = this.#rows.nameOf(row.madeUp, this.#namespaces.get(key))
-      row.names.set(key, name)
-    }
-    return name
   }
 
   /** Its index in the scene, to which it is added if need be. */

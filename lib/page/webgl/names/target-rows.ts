@@ -3,7 +3,7 @@
 // in the frame among the jobs that draw the same.
 
 import type { Surface } from '../state/surfaces.js'
-import type { MadeUpPass } from '../../../model/made-up-names.js'
+import { rowId, type MadeUpPass } from '../../../model/made-up-names.js'
 import type { MadeUpRows } from '../../scopes/made-up-rows.js'
 import type { MaterialRow } from './material-names.js'
 
@@ -148,7 +148,7 @@ export class TargetRows {
       hasDepth,
       formats,
     })
-    const name = this.#madeUp.nameOf(madeUp)
+    const name = rowId(madeUp)
     const unused = { frame: -1, definitions: 0, textureBinds: 0 }
     const row = { name, madeUp, materials: new Set([material]), destination, ...unused }
     this.#rows.push(row)

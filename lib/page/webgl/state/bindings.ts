@@ -2,15 +2,16 @@
 
 import type { GL } from '../../../core/timers/gl-context.js'
 import { ownCalls } from '../../../core/timers/own-calls.js'
-import { rowsFor, type CallTable } from '../../hooks/calls.js'
 
 const FRAMEBUFFER = 0x8d40
+const READ_FRAMEBUFFER = 0x8ca8
 const DRAW_FRAMEBUFFER = 0x8ca9
 
 export class GlBindings {
   program: WebGLProgram | null = null
   /** The one that is drawn to. Null is the canvas. */
   framebuffer: WebGLFramebuffer | null = null
+  readFramebuffer: WebGLFramebuffer | null = null
   /** Rises with each bind or attachment, as one framebuffer may serve many targets. */
   targetChanges = 0
   /** Rises only when what is drawn to may really be something else. */
@@ -32,6 +33,16 @@ export class GlBindings {
     this.changes++
   }
 
+  bindFramebuffer(target: number, framebuffer: WebGLFramebuffer | null): void {
+    if (target !== DRAW_FRAMEBUFFER) this.readFramebuffer = framebuffer
+    const isForDrawing = target === FRAMEBUFFER || target === DRAW_FRAMEBUFFER
+    this.drawTo(isForDrawing ? framebuffer : this.framebuffer)
+  }
+
+  framebufferAt(target: number): WebGLFramebuffer | null {
+    return target === READ_FRAMEBUFFER ? this.readFramebuffer : this.framebuffer
+  }
+
   drawTo(framebuffer: WebGLFramebuffer | null): void {
     if (framebuffer !== this.framebuffer) this.targetVersion++
     this.framebuffer = framebuffer
@@ -46,29 +57,5 @@ export class GlBindings {
 
   beginProgramChange(): void {
     this.programSetMs = this.#clock.now()
-  }
-}
-
-export function bindingCalls(): CallTable<GlBindings> {
-  return {
-    useProgram: {
-      before: (bindings) => bindings.beginProgramChange(),
-      after: (bindings, [program]) => bindings.useProgram(program),
-    },
-    bindFramebuffer: {
-      after(bindings, [target, framebuffer]) {
-        const isForDrawing = target === FRAMEBUFFER || target === DRAW_FRAMEBUFFER
-        bindings.drawTo(isForDrawing ? framebuffer : bindings.framebuffer)
-      },
-    },
-    deleteFramebuffer: {
-      after(bindings, [framebuffer]) {
-        if (framebuffer === bindings.framebuffer) bindings.drawTo(null)
-      },
-    },
-    ...rowsFor<GlBindings>(
-      ['framebufferTexture2D', 'framebufferTextureLayer', 'framebufferRenderbuffer'],
-      { after: (bindings) => bindings.attach() },
-    ),
   }
 }

@@ -3,7 +3,6 @@
 import { raiseErrors, takeErrors } from '../../../core/timers/error-flags.js'
 import type { GL } from '../../../core/timers/gl-context.js'
 import { ownCalls } from '../../../core/timers/own-calls.js'
-import type { CallTable } from '../../hooks/calls.js'
 
 const CONTEXT_LOST = 0x9242
 const NAMES: Record<number, string> = {
@@ -13,10 +12,6 @@ const NAMES: Record<number, string> = {
   0x505: 'OUT_OF_MEMORY',
   0x506: 'INVALID_FRAMEBUFFER_OPERATION',
   [CONTEXT_LOST]: 'CONTEXT_LOST_WEBGL',
-}
-
-export const ERROR_CALLS: CallTable<GlErrors> = {
-  getError: { around: (errors, args, proceed) => errors.answer(() => proceed(...args)) },
 }
 
 export class GlErrors {

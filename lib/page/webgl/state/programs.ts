@@ -3,7 +3,6 @@
 import type { Shader } from '../../../model/scope-info.js'
 import type { GL } from '../../../core/timers/gl-context.js'
 import { ownCalls } from '../../../core/timers/own-calls.js'
-import type { CallTable } from '../../hooks/calls.js'
 
 /** The same array until the program is linked again. Empty if its shaders were gone before we came. */
 export type Stages = Shader['stages']
@@ -32,8 +31,4 @@ export class GlPrograms {
     this.#stages.set(program, stages)
     return stages
   }
-}
-
-export function programCalls(): CallTable<GlPrograms> {
-  return { linkProgram: { after: (programs, [program]) => programs.read(program) } }
 }

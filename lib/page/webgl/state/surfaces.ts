@@ -1,62 +1,71 @@
-// A copy of what each framebuffer draws into. GL can't be asked for a texture's size, and asking about
-// WebXR's framebuffer is an error. It keeps no texture or renderbuffer alive.
+// A copy of each texture's and renderbuffer's images, and of what each framebuffer draws into. GL
+// can't be asked for a texture's size, and asking about WebXR's framebuffer is an error. It keeps no
+// texture or renderbuffer alive.
 
 import type { GL } from '../../../core/timers/gl-context.js'
 import { ownCalls } from '../../../core/timers/own-calls.js'
-import { rowsFor, type Args, type CallTable } from '../../hooks/calls.js'
-import type { GlBindings } from './bindings.js'
 import { boundTexture } from './bound.js'
-import { imageSize } from '../../hooks/image-size.js'
+import { blockOf } from './format-sizes.js'
+import { TextureImages, type Image } from './texture-images.js'
 
-const READ_FRAMEBUFFER = 0x8ca8
-const DRAW_FRAMEBUFFER = 0x8ca9
-const UNSIGNED_BYTE = 0x1401
+const TEXTURE_3D = 0x806f
+const TEXTURE_2D_ARRAY = 0x8c1a
 const RENDERBUFFER_BINDING = 0x8ca7
 export const DEPTH_ATTACHMENT = 0x8d00
 export const DEPTH_STENCIL_ATTACHMENT = 0x821a
-/** With fewer, `texImage2D` is given an image and no size. */
-const SIZED_IMAGE_ARGUMENTS = 9
-
-/** What a texture or renderbuffer was last defined as. */
-export interface Storage {
-  width: number
-  height: number
-  format: number
-  /** Goes with an unsized format. */
-  type?: number
-  samples: number
+/** The parameter that gives each limit, and how much every context allows without being asked. */
+const LIMITS = {
+  side: [0x0d33, 2048],
+  depth: [0x8073, 256],
+  layers: [0x88ff, 256],
+  samples: [0x8d57, 4],
 }
+
+/** An image as a call gives it. */
+export type ImageSize = Pick<Image, 'format' | 'type' | 'width' | 'height'> &
+  Partial<Pick<Image, 'depth' | 'samples'>>
+
+export type SurfaceKind = 'texture' | 'renderbuffer'
 
 /** A texture or a renderbuffer. */
 export class Surface {
-  /** Null if it was defined before we attached. */
-  storage: Storage | null = null
+  /** Undefined until we have seen a call that defines or limits them. */
+  images: TextureImages | undefined
   /** On the count of `GlSurfaces.definitions`. */
   definedAt = 0
   /** Set when it is bound as a texture, for whoever cleared this to find. */
   wasBound = false
 
   constructor(readonly id: number) {}
+
+  /** Its largest image. Undefined if it was defined before we attached. */
+  get storage(): Image | undefined {
+    return this.images?.top
+  }
 }
 
 /** By attachment point. */
 export type Attachments = Map<number, Surface>
 
 export class GlSurfaces {
+  /** Rises whenever one of them gets another size or format. */
   definitions = 0
   /** Rises with each bind of a texture. */
   textureBinds = 0
-  readFramebuffer: WebGLFramebuffer | null = null
+  /** Stands for the textures that were bound since it was last set to 0. */
+  bindsHash = 0
+  /** Notified when the images of one have changed. */
+  onChange: ((object: object, kind: SurfaceKind, images: TextureImages) => void) | undefined
+
   #lastId = 0
-  #bindsHash = 0
-  readonly #bindings: GlBindings
   readonly #gl: GL
+  readonly #has3D: boolean
   readonly #surfaces = new WeakMap<object, Surface>()
   readonly #attachments = new WeakMap<WebGLFramebuffer, Attachments>()
 
-  constructor(gl: GL, bindings: GlBindings) {
+  constructor(gl: GL) {
     this.#gl = ownCalls(gl)
-    this.#bindings = bindings
+    this.#has3D = 'texImage3D' in gl
   }
 
   /** Undefined if they were all attached before we came. */
@@ -71,32 +80,25 @@ export class GlSurfaces {
     return surface
   }
 
+  /** Null too for a target that this context lacks. */
+  textureAt(target: number): WebGLTexture | null {
+    const is3D = this.#has3D && (target === TEXTURE_3D || target === TEXTURE_2D_ARRAY)
+    return boundTexture(this.#gl, target, is3D)
+  }
+
   forget(object: object): void {
     this.#surfaces.delete(object)
   }
 
-  bindTexture(texture: WebGLTexture): void {
+  bindTexture(texture: WebGLTexture | null): void {
     this.textureBinds++
     if (typeof texture !== 'object' || !texture) return
     const surface = this.surfaceOf(texture)
     surface.wasBound = true
-    this.#bindsHash = (Math.imul(this.#bindsHash, 8191) + surface.id) & 0x3fffffff
+    this.bindsHash = (Math.imul(this.bindsHash, 8191) + surface.id) & 0x3fffffff
   }
 
-  /** Stands for the textures that were bound since it was last taken. 0 if none was. */
-  takeBindsHash(): number {
-    const hash = this.#bindsHash
-    this.#bindsHash = 0
-    return hash
-  }
-
-  bindFramebuffer(target: number, framebuffer: WebGLFramebuffer | null): void {
-    if (target !== DRAW_FRAMEBUFFER) this.readFramebuffer = framebuffer
-  }
-
-  attach(target: number, point: number, object: object | null): void {
-    const framebuffer =
-      target === READ_FRAMEBUFFER ? this.readFramebuffer : this.#bindings.framebuffer
+  attach(framebuffer: WebGLFramebuffer | null, point: number, object: object | null): void {
     if (!framebuffer) return
     const attachments = this.#attachments.get(framebuffer) ?? new Map()
     this.#attachments.set(framebuffer, attachments)
@@ -104,76 +106,67 @@ export class GlSurfaces {
     else attachments.delete(point)
   }
 
-  defineTexture(target: number, is3D: boolean, storage: Storage): void {
-    this.#define(boundTexture(this.#gl, target, is3D), storage)
+  defineLevel(target: number, level: number, size: ImageSize): void {
+    const image = this.#imageOf(size, target)
+    if (image) this.#changeTexture(target, (images) => images.define(target, level, image))
   }
 
-  defineRenderbuffer(storage: Storage): void {
-    this.#define(this.#gl.getParameter(RENDERBUFFER_BINDING), storage)
+  /** As `texStorage` does. */
+  allocate(target: number, levels: number, size: ImageSize): void {
+    const image = this.#imageOf(size, target)
+    if (!image) return
+    this.#changeTexture(target, (images) => images.allocate(target, Math.trunc(levels), image))
   }
 
-  #define(object: object | null, storage: Storage): void {
+  generateMipmaps(target: number): void {
+    this.#changeTexture(target, (images) => images.generateMipmaps(target))
+  }
+
+  limitLevels(target: number, limit: 'baseLevel' | 'maxLevel', level: number): void {
+    if (level >= 0) this.#changeTexture(target, (images) => ((images[limit] = level), false))
+  }
+
+  defineRenderbuffer(size: ImageSize): void {
+    const image = this.#imageOf(size, 0)
+    const renderbuffer = image && this.#gl.getParameter(RENDERBUFFER_BINDING)
+    this.#change(renderbuffer, 'renderbuffer', (images) => images.define(0, 0, image!))
+  }
+
+  #changeTexture(target: number, change: (images: TextureImages) => boolean): void {
+    this.#change(this.textureAt(target), 'texture', change)
+  }
+
+  /** `change` returns whether it changed anything. */
+  #change(
+    object: object | null,
+    kind: SurfaceKind,
+    change: (images: TextureImages) => boolean,
+  ): void {
     if (!object) return
     const surface = this.surfaceOf(object)
-    surface.storage = storage
-    surface.definedAt = ++this.definitions
+    const images = (surface.images ??= new TextureImages())
+    const { top } = images
+    if (!change(images)) return
+    if (images.top !== top) surface.definedAt = ++this.definitions
+    this.onChange?.(object, kind, images)
   }
-}
 
-export function surfaceCalls(): CallTable<GlSurfaces> {
-  const storageRow = (is3D: boolean): CallTable<GlSurfaces>[string] => ({
-    before: (surfaces, [target, , format, width, height]) =>
-      surfaces.defineTexture(target, is3D, { width, height, format, samples: 0 }),
-  })
-  // Every call that defines a texture needs a row, or one that began as a placeholder keeps that size.
-  const imageRow = (
-    is3D: boolean,
-    read: (args: Args) => Partial<Storage>,
-  ): CallTable<GlSurfaces>[string] => ({
-    before(surfaces, args) {
-      const [target, level, format] = args
-      if (level !== 0) return
-      const { width, height, type } = read(args)
-      if (width === undefined || height === undefined) return
-      surfaces.defineTexture(target, is3D, { width, height, format, type, samples: 0 })
-    },
-  })
-  return {
-    bindTexture: { before: (surfaces, args) => surfaces.bindTexture(args[1]) },
-    bindFramebuffer: {
-      before: (surfaces, [target, bound]) => surfaces.bindFramebuffer(target, bound),
-    },
-    ...rowsFor<GlSurfaces>(['framebufferTexture2D', 'framebufferRenderbuffer'], {
-      before: (surfaces, [target, point, , object]) => surfaces.attach(target, point, object),
-    }),
-    framebufferTextureLayer: {
-      before: (surfaces, [target, point, texture]) => surfaces.attach(target, point, texture),
-    },
-    ...rowsFor<GlSurfaces>(['deleteTexture', 'deleteRenderbuffer'], {
-      before: (surfaces, [object]) => surfaces.forget(object),
-    }),
-    texImage2D: imageRow(false, (args) =>
-      args.length < SIZED_IMAGE_ARGUMENTS
-        ? { ...imageSize(args[5] ?? {}), type: args[4] }
-        : { width: args[3], height: args[4], type: args[7] },
-    ),
-    texImage3D: imageRow(true, (args) => ({ width: args[3], height: args[4], type: args[8] })),
-    copyTexImage2D: imageRow(false, (args) => ({
-      width: args[5],
-      height: args[6],
-      type: UNSIGNED_BYTE,
-    })),
-    compressedTexImage2D: imageRow(false, (args) => ({ width: args[3], height: args[4] })),
-    compressedTexImage3D: imageRow(true, (args) => ({ width: args[3], height: args[4] })),
-    texStorage2D: storageRow(false),
-    texStorage3D: storageRow(true),
-    renderbufferStorage: {
-      before: (surfaces, [, format, width, height]) =>
-        surfaces.defineRenderbuffer({ width, height, format, samples: 0 }),
-    },
-    renderbufferStorageMultisample: {
-      before: (surfaces, [, samples, format, width, height]) =>
-        surfaces.defineRenderbuffer({ width, height, format, samples }),
-    },
+  /** Null if GL must have refused it. GL drops the fraction of a size, as of one scaled by a pixel ratio. */
+  #imageOf(size: ImageSize, target: number): Image | null {
+    const { format, type, samples = 0 } = size
+    const [width, height, depth] = [size.width, size.height, size.depth ?? 1].map(Math.trunc)
+    const isVolume = target === TEXTURE_3D
+    const isAllowed =
+      this.#isWithin('side', width) &&
+      this.#isWithin('side', height) &&
+      this.#isWithin(isVolume ? 'depth' : 'layers', depth) &&
+      this.#isWithin('samples', samples)
+    if (!isAllowed) return null
+    return { width, height, depth, isVolume, format, type, samples, block: blockOf(format, type) }
+  }
+
+  #isWithin(limit: keyof typeof LIMITS, amount: number): boolean {
+    const [parameter, surely] = LIMITS[limit]
+    return amount >= 0 && (amount <= surely || amount <= this.#gl.getParameter(parameter))
   }
 }

@@ -52,7 +52,7 @@ export function Slowest({ view: { slowest, scopes }, showScope }: Props): JSX.El
 }
 
 export function Passes({ view, showScope }: Props): JSX.Element | null {
-  const { scopes, columns } = view
+  const { scopes, clocks } = view
   const passes = view.passes.map((index) => ({
     index,
     picture: scopes[index].pictures.find(({ kind }) => kind === 'pass')!,
@@ -72,7 +72,7 @@ export function Passes({ view, showScope }: Props): JSX.Element | null {
             </span>
             <span class="words">
               <Names scopes={scopes} index={ownScopeFor(scopes, index)} />
-              <small>{`${scopes[index].cells[0][1]} ${columns[0].title.split(' ').at(-1)}`}</small>
+              <small>{`${scopes[index].cells[0][1]} ${clocks[0].unit}`}</small>
             </span>
           </button>
         ))}

@@ -46,12 +46,9 @@ export function arrange(scopes: ScopeView[], arrangement: Arrangement): Row[] {
 function matchesOf(scopes: ScopeView[], filter: string): boolean[] {
   const words = filter.toLowerCase().split(/[\s>›]+/)
   const paths: string[] = []
-  return scopes.map(({ name, parent, facts }, index) => {
+  return scopes.map(({ name, parent, keywords }, index) => {
     paths[index] = `${parent === null ? '' : paths[parent]} ${name}`
-    const places = facts.flatMap(([label, lines]) =>
-      label === 'Materials' ? lines : label === 'Shader' || label === 'First call' ? lines[0] : [],
-    )
-    const text = [paths[index], ...places.filter((line) => !line.startsWith('unknown:'))].join(' ')
+    const text = `${paths[index]} ${keywords}`
     return words.every((word) => text.toLowerCase().includes(word))
   })
 }

@@ -2,11 +2,11 @@
 
 import { hasFailed } from '../../../analysis/diff/checks.js'
 import type { Change, DiffReport, LocatedChange } from '../../../analysis/diff/types.js'
-import { amountBudgetLines, amountSections } from '../../text/diff/amount-words.js'
-import { foldedWords, foldScopes } from '../../text/diff/fold.js'
-import { noteLines } from '../../text/diff/notes.js'
-import { headlineOf, resultLines } from '../../text/diff/result.js'
-import { budgetLines, cellsOf, labelOf, wholeRows } from '../../text/diff/words.js'
+import { amountBudgetLines, amountSections } from '../../../views/diff/amount-words.js'
+import { foldedWords, foldScopes } from '../../../views/diff/fold.js'
+import { noteLines } from '../../../views/diff/notes.js'
+import { claimsOf, resultLines } from '../../../views/diff/result.js'
+import { budgetLines, cellsOf, labelOf, wholeRows } from '../../../views/diff/words.js'
 import { formatCodeLine } from '../../../views/scope-info-text.js'
 import type { ChangeView, ComparisonView, Tone } from '../view-types.js'
 import type { IndexedView } from './recording.js'
@@ -53,7 +53,9 @@ export function comparisonView(report: DiffReport, head: IndexedView[]): Compari
       }
     })
   const { shown: listed, folded } = foldScopes(report, 5)
-  const [headline, ...rest] = headlineOf(report).split(/\. |, and (?=no scope)/)
+  const [headline = '', ...rest] = claimsOf(report).flatMap(({ text, aside }) =>
+    aside ? [text, aside] : text,
+  )
   const hasGain = report.cpu.some(({ verdict }) => verdict === 'faster')
   return {
     summary: {
@@ -69,15 +71,10 @@ export function comparisonView(report: DiffReport, head: IndexedView[]): Compari
       figures: [],
     },
     threshold,
-    totals: wholeRows(report, shown).map(({ label, row }) =>
-      rowOf(label.replace(/\btotal$/i, 'GPU'), row),
-    ),
+    totals: wholeRows(report, shown, 'GPU').map(({ label, row }) => rowOf(label, row)),
     scopes: scopeRows(listed),
     folded: { title: foldedWords(folded), scopes: scopeRows(folded) },
-    amounts: amountSections(report, shown).map(([title, ...items]) => ({
-      title: title.replace(/:$/, ''),
-      items,
-    })),
+    amounts: amountSections(report, shown),
     notes: [...noteLines(report, shown), report.live ? OF_TURNS : OF_RUNS],
   }
 }

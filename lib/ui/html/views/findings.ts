@@ -1,25 +1,22 @@
 // A recording's findings, slowest first, and what its experiments would save.
 
 import { quotedPath } from '../../../analysis/findings/failed-draws.js'
-import { formatNs } from '../../../analysis/findings/rules/rule.js'
 import type { Finding, Report } from '../../../analysis/report-types.js'
 import { formatEstimate } from '../../../analysis/why/words.js'
-import {
-  loadSentence,
-  slowFramesSentence,
-  UNEXPLAINED_LOADING,
-  unexplainedFrames,
-  untimedAmount,
-} from '../../text/findings-text.js'
-import { formatCodeLine } from '../../../views/scope-info-text.js'
-import { summarizeWhy } from '../../text/why-text.js'
-import { NS_PER_MS } from '../../../model/recording.js'
+import { summarizeWhy } from '../../../views/why-summary.js'
 import type { Estimate } from '../../../model/why.js'
 import type { ExperimentsView, FindingsView, FindingView, Saving } from '../view-types.js'
 import type { ScopeIndex } from './scope-index.js'
 import { capitalized, shown } from './words.js'
+import {
+  unexplainedFrames,
+  UNEXPLAINED_LOADING,
+  loadSentence,
+  slowFramesSentence,
+  findingView,
+  formatTime,
+} from '../../../views/findings.js'
 
-const MAX_PLACES = 2
 /** What a finding's amount is of. */
 const WHEN: Record<Finding['when'], string> = {
   'slow frames': 'in a slow frame',
@@ -32,7 +29,7 @@ const WHEN: Record<Finding['when'], string> = {
 export function findingsView(report: Report, index: ScopeIndex): FindingsView {
   const { findings, slowFrames, load, frames, outliers } = report
   const [worst, ...others] = slowFrames ? unexplainedFrames(slowFrames) : []
-  const items = findings.map((finding) => findingView(finding, index))
+  const items = findings.map((finding) => linkedFinding(finding, index))
   if (load) items.push(unexplained(load.unexplainedMs, UNEXPLAINED_LOADING, 'loading', []))
   if (worst) {
     const numbers = [worst, ...others].map(({ number }) => number)
@@ -58,8 +55,9 @@ export function findingsView(report: Report, index: ScopeIndex): FindingsView {
   }
 }
 
-function findingView(finding: Finding, index: ScopeIndex): FindingView {
-  const { kind, subject, when, ms, message, advice, stack, frames } = finding
+function linkedFinding(finding: Finding, index: ScopeIndex): FindingView {
+  const { kind, subject, when, ms, frames } = finding
+  const { amount, message, advice, places } = findingView(finding)
   const scope = index.entries.findIndex(
     ({ scope: { why, path } }) =>
       path.at(-1) === subject &&
@@ -69,11 +67,11 @@ function findingView(finding: Finding, index: ScopeIndex): FindingView {
   )
   return {
     kind,
-    amount: ms !== null ? formatNs(ms * NS_PER_MS) : untimedAmount(finding),
+    amount,
     when: WHEN[when],
     message: shown(capitalized(message)),
     advice: shown(advice),
-    places: [...new Set(stack.map(formatCodeLine))].slice(0, MAX_PLACES).map(shown),
+    places: places.map(shown),
     frames,
     scope: scope < 0 ? null : scope,
   }
@@ -85,7 +83,7 @@ function unexplained(
   when: Finding['when'],
   frames: number[],
 ): FindingView {
-  const [amount, message] = [formatNs(ms * NS_PER_MS), capitalized(words)]
+  const [amount, message] = [formatTime(ms), capitalized(words)]
   return {
     kind: 'unexplained',
     amount,

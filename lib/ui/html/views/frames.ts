@@ -5,7 +5,6 @@ import { stallsInTheWay } from '../../../analysis/findings/frame-times.js'
 import { formatNs } from '../../../analysis/findings/rules/rule.js'
 import type { Report } from '../../../analysis/report-types.js'
 import type { Entry } from '../../../views/report-entries.js'
-import { clockOf, unitOf } from '../../text/report-table.js'
 import { runToEnd } from '../../../model/job.js'
 import { restack } from '../../../model/pass-stack.js'
 import { NS_PER_MS, rootRows, type Recording, type Root } from '../../../model/recording.js'
@@ -14,6 +13,7 @@ import { stallTitle } from '../../../model/stalls.js'
 import type { CauseKind, Clock, FrameView, RecordingView } from '../view-types.js'
 import type { ScopeIndex } from './scope-index.js'
 import { shown } from './words.js'
+import { unitOf, clockOf } from '../../../views/clocks.js'
 
 const MAX_CAUSES = 4
 const MAX_STALLS = 40

@@ -2,11 +2,9 @@
 
 import type { MemoryReport, Report } from '../../../analysis/report-types.js'
 import { memoryWords } from '../../../views/memory-text.js'
-import { formatWhole } from '../../../views/numbers.js'
-import { slowestScopes, slowestTitle } from '../../text/slowest-scopes.js'
+import { formatWhole, isTinyTime } from '../../../views/numbers.js'
+import { slowestScopes, slowestTitle } from '../../../views/slowest-scopes.js'
 import { entriesOf } from '../../../views/report-entries.js'
-import { summaryEntries } from '../../../views/report-summary.js'
-import { footnotes } from '../../text/report-text.js'
 import { formatCodeLine } from '../../../views/scope-info-text.js'
 import type { Recording } from '../../../model/recording.js'
 import type { MemoryView, RecordingView } from '../view-types.js'
@@ -16,9 +14,9 @@ import { MAX_LISTED_SCOPES, ScopeIndex } from './scope-index.js'
 import { scopeTable } from './scopes.js'
 import { summaryView } from './summary.js'
 import { shown } from './words.js'
-
-/** The summary has the others. */
-const ABOUT_LABELS = ['Renderer', 'Canvas', 'Timer', 'Frames', 'Scopes', 'Interval', 'Check']
+import { footnotes } from '../../../views/footnotes.js'
+import { methodEntries } from '../../../views/report-summary.js'
+import { distortionLines } from '../../../views/verdict-text.js'
 
 export interface IndexedView {
   view: RecordingView
@@ -32,20 +30,22 @@ export function recordingView(report: Report, recording: Recording): IndexedView
   const { columns, scopes } = scopeTable(report, facts, index)
   const { clocks, frames } = framesView(report, recording, index)
   const table = {
-    titles: columns.map(({ title }) => title),
-    hasTinyTime: scopes.some(({ cells }) => cells.some(([, text]) => /^<[^%]*$/.test(text))),
+    hasPresence: index.entries.some(({ presence }) => presence < 1),
+    hasLatency: false,
+    hasTinyTime: scopes.some(({ cells }) => cells.some(([, text]) => isTinyTime(text))),
   }
   const cut = `Of ${formatWhole(entries.length)} scopes, the slowest ${formatWhole(MAX_LISTED_SCOPES)} are listed. The speedscope file has them all.`
   const omissions = entries.length > MAX_LISTED_SCOPES ? [cut] : []
-  const slowest = slowestScopes(report, entries).flatMap(
+  // A tile has no room for folders. Its row has them.
+  const slowest = slowestScopes(report, entries, false).flatMap(
     ({ entry, amount, share, places, materials }) => {
       const scope = index.of(entry)
-      // A tile has no room for folders. Its row has them.
-      const lines = places.map((place) => place.replace(/ (at|from) .*\//, ' $1 '))
-      const details = [...lines, materials.join(', ')].filter(Boolean).map(shown)
+      const details = [...places, materials.join(', ')].filter(Boolean).map(shown)
       return scope === null ? [] : { scope, amount, share, details }
     },
   )
+  // Where the split is rough, the summary says so.
+  const checks = report.undisturbed ? [] : distortionLines(report).map((line) => ['Check', line])
   const view: RecordingView = {
     name: shown(report.name || '(unnamed profile)'),
     context: facts?.context ?? null,
@@ -61,9 +61,7 @@ export function recordingView(report: Report, recording: Recording): IndexedView
     passes: picturedPasses({ clocks, frames, scopes }),
     shaders: facts?.scene?.shaders ?? [],
     memory: report.memory && memoryView(report.memory),
-    about: summaryEntries(report)
-      .filter(([label]) => ABOUT_LABELS.includes(label))
-      .map(([label, text]) => [label, shown(text)]),
+    about: [...methodEntries(report), ...checks].map(([label, text]) => [label, shown(text)]),
     notes: [...footnotes(report, entries, table, omissions), ...(facts?.pictures?.notes ?? [])].map(
       shown,
     ),

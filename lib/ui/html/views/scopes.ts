@@ -1,11 +1,15 @@
 // The scope table's columns and rows, with all that selecting a row shows.
 
 import type { Report, ScopeReport } from '../../../analysis/report-types.js'
-import { formatCount, formatMs, formatPercent, formatPresence } from '../../../views/numbers.js'
+import {
+  formatAverage,
+  formatCount,
+  formatMs,
+  formatPercent,
+  formatPresence,
+} from '../../../views/numbers.js'
 import { nameOf, type Entry } from '../../../views/report-entries.js'
-import { clockOf, formatAverage, unitOf } from '../../text/report-table.js'
-import { scopeFacts, timeRows } from '../../text/scope-text.js'
-import { estimateCells, printable } from '../../../views/terminal-text.js'
+import { printable } from '../../../views/terminal-text.js'
 import type { RecordingFacts } from '../../../model/recording.js'
 import { placeAt, placeTree } from '../../../model/scope-info.js'
 import { CAUSES } from '../../../model/why.js'
@@ -13,6 +17,9 @@ import type { Column, RecordingView, ScopeView } from '../view-types.js'
 import { savingView } from './findings.js'
 import type { ScopeIndex } from './scope-index.js'
 import { capitalized, shown } from './words.js'
+import type { ScopeDetails } from '../../../analysis/scope-details.js'
+import { clockOf, unitOf } from '../../../views/clocks.js'
+import { scopeFacts, timeRows, wholeLine } from '../../../views/scope-facts.js'
 
 const FIRST_HUE = 272
 const SIBLING_DEGREES = 14
@@ -56,10 +63,11 @@ export function scopeTable(
       share: whole.share ?? 0,
       ownShare: own.share ?? 0,
       hue: hues.get(entry)!,
-      facts: scopeFacts(report, details, entry, estimateCells).map(([label, lines]) => [
+      facts: scopeFacts(report, details, entry).map(({ label, lines, isList }) => [
         label,
-        lines.map(shown),
+        (isList ? [lines.join('; ')] : lines).map(shown),
       ]),
+      keywords: keywordsOf(details),
       times: timeRows(report, details),
       shaders,
       pictures: [],
@@ -71,6 +79,12 @@ export function scopeTable(
   }
   const columns = measures.map(([title, hint], at): Column => ({ title, hint, isMain: at < 2 }))
   return { columns, scopes }
+}
+
+function keywordsOf({ materials, shaders, stack }: ScopeDetails): string {
+  const lines = [shaders?.find(({ writtenAt }) => writtenAt)?.writtenAt, stack?.[0]]
+  const places = lines.flatMap((line) => (line ? wholeLine(line) : []))
+  return [...(materials ?? []), ...places, stack?.[0]?.function ?? ''].map(shown).join(' ')
 }
 
 /** Passes are a golden angle apart, slowest first, so that those that are seen are far apart. */

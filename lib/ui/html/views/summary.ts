@@ -3,14 +3,14 @@
 import { formatNs } from '../../../analysis/findings/rules/rule.js'
 import type { Report } from '../../../analysis/report-types.js'
 import { formatMs, formatWhole } from '../../../views/numbers.js'
-import { errorLines, summaryEntries } from '../../../views/report-summary.js'
-import { clockOf } from '../../text/report-table.js'
-import { distortionLines, verdictHeadline, verdictLines } from '../../../views/verdict-text.js'
+import { errorLines } from '../../../views/report-summary.js'
+import { distortionLines, timerDoubts, verdictView } from '../../../views/verdict-text.js'
 import { formatBytes } from '../../../model/bytes.js'
 import { NS_PER_MS, type TimerKind } from '../../../model/recording.js'
 import { isSoftwareRenderer } from '../../../model/renderer.js'
 import type { SummaryView, Tone } from '../view-types.js'
 import { shown } from './words.js'
+import { clockOf } from '../../../views/clocks.js'
 
 const ON_SOFTWARE = 'This ran on a software renderer, so scopes may rank differently on a GPU.'
 
@@ -23,24 +23,23 @@ const WHY_NO_VERDICT: Partial<Record<TimerKind, string[]>> = {
 
 export function summaryView(report: Report): SummaryView {
   const { pace, timer, renderer, undisturbed, slowFrames, findings } = report
-  const [verdict, ...remarks] = verdictLines(report)
-  const warnings = summaryEntries(report).filter(([label]) => label === 'WARNING')
+  const verdict = verdictView(report)
   const troubles = [
     slowFrames?.count && counted(slowFrames.count, 'slow frame'),
     findings.some(({ kind }) => kind === 'leak') && 'a leak',
     report.memory?.atContextLoss && 'a lost context',
     report.errors.length > 0 && counted(report.errors.length, 'error'),
   ].filter(Boolean)
-  const headline = pace ? verdictHeadline(pace) : whatItHolds(report)
+  const headline = verdict?.headline ?? whatItHolds(report)
   return {
     warnings: [
       ...errorLines(report).map((lines) => lines.map(shown).join('\n')),
-      ...warnings.map(([, text]) => text),
+      ...timerDoubts(report).map(({ text }) => text),
     ],
     headline: shown(headline + (troubles.length > 0 ? `, with ${troubles.join(' and ')}` : '')),
     tone: troubles.length > 0 ? 'bad' : toneOf(report),
     sentences: [
-      ...(pace ? [`${verdict.slice(headline.length + ': '.length)}.`, ...remarks] : []),
+      ...(verdict ? [`${verdict.figures}.`, ...verdict.remarks] : []),
       ...(undisturbed ? distortionLines(report) : []),
       ...(pace || !timer ? [] : (WHY_NO_VERDICT[timer] ?? [])),
       ...(renderer && isSoftwareRenderer(renderer) ? [ON_SOFTWARE] : []),

@@ -2,11 +2,18 @@
 
 import type { Change, DiffReport, ScopeChange } from '../../../analysis/diff/types.js'
 import { printable } from '../../../views/terminal-text.js'
-import { amountBudgetLines, amountSections } from './amount-words.js'
-import { noteLines } from './notes.js'
-import { headlineOf } from './result.js'
-import { foldedWords, foldScopes } from './fold.js'
-import { budgetLines, cellsOf, COLUMNS, labelOf, placeLines, wholeRows } from './words.js'
+import { amountBudgetLines, amountSections } from '../../../views/diff/amount-words.js'
+import { noteLines } from '../../../views/diff/notes.js'
+import { headlineOf } from '../../../views/diff/result.js'
+import { foldedWords, foldScopes } from '../../../views/diff/fold.js'
+import {
+  budgetLines,
+  cellsOf,
+  COLUMNS,
+  labelOf,
+  placeLines,
+  wholeRows,
+} from '../../../views/diff/words.js'
 
 /** GitHub refuses a comment of over 65,536 characters. */
 const MAX_TABLE_CHARACTERS = 25_000
@@ -35,9 +42,9 @@ export function formatDiffMarkdown(report: DiffReport): string {
     ]),
     ...withinCharacters(placeLines(report, quote), MAX_PLACE_CHARACTERS),
     ...withinCharacters(
-      amountSections(report, quote).map(([title, ...items]) =>
+      amountSections(report, quote).map(({ title, items }) =>
         [
-          `${title}\n`,
+          `${title}:\n`,
           ...withinCharacters(items, MAX_PLACE_CHARACTERS / 2).map((item) => `- ${item}`),
         ].join('\n'),
       ),

@@ -4,11 +4,18 @@ import { hasFailed } from '../../../analysis/diff/checks.js'
 import type { Change, DiffReport } from '../../../analysis/diff/types.js'
 import { printable } from '../../../views/terminal-text.js'
 import { textTable, type MeasureText } from '../text-table.js'
-import { amountBudgetLines, amountSections } from './amount-words.js'
-import { foldedWords, foldScopes } from './fold.js'
-import { noteLines } from './notes.js'
-import { headlineOf, resultLines } from './result.js'
-import { budgetLines, cellsOf, COLUMNS, labelOf, placeLines, wholeRows } from './words.js'
+import { amountBudgetLines, amountSections } from '../../../views/diff/amount-words.js'
+import { foldedWords, foldScopes } from '../../../views/diff/fold.js'
+import { noteLines } from '../../../views/diff/notes.js'
+import { headlineOf, resultLines } from '../../../views/diff/result.js'
+import {
+  budgetLines,
+  cellsOf,
+  COLUMNS,
+  labelOf,
+  placeLines,
+  wholeRows,
+} from '../../../views/diff/words.js'
 
 /** The slowest of them, whose intervals say how much the comparison could have seen. */
 const UNCHANGED_SHOWN = 5
@@ -50,8 +57,8 @@ export function formatDiffText(
     ...tinted.toSpliced(shown.length, 0, ...fold),
     '',
     ...(places.length > 0 ? [...places, ''] : []),
-    ...amountSections(report, printable).flatMap(([title, ...items]) => [
-      title,
+    ...amountSections(report, printable).flatMap(({ title, items }) => [
+      `${title}:`,
       ...items.map((item) => `  ${item}`),
       '',
     ]),

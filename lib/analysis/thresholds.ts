@@ -1,0 +1,217 @@
+// The thresholds that decide what a report, `why` or a comparison concludes. Each says its source:
+//
+// - Statistics: a usual level of confidence.
+// - Platform: how browsers, displays or drivers behave.
+// - Judgement: chosen by us. The benchmark or the tests that are named hold the result.
+//
+// The timer's self-check runs below this layer, and has its ranges in core/timers/self-check/judge.ts.
+
+// What limits the frame rate
+
+/**
+ * A timeline that fills less of the interval than this isn't what the frame waits for. Source:
+ * judgement, spec/timing/verdict.
+ */
+export const BUSY_SHARE = 0.75
+/**
+ * A driver that counts idle time reads a CPU-bound frame as long on the GPU as on the CPU. Source:
+ * platform.
+ */
+export const GPU_LEAD = 1.05
+/**
+ * An interval this much longer than the display's has missed it. Source: judgement,
+ * spec/timing/verdict.
+ */
+export const MISS_RATIO = 1.12
+/**
+ * In place of `MISS_RATIO` if the display's rate is unknown, and may be 50 Hz. Source: platform.
+ */
+export const UNSURE_MISS_RATIO = 1.25
+/**
+ * Displays run at this period or faster, so with no more known a slower page has missed it.
+ * Source: platform.
+ */
+export const SLOWEST_REFRESH_MS = 1000 / 60
+
+// Whether timing the scopes has distorted them
+
+/**
+ * Above this, the split between scopes is rough, and the verdict rests on undisturbed frames.
+ * Source: judgement, bench/distortion.
+ */
+export const MAX_FAIR_DISTORTION = 1.15
+/**
+ * In standard deviations of the rank-sum test. Noise alone passes it once in a hundred times.
+ * Source: statistics.
+ */
+export const SURE_DISTORTION_SCORE = 2.33
+/**
+ * Scopes that add less CPU time than this to a frame have not distorted it. Source: judgement,
+ * bench/distortion.
+ */
+export const LEAST_ADDED_CPU_NS = 2e6
+
+// Slow frames, and what is worth a finding
+
+/** A slow frame is longer than the usual one by all of these. Source: judgement, bench/stalls. */
+export const SLOW_FRAME = { ratio: 1.5, ns: 20e6, deviations: 6 }
+/**
+ * A stall in a slow frame is a finding from this long: a busy machine makes anything take a little
+ * longer now and then. Source: judgement, bench/stalls.
+ */
+export const LEAST_FINDING_NS = 25e6
+/**
+ * A spike on the GPU is the page's from this long: other programs take the GPU for a moment now
+ * and then. Source: judgement, bench/stalls.
+ */
+export const LEAST_GPU_SPIKE_NS = 40e6
+/**
+ * A main thread that is held up this long has stuttered, even if the GPU had work meanwhile.
+ * Source: judgement, bench/stalls.
+ */
+export const LEAST_HELD_NS = 30e6
+/**
+ * The browser lets a page run this many frames ahead, so a stall may show that much later. Source:
+ * platform.
+ */
+export const FRAMES_AHEAD = 4
+/**
+ * A stall in every frame that is shorter than this is no finding, whatever its share of the frame.
+ * Source: judgement, bench/stalls.
+ */
+export const LEAST_STEADY_NS = 2e6
+/**
+ * The share of the frame from which such a stall is one, on a page that keeps up and on one that
+ * doesn't. Script is always there. Source: judgement, bench/stalls.
+ */
+export const STEADY_SHARES = { keepingUp: 0.3, late: 0.15, script: 0.35 }
+/**
+ * Uploading this much in every frame is a cost on any machine, however fast this one is. Source:
+ * judgement, bench/stalls.
+ */
+export const LEAST_STEADY_UPLOAD_BYTES = 4 * 2 ** 20
+/** With no verdict, a frame longer than this has missed a 60 Hz display. Source: platform. */
+export const LATE_FRAME_NS = 21e6
+/**
+ * Unbatched draws are a finding from this share of the frame interval, if that is `leastMs`; and
+ * from `surelyMs` on. Source: judgement, spec/browser/counts.
+ */
+export const UNBATCHED_MATTERS = { share: 0.15, leastMs: 2, surelyMs: 5 }
+
+// What is a leak
+
+/**
+ * A leak has so many rises or bytes: a few small things are what any page makes as it goes.
+ * Source: judgement, spec/analysis/growth.
+ */
+export const LEAK_WORTH_REPORTING = { rises: 8, bytes: 262_144 }
+/**
+ * Growth has at least so many rises. With fewer, a page may only have loaded a few things in turn.
+ * Source: judgement, spec/analysis/growth.
+ */
+export const FEWEST_RISES = 4
+/**
+ * Growth lasts for this share of the recording, from its first rise on. What grows for less may be
+ * a burst of loading. Source: judgement, spec/analysis/growth.
+ */
+export const LEAST_GROWTH_SPAN = 1 / 3
+/**
+ * Growth has levelled off after this many of its longest pauses. Source: judgement,
+ * spec/analysis/growth.
+ */
+export const PAUSES_TO_LEVEL = 2.5
+/**
+ * A cache fills ever more slowly. The later half must grow by this much of the earlier. Source:
+ * judgement, spec/analysis/growth.
+ */
+export const LEAST_PACE_KEPT = 0.6
+
+// What `why` concludes
+
+/**
+ * A saving that is smaller than this time, or this share of the frame, is given, but is no
+ * finding. Source: judgement, bench/why-causes.
+ */
+export const SAVING_WORTH_FINDING = { ms: 1, share: 0.05 }
+/**
+ * How far a scope's own time may lie outside the interval of its saving. Source: judgement,
+ * bench/why-savings.
+ */
+export const SAVING_AGREEMENT = { ms: 0.5, share: 0.3, frameShare: 0.03 }
+/**
+ * The confidence at which a cause is named. It is stricter than the intervals that are shown,
+ * since it is asked again as each round comes in. Source: statistics.
+ */
+export const CAUSE_CONFIDENCE = 0.99
+/**
+ * Overdraw is named only where each pixel is drawn about twice or more. Source: judgement,
+ * bench/why-causes.
+ */
+export const LEAST_OVERDRAW_LAYERS = 1.8
+/**
+ * With smaller primitives, rasterising them is work for each primitive. Source: judgement,
+ * bench/why-causes.
+ */
+export const MIN_FRAGMENTS_PER_PRIMITIVE = 4
+/**
+ * Geometry is named from this much. With less, what the scissor leaves is the fixed cost of a
+ * pass. Source: judgement, bench/why-causes.
+ */
+export const LEAST_GEOMETRY = { primitives: 50, draws: 20 }
+/**
+ * The parts of a scope are believed within these shares of its own time. Outside them, the
+ * variants mostly changed what later draws cost. Source: judgement, bench/why-causes.
+ */
+export const CREDIBLE_PARTS = { least: 0.25, most: 2, slackMs: 1 }
+
+// Whether a comparison shows a change
+
+/** The chance that is allowed for calling a change where there is none. Source: statistics. */
+export const ALPHA = 0.05
+/**
+ * A scope under this share of its context's total leaves no comparison open: whatever it may hide,
+ * the total would show. Source: judgement, bench/diff.
+ */
+export const SMALL_SCOPE_SHARE = 0.05
+/**
+ * The least change in CPU time that counts. The page's clock steps by 0.1 ms, and one call into
+ * the browser can vary by more. Source: platform.
+ */
+export const LEAST_CPU_CHANGE_MS = 0.25
+/**
+ * Standard deviations from run to run: of the machine's speed, and of a scope with that taken out.
+ * Source: judgement, bench/diff.
+ */
+export const ASSUMED_RUN_SPREAD = { machine: 0.1, scope: 0.04, weight: 6 }
+/**
+ * With runs enough to show a spread, these only keep one that is small by chance from being
+ * believed. Source: judgement, bench/diff.
+ */
+export const LEAST_RUN_SPREAD = { machine: 0.05, scope: 0.015 }
+/**
+ * A machine can change speed between two batches of runs that each look steady. Source: judgement,
+ * bench/diff.
+ */
+export const UNSEEN_DRIFT = 0.05
+/**
+ * A script's speed also rests on what the compiler made of it in that run. Source: judgement,
+ * bench/diff.
+ */
+export const CPU_NOISE_FACTOR = 1.5
+/**
+ * How far two loads of one page are taken to differ for as long as they live, as a standard
+ * deviation. A script's speed rests on what the compiler made of it. Source: judgement,
+ * bench/compare-same.
+ */
+export const LOAD_SPREAD = { gpu: 0.007, cpu: 0.06 }
+/**
+ * Where noise is far over the threshold, any interval that just misses would be an alarm, and
+ * there are several. So a shift must then clear its margin by some more, though never by over a
+ * quarter. Source: judgement, bench/compare-same.
+ */
+export const NOISY_PAIRS = { overBars: 2, extraMargin: 0.5, maxProof: Math.log1p(0.25) }
+/**
+ * Two pixels differ from this much of 255, in any channel. Less is rounding. Source: judgement,
+ * spec/timing/compare.
+ */
+export const LEAST_PIXEL_DIFFERENCE = 3

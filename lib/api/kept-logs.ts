@@ -1,0 +1,103 @@
+// Keeps what the instruments note down, for a profiler's own reports, files and overlay.
+
+import { explain } from '../analysis/findings/explain.js'
+import type { Report } from '../analysis/report-types.js'
+import type { Logs } from '../page/stalls/stall-writer.js'
+import { longScripts } from '../page/frames/long-scripts.js'
+import { isOwnScript } from '../page/hooks/own-code.js'
+import type { Job } from '../model/job.js'
+import { MemoryTally } from '../model/memory-tally.js'
+import type { Recording } from '../model/recording.js'
+import type { ScopeLogEntry } from '../model/scope-log.js'
+import { UNMAPPED_CODE } from '../model/stack.js'
+import { Causes, type FrameEntry, type StallLog } from '../model/stall-log.js'
+import type { Recorder } from '../core/recorder/recorder.js'
+import type { Session } from '../core/recorder/session.js'
+import type { InstrumentLog, InstrumentOutputs } from './outputs.js'
+import { isOwnCallback } from './own-callback.js'
+import type { Snapshot } from '../core/recorder/snapshot.js'
+import { RowNames } from '../process/row-names.js'
+import { addLongScript } from '../process/script/long-scripts.js'
+import { toRecording } from '../process/to-recording.js'
+import { nameCause } from '../process/with-scope-info.js'
+
+/** A frame that has aged out may be kept for being slow, so the longest of those keep their stalls. */
+const OLD_FRAMES_PER_SLOWEST = 8
+/** The frames in flight are not yet among those that are kept. */
+const SPARE_FRAMES = 64
+
+/** A long frame takes this much more than a running mean, in which each frame has this weight. */
+const LONG = { ratio: 1.5, ms: 10, weight: 0.1 }
+
+export class KeptLogs implements Logs, InstrumentOutputs {
+  /** Those that gave names. */
+  engines: string[] = []
+  readonly scopeLog: ScopeLogEntry[] = []
+  readonly memory = new MemoryTally()
+  longFrames = 0
+  #meanMs = 0
+  readonly #recorder: Recorder
+  readonly #entries = new WeakMap<Session, { recent: FrameEntry[]; old: FrameEntry[] }>()
+
+  readonly #liveNames = new RowNames(this.scopeLog, UNMAPPED_CODE)
+
+  constructor(recorder: Recorder) {
+    this.#recorder = recorder
+  }
+
+  addFrame(entry: FrameEntry): void {
+    const tookMs = entry.endMs - (entry.dueMs ?? entry.startMs)
+    if (tookMs > this.#meanMs * LONG.ratio + LONG.ms) this.longFrames++
+    this.#meanMs += (tookMs - this.#meanMs) * LONG.weight
+    const { session, settings } = this.#recorder
+    const kept = this.#entries.get(session!) ?? { recent: [], old: [] }
+    this.#entries.set(session!, kept)
+    if (kept.recent.push(entry) < settings.keepFrames + 2 * SPARE_FRAMES) return
+    const lengthMs = ({ startMs, endMs, stalls }: FrameEntry) =>
+      stalls.some(({ isFirstDraw }) => isFirstDraw) ? Number.MAX_VALUE : endMs - startMs
+    kept.old = [...kept.old, ...kept.recent.splice(0, SPARE_FRAMES)]
+      .sort((a, b) => lengthMs(b) - lengthMs(a))
+      .slice(0, settings.keepSlowest * OLD_FRAMES_PER_SLOWEST)
+  }
+
+  logOf(session: Session): InstrumentLog {
+    const { recent = [], old = [] } = this.#entries.get(session) ?? {}
+    return {
+      scopeLog: this.scopeLog,
+      frameEntries: [...old, ...recent].sort((a, b) => a.frame - b.frame),
+      memory: this.memory.read(),
+      engines: this.engines,
+      longScripts: longScripts()
+        .filter((script) => !isOwnCallback(script))
+        // The app may share our script, whose name would then say nothing.
+        .map((script) => (isOwnScript(script.url) ? { ...script, url: '' } : script)),
+    }
+  }
+
+  *toRecording(snapshot: Snapshot, log: InstrumentLog): Job<Recording> {
+    return (yield* toRecording({ ...log, snapshot })).recording
+  }
+
+  stallsOf({ frameEntries, longScripts }: InstrumentLog): StallLog {
+    const log = { entries: [...frameEntries], causes: new Causes(this.scopeLog, UNMAPPED_CODE) }
+    for (const script of longScripts ?? []) addLongScript(script, log)
+    this.#settleNewNames()
+    const ids = new Set(log.entries.flatMap(({ stalls }) => stalls.map(({ causeId }) => causeId)))
+    for (const id of ids) nameCause(log.causes.get(id)!, this.#liveNames)
+    return log
+  }
+
+  pathOf(ids: string[]): string[] {
+    this.#settleNewNames()
+    return this.#liveNames.pathOf(ids)
+  }
+
+  explain(report: Report, recording: Recording): Job<Report> {
+    return explain(report, recording)
+  }
+
+  #settleNewNames(): void {
+    const added = this.#liveNames.readLog()
+    if (added.length > 0) this.#liveNames.settle(added)
+  }
+}

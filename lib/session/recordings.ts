@@ -1,0 +1,176 @@
+// One recording after another on a page whose owner decides when each starts and stops.
+
+import type { AgentSettings } from '../page/agent/protocol.js'
+import { openSession, type PageSession } from './page-session.js'
+import type { CapturedContext } from './captured-context.js'
+import { topOf, type Driver } from './driver.js'
+import { checkDraws } from './failed-draws/check-draws.js'
+import { takePictures } from './pictures/take-pictures.js'
+import { hasRested } from './progress.js'
+import { measureRefreshNs } from './refresh-rate.js'
+import { collectResults, removedRealms, whyNotStarted, type ContextResult } from './results.js'
+import { waitAtMost } from './wait-at-most.js'
+import { type Plan, FRAMES_AFTER_DEBUGGER } from './plan.js'
+import { asSentence } from './messages.js'
+
+/** Under a limit that is never reached, not even the first frames are left out as warm-up. */
+const EVERY_FRAME: Plan = {
+  warmupFrames: 0,
+  frameLimit: Number.MAX_SAFE_INTEGER,
+  keepsSearchedFrames: true,
+}
+/** Between recordings, engines are looked for. Never by a pause, which would lose the test's input. */
+const HELD: Plan = { ...EVERY_FRAME, isHeld: true }
+
+const REST_MS = 200
+const REFRESH_WAIT_MS = 2000
+/** Of the time that a call has: for the page's next frames, and for its warm-up. */
+const PATIENCE_SHARE = 1 / 4
+
+/** Where Playwright's made-up clock keeps the browser's own functions. */
+const REAL_CLOCK = 'globalThis.__pwClock?.builtins'
+const TWO_FRAMES = `document.hidden || new Promise((done) => {
+  const { requestAnimationFrame } = ${REAL_CLOCK} ?? globalThis
+  requestAnimationFrame(() => requestAnimationFrame(done))
+})`
+const MADE_UP_CLOCK =
+  "The test's clock paced the frames, so their interval, the verdict and the slow frames are not the app's own. Each scope's times and counts are real. Frames are missed unless the clock is installed before the page loads."
+
+export class Recordings {
+  readonly #session: PageSession
+  readonly #timeoutMs: number
+  readonly #patienceMs: number
+  readonly #refreshNs: number | undefined
+  #hasMadeUpClock = false
+
+  private constructor(session: PageSession, timeoutMs: number, refreshNs: number | undefined) {
+    this.#session = session
+    this.#timeoutMs = timeoutMs
+    this.#patienceMs = timeoutMs * PATIENCE_SHARE
+    this.#refreshNs = refreshNs
+  }
+
+  static async attach(
+    driver: Driver,
+    settings: AgentSettings,
+    timeoutMs: number,
+  ): Promise<Recordings> {
+    const page = topOf(driver)
+    const isEmpty = await page.evaluate('document.body?.childElementCount === 0').catch(() => false)
+    const isBlank = isEmpty === true && page.url() === 'about:blank'
+    // A test may have stopped the page's clock, and with it its frames and timers.
+    const refreshNs = isBlank
+      ? await waitAtMost(REFRESH_WAIT_MS, measureRefreshNs(page))
+      : undefined
+    const session = await openSession(driver, settings, { plan: HELD, samplesScript: false })
+    return new Recordings(session, timeoutMs, refreshNs ?? undefined)
+  }
+
+  async start(samplesScript: boolean): Promise<void> {
+    const session = this.#session
+    // Ahead of the warm-up, since starting the sampler stalls the page.
+    if (samplesScript) session.sampleScript()
+    await this.#awaitTwoFrames()
+    await session.start(HELD)
+    await this.#warmUp()
+    session.forgetGone()
+    await session.startEverywhere(EVERY_FRAME)
+  }
+
+  async stop(): Promise<void> {
+    await this.#session.noteActionsEnd()
+    // What the last input set off has yet to be drawn.
+    await this.#awaitTwoFrames()
+    await this.#session.stop()
+    const asked = topOf(this.#session).evaluate(`Boolean(${REAL_CLOCK})`)
+    this.#hasMadeUpClock = (await waitAtMost(this.#patienceMs, asked)) === true
+  }
+
+  /** Whether a document that had drawn has been left since the start. */
+  hasNavigated(): boolean {
+    return this.#session.contexts.some(
+      ({ realm, isGone, status }) => realm.kind === 'page' && isGone && !status.isCollected,
+    )
+  }
+
+  /** What has come since the start, and why that is nothing. `webglNotes` are for each WebGL context. */
+  collect(webglNotes: string[]): ReturnType<typeof collectResults> {
+    const collected = collectResults(this.#session, {
+      refreshNs: this.#refreshNs,
+      loading: undefined,
+      isForLoad: false,
+      notes: [
+        ...(this.#hasMadeUpClock ? [MADE_UP_CLOCK] : []),
+        ...removedRealms(this.#session).map(asSentence),
+      ],
+      whyNothingDrew,
+    })
+    for (const { recording, status } of collected.results) {
+      if (status.api === 'webgl') recording.facts!.notes.push(...webglNotes)
+    }
+    return collected
+  }
+
+  checkDraws(results: ContextResult[]): Promise<void> {
+    return checkDraws(results, { timeoutMs: this.#timeoutMs })
+  }
+
+  takePictures(results: ContextResult[]): Promise<void> {
+    return takePictures(results, this.#session.realms(), { timeoutMs: this.#timeoutMs })
+  }
+
+  /** Makes ready for the next start. */
+  rewind(): Promise<void> {
+    return this.#session.rewind(HELD)
+  }
+
+  answeredAtMs(): number {
+    return this.#session.answeredAtMs
+  }
+
+  abandon(): void {
+    this.#session.abandon()
+  }
+
+  detach(): Promise<void> {
+    return this.#session.detach()
+  }
+
+  async #awaitTwoFrames(): Promise<void> {
+    await waitAtMost(this.#patienceMs, topOf(this.#session).evaluate(TWO_FRAMES))
+  }
+
+  /** Until each context that keeps drawing has had its engine looked for. */
+  async #warmUp(): Promise<void> {
+    const session = this.#session
+    const warmAtFrame = new Map<CapturedContext, number>()
+    const isWarm = (context: CapturedContext) => {
+      const { search, drawnFrames } = context.status
+      if (search || !warmAtFrame.has(context))
+        warmAtFrame.set(context, drawnFrames + FRAMES_AFTER_DEBUGGER)
+      return (
+        context.isGone || hasRested(context, REST_MS) || drawnFrames >= warmAtFrame.get(context)!
+      )
+    }
+    const endMs = performance.now() + this.#patienceMs
+    while (session.contexts.map(isWarm).includes(false) && performance.now() < endMs) {
+      await session.nextRound()
+    }
+  }
+}
+
+function whyNothingDrew({ contexts, wasRefused }: PageSession): Error {
+  const failure = whyNotStarted(contexts)
+  if (failure?.includes('timestamp-query')) {
+    return new Error(
+      `${failure} Or attach before the page loads, and they are asked for on its behalf`,
+    )
+  }
+  if (failure) return new Error(failure)
+  if (wasRefused && contexts.length === 0) {
+    return new Error('nothing drew: the browser gave the page no WebGL context')
+  }
+  return new Error(
+    'nothing drew with WebGL or WebGPU between start() and stop(). If the page draws only on input, give it some. If it is behind another tab, bring it to the front',
+  )
+}

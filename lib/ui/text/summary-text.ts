@@ -1,0 +1,34 @@
+// The lines above a report's table: how it was measured, what is missing, and the verdict.
+
+import type { Report } from '../../analysis/report-types.js'
+import { methodEntries, workEntries, errorLines } from '../../views/report-summary.js'
+import { printable } from '../../views/terminal-text.js'
+import { verdictView, timerDoubts, distortionLines } from '../../views/verdict-text.js'
+
+const LABEL_CELLS = 10
+
+/** `highlight` is given each warning's line. */
+export function summaryLines(
+  report: Report,
+  highlight: (line: string) => string = (line) => line,
+): string[] {
+  const verdict = verdictView(report)
+  const entries = [...methodEntries(report), ...workEntries(report)]
+  return [
+    printable(report.name || '(unnamed profile)'),
+    ...errorLines(report).flatMap((lines) => labelled('ERROR', lines)),
+    ...timerDoubts(report).flatMap(({ text }) => labelled('WARNING', [text]).map(highlight)),
+    ...entries.flatMap(([label, text]) => labelled(label, [text])),
+    ...(verdict
+      ? labelled('Verdict', [`${verdict.headline}: ${verdict.figures}`, ...verdict.remarks])
+      : []),
+    ...labelled(report.undisturbed ? 'Rough' : 'Check', distortionLines(report)),
+  ]
+}
+
+/** Only the first line has the label. */
+function labelled(label: string, lines: string[]): string[] {
+  return lines.map((line, index) =>
+    printable((index === 0 ? label : '').padEnd(LABEL_CELLS) + line),
+  )
+}

@@ -1,0 +1,53 @@
+// A finding, and the frames that it is about, in words.
+
+import type { Report } from '../analysis/report-types.js'
+import { formatNs } from '../analysis/findings/rules/rule.js'
+import type { Finding, SlowFrames } from '../analysis/report-types.js'
+import { formatBytes } from '../model/bytes.js'
+import { NS_PER_MS } from '../model/recording.js'
+import { formatCodeLine } from './scope-info-text.js'
+
+const MAX_PLACES = 2
+const LEAST_UNEXPLAINED = { ms: 15, share: 0.25 }
+export const UNEXPLAINED_LOADING = "unexplained: the network, the browser's own work, and waiting"
+
+export interface FindingWords {
+  /** Its time, or what stands in place of one. Empty if nothing does. */
+  amount: string
+  message: string
+  advice: string
+  /** The line that it is about, and the one that called that. */
+  places: string[]
+}
+
+export function findingView({ kind, ms, bytes, message, advice, stack }: Finding): FindingWords {
+  const untimed = kind === 'failed-draws' ? 'failed' : bytes ? `+${formatBytes(bytes)}` : ''
+  const places = [...new Set(stack.map(formatCodeLine))].slice(0, MAX_PLACES)
+  return { amount: ms === null ? untimed : formatTime(ms), message, advice, places }
+}
+
+export function loadSentence({ firstFrameMs }: NonNullable<Report['load']>): string {
+  return `The first frame was done ${formatTime(firstFrameMs)} after the navigation.`
+}
+
+export function slowFramesSentence({ count, worst, usualMs }: SlowFrames, frames: number): string {
+  return (
+    `${count} of ${frames} frames ${count > 1 ? 'were slow; the worst' : 'was slow; it'} ` +
+    `took ${formatTime(worst[0].ms)}, where ${formatTime(usualMs)} is usual.`
+  )
+}
+
+/** The slow frames with enough time that nothing explains to be worth a word, most first. */
+export function unexplainedFrames({ worst, usualMs }: SlowFrames): SlowFrames['worst'] {
+  return worst
+    .filter(
+      ({ ms, unexplainedMs }) =>
+        unexplainedMs >= Math.max(LEAST_UNEXPLAINED.ms, (ms - usualMs) * LEAST_UNEXPLAINED.share),
+    )
+    .sort((a, b) => b.unexplainedMs - a.unexplainedMs)
+}
+
+/** With its unit, which fits its size. */
+export function formatTime(ms: number): string {
+  return formatNs(ms * NS_PER_MS)
+}

@@ -1,0 +1,111 @@
+// The results of `why`, in words.
+
+import type { Finding, Report, ScopeReport } from '../analysis/report-types.js'
+import { formatAmount, formatEstimate, scopeWords } from '../analysis/why/words.js'
+import { isSoftwareRenderer } from '../model/renderer.js'
+import type { Stack } from '../model/stack.js'
+import type { Estimate } from '../model/why.js'
+import { formatCodeLine, informativeLines } from './scope-info-text.js'
+import { shortened } from './terminal-text.js'
+import { atSize } from './verdict-text.js'
+
+const MAX_PATH_CHARACTERS = 200
+const MAX_MATERIAL_CHARACTERS = 64
+
+const ON_SOFTWARE = 'This is a software renderer. On a GPU, the causes and their order may differ.'
+
+type Why = NonNullable<Report['why']>
+
+export interface SavingView {
+  change: string
+  saved: Estimate
+  details: (string | null | undefined | false)[]
+  /** It has something to say even if it saves nothing. */
+  isInformative?: boolean
+  /** Absent for a change to the page as a whole. */
+  scope?: ScopeReport
+}
+
+export interface WhySummary {
+  lead: string[]
+  heading: string
+  items: SavingView[]
+  remarks: string[]
+}
+
+export function isFromExperiment({ kind }: Finding): boolean {
+  return kind === 'scope' || kind === 'resolution' || kind === 'antialiasing'
+}
+
+export function summarizeWhy(report: Report, why: Why): WhySummary {
+  const { scopes, renderer } = report
+  const stacks = scopes.flatMap(({ stack }) => (stack ? [stack] : []))
+  const scopeItems = scopes.flatMap((scope) => (scope.why ? scopeItem(scope, stacks) : []))
+  const items = [...scopeItems.sort((a, b) => b.saved.ms - a.saved.ms), ...pageItems(report, why)]
+  const isSoftware = items.length > 0 && renderer && isSoftwareRenderer(renderer)
+  return {
+    lead: leadWords(report, why),
+    heading: `What each change would save, of a frame of ${formatAmount(why.frameMs)} ms, with 95% intervals`,
+    items,
+    remarks: [...why.notes, ...(isSoftware ? [ON_SOFTWARE] : [])],
+  }
+}
+
+function leadWords(report: Report, { isCpuBound, cpuMs }: Why): string[] {
+  if (isCpuBound) {
+    return [
+      `The page is bound by its CPU: its script takes ${formatAmount(cpuMs)} ms a frame. Saving GPU time will not raise its frame rate.`,
+    ]
+  }
+  return report.pace?.limit === 'display'
+    ? [
+        `The page keeps up with the display${atSize(report)}, so a saving leaves room, and adds no frames.`,
+      ]
+    : []
+}
+
+function scopeItem(scope: ScopeReport, stacks: Stack[]): SavingView {
+  const { why, stack, shaderAt } = scope
+  const { message, advice, disagreement, materials, savedMs, interval, cause } = why!
+  const name = shortened(scopeWords(scope), MAX_PATH_CHARACTERS)
+  const [line, caller] = stack ? informativeLines(stack, stacks) : []
+  const places = [
+    shaderAt && `shader at ${formatCodeLine(shaderAt)}`,
+    line && `drawn at ${line}`,
+    caller && `called from ${caller}`,
+  ]
+  const hasSaving = interval[0] > 0
+  const clearMaterials = materials?.filter(({ interval }) => interval[0] > 0) ?? []
+  const unclearCount = (materials?.length ?? 0) - clearMaterials.length
+  const details = [
+    (hasSaving || cause) && message,
+    ...clearMaterials.map(({ name, cause, savedMs, interval }) => {
+      const saved = formatEstimate({ ms: savedMs, interval })
+      return `of that, ${shortened(name, MAX_MATERIAL_CHARACTERS)}: ${saved}${cause ? `, ${cause}` : ''}`
+    }),
+    hasSaving && unclearCount > 0 && `materials with no clear saving: ${unclearCount}`,
+    (advice || cause) && places.filter(Boolean).join('; '),
+    disagreement,
+    advice,
+  ]
+  const saved = { ms: savedMs, interval }
+  const isInformative = Boolean(disagreement || cause)
+  return { change: `without ${name}`, saved, details, isInformative, scope }
+}
+
+function pageItems({ findings }: Report, { resolution, antialiasing }: Why): SavingView[] {
+  const item = (kind: Finding['kind'], change: string, saved: Estimate) => ({
+    change,
+    saved,
+    details: [findings.find((finding) => finding.kind === kind)?.advice],
+  })
+  return [
+    resolution &&
+      item(
+        'resolution',
+        `pixel ratio ${resolution.to} instead of ${resolution.from}`,
+        resolution.saved,
+      ),
+    antialiasing && item('antialiasing', 'no antialiasing', antialiasing.saved),
+  ].filter((each) => each !== null)
+}

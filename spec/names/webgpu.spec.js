@@ -1,0 +1,54 @@
+import { lineOf, useLibraryCaptures } from '../support/libraries.js'
+import { placeOf, rowsUnder } from '../support/rows.js'
+
+const recordLibrary = useLibraryCaptures()
+const SHADOWS = ['shadow map (DirectionalLight)', 'shadow map (DirectionalLight) #2']
+
+test('unlabelled passes have a row for each shader and target, and one for a ping-pong', async () => {
+  const { report, top, scene } = await recordLibrary('webgpu-unlabelled')
+  expect(rowsUnder(report)).toEqual([
+    'spawn',
+    'age',
+    'sky',
+    'sky (target 2)',
+    'relax',
+    'drawWater (heights)',
+    'ground',
+    'render pass (picture, to canvas)',
+  ])
+  expect(report.scopes.map(({ presence }) => presence)).toEqual(report.scopes.map(() => 1))
+  expect(top.path).toEqual(['frame', 'drawWater (heights)'])
+  expect(top.stack[0]).toMatchObject({
+    function: 'drawWater',
+    line: lineOf('webgpu-unlabelled.js', 'setPipeline(water)'),
+  })
+  const { target, shaders } = placeOf(scene, 'drawWater (heights)')
+  expect(target).toEqual({ width: 64, height: 32, formats: ['rgba8unorm'], samples: 1 })
+  expect(shaders.map((index) => scene.shaders[index].stages)).toEqual([
+    [{ stage: 'vertex + fragment', source: expect.stringContaining('wave < 4000') }],
+  ])
+  expect(placeOf(scene, 'ground').shaders).toHaveLength(2)
+  expect(scene.canvas).toEqual({ width: 480, height: 270, pixelRatio: 1 })
+})
+
+test('three.js: a pass lists its materials, with those that share a pipeline in a bundle', async () => {
+  const { report, top, scene } = await recordLibrary('three-webgpu')
+  expect(rowsUnder(report)).toEqual(['compute', ...SHADOWS, 'main scene', 'outputColorTransform'])
+  expect(top.path).toEqual(['frame', 'main scene'])
+  const { materials } = placeOf(scene, 'main scene')
+  expect(materials[0]).toBe('MeshStandardMaterial (ConeGeometry)')
+  expect(materials).toHaveLength(8)
+  expect(materials).toEqual(expect.arrayContaining(['slate', 'marble', 'PointsMaterial (Points)']))
+})
+
+test.each(['', '?bundles'])('Babylon.js%s: a pass lists its materials', async (query) => {
+  const { report, top, scene } = await recordLibrary(`babylon-webgpu${query}`, { frames: 4 })
+  expect(rowsUnder(report).sort()).toEqual(
+    ['MainRenderPass', ...SHADOWS, 'GlowLayer', 'main scene', 'post-processing (bloom)'].sort(),
+  )
+  expect(top.path).toEqual(['frame', 'main scene'])
+  const { materials } = placeOf(scene, 'main scene')
+  expect(materials[0]).toBe('curtain (StandardMaterial)')
+  expect(materials).toEqual(expect.arrayContaining(['box (StandardMaterial)', 'ParticleSystem']))
+  expect(placeOf(scene, 'MainRenderPass').materials).toEqual(['fxaa'])
+})
