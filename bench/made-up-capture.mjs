@@ -23,7 +23,7 @@ export function madeUpCapture(frameCount) {
     return {
       type: 'evented',
       name: track.toUpperCase(),
-      unit: 'nanoseconds',
+      tree: 'nanoseconds',
       startValue: 0,
       endValue: at,
       events,

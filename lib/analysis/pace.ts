@@ -96,7 +96,7 @@ export function frameIntervalsNs(samples: FrameSample[]): number[] {
   return isBursty ? samples.map(({ intervalNs }) => intervalNs) : issuedNs
 }
 
-/** With `undisturbed`, the verdict rests on the frames that were timed as one piece. */
+/** With `undisturbed`, the bottleneck is judged on the frames that were timed as one piece. */
 export function findPace(
   all: FrameSample[],
   facts: RecordingFacts,

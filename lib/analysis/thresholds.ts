@@ -36,7 +36,7 @@ export const SLOWEST_REFRESH_MS = 1000 / 60
 // Whether timing the scopes has distorted them
 
 /**
- * Above this, the split between scopes is rough, and the verdict rests on undisturbed frames.
+ * Above this, the split between scopes is rough, and the bottleneck is judged on undisturbed frames.
  * Source: judgement, bench/distortion.
  */
 export const MAX_FAIR_DISTORTION = 1.15
@@ -90,11 +90,11 @@ export const STEADY_SHARES = { keepingUp: 0.3, late: 0.15, script: 0.35 }
  * judgement, bench/stalls.
  */
 export const LEAST_STEADY_UPLOAD_BYTES = 4 * 2 ** 20
-/** With no verdict, a frame longer than this has missed a 60 Hz display. Source: platform. */
+/** With no known bottleneck, a frame longer than this has missed a 60 Hz display. Source: platform. */
 export const LATE_FRAME_NS = 21e6
 /**
  * Unbatched draws are a finding from this share of the frame interval, if that is `leastMs`; and
- * from `surelyMs` on. Source: judgement, spec/browser/counts.
+ * from `surelyMs` on. Source: judgement, spec/slow/counts.
  */
 export const UNBATCHED_MATTERS = { share: 0.15, leastMs: 2, surelyMs: 5 }
 

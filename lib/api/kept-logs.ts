@@ -40,6 +40,7 @@ export class KeptLogs implements Logs, InstrumentOutputs {
   readonly #entries = new WeakMap<Session, { recent: FrameEntry[]; old: FrameEntry[] }>()
 
   readonly #liveNames = new RowNames(this.scopeLog, UNMAPPED_CODE)
+  #hasShownNames = false
 
   constructor(recorder: Recorder) {
     this.#recorder = recorder
@@ -75,7 +76,9 @@ export class KeptLogs implements Logs, InstrumentOutputs {
   }
 
   *toRecording(snapshot: Snapshot, log: InstrumentLog): Job<Recording> {
-    return (yield* toRecording({ ...log, snapshot })).recording
+    if (this.#hasShownNames) this.#settleNewNames()
+    const liveNames = this.#hasShownNames ? this.#liveNames : undefined
+    return (yield* toRecording({ ...log, snapshot }, { liveNames })).recording
   }
 
   stallsOf({ frameEntries, longScripts }: InstrumentLog): StallLog {
@@ -97,6 +100,7 @@ export class KeptLogs implements Logs, InstrumentOutputs {
   }
 
   #settleNewNames(): void {
+    this.#hasShownNames = true
     const added = this.#liveNames.readLog()
     if (added.length > 0) this.#liveNames.settle(added)
   }

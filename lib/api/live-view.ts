@@ -8,7 +8,7 @@ import {
 } from '../analysis/pace.js'
 import type { WorkCounts } from '../analysis/report-types.js'
 import { sum } from '../analysis/statistics.js'
-import type { UnitRef } from '../model/block.js'
+import type { TreeRef } from '../model/block.js'
 import { COMPILE_COUNT, DRAWS, PRIMITIVES, UPLOAD_BYTES } from '../model/counters.js'
 import type { History } from '../model/history.js'
 import { NOT_A_FRAME } from '../model/marks.js'
@@ -28,7 +28,7 @@ import { runInSlices } from './run-in-slices.js'
 
 const NO_TIMES = { gpuMs: NaN, cpuMs: NaN, blockedMs: NaN, intervalMs: NaN }
 
-/** @internal A frame that was dropped has no `unit`. A time that is unknown is NaN. */
+/** @internal A frame that was dropped has no `tree`. A time that is unknown is NaN. */
 export interface LiveFrame {
   number: number
   /** On the clock of `performance.now()`. */
@@ -42,7 +42,7 @@ export interface LiveFrame {
   intervalMs: number
   /** In a view that is held, the stalls in the gap before it. */
   leadMs?: number
-  unit?: UnitRef
+  tree?: TreeRef
 }
 
 /** @internal */
@@ -100,19 +100,19 @@ export function readLiveView(profiler: Profiler, count?: number): LiveView | nul
   const facts = session.facts.read()
   const isPlaced = canPlaceFrames(facts)
   const frames: LiveFrame[] = []
-  const units = !hasFrames ? [] : count ? recentFrames(history, count) : history.snapshot().units()
-  for (const unit of units) {
-    const { spans, frameNumber } = unit.block
-    if (frameNumber[unit.unit] === NOT_A_FRAME) continue
+  const trees = !hasFrames ? [] : count ? recentFrames(history, count) : history.snapshot().trees()
+  for (const tree of trees) {
+    const { spans, frameNumber } = tree.block
+    if (frameNumber[tree.tree] === NOT_A_FRAME) continue
     frames.push({
-      number: frameNumber[unit.unit],
-      startMs: toClockMs(spans.cpuStartNs[unit.row]),
-      finishMs: toClockMs(finishNs(spans, unit.row, isPlaced)),
-      blockedMs: blockedNs(spans, unit.row) / NS_PER_MS,
+      number: frameNumber[tree.tree],
+      startMs: toClockMs(spans.cpuStartNs[tree.row]),
+      finishMs: toClockMs(finishNs(spans, tree.row, isPlaced)),
+      blockedMs: blockedNs(spans, tree.row) / NS_PER_MS,
       intervalMs: NaN,
-      gpuMs: facts.timer === 'none' ? NaN : spans.gpuNs(unit.row) / NS_PER_MS,
-      cpuMs: spans.cpuNs(unit.row) / NS_PER_MS,
-      unit,
+      gpuMs: facts.timer === 'none' ? NaN : spans.gpuNs(tree.row) / NS_PER_MS,
+      cpuMs: spans.cpuNs(tree.row) / NS_PER_MS,
+      tree,
     })
   }
   for (const { number, atNs } of omissions.droppedFrames.slice(-(count ?? Infinity))) {
@@ -166,13 +166,13 @@ export function meanScopes(
   frames: LiveFrame[],
   view: Pick<LiveView, 'pathOf'> | null,
 ): LiveScope[] {
-  const kept = frames.filter(({ unit }) => unit)
-  const tree = new CallTree()
-  for (const { unit } of kept) tree.add(unit!.block.spans, unit!.row, false)
+  const kept = frames.filter(({ tree }) => tree)
+  const calls = new CallTree()
+  for (const { tree } of kept) calls.add(tree!.block.spans, tree!.row, false)
   const meanMs = (timesNs: number[]) => sum(timesNs) / NS_PER_MS / kept.length
   const meanGpuMs = Number.isNaN(kept[0]?.gpuMs) ? () => NaN : meanMs
   const meanCount = (total: number) => (Number.isNaN(total) ? null : total / kept.length)
-  const nodes = tree.top.descendants()
+  const nodes = calls.top.descendants()
   const names = new CleanNames()
   const paths = nodes.map(({ path }) => view?.pathOf(path) ?? path)
   names.settle(paths.map((path) => path.at(-1)!))
@@ -193,12 +193,12 @@ export function meanScopes(
 }
 
 /** At least the newest `count`. A snapshot would pin every block, and walk all of them. */
-function recentFrames({ blocks }: History, count: number): UnitRef[] {
-  const frames: UnitRef[] = []
+function recentFrames({ blocks }: History, count: number): TreeRef[] {
+  const frames: TreeRef[] = []
   for (let index = blocks.length - 1; index >= 0 && frames.length < count; index--) {
     const block = blocks[index]
-    for (let unit = block.firstUnit, row = block.firstRow; unit < block.units; unit++) {
-      if (block.frameNumber[unit] !== NOT_A_FRAME) frames.push({ block, unit, row, outlier: false })
+    for (let tree = block.firstTree, row = block.firstRow; tree < block.trees; tree++) {
+      if (block.frameNumber[tree] !== NOT_A_FRAME) frames.push({ block, tree, row, outlier: false })
       row += block.spans.size[row]
     }
   }

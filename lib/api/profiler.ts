@@ -41,7 +41,7 @@ export class Profiler {
     this.#backend = backend
     this.#outputs = outputs
     this.#recorder = new Recorder(resolveSettings(options))
-    this.#recorder.observe({ onUnit: (block, row, session) => this.#deliver(block, row, session) })
+    this.#recorder.observe({ onTree: (block, row, session) => this.#deliver(block, row, session) })
     internals.set(this, { recorder: this.#recorder, backend, outputs })
     // How `record` learns of the page's own scopes. Every release must keep making this call.
     ;(globalThis as RecordedScope).__webglProfilerAdopt?.(this, target)
@@ -159,7 +159,7 @@ export class Profiler {
   }
 
   #deliver(block: Block, row: number, session: Session): void {
-    const number = block.frameNumber[block.units - 1]
+    const number = block.frameNumber[block.trees - 1]
     if (this.#listeners.size === 0 || number === NOT_A_FRAME) return
     const frame = reportFrame(block.spans, row, number, session.facts.isAligned())
     const { instruments } = this.#outputs

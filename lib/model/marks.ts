@@ -5,7 +5,7 @@ export const enum MarkKind {
   Open,
   Close,
   OpenRoot,
-  /** Ends a unit. The recording's start and stop are marks of this kind too. */
+  /** Ends a tree. The recording's start and stop are marks of this kind too. */
   CloseRoot,
 }
 
@@ -57,12 +57,12 @@ export class Marks {
     this.#hasNewestCounts = true
   }
 
-  /** Does nothing once the mark's unit has been built. */
+  /** Does nothing once the mark's tree has been built. */
   countAt(mark: number, counter: Counter, amount: number): void {
     if (mark > this.first) this.counts.column(counter)[mark & this.mask] += amount
   }
 
-  /** Does nothing once the mark's unit has been built. */
+  /** Does nothing once the mark's tree has been built. */
   rename(mark: number, name: string): void {
     if (mark > this.first) this.name[mark & this.mask] = name
   }

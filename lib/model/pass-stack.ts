@@ -99,17 +99,17 @@ function billByFinish(recording: Recording): Spans {
     isStackedByStart(root) ? timedLeaves(source, first, true) : [],
   )
   const coverage = new Coverage()
-  const turns = new Uint32Array(source.length)
+  const ranks = new Uint32Array(source.length)
   sortedByFinish(source, outdatedLeaves).forEach((row, index) => {
     const startNs = source.gpuStartNs[row]
     const endNs = trueEndNs(source, row)
     const addedNs = isEstimate(source.name[row]) ? endNs - startNs : coverage.add(startNs, endNs)
     source.gpuEndNs[row] = startNs + addedNs
-    turns[row] = index + 1
+    ranks[row] = index + 1
   })
   const spans = new Spans(source.length)
   for (const [, first] of rootRows(recording)) {
-    appendInFinishOrder(spans, source, first, (leaf) => turns[leaf] || undefined)
+    appendInFinishOrder(spans, source, first, (leaf) => ranks[leaf] || undefined)
   }
   return spans
 }

@@ -75,7 +75,7 @@ export function sumParents(spans: Spans, root: number, isFrame: boolean): void {
 }
 
 /**
- * Copies a tree to the end of `target`, in the order of finishing. `turnOf` a childless row is its
+ * Copies a tree to the end of `target`, in the order of finishing. `rankOf` a childless row is its
  * place in that order, or undefined if it had no work: it then stays behind the scope before it.
  * A parent is never split, even if others ran between its passes. It goes where its last finished.
  */
@@ -83,18 +83,18 @@ export function appendInFinishOrder(
   target: Spans,
   source: Spans,
   root: number,
-  turnOf: (leaf: number) => number | undefined,
+  rankOf: (leaf: number) => number | undefined,
 ): void {
   const NO_WORK = -Number.MAX_VALUE
-  const turns = new Float64Array(source.size[root]).fill(NO_WORK)
+  const ranks = new Float64Array(source.size[root]).fill(NO_WORK)
   for (let row = root + source.size[root] - 1; row >= root; row--) {
-    if (source.size[row] === 1) turns[row - root] = turnOf(row) ?? NO_WORK
-    let previousTurn = NO_WORK
+    if (source.size[row] === 1) ranks[row - root] = rankOf(row) ?? NO_WORK
+    let previousRank = NO_WORK
     for (const child of childrenOf(source, row)) {
-      if (turns[child - root] === NO_WORK) turns[child - root] = previousTurn
-      previousTurn = turns[child - root]
-      turns[row - root] = Math.max(turns[row - root], previousTurn)
+      if (ranks[child - root] === NO_WORK) ranks[child - root] = previousRank
+      previousRank = ranks[child - root]
+      ranks[row - root] = Math.max(ranks[row - root], previousRank)
     }
   }
-  appendSorted(target, source, root, (row) => turns[row - root])
+  appendSorted(target, source, root, (row) => ranks[row - root])
 }

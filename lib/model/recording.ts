@@ -18,7 +18,7 @@ export const OUTSIDE_FRAMES = 'outside frames'
 export type TimerKind = 'query' | 'sync' | 'timestamp' | 'none'
 export type Track = 'gpu' | 'cpu'
 
-/** Units (frames, or outermost scopes outside frames) left out because their timing was bad. */
+/** Trees (frames, or outermost scopes outside frames) left out because their timing was bad. */
 export interface Dropped {
   disjoint: number
   contextLost: number

@@ -1,7 +1,7 @@
 // What puppeteer offers a page session.
 
-import type { CDPSession, Page, Target, WebWorker } from 'puppeteer-core'
-import type { Connection, Driver } from '../session/driver.js'
+import type { CDPSession, Frame, HTTPResponse, Page, Target, WebWorker } from 'puppeteer-core'
+import type { Connection, Driver, Host } from '../session/driver.js'
 import { sessionDriver } from '../session/session-driver.js'
 import { NODE_HOST } from './host.js'
 
@@ -23,8 +23,23 @@ export async function driveOwnPage(page: Page): Promise<Driver> {
   const connection = puppeteerConnection(page, await page.createCDPSession())
   return sessionDriver(
     { ...connection, onSharedWorker: (listener) => followSharedWorkers(page, listener) },
-    NODE_HOST,
+    { ...NODE_HOST, documentText: followDocuments(page) },
   )
+}
+
+/** Puppeteer's session follows the network already, and a second one would cost the page as much again. */
+function followDocuments(page: Page): Host['documentText'] {
+  const responses = new WeakMap<Frame, HTTPResponse>()
+  page.on('response', (response) => {
+    const frame = response.frame()
+    if (frame && response.request().isNavigationRequest()) responses.set(frame, response)
+  })
+  return (url) =>
+    page
+      .frames()
+      .map((frame) => responses.get(frame))
+      .find((response) => response?.url().split('#')[0] === url)
+      ?.text()
 }
 
 /** Only those of the page's origins: any other belongs to the user's other tabs. */

@@ -1,9 +1,9 @@
-// Cuts a capture down to the frames that are to be reported: its units, its totals and its memory.
+// Cuts a capture down to the frames that are to be reported: its trees, its totals and its memory.
 
 import type { Snapshot } from '../core/recorder/snapshot.js'
-import { HISTORY_FULL } from '../core/recorder/unit-builder.js'
+import { HISTORY_FULL } from '../core/recorder/tree-builder.js'
 import type { CheckFrame, FrameRange, RunningTotals } from '../model/drawn-frames.js'
-import type { KeptUnits } from '../model/history.js'
+import type { KeptTrees } from '../model/history.js'
 import type { RecordingFacts, WholeFrame } from '../model/recording.js'
 import type { RawCapture, SessionCapture } from './raw-capture.js'
 import { withoutPauses } from './without-pauses.js'
@@ -35,7 +35,7 @@ export function pickFrames(
   if (session.wasCut && oldestNumber(snapshot) > numbers.from) notes.add(HISTORY_FULL)
   const picked: Snapshot = {
     ...snapshot,
-    ...withoutPauses(unitsIn(snapshot, numbers, bursts), facts.overlaps === true),
+    ...withoutPauses(treesIn(snapshot, numbers, bursts), facts.overlaps === true),
     facts: {
       ...facts,
       ...dropsIn(facts, numbers),
@@ -53,11 +53,11 @@ export function pickFrames(
   return { ...raw, snapshot: picked, memory: { ...memory, steps } }
 }
 
-/** By the frames' numbers. On a page without frames, each burst of work is a unit. */
-function unitsIn(kept: KeptUnits, numbers: FrameRange, bursts: FrameRange): KeptUnits {
+/** By the frames' numbers. On a page without frames, each burst of work is a tree. */
+function treesIn(kept: KeptTrees, numbers: FrameRange, bursts: FrameRange): KeptTrees {
   if (bursts.from === 0 && bursts.to === Infinity) return kept
-  const all = [...kept.units()]
-  const allNumbers = all.map(({ block, unit }) => block.frameNumber[unit])
+  const all = [...kept.trees()]
+  const allNumbers = all.map(({ block, tree }) => block.frameNumber[tree])
   const indexOf = (number: number) => {
     const index = allNumbers.findIndex((each) => each >= number)
     return index < 0 ? Infinity : index
@@ -68,7 +68,7 @@ function unitsIn(kept: KeptUnits, numbers: FrameRange, bursts: FrameRange): Kept
   return {
     rows: kept.rows,
     isWhole: false,
-    *units() {
+    *trees() {
       yield* all.slice(first, end)
     },
   }
@@ -119,9 +119,9 @@ function engineNotes(session: SessionCapture, firstKeptFrame: number): string[] 
 }
 
 /** Of the frames that have not aged out. */
-function oldestNumber(kept: KeptUnits): number {
-  for (const { block, unit, outlier } of kept.units()) {
-    if (!outlier && block.frameNumber[unit] >= 0) return block.frameNumber[unit]
+function oldestNumber(kept: KeptTrees): number {
+  for (const { block, tree, outlier } of kept.trees()) {
+    if (!outlier && block.frameNumber[tree] >= 0) return block.frameNumber[tree]
   }
   return Infinity
 }

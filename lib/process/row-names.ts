@@ -1,10 +1,20 @@
 // Turns the ids of made-up rows into names. Each is worded knowing the others that are settled with
 // it, so that two which would read alike get what distinguishes them.
 
-import { isRowId, numbered, rowId, spell, type MadeUp } from '../model/made-up-names.js'
+import {
+  isRowId,
+  numbered,
+  rowId,
+  spell,
+  type MadeUp,
+  type Wording,
+} from '../model/made-up-names.js'
 import type { LoggedPlace, ScopeLogEntry } from '../model/scope-log.js'
 import type { CodeLine, CodeLookup } from '../model/stack.js'
 import { distinguish, Wordings } from './wordings.js'
+
+/** A late name is distinguished from so many earlier ones, and past them only numbered. */
+const MAX_RIVALS = 50
 
 /** A scope that has a place, or lies above one. */
 export interface ScopeNode {
@@ -33,6 +43,8 @@ export class RowNames {
   /** Both by the row's id. */
   readonly #madeUps = new Map<string, MadeUp>()
   readonly #given = new Map<string, string>()
+  readonly #taken = new Set<string | undefined>()
+  readonly #bySpelling = new Map<string, Wording[]>()
   #readEntries = 0
 
   constructor(log: ScopeLogEntry[], code: CodeLookup) {
@@ -60,12 +72,12 @@ export class RowNames {
     return added
   }
 
-  /** Names these scopes for good. They come in the order of their first draws; `lineOf` gives their shaders'. */
+  /** Names those of these scopes that have no name, for good. They come in the order of their first draws; `lineOf` gives their shaders'. */
   settle(nodes: ScopeNode[], lineOf: LineOf = () => undefined): void {
     const rows = new Map<string | ScopeNode, Row>()
     for (const node of nodes) {
       const madeUp = this.#madeUps.get(node.id)
-      node.name = madeUp ? this.#sharedName(madeUp) : node.id
+      node.name ??= madeUp ? this.#sharedName(madeUp) : node.id
       if (node.name !== undefined) continue
       // A mesh's name is a row for each pass.
       const key = isBorrowed(madeUp!) ? node : node.id
@@ -80,17 +92,16 @@ export class RowNames {
     }
     for (const alike of this.#groupAlike([...rows.values()])) {
       const ordered = inOrderOfWriting(alike, lineOf)
-      const given = new Set<string | undefined>()
-      distinguish(ordered.map(({ madeUp }) => this.#wordings.of(madeUp))).forEach(
-        (wording, index) => {
-          const { madeUp, nodes } = ordered[index]
-          const taken = [given, ...nodes.map(({ parent }) => takenUnder.get(parent)!)]
-          const name = numbered(wording, (candidate) => taken.some((names) => names.has(candidate)))
-          for (const names of taken) names.add(name)
-          for (const node of nodes) node.name = name
-          this.#given.set(rowId(madeUp), name)
-        },
-      )
+      this.#word(ordered.map(({ madeUp }) => madeUp)).forEach((wording, index) => {
+        const { madeUp, nodes } = ordered[index]
+        const taken = nodes.map(({ parent }) => takenUnder.get(parent)!)
+        const name = this.#give(
+          madeUp,
+          wording,
+          isBorrowed(madeUp) ? taken : [this.#taken, ...taken],
+        )
+        for (const node of nodes) node.name = name
+      })
     }
   }
 
@@ -107,8 +118,24 @@ export class RowNames {
     // A page that went away may not have sent all of its log.
     if (!madeUp) return 'unnamed'
     this.#addMaterialOf(madeUp)
-    if (!this.#given.has(id)) this.#given.set(id, spell(this.#wordings.of(madeUp)))
-    return this.#given.get(id)!
+    return this.#given.get(id) ?? this.#give(madeUp, this.#word([madeUp])[0], [this.#taken])
+  }
+
+  /** For names that are spelt alike. They differ from the earlier ones too, which stay as they are. */
+  #word(alike: MadeUp[]): string[] {
+    const wordings = alike.map((madeUp) => this.#wordings.of(madeUp))
+    if (isBorrowed(alike[0])) return distinguish(wordings)
+    const spelling = spell(wordings[0])
+    const all = [...(this.#bySpelling.get(spelling) ?? []).slice(-MAX_RIVALS), ...wordings]
+    this.#bySpelling.set(spelling, all)
+    return distinguish(all).slice(-alike.length)
+  }
+
+  #give(madeUp: MadeUp, wording: string, taken: Set<string | undefined>[]): string {
+    const name = numbered(wording, (candidate) => taken.some((names) => names.has(candidate)))
+    for (const names of taken) names.add(name)
+    this.#given.set(rowId(madeUp), name)
+    return name
   }
 
   #sharedName(madeUp: MadeUp): string | undefined {

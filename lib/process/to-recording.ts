@@ -22,6 +22,8 @@ export interface Reading {
   loading?: LoadingFrames
   /** All that came before the first frame counts as part of that. */
   isFromLoad?: boolean
+  /** Those that a live view has shown already, which are kept. */
+  liveNames?: RowNames
 }
 
 /** Between a scope's path in a recording, and the ids by which the page knows it. */
@@ -34,20 +36,21 @@ export interface ScopePaths {
 /** Throws, saying why, if the capture holds nothing valid. */
 export function* toRecording(
   whole: RawCapture,
-  { code = UNMAPPED_CODE, loading, isFromLoad = false }: Reading = {},
+  { code = UNMAPPED_CODE, loading, isFromLoad = false, liveNames }: Reading = {},
 ): Job<{ recording: Recording; paths: ScopePaths }> {
   const { session, scopeLog, engines } = whole
   const range = session && keptRange(session.counts, session.warmUp, loading)
   const raw = range ? pickFrames(whole, session, range) : whole
   const failedDraws = range ? rejectedPasses(session.rejections, range, scopeLog, code) : []
 
+  const names = liveNames ?? new RowNames(scopeLog, code)
+  names.readLog()
+
   let timed: Recording
   try {
     timed = yield* assembleWithPasses(raw.snapshot)
   } catch (cause) {
     if (failedDraws.length === 0) throw cause
-    const names = new RowNames(scopeLog, code)
-    names.readLog()
     throw new Error(whyNoFrame(failedDraws, names), { cause })
   }
   if (engines.length > 0) timed.facts!.engines = engines
@@ -55,7 +58,7 @@ export function* toRecording(
 
   const explained = attachStalls(timed, raw, code, isFromLoad)
   yield
-  const { recording: named, names, pagePaths } = yield* withScopeInfo(explained, scopeLog, code)
+  const { recording: named, pagePaths } = yield* withScopeInfo(explained, scopeLog, code, names)
   const counted = withMemory(named, raw.memory, scopeLog, code, session?.actionsEndNumber)
   const clean = new CleanNames()
   const recording = yield* shareable(counted, clean)

@@ -7,14 +7,14 @@ import type { ScopeLogEntry } from '../model/scope-log.js'
 import type { Spans } from '../model/spans.js'
 import { toStack, type CodeLookup } from '../model/stack.js'
 import type { Cause } from '../model/stalls.js'
-import { RowNames, type ScopeNode } from './row-names.js'
+import type { RowNames, ScopeNode } from './row-names.js'
 
 /** The root that holds everything, in a recording that has no frames. The page doesn't know of it. */
 const PROFILE = 'profile'
 
 export interface Named {
   recording: Recording
-  names: RowNames
+
   /** Of the scopes that it has a place for, as the page knows them. */
   pagePaths: string[][]
 }
@@ -24,9 +24,8 @@ export function* withScopeInfo(
   recording: Recording,
   log: ScopeLogEntry[],
   code: CodeLookup,
+  names: RowNames,
 ): Job<Named> {
-  const names = new RowNames(log, code)
-  names.readLog()
   const isUnderRoot = recording.roots[0].kind === PROFILE
   const top = isUnderRoot ? { ...names.top, children: new Map([[PROFILE, names.top]]) } : names.top
 
@@ -61,7 +60,6 @@ export function* withScopeInfo(
       ...recording,
       facts: { ...facts, scene, notes: [...facts.notes, ...code.notes()] },
     },
-    names,
     pagePaths: logged.map(({ path }) => path),
   }
 }

@@ -1,8 +1,8 @@
 // Cuts the moments for which the debugger stopped the page out of both timelines.
 
-import { Block, type UnitRef } from '../model/block.js'
+import { Block, type TreeRef } from '../model/block.js'
 import { PAUSE_SCOPE } from '../model/drawn-frames.js'
-import type { KeptUnits } from '../model/history.js'
+import type { KeptTrees } from '../model/history.js'
 import type { Spans } from '../model/spans.js'
 
 interface Cut {
@@ -11,11 +11,11 @@ interface Cut {
 }
 
 /** `overlaps` says that the GPU's times are those of passes, which hold no pause. */
-export function withoutPauses(kept: KeptUnits, overlaps: boolean): KeptUnits {
-  const references = [...kept.units()]
+export function withoutPauses(kept: KeptTrees, overlaps: boolean): KeptTrees {
+  const references = [...kept.trees()]
   if (!references.some((reference) => pauseRows(reference).length > 0)) return kept
   const cpuCuts: Cut[] = []
-  const copies: UnitRef[] = []
+  const copies: TreeRef[] = []
   for (const reference of references) {
     const { spans } = reference.block
     const pauses = pauseRows(reference)
@@ -34,17 +34,17 @@ export function withoutPauses(kept: KeptUnits, overlaps: boolean): KeptUnits {
     const latencyNs = Math.max(copy.gpuStartNs[0] - copy.cpuStartNs[0], 0)
     const shiftNs = Math.min(totalNs(cpuCuts) - totalNs(gpuCuts), latencyNs)
     cutTimeline(copy.timeline('gpu'), gpuCuts, shiftNs || 0)
-    copies.push({ ...reference, block, unit: 0, row: 0 })
+    copies.push({ ...reference, block, tree: 0, row: 0 })
   }
   return {
     ...kept,
-    *units() {
+    *trees() {
       yield* copies
     },
   }
 }
 
-function pauseRows({ block: { spans }, row: root }: UnitRef): number[] {
+function pauseRows({ block: { spans }, row: root }: TreeRef): number[] {
   const rows: number[] = []
   for (let row = root; row < root + spans.size[root]; row++) {
     if (spans.name[row] === PAUSE_SCOPE) rows.push(row)
@@ -52,7 +52,7 @@ function pauseRows({ block: { spans }, row: root }: UnitRef): number[] {
   return rows
 }
 
-function copyWithout({ block, unit, row: root }: UnitRef, pauses: number[]): Block {
+function copyWithout({ block, tree, row: root }: TreeRef, pauses: number[]): Block {
   const source = block.spans
   const copy = new Block(1, source.size[root] - pauses.length)
   for (let row = root; row < root + source.size[root]; row++) {
@@ -60,10 +60,10 @@ function copyWithout({ block, unit, row: root }: UnitRef, pauses: number[]): Blo
     const inside = pauses.filter((pause) => pause > row && pause < row + source.size[row])
     copyRow(source, row, copy.spans, source.size[row] - inside.length)
   }
-  copy.units = 1
-  copy.frameNumber[0] = block.frameNumber[unit]
-  copy.uncertaintyNs[0] = block.uncertaintyNs[unit]
-  copy.gapNs[0] = block.gapNs[unit]
+  copy.trees = 1
+  copy.frameNumber[0] = block.frameNumber[tree]
+  copy.uncertaintyNs[0] = block.uncertaintyNs[tree]
+  copy.gapNs[0] = block.gapNs[tree]
   return copy
 }
 

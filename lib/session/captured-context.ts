@@ -64,9 +64,9 @@ export class CapturedContext implements Progress {
   }
 
   receive(update: ContextUpdate, round: number): void {
-    const { status, units, checkFrames } = update
+    const { status, trees, checkFrames } = update
     if (status.drawnFrames !== this.status.drawnFrames) this.lastDrawnRound = round
-    if (units || checkFrames) this.resultAtMs = performance.now()
+    if (trees || checkFrames) this.resultAtMs = performance.now()
     this.isGone ||= status.isCollected
     this.#received.add(update)
   }

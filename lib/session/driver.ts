@@ -8,6 +8,8 @@ export interface Host {
   agentSource(): string
   /** For a page that was opened from this machine's disk. Null if there is no such file. */
   localFile?(url: string): Promise<{ bytes: number; read(): Promise<string> } | null>
+  /** What the server sent for one of the page's documents, if the program saw it load. */
+  documentText?(url: string): Promise<string> | undefined
 }
 
 /** A worker, one document of an iframe, or the top frame with whichever document it holds. */

@@ -59,8 +59,10 @@ export class RealmLink {
     const call = `globalThis.${AGENT}?.exchange(${JSON.stringify(orders)})`
     const ask = async () => {
       // It may go away, or load another document, at any moment.
-      const text = await this.realm.evaluate(call).catch(() => undefined)
+      const text = await this.realm.evaluate(call).catch(() => null)
       if (typeof text === 'string') this.#receive(JSON.parse(text), currentRound())
+      // Another document, without the agent, as one that comes back from the browser's history.
+      else if (text === undefined) this.close()
     }
     await ask()
     // All at once, since a busy page may answer only once a frame. Each is a short task of its own.

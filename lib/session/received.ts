@@ -7,7 +7,7 @@ import { History, MAX_SCOPES } from '../model/history.js'
 import { appendStep, type MemoryLog } from '../model/memory-tally.js'
 import type { ScopeLogEntry } from '../model/scope-log.js'
 import type { FrameEntry } from '../model/stall-log.js'
-import { readUnitBatch } from '../model/unit-batch.js'
+import { readTreeBatch } from '../model/tree-batch.js'
 import type { ContextStatus, ContextUpdate } from '../page/agent/protocol.js'
 import type { RawCapture, SessionCapture } from '../process/raw-capture.js'
 
@@ -41,7 +41,7 @@ export class Received {
   }
 
   add(update: ContextUpdate): void {
-    const { status, account, units, memory } = update
+    const { status, account, trees, memory } = update
     this.status = status
     this.#account = account ?? this.#account
     this.scopeLog.push(...(update.scopeLogEntries ?? []))
@@ -51,16 +51,16 @@ export class Received {
     append(this.#rejections, update.rejections)
     for (const step of memory?.steps ?? []) appendStep(this.#memory.steps, step)
     this.#memory = { ...this.#memory, ...memory, steps: this.#memory.steps }
-    if (units && !readUnitBatch(units, this.#history)) this.#wasCut = true
+    if (trees && !readTreeBatch(trees, this.#history)) this.#wasCut = true
   }
 
   /** Null if its recording never started. */
   capture(facts: OutsideFacts): RawCapture | null {
     if (!this.#account) return null
     const { status, scopeLog, frameEntries } = this
-    const units = this.#history.snapshot()
+    const trees = this.#history.snapshot()
     return {
-      snapshot: { ...units, ...this.#account, hasFrames: true, tailNs: NaN, stopNs: NaN },
+      snapshot: { ...trees, ...this.#account, hasFrames: true, tailNs: NaN, stopNs: NaN },
       scopeLog,
       frameEntries,
       memory: this.#memory,

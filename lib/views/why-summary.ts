@@ -7,7 +7,7 @@ import type { Stack } from '../model/stack.js'
 import type { Estimate } from '../model/why.js'
 import { formatCodeLine, informativeLines } from './scope-info-text.js'
 import { shortened } from './terminal-text.js'
-import { atSize } from './verdict-text.js'
+import { atSize } from './bottleneck.js'
 
 const MAX_PATH_CHARACTERS = 200
 const MAX_MATERIAL_CHARACTERS = 64

@@ -7,7 +7,7 @@ const [{ text: bundle }] = buildSync({
   stdin: {
     contents: `import { PageClock } from './lib/page/lockstep/page-clock.ts'
       import { PageRandom } from './lib/page/lockstep/page-random.ts'
-      import { wrapTasks } from './lib/page/frames/tasks.ts'
+      import { wrapTasks } from './lib/page/frames/task-sources.ts'
       globalThis.clock = new PageClock(1e12, () => false)
       globalThis.dice = new PageRandom()
       wrapTasks()`,

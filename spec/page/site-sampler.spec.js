@@ -13,13 +13,14 @@ function createSampler() {
   })
   function make(line, shape) {
     page.line = line
-    return sampler.settle(sampler.take(), 'buffer', [shape, 'other sizes']).callers[0]?.line
+    return sampler.settle(sampler.take('buffer'), 'buffer', [shape, 'other sizes']).callers[0]?.line
   }
   /** Gives the different lines. */
   const makeMany = (count, line, shapeOf) => [
     ...new Set(Array.from({ length: count }, (_, index) => make(line, shapeOf(index)))),
   ]
-  return { page, make, makeMany, endFrame: () => sampler.afterFrame() }
+  const free = (count) => Array.from({ length: count }, () => sampler.free('buffer'))
+  return { page, make, makeMany, free, endFrame: () => sampler.afterFrame() }
 }
 
 test('while a page loads, and if it then makes a few in each frame, each has its own stack', () => {
@@ -36,15 +37,17 @@ test.each([
   ['one size', () => '1 KB'],
   ['ever other sizes', () => `${Math.random()} KB`],
 ])('1,000 of %s in each frame take few stacks, and keep their line', (_, shapeOf) => {
-  const { page, makeMany, endFrame } = createSampler()
+  const { page, makeMany, free, endFrame } = createSampler()
   makeMany(1000, 7, shapeOf)
   endFrame()
   page.stacks = 0
   for (let frame = 0; frame < 10; frame++) {
     expect(makeMany(1000, 7, shapeOf)).toEqual([7])
+    free(1000)
+
     endFrame()
   }
-  expect(page.stacks / 10).toBeLessThan(45)
+  expect(page.stacks / 10).toBeLessThan(55)
 })
 
 test('a leak of another size among them gets its own line', () => {
@@ -68,3 +71,23 @@ test('a size that two places make is put down to neither', () => {
     [20, undefined],
   ])
 })
+
+test.each([
+  [20, 1],
+  [100, 10],
+  [300, 5],
+  [1000, 50],
+])(
+  'among %d that come and go, one of their size that stays every %d frames gets its own line',
+  (count, period) => {
+    const { make, makeMany, free, endFrame } = createSampler()
+    const lines = []
+    for (let frame = 1; frame <= 500; frame++) {
+      makeMany(count, 7, () => '1 KB')
+      free(count)
+      if (frame % period === 0) lines.push(make(20, '1 KB'))
+      endFrame()
+    }
+    expect(lines.filter((line) => line !== 20).length).toBeLessThanOrEqual(2)
+  },
+)

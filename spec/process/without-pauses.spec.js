@@ -4,16 +4,16 @@ import { Block } from '../../lib/model/block.js'
 
 const COLUMNS = ['name', 'size', 'cpuStartNs', 'cpuEndNs', 'gpuStartNs', 'gpuEndNs']
 
-function cut(...units) {
-  const references = units.map((rows) => {
+function cut(...trees) {
+  const references = trees.map((rows) => {
     const block = new Block(1, rows.length)
     for (const values of rows) {
       const row = block.spans.length++
       COLUMNS.forEach((column, index) => (block.spans[column][row] = values[index]))
     }
-    return { block, unit: 0, row: 0 }
+    return { block, tree: 0, row: 0 }
   })
-  return [...withoutPauses({ units: () => references }, false).units()].map(({ block }) =>
+  return [...withoutPauses({ trees: () => references }, false).trees()].map(({ block }) =>
     block.spans.name.map((_, row) => COLUMNS.map((column) => block.spans[column][row])),
   )
 }
@@ -39,7 +39,7 @@ test('a pause leaves its frame on both timelines, and later frames move up', () 
   ])
 })
 
-test('a pause ahead of a frame is no unit', () => {
+test('a pause ahead of a frame is not kept', () => {
   expect(cut([[PAUSE_SCOPE, 1, 0, 100, 0, 1]], [['frame', 1, 100, 110, 103, 120]])).toEqual([
     [['frame', 1, 0, 10, 3, 20]],
   ])

@@ -19,7 +19,7 @@ const FAULTS = {
   restore: (gpu) => gpu.isLost && gpu.restore(),
   stolen: (gpu) => gpu.active && gpu.gl.endQuery(0x88bf),
 }
-const units = (faults) =>
+const trees = (faults) =>
   fc.array(
     fc.record({
       tree,
@@ -58,7 +58,7 @@ async function checkRecording(plan, webgl1) {
     const truths = plan.map(({ tree, isFrame, fault, idleMs }, index) => {
       let rows
       if (isFrame) profiler.beginFrame()
-      profiler.withContext(`unit ${index}`, () => {
+      profiler.withContext(`tree ${index}`, () => {
         rows = issue(rig, tree)
         FAULTS[fault](gpu)
       })
@@ -71,7 +71,7 @@ async function checkRecording(plan, webgl1) {
     const rows = onGpu.map(({ name, width }, row) => [name, width, onCpu[row].width])
     const kept = []
     truths.forEach((truth, index) => {
-      const row = rows.findIndex(([name]) => name === `unit ${index}`)
+      const row = rows.findIndex(([name]) => name === `tree ${index}`)
       if (row < 0) return
       kept.push(index)
       expect(rows.slice(row + 1, row + 1 + truth.length)).toEqual(truth)
@@ -87,15 +87,15 @@ async function checkRecording(plan, webgl1) {
 
 test('any tree of scopes comes back exactly', () =>
   fc.assert(
-    fc.asyncProperty(units(['none']), fc.boolean(), async (plan, webgl1) => {
+    fc.asyncProperty(trees(['none']), fc.boolean(), async (plan, webgl1) => {
       expect(await checkRecording(plan, webgl1)).toHaveLength(plan.length)
     }),
     { seed: 1, numRuns: 150 },
   ))
 
-test('under any faults, each unit is either exact or counted as dropped', () =>
+test('under any faults, each tree is either exact or counted as dropped', () =>
   fc.assert(
-    fc.asyncProperty(units(['none', ...Object.keys(FAULTS)]), async (plan) => {
+    fc.asyncProperty(trees(['none', ...Object.keys(FAULTS)]), async (plan) => {
       for (const index of await checkRecording(plan, false)) {
         expect(['disjoint', 'lose', 'stolen']).not.toContain(plan[index].fault)
       }

@@ -38,7 +38,7 @@ requestAnimationFrame(app.onTick)
 const NAMES = ['renderBufferDirect', 'paintSea', 'onTick']
 
 function bundle(isMinified, names = 'WebGLProfiler, instrument', app = APP) {
-  const contents = `import { ${names} } from '../browser/dist/index.mjs'\n${app}`
+  const contents = `import { ${names} } from './dist/index.mjs'\n${app}`
   const options = { bundle: true, minify: isMinified, format: 'esm', write: false }
   return buildSync({ stdin: { contents, resolveDir: ROOT }, ...options }).outputFiles[0].text
 }

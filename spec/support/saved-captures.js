@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { gunzipSync, gzipSync } from 'node:zlib'
 import { History } from '../../lib/model/history.js'
 import { callersIn } from '../../lib/model/scope-log.js'
-import { readUnitBatch, UnitBatchWriter } from '../../lib/model/unit-batch.js'
+import { readTreeBatch, TreeBatchWriter } from '../../lib/model/tree-batch.js'
 import { ROOT } from './cli.js'
 
 const FOLDER = `${ROOT}/spec/names/captures`
@@ -13,8 +13,8 @@ const sourcesOf = ({ stages }) => stages.map(({ source }) => source)
 
 /** With what `code` knows of it. Its samples and the libraries' own shaders are left out. */
 export function saveCapture(page, { snapshot, session, ...raw }, code) {
-  const units = new UnitBatchWriter()
-  for (const { block, unit, row } of snapshot.units()) units.add({ ...block, units: unit + 1 }, row)
+  const trees = new TreeBatchWriter()
+  for (const { block, tree, row } of snapshot.trees()) trees.add({ ...block, trees: tree + 1 }, row)
   const all = raw.scopeLog.flatMap(({ shader }) => (shader ? [sourcesOf(shader)] : []))
   const shaderLines = {}
   const scopeLog = raw.scopeLog.map((entry, index) => {
@@ -30,7 +30,7 @@ export function saveCapture(page, { snapshot, session, ...raw }, code) {
   const capture = {
     ...raw,
     scopeLog,
-    snapshot: { ...snapshot, units: units.finish() },
+    snapshot: { ...snapshot, trees: trees.finish() },
     session: { ...session, samples: undefined },
   }
   mkdirSync(FOLDER, { recursive: true })
@@ -40,7 +40,7 @@ export function saveCapture(page, { snapshot, session, ...raw }, code) {
 export function loadCapture(page) {
   const { capture, frames, shaderLines } = JSON.parse(gunzipSync(readFileSync(pathOf(page))))
   const history = new History(Infinity, 0)
-  readUnitBatch(capture.snapshot.units, history)
+  readTreeBatch(capture.snapshot.trees, history)
   const snapshot = { ...capture.snapshot, ...history.snapshot(), tailNs: NaN, stopNs: NaN }
   const code = {
     frameOf: (caller) => frames[keyOf(caller)],

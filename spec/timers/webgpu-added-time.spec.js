@@ -12,7 +12,7 @@ import { writeSpeedscope } from '../../lib/files/speedscope/write.js'
 import { formatReport } from '../../lib/index.js'
 import { History } from '../../lib/model/history.js'
 import { runToEnd } from '../../lib/model/job.js'
-import { readUnitBatch, UnitBatchWriter } from '../../lib/model/unit-batch.js'
+import { readTreeBatch, TreeBatchWriter } from '../../lib/model/tree-batch.js'
 import { useFolder } from '../support/cli.js'
 import { medians, startDeviceRig } from '../support/device-rig.js'
 import { evented, fileOf, treeOf } from '../support/profiles.js'
@@ -93,14 +93,14 @@ describe('where a length includes the wait for earlier passes', () => {
     expect(treeOf(await rig.stopAndSave())).toEqual(['frame 6', '  main 6', '  blit 0'])
   })
 
-  test('lengths travel with the units that `record` sends out of the page', async () => {
+  test('lengths travel with the trees that `record` sends out of the page', async () => {
     const rig = onApple()
-    const writer = new UnitBatchWriter()
-    internalsOf(rig.profiler).recorder.observe({ onUnit: (block, row) => writer.add(block, row) })
+    const writer = new TreeBatchWriter()
+    internalsOf(rig.profiler).recorder.observe({ onTree: (block, row) => writer.add(block, row) })
     rig.frameOf(scene(2))
     await rig.stopAndSave()
     const history = new History(Infinity, 0)
-    readUnitBatch(JSON.parse(JSON.stringify(writer.finish())), history)
+    readTreeBatch(JSON.parse(JSON.stringify(writer.finish())), history)
     const lengthsNs = history.blocks[0].spans.passLengthsNs().subarray(0, 5)
     expect([...lengthsNs]).toEqual([0, 2e6, 8e6, 11e6, 11.25e6])
   })

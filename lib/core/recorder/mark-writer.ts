@@ -16,9 +16,9 @@ const TOO_MANY =
  * Any number of opens and closes can share one `cut`, and so one switch of the timer.
  */
 export class MarkWriter {
-  /** The marks that began the latest unit, and ended the latest to end. */
-  lastUnitStart = 0
-  lastUnitEnd = 0
+  /** The marks that began the latest tree, and ended the latest to end. */
+  lastTreeStart = 0
+  lastTreeEnd = 0
   hasFrames = false
   /** Open scopes that have marks. */
   depth = 0
@@ -101,12 +101,12 @@ export class MarkWriter {
     else if (--this.depth > 0) this.#marks.push(MarkKind.Close, '')
     else {
       this.#isWhole = false
-      this.lastUnitEnd = this.#marks.end
+      this.lastTreeEnd = this.#marks.end
       this.#marks.push(MarkKind.CloseRoot, '')
     }
   }
 
-  /** Condemns the open unit. */
+  /** Condemns the open tree. */
   spoil(fault: Fault): void {
     if (this.depth > 0) this.#marks.spoil(this.#marks.end - 1, fault)
   }
@@ -160,30 +160,30 @@ export class MarkWriter {
 
   #openRoot(name: string, frameNumber: number): void {
     const marks = this.#marks
-    // Writing nothing for a unit that can't be timed keeps memory flat while the GPU is silent.
+    // Writing nothing for a tree that can't be timed keeps memory flat while the GPU is silent.
     if (this.#timer.isFull() || marks.end - marks.first > 2 * MAX_SCOPES) {
       const atNs = Math.round((this.#clock.now() - this.originMs) * NS_PER_MS)
       this.#omissions.drop(OVERFLOW, frameNumber, atNs)
-      this.#skipUnit()
+      this.#skipTree()
       return
     }
-    this.lastUnitStart = marks.end
+    this.lastTreeStart = marks.end
     const slot = marks.push(MarkKind.OpenRoot, name)
     marks.frameNumber[slot] = frameNumber
     this.depth = 1
-    // With frames, old units age out, so the limit applies to one unit at a time.
+    // With frames, old trees age out, so the limit applies to one tree at a time.
     this.#scopes = this.hasFrames ? 1 : this.#scopes + 1
   }
 
   #cutScope(message: string): void {
     this.#omissions.cutScopes++
     this.#omissions.noteLimit(message)
-    if (this.depth === 0) this.#skipUnit()
+    if (this.depth === 0) this.#skipTree()
     else this.skip()
   }
 
-  /** The unit's work falls in the running gap, which therefore can't be shown as "outside scopes". */
-  #skipUnit(): void {
+  /** The tree's work falls in the running gap, which therefore can't be shown as "outside scopes". */
+  #skipTree(): void {
     this.#marks.spoil(this.#marks.end - 1, OVERFLOW)
     this.skip()
   }

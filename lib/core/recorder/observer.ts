@@ -17,6 +17,6 @@ export interface RecorderObserver {
   beforeAppFrame?(): void
   /** A frame has ended, the app's or an automatic one, whether or not it was recorded. */
   afterFrame?(): void
-  /** A unit has its GPU times. It is the last of `block`, with its root at `row`. */
-  onUnit?(block: Block, row: number, session: Session): void
+  /** A tree has its GPU times. It is the last of `block`, with its root at `row`. */
+  onTree?(block: Block, row: number, session: Session): void
 }

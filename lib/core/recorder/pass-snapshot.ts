@@ -9,25 +9,25 @@ import { assemble, type Snapshot } from './snapshot.js'
 
 /** Like `assemble`, which is all that a snapshot without overlap gets. */
 export function* assembleWithPasses(snapshot: Snapshot): Job<Recording> {
-  const units = yield* assemble(snapshot)
-  if (!units.overlaps) return units
-  const hasFrames = units.roots.some(({ kind }) => kind === 'frame')
-  return yield* stack(hasFrames ? units : underOneRoot(units))
+  const trees = yield* assemble(snapshot)
+  if (!trees.overlaps) return trees
+  const hasFrames = trees.roots.some(({ kind }) => kind === 'frame')
+  return yield* stack(hasFrames ? trees : underOneRoot(trees))
 }
 
-/** Units that can overlap have no gaps to show, so without frames one `profile` root covers them. */
-function underOneRoot(units: Recording): Recording {
-  const issued = new Spans(units.spans.length + 1)
+/** Trees that can overlap have no gaps to show, so without frames one `profile` root covers them. */
+function underOneRoot(trees: Recording): Recording {
+  const issued = new Spans(trees.spans.length + 1)
   issued.name[issued.length++] = 'profile'
   issued.size[0] = issued.capacity
-  issued.cpuStartNs[0] = units.spans.cpuStartNs[0]
-  for (let row = 0; row < units.spans.length; row += units.spans.size[row]) {
-    issued.cpuEndNs[0] = issued.cpuEndNs[issued.appendTree(units.spans, row, 0, 0)]
+  issued.cpuStartNs[0] = trees.spans.cpuStartNs[0]
+  for (let row = 0; row < trees.spans.length; row += trees.spans.size[row]) {
+    issued.cpuEndNs[0] = issued.cpuEndNs[issued.appendTree(trees.spans, row, 0, 0)]
   }
   const spans = new Spans(issued.length)
   appendInFinishOrder(spans, issued, 0, (leaf) => trueEndNs(issued, leaf))
   sumParents(spans, 0, false)
-  const { uncertaintyNs } = units.roots[0]
+  const { uncertaintyNs } = trees.roots[0]
 
-  return { ...units, spans, roots: [{ kind: 'profile', uncertaintyNs }] }
+  return { ...trees, spans, roots: [{ kind: 'profile', uncertaintyNs }] }
 }

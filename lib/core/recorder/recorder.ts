@@ -4,7 +4,7 @@ import type { Timer } from '../timers/timer.js'
 import { Collector } from './collector.js'
 import { MAX_DEPTH, type MarkWriter } from './mark-writer.js'
 import type { RecorderObserver } from './observer.js'
-import { Session, type UnitSink } from './session.js'
+import { Session, type TreeSink } from './session.js'
 import type { Settings } from './settings.js'
 import { quoted, warn, Warnings } from './warnings.js'
 
@@ -55,7 +55,7 @@ export class Recorder {
   start(createTimer: (marks: Marks) => Timer): void {
     if (this.writer) throw new Error('The profiler is already running. Call stop() first.')
     for (const observer of this.#observers) observer.beforeStart?.()
-    const session = new Session(createTimer, this.settings, this.warnings, this.#onUnit)
+    const session = new Session(createTimer, this.settings, this.warnings, this.#onTree)
     this.session = session
     this.writer = session.writer
     this.frameNumber = 0
@@ -206,14 +206,14 @@ export class Recorder {
     return this.frameNumber
   }
 
-  /** Condemns the unit that is open, if any. */
+  /** Condemns the tree that is open, if any. */
   spoil(fault: Fault): void {
     this.writer?.spoil(fault)
   }
 
   /**
    * Begins a frame on the app's behalf, as from `startMs`, unless one is being recorded.
-   * `adopt` may give its number to a unit that is open already, and returns whether it did.
+   * `adopt` may give its number to a tree that is open already, and returns whether it did.
    */
   beginAutoFrame(startMs: number, adopt: (frameNumber: number) => boolean): void {
     if (this.#autoFrame !== FrameState.Closed || this.#isInAppFrame()) return
@@ -244,8 +244,8 @@ export class Recorder {
     this.#areScopesObserved = observers.some((each) => each.beforeAppScope ?? each.afterAppScope)
   }
 
-  #onUnit: UnitSink = (block, row, session) => {
-    for (const observer of this.#observers) observer.onUnit?.(block, row, session)
+  #onTree: TreeSink = (block, row, session) => {
+    for (const observer of this.#observers) observer.onTree?.(block, row, session)
   }
 
   #tellFrameEnd(): void {

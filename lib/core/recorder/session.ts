@@ -9,11 +9,11 @@ import { Omissions } from './omissions.js'
 import { SessionFacts } from './session-facts.js'
 import type { Settings } from './settings.js'
 import type { Snapshot } from './snapshot.js'
-import { UnitBuilder } from './unit-builder.js'
+import { TreeBuilder } from './tree-builder.js'
 import type { Warnings } from './warnings.js'
 
-/** Receives a unit that was kept: the last of `block`, with its root at `row`. */
-export type UnitSink = (block: Block, row: number, session: Session) => void
+/** Receives a tree that was kept: the last of `block`, with its root at `row`. */
+export type TreeSink = (block: Block, row: number, session: Session) => void
 
 /** One recording: from `start()`, past `stop()`, until its last result is in. */
 export class Session {
@@ -23,10 +23,10 @@ export class Session {
   readonly writer: MarkWriter
   readonly autoScopes: AutoScopes
   readonly facts: SessionFacts
-  /** The first mark is always the one that ended the latest finished unit. */
+  /** The first mark is always the one that ended the latest finished tree. */
   readonly marks = new Marks()
-  readonly #builder: UnitBuilder
-  readonly #onUnit: (block: Block, row: number) => void
+  readonly #builder: TreeBuilder
+  readonly #onTree: (block: Block, row: number) => void
   readonly #giveUpMs: number
   #scanned = 1
   #answered = 0
@@ -38,7 +38,7 @@ export class Session {
     createTimer: (marks: Marks) => Timer,
     settings: Settings,
     warnings: Warnings,
-    onUnit: UnitSink,
+    onTree: TreeSink,
   ) {
     this.timer = createTimer(this.marks)
     this.#giveUpMs = settings.giveUpMs
@@ -46,9 +46,9 @@ export class Session {
     this.history = new History(settings.keepFrames, settings.keepSlowest)
     this.writer = new MarkWriter(this.marks, this.timer, this.omissions)
     this.autoScopes = new AutoScopes(this.writer)
-    this.#builder = new UnitBuilder(this.marks, this.history, this.omissions, this.writer.originMs)
+    this.#builder = new TreeBuilder(this.marks, this.history, this.omissions, this.writer.originMs)
     this.facts = new SessionFacts(this.timer.facts, this.omissions, this.#builder.aligner)
-    this.#onUnit = (block, row) => onUnit(block, row, this)
+    this.#onTree = (block, row) => onTree(block, row, this)
   }
 
   /** Whether there is nothing to collect until more is recorded. */
@@ -65,7 +65,7 @@ export class Session {
     this.writer.finish()
   }
 
-  /** Resolves once every unit that has ended by now is kept or dropped. */
+  /** Resolves once every tree that has ended by now is kept or dropped. */
   snapshot(): Promise<Snapshot> {
     const mark = this.#awaitedMark()
     return new Promise((resolve) => {
@@ -74,7 +74,7 @@ export class Session {
     })
   }
 
-  /** Finishes the units whose results have arrived. `elapsedMs` has passed since the last call. */
+  /** Finishes the trees whose results have arrived. `elapsedMs` has passed since the last call. */
   collect(elapsedMs: number): void {
     const marks = this.marks
     let answered = this.timer.collect()
@@ -91,16 +91,16 @@ export class Session {
       const mark = this.#scanned++
       if (marks.kind[mark & marks.mask] !== MarkKind.CloseRoot) continue
       if (mark !== this.#stopMark) {
-        this.#builder.build(marks.first + 1, mark, this.timer, this.#onUnit)
+        this.#builder.build(marks.first + 1, mark, this.timer, this.#onTree)
         marks.first = mark
       }
       if (this.#waiting.length > 0) this.#resolveWaiting()
     }
   }
 
-  /** The interval that is still running is not owed yet, nor is a unit that is still open. */
+  /** The interval that is still running is not owed yet, nor is a tree that is still open. */
   #awaitedMark(): number {
-    return this.#stopMark < Infinity ? this.#stopMark : this.writer.lastUnitEnd
+    return this.#stopMark < Infinity ? this.#stopMark : this.writer.lastTreeEnd
   }
 
   #resolveWaiting(): void {

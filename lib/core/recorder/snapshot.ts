@@ -1,5 +1,5 @@
 import type { Fault } from '../../model/faults.js'
-import type { KeptUnits } from '../../model/history.js'
+import type { KeptTrees } from '../../model/history.js'
 import { ROWS_PER_STEP, type Job } from '../../model/job.js'
 import { NOT_A_FRAME } from '../../model/marks.js'
 import {
@@ -16,9 +16,9 @@ import { CLOCK_TOLERANCE_NS } from './clock-aligner.js'
  * A session at one moment. It is cheap to take, and stays as it is while recording goes on.
  * @internal
  */
-export interface Snapshot extends KeptUnits {
+export interface Snapshot extends KeptTrees {
   hasFrames: boolean
-  /** GPU time from the last unit to `stop()`, and when that was called. NaN if unknown. */
+  /** GPU time from the last tree to `stop()`, and when that was called. NaN if unknown. */
   tailNs: number
   stopNs: number
   faults: Fault[]
@@ -37,7 +37,7 @@ export class NothingKept extends Error {
  */
 export function* assemble(snapshot: Snapshot): Job<Recording> {
   const { overlaps = false, ...facts } = snapshot.facts
-  const layOut = snapshot.hasFrames || overlaps ? layOutUnits : layOutProfiles
+  const layOut = snapshot.hasFrames || overlaps ? layOutTrees : layOutProfiles
   const { spans, roots } = yield* layOut(snapshot, facts)
   if (roots.length === 0) throw new NothingKept(whyEmpty(snapshot))
   if (!facts.aligned) for (const root of roots) delete root.uncertaintyNs
@@ -48,8 +48,8 @@ export function* assemble(snapshot: Snapshot): Job<Recording> {
 
 type Layout = Pick<Recording, 'spans' | 'roots'>
 
-/** With frames, each unit is a root, and the time between them stays blank. */
-function* layOutUnits(snapshot: Snapshot, facts: RecordingFacts): Job<Layout> {
+/** With frames, each tree is a root, and the time between them stays blank. */
+function* layOutTrees(snapshot: Snapshot, facts: RecordingFacts): Job<Layout> {
   const spans = new Spans(snapshot.rows)
   const roots: Root[] = []
   // Frames dropped before the first kept one get room for their markers, unless they have aged out.
@@ -57,7 +57,7 @@ function* layOutUnits(snapshot: Snapshot, facts: RecordingFacts): Job<Layout> {
   let originNs: number | undefined
   let gpuEndNs = 0
   let yieldRow = ROWS_PER_STEP
-  for (const { block, unit, row, outlier } of snapshot.units()) {
+  for (const { block, tree, row, outlier } of snapshot.trees()) {
     const source = block.spans
     originNs ??= snapshot.isWhole
       ? Math.min(source.cpuStartNs[row], firstDropNs)
@@ -67,14 +67,14 @@ function* layOutUnits(snapshot: Snapshot, facts: RecordingFacts): Job<Layout> {
       : Math.max(-originNs, gpuEndNs - source.gpuStartNs[row])
     const root = spans.appendTree(source, row, gpuShiftNs, -originNs)
     gpuEndNs = spans.gpuEndNs[root]
-    const number = block.frameNumber[unit]
+    const number = block.frameNumber[tree]
     const isFrame = number >= (facts.strayFrames ?? 0)
     if (!isFrame && number !== NOT_A_FRAME) spans.name[root] = OUTSIDE_FRAMES
     roots.push({
       kind: isFrame ? 'frame' : 'scope',
       ...(number !== NOT_A_FRAME && { number }),
       ...(outlier && { outlier }),
-      uncertaintyNs: Math.round(block.uncertaintyNs[unit]),
+      uncertaintyNs: Math.round(block.uncertaintyNs[tree]),
     })
     if (spans.length >= yieldRow) {
       yieldRow = spans.length + ROWS_PER_STEP
@@ -88,12 +88,12 @@ function* layOutUnits(snapshot: Snapshot, facts: RecordingFacts): Job<Layout> {
   return { spans, roots }
 }
 
-/** Without frames, each unbroken run of units and the gaps between them is one `profile` root. */
+/** Without frames, each unbroken run of trees and the gaps between them is one `profile` root. */
 function* layOutProfiles(snapshot: Snapshot, facts: RecordingFacts): Job<Layout> {
   let breaks = 0
   let visited = 0
-  for (const { block, unit } of snapshot.units()) {
-    if (Number.isNaN(block.gapNs[unit])) breaks++
+  for (const { block, tree } of snapshot.trees()) {
+    if (Number.isNaN(block.gapNs[tree])) breaks++
     if (++visited % ROWS_PER_STEP === 0) yield
   }
   const spans = new Spans(snapshot.rows + breaks + 1)
@@ -125,9 +125,9 @@ function* layOutProfiles(snapshot: Snapshot, facts: RecordingFacts): Job<Layout>
     roots.push({ kind: 'profile', uncertaintyNs: Math.round(Math.max(leadNs, slackNs)) })
   }
 
-  for (const { block, unit, row } of snapshot.units()) {
+  for (const { block, tree, row } of snapshot.trees()) {
     const source = block.spans
-    const gapNs = block.gapNs[unit]
+    const gapNs = block.gapNs[tree]
     if (Number.isNaN(gapNs)) {
       closeRun()
       openRun(source.cpuStartNs[row])
@@ -137,7 +137,7 @@ function* layOutProfiles(snapshot: Snapshot, facts: RecordingFacts): Job<Layout>
     }
     const impliedStartNs = source.gpuStartNs[row] - spans.gpuEndNs[root]
     earliestNs = Math.max(earliestNs, impliedStartNs)
-    latestNs = Math.min(latestNs, impliedStartNs + block.uncertaintyNs[unit])
+    latestNs = Math.min(latestNs, impliedStartNs + block.uncertaintyNs[tree])
     const copy = spans.appendTree(source, row, -impliedStartNs, 0)
     spans.gpuEndNs[root] = spans.gpuEndNs[copy]
     spans.cpuEndNs[root] = spans.cpuEndNs[copy]

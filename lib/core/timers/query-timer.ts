@@ -58,7 +58,7 @@ export class QueryTimer implements Timer {
   #stopwatch: Stopwatch | null = null
   /** The stopwatch that each unread query is owed to. */
   readonly #owed = new Map<WebGLQuery, Stopwatch>()
-  /** Disjoint events that another profiler has told us of, and has counted itself. */
+  /** Disjoint events that another profiler has notified us of, and has counted itself. */
   #relayedEvents = 0
 
   constructor(pool: QueryPool, marks: Marks) {

@@ -27,7 +27,7 @@ export class SyncTimer implements Timer {
   #barrierMs = Infinity
   #runningMark = -1
   #drainedMs = 0
-  /** Spent in drains since the open unit began. It is our time, so it leaves the CPU's track. */
+  /** Spent in drains since the open tree began. It is our time, so it leaves the CPU's track. */
   #waitedMs = 0
 
   constructor(gl: GL, marks: Marks, createBarrier: () => Barrier) {

@@ -10,15 +10,15 @@ export type TimerFacts = Pick<
   overlaps?: boolean
 }
 
-/** What is known about when one unit ran. All times are on the CPU's clock. */
-export class UnitBounds {
+/** What is known about when one tree ran. All times are on the CPU's clock. */
+export class TreeBounds {
   issuedNs = 0
   /** The earliest start at which none of its work precedes its issue. */
   earliestNs = 0
   /** The latest start at which none of its work ends after its result was seen. */
   latestNs = 0
   widthNs = 0
-  /** GPU time measured since the previous unit; NaN if unknown. */
+  /** GPU time measured since the previous tree; NaN if unknown. */
   gapNs = 0
 }
 
@@ -37,14 +37,14 @@ export interface Timer {
   collect(): number
   /** Whether any interval that has ended is still unanswered. */
   isWaiting(): boolean
-  /** Whether a new unit would find nothing to be timed with. */
+  /** Whether a new tree would find nothing to be timed with. */
   isFull(): boolean
   /** Gives up on everything unanswered. */
   abandon(fault: Fault): void
   /**
-   * For a timer whose times are not intervals in a row: rewrites the unit that has just been put at
+   * For a timer whose times are not intervals in a row: rewrites the tree that has just been put at
    * the end of `spans`, and its bounds. It may take out rows, or all of them.
-   * Returns the fault if that drops the unit.
+   * Returns the fault if that drops the tree.
    */
-  refine?(spans: Spans, root: number, open: number, bounds: UnitBounds): Fault | null
+  refine?(spans: Spans, root: number, open: number, bounds: TreeBounds): Fault | null
 }

@@ -62,7 +62,7 @@ export class DistortionCheck {
     return !isTickAwaited || isResting || isLate || this.#frames >= this.#frameCount
   }
 
-  /** Takes each unit in turn. Returns whether it came after the recorded ones. */
+  /** Takes each tree in turn. Returns whether it came after the recorded ones. */
   holds(frameNumber: number): boolean {
     return (this.#hasBegun ||= frameNumber >= this.#firstNumber)
   }

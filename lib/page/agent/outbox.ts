@@ -7,7 +7,7 @@ import { MemoryTally } from '../../model/memory-tally.js'
 import type { ScopeLogEntry } from '../../model/scope-log.js'
 import type { FrameEntry } from '../../model/stall-log.js'
 import { median } from '../../model/statistics.js'
-import { UnitBatchWriter } from '../../model/unit-batch.js'
+import { TreeBatchWriter } from '../../model/tree-batch.js'
 import type { Omissions } from '../../core/recorder/omissions.js'
 import type { SessionFacts } from '../../core/recorder/session-facts.js'
 import type { ContextStatus, ContextUpdate } from './protocol.js'
@@ -37,7 +37,7 @@ export class Outbox implements Logs {
   readonly scopeLog: ScopeLogEntry[] = []
   readonly memory = new MemoryTally()
   /** Oldest first. */
-  readonly #batches: UnitBatchWriter[] = []
+  readonly #batches: TreeBatchWriter[] = []
   readonly #checkFrames: CheckFrame[] = []
   readonly #frameEntries: FrameEntry[] = []
   #session: { facts: SessionFacts; omissions: Omissions } | null = null
@@ -107,7 +107,7 @@ export class Outbox implements Logs {
 
   add(block: Block, row: number): void {
     const newest = this.#batches.at(-1)
-    if (!newest || newest.rows >= ROWS_PER_UPDATE) this.#batches.push(new UnitBatchWriter())
+    if (!newest || newest.rows >= ROWS_PER_UPDATE) this.#batches.push(new TreeBatchWriter())
     this.#batches.at(-1)!.add(block, row)
   }
 
@@ -147,10 +147,10 @@ export class Outbox implements Logs {
     return this.#batches.length * ROWS_PER_UPDATE > MAX_SCOPES
   }
 
-  take(withUnits: boolean): ContextUpdate {
+  take(withTrees: boolean): ContextUpdate {
     this.status.intervalMs = this.#medianIntervalMs()
     const update: ContextUpdate = { status: this.status }
-    if (withUnits) update.units = this.#batches.shift()?.finish()
+    if (withTrees) update.trees = this.#batches.shift()?.finish()
     if (this.#checkFrames.length > 0) update.checkFrames = this.#checkFrames.splice(0)
     if (this.#frameEntries.length > 0) update.frameEntries = this.#frameEntries.splice(0)
     if (this.scopeLog.length > 0)

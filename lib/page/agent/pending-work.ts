@@ -2,7 +2,7 @@
 
 import { tickStartMs } from '../frames/ticks.js'
 import { holderOf, Wraps } from '../hooks/wraps.js'
-import { runningTask } from '../frames/tasks.js'
+import { runningTask } from '../frames/task-sources.js'
 
 export interface Pending {
   /** The number of the oldest of each that is still awaited, or null. */

@@ -6,7 +6,7 @@ import type { DrawCheck, Rejection } from '../../model/failed-draws.js'
 import type { MemoryLog } from '../../model/memory-tally.js'
 import type { ScopeLogEntry } from '../../model/scope-log.js'
 import type { FrameEntry } from '../../model/stall-log.js'
-import type { UnitBatch } from '../../model/unit-batch.js'
+import type { TreeBatch } from '../../model/tree-batch.js'
 import type { Snapshot } from '../../core/recorder/snapshot.js'
 import type { CanvasViewer } from './canvas-view.js'
 import type { Experiments } from './experiments.js'
@@ -103,8 +103,8 @@ export interface ContextUpdate {
   frameEnds?: FrameEnd[]
   /** WebGPU: the submissions that failed validation. */
   rejections?: Rejection[]
-  /** Units that have not been sent before. */
-  units?: UnitBatch
+  /** Trees that have not been sent before. */
+  trees?: TreeBatch
   checkFrames?: CheckFrame[]
   frameEntries?: FrameEntry[]
   /** Its steps follow those of the last. */
@@ -129,7 +129,7 @@ export interface AgentUpdate {
   wasRefused: boolean
   /** The page asked for an animation frame, and has had none since the last update. */
   isStalled: boolean
-  /** How many more updates the units that are waiting will take, at most. */
+  /** How many more updates the trees that are waiting will take, at most. */
   backlog: number
   /** Only if the settings ask for it. */
   pending?: Pending

@@ -50,7 +50,7 @@ export interface Attached extends Partial<Drawing> {
 }
 
 export class RecordedContext implements RecorderObserver, WorkObserver {
-  /** Units are sent out as they finish, so the page keeps none. */
+  /** Trees are sent out as they finish, so the page keeps none. */
   readonly recorder = new Recorder({
     ...resolveSettings({ keepFrames: 1, keepSlowest: 0 }),
     giveUpMs: GIVE_UP_MS,
@@ -63,7 +63,7 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
   #check: DistortionCheck | undefined
   #experiments: Experiments | undefined
   #extraFrames: Pick<ExtraFrames<unknown>, 'afterFrame' | 'end'> | undefined
-  /** Their units may finish after the extra frames are over. */
+  /** Their trees may finish after the extra frames are over. */
   readonly #extraSessions = new WeakSet<Session>()
   #afterDrawnFrame: (() => void) | undefined
   /** In the running frame, or burst of work outside frames. */
@@ -122,10 +122,10 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
     this.#endWork(this.#hasDrawn)
   }
 
-  onUnit(block: Block, row: number, session: Session): void {
+  onTree(block: Block, row: number, session: Session): void {
     if (this.#experiments || this.#extraSessions.has(session)) return
-    const { spans, frameNumber, units } = block
-    const number = frameNumber[units - 1]
+    const { spans, frameNumber, trees } = block
+    const number = frameNumber[trees - 1]
     if (!this.#check?.holds(number)) return this.logs.add(block, row)
     if (number < 0) return
     const times = {

@@ -18,7 +18,7 @@ export function profileWebGL(page: AutoPage, detail: Detail, isLate: boolean): v
     onContext(found) {
       if (ownCalls(found.gl).isContextLost()) return
       page.add(found.gl, (context) => attach(found, context))
-      page.engines.watchWhoStoresIt()
+      if (found.isBeingHandedOut) page.engines.watchWhoStoresIt()
     },
   })
 

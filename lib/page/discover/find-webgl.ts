@@ -14,6 +14,8 @@ export interface FoundContext {
   gl: GL
   /** The page has made no call on it yet. */
   isNew: boolean
+  /** `getContext()` is about to return it. */
+  isBeingHandedOut: boolean
   instrument(attachment: Omit<GlAttachment, 'isNew'>): InstrumentedContext
 }
 
@@ -51,10 +53,11 @@ export function findWebGL(finder: ContextFinder): Undo {
 
   /** A tool's copy of a context is passed over: the real one is met when the copy calls it. */
   function meet(target: object, checkIsNew?: () => boolean): void {
-    if (!finder.has(target) && isRealContext(target)) offer(target as GL, checkIsNew?.() ?? false)
+    if (!finder.has(target) && isRealContext(target)) offer(target as GL, checkIsNew)
   }
 
-  function offer(gl: GL, isNew: boolean): void {
+  function offer(gl: GL, checkIsNew?: () => boolean): void {
+    const isNew = checkIsNew?.() ?? false
     noteUntouched(gl)
     function instrument(attachment: Omit<GlAttachment, 'isNew'>): InstrumentedContext {
       const context = new InstrumentedContext(instruments, { ...attachment, isNew })
@@ -64,7 +67,7 @@ export function findWebGL(finder: ContextFinder): Undo {
       context.state.onRestored(() => asked.clear())
       return context
     }
-    finder.onContext({ gl, isNew, instrument })
+    finder.onContext({ gl, isNew, isBeingHandedOut: Boolean(checkIsNew), instrument })
   }
 
   return () => {

@@ -7,7 +7,7 @@ import type { GlState } from '../webgl/state/gl-state.js'
 import { DEPTH_ATTACHMENT } from '../webgl/state/surfaces.js'
 import { ownCalls } from '../../core/timers/own-calls.js'
 import type { ProgramTwins } from './program-twins.js'
-import { onUnit } from './uniforms.js'
+import { onTree } from './uniforms.js'
 
 /** Enough for each of three textures that take turns to be drawn to twice. */
 const SURVEYED_FRAMES = 6
@@ -41,7 +41,7 @@ export class CarriedTextures {
     const gl = this.#gl
     for (const uniform of program?.uniforms ?? []) {
       if (uniform.sampler?.target !== 'TEXTURE_2D') continue
-      const read = onUnit(gl, program!.unitOf(uniform), () =>
+      const read = onTree(gl, program!.unitOf(uniform), () =>
         gl.getParameter(gl.TEXTURE_BINDING_2D),
       )
       if (read && !this.#writtenInFrame.has(read)) this.#readFirst.add(read)

@@ -5,7 +5,7 @@ import type { GlSurfaces } from '../webgl/state/surfaces.js'
 import type { Undo } from '../hooks/wraps.js'
 import { usesUniform } from './fragment-edits.js'
 import type { ProgramTwins } from './program-twins.js'
-import { onUnit, TEXTURE_BINDINGS, type Sampler, type Uniform } from './uniforms.js'
+import { onTree, TEXTURE_BINDINGS, type Sampler, type Uniform } from './uniforms.js'
 
 const SIDE = 2
 /** A texture this small is a table whose values steer the shader, and has no size to lose. */
@@ -51,7 +51,7 @@ export class SmallTextures {
   }
 
   #isLarge(unit: number, { target }: Sampler): boolean {
-    const texture = onUnit(this.#gl, unit, () => this.#gl.getParameter(TEXTURE_BINDINGS[target]))
+    const texture = onTree(this.#gl, unit, () => this.#gl.getParameter(TEXTURE_BINDINGS[target]))
     if (!texture) return false
     const { storage } = this.#surfaces.surfaceOf(texture)
     return target !== 'TEXTURE_2D' || !storage || storage.width * storage.height > MAX_KEPT_TEXELS
@@ -60,14 +60,14 @@ export class SmallTextures {
   #replace(unit: number, sampler: Sampler): Undo {
     const gl = this.#gl
     const target = gl[sampler.target]
-    return onUnit(gl, unit, () => {
+    return onTree(gl, unit, () => {
       const texture = gl.getParameter(TEXTURE_BINDINGS[sampler.target])
       const settings = this.#isWebGL2 && gl.getParameter(gl.SAMPLER_BINDING)
       if (settings) gl.bindSampler(unit, null)
       if (!this.#standIns.has(sampler)) this.#standIns.set(sampler, this.#make(sampler))
       gl.bindTexture(target, this.#standIns.get(sampler)!)
       return () => {
-        onUnit(gl, unit, () => gl.bindTexture(target, texture))
+        onTree(gl, unit, () => gl.bindTexture(target, texture))
         if (settings) gl.bindSampler(unit, settings)
       }
     })

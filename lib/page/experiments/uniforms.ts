@@ -82,7 +82,7 @@ export function activeUniforms(gl: WebGL2RenderingContext, program: WebGLProgram
 }
 
 /** Runs `work` with a texture unit active, and then makes the page's active again. */
-export function onUnit<Result>(
+export function onTree<Result>(
   gl: WebGL2RenderingContext,
   unit: number,
   work: () => Result,

@@ -11,7 +11,7 @@ type Fault = Pick<Rejection, 'reason' | 'pass'>
 
 /** Where they are noted down. It doesn't refer to the device. */
 export interface RejectionLog {
-  readonly status: { drawnFrames: number }
+  readonly status: { drawnFrames: number; state: string }
   addRejection(rejection: Omit<Rejection, 'count'>): void
 }
 
@@ -23,6 +23,7 @@ export class GpuRejections implements WorkObserver {
   /** The frame of the latest work, and of the work whose errors arrive now, some frames late. */
   #workFrame = 0
   #errorFrame = 0
+  #isRecording = false
 
   constructor(device: GPUDevice, log: RejectionLog) {
     this.#device = ownCalls(device)
@@ -31,9 +32,13 @@ export class GpuRejections implements WorkObserver {
   }
 
   beforeWork(): void {
-    const { drawnFrames } = this.#log.status
+    const { drawnFrames, state } = this.#log.status
     if (drawnFrames === this.#workFrame) return
     this.#workFrame = drawnFrames
+    // Outside a recording, one mark is enough to show where that ended.
+    const wasRecording = this.#isRecording
+    this.#isRecording = state === 'recording'
+    if (!wasRecording && !this.#isRecording) return
     // An empty scope is answered after all earlier errors.
     const afterEarlier = () => (this.#errorFrame = drawnFrames)
     this.#device.pushErrorScope('validation')

@@ -1,7 +1,7 @@
 // Makes a frame of each tick or task in which a context draws, until the app marks one of its own.
 
-import { currentTurn } from './ticks.js'
-import type { Turn } from './turn.js'
+import { currentTask } from './ticks.js'
+import type { Task } from './task.js'
 import { MarkKind } from '../../model/marks.js'
 import { OUTSIDE_FRAMES } from '../../model/recording.js'
 import type { RecorderObserver } from '../../core/recorder/observer.js'
@@ -9,11 +9,11 @@ import type { Recorder } from '../../core/recorder/recorder.js'
 import { FrameLoops } from './frame-loops.js'
 import type { WorkKind, WorkObserver } from '../scopes/work.js'
 
-/** May keep a frame open past its turn, and must then see to its end. */
+/** May keep a frame open past its task, and must then see to its end. */
 export interface FrameKeeper {
-  afterFrameBegin(turn: Turn): void
+  afterFrameBegin(task: Task): void
   /** Returns whether the frame is kept open. */
-  keepsFrame(turn: Turn): boolean
+  keepsFrame(task: Task): boolean
 }
 
 export class AutoFrames implements RecorderObserver, WorkObserver {
@@ -21,10 +21,10 @@ export class AutoFrames implements RecorderObserver, WorkObserver {
   readonly #recorder: Recorder
   readonly #keeper: FrameKeeper | undefined
   readonly #stopObserving: () => void
-  /** The latest turn with work in it, and when that began. */
-  #turn: Turn | null = null
+  /** The latest task with work in it, and when that began. */
+  #task: Task | null = null
   #firstWorkMs = 0
-  #hasTurnDrawn = false
+  #hasTaskDrawn = false
   #isInFrame = false
   #hasFrameDrawn = false
   /** Whether the recording's frames so far are all ours, and from outside ticks. */
@@ -49,32 +49,32 @@ export class AutoFrames implements RecorderObserver, WorkObserver {
 
   beforeWork(kind: WorkKind): void {
     if (this.#isOff || this.#isSettledTick()) return
-    const turn = this.#enterTurn()
+    const task = this.#enterTask()
     if (kind === 'transfer') {
-      // Any other turn becomes a frame only if it goes on to draw.
-      if (turn.isTick && !this.loops.isDrawnInTasks(turn.startMs)) this.#beginFrame(turn)
+      // Any other task becomes a frame only if it goes on to draw.
+      if (task.isTick && !this.loops.isDrawnInTasks(task.startMs)) this.#beginFrame(task)
       return
     }
-    if (this.#hasTurnDrawn) return
-    this.#hasTurnDrawn = true
+    if (this.#hasTaskDrawn) return
+    this.#hasTaskDrawn = true
     // A scope of the app's may span many tasks, and a frame would close it.
-    if (turn.isTick || this.#recorder.depth() === 0) this.#beginFrame(turn)
-    if (!this.#hasFrameDrawn) this.loops.noteDraw(turn.source, turn.startMs)
-    if (this.#isInFrame && !this.#hasFrameDrawn) this.#countFrame(turn)
+    if (task.isTick || this.#recorder.depth() === 0) this.#beginFrame(task)
+    if (!this.#hasFrameDrawn) this.loops.noteDraw(task.source, task.startMs)
+    if (this.#isInFrame && !this.#hasFrameDrawn) this.#countFrame(task)
   }
 
   beforeAppScope(): void {
     if (this.#isOff || this.#isSettledTick()) return
-    const turn = this.#enterTurn()
-    const isInLoop = this.#recorder.depth() === 0 && this.loops.isLooping(turn.source, turn.startMs)
-    if (turn.isTick ? !this.loops.isDrawnInTasks(turn.startMs) : isInLoop) this.#beginFrame(turn)
+    const task = this.#enterTask()
+    const isInLoop = this.#recorder.depth() === 0 && this.loops.isLooping(task.source, task.startMs)
+    if (task.isTick ? !this.loops.isDrawnInTasks(task.startMs) : isInLoop) this.#beginFrame(task)
   }
 
   beforeAppFrame(): void {
     if (this.#isOff) return
     this.#isOff = true
     // The app's first frame takes over that of a tick. What a task drew before it was set-up.
-    if (!this.#turn?.isTick) this.endFrame()
+    if (!this.#task?.isTick) this.endFrame()
     const { session, writer, frameNumber } = this.#recorder
     if (!writer) return
     const { sources } = session!.facts
@@ -97,40 +97,40 @@ export class AutoFrames implements RecorderObserver, WorkObserver {
 
   /** The short way for all but the first calls of a tick. A task has to be kept from ending. */
   #isSettledTick(): boolean {
-    return this.#hasTurnDrawn && this.#turn!.isTick
+    return this.#hasTaskDrawn && this.#task!.isTick
   }
 
-  #enterTurn(): Turn {
-    const turn = currentTurn()
-    if (turn === this.#turn) return turn
+  #enterTask(): Task {
+    const task = currentTask()
+    if (task === this.#task) return task
     // One window's tick may call into the context from inside another's.
-    if (this.#turn) this.#leaveTurn(this.#turn)
-    this.#turn = turn
+    if (this.#task) this.#leaveTask(this.#task)
+    this.#task = task
     this.#firstWorkMs = performance.now()
-    turn.atEnd(() => this.#leaveTurn(turn))
-    return turn
+    task.atEnd(() => this.#leaveTask(task))
+    return task
   }
 
-  #leaveTurn(turn: Turn): void {
-    if (turn !== this.#turn) return
-    this.#turn = null
-    this.#hasTurnDrawn = false
-    if (this.#isInFrame && (this.#isOff || !this.#keeper?.keepsFrame(turn))) this.endFrame()
+  #leaveTask(task: Task): void {
+    if (task !== this.#task) return
+    this.#task = null
+    this.#hasTaskDrawn = false
+    if (this.#isInFrame && (this.#isOff || !this.#keeper?.keepsFrame(task))) this.endFrame()
   }
 
-  #beginFrame(turn: Turn): void {
-    if (this.#isInFrame || this.loops.isOutranked(turn.source, turn.startMs)) return
+  #beginFrame(task: Task): void {
+    if (this.#isInFrame || this.loops.isOutranked(task.source, task.startMs)) return
     this.#isInFrame = true
-    this.#areAllFromTasks &&= !turn.isTick
+    this.#areAllFromTasks &&= !task.isTick
     // The script that ran before the first GL call belongs to the frame's CPU time.
-    this.#recorder.beginAutoFrame(turn.startMs, (number) => this.#adoptTransfers(number, turn))
-    this.#keeper?.afterFrameBegin(turn)
+    this.#recorder.beginAutoFrame(task.startMs, (number) => this.#adoptTransfers(number, task))
+    this.#keeper?.afterFrameBegin(task)
   }
 
-  /** If the turn began with uploads, the unit that they opened becomes the frame. Returns if it did. */
-  #adoptTransfers(frameNumber: number, turn: Turn): boolean {
+  /** If the task began with uploads, the tree that they opened becomes the frame. Returns if it did. */
+  #adoptTransfers(frameNumber: number, task: Task): boolean {
     const { writer, marks, autoScopes } = this.#recorder.session!
-    const root = (writer.lastUnitEnd + 1) & marks.mask
+    const root = (writer.lastTreeEnd + 1) & marks.mask
     const isOpen = writer.depth > 0 && marks.kind[root] === MarkKind.OpenRoot
     if (!isOpen || autoScopes.path[0] !== OUTSIDE_FRAMES) return false
     autoScopes.path.shift()
@@ -138,17 +138,17 @@ export class AutoFrames implements RecorderObserver, WorkObserver {
     marks.frameNumber[root] = frameNumber
     // As a lead, since the sync timer takes its own waits out of these times.
     marks.issuedMs[root] = Math.max(
-      marks.issuedMs[root] - (this.#firstWorkMs - turn.startMs),
+      marks.issuedMs[root] - (this.#firstWorkMs - task.startMs),
       // A wait's row has been put back to its start already.
-      Math.min(turn.startMs, marks.issuedMs[root]),
-      marks.issuedMs[writer.lastUnitEnd & marks.mask],
+      Math.min(task.startMs, marks.issuedMs[root]),
+      marks.issuedMs[writer.lastTreeEnd & marks.mask],
     )
     return true
   }
 
-  #countFrame(turn: Turn): void {
+  #countFrame(task: Task): void {
     // A tick that awaits the GPU before it draws is still paced by its display.
-    const source = turn.endedWaits[0]?.tickSource ?? turn.source
+    const source = task.endedWaits[0]?.tickSource ?? task.source
     this.#hasFrameDrawn = true
     const { session, writer, frameNumber } = this.#recorder
     if (!writer || frameNumber === 0) return

@@ -1,8 +1,8 @@
 // Keeps a WebGPU frame open while the page awaits the GPU, in case more passes follow. Timestamps
 // time only passes, so unlike a timer query an open frame bills no idle time.
 
-import { currentTurn } from './ticks.js'
-import type { GpuWait, Turn } from './turn.js'
+import { currentTask } from './ticks.js'
+import type { GpuWait, Task } from './task.js'
 import { BLOCKED_NS } from '../../model/counters.js'
 import { NS_PER_MS } from '../../model/recording.js'
 import type { RecorderObserver } from '../../core/recorder/observer.js'
@@ -19,9 +19,9 @@ export class AwaitedFrames implements FrameKeeper, RecorderObserver, WorkObserve
   readonly frames: AutoFrames
   readonly #recorder: Recorder
   readonly #stopObserving: () => void
-  /** What the frame has asked for, and not yet heard of before the running turn. */
+  /** What the frame has asked for, and not yet heard of before the running task. */
   #waits: GpuWait[] = []
-  /** When the frame's last turn with work in it ended. NaN unless the frame is waiting. */
+  /** When the frame's last task with work in it ended. NaN unless the frame is waiting. */
   #pausedMs = NaN
   /** Script that has run since then, between two awaits. */
   #scriptMs = 0
@@ -29,9 +29,9 @@ export class AwaitedFrames implements FrameKeeper, RecorderObserver, WorkObserve
   #awaits = 0
   /** Whether something starts its frames, so that one may hold the same pass again after an await. */
   #hasStarter = false
-  /** The first pass of each of the frame's turns. */
+  /** The first pass of each of the frame's tasks. */
   readonly #firstPasses = new Set<string>()
-  #namedTurn: Turn | null = null
+  #namedTask: Task | null = null
   #firstPass = ''
 
   constructor(recorder: Recorder) {
@@ -41,12 +41,12 @@ export class AwaitedFrames implements FrameKeeper, RecorderObserver, WorkObserve
   }
 
   beforeWork(_: WorkKind, name: string = ''): void {
-    const turn = currentTurn()
-    if (turn === this.#namedTurn) return
-    this.#namedTurn = turn
-    // A label may count the loop's turns.
+    const task = currentTask()
+    if (task === this.#namedTask) return
+    this.#namedTask = task
+    // A label may count the loop's tasks.
     this.#firstPass = name.replace(/\d+/g, '')
-    this.#resumeOrEnd(turn, this.#firstPasses.has(this.#firstPass))
+    this.#resumeOrEnd(task, this.#firstPasses.has(this.#firstPass))
     this.#firstPasses.add(this.#firstPass)
   }
 
@@ -63,19 +63,19 @@ export class AwaitedFrames implements FrameKeeper, RecorderObserver, WorkObserve
     this.#endWaitingFrame()
   }
 
-  afterFrameBegin(turn: Turn): void {
-    const { source, startMs, isTick } = turn
+  afterFrameBegin(task: Task): void {
+    const { source, startMs, isTick } = task
     this.#startMs = startMs
     this.#awaits = 0
     this.#hasStarter =
       isTick || (source !== 'await' && this.frames.loops.isLooping(source, startMs))
     this.#firstPasses.clear()
-    if (turn === this.#namedTurn) this.#firstPasses.add(this.#firstPass)
+    if (task === this.#namedTask) this.#firstPasses.add(this.#firstPass)
     this.#waits = []
   }
 
-  keepsFrame(turn: Turn): boolean {
-    if (!this.#takeWaits(turn)) return false
+  keepsFrame(task: Task): boolean {
+    if (!this.#takeWaits(task)) return false
     this.#pausedMs = performance.now()
     this.#scriptMs = 0
     return true
@@ -88,32 +88,32 @@ export class AwaitedFrames implements FrameKeeper, RecorderObserver, WorkObserve
   }
 
   /** Returns whether the frame has anything left to wait for. */
-  #takeWaits({ begunWaits }: Turn): boolean {
+  #takeWaits({ begunWaits }: Task): boolean {
     for (const wait of begunWaits) wait.listeners.push(this.#onSettled)
     this.#waits = [...this.#waits, ...begunWaits].filter(({ isSettled }) => !isSettled)
     return this.#waits.length > 0 && this.#awaits++ < MAX_AWAITS
   }
 
-  #onSettled = (turn: Turn): void => {
-    turn.atEnd(() => {
-      // Unless the turn had work in it, or the frame has ended meanwhile.
-      if (turn === this.#namedTurn || Number.isNaN(this.#pausedMs) || !this.#waitThatBegan(turn))
+  #onSettled = (task: Task): void => {
+    task.atEnd(() => {
+      // Unless the task had work in it, or the frame has ended meanwhile.
+      if (task === this.#namedTask || Number.isNaN(this.#pausedMs) || !this.#waitThatBegan(task))
         return
-      this.#scriptMs += performance.now() - turn.startMs
-      if (!this.#takeWaits(turn)) this.#endWaitingFrame()
+      this.#scriptMs += performance.now() - task.startMs
+      if (!this.#takeWaits(task)) this.#endWaitingFrame()
     })
   }
 
-  #waitThatBegan({ endedWaits }: Turn): GpuWait | undefined {
+  #waitThatBegan({ endedWaits }: Task): GpuWait | undefined {
     return endedWaits.find((wait) => this.#waits.includes(wait))
   }
 
-  #resumeOrEnd(turn: Turn, isRepeat: boolean): void {
+  #resumeOrEnd(task: Task, isRepeat: boolean): void {
     if (Number.isNaN(this.#pausedMs)) return
-    const wait = this.#waitThatBegan(turn)
-    const mayRepeat = this.#hasStarter && turn.startMs - this.#startMs < MAX_REPEATING_MS
+    const wait = this.#waitThatBegan(task)
+    const mayRepeat = this.#hasStarter && task.startMs - this.#startMs < MAX_REPEATING_MS
     if (!wait || (isRepeat && !mayRepeat)) return this.#endWaitingFrame()
-    this.#showWait(wait.call, turn.startMs)
+    this.#showWait(wait.call, task.startMs)
     this.#pausedMs = NaN
   }
 

@@ -13,20 +13,20 @@ const RANKS: Record<FrameSource, number> = {
   animation: 2,
   xr: 3,
 }
-/** A loop is this many turns in a row that draw, at most `MAX_LOOP_INTERVAL_MS` apart. */
-const TURNS_IN_A_LOOP = 3
+/** A loop is this many tasks in a row that draw, at most `MAX_LOOP_INTERVAL_MS` apart. */
+const TASKS_IN_A_LOOP = 3
 const MAX_LOOP_INTERVAL_MS = 2000
-/** A loop has stopped once it has missed this many turns, and this much time has passed. */
-const MISSED_TURNS = 3
+/** A loop has stopped once it has missed this many tasks, and this much time has passed. */
+const MISSED_TASKS = 3
 const LEAST_PAUSE_MS = 500
 /** A tick that is late, or held back in a hidden tab, doesn't end a loop either. */
 const MAX_IDLE_TICKS = 4
 /** More frames than this ahead of a loop are a phase of the page's own, and stay frames. */
 const MAX_STRAY_FRAMES = 16
 
-/** The latest turns in a row in which sources of one rank drew. */
+/** The latest tasks in a row in which sources of one rank drew. */
 interface Run {
-  turns: number
+  tasks: number
   lastMs: number
   intervalMs: number
 }
@@ -39,11 +39,11 @@ export class FrameLoops {
   #framesBeforeTop = 0
   #framesOfTop = 0
 
-  /** Call once for each turn that draws. */
+  /** Call once for each task that draws. */
   noteDraw(source: FrameSource, startMs: number): void {
-    const run = (this.#runs[RANKS[source]] ??= { turns: 0, lastMs: -Infinity, intervalMs: 0 })
+    const run = (this.#runs[RANKS[source]] ??= { tasks: 0, lastMs: -Infinity, intervalMs: 0 })
     run.intervalMs = startMs - run.lastMs
-    run.turns = run.intervalMs > MAX_LOOP_INTERVAL_MS ? 1 : run.turns + 1
+    run.tasks = run.intervalMs > MAX_LOOP_INTERVAL_MS ? 1 : run.tasks + 1
     run.lastMs = startMs
     if (RANKS[source] === RANKS.animation) this.#lastDrawnTick = tickCount
   }
@@ -87,6 +87,6 @@ export class FrameLoops {
 }
 
 function isRunning(run: Run | undefined, nowMs: number): boolean {
-  if (!run || run.turns < TURNS_IN_A_LOOP) return false
-  return nowMs - run.lastMs < Math.max(run.intervalMs * MISSED_TURNS, LEAST_PAUSE_MS)
+  if (!run || run.tasks < TASKS_IN_A_LOOP) return false
+  return nowMs - run.lastMs < Math.max(run.intervalMs * MISSED_TASKS, LEAST_PAUSE_MS)
 }

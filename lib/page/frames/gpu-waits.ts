@@ -1,12 +1,12 @@
-// Follows the promises with which a page waits for WebGPU, from the turn that asks to the one that
+// Follows the promises with which a page waits for WebGPU, from the task that asks to the one that
 // gets the answer.
 
 import { OWN_LABEL } from '../../core/timers/webgpu/timestamp-reader.js'
 import { CallObserver, type CallHook } from '../hooks/calls.js'
 import type { TaskGate } from '../lockstep/task-gate.js'
-import { beginTask, runningTask } from './tasks.js'
-import { currentTurn } from './ticks.js'
-import type { GpuWait } from './turn.js'
+import { beginTask, runningTask } from './task-sources.js'
+import { currentTask } from './ticks.js'
+import type { GpuWait } from './task.js'
 
 /** To be put on the classes of queues and buffers. */
 export function gpuWaitCalls(gate?: TaskGate): CallObserver<true> {
@@ -21,10 +21,10 @@ function followed(call: string, gate: TaskGate | undefined): CallHook<true> {
     around(_, args, proceed, target) {
       const promise: Promise<unknown> = proceed(...args)
       if ((target as GPUBuffer).label === OWN_LABEL) return promise
-      const turn = currentTurn()
-      const tickSource = turn.isTick ? turn.source : null
+      const task = currentTask()
+      const tickSource = task.isTick ? task.source : null
       const wait: GpuWait = { call, isSettled: false, tickSource, listeners: [] }
-      turn.begunWaits.push(wait)
+      task.begunWaits.push(wait)
       // The page gets the new promise, so a rejection that it ignores is still reported.
       return (gate?.delay(promise) ?? promise).then(
         (value) => {
@@ -42,8 +42,8 @@ function followed(call: string, gate: TaskGate | undefined): CallHook<true> {
 
 function settle(wait: GpuWait): void {
   // Several may settle before the page hears of any.
-  const turn = runningTask?.source === 'await' ? runningTask : beginTask('await')
+  const task = runningTask?.source === 'await' ? runningTask : beginTask('await')
   wait.isSettled = true
-  turn.endedWaits.push(wait)
-  for (const listener of wait.listeners.splice(0)) listener(turn)
+  task.endedWaits.push(wait)
+  for (const listener of wait.listeners.splice(0)) listener(task)
 }

@@ -1,18 +1,18 @@
 // Lets an iframe know that its script was called from a tick of a window around it. It only reads:
 // a callback of the iframe's in its parent's queue would be dropped once the iframe had gone.
 
-import { Turn } from './turn.js'
+import { Task } from './task.js'
 import type { Undo } from '../hooks/wraps.js'
 
 /** Copies of this library in other windows look for it, so it is registered. */
 const RUNNING_TICK = Symbol.for('webgl-profiler.runningTick')
 
-type ReadTick = () => Turn | null
+type ReadTick = () => Task | null
 
 let lookedForParent = false
 let isNested = false
 /** By the other window's. */
-const localTicks = new WeakMap<Turn, Turn>()
+const localTicks = new WeakMap<Task, Task>()
 
 export function publishTick(value: ReadTick): Undo {
   const isOurs =
@@ -22,7 +22,7 @@ export function publishTick(value: ReadTick): Undo {
 }
 
 /** The tick that is running in an outer window of the same origin, on this window's clock. */
-export function parentTick(): Turn | null {
+export function parentTick(): Task | null {
   if (!lookedForParent) isNested = Boolean(globalThis.frameElement)
   lookedForParent = true
   if (!isNested) return null
@@ -34,8 +34,8 @@ export function parentTick(): Turn | null {
   return null
 }
 
-function follow(theirs: Turn): Turn {
-  const ours = new Turn(theirs.source, performance.now() - theirs.ageMs(), true)
+function follow(theirs: Task): Task {
+  const ours = new Task(theirs.source, performance.now() - theirs.ageMs(), true)
   localTicks.set(theirs, ours)
   theirs.atEnd(() => ours.end())
   return ours

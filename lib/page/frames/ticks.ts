@@ -4,8 +4,8 @@
 import type { FrameSource } from '../../model/recording.js'
 import { noteCallback } from './long-scripts.js'
 import { parentTick, publishTick } from './parent-ticks.js'
-import { endTask, knownTask, prolongTask, wrapTasks } from './tasks.js'
-import { Turn } from './turn.js'
+import { endTask, taskOutsideTicks, prolongTask, wrapTasks } from './task-sources.js'
+import { Task } from './task.js'
 import {
   holderOf,
   sharedBetweenCallers,
@@ -23,20 +23,20 @@ export let tickCount = 0
 
 const REQUEST = 'requestAnimationFrame'
 
-let tick: Turn | null = null
+let tick: Task | null = null
 /** The queue whose last callback ends the running tick. */
 let tickQueue: CallbackQueue | null = null
 /** When the page asked for the next tick, or the last one ended, or the page came into view. */
 let awaitedSinceMs = 0
 
 /** The tick or task that is running. */
-export function currentTurn(): Turn {
+export function currentTask(): Task {
   return tick ?? parentTick() ?? prolongTask()
 }
 
 /** The same, but null in a task whose start is not known. */
-export function knownTurn(): Turn | null {
-  return tick ?? parentTick() ?? knownTask()
+export function knownTask(): Task | null {
+  return tick ?? parentTick() ?? taskOutsideTicks()
 }
 
 /** Follows ticks and tasks until every caller has used the undo that it was given. */
@@ -117,7 +117,7 @@ class CallbackQueue {
       return
     }
     endTask()
-    const begun = (tick = new Turn(source, performance.now(), true))
+    const begun = (tick = new Task(source, performance.now(), true))
     // eslint-disable-next-line @typescript-eslint/no-this-alias
     tickQueue = this
     if (source === 'animation') begun.dueMs = awaitedSinceMs

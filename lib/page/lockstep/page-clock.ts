@@ -1,7 +1,7 @@
 // Gives the page a clock that goes by its frames, so that two pages show the same moment in the same
 // frame, however long each has taken or waited.
 
-import { runningTask } from '../frames/tasks.js'
+import { runningTask } from '../frames/task-sources.js'
 import { tickRequests } from '../frames/tick-gate.js'
 import { Wraps } from '../hooks/wraps.js'
 

@@ -1,6 +1,6 @@
 // Holds back what runs a page's script outside animation frames: timers, messages and WebGPU's promises.
 
-import { beginTask } from '../frames/tasks.js'
+import { beginTask } from '../frames/task-sources.js'
 import { holderOf, wrapSetter, Wraps, type Undo } from '../hooks/wraps.js'
 
 /** Make it before anything else wraps timers or listens for messages, so that those see no held task. */

@@ -43,7 +43,7 @@ export class MemoryTracker implements RecorderObserver {
   /** Names and labels are often given after a resource is filled, and engines are found later still. */
   readonly #fresh = new Map<Resource, WeakRef<object>>()
   readonly #awaitingEngine = new Map<Resource, WeakRef<object>>()
-  readonly #sampler: SiteSampler
+  #sampler: SiteSampler
   #framesWithEngine = 0
   #era = 0
 
@@ -68,7 +68,7 @@ export class MemoryTracker implements RecorderObserver {
 
   /** Call inside the call that makes it. Unless it is deleted, it lasts until `life` is collected. */
   create(object: object, kind: ResourceKind, life: object = object): void {
-    this.#add(object, kind, this.#sampler.take(), life)
+    this.#add(object, kind, this.#sampler.take(kind), life)
   }
 
   /** Gives it storage, in place of what it had. */
@@ -112,6 +112,8 @@ export class MemoryTracker implements RecorderObserver {
   clear(isLoss: boolean): void {
     this.#nameFresh()
     this.#era++
+    this.#sampler = new SiteSampler(this.#groups)
+
     this.#awaitingEngine.clear()
     this.#tally.clear(isLoss)
   }
@@ -182,8 +184,9 @@ export class MemoryTracker implements RecorderObserver {
   }
 
   #free(resource: Resource): void {
-    if (resource.era === this.#era && resource.groupId >= 0) {
-      this.#tally.add(resource.groupId, -1, -resource.bytes)
+    if (resource.era === this.#era) {
+      if (resource.groupId >= 0) this.#tally.add(resource.groupId, -1, -resource.bytes)
+      if (resource.site !== this.#groups.older) this.#sampler.free(resource.kind)
     }
     resource.era = -1
     this.#fresh.delete(resource)

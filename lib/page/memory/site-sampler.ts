@@ -7,13 +7,16 @@ import { stackKey } from '../hooks/callers.js'
 import type { ResourceGroups, Site } from './groups.js'
 import type { Shape } from './memory-tracker.js'
 
-const RESERVE = { stacks: 1000, refillPerFrame: 8 }
+const RESERVE = { stacks: 1000, refillPerFrame: 16 }
 /** With fewer left, it begins to learn which place makes which shape. */
 const LOW_RESERVE = 100
 /** Prime, so that it keeps in step with no pattern of the page's. */
 const SAMPLE_EVERY = 61
 const NEW_SHAPES_PER_FRAME = 16
 const MAX_SHAPES = 10_000
+const MAX_STACKS_PER_FRAME = 2000
+/** Fewer than make a finding, so that no leak is ever put down to a guessed place. */
+const MAX_GUESSED_RISES = 2
 
 interface Maker {
   site: Site
@@ -21,9 +24,30 @@ interface Maker {
   sampledKey?: string
 }
 
+/**
+ * How many of one kind come and go. If most go, and yet ever more stay, those that stay may be
+ * from a place that no sample has met. Each of that kind then gets its own stack.
+ */
+class Turnover {
+  made = 0
+  freed = 0
+  rises = 0
+  #live = 0
+  #mostLive = 0
+
+  afterFrame(isSampling: boolean): void {
+    this.#live += this.made - this.freed
+    if (!isSampling) this.rises = 0
+    else if (this.#live > this.#mostLive && this.freed >= this.made / 2) this.rises++
+    this.#mostLive = isSampling ? Math.max(this.#mostLive, this.#live) : this.#live
+    this.made = this.freed = 0
+  }
+}
+
 export class SiteSampler {
   readonly #groups: ResourceGroups
   readonly #makers = new Map<string, Maker>()
+  readonly #turnovers = new Map<ResourceKind, Turnover>()
   #reserve = RESERVE.stacks
   #skipped = 0
   #newShapes = 0
@@ -33,15 +57,19 @@ export class SiteSampler {
   }
 
   /** Call as a resource is made. Undefined leaves it to `settle`. */
-  take(): Site | undefined {
+  take(kind: ResourceKind): Site | undefined {
+    const turnover = this.#turnoverOf(kind)
+    turnover.made++
+    const isExact = turnover.rises >= MAX_GUESSED_RISES && turnover.made <= MAX_STACKS_PER_FRAME
     if (this.#reserve > 0) this.#reserve--
-    else if (++this.#skipped % SAMPLE_EVERY !== 0) return undefined
+    else if (!isExact && ++this.#skipped % SAMPLE_EVERY !== 0) return undefined
     return this.#groups.siteHere()
   }
 
   /** Call as it is first given storage, with what `take` gave. */
   settle(taken: Site | undefined, kind: ResourceKind, shape: Shape): Site {
-    if (taken && this.#reserve >= LOW_RESERVE) return taken
+    const isExact = this.#turnoverOf(kind).rises >= MAX_GUESSED_RISES
+    if (isExact || (taken && this.#reserve >= LOW_RESERVE)) return taken ?? this.#groups.nowhere
     const [exact, alike] = shape.map((name) => `${kind} ${name}`)
     if (taken) {
       // Without repeats, as an engine's walk over its scene calls itself to any depth.
@@ -55,15 +83,28 @@ export class SiteSampler {
     return (this.#makers.get(exact) ?? this.#makers.get(alike))?.site ?? this.#groups.nowhere
   }
 
+  /** Call as a resource is deleted or collected. */
+  free(kind: ResourceKind): void {
+    this.#turnoverOf(kind).freed++
+  }
+
   afterFrame(): void {
     this.#newShapes = 0
     this.#reserve = Math.min(this.#reserve + RESERVE.refillPerFrame, RESERVE.stacks)
-    if (this.#reserve >= LOW_RESERVE && this.#makers.size > 0) this.#makers.clear()
+    const isSampling = this.#reserve < LOW_RESERVE
+    if (!isSampling && this.#makers.size > 0) this.#makers.clear()
+    for (const turnover of this.#turnovers.values()) turnover.afterFrame(isSampling)
+  }
+
+  #turnoverOf(kind: ResourceKind): Turnover {
+    if (!this.#turnovers.has(kind)) this.#turnovers.set(kind, new Turnover())
+    return this.#turnovers.get(kind)!
   }
 
   #learn(key: string, site: Site, sampledKey?: string): void {
     const maker = this.#makers.get(key)
-    if (maker && (maker.sampledKey ??= sampledKey) !== sampledKey) maker.site = this.#groups.nowhere
-    if (!maker && this.#makers.size < MAX_SHAPES) this.#makers.set(key, { site, sampledKey })
+    if (maker?.sampledKey !== undefined) {
+      if (maker.sampledKey !== sampledKey) maker.site = this.#groups.nowhere
+    } else if (maker || this.#makers.size < MAX_SHAPES) this.#makers.set(key, { site, sampledKey })
   }
 }

@@ -16,7 +16,7 @@ const MAX_TILES = 6
 type Canvas = HTMLCanvasElement | OffscreenCanvas
 
 /** One pass of the page's. */
-interface Turn {
+interface PassRun {
   encoder: GPUCommandEncoder
   /** A string says why its result can't be read. */
   attachments: Attachment[] | string
@@ -28,7 +28,7 @@ interface Turn {
 /** A subject's passes in this frame. */
 interface TargetCapture {
   /** In the order of submission. */
-  submitted: Turn[]
+  submitted: PassRun[]
   encoded: number
 }
 
@@ -43,16 +43,16 @@ export class GpuReadback implements Readback, PassObserver {
   readonly #targetImages = new Map<Subject, Promise<TargetImage> | string>()
   readonly #seen = new Set<Subject>()
   readonly #plates = new Map<string, Plate>()
-  readonly #turnsByPass = new WeakMap<object, Turn>()
+  readonly #runsByPass = new WeakMap<object, PassRun>()
   /** By encoder, and then by its command buffer. */
-  readonly #encoded = new WeakMap<object, Turn[]>()
+  readonly #encoded = new WeakMap<object, PassRun[]>()
   /** By the facts of their current textures. */
   readonly #canvases = new WeakMap<object, Canvas>()
   readonly #calls = new CallObserver<true>('readback', {
     beginRenderPass: {
       after: (_, [descriptor], pass, encoder) => {
         const attachments = this.#attachmentsOf(descriptor)
-        this.#turnsByPass.set(pass, { encoder: encoder as GPUCommandEncoder, attachments })
+        this.#runsByPass.set(pass, { encoder: encoder as GPUCommandEncoder, attachments })
       },
     },
     finish: {
@@ -90,12 +90,12 @@ export class GpuReadback implements Readback, PassObserver {
   afterPassBegin(): void {}
 
   afterPassEnd(pass: object, path: string[]): void {
-    const turn = this.#turnsByPass.get(pass)
-    if (!turn) return
-    const { encoder, attachments } = turn
+    const run = this.#runsByPass.get(pass)
+    if (!run) return
+    const { encoder, attachments } = run
     if (!this.#encoded.has(encoder)) this.#encoded.set(encoder, [])
-    this.#encoded.get(encoder)!.push(turn)
-    const subject = (turn.subject = this.#wanted.get(JSON.stringify(path)))
+    this.#encoded.get(encoder)!.push(run)
+    const subject = (run.subject = this.#wanted.get(JSON.stringify(path)))
     if (!subject) return
     this.#seen.add(subject)
     if (!this.#captures.has(subject)) this.#captures.set(subject, { submitted: [], encoded: 0 })
@@ -103,13 +103,13 @@ export class GpuReadback implements Readback, PassObserver {
     if (typeof attachments === 'string' || !attachments.every(isReadable)) return
     try {
       const plates = attachments.map((each, index) => this.#plateFor(subject, each, index))
-      const refusal = plates.find(({ verdict }) => typeof verdict === 'string')
-      if (refusal) turn.attachments = refusal.verdict as string
-      if (!plates.every(({ verdict }) => verdict === true)) return
+      const refusal = plates.find(({ outcome }) => typeof outcome === 'string')
+      if (refusal) run.attachments = refusal.outcome as string
+      if (!plates.every(({ outcome }) => outcome === true)) return
       plates.forEach((plate, index) => plate.expose(encoder, attachments[index]))
-      turn.sources = plates
+      run.sources = plates
     } catch (error) {
-      turn.attachments = reasonOf(error)
+      run.attachments = reasonOf(error)
     }
   }
 
@@ -143,7 +143,7 @@ export class GpuReadback implements Readback, PassObserver {
   }
 
   /** Now, since the page may use the descriptor again. */
-  #attachmentsOf(descriptor: PassDescriptor): Turn['attachments'] {
+  #attachmentsOf(descriptor: PassDescriptor): PassRun['attachments'] {
     const colours = colourAttachments(descriptor).slice(0, MAX_TILES)
     const depth = descriptor.depthStencilAttachment
     const views =
@@ -176,32 +176,32 @@ export class GpuReadback implements Readback, PassObserver {
   }
 
   #afterSubmit(buffers: object[]): void {
-    const turns = buffers.flatMap((buffer) => this.#encoded.get(buffer)?.splice(0) ?? [])
-    const texturesOf = ({ attachments }: Turn) =>
+    const runs = buffers.flatMap((buffer) => this.#encoded.get(buffer)?.splice(0) ?? [])
+    const texturesOf = ({ attachments }: PassRun) =>
       typeof attachments === 'string' ? [] : attachments.map(({ facts }) => facts.texture)
-    const drawnOn = turns.map(texturesOf)
-    turns.forEach((turn, index) => {
-      const { subject, attachments } = turn
-      this.#captures.get(subject!)?.submitted.push(turn)
+    const drawnOn = runs.map(texturesOf)
+    runs.forEach((run, index) => {
+      const { subject, attachments } = run
+      this.#captures.get(subject!)?.submitted.push(run)
       if (!subject || typeof attachments === 'string' || attachments.every(isReadable)) return
       const { texture } = attachments[0].facts
       const canvas = this.#canvases.get(texture)
       if (drawnOn.findLastIndex((textures) => textures.includes(texture)) > index) {
-        turn.attachments = 'a later pass draws over its canvas, which lacks COPY_SRC in its usage'
-      } else if (canvas) turn.sources = [readCanvas(canvas)]
+        run.attachments = 'a later pass draws over its canvas, which lacks COPY_SRC in its usage'
+      } else if (canvas) run.sources = [readCanvas(canvas)]
     })
   }
 
-  /** The last turn's outputs, or the layers that the turns drew of its texture. */
-  async #develop(turns: Turn[]): Promise<TargetImage> {
-    const firstOf = ({ attachments }: Turn) => (attachments as Attachment[])[0].facts
-    const read = turns.filter(({ sources }) => sources)
+  /** The last run's outputs, or the layers that the runs drew of its texture. */
+  async #develop(runs: PassRun[]): Promise<TargetImage> {
+    const firstOf = ({ attachments }: PassRun) => (attachments as Attachment[])[0].facts
+    const read = runs.filter(({ sources }) => sources)
     const last = read.at(-1)!
     const { texture, mipLevel } = firstOf(last)
     const byLayer = new Map(
       read
-        .filter((turn) => firstOf(turn).texture === texture && firstOf(turn).mipLevel === mipLevel)
-        .map((turn) => [firstOf(turn).layer, turn.sources![0]]),
+        .filter((run) => firstOf(run).texture === texture && firstOf(run).mipLevel === mipLevel)
+        .map((run) => [firstOf(run).layer, run.sources![0]]),
     )
     const hasOutputs = last.sources!.length > 1
     const sources = hasOutputs ? last.sources! : [...byLayer.values()].slice(-MAX_TILES)
@@ -209,7 +209,7 @@ export class GpuReadback implements Readback, PassObserver {
     const rasters = sources.map(async (source) =>
       source instanceof Plate ? { ...(await source.develop()), isBottomUp } : source,
     )
-    const targets = new Set(read.map((turn) => firstOf(turn).texture)).size
+    const targets = new Set(read.map((run) => firstOf(run).texture)).size
     const remarks = [
       ...(targets > 1 ? [`the last of its ${targets} targets`] : []),
       ...(sources.length > 1 ? [`${sources.length} ${hasOutputs ? 'outputs' : 'layers'}`] : []),

@@ -82,7 +82,7 @@ export class GpuReader {
  */
 export class Plate {
   /** Undefined until the trial has been judged. A string says why it failed. */
-  verdict: true | string | undefined
+  outcome: true | string | undefined
   readonly #reader: GpuReader
   readonly #format: string
   readonly #scalar: Scalar
@@ -116,8 +116,8 @@ export class Plate {
     } finally {
       Promise.all(filters.map(() => device.popErrorScope())).then(
         (errors) =>
-          (this.verdict = !errors.some(Boolean) || "its target can't be bound for reading"),
-        () => (this.verdict = 'the device was lost'),
+          (this.outcome = !errors.some(Boolean) || "its target can't be bound for reading"),
+        () => (this.outcome = 'the device was lost'),
       )
     }
   }

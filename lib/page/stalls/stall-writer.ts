@@ -1,7 +1,7 @@
 // Notes down one context's stalls, adding up those of one cause, and hands them on as each frame ends.
 
 import { findCallers, stackKey } from '../hooks/callers.js'
-import { knownTurn } from '../frames/ticks.js'
+import { knownTask } from '../frames/ticks.js'
 import type { MemoryTally } from '../../model/memory-tally.js'
 import type { ScopeLogEntry } from '../../model/scope-log.js'
 import type { Caller } from '../../model/stack.js'
@@ -111,7 +111,7 @@ export class StallWriter implements RecorderObserver, WorkObserver {
   }
 
   beforeWork(): void {
-    if (this.#dueMs === null && this.#recorder.isInFrame()) this.#dueMs = knownTurn()?.dueMs
+    if (this.#dueMs === null && this.#recorder.isInFrame()) this.#dueMs = knownTask()?.dueMs
   }
 
   afterFrame(): void {
@@ -125,12 +125,12 @@ export class StallWriter implements RecorderObserver, WorkObserver {
     const stalls = this.#open.size > 0 ? [...this.#open.values()].filter(isWorthKeeping) : []
     this.#open.clear()
     const { marks, timer } = session!
-    const start = writer.lastUnitStart & marks.mask
+    const start = writer.lastTreeStart & marks.mask
     // A warm-up frame has no marks.
     if (marks.frameNumber[start] !== frame) return
     // The sync timer has taken its waits out of the marks.
     const isSync = timer.facts.timer === 'sync'
-    const endMs = isSync ? performance.now() : marks.issuedMs[writer.lastUnitEnd & marks.mask]
+    const endMs = isSync ? performance.now() : marks.issuedMs[writer.lastTreeEnd & marks.mask]
     this.#logs.addFrame({ frame, startMs: marks.issuedMs[start], endMs, dueMs, stalls })
   }
 

@@ -3,8 +3,8 @@
 import { rowsFor, type CallHook, type CallTable } from '../hooks/calls.js'
 import { READ_BACK_CALLS } from './state/call-names.js'
 import type { GlConstants } from './state/constants.js'
-import { knownTurn } from '../frames/ticks.js'
-import type { Turn } from '../frames/turn.js'
+import { knownTask } from '../frames/ticks.js'
+import type { Task } from '../frames/task.js'
 import { BLOCKED_NS } from '../../model/counters.js'
 import { NS_PER_MS } from '../../model/recording.js'
 import type { LoggedCause } from '../../model/stall-log.js'
@@ -54,9 +54,9 @@ export class BlockingCalls implements RecorderObserver, WorkObserver {
   #name = ''
   #firstArgument: unknown
   #startMs = 0
-  /** Waits outside any frame, by call, and the turn that they were in. */
+  /** Waits outside any frame, by call, and the task that they were in. */
   readonly #earlyNs = new Map<string, number>()
-  #earlyTurn: Turn | null = null
+  #earlyTask: Task | null = null
 
   constructor(
     recorder: Recorder,
@@ -91,17 +91,17 @@ export class BlockingCalls implements RecorderObserver, WorkObserver {
     const waitNs = Math.round(waitMs * NS_PER_MS)
     if (!this.#compiles.isTiming) this.#noteStall(waitMs)
     if (writer.depth > 0) return this.#count(this.#name, waitNs)
-    const turn = knownTurn()
-    if (this.#earlyTurn !== turn) this.#earlyNs.clear()
-    this.#earlyTurn = turn
-    if (!turn) return
+    const task = knownTask()
+    if (this.#earlyTask !== task) this.#earlyNs.clear()
+    this.#earlyTask = task
+    if (!task) return
     this.#earlyNs.set(this.#name, (this.#earlyNs.get(this.#name) ?? 0) + waitNs)
   }
 
-  /** An automatic frame opens at its first work, but covers its turn from the start. */
+  /** An automatic frame opens at its first work, but covers its task from the start. */
   beforeWork(): void {
     if (this.#earlyNs.size === 0) return
-    if (this.#earlyTurn === knownTurn()) {
+    if (this.#earlyTask === knownTask()) {
       // An upload may come first, and a draw begin the frame after it.
       if (!this.#recorder.isInFrame() || !this.#recorder.writer?.depth) return
       for (const [name, waitNs] of this.#earlyNs) this.#count(name, waitNs)

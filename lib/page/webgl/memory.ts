@@ -39,7 +39,7 @@ export function memoryCalls(): CallTable<GlMemory> {
   const made = (kind: ResourceKind): Row => ({
     after: ({ tracker }, _, object) => object && tracker.create(object, kind),
   })
-  const filling = (call: string): Row => ({
+  const upload = (call: string): Row => ({
     after: (memory, args) => memory.afterTextureUpload(call, args),
   })
   return {
@@ -50,7 +50,7 @@ export function memoryCalls(): CallTable<GlMemory> {
     ...rowsFor<GlMemory>(['deleteTexture', 'deleteBuffer', 'deleteRenderbuffer', 'deleteProgram'], {
       after: ({ tracker }, [object]) => tracker.delete(object),
     }),
-    ...Object.fromEntries(TEXTURE_UPLOAD_CALLS.map((call) => [call, filling(call)])),
+    ...Object.fromEntries(TEXTURE_UPLOAD_CALLS.map((call) => [call, upload(call)])),
     bufferData: { after: (memory, args) => memory.afterBufferData(args) },
     linkProgram: { after: (memory, [program]) => memory.afterLink(program) },
   }

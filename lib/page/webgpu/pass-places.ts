@@ -24,7 +24,7 @@ export interface EndedPass {
   /** Of its first work, if they were taken. */
   callers: Caller[] | undefined
   pipelines: Iterable<PipelineFacts>
-  /** By material. Empty if no engine told of any, and then its pipelines' labels stand in. */
+  /** By material. Empty if no engine named any, and then its pipelines' labels stand in. */
   engineDraws: Map<string, number>
   labels: Iterable<string>
   target(): Target | undefined

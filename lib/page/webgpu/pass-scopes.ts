@@ -143,7 +143,7 @@ export class PassScopes implements RecorderObserver, StallRows {
   }
 
   #frameStartMs({ marks, writer }: Session): number {
-    return marks.issuedMs[writer.lastUnitStart & marks.mask]
+    return marks.issuedMs[writer.lastTreeStart & marks.mask]
   }
 
   #mark(groups: string[], name: string, isCopy: boolean): TimedWork | null {

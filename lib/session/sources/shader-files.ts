@@ -1,8 +1,7 @@
 // Loads the places where shaders are kept outside scripts: the document, and files that it fetched.
 
-import type { Protocol } from 'puppeteer-core'
 import { fileName, isInLibraryFolder } from '../../model/code-files.js'
-import type { ProtocolSession, Realm } from '../driver.js'
+import type { Realm } from '../driver.js'
 import { textOfBase64, type Resources } from './resources.js'
 import { SHADER_FILE } from './shader-texts.js'
 import { SourceFile } from './source-file.js'
@@ -22,8 +21,7 @@ export async function loadShaderFiles(
   async function loadDocument(): Promise<void> {
     if (!frameId) return
     const url = realm.url().replace(/#.*/s, '')
-    const page = await documentCopy(realm.session(), frameId, url)
-    const text = page.base64Encoded ? textOfBase64(page.content) : page.content
+    const text = await documentCopy(realm, frameId, url)
     resources.spend(text.length)
     onFile(new SourceFile(fileName(url), text, false))
   }
@@ -42,19 +40,13 @@ export async function loadShaderFiles(
   await Promise.allSettled([loadDocument(), loadFetched()])
 }
 
-/** The browser's own, since asking the server again for a page could have effects. */
-async function documentCopy(
-  session: ProtocolSession,
-  frameId: string,
-  url: string,
-): Promise<{ content: string; base64Encoded: boolean }> {
-  const cached = await session.send('Page.getResourceContent', { frameId, url }).catch(() => null)
-  if (cached) return cached
-  // One that was sent with `no-store` is kept only as the answer to its request.
-  const framesOf = ({ frame, childFrames = [] }: Protocol.Page.FrameTree): Protocol.Page.Frame[] =>
-    [frame].concat(childFrames.flatMap(framesOf))
-  const { frameTree } = await session.send('Page.getFrameTree')
-  const requestId = framesOf(frameTree).find(({ id }) => id === frameId)!.loaderId
-  const { body, base64Encoded } = await session.send('Network.getResponseBody', { requestId })
-  return { content: body, base64Encoded }
+/** A kept copy, since asking the server again for a page could have effects. */
+async function documentCopy(realm: Realm, frameId: string, url: string): Promise<string> {
+  try {
+    const copy = await realm.session().send('Page.getResourceContent', { frameId, url })
+    return copy.base64Encoded ? textOfBase64(copy.content) : copy.content
+  } catch {
+    // One that was sent with `no-store` is kept only as the answer to its request.
+    return realm.host.documentText?.(url) ?? ''
+  }
 }

@@ -56,7 +56,7 @@ export function createGraph(
     timesMs.forEach((ms, index) => {
       const x = GRAPH_FRAMES - frames.length + index
       if (ms >= 0) fill(ms > limitMs ? OVER_BUDGET : COLOURS[track], x, heightOf(ms))
-      else if (!frames[index].unit) fill(DROPPED, x, HEIGHT_PX)
+      else if (!frames[index].tree) fill(DROPPED, x, HEIGHT_PX)
       if (frames[index] === picked) fill(MARK, x, HEIGHT_PX)
     })
     context.fillStyle = MARK

@@ -2,7 +2,7 @@ import { findLimit } from '../../analysis/bottleneck.js'
 import { meanScopes, type LiveFrame, type LiveScope, type LiveView } from '../../api/live-view.js'
 import { countWords } from '../../views/memory-text.js'
 import { formatMs } from '../../views/numbers.js'
-import { timerDoubts, verdictHeadline } from '../../views/verdict-text.js'
+import { timerDoubts, bottleneckHeadline } from '../../views/bottleneck.js'
 import { formatBytes } from '../../model/bytes.js'
 import type { StallLog } from '../../model/stall-log.js'
 import { stallTitle } from '../../model/stalls.js'
@@ -78,11 +78,11 @@ export function read(view: LiveView | null, picked?: LiveFrame, status: Status =
     if (isSync) return 'Serialized times'
     if (!hasGpuTimes) return 'CPU times only'
     if (!intervalMs) return 'Measuring'
-    const kept = frames.slice(start).filter(({ unit }) => unit)
+    const kept = frames.slice(start).filter(({ tree }) => tree)
     const blockedMs = mean(kept.map((each) => each.blockedMs))
     const load = { gpuMs: frame.gpuMs, cpuMs: frame.cpuMs, blockedMs, intervalMs, refreshMs: null }
     const limit = findLimit({ ...load, source: view.source })
-    return verdictHeadline({ limit, ...load, blockedIn: view.blockedIn })
+    return bottleneckHeadline({ limit, ...load, blockedIn: view.blockedIn })
   }
 
   return {

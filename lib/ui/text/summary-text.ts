@@ -1,9 +1,9 @@
-// The lines above a report's table: how it was measured, what is missing, and the verdict.
+// The lines above a report's table: how it was measured, what is missing, and the bottleneck.
 
 import type { Report } from '../../analysis/report-types.js'
 import { methodEntries, workEntries, errorLines } from '../../views/report-summary.js'
 import { printable } from '../../views/terminal-text.js'
-import { verdictView, timerDoubts, distortionLines } from '../../views/verdict-text.js'
+import { bottleneckView, timerDoubts, distortionLines } from '../../views/bottleneck.js'
 
 const LABEL_CELLS = 10
 
@@ -12,15 +12,18 @@ export function summaryLines(
   report: Report,
   highlight: (line: string) => string = (line) => line,
 ): string[] {
-  const verdict = verdictView(report)
+  const bottleneck = bottleneckView(report)
   const entries = [...methodEntries(report), ...workEntries(report)]
   return [
     printable(report.name || '(unnamed profile)'),
     ...errorLines(report).flatMap((lines) => labelled('ERROR', lines)),
     ...timerDoubts(report).flatMap(({ text }) => labelled('WARNING', [text]).map(highlight)),
     ...entries.flatMap(([label, text]) => labelled(label, [text])),
-    ...(verdict
-      ? labelled('Verdict', [`${verdict.headline}: ${verdict.figures}`, ...verdict.remarks])
+    ...(bottleneck
+      ? labelled('Verdict', [
+          `${bottleneck.headline}: ${bottleneck.figures}`,
+          ...bottleneck.remarks,
+        ])
       : []),
     ...labelled(report.undisturbed ? 'Rough' : 'Check', distortionLines(report)),
   ]

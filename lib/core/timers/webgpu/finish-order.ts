@@ -5,14 +5,14 @@ import type { Work } from './work.js'
 const KEPT_STRETCHES = 4096
 
 /**
- * Gives each pass its turn in the order of finishing, and the time that it adds. It sees the device's
+ * Gives each pass its rank in the order of finishing, and the time that it adds. It sees the device's
  * own timestamps across frames, so a wait for an earlier frame is taken off too.
  */
 export class FinishOrder {
   readonly #coverage = new Coverage()
   /** In the order of submission, which settles ties. */
   #arrived: Work[] = []
-  #turns = 0
+  #ranks = 0
   #latestEndNs = -Infinity
 
   add(pass: Work): void {
@@ -30,7 +30,7 @@ export class FinishOrder {
     this.#latestEndNs = latestEndNs
     this.#coverage.keepLatest(wasReset ? 0 : KEPT_STRETCHES)
     for (const pass of passes) {
-      pass.turn = ++this.#turns
+      pass.rank = ++this.#ranks
       pass.addedNs = this.#coverage.add(pass.beginNs, pass.endNs)
     }
   }

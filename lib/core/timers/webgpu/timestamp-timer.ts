@@ -3,7 +3,7 @@ import type { Marks } from '../../../model/marks.js'
 import { ESTIMATE } from '../../../model/pass-times.js'
 import { NS_PER_MS } from '../../../model/recording.js'
 import type { Spans } from '../../../model/spans.js'
-import type { Timer, TimerFacts, UnitBounds } from '../timer.js'
+import type { Timer, TimerFacts, TreeBounds } from '../timer.js'
 import { FinishOrder } from './finish-order.js'
 import type { Reading, TimestampReader } from './timestamp-reader.js'
 import { writeTrueTimes } from './true-times.js'
@@ -128,7 +128,7 @@ export class TimestampTimer implements Timer {
     }
   }
 
-  refine(spans: Spans, root: number, open: number, bounds: UnitBounds): Fault | null {
+  refine(spans: Spans, root: number, open: number, bounds: TreeBounds): Fault | null {
     const marks = this.#marks
     const issuedNs = spans.cpuStartNs[root]
     const toNs = (timeMs: number) =>
@@ -136,7 +136,7 @@ export class TimestampTimer implements Timer {
     const [measured, originNs, isUnmeasured] = writeTrueTimes(spans, root, marks, open, this.#work)
     if (spans.length === root) return isUnmeasured ? UNMEASURABLE : null
 
-    // Units may overlap too, so each is chained to the start of the one before, and not to its end.
+    // Trees may overlap too, so each is chained to the start of the one before, and not to its end.
     bounds.widthNs = 0
     bounds.gapNs = measured.length > 0 ? originNs - this.#previousOriginNs : NaN
     this.#previousOriginNs = measured.length > 0 ? originNs : NaN
@@ -183,7 +183,7 @@ export class TimestampTimer implements Timer {
       this.#receive(copy, null, before.endNs, after.beginNs)
       copy.addedNs = after.beginNs - before.endNs
       // Just before the pass that waited for it.
-      copy.turn = after.turn - 0.5
+      copy.rank = after.rank - 0.5
     } else this.#leaveUnmeasured(copy)
   }
 

@@ -17,7 +17,7 @@ export function writeTrueTimes(
   const isFrame = marks.frameNumber[open & marks.mask] !== NOT_A_FRAME
   const measured: Work[] = []
   const issued = new Spans(spans.length - root)
-  const turns: (number | undefined)[] = []
+  const ranks: (number | undefined)[] = []
   let hasUnmeasuredPass = false
   let mark = open
   let source = root
@@ -39,7 +39,7 @@ export function writeTrueTimes(
     issued.gpuStartNs[row] = isMeasured ? work.beginNs : NaN
     issued.gpuEndNs[row] = isMeasured ? work.beginNs + work.addedNs : NaN
     issued.passLengthsNs()[row] = isMeasured ? work.endNs - work.beginNs : 0
-    turns[row] = isMeasured ? work.turn : undefined
+    ranks[row] = isMeasured ? work.rank : undefined
     while (marks.kind[mark & marks.mask] === MarkKind.Open) hadWork = rewrite(row) || hadWork
     mark++
     const isIdleFrame = row === 0 && isFrame && !hasUnmeasuredPass
@@ -56,7 +56,7 @@ export function writeTrueTimes(
 
   spans.length = root
   if (issued.length === 0) return [measured, NaN, hasUnmeasuredPass]
-  appendInFinishOrder(spans, issued, 0, (leaf) => turns[leaf])
+  appendInFinishOrder(spans, issued, 0, (leaf) => ranks[leaf])
   const originNs = measured.reduce((least, { beginNs }) => Math.min(least, beginNs), Infinity)
   countFrom(originNs, spans, root)
   sumParents(spans, root, isFrame)

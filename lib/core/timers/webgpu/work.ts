@@ -24,7 +24,7 @@ export class Work {
   /** The part of it that nothing which finished earlier covers. */
   addedNs = 0
   /** Its place in the order of finishing. */
-  turn = 0
+  rank = 0
   submittedMs = 0
   seenMs = Infinity
   /** The passes on either side of a copy. */

@@ -16,7 +16,7 @@ import { summaryView } from './summary.js'
 import { shown } from './words.js'
 import { footnotes } from '../../../views/footnotes.js'
 import { methodEntries } from '../../../views/report-summary.js'
-import { distortionLines } from '../../../views/verdict-text.js'
+import { distortionLines } from '../../../views/bottleneck.js'
 
 export interface IndexedView {
   view: RecordingView

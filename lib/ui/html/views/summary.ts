@@ -1,10 +1,10 @@
-// What a recording's page opens with: the verdict, and the few figures behind it.
+// What a recording's page opens with: the bottleneck, and the few figures behind it.
 
 import { formatNs } from '../../../analysis/findings/rules/rule.js'
 import type { Report } from '../../../analysis/report-types.js'
 import { formatMs, formatWhole } from '../../../views/numbers.js'
 import { errorLines } from '../../../views/report-summary.js'
-import { distortionLines, timerDoubts, verdictView } from '../../../views/verdict-text.js'
+import { distortionLines, timerDoubts, bottleneckView } from '../../../views/bottleneck.js'
 import { formatBytes } from '../../../model/bytes.js'
 import { NS_PER_MS, type TimerKind } from '../../../model/recording.js'
 import { isSoftwareRenderer } from '../../../model/renderer.js'
@@ -14,7 +14,7 @@ import { clockOf } from '../../../views/clocks.js'
 
 const ON_SOFTWARE = 'This ran on a software renderer, so scopes may rank differently on a GPU.'
 
-const WHY_NO_VERDICT: Partial<Record<TimerKind, string[]>> = {
+const WHY_NO_BOTTLENECK: Partial<Record<TimerKind, string[]>> = {
   none: ['No GPU timer was used, so what limits the frame rate is unknown.'],
   sync: [
     'The GPU was waited for at each scope, which slowed the page, so what limits its frame rate is unknown.',
@@ -23,14 +23,14 @@ const WHY_NO_VERDICT: Partial<Record<TimerKind, string[]>> = {
 
 export function summaryView(report: Report): SummaryView {
   const { pace, timer, renderer, undisturbed, slowFrames, findings } = report
-  const verdict = verdictView(report)
+  const bottleneck = bottleneckView(report)
   const troubles = [
     slowFrames?.count && counted(slowFrames.count, 'slow frame'),
     findings.some(({ kind }) => kind === 'leak') && 'a leak',
     report.memory?.atContextLoss && 'a lost context',
     report.errors.length > 0 && counted(report.errors.length, 'error'),
   ].filter(Boolean)
-  const headline = verdict?.headline ?? whatItHolds(report)
+  const headline = bottleneck?.headline ?? whatItHolds(report)
   return {
     warnings: [
       ...errorLines(report).map((lines) => lines.map(shown).join('\n')),
@@ -39,9 +39,9 @@ export function summaryView(report: Report): SummaryView {
     headline: shown(headline + (troubles.length > 0 ? `, with ${troubles.join(' and ')}` : '')),
     tone: troubles.length > 0 ? 'bad' : toneOf(report),
     sentences: [
-      ...(verdict ? [`${verdict.figures}.`, ...verdict.remarks] : []),
+      ...(bottleneck ? [`${bottleneck.figures}.`, ...bottleneck.remarks] : []),
       ...(undisturbed ? distortionLines(report) : []),
-      ...(pace || !timer ? [] : (WHY_NO_VERDICT[timer] ?? [])),
+      ...(pace || !timer ? [] : (WHY_NO_BOTTLENECK[timer] ?? [])),
       ...(renderer && isSoftwareRenderer(renderer) ? [ON_SOFTWARE] : []),
     ].map(shown),
     figures: figuresOf(report).filter((figure) => typeof figure === 'object' && figure !== null),

@@ -1,4 +1,4 @@
-// The verdict and the distortion of a report, in words.
+// The bottleneck and the distortion of a report, in words.
 
 import type { Limit, Pace, Report } from '../analysis/report-types.js'
 import { MAX_FAIR_DISTORTION } from '../analysis/thresholds.js'
@@ -31,13 +31,13 @@ const PACE_WORDS: Partial<Record<FrameSource, string>> = {
   task: 'The page draws on events, or from a loop whose start was not seen',
 }
 
-export function verdictHeadline({ limit, gpuMs, cpuMs, blockedIn }: Figures): string {
+export function bottleneckHeadline({ limit, gpuMs, cpuMs, blockedIn }: Figures): string {
   const words = LIMIT_WORDS[limit]
   if (limit === 'display or work') return `${words} ${LIMIT_WORDS[gpuMs > cpuMs ? 'gpu' : 'cpu']}`
   return limit === 'blocking calls' && blockedIn ? `${words} in ${blockedIn}()` : words
 }
 
-export interface VerdictView {
+export interface BottleneckView {
   headline: string
   /** The times that it rests on. */
   figures: string
@@ -45,7 +45,7 @@ export interface VerdictView {
   remarks: string[]
 }
 
-export function verdictView(report: Report): VerdictView | null {
+export function bottleneckView(report: Report): BottleneckView | null {
   const { pace } = report
   if (!pace) return null
   const gpu = formatMs(pace.gpuMs, report.resolutionMs)
@@ -55,7 +55,7 @@ export function verdictView(report: Report): VerdictView | null {
     : `a frame every ${formatMs(pace.intervalMs)} ms`
   const remarks = [describeWait(pace), explain(pace, report)].filter((line) => line !== null)
   return {
-    headline: verdictHeadline(pace),
+    headline: bottleneckHeadline(pace),
     figures: `GPU ${gpu} ms and CPU ${cpu} ms in ${frame}`,
     remarks,
   }

@@ -2,7 +2,7 @@ import type { Block } from '../../model/block.js'
 import type { History } from '../../model/history.js'
 import { MarkKind, NOT_A_FRAME, type Marks } from '../../model/marks.js'
 import { NS_PER_MS } from '../../model/recording.js'
-import { UnitBounds, type Timer } from '../timers/timer.js'
+import { TreeBounds, type Timer } from '../timers/timer.js'
 import { ClockAligner } from './clock-aligner.js'
 import type { Omissions } from './omissions.js'
 
@@ -11,11 +11,11 @@ export const HISTORY_FULL =
   'The kept frames hold over 1,000,000 scopes, so older ones were let go early.'
 
 /** Rebuilds scope trees from timed marks and stores them, or drops them if any interval is bad. */
-export class UnitBuilder {
+export class TreeBuilder {
   readonly aligner = new ClockAligner()
-  /** Whether the latest unit was kept, so that the next follows on from it. */
+  /** Whether the latest tree was kept, so that the next follows on from it. */
   isUnbroken = true
-  readonly #bounds = new UnitBounds()
+  readonly #bounds = new TreeBounds()
   readonly #openRows: number[] = []
   /** Lets equal names built afresh on each call share one string. Forgetting only costs memory. */
   readonly #names = new Map<string, string>()
@@ -36,19 +36,19 @@ export class UnitBuilder {
     return Math.round((timeMs - this.#originMs) * NS_PER_MS)
   }
 
-  /** GPU time between units, which is the interval of the mark that ended the earlier one. */
+  /** GPU time between trees, which is the interval of the mark that ended the earlier one. */
   gapNs(mark: number): number {
     const marks = this.#marks
     const slot = mark & marks.mask
     return this.isUnbroken && !marks.fault[slot] ? marks.gpuNs[slot] : NaN
   }
 
-  /** Takes the unit from mark `open` to mark `close`. If it is kept, calls `onUnit`. */
+  /** Takes the tree from mark `open` to mark `close`. If it is kept, calls `onTree`. */
   build(
     open: number,
     close: number,
     timer: Timer,
-    onUnit: (block: Block, root: number) => void,
+    onTree: (block: Block, root: number) => void,
   ): void {
     const marks = this.#marks
     const frameNumber = marks.frameNumber[open & marks.mask]
@@ -74,15 +74,15 @@ export class UnitBuilder {
       spans.gpuStartNs[row] += this.aligner.startNs
       spans.gpuEndNs[row] += this.aligner.startNs
     }
-    const unit = block.units++
-    block.frameNumber[unit] = frameNumber
-    block.gapNs[unit] = this.#bounds.gapNs
-    block.uncertaintyNs[unit] = this.aligner.uncertaintyNs
+    const tree = block.trees++
+    block.frameNumber[tree] = frameNumber
+    block.gapNs[tree] = this.#bounds.gapNs
+    block.uncertaintyNs[tree] = this.aligner.uncertaintyNs
     this.isUnbroken = true
     if (!this.#history.commit(spans.length - root, frameNumber !== NOT_A_FRAME)) {
       this.#omissions.noteLimit(HISTORY_FULL)
     }
-    onUnit(block, root)
+    onTree(block, root)
   }
 
   /** Writes the tree with GPU times counted from its own start, and finds the bounds of that start. */

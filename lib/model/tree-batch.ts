@@ -1,31 +1,31 @@
-// Finished units as plain lists, in which they travel from a page to the program that records it.
+// Finished trees as plain lists, in which they travel from a page to the program that records it.
 
 import type { Block } from './block.js'
 import { COUNTER_NAMES } from './counters.js'
 import type { History } from './history.js'
 import { NOT_A_FRAME } from './marks.js'
 
-export interface UnitBatch {
+export interface TreeBatch {
   names: string[]
-  /** For each unit its own columns, then those of each row. JSON turns NaN into null. */
+  /** For each tree its own columns, then those of each row. JSON turns NaN into null. */
   values: (number | null)[]
-  /** One for each row, or none if the units are not WebGPU's. */
+  /** One for each row, or none if the trees are not WebGPU's. */
   passLengthsNs: number[]
 }
 
-export class UnitBatchWriter {
+export class TreeBatchWriter {
   rows = 0
   readonly #nameIndex = new Map<string, number>()
   readonly #values: number[] = []
   readonly #passLengthsNs: number[] = []
 
-  /** Adds the last unit of `block`, whose root is at `root`. */
+  /** Adds the last tree of `block`, whose root is at `root`. */
   add(block: Block, root: number): void {
     const { spans } = block
     const values = this.#values
-    const unit = block.units - 1
+    const tree = block.trees - 1
     const rows = spans.size[root]
-    values.push(rows, block.frameNumber[unit], block.uncertaintyNs[unit], block.gapNs[unit])
+    values.push(rows, block.frameNumber[tree], block.uncertaintyNs[tree], block.gapNs[tree])
     for (let row = root; row < root + rows; row++) {
       values.push(this.#indexOf(spans.name[row]), spans.size[row])
       values.push(spans.gpuStartNs[row], spans.gpuNs(row), spans.cpuStartNs[row], spans.cpuNs(row))
@@ -35,7 +35,7 @@ export class UnitBatchWriter {
     this.rows += rows
   }
 
-  finish(): UnitBatch {
+  finish(): TreeBatch {
     const names = [...this.#nameIndex.keys()]
     return { names, values: this.#values, passLengthsNs: this.#passLengthsNs }
   }
@@ -47,8 +47,8 @@ export class UnitBatchWriter {
   }
 }
 
-/** Adds a batch's units to `history`. Returns false if older ones had to go to make room. */
-export function readUnitBatch(batch: UnitBatch, history: History): boolean {
+/** Adds a batch's trees to `history`. Returns false if older ones had to go to make room. */
+export function readTreeBatch(batch: TreeBatch, history: History): boolean {
   const { names, values, passLengthsNs } = batch
   let rowsRead = 0
   let hasFitted = true
@@ -58,10 +58,10 @@ export function readUnitBatch(batch: UnitBatch, history: History): boolean {
     const rows = next()
     const block = history.reserve(rows)
     const { spans } = block
-    const unit = block.units++
-    block.frameNumber[unit] = next()
-    block.uncertaintyNs[unit] = next()
-    block.gapNs[unit] = next()
+    const tree = block.trees++
+    block.frameNumber[tree] = next()
+    block.uncertaintyNs[tree] = next()
+    block.gapNs[tree] = next()
     for (let count = 0; count < rows; count++) {
       const row = spans.length++
       spans.name[row] = names[next()]
@@ -77,7 +77,7 @@ export function readUnitBatch(batch: UnitBatch, history: History): boolean {
         if (amount !== 0) spans.counts.column(counter)[row] = amount
       }
     }
-    if (!history.commit(rows, block.frameNumber[unit] !== NOT_A_FRAME)) hasFitted = false
+    if (!history.commit(rows, block.frameNumber[tree] !== NOT_A_FRAME)) hasFitted = false
   }
   return hasFitted
 }

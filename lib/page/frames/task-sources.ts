@@ -2,7 +2,7 @@
 
 import type { FrameSource } from '../../model/recording.js'
 import { noteCallback } from './long-scripts.js'
-import { Turn } from './turn.js'
+import { Task } from './task.js'
 import { holderOf, Wraps, type Undo } from '../hooks/wraps.js'
 
 /**
@@ -11,8 +11,8 @@ import { holderOf, Wraps, type Undo } from '../hooks/wraps.js'
  */
 const QUIET_MICROTASKS = 50
 
-/** Null in a task that nothing has told us of. */
-export let runningTask: Turn | null = null
+/** Null in a task that nothing has notified us of. */
+export let runningTask: Task | null = null
 
 let microtasksLeft = 0
 let isCountingDown = false
@@ -21,14 +21,14 @@ let lastEndMs = 0
 let lastMessage: { event: WeakRef<Event>; startMs: number } | undefined
 const settled = /* @__PURE__ */ Promise.resolve()
 
-export function beginTask(source: FrameSource, startMs: number = performance.now()): Turn {
+export function beginTask(source: FrameSource, startMs: number = performance.now()): Task {
   endTask()
-  runningTask = new Turn(source, startMs, false)
+  runningTask = new Task(source, startMs, false)
   return prolongTask()
 }
 
 /** The running task, which has just shown that it isn't over. One that we didn't see begin, begins now. */
-export function prolongTask(): Turn {
+export function prolongTask(): Task {
   if (!runningTask) return beginMessageTask() ?? beginTask('task')
   microtasksLeft = QUIET_MICROTASKS
   if (!isCountingDown) void settled.then(countDown)
@@ -37,7 +37,7 @@ export function prolongTask(): Turn {
 }
 
 /** The running task, if its start is known. */
-export function knownTask(): Turn | null {
+export function taskOutsideTicks(): Task | null {
   return runningTask ?? beginMessageTask()
 }
 
@@ -85,7 +85,7 @@ function countDown(): void {
 }
 
 /** Our own listener can't begin the task, since microtasks run between it and the page's. */
-function beginMessageTask(): Turn | null {
+function beginMessageTask(): Task | null {
   if (lastMessage?.event.deref()?.eventPhase) {
     return beginTask('message', Math.max(lastMessage.startMs, lastEndMs))
   }

@@ -1,4 +1,4 @@
-// A turn is one stretch of the page's script: an animation tick or a task, with whatever it resolves.
+// A task is one stretch of the page's script: an animation tick or a task, with whatever it resolves.
 
 import type { FrameSource } from '../../model/recording.js'
 import { warnOfOwnError } from '../../core/recorder/warnings.js'
@@ -9,11 +9,11 @@ export interface GpuWait {
   isSettled: boolean
   /** Set if a tick asked for it. */
   tickSource: FrameSource | null
-  /** Notified of the turn in which the page is about to hear of it. */
-  listeners: ((turn: Turn) => void)[]
+  /** Notified of the task in which the page is about to hear of it. */
+  listeners: ((task: Task) => void)[]
 }
 
-export class Turn {
+export class Task {
   /** The promises that it asked for. */
   readonly begunWaits: GpuWait[] = []
   /** The promises whose settling began it. */
@@ -34,7 +34,7 @@ export class Turn {
     return performance.now() - this.startMs
   }
 
-  /** Calls `listener` once, as the turn ends and before the browser paints or goes idle. */
+  /** Calls `listener` once, as the task ends and before the browser paints or goes idle. */
   atEnd(listener: () => void): void {
     this.#endListeners.push(listener)
   }

@@ -1,0 +1,49 @@
+// Names that are settled a few at a time, as for onFrame() and the overlay.
+import { rowId } from '../../lib/model/made-up-names.js'
+import { UNMAPPED_CODE } from '../../lib/model/stack.js'
+import { RowNames } from '../../lib/process/row-names.js'
+
+function createNames() {
+  const log = []
+  const names = new RowNames(log, UNMAPPED_CODE)
+  function makeUp(hints) {
+    const madeUp = {
+      kind: 'material',
+      id: log.length,
+      base: 'Standard',
+      traits: ['box'],
+      hints,
+      callers: [],
+    }
+    log.push({ madeUp })
+    names.readLog()
+    return rowId(madeUp)
+  }
+  function draw(...path) {
+    log.push({ place: { path, callers: [] } })
+    names.settle(names.readLog())
+    return names.pathOf(path).at(-1)
+  }
+  return { names, makeUp, draw }
+}
+
+test('a late look-alike gets what distinguishes it, in whichever pass it is first drawn', () => {
+  const { makeUp, draw } = createNames()
+  const [first, second, third] = [['map'], ['normalMap'], ['map']].map(makeUp)
+  expect(draw('canvas', first)).toBe('Standard (box)')
+  expect(draw('mirror', second)).toBe('Standard (box, normalMap)')
+  draw('mirror', third)
+  const names = [first, second, third].map((id) => draw('canvas', id))
+  expect(names.slice(0, 2)).toEqual(['Standard (box)', 'Standard (box, normalMap)'])
+  expect(new Set(names).size).toBe(3)
+})
+
+test('rows that have no place are kept apart from each other, and from those that have', () => {
+  const { names, makeUp, draw } = createNames()
+  const [placed, ...others] = [[], [], []].map(makeUp)
+  expect([draw('canvas', placed), ...others.map((id) => names.nameOf(id))]).toEqual([
+    'Standard (box)',
+    'Standard (box) #2',
+    'Standard (box) #3',
+  ])
+})
