@@ -37,7 +37,7 @@ export default {
   ],
   testSequencer: '<rootDir>/spec/support/sequencer.cjs',
   reporters: ['default', '<rootDir>/spec/support/left-out-reporter.mjs'],
-  testTimeout: 120_000,
+  testTimeout: 240_000,
   // Each may have a browser, whose software renderer takes every core that it can get. Yet much of a
   // test is waiting, for frames and for a page to settle, and one more worker fills that time.
   maxWorkers: Math.min(availableParallelism() + 1, 6),

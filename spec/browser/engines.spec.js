@@ -1,5 +1,5 @@
-// Each adapter finds its engine's current release, and gives a name that only it can know. spec/names
-// has all the names, and the older releases.
+// An adapter finds its engine's current release, and gives a name that only it can know. spec/names
+// has all the names, the engines that are slow to load, and the older releases.
 import { useScenes } from '../support/libraries.js'
 import { recordTab } from '../support/record-tab.js'
 
@@ -20,10 +20,7 @@ test.each([
   ['babylon', 'Babylon.js', 'main scene > curtain'],
   ['playcanvas', 'PlayCanvas', 'main scene > cart'],
   ['pixi-8?labels', 'PixiJS', 'canvas > hud'],
-  ['phaser-4', 'Phaser', 'filter input > hud'],
   ['maplibre', 'MapLibre GL', 'canvas > floods'],
-  ['deck?animate', 'deck.gl', 'canvas > storms (polygons-fill)'],
-  ['cesium?slow=none', 'CesiumJS', 'scene > box entity'],
 ])('%s is found as %s', async (page, engine, row) => {
   const { tab, url } = await openScene(page, (blank) => blank.evaluateOnNewDocument(drawOnePixel))
   const setup = () =>

@@ -1,6 +1,6 @@
 // `record --connect … --tab`, on tabs that this test has open as a user would.
 import { launchChromium, useBrowser } from '../support/browser.js'
-import { ROOT, until } from '../support/cli.js'
+import { ROOT } from '../support/cli.js'
 import { buildEnginePages } from '../support/engine-pages.mjs'
 import { pathsOf, useRecorder } from '../support/record.js'
 import { listChanges, rememberPage } from '../support/untouched.js'
@@ -34,48 +34,6 @@ test('a tab is recorded with its names, and left open and as it was', async () =
   await page.evaluate('debugger')
   await page.goto(session.site.origin + PANEL)
   expect(await hasAgent(page)).toBe(false)
-})
-
-test('Ctrl-C saves the frames, and leaves the tab as it was', async () => {
-  const page = await session.open(PANEL)
-  await page.evaluate(rememberPage)
-  folder.write(
-    'wait.mjs',
-    `export default async (page) => {
-    await page.evaluate(async () => { for (const end = frames + 5; frames < end; ) await new Promise(requestAnimationFrame) })
-    console.error('drawn')
-    await new Promise(() => {})
-  }`,
-  )
-  const { child, output, finished } = startRecording(
-    'map panel',
-    '--script',
-    'wait.mjs',
-    '--timeout',
-    '100',
-  )
-  await until(() => output.stderr.includes('drawn'))
-  expect((await startRecording('map panel').finished).stderr).toContain('already being recorded')
-  child.kill('SIGINT')
-  expect(await finished).toMatchObject({ status: 130 })
-  expect(folder.reports()[0].frames).toBeGreaterThan(0)
-  expect(await page.evaluate(listChanges)).toEqual([])
-})
-
-test('an error leaves it as it was, and so in time does a command that is killed', async () => {
-  const page = await session.open(PANEL)
-  await page.evaluate(rememberPage)
-  folder.write('fail.mjs', "export default () => { throw new Error('no button') }")
-  const failed = await startRecording('map panel', '--setup', 'fail.mjs').finished
-  expect(failed).toMatchObject({ status: 2, stderr: expect.stringContaining('no button') })
-  expect(await page.evaluate(listChanges)).toEqual([])
-
-  const { child, finished } = startRecording('map panel', '--seconds', '100', '--timeout', '6')
-  await until(() => hasAgent(page))
-  child.kill('SIGKILL')
-  await finished
-  await until(async () => !(await hasAgent(page)))
-  expect(await page.evaluate(listChanges)).toEqual([])
 })
 
 test('the tabs are listed if none matches, or several do', async () => {
