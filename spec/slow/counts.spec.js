@@ -103,7 +103,7 @@ test('names a leak and its line, but no cache or pool, and gives the memory at t
     const leak = () => kept.push(make(512))
     const cache = (frame) => frame < 20 && kept.push(make(256))
     const pool = [], recycle = () => pool.push(make(128)) > 12 && gl.deleteTexture(pool.shift())
-    inFrames(40, (frame) => { leak(); cache(frame); recycle(); if (frame % 4 === 0) setUp(); draw() })
+    inFrames(40, (frame) => { leak(); cache(frame); recycle(); if (frame % 2 === 0) setUp(); draw() })
       .then(() => sleep(500)).then(() => gl.getExtension('WEBGL_lose_context').loseContext())`,
     { frames: 100, timeoutMs: 4000 },
   )

@@ -127,7 +127,7 @@ test('a shader is found in a file that the page fetched, and in a module that ne
   })
   expect(fetched.writtenAt).toEqual({ file: 'shaders/sea.frag', line: 2, column: 1 })
   const imported = await record({
-    'index.html': page(`import sea from '../browser/sea.js'\n${appWith('sea')}`),
+    'index.html': page(`import sea from './sea.js'\n${appWith('sea')}`),
     'sea.js': `\n\nexport default '${FRAGMENT}'`,
   })
   expect(imported.writtenAt).toEqual({ file: 'sea.js', line: 3, column: 16 })

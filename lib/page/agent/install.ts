@@ -52,7 +52,7 @@ export function installAgent(settings: AgentSettings, isLate: boolean): void {
     exchange(orders) {
       lease.renew()
       // A paused page still answers, in the middle of one of its calls.
-      if (contexts.pauses.isPaused) return undefined
+      if (contexts.pauses.isPaused) return null
       return JSON.stringify({ ...contexts.exchange(orders), pending: pending?.read() })
     },
     answerPause: () => contexts.pauses.answer(),

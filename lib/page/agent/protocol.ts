@@ -150,8 +150,8 @@ export interface TurnResult {
 }
 
 export interface Agent {
-  /** Returns an `AgentUpdate` as JSON, which the browser passes on far faster than an object. */
-  exchange(orders: Orders): string | undefined
+  /** Returns an `AgentUpdate` as JSON, which the browser passes on far faster than an object. Null while paused. */
+  exchange(orders: Orders): string | null
   /** For the debugger. Hooks `candidate` if it is the engine of one of our contexts. */
   offerEngine(candidate: unknown): void
   /** For the debugger, once the page has stopped. Returns whether the agent stopped it. */
