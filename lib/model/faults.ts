@@ -30,6 +30,10 @@ export const TIMER_TAKEN: Fault = {
   countedAs: 'invalid',
   reason: 'other code used a timer query on this context',
 }
+export const MULTIVIEW: Fault = {
+  countedAs: 'invalid',
+  reason: 'timer queries must stop for multiview draws; use the sync timer',
+}
 export const UNANSWERED: Fault = {
   countedAs: 'invalid',
   reason: 'the GPU did not answer for 10 s',

@@ -10,6 +10,9 @@ export interface ContextState {
   /** Reading the disjoint flag clears it, so readers compare this count instead. */
   disjointEvents: number
   runningProfilers: number
+  /** A framebuffer of several views is bound, to which nothing can be drawn during a timer query. */
+  isMultiview: boolean
+
   /**
    * The query pool of the profiler that answers everyone else's timer queries. Its own calls bypass
    * the wrappers. Any other profiler's go through them, and are answered like the page's.
@@ -31,6 +34,8 @@ export function contextState(gl: GL): ContextState {
     state = {
       disjointEvents: 0,
       runningProfilers: 0,
+      isMultiview: false,
+
       answeringPool: null,
       verdict: null,
       resolutionNs: null,

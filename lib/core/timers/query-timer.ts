@@ -2,6 +2,7 @@ import {
   CONTEXT_LOST,
   DISJOINT,
   IMPOSSIBLE,
+  MULTIVIEW,
   OVERFLOW,
   TIMER_TAKEN,
   type Fault,
@@ -79,7 +80,8 @@ export class QueryTimer implements Timer {
   }
 
   cut(mark: number): void {
-    const obstacle = this.#endRunning() ? null : this.#recover()
+    const fault = this.#endRunning() ? null : this.#recover()
+    const obstacle = fault ?? (this.#context.isMultiview ? MULTIVIEW : null)
     const query = obstacle ? null : this.#pool.take()
     // A begin that fails is caught at the next mark, where the query is not the active one.
     if (query) this.#api.beginQuery(TIME_ELAPSED, query)

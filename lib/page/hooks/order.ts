@@ -11,6 +11,8 @@ export const OBSERVER_ORDER = [
   /** Names a resource once the state has its size. That can be slow, and is no part of any stall. */
   'memory',
   'counts',
+  'multiview',
+
   'glState',
   'compiles',
   /** Knows a new WebGPU pipeline by the time that `compiles` asks for it. */

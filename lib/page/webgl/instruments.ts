@@ -24,6 +24,7 @@ import { StallWriter, type Logs } from '../stalls/stall-writer.js'
 import type { Detail, WorkObserver } from '../scopes/work.js'
 import { Uploads } from '../stalls/uploads.js'
 import { stateCalls } from './state/state-calls.js'
+import { multiviewCalls, MultiviewGuard } from './multiview.js'
 
 /** What one context is to be instrumented with. */
 export interface GlAttachment {
@@ -43,6 +44,7 @@ export class GlInstruments {
     scopes: new CallObserver('scopes', scopeCalls()),
     memory: new CallObserver('memory', memoryCalls()),
     counts: new CallObserver('counts', COUNT_CALLS),
+    multiview: new CallObserver('multiview', multiviewCalls()),
     state: new CallObserver('glState', stateCalls()),
     compiles: new CallObserver('compiles', compileCalls()),
     uploads: new CallObserver('uploads', uploadCalls()),
@@ -83,6 +85,7 @@ export class InstrumentedContext {
     const engine = (this.#engine = new EngineNames(logs.scopeLog))
     const names = (this.#names = new GlNames(state, recorder, engine, logs.scopeLog))
     const queries = new PageQueries(state, backend, recorder, queryCalls)
+    const multiview = new MultiviewGuard(state, recorder)
     const frames = new AutoFrames(recorder)
     const stalls = new StallWriter(recorder, logs)
     const counts = new GlCounts(state, recorder)
@@ -100,6 +103,7 @@ export class InstrumentedContext {
     state.observe(observers.scopes, scopes)
     state.observe(observers.memory, memory)
     state.observe(observers.counts, counts)
+    state.observe(observers.multiview, multiview)
     state.observe(observers.compiles, compiles)
     state.observe(observers.uploads, new GlUploads(gl, scopes, counts, new Uploads(stalls, engine)))
     state.observe(observers.blocking, blocking)
@@ -114,6 +118,7 @@ export class InstrumentedContext {
       () => memory.detach(),
       onResize(gl.canvas, new Resizes(stalls, scopes)),
       () => queries.detach(),
+      () => multiview.detach(),
       () => state.detach(),
       () => engine.wraps.undo(),
     ]

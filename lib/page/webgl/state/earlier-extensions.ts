@@ -1,4 +1,4 @@
-// A page may have taken an extension that draws before we attached. WebGL has no way to ask which
+// A page may have taken an extension that we must watch before we attached. WebGL has no way to ask which
 // are on, and getting one turns it on, so each is detected by something that works only if it is.
 
 import { isExtensionOn } from '../../../core/timers/error-flags.js'
@@ -9,6 +9,7 @@ const VERTEX_ATTRIB_ARRAY_DIVISOR = 0x88fe
 
 const TESTS: Record<string, (gl: GL) => boolean> = {
   WEBGL_multi_draw: (gl) => compilesWith(gl, 'GL_ANGLE_multi_draw'),
+  OVR_multiview2: (gl) => compilesWith(gl, 'GL_OVR_multiview2', '#version 300 es\n'),
   ANGLE_instanced_arrays: (gl) =>
     isExtensionOn(gl, () => gl.getVertexAttrib(0, VERTEX_ATTRIB_ARRAY_DIVISOR)),
 }
@@ -25,9 +26,9 @@ export function findEarlierExtensions(context: GL, real: GL | undefined): object
     .flatMap((name) => gl.getExtension(name) ?? [])
 }
 
-function compilesWith(gl: GL, extension: string): boolean {
+function compilesWith(gl: GL, extension: string, header: string = ''): boolean {
   const shader = gl.createShader(gl.VERTEX_SHADER)!
-  gl.shaderSource(shader, `#extension ${extension} : require\nvoid main() {}`)
+  gl.shaderSource(shader, `${header}#extension ${extension} : require\nvoid main() {}`)
   gl.compileShader(shader)
   const isCompiled = gl.getShaderParameter(shader, gl.COMPILE_STATUS)
   gl.deleteShader(shader)
