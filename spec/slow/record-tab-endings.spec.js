@@ -53,4 +53,3 @@ test('an error leaves it as it was, and so in time does a command that is killed
   await until(async () => !(await hasAgent(page)))
   expect(await page.evaluate(listChanges)).toEqual([])
 })
-
