@@ -9,6 +9,7 @@ import { buildReportWithPasses } from './overlap.js'
 import type { Report, ScopeReport, Times } from './report-types.js'
 import { buildReport } from './report.js'
 import { withWhy } from './why/report-why.js'
+import { withSplit } from './with-split.js'
 
 const NO_FACTS: RecordingFacts = {
   recordingId: '',
@@ -27,10 +28,11 @@ const NO_FACTS: RecordingFacts = {
 
 /** The report of anything read from a file, down to `maxDepth` levels, with unknowns left null. */
 export function reportOnSaved(
-  recording: Recording,
+  saved: Recording,
   maxDepth: number = MAX_REPORT_DEPTH,
   onPath?: OnPath,
 ): Report {
+  const recording = withSplit(saved)
   const { tracks, facts, spans } = recording
   // A lone timeline stands in for both, and the other's figures are then struck out.
   if (tracks !== 'both') {

@@ -87,10 +87,10 @@ export interface Saving {
 }
 
 export interface ScopeWhyReport extends Saving {
-  /** How many pairs of frames are behind `savedMs`. */
+  /** How many pairs of replays are behind `savedMs`. */
   rounds: number
   parts: Parts
-  /** Those that it covers, and how many times over. Null on WebGPU. */
+  /** Those that it covers, and how many times over. Null if it draws none, as compute work. */
   pixels: number | null
   layers: number | null
   /** WebGPU: the same for each material or pipeline, if the pass has several. */
@@ -202,6 +202,8 @@ export interface Report {
   renderer: string | null
   canvas: CanvasSize | null
   timer: TimerKind | null
+  /** Where the scopes' GPU times come from. The frames' totals are always the timer's. */
+  split: 'timer' | 'replay'
   /** What the timer self-check found, if it was run. */
   verdict: 'reliable' | 'unreliable' | null
   /** The same for the sync timer, if it made this recording. */

@@ -11,6 +11,7 @@ import {
 import type { Job } from '../model/job.js'
 import { NS_PER_MS, rootRows, type Recording, type RecordingFacts } from '../model/recording.js'
 import { placeTree, type PlaceTree } from '../model/scope-info.js'
+import type { ReplaySplit } from '../model/split.js'
 import { sum } from '../model/statistics.js'
 import { CallTree, type PathNode } from './call-tree.js'
 import { findHitches } from './hitches.js'
@@ -95,6 +96,7 @@ export function* buildReport(
     renderer,
     canvas: facts.scene?.canvas ?? null,
     timer,
+    split: recording.isResplit ? 'replay' : 'timer',
     verdict,
     syncVerdict: facts.syncVerdict ?? null,
     resolutionMs: facts.resolutionNs && facts.resolutionNs / NS_PER_MS,
@@ -116,6 +118,7 @@ export function* buildReport(
     why: null,
     errors: facts.errors ?? [],
     notes: [
+      ...(recording.isResplit ? [splitNote(facts.split!)] : []),
       ...notes,
       ...(tree.isTruncated
         ? [`Deeper scopes are not listed: this report ends at level ${tree.maxDepth}.`]
@@ -187,4 +190,8 @@ function reportScope(
     outlierOnly,
     why: null,
   }
+}
+
+function splitNote({ reason }: ReplaySplit): string {
+  return `The scopes' GPU times are each frame's total, shared out as replays of one frame found, because ${reason}.`
 }

@@ -129,15 +129,15 @@ export const LEAST_PACE_KEPT = 0.6
 // What `why` concludes
 
 /**
- * A saving that is smaller than this time, or this share of the frame, is given, but is no
+ * A saving that is smaller than this share of the frame is given, but is no
  * finding. Source: judgement, bench/why-causes.
  */
-export const SAVING_WORTH_FINDING = { ms: 1, share: 0.05 }
+export const SAVING_WORTH_FINDING = { share: 0.04 }
 /**
  * How far a scope's own time may lie outside the interval of its saving. Source: judgement,
  * bench/why-savings.
  */
-export const SAVING_AGREEMENT = { ms: 0.5, share: 0.3, frameShare: 0.03 }
+export const SAVING_AGREEMENT = { share: 0.3, frameShare: 0.05 }
 /**
  * The confidence at which a cause is named. It is stricter than the intervals that are shown,
  * since it is asked again as each round comes in. Source: statistics.
@@ -162,7 +162,19 @@ export const LEAST_GEOMETRY = { primitives: 50, draws: 20 }
  * The parts of a scope are believed within these shares of its own time. Outside them, the
  * variants mostly changed what later draws cost. Source: judgement, bench/why-causes.
  */
-export const CREDIBLE_PARTS = { least: 0.25, most: 2, slackMs: 1 }
+export const CREDIBLE_PARTS = { least: 0.25, most: 2, frameShare: 0.05 }
+/**
+ * The vertex shader is named from this share of the geometry's time. Skipping it also culls each
+ * primitive, which alone saves up to about half. Source: judgement, bench/why-causes.
+ */
+export const SLOW_VERTEX_SHADER_SHARE = 0.8
+/** A picture is close if no tile of it differs by more, of the full range. Source: judgement. */
+export const CLOSE_PICTURE_ERROR = 0.02
+/**
+ * A scope that the timer read so many times longer than it usually does had a spike, which a
+ * split by replay leaves to it. Source: judgement.
+ */
+export const SPLIT_SPIKE_RATIO = 3
 
 // Whether a comparison shows a change
 

@@ -9,6 +9,7 @@ export function defineBrowserCommands(program: Command): void {
   withRecordOptions(program.command('record'), 'default: 60')
     .description('profile a page without changing it')
     .option('--tab', "with --connect: <page> is part of an open tab's address or title; no reload")
+
     .addHelpText(
       'after',
       examples(
@@ -25,12 +26,12 @@ export function defineBrowserCommands(program: Command): void {
     .option('--top <count>', 'how many scopes to experiment on', scopeCount, 5)
     .option(
       '--experiment-seconds <time>',
-      'the longest time for the experiments on them (default: 8 to 60, by the frame rate)',
+      'the longest time for the experiments on them (default: 3 to 25, by the frame rate)',
       seconds,
     )
     .option('--no-copies', "don't open the page again to try its pixel ratio and antialiasing")
-    // Known, so that it can be refused with a reason.
-    .addOption(new Option('--tab').hideHelp())
+    .option('--tab', "with --connect: <page> is part of an open tab's address or title; no reload")
+
     .addHelpText(
       'after',
       examples('why http://localhost:5173', 'why dist/index.html --top 2 --viewport 1280x720@2'),

@@ -13,11 +13,6 @@ const REFUSED: [flag: string, isGiven: (options: Options) => unknown, reason: st
 ]
 
 export function assertFitForTab(options: Options): void {
-  if (options.why) {
-    throw new Error(
-      'why alters drawing, so it works only in a page that it has opened itself. Use record --tab, or leave out --tab and give the address: with --connect, the new tab has your logins',
-    )
-  }
   if (options.connect === undefined) {
     throw new Error('--tab needs --connect <address>, to reach the browser that has the tab')
   }

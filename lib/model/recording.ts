@@ -5,6 +5,7 @@ import type { Memory } from './memory.js'
 import type { Pictures } from './pictures.js'
 import type { ScopeInfo } from './scope-info.js'
 import type { Spans } from './spans.js'
+import type { ReplaySplit } from './split.js'
 import type { Stack } from './stack.js'
 import type { Cause, Stall } from './stalls.js'
 import type { Why } from './why.js'
@@ -121,6 +122,8 @@ export interface RecordingFacts {
   memory?: Memory
   /** The results of `why`. Only the first track of a saved recording has it. */
   why?: Why
+  /** Reports share out each frame by it. Only the first track of a saved recording has it. */
+  split?: ReplaySplit
   /** Only the first track of a saved recording has them. */
   pictures?: Pictures
   /** Absent if none was found. Only the first track of a saved recording has them. */
@@ -150,6 +153,8 @@ export interface Recording {
   unit?: string
   /** Built from stack samples, so its scopes are runs of samples rather than calls. */
   sampled?: true
+  /** Its GPU track has been shared out by `facts.split`, and is no longer what the timer read. */
+  isResplit?: true
   spans: Spans
   /** The same scopes in the order of the CPU track, where that is not the order of `spans`. */
   cpuSpans?: Spans

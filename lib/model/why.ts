@@ -1,6 +1,6 @@
 // What the experiments of `why` found, as it is saved.
 
-import type { Coverage } from './trials.js'
+import type { Coverage, PictureDifference } from './edits.js'
 
 export const CAUSES = ['geometry', 'overdraw', 'shader', 'textures'] as const
 export type ScopeCause = (typeof CAUSES)[number]
@@ -14,8 +14,13 @@ export interface Estimate {
   interval: [number, number]
 }
 
-/** Those that could be measured. `fragments` is the other three together, all but the geometry. */
-export type Parts = Partial<Record<ScopeCause | 'fragments', Estimate>>
+/** Those that could be measured. `fragments` is the other three together, all but the geometry. `vertexShader` is a part of that. */
+export type Parts = Partial<Record<ScopeCause | 'fragments' | 'vertexShader', Estimate>>
+
+/** The canvas with a change, against the canvas without. */
+export interface PictureChange extends PictureDifference {
+  verdict: 'same' | 'close' | 'changed'
+}
 
 export interface Experimented {
   /** With it left out. */
@@ -26,7 +31,7 @@ export interface Experimented {
 
 export interface ScopeWhy extends Experimented {
   path: string[]
-  /** How many pairs of frames are behind `saved`. */
+  /** How many pairs of replays are behind `saved`. */
   rounds: number
   coverage?: Coverage
   /** WebGPU: the same for each material or pipeline of the pass. */
@@ -34,9 +39,9 @@ export interface ScopeWhy extends Experimented {
 }
 
 export interface Why {
-  /** An unaltered frame, from its first draw until the GPU was done. */
+  /** An unaltered replay of a frame, until the GPU was done. */
   frameMs: number
-  /** Its script. */
+  /** The page's script, in a frame. */
   cpuMs: number
   isCpuBound: boolean
   scopes: ScopeWhy[]
@@ -45,4 +50,13 @@ export interface Why {
   antialiasing?: { saved: Estimate }
   /** What was not measured or was discarded, and why. */
   notes: string[]
+}
+
+/** A scope is given by its name or its path, such as `canvas > Mist`. The shader is GLSL, or a WGSL module. */
+export type Change = { leaveOut: string } | { scope: string; fragmentShader: string }
+
+export interface TriedChange {
+  saved: Estimate
+  /** Null if the replay can't show it, as when the page set up its targets before the profiler came. */
+  picture: PictureChange | null
 }

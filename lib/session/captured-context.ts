@@ -87,6 +87,11 @@ export class CapturedContext implements Progress {
     Object.assign(warmUp, plan && warmUpEnd(plan, drawn))
   }
 
+  /** Whether it drew all through its warm-up, rather than coming to rest. */
+  isLooping(): boolean {
+    return this.facts.warmUp.recoveryFrames !== null
+  }
+
   /** Ahead of another recording. */
   forgetFrames(): void {
     this.#received = new Received(this.status, this.#received.scopeLog)

@@ -1,7 +1,7 @@
 // Getting frames out of a page after its recording, for pictures or for the check of its draws.
 
 import type { ContextStatus } from '../page/agent/protocol.js'
-import { waitAtMost } from './wait-at-most.js'
+import { sleep } from './wait-at-most.js'
 
 const PATIENCE = { ms: 250, intervals: 4, drivenMs: 2000 }
 const NUDGE_INTERVAL_MS = 250
@@ -12,11 +12,14 @@ export function patienceMs({ intervalMs }: ContextStatus, isDriven: boolean): nu
   return isDriven ? Math.max(ms, PATIENCE.drivenMs) : ms
 }
 
-export async function repeatUntil(
-  end: Promise<unknown>,
-  nudge: () => Promise<unknown>,
-): Promise<void> {
-  const ended = Promise.allSettled([end])
-  const isOver = () => waitAtMost(NUDGE_INTERVAL_MS, ended)
-  while (!(await isOver())) await waitAtMost(NUDGE_INTERVAL_MS, nudge())
+export type Nudge = (done: AbortSignal) => Promise<unknown>
+
+/** Does `work` again and again, with a pause after each time. */
+export function repeating(work: () => Promise<unknown>): Nudge {
+  return async (done) => {
+    while (!done.aborted) {
+      await work()
+      await sleep(NUDGE_INTERVAL_MS, done)
+    }
+  }
 }

@@ -28,6 +28,8 @@ export interface SessionOptions {
   recordsWarmUp?: boolean
   /** See `allowPauses`. */
   mayPause?: boolean
+  /** See `keepLastFrames`. */
+  keepsLastFrames?: boolean
   /** Default true. */
   samplesScript?: boolean
 }
@@ -38,8 +40,12 @@ export async function openSession(
   settings: AgentSettings,
   options: SessionOptions = {},
 ): Promise<PageSession> {
-  const { plan = null, recordsWarmUp = false, mayPause = false } = options
-  const firstOrders = { ...ordersOf(plan, recordsWarmUp), mayPause }
+  const { plan = null, recordsWarmUp = false, mayPause = false, keepsLastFrames = false } = options
+  const firstOrders = {
+    ...ordersOf(plan, recordsWarmUp),
+    mayPause,
+    keepsLastFrame: keepsLastFrames ? { loopingIds: [] } : null,
+  }
   const injection = new Injection(driver, { ...settings, firstOrders })
   await injection.install()
   return new PageSession(driver, injection, options)
@@ -75,6 +81,7 @@ export class PageSession {
   #sentPlan: Plan | null = null
   readonly #recordsWarmUp: boolean
   #readingCode: Promise<unknown> | undefined
+  #keepsLastFrames: boolean
   #isStopping = false
   #isHurried = false
   #isPolling = true
@@ -84,6 +91,7 @@ export class PageSession {
     this.#plan = options.plan ?? null
     this.#mayPause = options.mayPause ?? false
     this.#recordsWarmUp = options.recordsWarmUp ?? false
+    this.#keepsLastFrames = options.keepsLastFrames ?? false
     this.#driver = driver
     this.#injection = injection
     void this.#keepPolling()
@@ -119,6 +127,12 @@ export class PageSession {
   /** From the next round until it stops. */
   sampleScript(): void {
     this.#cpuProfiler ??= new CpuProfiler()
+  }
+
+  /** From the next round, the warm-up's frames are recorded and logged, in case no other follows for a replay. */
+  keepLastFrames(isOn: boolean): void {
+    this.#keepsLastFrames = isOn
+    this.hurry()
   }
 
   /** Whether the page may be stopped for a moment to find an engine. It loses any input meanwhile. */
@@ -163,7 +177,10 @@ export class PageSession {
   }
 
   /** Stops every context, and waits for its last results and its source maps. */
-  async stop({ checksDistortion = true }: { checksDistortion?: boolean } = {}): Promise<void> {
+  async stop({
+    checksDistortion = true,
+    readsCode = true,
+  }: { checksDistortion?: boolean; readsCode?: boolean } = {}): Promise<void> {
     this.#isStopping = true
     this.#isHurried ||= !checksDistortion
     await this.#ordersDelivered()
@@ -172,7 +189,7 @@ export class PageSession {
     }
     // For what finished while that round was being answered.
     await this.nextRound()
-    await this.readCode()
+    if (readsCode) await this.readCode()
   }
 
   /** Reads the script's samples, and the source maps for what has come so far. It is done once, and never rejects. */
@@ -225,7 +242,8 @@ export class PageSession {
   }
 
   #pauseMs(): number {
-    if (this.#isStopping) return HURRIED_ROUND_MS
+    // Once all have finished, the rounds only show that the page is there.
+    if (this.#isStopping) return this.#readingCode ? STEADY_ROUND_MS : HURRIED_ROUND_MS
     const drawing = this.contexts.filter((context) => !isQuiet(context))
     if (this.#plan && drawing.some(isBeingSearched)) return HURRIED_ROUND_MS
     const framesLeft = ({ stage, status }: CapturedContext) =>
@@ -306,7 +324,10 @@ export class PageSession {
       if (stage.wanted && !plan?.isHeld) wanted[status.id] = stage.wanted
     }
     const orders = {
-      ...ordersOf(plan, this.#recordsWarmUp),
+      ...ordersOf(plan, this.#recordsWarmUp || (this.#keepsLastFrames && !plan?.isHeld)),
+      keepsLastFrame: this.#keepsLastFrames
+        ? { loopingIds: contexts.flatMap((each) => (each.isLooping() ? each.status.id : [])) }
+        : null,
       wanted,
       listenedAttempts,
       isStopping: this.#isStopping,

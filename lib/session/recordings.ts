@@ -4,14 +4,13 @@ import type { AgentSettings } from '../page/agent/protocol.js'
 import { openSession, type PageSession } from './page-session.js'
 import type { CapturedContext } from './captured-context.js'
 import { topOf, type Driver } from './driver.js'
-import { checkDraws } from './failed-draws/check-draws.js'
-import { takePictures } from './pictures/take-pictures.js'
-import { hasRested } from './progress.js'
+import { hasRested, isQuiet } from './progress.js'
 import { measureRefreshNs } from './refresh-rate.js'
 import { collectResults, removedRealms, whyNotStarted, type ContextResult } from './results.js'
 import { waitAtMost } from './wait-at-most.js'
 import { type Plan, FRAMES_AFTER_DEBUGGER } from './plan.js'
 import { asSentence } from './messages.js'
+import { FrozenPage } from './replay/frozen-page.js'
 
 /** Under a limit that is never reached, not even the first frames are left out as warm-up. */
 const EVERY_FRAME: Plan = {
@@ -22,6 +21,8 @@ const EVERY_FRAME: Plan = {
 /** Between recordings, engines are looked for. Never by a pause, which would lose the test's input. */
 const HELD: Plan = { ...EVERY_FRAME, isHeld: true }
 
+/** Enough to name and rank the scopes of a frame that is to be frozen. */
+const FOR_FREEZING: Plan = { warmupFrames: 1, frameLimit: 5, checksDistortion: false }
 const REST_MS = 200
 const REFRESH_WAIT_MS = 2000
 /** Of the time that a call has: for the page's next frames, and for its warm-up. */
@@ -94,10 +95,11 @@ export class Recordings {
   }
 
   /** What has come since the start, and why that is nothing. `webglNotes` are for each WebGL context. */
-  collect(webglNotes: string[]): ReturnType<typeof collectResults> {
+  collect(webglNotes: string[], isForFreezing: boolean = false): ReturnType<typeof collectResults> {
     const collected = collectResults(this.#session, {
       refreshNs: this.#refreshNs,
-      loading: undefined,
+      loading: isForFreezing ? FOR_FREEZING : undefined,
+      keptLastFrames: isForFreezing,
       isForLoad: false,
       notes: [
         ...(this.#hasMadeUpClock ? [MADE_UP_CLOCK] : []),
@@ -111,12 +113,31 @@ export class Recordings {
     return collected
   }
 
-  checkDraws(results: ContextResult[]): Promise<void> {
-    return checkDraws(results, { timeoutMs: this.#timeoutMs })
+  frozen(results: ContextResult[]): FrozenPage<ContextResult> {
+    return new FrozenPage(results, this.#session, { timeoutMs: this.#timeoutMs })
   }
 
-  takePictures(results: ContextResult[]): Promise<void> {
-    return takePictures(results, this.#session.realms(), { timeoutMs: this.#timeoutMs })
+  /** Records a few frames, and keeps the last in case the page draws no other. False if it draws none in time. */
+  async recordForFreezing(): Promise<boolean> {
+    const session = this.#session
+    const endMs = performance.now() + this.#timeoutMs
+    session.forgetGone()
+    const drawnBefore = new Map(
+      session.contexts.map((context) => [context, context.status.drawnFrames]),
+    )
+    const drawing = () =>
+      session.contexts.filter(
+        (context) => context.status.drawnFrames > (drawnBefore.get(context) ?? 0),
+      )
+    const isDone = (context: CapturedContext) =>
+      isQuiet(context) || context.stage.recordedFrames >= FOR_FREEZING.frameLimit!
+    session.keepLastFrames(true)
+    await session.startEverywhere(FOR_FREEZING)
+    while (!(drawing().length > 0 && drawing().every(isDone)) && performance.now() < endMs)
+      await session.nextRound()
+    await session.stop({ checksDistortion: false })
+    session.keepLastFrames(false)
+    return drawing().length > 0
   }
 
   /** Makes ready for the next start. */

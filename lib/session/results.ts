@@ -27,12 +27,16 @@ export class NothingCaptured extends Error {}
 const FROM_FIRST_CALL =
   'Recorded from the first call: these are loading frames, which include compiling shaders and first uploads.'
 
+const LOGGED_FRAMES = 'These frames were being logged for replay, which adds to their times.'
+
 /** What is known of a run beside its contexts. */
 export interface RunFacts {
   refreshNs: number | undefined
   /** Given if the frames of the warm-up may stand in for those that never followed it. */
   loading: LoadingFrames | undefined
   isForLoad: boolean
+  /** Frames were logged until each context was seen to loop. */
+  keptLastFrames?: boolean
   notes: string[]
   pageError?: RunError
   /** What is said of frames that stand in by the `loading`. */
@@ -92,7 +96,7 @@ export function collectResults(session: PageSession | undefined, run: RunFacts):
 function resultOf(
   context: CapturedContext,
   isStill: boolean,
-  { refreshNs, loading, isForLoad, notes: runNotes, stillNote }: RunFacts,
+  { refreshNs, loading, isForLoad, notes: runNotes, stillNote, keptLastFrames }: RunFacts,
 ): ContextResult | undefined {
   const recording = context.toRecording({
     loading: isStill ? loading : undefined,
@@ -100,7 +104,13 @@ function resultOf(
   })
   if (!recording) return undefined
   const note = isForLoad ? FROM_FIRST_CALL : isStill ? stillNote : describeSceneChange(recording)
-  const notes = [...(note ? [note] : []), ...runNotes, ...recording.facts!.notes]
+  const wasLogged = keptLastFrames && (isStill || !context.isLooping())
+  const notes = [
+    ...(note ? [note] : []),
+    ...(wasLogged ? [LOGGED_FRAMES] : []),
+    ...runNotes,
+    ...recording.facts!.notes,
+  ]
   const facts = { ...recording.facts!, refreshNs, notes }
   const { status, realmName } = context
   const script = context.scriptOf(recording)

@@ -66,7 +66,12 @@ export function atSize({ canvas }: Report): string {
   return canvas ? ` at ${formatCanvas(canvas)}` : ''
 }
 
-export function distortionLines({ distortion, undisturbed, resolutionMs }: Report): string[] {
+export function distortionLines({
+  distortion,
+  undisturbed,
+  resolutionMs,
+  split,
+}: Report): string[] {
   if (undisturbed && (distortion ?? 0) <= MAX_FAIR_DISTORTION) {
     const cpu = formatMs(undisturbed.cpuMs)
     return [
@@ -83,7 +88,9 @@ export function distortionLines({ distortion, undisturbed, resolutionMs }: Repor
   const { frames, gpuMs } = undisturbed
   return [
     `${figure}: undisturbed, a frame takes ${formatMs(gpuMs, resolutionMs)} ms (${frames} timed as one piece).`,
-    'So the split below is rough. --detail pass disturbs less, and `why` needs no split.',
+    split === 'replay'
+      ? 'So the split below is taken from replays.'
+      : 'So the split below is rough. --detail pass disturbs less.',
   ]
 }
 

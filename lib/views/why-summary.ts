@@ -1,7 +1,7 @@
 // The results of `why`, in words.
 
 import type { Finding, Report, ScopeReport } from '../analysis/report-types.js'
-import { formatAmount, formatEstimate, scopeWords } from '../analysis/why/words.js'
+import { formatAmount, formatEstimate, scopeWords, splitWords } from '../analysis/why/words.js'
 import { isSoftwareRenderer } from '../model/renderer.js'
 import type { Stack } from '../model/stack.js'
 import type { Estimate } from '../model/why.js'
@@ -79,6 +79,7 @@ function scopeItem(scope: ScopeReport, stacks: Stack[]): SavingView {
   const unclearCount = (materials?.length ?? 0) - clearMaterials.length
   const details = [
     (hasSaving || cause) && message,
+    hasSaving && splitWords(why!.parts),
     ...clearMaterials.map(({ name, cause, savedMs, interval }) => {
       const saved = formatEstimate({ ms: savedMs, interval })
       return `of that, ${shortened(name, MAX_MATERIAL_CHARACTERS)}: ${saved}${cause ? `, ${cause}` : ''}`

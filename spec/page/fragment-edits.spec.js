@@ -1,4 +1,4 @@
-import { usesUniform } from '../../lib/page/experiments/fragment-edits.js'
+import { usesUniform } from '../../lib/page/replay/webgl/shader-edits.js'
 
 test.each([
   ['uniform sampler2D image; void main() { texture(image, at); }', true],

@@ -1,7 +1,7 @@
 // Splits what a scope costs by the differences between its variants, and names a cause where they
 // leave no doubt.
 
-import type { Coverage, Variant } from '../../model/trials.js'
+import type { Coverage, Variant } from '../../model/edits.js'
 import type { Estimate, Experimented, Parts, ScopeCause } from '../../model/why.js'
 import {
   CAUSE_CONFIDENCE,
@@ -9,6 +9,7 @@ import {
   LEAST_GEOMETRY,
   MIN_FRAGMENTS_PER_PRIMITIVE,
   LEAST_OVERDRAW_LAYERS,
+  SLOW_VERTEX_SHADER_SHARE,
 } from '../thresholds.js'
 import { estimate } from './estimate.js'
 
@@ -19,8 +20,8 @@ const MAX_OVERDRAW_WEIGHT = 8
 /** Of the shading. */
 const MAX_STAND_IN_EXCESS = 0.25
 
-/** The time of one frame of each variant, taken close together. */
-export type Round = Partial<Record<Variant, number>>
+/** The time of one replay of each variant, taken close together. */
+export type Round = Contrast & { stepMs: number }
 
 export interface ScopeFacts {
   /** By the timer. Null if that can't be trusted. */
@@ -31,11 +32,12 @@ export interface ScopeFacts {
 }
 
 /** A weight for each variant's time. */
-type Contrast = Round
+type Contrast = Partial<Record<Variant, number>>
 
 const CONTRASTS = {
   saved: { unaltered: 1, leftOut: -1 },
   geometry: { scissored: 1, leftOut: -1 },
+  vertexShader: { scissored: 1, noVertexShader: -1 },
   fragments: { unaltered: 1, scissored: -1 },
   overdraw: { noShader: 1, scissored: -1 },
   shader: { smallTextures: 1, noShader: -1 },
@@ -92,7 +94,8 @@ function findCause(rounds: Round[], parts: Parts, facts: ScopeFacts): ScopeCause
   const { ownMs, coverage, primitives, draws } = facts
   const isCredible = (contrast: Contrast) => {
     const { ms } = measure(rounds, contrast)!
-    const { least, most, slackMs } = CREDIBLE_PARTS
+    const { least, most, frameShare } = CREDIBLE_PARTS
+    const slackMs = measure(rounds, { unaltered: 1 })!.ms * frameShare
     return ownMs === null || (ms >= ownMs * least && ms <= ownMs * most + slackMs)
   }
   const named = (cause: ScopeCause, contrast: Contrast) =>
@@ -104,7 +107,7 @@ function findCause(rounds: Round[], parts: Parts, facts: ScopeFacts): ScopeCause
   if (exceeds(geometry, fragments)) {
     const isSlight =
       (primitives ?? Infinity) < LEAST_GEOMETRY.primitives && draws < LEAST_GEOMETRY.draws
-    return isSlight ? null : named('geometry', geometry)
+    return isSlight && !isVertexShaderSlow(parts) ? null : named('geometry', geometry)
   }
   if (!exceeds(fragments, geometry)) return null
 
@@ -128,6 +131,16 @@ function findCause(rounds: Round[], parts: Parts, facts: ScopeFacts): ScopeCause
   return layers >= LEAST_OVERDRAW_LAYERS ? named('overdraw', fragments) : null
 }
 
+/** Whether that is what its geometry comes to, rather than the number of its primitives. */
+export function isVertexShaderSlow({ vertexShader, geometry }: Parts): boolean {
+  return Boolean(
+    vertexShader &&
+    geometry &&
+    vertexShader.interval[0] > 0 &&
+    vertexShader.ms >= geometry.ms * SLOW_VERTEX_SHADER_SHARE,
+  )
+}
+
 function plus(contrast: Contrast, other: Contrast, weight: number): Contrast {
   const total = { ...contrast }
   for (const [variant, amount] of entriesOf(other)) {
@@ -142,7 +155,7 @@ function measure(rounds: Round[], contrast: Contrast, confidence?: number): Esti
   const valuesMs = rounds.map((round) =>
     terms.reduce((total, [variant, weight]) => total + (round[variant] ?? NaN) * weight, 0),
   )
-  return estimate(valuesMs.filter(Number.isFinite), confidence)
+  return estimate(valuesMs.filter(Number.isFinite), rounds[0]?.stepMs, confidence)
 }
 
 function entriesOf(contrast: Contrast): [Variant, number][] {

@@ -20,3 +20,7 @@ export function areScopesTrusted(report: Report): boolean {
   const hasFailed = (timer === 'query' ? verdict : syncVerdict) === 'unreliable'
   return !hasFailed && !overCounts && !undisturbed
 }
+
+export function frameScriptMsOf({ scopes }: Report): number {
+  return scopes.find(({ path }) => path.length === 1 && path[0] === 'frame')?.cpuMs?.median ?? 0
+}

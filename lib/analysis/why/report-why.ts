@@ -55,7 +55,7 @@ export function withWhy(report: Report, { facts, overlaps }: Recording): Report 
             : stack,
       })
     }
-    return { ...scope, why: reportScope(found, scope, message, frameGpuMsOf(report), why, setting) }
+    return { ...scope, why: reportScope(found, scope, message, report, why, setting) }
   })
   const { frameMs, cpuMs, isCpuBound, resolution = null, antialiasing = null, notes } = why
   const rankOf = ({ kind, ms }: Finding) =>
@@ -73,7 +73,7 @@ function reportScope(
   found: ScopeWhy,
   scope: ScopeReport,
   message: string,
-  timedFrameMs: number,
+  report: Report,
   why: Why,
   setting: Setting,
 ): ScopeReport['why'] {
@@ -95,7 +95,11 @@ function reportScope(
       })) ?? null,
     message,
     advice: isWorthFinding(saved, why) ? adviceFor(found, scope, setting) : null,
-    disagreement: disagreementWords(saved, ownMsOf(scope), timedFrameMs, why),
+    // With a split by replay, it has no time of the timer's to disagree with.
+    disagreement:
+      report.split === 'replay'
+        ? null
+        : disagreementWords(saved, ownMsOf(scope), frameGpuMsOf(report), why),
   }
 }
 
@@ -103,14 +107,11 @@ function reportScope(
 function disagreementWords(saved: Estimate, ownMs: number, timedFrameMs: number, why: Why) {
   const [low, high] = saved.interval
   const agrees = (ms: number) => {
-    const slackMs =
-      SAVING_AGREEMENT.ms + ms * SAVING_AGREEMENT.share + why.frameMs * SAVING_AGREEMENT.frameShare
+    const slackMs = ms * SAVING_AGREEMENT.share + why.frameMs * SAVING_AGREEMENT.frameShare
     return ms >= low - slackMs && ms <= high + slackMs
   }
   if (agrees(ownMs)) return null
   const timed = `The timer gave it ${formatAmount(ownMs)} ms`
-  if (why.isCpuBound && ownMs > high)
-    return `${timed}, but the GPU does that while the script runs.`
   const [timedShare, savedShare] = [ownMs / timedFrameMs, saved.ms / why.frameMs]
   const ofFrame = `${timed} of ${formatAmount(timedFrameMs)}`
   const shareGap = Math.abs(timedShare - savedShare)
@@ -161,5 +162,5 @@ function savingFinding(kind: Finding['kind'], subject: string, { ms }: Estimate,
 }
 
 function isWorthFinding({ ms, interval: [low] }: Estimate, { frameMs }: Why): boolean {
-  return low > 0 && ms >= Math.max(SAVING_WORTH_FINDING.ms, frameMs * SAVING_WORTH_FINDING.share)
+  return low > 0 && ms >= frameMs * SAVING_WORTH_FINDING.share
 }

@@ -1,9 +1,16 @@
 // Puts the result of a scope's experiments into words.
 
-import type { Coverage } from '../../model/trials.js'
-import type { Estimate, ScopeCause, ScopeWhy } from '../../model/why.js'
+import type { Coverage } from '../../model/edits.js'
+import {
+  CAUSES,
+  type Estimate,
+  type Parts,
+  type ScopeCause,
+  type ScopeWhy,
+} from '../../model/why.js'
 import { forEngine, type Setting } from '../findings/rules/rule.js'
 import type { ScopeReport } from '../report-types.js'
+import { isVertexShaderSlow } from './cause.js'
 
 /** The count of one pixel ends at 255. */
 const SATURATED_LAYERS = 250
@@ -32,12 +39,17 @@ const ADVICE: Record<ScopeCause, Record<string, string> & { any: string }> = {
 }
 const BATCH = 'These are many small draws: join them, or draw them as instances.'
 const FEWER_PIXELS = 'Draw it on fewer pixels or at a lower resolution, or do less for each.'
+const LESS_FOR_VERTICES = 'Do less in the vertex shader, or run it for fewer vertices.'
 const LESS_COMPUTE = 'Dispatch fewer workgroups, do less in each, or run it less often.'
 const LESS = 'Draw less of it, or draw it less often.'
 
 export function formatAmount(ms: number): string {
-  const text = ms.toFixed(Math.abs(ms) < 99.5 ? 1 : 0)
-  return text === '-0.0' ? '0.0' : text
+  const size = Math.abs(ms)
+  // A frame on a GPU may take under a millisecond.
+  const text = ms.toFixed(
+    size >= 99.5 ? 0 : size >= 0.995 || size === 0 ? 1 : size >= 0.0995 ? 2 : 3,
+  )
+  return Number(text) === 0 ? text.replace('-', '') : text
 }
 
 export function formatEstimate({ ms, interval }: Estimate): string {
@@ -50,13 +62,25 @@ export function scopeWords({ path }: ScopeReport): string {
   return names.filter((name, depth) => name !== names[depth + 1]).join(' > ')
 }
 
+/** What each part is called. With textures unknown, `fragments` stands for the three that it holds. */
+const PART_WORDS = {
+  geometry: 'geometry',
+  overdraw: 'rasterizing and blending',
+  shader: 'fragment shader',
+  textures: 'textures',
+  fragments: 'work for each pixel',
+}
+type Part = keyof typeof PART_WORDS
+
 export function causeWords(why: ScopeWhy, scope: ScopeReport, setting: Setting): string {
   const { cause, parts, coverage } = why
   const covered = coverage?.pixels ? `, on ${coverageWords(coverage)}` : ''
   const amount = (part: Estimate | undefined) => `${formatAmount(part!.ms)} ms`
   switch (cause) {
     case 'geometry':
-      return `geometry: ${geometryWords(scope, coverage)}`
+      return isVertexShaderSlow(parts)
+        ? `geometry, in the vertex shader: ${amount(parts.vertexShader)}, for ${geometryWords(scope, coverage)}`
+        : `geometry: ${geometryWords(scope, coverage)}`
     case 'overdraw':
       return `overdraw: each of ${counted(coverage!.pixels, 'pixel')} is drawn ${timesWords(coverage!)}`
     case 'shader':
@@ -65,32 +89,40 @@ export function causeWords(why: ScopeWhy, scope: ScopeReport, setting: Setting):
       return `sampling textures: ${amount(parts.textures)}${covered}`
   }
   if (isCompute(why, setting)) return 'compute work'
-  if (isForEachPixel(why) && !(parts.overdraw && parts.shader)) {
-    return `work for each pixel: ${amount(parts.fragments)}${covered}`
-  }
-  const clear = (['geometry', 'overdraw', 'shader', 'textures'] as const)
-    .filter((part) => (parts[part]?.interval[0] ?? 0) > 0)
-    .map(
-      (part) => `${part === 'overdraw' ? 'rasterizing and blending' : part} ${amount(parts[part])}`,
-    )
-  return `no one cause stands out${clear.length > 0 ? ` (${clear.join(', ')})` : ''}${covered}`
+  const [largest] = partsOf(parts)
+  if (!largest || why.saved.interval[0] <= 0) return `its saving is too small to split${covered}`
+  return `its largest part is ${largest === 'shader' ? 'the ' : ''}${PART_WORDS[largest]}: ${amount(parts[largest])}${covered}`
+}
+
+/** Null if it has no parts. */
+export function splitWords(parts: Parts): string | null {
+  const words = partsOf(parts).map(
+    (part) => `${PART_WORDS[part]} ${formatAmount(Math.max(parts[part]!.ms, 0))}`,
+  )
+  return words.length > 1 ? `split, in ms: ${words.join(', ')}` : null
+}
+
+/** Those that add up to the saving, largest first. */
+function partsOf(parts: Parts): Part[] {
+  const all: Part[] = parts.overdraw && parts.shader ? [...CAUSES] : ['geometry', 'fragments']
+  return all.filter((part) => parts[part]).sort((a, b) => parts[b]!.ms - parts[a]!.ms)
 }
 
 export function adviceFor(why: ScopeWhy, { counts }: ScopeReport, setting: Setting): string {
   if (isCompute(why, setting)) return LESS_COMPUTE
-  if (!why.cause) return isForEachPixel(why) ? FEWER_PIXELS : LESS
+  const part = why.cause ?? partsOf(why.parts)[0]
+  if (!part) return LESS
+  // Rasterizing that is no overdraw is the price of the pixels themselves.
+  if (part === 'fragments' || (part === 'overdraw' && !why.cause)) return FEWER_PIXELS
   const [draws, primitives] = [counts?.draws ?? 0, counts?.primitives ?? Infinity]
   const areSmall = draws >= SMALL_DRAWS.count && primitives / draws < SMALL_DRAWS.primitives
-  if (why.cause === 'geometry' && areSmall) return BATCH
-  return forEngine(setting, ADVICE[why.cause]) ?? ADVICE[why.cause].any
+  if (part === 'geometry' && isVertexShaderSlow(why.parts)) return LESS_FOR_VERTICES
+  if (part === 'geometry' && areSmall) return BATCH
+  return forEngine(setting, ADVICE[part]) ?? ADVICE[part].any
 }
 
 function isCompute({ parts }: ScopeWhy, { isWebGPU }: Setting): boolean {
   return isWebGPU && !parts.geometry
-}
-
-function isForEachPixel({ parts: { fragments, geometry } }: ScopeWhy): boolean {
-  return Boolean(fragments && geometry && fragments.interval[0] > Math.max(geometry.interval[1], 0))
 }
 
 function geometryWords({ counts }: ScopeReport, coverage: Coverage | undefined): string {

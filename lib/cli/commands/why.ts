@@ -1,4 +1,4 @@
-// `why`: `record`, and then experiments on the page that is still open.
+// `why`: `record`, and then experiments on a frozen frame of the page.
 
 import { run as record, type Options as RecordOptions } from './record.js'
 
@@ -15,6 +15,10 @@ export function run(
   target: string,
   { top, experimentSeconds, copies, ...options }: Options,
 ): Promise<number> {
-  const why = { top, limitMs: experimentSeconds && experimentSeconds * 1000, opensCopies: copies }
+  const why = {
+    top,
+    limitMs: experimentSeconds && experimentSeconds * 1000,
+    opensCopies: copies && !options.tab,
+  }
   return record(target, { ...options, usualFrames: USUAL_FRAMES, why })
 }

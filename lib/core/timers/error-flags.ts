@@ -38,12 +38,12 @@ export function raiseErrors(gl: GL, errors: Iterable<number>): void {
 
 /**
  * WebGL can't be asked which extensions are on, and getting one turns it on for good. So `ask` reads
- * something that is null, and an error, while it is off. The page's errors stay as they were.
+ * something that is an error while it is off. The page's errors stay as they were.
  */
 export function isExtensionOn(gl: GL, ask: () => unknown): boolean {
   const pending = takeErrors(gl)
-  const isOn = ask() !== null
-  takeErrors(gl)
+  ask()
+  const isOn = takeErrors(gl).length === 0
   raiseErrors(gl, pending)
   return isOn
 }

@@ -40,3 +40,13 @@ export function ownCalls<Target extends object>(
     get: (_, key) => calls.get(key) ?? read(key),
   })
 }
+
+/** Every call that `work` makes counts as ours. */
+export function asOwnCalls(work: () => void): void {
+  ownCallDepth++
+  try {
+    work()
+  } finally {
+    ownCallDepth--
+  }
+}

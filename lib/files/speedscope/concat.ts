@@ -175,6 +175,7 @@ function joinMetadata(keys: Metadata[]): Metadata {
       .flatMap((key) => key.memory ?? [])
       .sort((a, b) => mostRecordedBytes(b) - mostRecordedBytes(a))[0],
     why: keys.findLast((key) => key.why)?.why,
+    split: keys.findLast((key) => key.split)?.split,
     pictures: keys.findLast((key) => key.pictures)?.pictures,
     failedDraws: keys.findLast((key) => key.failedDraws)?.failedDraws,
     blockedNsByCall: sumByName(keys.map((key) => key.blockedNsByCall)),

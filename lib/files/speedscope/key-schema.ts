@@ -18,6 +18,7 @@ import { MAX_WHOLE_FRAMES, noDrops, type Dropped } from '../../model/recording.j
 import { MAX_STACK_FRAMES } from '../../model/stack.js'
 import { STALL_KINDS } from '../../model/stalls.js'
 import { CAUSES, MAX_STUDIED_MATERIALS, MAX_STUDIED_SCOPES } from '../../model/why.js'
+import { MAX_SPLIT_SCOPES } from '../../model/split.js'
 
 /** Of a file's or a function's name, a format and the like, which a report repeats on many rows. */
 const MAX_WORD_CHARACTERS = 2000
@@ -132,6 +133,12 @@ export const why = z.object({
   resolution: z.object({ from: z.number(), to: z.number(), saved: estimate }).optional(),
   antialiasing: z.object({ saved: estimate }).optional(),
   notes: z.array(text),
+})
+
+export const split = z.object({
+  reason: text,
+  scopes: listOf(z.object({ path, ms: z.number().nonnegative() }), MAX_SPLIT_SCOPES),
+  restMs: z.number().nonnegative(),
 })
 
 export const failedDraws = z.object({

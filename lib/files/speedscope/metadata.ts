@@ -12,6 +12,8 @@ import { scriptKeyOf } from './script-track.js'
 
 const MEMORY_LOSS_NOTE = "The file's memory figures were damaged, and are left out."
 const WHY_LOSS_NOTE = "The file's experiments were damaged, and are left out."
+const SPLIT_LOSS_NOTE =
+  "The file's split by replay was damaged, so the scopes' times are the timer's."
 const FAILED_DRAWS_LOSS_NOTE =
   "Some of the file's failed draws were damaged or over a limit, and are left out."
 
@@ -59,6 +61,7 @@ export function readMetadata(key: JsonObject): Metadata {
     causes: readStalls(key.causes, saved.roots, noting(STALL_LOSS_NOTE)),
     memory: wholeOrNone(saved.memory, schema.memory, MEMORY_LOSS_NOTE),
     why: wholeOrNone(saved.why, schema.why, WHY_LOSS_NOTE),
+    split: wholeOrNone(saved.split, schema.split, SPLIT_LOSS_NOTE),
     pictures: readPictures(key.pictures, noting(PICTURE_LOSS_NOTE)),
     failedDraws: readFailedDraws(key.failedDraws, noting(FAILED_DRAWS_LOSS_NOTE)),
   }

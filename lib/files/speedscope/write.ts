@@ -53,7 +53,14 @@ function* writeHead(pieces: string[], recording: Recording, track: Track): Job<v
   if (!facts) return
   const key = { version: FORMAT_VERSION, track, ...facts }
   if (isSecondTrack)
-    key.failedDraws = key.scene = key.causes = key.memory = key.why = key.pictures = undefined
+    key.failedDraws =
+      key.scene =
+      key.causes =
+      key.memory =
+      key.why =
+      key.split =
+      key.pictures =
+        undefined
   pieces.push(`,"webglProfiler":${leftOpen(key)},"roots":[`)
   const roots = new JsonItems(pieces)
   for (const [root, row] of rootRows(recording)) {

@@ -11,9 +11,9 @@ import { HtmlNotHidden, takeScreenshot } from '../../session/pictures/screenshot
 import { HUNG } from '../record/guard.js'
 import type { PageRecording } from '../record/record-page.js'
 import { waitAtMost } from '../../session/wait-at-most.js'
-import { repeatUntil } from '../../session/extra-frames.js'
 import { checkDraws } from '../../session/failed-draws/check-draws.js'
 import type { Recorded } from '../../session/pictures/take-pictures.js'
+import { repeating } from '../../session/extra-frames.js'
 
 /** The turns that it is given while its draws are checked. */
 const CHECK = { frames: 30, patienceMs: 200 }
@@ -96,10 +96,8 @@ export class Side {
   /** Once it has stopped recording: gives the recordings their failed draws. */
   async checkDraws(results: Recorded[]): Promise<void> {
     const { guard, options } = this.recording
-    const checking = checkDraws(results, { isDriven: true, timeoutMs: options.timeoutMs })
-    await guard.wait(
-      repeatUntil(checking, () => this.takeTurn(CHECK.frames, CHECK.patienceMs, false)),
-    )
+    const nudge = repeating(() => this.takeTurn(CHECK.frames, CHECK.patienceMs, false))
+    await guard.wait(checkDraws(results, { nudge, isHeld: true, timeoutMs: options.timeoutMs }))
   }
 
   /** Resolves while it may draw. */

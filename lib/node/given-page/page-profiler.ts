@@ -12,13 +12,18 @@ import { captureOf } from './capture.js'
 import { givenPage, type GivenPage, type OwnConnection } from './given-page.js'
 import { resolveOptions, type Settings } from './options.js'
 import { Recordings } from '../../session/recordings.js'
-import type { Attach, AttachablePage, Capture, PageProfiler } from './types.js'
+import type { Attach, AttachablePage, Capture, FrozenFrame, PageProfiler } from './types.js'
 import { NODE_HOST } from '../host.js'
+import type { FrozenPage } from '../../session/replay/frozen-page.js'
+import type { ContextResult } from '../../session/results.js'
+import { freezeFrames } from './frozen-frame.js'
 
 const ATTACHED = 'this page already has a profiler. Use that one, or call its detach() first'
 /** The most that checking the distortion and reading source maps add to a call. */
 const OWN_WORK_MS = 30_000
 const LOOK_MS = 100
+const NOTHING_TO_FREEZE =
+  'the page drew no frame (see timeoutMs). If it draws only on input, give it some while freeze() waits'
 
 const attachedPages = new WeakSet<object>()
 
@@ -31,6 +36,7 @@ export const attach: Attach = async (page, options = {}) => {
   return {
     start: () => profiler.start(),
     stop: () => profiler.stop(),
+    freeze: () => profiler.freeze(),
     detach: () => profiler.detach(),
   }
 }
@@ -42,7 +48,8 @@ class Profiler implements PageProfiler {
   /** Its reason says, in words, why nothing more can be done. */
   readonly #over = new AbortController()
   readonly #stopListening: () => void
-  #state: 'idle' | 'starting' | 'recording' | 'stopping' = 'idle'
+  #state: 'idle' | 'starting' | 'recording' | 'stopping' | 'frozen' = 'idle'
+  #frozen: FrozenPage | undefined
   #connection: OwnConnection | undefined
   #opening: Promise<Recordings> | undefined
   #recordings!: Recordings
@@ -70,11 +77,7 @@ class Profiler implements PageProfiler {
   }
 
   async start(): Promise<void> {
-    if (this.#over.signal.aborted) throw this.#whyOver('start')
-    if (this.#state === 'stopping')
-      throw new Error('start(): stop() has not finished. Await it first')
-    if (this.#state !== 'idle')
-      throw new Error('start(): it is recording already. Call stop() first')
+    this.#assertIdle('start')
     this.#state = 'starting'
     await this.#wait('start', this.#recordings.start(this.#settings.sampling))
     this.#state = 'recording'
@@ -93,22 +96,62 @@ class Profiler implements PageProfiler {
     }
     const { results, failure, whyNone } = recordings.collect(this.#notes)
     // If the page goes now, this recording is still whole, and the next call will say so.
-    const { redact: isRedacting } = this.#settings
-    if (!error) await this.#wait('stop', recordings.checkDraws(results)).catch(ignore)
-    if (!error && !isRedacting)
-      await this.#wait('stop', recordings.takePictures(results)).catch(ignore)
+    const frozen = recordings.frozen(results)
+    if (!error) await this.#wait('stop', frozen.checkDraws()).catch(ignore)
+    if (!error && !this.#settings.redact)
+      await this.#wait('stop', frozen.takePictures()).catch(ignore)
+    await frozen.thaw()
     if (!this.#over.signal.aborted) await this.#wait('stop', recordings.rewind()).catch(ignore)
     this.#state = 'idle'
     if (results.length === 0) throw error ?? new Error(`stop(): ${whyNone!.message}`)
-    const file = toFile({ runs: [results] }, address)
-    const capture = captureOf(isRedacting ? redact(file) : file)
+    const capture = this.#captureOf(results, address)
     if (failure) error ??= new Error(`stop(): ${failure.message}`)
     if (error) throw Object.assign(error, { capture })
     return capture
   }
 
+  async freeze(): Promise<FrozenFrame> {
+    this.#assertIdle('freeze')
+    this.#state = 'frozen'
+    const recordings = this.#recordings
+    const afterResume = async () => {
+      if (!this.#over.signal.aborted) await this.#wait('resume', recordings.rewind()).catch(ignore)
+      this.#state = 'idle'
+    }
+    const hasDrawn = await this.#wait('freeze', recordings.recordForFreezing())
+    const { results, whyNone } = recordings.collect(this.#notes, true)
+    if (!hasDrawn || results.length === 0) {
+      await afterResume()
+      throw new Error(`freeze(): ${hasDrawn ? whyNone!.message : NOTHING_TO_FREEZE}`)
+    }
+    const page = (this.#frozen = recordings.frozen(results))
+    const address = shareableAddress(this.#page.url())
+    return freezeFrames({
+      page,
+      wait: (call, work) => this.#wait(call, work),
+      captureOf: (each) => this.#captureOf(each, address),
+      isRedacting: this.#settings.redact,
+      afterResume,
+    })
+  }
+
   detach(): Promise<void> {
     return (this.#detaching ??= this.#leave())
+  }
+
+  #assertIdle(call: string): void {
+    if (this.#over.signal.aborted) throw this.#whyOver(call)
+    if (this.#state === 'stopping')
+      throw new Error(`${call}(): stop() has not finished. Await it first`)
+    if (this.#state === 'frozen')
+      throw new Error(`${call}(): a frame is frozen. Call its resume() first`)
+    if (this.#state !== 'idle')
+      throw new Error(`${call}(): it is recording already. Call stop() first`)
+  }
+
+  #captureOf(results: ContextResult[], address: string): Capture {
+    const file = toFile({ runs: [results] }, address)
+    return captureOf(this.#settings.redact ? redact(file) : file)
   }
 
   async #enter(): Promise<Recordings> {
@@ -126,6 +169,7 @@ class Profiler implements PageProfiler {
     const { timeoutMs } = this.#settings
     this.#over.abort('the profiler has been detached. Call attach() again')
     const leaving = async () => {
+      await this.#frozen?.thaw()
       await this.#opening?.then((recordings) => recordings.detach()).catch(ignore)
       await this.#connection?.session.detach()
     }
@@ -138,6 +182,7 @@ class Profiler implements PageProfiler {
   #lose(what: string): void {
     this.#over.abort(what)
     // Or its polling would keep the process alive.
+    void this.#frozen?.thaw()
     this.#opening?.then((recordings) => recordings.abandon(), ignore)
   }
 

@@ -1,6 +1,7 @@
 // The public shape of `webgl-profiler/node`. It needs the types of neither puppeteer nor Playwright.
 
 import type { Report } from '../../analysis/report-types.js'
+import type { Change, TriedChange } from '../../model/why.js'
 
 /** A `Page` of puppeteer's or Playwright's, in Chrome, Chromium or Edge. */
 export interface AttachablePage {
@@ -29,6 +30,16 @@ export interface Capture {
   save(path: string): Promise<void>
 }
 
+/** One frame of a page that is being held back. */
+export interface FrozenFrame {
+  /** Replays it with one change. Rejects, saying why, if that can't be made. */
+  try(change: Change): Promise<TriedChange>
+  /** Runs the experiments of the `why` command on its slowest scopes. */
+  why(): Promise<Capture>
+  /** Lets the page go on, as if nothing had happened. It may be called again. */
+  resume(): Promise<void>
+}
+
 export interface PageProfiler {
   /** Every frame that is drawn once this has resolved is recorded. */
   start(): Promise<void>
@@ -37,6 +48,8 @@ export interface PageProfiler {
    * any frames from before that.
    */
   stop(): Promise<Capture>
+  /** Records a few frames, and holds the page at the last. Rejects, saying why, if none comes or it can't be replayed. */
+  freeze(): Promise<FrozenFrame>
   /** Leaves the page as it was, and drops a recording that is running. It may be called again. */
   detach(): Promise<void>
 }

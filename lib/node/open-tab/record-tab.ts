@@ -3,7 +3,6 @@
 import type { Browser } from 'puppeteer-core'
 import { examineBeside } from '../browser/diagnose-beside.js'
 import { hasAgent } from '../../session/injection.js'
-import { picturesAfter } from '../record/after-run.js'
 import { Guard, HUNG } from '../record/guard.js'
 import { checkedSettings, inUncheckedBrowser } from '../record/in-browser.js'
 import type { Interrupts, Listener, RecordOptions } from '../record/options.js'
@@ -17,6 +16,7 @@ import { chooseTab, listTabs } from './find-tab.js'
 import { OpenTab } from './open-tab.js'
 import { NODE_HOST } from '../host.js'
 import { puppeteerConnection } from '../puppeteer-connection.js'
+import { afterRun } from '../record/after-run.js'
 
 const LEAVE_WAIT_MS = 10_000
 
@@ -39,7 +39,7 @@ export async function recordTab(
         ? await checkedSettings(checking, options, listener, interrupts)
         : { detail, timer, checked: null }
       const recording = new PageRecording(page, options, listener, interrupts, tab)
-      const { contexts, error } = await recording.run(settings, picturesAfter(recording))
+      const { contexts, error } = await recording.run(settings, afterRun(recording, settings))
       if (contexts.length > 0) runs.push(contexts)
       if (error) throw error
     } finally {

@@ -1,39 +1,48 @@
-import type { Page } from 'puppeteer-core'
-import { checkDraws } from '../../session/failed-draws/check-draws.js'
-import type { Guard } from './guard.js'
+// What follows a run's recording: the check of its draws, its pictures, its split, and any experiments.
+
+import type { AgentSettings } from '../../page/agent/protocol.js'
+import type { Nudge } from '../../session/extra-frames.js'
+import { FrozenPage } from '../../session/replay/frozen-page.js'
+import { takeSplit } from '../../session/replay/take-split.js'
+import type { ContextResult } from '../../session/results.js'
+import { experiment } from '../why/why.js'
+import { type Guard, HUNG } from './guard.js'
+import { scriptAgain } from './nudges.js'
 import type { PageRecording } from './record-page.js'
-import {
-  takePictures,
-  type PictureOptions,
-  type Recorded,
-} from '../../session/pictures/take-pictures.js'
 
 /** A screenshot waits behind the frames that are on the GPU, so a slow page gets so many more. */
 const SLOW_FRAMES = 8
 
-/** For `PageRecording.run`: checks the draws, and takes the pictures. The recording is whole by then, so nothing that happens now fails it. */
-export function picturesAfter(
+/** For `PageRecording.run`. The recording is whole by then, so only the experiments can fail it. */
+export function afterRun(
   recording: PageRecording,
-  options: Pick<PictureOptions, 'isDriven' | 'nudge'> = {},
-): (results: Recorded[], guard: Guard) => Promise<void> {
+  settings: AgentSettings,
+  { isLast = true, nudge }: { isLast?: boolean; nudge?: Nudge } = {},
+): (results: ContextResult[], guard: Guard) => Promise<void> {
   return async (results, guard) => {
+    const { options, listener } = recording
     const frameMs = Math.max(0, ...results.map(({ context }) => context.status.intervalMs ?? 0))
-    const timeoutMs = recording.options.timeoutMs + SLOW_FRAMES * frameMs
-    // First, as the console doesn't distinguish the errors of our own calls from the page's.
-    await guard.wait(checkDraws(results, { ...options, timeoutMs })).catch(() => {})
-    if (recording.options.redact) return
-    recording.listener.progress('Taking pictures')
-    const realms = recording.session!.realms()
-    await guard.wait(takePictures(results, realms, { ...options, timeoutMs })).catch(() => {})
-  }
-}
-
-/** Most pages that draw on demand do so when they are resized. Only for one that is about to be closed. */
-export function resizing(page: Page): () => Promise<void> {
-  let stepPixels = -2
-  return async () => {
-    const viewport = page.viewport()
-    stepPixels = -stepPixels
-    if (viewport) await page.setViewport({ ...viewport, width: viewport.width + stepPixels })
+    const timeoutMs = options.timeoutMs + SLOW_FRAMES * frameMs
+    const asksWhy = isLast && options.why
+    const page = new FrozenPage(results, recording.session!, {
+      timeoutMs,
+      nudge: (asksWhy && scriptAgain(recording)) || nudge,
+    })
+    const attempt = (work: Promise<void>) => guard.wait(work).catch(() => {})
+    try {
+      if (isLast) await attempt(page.checkDraws())
+      if (isLast && !options.redact && !guard.hasFailed()) {
+        listener.progress('Taking pictures')
+        await attempt(page.takePictures())
+      }
+      for (const context of options.isCompared ? [] : page.contexts) {
+        listener.progress('Replaying a frame')
+        if (!guard.hasFailed())
+          await guard.wait(takeSplit(context, options.timer !== 'auto'), HUNG).catch(() => {})
+      }
+      if (asksWhy) await experiment(recording, settings, page, guard)
+    } finally {
+      await page.thaw()
+    }
   }
 }

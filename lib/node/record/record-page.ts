@@ -81,6 +81,7 @@ export class PageRecording {
       notes: this.#notes,
       pageError: this.#watch.error?.asRunError(),
       stillNote: this.entrance.stillNote,
+      keptLastFrames: this.#keepsLastFrames(),
       whyNothingDrew: (session) => this.entrance.whyNothingDrew(session),
     })
     if (results.length === 0) error ??= whyNone
@@ -110,9 +111,12 @@ export class PageRecording {
     return this.#watch.error
   }
 
-  /** For a page that is wanted only warm and drawing. Its waits go on through `guard`. */
+  /** For a page that is wanted only warm, and ready to be frozen. Its waits go on through `guard`. */
   async warm(settings: AgentSettings): Promise<{ contexts: CapturedContext[]; guard: Guard }> {
-    const loading = this.#loadAndRecord(settings)
+    const loading = this.#loadAndRecord(settings).then(async (session) => {
+      await this.guard.wait(session.stop({ checksDistortion: false, readsCode: false }), HUNG)
+      return session
+    })
     const { contexts } = await loading.finally(() => this.session?.abandon())
     return { contexts, guard: this.guard }
   }
@@ -145,6 +149,11 @@ export class PageRecording {
     return !this.options.load && !this.options.script && !this.#work
   }
 
+  /** A page that comes to rest by itself may never draw again for the experiments. */
+  #keepsLastFrames(): boolean {
+    return this.options.why !== undefined && this.#mayKeepLoading()
+  }
+
   async #loadAndRecord(settings: AgentSettings): Promise<PageSession> {
     const { page, options, listener, guard, entrance } = this
     const plan = options.load ? planOf(options, 0) : null
@@ -153,6 +162,7 @@ export class PageRecording {
     const attaching = entrance.attach(settings, {
       plan,
       recordsWarmUp,
+      keepsLastFrames: this.#keepsLastFrames(),
       samplesScript: options.sampling,
     })
     const session = (this.session = await guard.wait(attaching, HUNG))

@@ -1,5 +1,3 @@
-import { picturesAfter, resizing } from './after-run.js'
-import { recordAndExperiment } from '../why/why.js'
 import { runBytes, runsWithRoom } from './file-size.js'
 import { inBrowser } from './in-browser.js'
 import type { Interrupts, Listener, RecordOptions } from './options.js'
@@ -7,6 +5,8 @@ import { PageRecording } from './record-page.js'
 import type { ContextResult } from '../../session/results.js'
 import { softwareWarnings } from './software-warnings.js'
 import { openTab } from './tab.js'
+import { afterRun } from './after-run.js'
+import { resizing } from './nudges.js'
 
 export interface Outcome {
   /** The contexts of each run that captured something. */
@@ -29,11 +29,11 @@ export async function record(
       const ofRun = { ...listener, progress: (text: string) => listener.progress(prefix + text) }
       const { page, close } = await openTab(browser, options)
       const recording = new PageRecording(page, options, ofRun, interrupts)
-      const takePictures = picturesAfter(recording, { nudge: resizing(page) })
-      const isAskingWhy = options.why && run === lastRun
-      const { contexts, error } = await (isAskingWhy
-        ? recordAndExperiment(recording, settings)
-        : recording.run(settings, run === lastRun ? takePictures : undefined))
+      const afterwards = afterRun(recording, settings, {
+        isLast: run === lastRun,
+        nudge: resizing(page),
+      })
+      const { contexts, error } = await recording.run(settings, afterwards)
       if (contexts.length > 0) runs.push(contexts)
       await close()
       if (error) throw error

@@ -6,19 +6,22 @@ import type { RecordOptions } from '../record/options.js'
 import { PageRecording } from '../record/record-page.js'
 import type { ContextResult } from '../../session/results.js'
 import { openTab } from '../record/tab.js'
-import { RemoteExperiments } from './remote-experiments.js'
-import { keepRunningScript } from './repeat-script.js'
+import { UNALTERED } from '../../model/edits.js'
+import { isQuiet } from '../../session/progress.js'
+import { keepAlive, RemoteFrame } from '../../session/replay/remote-frame.js'
+import { scriptAgain, resizing } from '../record/nudges.js'
 
 /** Enough to learn the size of its canvas. */
 const RECORDED_FRAMES = 2
-const HOLD_PATIENCE_MS = 1000
+
 const SILENT = { progress() {}, warn() {} }
 
 type Viewport = NonNullable<RecordOptions['viewport']>
 
-/** One copy of the page, warm and drawing. */
+/** One copy of the page, frozen. */
 export interface Copy {
-  remote: RemoteExperiments
+  /** Of its unaltered frame, in replays for about so long. */
+  timeMs(forMs: number): Promise<number[]>
   /** Those of its canvas. */
   pixels: number
   close(): Promise<unknown>
@@ -38,9 +41,7 @@ export class PageCopies {
     this.#guard = guard
   }
 
-  /** So that it takes nothing from the copies. Gives its viewport. */
-  async holdOriginal(): Promise<Viewport> {
-    await new RemoteExperiments(this.#like.context, this.#guard).takeTurn(1, HOLD_PATIENCE_MS)
+  async viewport(): Promise<Viewport> {
     const size = '({ width: innerWidth, height: innerHeight, deviceScaleFactor: devicePixelRatio })'
     return (await this.#guard.wait(this.#original.page.evaluate(size), HUNG)) as Viewport
   }
@@ -49,9 +50,9 @@ export class PageCopies {
   async open(viewport: Viewport, isAntialiasingOff: boolean = false): Promise<Copy | null> {
     const { page: original, options, interrupts } = this.#original
     const tab = await this.#guard.wait(openTab(original.browser(), options, true), HUNG)
-    let stopScript = () => {}
+    let stopHeartbeat = () => {}
     const close = async () => {
-      stopScript()
+      stopHeartbeat()
       if (this.#closers.delete(close)) await tab.close()
     }
     this.#closers.add(close)
@@ -62,22 +63,29 @@ export class PageCopies {
       frames,
       seconds: null,
       load: false,
+      // Its last frame need be kept only if the page comes to rest.
+      why: isQuiet(this.#like.context) ? options.why : undefined,
       sampling: false,
       checksDistortion: false,
     }
     const recording = new PageRecording(tab.page, brief, SILENT, interrupts)
-    const warming = recording
-      .warm({ ...this.#settings, experiments: { isAntialiasingOff } })
-      .catch(() => null)
+    const warming = recording.warm({ ...this.#settings, isAntialiasingOff }).catch(() => null)
     const warm = await this.#guard.wait(warming)
     const { realmName, status } = this.#like
     const context = warm?.contexts.findLast(
       (each) => each.realmName === realmName && each.status.id === status.id,
     )
     if (!context) return close().then(() => null)
-    stopScript = keepRunningScript(recording)
-    const remote = new RemoteExperiments(context, warm!.guard)
-    return { remote, pixels: context.canvasPixels(), close }
+    stopHeartbeat = keepAlive(recording.session!)
+    const nudge = scriptAgain(recording) ?? resizing(tab.page)
+    const frame = new RemoteFrame(context, { nudge, limitMs: options.timeoutMs })
+    const isFrozen = await warm!.guard.wait(frame.freeze(), HUNG).catch(() => false)
+    if (!isFrozen) return close().then(() => null)
+    const timeMs = async (forMs: number) => {
+      const { roundsMs } = await warm!.guard.wait(frame.time([UNALTERED], forMs), HUNG)
+      return roundsMs.map(([ms]) => ms!)
+    }
+    return { timeMs, pixels: context.canvasPixels(), close }
   }
 
   async close(): Promise<void> {

@@ -1,25 +1,21 @@
-// Measures changes to the page as a whole. They can't be made in a page that is running, so fresh
-// copies of it are opened, one unchanged, and take turns at drawing.
+// Measures changes to the page as a whole. They need a reload, so fresh copies of it are opened, one
+// unchanged, and their frozen frames take turns at being replayed.
 
-import { estimate, LEAST_MARGIN_MS, marginOf } from '../../analysis/why/estimate.js'
+import { estimate, marginOf } from '../../analysis/why/estimate.js'
 import { formatAmount } from '../../analysis/why/words.js'
 import { median } from '../../model/statistics.js'
-import type { Sample } from '../../model/trials.js'
 import type { Estimate, Why } from '../../model/why.js'
+import { faultOf } from '../../session/replay/remote-frame.js'
 import type { ContextResult } from '../../session/results.js'
 import type { Copy, PageCopies } from './page-copies.js'
 
-/** The first frame of a turn finds the caches cold, and is not counted. */
-const TURN_FRAMES = 3
+const TURN_MS = 30
 const FEWEST_ROUNDS = 6
 const SETTLED_SHARE = 0.03
 /** One page can be this much faster than its twin for as long as it lives. No round can show that. */
 const LOAD_SPREAD_SHARE = 0.03
-/** An unchanged copy whose frames are this far from the page's is drawing something else. */
-const MAX_UNLIKENESS = { ratio: 2.5, ms: 2 }
-const PATIENCE_MS = 3000
-const CANNOT_TAKE_TURNS = 'the page draws outside animation frames, and so cannot take turns'
-
+/** An unchanged copy whose frame is so many times longer or shorter than the page's is drawing something else. */
+const MAX_UNLIKENESS = 2.5
 type Results = Pick<Why, 'resolution' | 'antialiasing' | 'notes'>
 
 export async function studyPage(
@@ -28,30 +24,29 @@ export async function studyPage(
   limitMs: number,
   progress: (text: string) => void,
 ): Promise<Results> {
-  const { scene, framesBySource, why } = recording.facts!
+  const { scene, why } = recording.facts!
   const from = scene?.canvas?.pixelRatio
   const isMultisampled = scene?.places.some(({ target }) => (target?.samples ?? 1) > 1)
   const hasAntialiasing = status.api === 'webgl' && (status.isAntialiased || isMultisampled)
   if (!from && !hasAntialiasing) return { notes: [] }
-  if (framesBySource && !framesBySource.animation)
-    return { notes: [notMeasured(CANNOT_TAKE_TURNS)] }
-
   progress('Opening copies of the page, to try its pixel ratio and antialiasing')
-  const viewport = await copies.holdOriginal()
+  const viewport = await copies.viewport()
   const ratio = viewport.deviceScaleFactor
   const [unchanged, opened, aliased] = await Promise.all([
     copies.open(viewport),
     from ? copies.open({ ...viewport, deviceScaleFactor: ratio > 1 ? 1 : ratio / 2 }) : null,
     hasAntialiasing ? copies.open(viewport, true) : null,
   ])
-  if (!unchanged) return { notes: [notMeasured('a copy of the page drew no frames')] }
+  if (!unchanged) return { notes: [notMeasured('a copy of the page gave no frame to replay')] }
   const scale = opened ? Math.sqrt(opened.pixels / unchanged.pixels) : 1
   const coarse = scale < 1 ? opened : null
   if (!coarse) await opened?.close()
   const changed = [coarse, aliased].filter((copy) => copy !== null)
   if (changed.length === 0) return { notes: [] }
 
-  const savings = await takeTurns(unchanged, changed, why!.frameMs, limitMs, progress)
+  const savings = await takeTurns(unchanged, changed, why!.frameMs, limitMs, progress).catch(
+    faultOf,
+  )
   if (typeof savings === 'string') return { notes: [notMeasured(savings)] }
   const [coarseSaving, aliasedSaving] = [coarse, aliased].map((copy) => savings.get(copy!))
   const to = Math.round(from! * scale * 100) / 100
@@ -83,33 +78,21 @@ async function takeTurns(
     estimate(
       timesMs.get(copy)!.map((ms, round) => frameMs * (1 - ms / timesMs.get(unchanged)![round])),
     )
-  // They all draw at once until each has had a turn.
-  await Promise.all(copies.map(({ remote }) => remote.takeTurn(1, PATIENCE_MS + limitMs)))
   const endMs = performance.now() + limitMs
   for (let round = 1; ; round++) {
     progress(`Trying the pixel ratio and antialiasing: round ${round}`)
-    for (const copy of copies) {
-      const samples = await copy.remote.takeTurn(TURN_FRAMES, PATIENCE_MS + limitMs)
-      if (!samples) return CANNOT_TAKE_TURNS
-      if (samples.length < TURN_FRAMES) return 'a copy of the page stopped drawing'
-      timesMs.get(copy)!.push(turnMs(samples))
-    }
+    for (const copy of copies) timesMs.get(copy)!.push(median(await copy.timeMs(TURN_MS)))
     copies.reverse()
     if (round < FEWEST_ROUNDS) continue
     const isSettled = changed.every((copy) => marginOf(savingOf(copy)!) <= frameMs * SETTLED_SHARE)
     if (isSettled || performance.now() > endMs) break
   }
   const copyMs = median(timesMs.get(unchanged)!)
-  const { ratio, ms } = MAX_UNLIKENESS
-  if (Math.max(copyMs, frameMs) > Math.min(copyMs, frameMs) * ratio + ms) {
+
+  if (Math.max(copyMs, frameMs) > Math.min(copyMs, frameMs) * MAX_UNLIKENESS) {
     return `a copy of the page took ${formatAmount(copyMs)} ms a frame, and so drew something else`
   }
   return new Map(changed.map((copy) => [copy, withLoadSpread(savingOf(copy)!, frameMs)]))
-}
-
-/** Two frames in a row even out a page whose frames alternate. */
-function turnMs([, ...samples]: Sample[]): number {
-  return Math.max(median(samples.map(({ ms }) => ms)), LEAST_MARGIN_MS)
 }
 
 function withLoadSpread(saving: Estimate, frameMs: number): Estimate {

@@ -17,6 +17,7 @@ import {
 import { RecordedContext, type Attached } from './recorded-context.js'
 import type { Turns } from './turns.js'
 import { Registry } from '../discover/registry.js'
+import type { TickGate } from '../frames/tick-gate.js'
 
 /** The debugger takes time over each offer. With this many, it would show in a frame's figures. */
 const MAX_UNNOTICED_OFFERS = 50
@@ -47,6 +48,7 @@ export class ContextList {
   /** `isLate` says that the page's scripts may have run already. */
   constructor(
     readonly isLate: boolean,
+    readonly gate: TickGate,
     firstOrders?: AgentSettings['firstOrders'],
     turns?: Turns,
   ) {
@@ -65,12 +67,16 @@ export class ContextList {
   ): void {
     if (this.#isDisposed) return
     const outbox = new Outbox(this.#created++, api)
-    const recorded = new RecordedContext(outbox, this.#readOrders, this.pauses, attach)
+    const recorded = new RecordedContext(outbox, this.#readOrders, this.pauses, this.gate, attach)
     if (this.#turns) recorded.takeTurns(this.#turns)
     this.#compiles.watch(target, outbox.status)
     this.registry.add(target, recorded)
     this.#outboxes.set(outbox, new WeakRef(recorded))
     this.#collected.register(recorded, outbox)
+  }
+
+  renew(): void {
+    for (const reference of this.#outboxes.values()) reference.deref()?.renew()
   }
 
   noteRefusal(): void {
@@ -91,7 +97,10 @@ export class ContextList {
 
   exchange(orders: Orders): AgentUpdate {
     if (this.#orders.isStopping && !orders.isStopping) this.#rewind()
+    const mayKeepLast = orders.keepsLastFrame || this.#orders.keepsLastFrame
     this.#orders = orders
+    if (mayKeepLast)
+      for (const reference of this.#outboxes.values()) reference.deref()?.followOrders()
     this.#offers = 0
     const contexts: ContextUpdate[] = []
     let rows = 0

@@ -5,7 +5,7 @@ import { TickGate } from '../frames/tick-gate.js'
 import { watchTicks } from '../frames/ticks.js'
 import { CanvasViewer } from './canvas-view.js'
 import { ContextList } from './context-list.js'
-import { Lease } from './lease.js'
+import { Lease } from '../frames/lease.js'
 import { mirrorPageProfilers } from '../discover/page-profilers.js'
 import { PendingWork } from './pending-work.js'
 import { AGENT, type Agent, type AgentSettings } from './protocol.js'
@@ -24,21 +24,22 @@ export function installAgent(settings: AgentSettings, isLate: boolean): void {
   // `record` would miss what a page does on a timer if it waited for those. A worker's hold up its answer.
   const watchesTimers = turns !== undefined || !globalThis.document
   const pending = settings.watchesLoading ? new PendingWork(watchesTimers) : undefined
-  const contexts = new ContextList(isLate, settings.firstOrders, turns)
+  const gate = new TickGate()
+  const contexts = new ContextList(isLate, gate, settings.firstOrders, turns)
   const pageProfilers = mirrorPageProfilers()
-  const gate = settings.experiments && new TickGate()
+
   const lease = new Lease(settings.leaseSeconds, () => agent.uninstall())
   const canvases = new CanvasViewer((canvas) => contexts.registry.has(canvas))
   const undos = [
     () => void canvases.restore(),
     () => lease.undo(),
-    () => gate?.undo(),
+    () => gate.undo(),
     () => pending?.undo(),
     () => turns?.undo(),
     () => contexts.dispose(),
     watchTicks(),
-    watchWebGL(contexts, settings, gate),
-    watchWebGPU(contexts, gate, turns?.tasks),
+    watchWebGL(contexts, settings),
+    watchWebGPU(contexts, turns?.tasks),
     () => pageProfilers.undo(),
   ]
 
@@ -57,8 +58,9 @@ export function installAgent(settings: AgentSettings, isLate: boolean): void {
     },
     answerPause: () => contexts.pauses.answer(),
     offerEngine: (candidate) => contexts.offerEngine(candidate),
-    experimentsOn: (id) => gate && contexts.withId(id)?.experiments(gate),
-    takePictures: (id, order) => contexts.withId(id)?.takePictures(order),
+    askFrame: (id, ...question) => contexts.withId(id)?.askFrame(...question),
+    renew: () => (lease.renew(), contexts.renew()),
+    thaw: (id) => contexts.withId(id)?.thaw(),
     checkDraws: (id, order) => contexts.withId(id)?.checkDraws(order),
     canvases,
     turns,

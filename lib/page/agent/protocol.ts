@@ -9,13 +9,13 @@ import type { FrameEntry } from '../../model/stall-log.js'
 import type { TreeBatch } from '../../model/tree-batch.js'
 import type { Snapshot } from '../../core/recorder/snapshot.js'
 import type { CanvasViewer } from './canvas-view.js'
-import type { Experiments } from './experiments.js'
 import type { Pending } from './pending-work.js'
-import type { ExtraFramesOrder } from './extra-frames.js'
-import type { PictureOrder, PictureResult } from './pictures.js'
+import type { ExtraFramesOrder } from '../frames/extra-frames.js'
 import type { Turns } from './turns.js'
 import type { FrameRange, FrameCounts, FrameEnd, CheckFrame } from '../../model/drawn-frames.js'
 import type { EngineStatus } from '../discover/engine-hooks.js'
+import type { FreezeOrder, Answer } from '../../model/edits.js'
+import type { Question } from '../replay/freezer.js'
 
 /** The global under which the agent waits. */
 export const AGENT = '__webglProfilerAgent'
@@ -23,8 +23,8 @@ export const AGENT = '__webglProfilerAgent'
 export interface AgentSettings {
   /** What holds in a new frame or worker until it is first asked, by when it may have drawn. */
   firstOrders?: Partial<Orders>
-  /** Set only by `why`, for a page that it has opened. Without it, no drawing can be altered. */
-  experiments?: { isAntialiasingOff?: boolean }
+  /** Set only by `why`, for a copy of a page. */
+  isAntialiasingOff?: boolean
   /** Set only by `compare`. With an `epochMs`, the page's clock starts at that date, and it and its random numbers are ours. */
   turns?: { epochMs: number | null }
   /** Set for a page that we load, so that its warm-up can wait for what the page is waiting for. */
@@ -50,6 +50,8 @@ export interface Orders {
   isStopping: boolean
   /** A few more frames may follow the recorded ones, to check the distortion. */
   checksDistortion: boolean
+  /** Each frame is logged, in case the page draws no more for a replay, but for those of the contexts that loop. */
+  keepsLastFrame: { loopingIds: number[] } | null
   /** The debugger will take a pause, and the page has no input to lose by it. */
   mayPause: boolean
   /** What becomes of a frame that the debugger's breakpoints have slowed. With `none`, there are none. */
@@ -64,6 +66,7 @@ export const NO_ORDERS: Orders = {
   isRecording: false,
   isStopping: false,
   checksDistortion: true,
+  keepsLastFrame: null,
   mayPause: false,
   breakpoints: 'drop frames',
   wanted: {},
@@ -156,10 +159,17 @@ export interface Agent {
   offerEngine(candidate: unknown): void
   /** For the debugger, once the page has stopped. Returns whether the agent stopped it. */
   answerPause(): boolean
-  /** Ends that context's recording for good. Undefined if it has gone, or the settings allow none. */
-  experimentsOn(contextId: number): Experiments | undefined
-  /** Undefined if that context has gone, or is still being recorded. */
-  takePictures(contextId: number, order: PictureOrder): Promise<PictureResult> | undefined
+  /** Whoever has asked about a frame is still there. Without it, the page is soon let go. */
+  renew(): void
+  /** Lets the page go on after `askFrame`. */
+  thaw(contextId: number): void
+  /** Puts a question to a frozen frame. Undefined if that context has gone, or is still being recorded. */
+  askFrame(
+    contextId: number,
+    order: FreezeOrder,
+    question: Question,
+    detail?: unknown,
+  ): Promise<Answer<unknown>> | undefined
   /** The same, and also if none of its WebGL calls has failed. */
   checkDraws(contextId: number, order: ExtraFramesOrder): Promise<DrawCheck> | undefined
   /** Of use only in a frame. */

@@ -5,8 +5,6 @@
 import { blockedNs } from '../../analysis/pace.js'
 import type { Backend } from '../../api/profiler.js'
 import type { Engine } from '../scopes/engine-names.js'
-import type { Trials } from '../experiments/trials.js'
-import type { Readback } from '../pictures/readback.js'
 import type { WorkKind, WorkObserver } from '../scopes/work.js'
 import type { TickGate } from '../frames/tick-gate.js'
 import { tickStartMs } from '../frames/ticks.js'
@@ -19,13 +17,17 @@ import type { Session } from '../../core/recorder/session.js'
 import { resolveSettings } from '../../core/recorder/settings.js'
 import { DistortionCheck } from './distortion-check.js'
 import { EngineSearch, type Drawing } from './engine-search.js'
-import { Experiments } from './experiments.js'
-import { ExtraFrames, type ExtraFramesOrder, type FrameWatcher } from './extra-frames.js'
+import { ExtraFrames, type ExtraFramesOrder, type FrameWatcher } from '../frames/extra-frames.js'
 import type { Outbox } from './outbox.js'
 import type { Pauses } from './pauses.js'
-import { pictureTaker, type PictureOrder, type PictureResult } from './pictures.js'
 import type { ContextStatus, Orders } from './protocol.js'
 import type { Player, Turns } from './turns.js'
+import { type FreezeOrder, type Answer, CONTEXT_LOST } from '../../model/edits.js'
+import { CannotReplay, type FrameSource } from '../replay/frame.js'
+import { Freezer, type Question } from '../replay/freezer.js'
+import type { Timer } from '../../core/timers/timer.js'
+import type { Marks } from '../../model/marks.js'
+import type { Undo } from '../hooks/wraps.js'
 
 /** In software, one frame of a real app can take tens of seconds. */
 const GIVE_UP_MS = 60_000
@@ -39,11 +41,10 @@ export interface Attached extends Partial<Drawing> {
   label(): string
   /** Whether its canvas is known to be displayed. */
   isShown?(): boolean
-  /** Starts the recorder, which must be stopped, only for the sake of its scopes. */
-  beginTrials(): Trials
-  /** The same. */
-  beginPictures(order: PictureOrder): Readback
-  /** The same, unless no call of the page's has failed. Finding that out waits for the GPU. */
+  frames: FrameSource
+  /** The cheapest timer with which each call still gets its scope. */
+  createScopeTimer(marks: Marks): Timer
+  /** Undefined if no call of the page's has failed. Finding that out waits for the GPU. */
   beginDrawCheck?(): FrameWatcher<DrawCheck> | undefined
   finish: Player['finish']
   undo(): void
@@ -61,7 +62,7 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
   readonly #attached: Attached
   readonly #search: EngineSearch
   #check: DistortionCheck | undefined
-  #experiments: Experiments | undefined
+  readonly #freezer: Freezer
   #extraFrames: Pick<ExtraFrames<unknown>, 'afterFrame' | 'end'> | undefined
   /** Their trees may finish after the extra frames are over. */
   readonly #extraSessions = new WeakSet<Session>()
@@ -80,6 +81,7 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
     outbox: Outbox,
     orders: () => Orders,
     pauses: Pauses,
+    gate: TickGate,
     attach: (self: RecordedContext) => Attached,
   ) {
     this.status = outbox.status
@@ -93,6 +95,8 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
     })
     this.recorder.observe(this)
     this.#attached = attach(this)
+    this.#freezer = new Freezer(this.#attached.frames, gate, () => this.#startScopes())
+    this.followOrders()
   }
 
   beforeWork(kind: WorkKind): void {
@@ -123,7 +127,7 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
   }
 
   onTree(block: Block, row: number, session: Session): void {
-    if (this.#experiments || this.#extraSessions.has(session)) return
+    if (this.#extraSessions.has(session)) return
     const { spans, frameNumber, trees } = block
     const number = frameNumber[trees - 1]
     if (!this.#check?.holds(number)) return this.logs.add(block, row)
@@ -158,32 +162,49 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
     this.#afterDrawnFrame = () => turns.afterFrame(player)
   }
 
-  /** From the first call on, no frame is sent. */
-  experiments(gate: TickGate): Experiments {
-    if (this.#experiments) return this.#experiments
-    this.#extraFrames?.end()
-    this.#stop()
-    this.#check = undefined
-    const trials = this.#attached.beginTrials()
-    this.recorder.observe(trials)
-    return (this.#experiments = new Experiments(trials, gate))
+  /** Call when new ones have come. */
+  followOrders(): void {
+    const { keepsLastFrame, isStopping } = this.#orders()
+    this.#freezer.keepLast(
+      !isStopping && keepsLastFrame?.loopingIds.includes(this.status.id) === false,
+    )
+  }
+
+  renew(): void {
+    this.#freezer.renew()
   }
 
   /** Only once it has stopped. */
-  takePictures(order: PictureOrder): Promise<PictureResult> | undefined {
-    if (this.recorder.writer) return undefined
-    const readback = this.#attached.beginPictures(order)
-    return this.#watchExtraFrames(order, pictureTaker(readback, order.subjects))
+  askFrame(
+    order: FreezeOrder,
+    question: Question,
+    detail: unknown,
+  ): Promise<Answer<unknown>> | undefined {
+    return this.recorder.writer && !this.#freezer.isAsked()
+      ? undefined
+      : this.#freezer.ask(order, question, detail)
   }
 
-  /** The same. Undefined if no call has failed. */
+  thaw(): void {
+    this.#extraFrames?.end()
+    this.#freezer.thaw()
+  }
+
+  /** Only once it has stopped. Undefined if no call has failed. */
   checkDraws(order: ExtraFramesOrder): Promise<DrawCheck> | undefined {
     const check = this.recorder.writer ? undefined : this.#attached.beginDrawCheck?.()
-    return check && this.#watchExtraFrames(order, check)
+    if (!check) return undefined
+    const stopScopes = this.#startScopes()
+    const frames = new ExtraFrames(order, check, () => {
+      this.#extraFrames = undefined
+      stopScopes()
+    })
+    this.#extraFrames = frames
+    return frames.result
   }
 
   stopIfDue(): void {
-    if (this.#experiments || this.#extraFrames) return
+    if (this.#extraFrames || this.#freezer.isAsked()) return
     const { wanted, isStopping, checksDistortion } = this.#orders()
     const { status } = this
     const { from = Infinity, to = Infinity } = wanted[status.id] ?? {}
@@ -213,32 +234,26 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
 
   /** Once a recording has finished, ahead of another. */
   rewind(): void {
-    this.#extraFrames?.end()
+    this.thaw()
     this.#check = undefined
     this.#nextStartFrame = 0
   }
 
   dispose(): void {
-    this.#extraFrames?.end()
+    this.thaw()
     this.#stop()
     this.#attached.undo()
     this.recorder.dispose()
     this.#attached.backend.dispose()
   }
 
-  /** The recorder has just been started for them, and they are not sent. */
-  #watchExtraFrames<Result>(
-    order: ExtraFramesOrder,
-    watcher: FrameWatcher<Result>,
-  ): Promise<Result> {
+  /** For frames that follow the recording, and are not sent. */
+  #startScopes(): Undo {
+    if (this.#attached.backend.isLost()) throw new CannotReplay(CONTEXT_LOST)
     this.#check = undefined
+    this.recorder.start((marks) => this.#attached.createScopeTimer(marks))
     this.#extraSessions.add(this.recorder.session!)
-    const frames = new ExtraFrames(order, watcher, () => {
-      this.#extraFrames = undefined
-      this.recorder.stop()
-    })
-    this.#extraFrames = frames
-    return frames.result
+    return () => this.recorder.stop()
   }
 
   #afterBurst = (): void => {
@@ -256,6 +271,8 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
     this.#hasWorked = false
     this.#hasDrawn = false
     if (!countsAsFrame) return
+    // Logging slows a frame as the search does.
+    if (this.#freezer.afterFrame()) this.#noteSearchedFrame()
     this.#extraFrames?.afterFrame()
     status.drawnFrames++
     this.#check?.afterFrame()

@@ -1,11 +1,8 @@
 // What the agent does with each WebGL context that is found.
 
 import { WebGLBackend } from '../../api/webgl-backend.js'
-import { GlExperiments, withoutAntialiasing } from '../experiments/gl-experiments.js'
 import { GlDrawCheck } from '../failed-draws/gl-draw-check.js'
-import { GlReadback } from '../pictures/gl-readback.js'
 import { CallObserver } from '../hooks/calls.js'
-import type { TickGate } from '../frames/tick-gate.js'
 import type { Undo } from '../hooks/wraps.js'
 import { contextState, rendererName } from '../../core/timers/gl-context.js'
 import { IdleTimer } from '../../core/timers/idle-timer.js'
@@ -16,14 +13,11 @@ import type { ContextList } from './context-list.js'
 import type { AgentSettings } from './protocol.js'
 import type { Attached, RecordedContext } from './recorded-context.js'
 import { findWebGL, type FoundContext } from '../discover/find-webgl.js'
+import { glFrames } from '../replay/webgl/source.js'
+import { withoutAntialiasing } from './no-antialiasing.js'
 
-export function watchWebGL(
-  contexts: ContextList,
-  settings: AgentSettings,
-  gate: TickGate | undefined,
-): Undo {
-  const experiments = gate && new GlExperiments(gate)
-  const aliasing = settings.experiments?.isAntialiasingOff ? withoutAntialiasing() : undefined
+export function watchWebGL(contexts: ContextList, settings: AgentSettings): Undo {
+  const aliasing = settings.isAntialiasingOff ? withoutAntialiasing() : undefined
 
   const releases = new CallObserver<() => void>('discovery', {
     loseContext: { before: (notify) => notify() },
@@ -63,20 +57,13 @@ export function watchWebGL(
       program: () => context.state.bindings.program,
       isNamed: () => context.isDrawNamed(),
       useEngine: (engine, likely) => context.useEngine(engine, likely),
-      beginTrials() {
-        const trials = experiments!.begin(context.state, recorder)
-        recorder.start((marks) => new IdleTimer(marks))
-        return trials
-      },
-      beginPictures(order) {
-        recorder.start((marks) => new IdleTimer(marks))
-        return new GlReadback(context.state, recorder, order)
-      },
+      frames: glFrames(context.state, recorder),
+      createScopeTimer: (marks) => new IdleTimer(marks),
       beginDrawCheck() {
         if (ownCalls(gl).isContextLost()) return undefined
         context.state.errors.keepForPage()
         if (context.state.errors.usual.size === 0) return undefined
-        recorder.start((marks) => new IdleTimer(marks))
+
         return new GlDrawCheck(context.state, recorder)
       },
       finish() {
@@ -93,6 +80,6 @@ export function watchWebGL(
 
   return () => {
     stopFinding()
-    for (const observers of [experiments, aliasing, releases]) observers?.undo()
+    for (const observers of [aliasing, releases]) observers?.undo()
   }
 }

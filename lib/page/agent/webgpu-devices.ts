@@ -1,24 +1,23 @@
 // What the agent does with each WebGPU device that is found.
 
 import { WebGPUBackend } from '../../api/webgpu-backend.js'
-import { GpuExperimentRunner, holdingCalls } from '../experiments/gpu-runner.js'
 import { GpuRejections } from '../failed-draws/gpu-rejections.js'
-import { GpuReadback } from '../pictures/gpu-readback.js'
 import { CallObserver } from '../hooks/calls.js'
 import type { TaskGate } from '../lockstep/task-gate.js'
-import type { TickGate } from '../frames/tick-gate.js'
 import { type Undo } from '../hooks/wraps.js'
 import { ownCalls } from '../../core/timers/own-calls.js'
 import type { ContextList } from './context-list.js'
 import { findWebGPU, type FoundDevice } from '../discover/find-webgpu.js'
 import type { RecordedContext, Attached } from './recorded-context.js'
+import { GpuDescriptors } from '../replay/webgpu/descriptors.js'
+import { gpuFrames } from '../replay/webgpu/source.js'
 
 export function watchWebGPU(
   contexts: ContextList,
-  gate: TickGate | undefined,
+
   tasks: TaskGate | undefined,
 ): Undo {
-  let holding: ReturnType<typeof holdingCalls> | undefined
+  const descriptors = new GpuDescriptors()
   const releases = new CallObserver<() => void>('discovery', {
     destroy: { before: (notify) => notify() },
   })
@@ -27,7 +26,7 @@ export function watchWebGPU(
     has: (device) => contexts.registry.has(device),
     onDevice: (found) =>
       contexts.add(found.device, 'webgpu', (recorded) => attach(found, recorded)),
-    onClasses: () => void (holding ??= gate && holdingCalls()),
+    onClasses: () => descriptors.watch(),
   })
 
   function attach({ device, instrument }: FoundDevice, recorded: RecordedContext): Attached {
@@ -43,18 +42,8 @@ export function watchWebGPU(
       backend,
       label: () => device.label,
       useEngine,
-      beginTrials() {
-        const parts = { calls: holding!, engine: names, resources }
-        const runner = new GpuExperimentRunner(device, recorder, gate!, parts)
-        scopes.passObserver = runner
-        // A pass gets its scope through this timer.
-        recorder.start((marks) => backend.createTimer(marks))
-        return runner.trials
-      },
-      beginPictures(order) {
-        recorder.start((marks) => backend.createTimer(marks))
-        return new GpuReadback(device, scopes, resources, order)
-      },
+      frames: gpuFrames({ device, descriptors, resources }, { scopes, names }),
+      createScopeTimer: (marks) => backend.createTimer(marks),
       finish: () => ownCalls(device.queue).onSubmittedWorkDone(),
       undo: () => (rejections.undo(), undo()),
     }
@@ -63,6 +52,6 @@ export function watchWebGPU(
   return () => {
     stopFinding()
     releases.undo()
-    holding?.undo()
+    descriptors.undo()
   }
 }

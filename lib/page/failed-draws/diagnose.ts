@@ -4,7 +4,7 @@
 import type { GlState } from '../webgl/state/gl-state.js'
 import type { Diagnosis } from '../../model/failed-draws.js'
 import { ownCalls } from '../../core/timers/own-calls.js'
-import { activeUniforms, onTree, TEXTURE_BINDINGS } from '../experiments/uniforms.js'
+import { activeUniforms, onUnit, TEXTURE_BINDINGS } from '../replay/webgl/uniforms.js'
 
 type GL2 = WebGL2RenderingContext
 
@@ -53,7 +53,7 @@ function findSamplerFault(
       return { kind: 'samplers', words: `samplers of two types use texture unit ${unit}` }
     }
     samplersByUnit.set(unit, sampler)
-    const texture = onTree(gl, unit, () => gl.getParameter(TEXTURE_BINDINGS[sampler.target]))
+    const texture = onUnit(gl, unit, () => gl.getParameter(TEXTURE_BINDINGS[sampler.target]))
     if (texture && drawnTo.includes(surfaces.surfaceOf(texture))) {
       return { kind: 'feedback', words: `it samples the texture that it draws to, on unit ${unit}` }
     }

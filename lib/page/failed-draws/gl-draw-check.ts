@@ -15,7 +15,7 @@ export class GlDrawCheck {
   readonly #recorder: Recorder
   /** It joins the wrappers last, so a draw has its scope by the time that it is notified. */
   readonly #calls = new CallObserver(
-    'readback',
+    'drawCheck',
     rowsFor<true>(DRAW_CALLS, {
       before: (_, _args, call) => this.#beforeDraw(call),
       after: () => this.#afterDraw(),

@@ -34,6 +34,7 @@ export class TickGate {
   /** By window, session or video, and then by the id that the page was given. */
   readonly #requests = new WeakMap<object, Map<number, Request>>()
   #holds = 0
+  #passes = 0
   #tickMs = NaN
   #isTickHeld = false
 
@@ -49,6 +50,13 @@ export class TickGate {
       if (!isUndone && --this.#holds === 0) this.#release()
       isUndone = true
     }
+  }
+
+  /** Until the undo, ticks run in spite of any hold. */
+  letPass(): Undo {
+    this.#passes++
+    this.#release()
+    return () => void this.#passes--
   }
 
   undo(): void {
@@ -94,14 +102,18 @@ export class TickGate {
 
   /** A tick runs whole or not at all. */
   #isHeld(timeMs: number): boolean {
-    if (timeMs !== this.#tickMs) this.#isTickHeld = this.#holds > 0
+    if (timeMs !== this.#tickMs) this.#isTickHeld = this.#isHolding()
     this.#tickMs = timeMs
     return this.#isTickHeld
   }
 
+  #isHolding(): boolean {
+    return this.#holds > 0 && this.#passes === 0
+  }
+
   #park(request: Request): void {
     this.#held.add(request)
-    if (this.#holds <= 0) this.#release()
+    if (!this.#isHolding()) this.#release()
   }
 
   #release(): void {

@@ -22,9 +22,9 @@ export const OBSERVER_ORDER = [
   'waits',
   /** Answers the page's timer queries in the driver's place. */
   'queries',
-  /** These two alter or repeat a draw that has its scope already. */
-  'experiments',
-  'readback',
+  /** These two see a draw that has its scope already. */
+  'drawCheck',
+  'replay',
 ] as const
 
 export type ObserverRole = (typeof OBSERVER_ORDER)[number]

@@ -12,7 +12,7 @@ import type { MemoryTracker } from '../memory/memory-tracker.js'
 import { deviceStallCalls, queueStallCalls, type GpuStalls } from './stalls.js'
 import { drawCalls } from './draw-calls.js'
 import { givenName, targetView } from './pass-names.js'
-import { targetOf, type BundleContents, type OpenPass } from './pass-notes.js'
+import { type BundleContents, type OpenPass } from './pass-notes.js'
 import { SKIPPED, type PassScopes, type TimedWork } from './pass-scopes.js'
 import { GpuResources } from './resources.js'
 import { withTimestamps } from './timestamp-writes.js'
@@ -160,11 +160,7 @@ export class GpuInstruments {
         encoder.scopes.addCounts(work, counts)
         encoder.scopes.close(encoder.groups.length, work)
         if (noted) encoder.scopes.notes.end(noted)
-        encoder.scopes.passObserver?.afterPassEnd(
-          pass,
-          noted ? [...noted.parents, work.name] : [],
-          noted ? targetOf(noted) : undefined,
-        )
+        encoder.scopes.onPassEnd?.(pass, noted ? [...noted.parents, work.name] : [])
         afterEnd?.()
       },
     },
@@ -265,7 +261,7 @@ export class GpuInstruments {
       areReadsNoted,
       afterEnd: ours.afterEnd,
     })
-    state.scopes.passObserver?.afterPassBegin(pass)
+
     return pass
   }
 }

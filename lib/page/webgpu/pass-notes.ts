@@ -171,7 +171,7 @@ function* labelsOf(pipelines: Set<PipelineFacts>): Generator<string> {
   }
 }
 
-export function targetOf({ attachments }: OpenPass): Target | undefined {
+function targetOf({ attachments }: OpenPass): Target | undefined {
   const [first] = attachments
   if (!first) return undefined
   const { texture, mipLevel } = first

@@ -1,7 +1,6 @@
 // Opens a scope for each pass and copy that one device's encoders are given.
 
 import type { ScopeLogEntry } from '../../model/scope-log.js'
-import type { Target } from '../../model/scope-info.js'
 import type { RecorderObserver } from '../../core/recorder/observer.js'
 import type { Recorder } from '../../core/recorder/recorder.js'
 import type { Session } from '../../core/recorder/session.js'
@@ -21,15 +20,9 @@ export interface TimedWork {
   work: Work
 }
 
-/** Notified of each pass that has a scope. */
-export interface PassObserver {
-  afterPassBegin(pass: object): void
-  /** `path` is its final one, or empty if its scope is skipped. */
-  afterPassEnd(pass: object, path: string[], target: Target | undefined): void
-}
-
 export class PassScopes implements RecorderObserver, StallRows {
-  passObserver: PassObserver | undefined
+  /** For each pass that has a scope. `path` is its final one, or empty if its scope is skipped. */
+  onPassEnd: ((pass: object, path: string[]) => void) | undefined
   readonly notes: PassNotes
   readonly #recorder: Recorder
   readonly #workObservers: WorkObserver[]

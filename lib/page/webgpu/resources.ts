@@ -12,8 +12,7 @@ export interface TextureFacts {
   height: number
   format: string
   samples: number
-  usage: number
-  reference: WeakRef<GPUTexture>
+
   /** Set for a canvas's texture. The object stays the same while the size does. */
   canvas?: CanvasSize
 }
@@ -22,9 +21,6 @@ export interface ViewFacts {
   texture: TextureFacts
   textureLabel: string
   mipLevel: number
-  layer: number
-  /** What else it was made with, and that bears on how it may be used. */
-  viewKind: string
 }
 
 export interface PipelineFacts {
@@ -144,16 +140,14 @@ export class GpuResources {
       texture: this.#texture(texture as GPUTexture),
       textureLabel: (texture as GPUTexture).label,
       mipLevel: descriptor?.baseMipLevel ?? 0,
-      layer: descriptor?.baseArrayLayer ?? 0,
-      viewKind: descriptor ? `${descriptor.dimension} ${descriptor.usage}` : '',
     }
   }
 
   #texture(texture: GPUTexture): TextureFacts {
     let facts = this.#textures.get(texture)
     if (!facts) {
-      const { width, height, format, sampleCount: samples, usage } = texture
-      facts = { width, height, format, samples, usage, reference: new WeakRef(texture) }
+      const { width, height, format, sampleCount: samples } = texture
+      facts = { width, height, format, samples }
       this.#textures.set(texture, facts)
     }
     return facts

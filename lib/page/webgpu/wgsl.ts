@@ -14,6 +14,7 @@ interface Declarations {
 export class WgslModule {
   #declarations: Declarations | undefined
   #key: string | undefined
+  #writesStorage: boolean | undefined
 
   constructor(
     readonly source: string,
@@ -29,6 +30,11 @@ export class WgslModule {
       hash = (Math.imul(hash, 31) + source.charCodeAt(index)) | 0
     }
     return (this.#key = `${source.length}:${hash}`)
+  }
+
+  /** Whether it declares any storage that a shader may write. */
+  writesStorage(): boolean {
+    return (this.#writesStorage ??= /\bread_write\b|\btexture_storage_/.test(this.source))
   }
 
   /** Such as `vertex + fragment`. */

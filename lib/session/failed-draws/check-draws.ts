@@ -1,13 +1,13 @@
 // Gives the WebGL recordings of a page that is still open their failed draws.
 
-import type { ExtraFramesOrder } from '../../page/agent/extra-frames.js'
+import type { ExtraFramesOrder } from '../../page/frames/extra-frames.js'
 import { AGENT } from '../../page/agent/protocol.js'
 import { MAX_FAILED_DRAWS, type DrawCheck, type FailedDraws } from '../../model/failed-draws.js'
 import { toStack, type Caller } from '../../model/stack.js'
 import { readPageCode } from '../sources/page-code.js'
 import type { ProtocolSession } from '../driver.js'
-import { patienceMs, repeatUntil } from '../extra-frames.js'
-import type { PictureOptions, Recorded } from '../pictures/take-pictures.js'
+import { patienceMs, type Nudge } from '../extra-frames.js'
+import type { Recorded } from '../pictures/take-pictures.js'
 import { isQuiet } from '../progress.js'
 import { waitAtMost } from '../wait-at-most.js'
 import { readLoggedErrors, type LoggedError } from './logged-errors.js'
@@ -16,21 +16,36 @@ import { reasonFor, unclaimedDraws } from './reasons.js'
 /** Between these, as many as were recorded, to meet a draw that fails only now and then. */
 const FRAMES = { fewest: 10, nudged: 2 }
 const FRAMES_LIMIT_MS = 5000
+const QUICK_ANSWER_MS = 250
 /** Of the time that the page has to answer. */
 const FRAMES_TIME_SHARE = 1 / 6
 const TOO_MANY = `Only the first ${MAX_FAILED_DRAWS} kinds of failed draw are listed.`
+
+interface CheckOptions {
+  timeoutMs?: number
+  nudge?: Nudge
+  /** The page is not at rest, and yet draws only when it is nudged. */
+  isHeld?: boolean
+}
 
 interface Checked extends Recorded {
   check: DrawCheck
 }
 
 /** Call once the contexts have stopped, and their recordings are made. It never rejects. */
-export async function checkDraws(recorded: Recorded[], options: PictureOptions): Promise<void> {
+export async function checkDraws(recorded: Recorded[], options: CheckOptions): Promise<void> {
   const { timeoutMs = FRAMES_LIMIT_MS / FRAMES_TIME_SHARE, nudge } = options
   const live = recorded.filter(({ context }) => context.status.api === 'webgl' && !context.isGone)
   const limitMs = Math.min(timeoutMs * FRAMES_TIME_SHARE, FRAMES_LIMIT_MS)
   const asking = Promise.all(live.map((each) => waitAtMost(timeoutMs, ask(each, options, limitMs))))
-  if (nudge && live.some(({ context }) => isQuiet(context))) await repeatUntil(asking, nudge)
+  const done = new AbortController()
+  // A context with no errors answers at once, and its page is left at rest.
+  const isWaiting =
+    nudge &&
+    (options.isHeld || live.some(({ context }) => isQuiet(context))) &&
+    !(await waitAtMost(QUICK_ANSWER_MS, asking))
+  if (isWaiting) void nudge(done.signal).catch(() => {})
+  await asking.finally(() => done.abort())
   const bySession = new Map<ProtocolSession, Checked[]>()
   for (const checked of await asking) {
     if (!checked?.check?.errors.length) continue
@@ -45,13 +60,13 @@ export async function checkDraws(recorded: Recorded[], options: PictureOptions):
 
 async function ask(
   { recording, context }: Recorded,
-  { isDriven = false, nudge }: PictureOptions,
+  { nudge, isHeld = false }: CheckOptions,
   limitMs: number,
 ): Promise<Checked> {
   const isNudged = nudge !== undefined && isQuiet(context)
   const order: ExtraFramesOrder = {
     maxFrames: isNudged ? FRAMES.nudged : Math.max(context.stage.recordedFrames, FRAMES.fewest),
-    patienceMs: patienceMs(context.status, isDriven || isNudged),
+    patienceMs: patienceMs(context.status, isHeld || isNudged),
     limitMs,
   }
   const call = `globalThis.${AGENT}?.checkDraws(${context.status.id}, ${JSON.stringify(order)})`

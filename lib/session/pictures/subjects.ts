@@ -46,7 +46,9 @@ export function chooseSubjects(recording: Recording): Choices {
     // With `--detail pass` it has no children.
     return !isMaterial(scope) && (parents.has(key) ? holders.has(key) : scope.draws)
   })
-  const materials = isWebGPU ? [] : slowestOf('pixels', (scope) => scope.draws && isMaterial(scope))
+  const materials = slowestOf('pixels', (scope) =>
+    isWebGPU ? placeOf(scope.path)!.target : scope.draws && isMaterial(scope),
+  )
   const hasCompute =
     isWebGPU && scopes.some((scope) => isMaterial(scope) && !placeOf(scope.path)!.target)
   const notes = [

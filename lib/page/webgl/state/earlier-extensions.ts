@@ -1,7 +1,7 @@
 // A page may have taken an extension that we must watch before we attached. WebGL has no way to ask which
 // are on, and getting one turns it on, so each is detected by something that works only if it is.
 
-import { isExtensionOn } from '../../../core/timers/error-flags.js'
+import { indexedIfOn, isExtensionOn } from '../../../core/timers/error-flags.js'
 import type { GL } from '../../../core/timers/gl-context.js'
 import { ownCalls } from '../../../core/timers/own-calls.js'
 
@@ -33,4 +33,14 @@ function compilesWith(gl: GL, extension: string, header: string = ''): boolean {
   const isCompiled = gl.getShaderParameter(shader, gl.COMPILE_STATUS)
   gl.deleteShader(shader)
   return isCompiled
+}
+
+/** Those that only set state, and so matter only to a replay. */
+export function findStateExtensions(context: GL): object[] {
+  const gl = ownCalls(context)
+  if ('readBuffer' in gl) return [indexedIfOn(gl) ?? []].flat()
+  const parameters = { OES_vertex_array_object: 0x85b5, WEBGL_draw_buffers: 0x8824 }
+  return Object.entries(parameters).flatMap(([name, parameter]) =>
+    isExtensionOn(gl, () => gl.getParameter(parameter)) ? gl.getExtension(name) : [],
+  )
 }

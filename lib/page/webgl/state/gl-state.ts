@@ -11,6 +11,7 @@ import { GlConstants } from './constants.js'
 import { GlErrors } from './errors.js'
 import { GlPrograms } from './programs.js'
 import { GlSurfaces } from './surfaces.js'
+import type { Undo } from '../../hooks/wraps.js'
 
 const RESTORED = 'webglcontextrestored'
 
@@ -47,7 +48,7 @@ export class GlState {
   readonly constants: GlConstants
   readonly errors: GlErrors
   readonly #isBehindProxy: boolean
-  readonly #watchers: ((extension: object) => void)[] = []
+  readonly #watchers = new Set<(extension: object) => void>()
   readonly #restoreListeners: (() => void)[] = []
   /** By class, since a debugging wrapper makes a new object for every request. */
   readonly #extensions = new Map<string, object>()
@@ -70,15 +71,16 @@ export class GlState {
       this.addExtension(extension)
   }
 
-  /** Shows `observer` the page's calls on the context and on its extensions, present and future. */
-  observe<State>(observer: CallObserver<State>, state: State): void {
+  /** Shows `observer` the page's calls on the context and on its extensions, present and future. The undo ends the latter. */
+  observe<State>(observer: CallObserver<State>, state: State): Undo {
     if (!observer.watch(this.gl, state, this.#isBehindProxy) && !this.#hasWarned) {
       this.#hasWarned = true
       warn("This context and its prototype are frozen, so its calls can't be seen.")
     }
     const watch = (extension: object) => observer.watch(extension, state)
-    this.#watchers.push(watch)
+    this.#watchers.add(watch)
     for (const extension of this.#extensions.values()) watch(extension)
+    return () => void this.#watchers.delete(watch)
   }
 
   /** Calls `listener` when a lost context has been restored, before the page hears of it. */

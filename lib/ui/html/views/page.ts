@@ -11,6 +11,7 @@ import { comparisonView } from './comparison.js'
 import { firstRecording, linkFindings } from './several.js'
 import { recordingView, type IndexedView } from './recording.js'
 import { shown } from './words.js'
+import { withSplit } from '../../../analysis/with-split.js'
 
 const MAX_FILE_NAME_CHARACTERS = 60
 
@@ -47,7 +48,7 @@ function profileView(name: string, indexed: IndexedView[]): ProfileView {
 }
 
 function recordingsOf(file: SpeedscopeFile): IndexedView[] {
-  const recordings = readRecordings(file)
+  const recordings = readRecordings(file).map(withSplit)
   const limit = new OutputLimit('open it with the view command')
   limit.allowFor(recordings)
   const onPath = (node: PathNode) => limit.addPath(pathCharactersOf(node) + node.depth)

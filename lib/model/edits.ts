@@ -1,0 +1,83 @@
+// What may be asked of a frozen frame, and what it gives back.
+
+/** What is done to some of a frame's draws. */
+export type Variant =
+  | 'unaltered'
+  | 'leftOut'
+  /** To one pixel, which leaves the work for each vertex and primitive. */
+  | 'scissored'
+  | 'noShader'
+  /** With no position, nothing is rasterized either. */
+  | 'noVertexShader'
+  /** White stand-ins, and transparent black ones: a shader may stop early for either. */
+  | 'smallTextures'
+  | 'emptyTextures'
+  | 'editedShader'
+
+export interface Edit {
+  variant: Variant
+  /** Those of the parts that it applies to. */
+  keys: string[]
+  /** For `editedShader`: GLSL, or a WGSL module. */
+  fragmentShader?: string
+}
+
+export const UNALTERED: Edit = { variant: 'unaltered', keys: [] }
+
+/** The work of one scope in a frame, or on WebGPU, of one material or bundle in a pass. */
+export interface FramePart {
+  /** The same in every frame. */
+  key: string
+  /** As the page knows it. */
+  path: string[]
+  material?: string
+  /** Dispatches count too. Without any, it only clears or copies. */
+  draws: number
+  /** Why it is left out of every replay. What it made stays as the page left it. */
+  heldOut?: string
+}
+
+/** Which frame is wanted, and how long to wait for it. */
+export interface FreezeOrder {
+  /** One that has work within any of these paths. With none, any frame. */
+  paths: string[][]
+  maxFrames: number
+  /** How long to wait for each frame, while the page is free to draw it. */
+  patienceMs: number
+  limitMs: number
+}
+
+/** Whole replays, from an idle GPU until it is idle again. */
+export interface Timings {
+  /** For each edit: whether it changed any call, or why it can't be trusted. */
+  outcomes: (boolean | string)[]
+  /** A round has a time for each edit, taken close together. It is null for one that failed. */
+  roundsMs: (number | null)[][]
+  /** What one step of the page's clock comes to in those times. */
+  stepMs: number
+}
+
+export interface Coverage {
+  /** Those that a scope draws to, added over the targets and passes that it draws in. */
+  pixels: number
+  /** Its fragments for each of those, before any discard, less those that it hides itself. */
+  layers: number
+}
+
+export interface PictureDifference {
+  /** Of the pixels. */
+  changedShare: number
+  /** The mean difference in the tile where that is largest: 0 for equal pictures, and 1 at worst. */
+  error: number
+}
+
+/** The value, or a clause that ends the sentence "There is no result, as …". */
+export type Answer<Value> = { value: Value } | { fault: string }
+
+export const NO_FRAME = 'the page drew no further frame'
+export const NOT_DRAWN = "it wasn't drawn again after the recording"
+export const CONTEXT_LOST = 'the context was lost'
+
+export function isWithin(path: string[], outer: string[]): boolean {
+  return outer.every((name, depth) => name === path[depth])
+}

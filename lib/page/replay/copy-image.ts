@@ -1,0 +1,33 @@
+// Copies what a page uploads from, since it may draw on it again, or close it, before a replay.
+
+import { imageSize } from '../hooks/image-size.js'
+import type { FrameLog } from './frame.js'
+
+/** Closed along with the frame. */
+export type ImageCopies = { close(): void }[]
+
+export function isImage(value: unknown): boolean {
+  return /Image|Canvas|Video/.test(classOf(value))
+}
+
+export function copyImage(image: object, log: FrameLog, copies: ImageCopies): object {
+  const kind = classOf(image)
+  // It can't change, except to load another.
+  if (kind === 'HTMLImageElement') return image
+  const { width = 0, height = 0 } = imageSize(image)
+  if (width * height === 0) return image
+  log.reserve(width * height * 4)
+  if (kind.includes('Canvas')) {
+    const context = new OffscreenCanvas(width, height).getContext('2d')!
+    context.drawImage(image as OffscreenCanvas, 0, 0)
+    return context.canvas
+  }
+  const copy = kind.includes('Video') ? new VideoFrame(image as VideoFrame) : structuredClone(image)
+  if ('close' in copy) copies.push(copy as VideoFrame)
+  return copy
+}
+
+/** Unlike `instanceof`, it holds for the objects of other windows. */
+export function classOf(value: unknown): string {
+  return Object.prototype.toString.call(value).slice('[object '.length, -1)
+}

@@ -1,0 +1,40 @@
+// Pixels that were read from a target of either API.
+
+/** Twice a thumbnail's, so that shrinking smooths it. */
+const READ_SIDE_PIXELS = 640
+const READ_PIXELS = 640 * 360
+
+export interface Size {
+  width: number
+  height: number
+}
+
+/** One image of a target, at the size that `readSize` gives. */
+export interface Raster extends Size {
+  /** Four for each pixel, however many `channels` the target has. */
+  values: Uint8Array | Float32Array | Int32Array | Uint32Array
+  kind: 'bytes' | 'float' | 'integer' | 'depth'
+  channels: number
+  /** Whether its first row is the lowest of the picture. */
+  isBottomUp: boolean
+  /** Its target was made before we came, so its size is that of the viewport. */
+  isSizeGuessed?: boolean
+}
+
+export interface TargetImage {
+  /** Shown side by side: a pass's outputs, faces or layers. */
+  rasters: Raster[]
+  /** For a lone raster: 1 for each pixel that is to be shown. */
+  mask?: Uint8Array
+  /** For the caption. */
+  remarks: string[]
+}
+
+export function readSize({ width, height }: Size): Size {
+  const bySide = READ_SIDE_PIXELS / Math.max(width, height)
+  return scaled({ width, height }, Math.min(1, bySide, Math.sqrt(READ_PIXELS / (width * height))))
+}
+
+export function scaled({ width, height }: Size, scale: number): Size {
+  return { width: Math.round(width * scale) || 1, height: Math.round(height * scale) || 1 }
+}

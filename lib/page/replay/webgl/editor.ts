@@ -1,0 +1,258 @@
+// Turns an edit into another list of calls. An alteration stays in place over a run of draws, so that
+// it costs next to nothing for each, and is undone ahead of any call that could notice it.
+
+import type { Edit } from '../../../model/edits.js'
+import type { Args } from '../../hooks/calls.js'
+import { MAX_KEPT_TEXELS, CannotReplay, SHARED_TEXTURE } from '../frame.js'
+import { type GlWork, type Call, stepOf, callOn } from './calls.js'
+import type { BoundTexture } from './draw-states.js'
+import type { FragmentCount } from './fragment-count.js'
+import type { GlFrameLog } from './log.js'
+import { ProgramTwin, PageProgram } from './program-twins.js'
+import { skippable, skippableVertices, counting, usesUniform } from './shader-edits.js'
+import { makeSmallTexture } from './small-textures.js'
+import type { Sampler } from './uniforms.js'
+import type { GlWorkspace } from './workspace.js'
+
+interface Alteration {
+  /** The calls that would notice it, or spoil it. */
+  endsAt: RegExp
+  /** Both are empty if there is nothing to alter. */
+  of(work: Required<Pick<GlWork, 'state'>> & GlWork): {
+    enter: Call[]
+    leave: Call[]
+    twin?: ProgramTwin
+  }
+}
+
+const NOTHING = { enter: [], leave: [] }
+/** A program can't be changed between these and their ends. */
+const FEEDBACK_START = /^(begin|resume)TransformFeedback/
+const ANY_STATE =
+  /^(?!uniform\d[fu]|uniformMatrix|bindVertexArray|bindBuffer|buffer|vertexAttrib|\w+TransformFeedback)/
+
+export class GlEditor {
+  readonly #log: GlFrameLog
+  readonly #workspace: GlWorkspace
+  readonly #programs = new Map<WebGLProgram, PageProgram>()
+  readonly #twins = new Map<PageProgram, Map<string, ProgramTwin>>()
+  readonly #smallTextures = new Map<string, WebGLTexture>()
+
+  constructor(log: GlFrameLog) {
+    this.#log = log
+    this.#workspace = log.workspace
+  }
+
+  /** Null if it changes no call. */
+  edit({ variant, keys, fragmentShader }: Edit): Call[] | null {
+    const { calls } = this.#log
+    const chosen = new Set(keys)
+    if (variant === 'unaltered') return null
+    if (variant === 'leftOut') {
+      const kept = calls.filter(({ work }) => !work || !chosen.has(work.key))
+      return kept.length < calls.length ? kept : null
+    }
+    const alterations = {
+      scissored: () => this.#scissoring(),
+      noShader: () =>
+        this.#swapping(variant, ({ vertex, fragment }) => [vertex, skippable(fragment)]),
+      noVertexShader: () =>
+        this.#swapping(variant, ({ vertex, fragment }) => [skippableVertices(vertex), fragment]),
+      editedShader: () =>
+        this.#swapping(fragmentShader!, ({ vertex }) => [vertex, fragmentShader!]),
+      smallTextures: () => this.#shrinking(false),
+      emptyTextures: () => this.#shrinking(true),
+    }
+    return this.#workspace.use(() => this.#alter(chosen, alterations[variant]()))
+  }
+
+  /** The draws add their fragments up in `count`, instead of being shaded. */
+  counting(keys: string[], count: FragmentCount): Call[] | null {
+    const swapping = this.#swapping('counting', ({ vertex, fragment }) => [
+      vertex,
+      counting(fragment),
+    ])
+    const of: Alteration['of'] = (work) => {
+      if (!work.drawing) return NOTHING
+      const { enter, leave, twin } = swapping.of(work)
+      const unbind = this.#call(
+        'bindFramebuffer',
+        this.#workspace.drawTarget,
+        work.target!.framebuffer,
+      )
+      return {
+        enter: [stepOf(() => count.bind(work.target!)), ...enter],
+        leave: [...leave, unbind],
+        twin,
+      }
+    }
+    return this.#workspace.use(() => this.#alter(new Set(keys), { endsAt: ANY_STATE, of }))
+  }
+
+  dispose(): void {
+    const { gl } = this.#workspace
+    for (const twins of this.#twins.values())
+      for (const { program } of twins.values()) gl.deleteProgram(program)
+    for (const texture of this.#smallTextures.values()) gl.deleteTexture(texture)
+  }
+
+  #alter(chosen: Set<string>, alteration: Alteration): Call[] | null {
+    const { calls, start } = this.#log
+    const edited: Call[] = []
+    const uniforms = new MissedUniforms(start.calls())
+    let open: ReturnType<Alteration['of']> | undefined
+    let isAltered = false
+    const close = () => {
+      if (open) edited.push(...open.leave, ...uniforms.use(undefined))
+      open = undefined
+    }
+    calls.forEach((call, at) => {
+      // The program of the next draw has to be in place by then.
+      const { work } = FEEDBACK_START.test(call.name)
+        ? (calls.find((each, index) => index > at && each.work) ?? call)
+        : call
+      const isChosen = work?.state !== undefined && chosen.has(work.key)
+      if (work ? !isChosen : alteration.endsAt.test(call.name)) close()
+      if (isChosen && !open) {
+        open = alteration.of({ ...work, state: work.state! })
+        isAltered ||= open.enter.length > 0
+        edited.push(...open.enter, ...uniforms.use(open.twin, work.state!.program))
+        if (open.enter.length === 0) open = undefined
+      }
+      edited.push(call.program ? uniforms.set(call) : call)
+    })
+    close()
+    return isAltered ? edited : null
+  }
+
+  #scissoring(): Alteration {
+    const { SCISSOR_TEST } = this.#workspace.gl
+    return {
+      endsAt: /^(scissor|enable|disable|viewport)$/,
+      of: ({ state: { viewport, scissorBox, isScissored } }) => ({
+        // Inside the viewport, or a driver could drop the whole draw.
+        enter: [
+          this.#call('enable', SCISSOR_TEST),
+          this.#call('scissor', Math.max(viewport[0], 0), Math.max(viewport[1], 0), 1, 1),
+        ],
+        leave: [
+          this.#call(isScissored ? 'enable' : 'disable', SCISSOR_TEST),
+          this.#call('scissor', ...scissorBox),
+        ],
+      }),
+    }
+  }
+
+  /** `kind` tells one twin of a program from another. */
+  #swapping(
+    kind: string,
+    sourcesOf: (program: PageProgram) => [vertex: string, fragment: string],
+  ): Alteration {
+    const of: Alteration['of'] = ({ state: { program, isDiscarded, writesDepth } }) => {
+      if (!program || (isDiscarded && kind !== 'noVertexShader')) return NOTHING
+      const original = this.#programOf(program)
+      if (!this.#twins.has(original)) this.#twins.set(original, new Map())
+      const twins = this.#twins.get(original)!
+      if (!twins.has(kind))
+        twins.set(kind, new ProgramTwin(this.#workspace, original, ...sourcesOf(original)))
+      const twin = twins.get(kind)!
+      // With nothing discarded it would hide what is behind it, and be credited with that saving.
+      const keepsDepth = (kind === 'noShader' || kind === 'counting') && original.discards()
+      const mask = (isOn: boolean) => (keepsDepth ? [this.#call('depthMask', isOn)] : [])
+      return {
+        enter: [this.#call('useProgram', twin.program), ...mask(false)],
+        leave: [this.#call('useProgram', program), ...mask(writesDepth)],
+        twin,
+      }
+    }
+    return { endsAt: /^(useProgram|depthMask)$/, of }
+  }
+
+  #shrinking(isEmpty: boolean): Alteration {
+    const workspace = this.#workspace
+    const { gl, context } = workspace
+    const isLarge = ({ texture, uniform }: BoundTexture) => {
+      const storage = texture && context.surfaces.surfaceOf(texture).storage
+      const isTable =
+        storage &&
+        uniform.sampler!.target === 'TEXTURE_2D' &&
+        storage.width * storage.height <= MAX_KEPT_TEXELS
+      return texture && !isTable
+    }
+    const standIn = (sampler: Sampler) => {
+      const key = [sampler.target, sampler.texels, isEmpty].join()
+      if (!this.#smallTextures.has(key))
+        this.#smallTextures.set(key, makeSmallTexture(workspace, sampler, isEmpty))
+      return this.#smallTextures.get(key)!
+    }
+    const bind = (
+      { unit, uniform, settings }: BoundTexture,
+      texture: WebGLTexture | null,
+      isOurs: boolean,
+    ) => [
+      this.#call('activeTexture', gl.TEXTURE0 + unit),
+      this.#call('bindTexture', gl[uniform.sampler!.target], texture),
+      ...(settings ? [this.#call('bindSampler', unit, isOurs ? null : settings)] : []),
+    ]
+    const of: Alteration['of'] = ({ state: { program, textures, activeTexture, isDiscarded } }) => {
+      const large = isDiscarded ? [] : textures.filter(isLarge)
+      if (large.length === 0) return NOTHING
+      const { vertex, fragment } = this.#programOf(program!)
+      const shaded = large.filter(
+        ({ uniform }) => !usesUniform(vertex, uniform.name) || usesUniform(fragment, uniform.name),
+      )
+      if (shaded.some(({ uniform }) => usesUniform(vertex, uniform.name)))
+        throw new CannotReplay(SHARED_TEXTURE)
+      if (shaded.length === 0) return NOTHING
+      return {
+        enter: shaded.flatMap((each) => bind(each, standIn(each.uniform.sampler!), true)),
+        leave: [
+          ...shaded.flatMap((each) => bind(each, each.texture, false)),
+          this.#call('activeTexture', activeTexture),
+        ],
+      }
+    }
+    return { endsAt: ANY_STATE, of }
+  }
+
+  #programOf(program: WebGLProgram): PageProgram {
+    if (!this.#programs.has(program))
+      this.#programs.set(program, new PageProgram(this.#workspace, program, this.#log.uniformNames))
+    return this.#programs.get(program)!
+  }
+
+  #call(name: string, ...args: Args): Call {
+    return callOn(this.#workspace.context.gl, name, ...args)
+  }
+}
+
+/** A program and its twin are each given the uniforms that were set while the other was in use. */
+class MissedUniforms {
+  /** By program, and then by location, oldest first: the elements of an array may have several. */
+  readonly #missedByTwin = new Map<unknown, Map<unknown, Call>>()
+  readonly #missedByOriginal = new Map<unknown, Call>()
+  #twin: ProgramTwin | undefined
+
+  /** `rewind` sets only those of the page's programs. */
+  constructor(rewind: Call[]) {
+    for (const call of rewind) if (call.program) this.set(call)
+  }
+
+  /** Gives the call to make in its place. */
+  set(call: Call): Call {
+    if (!this.#missedByTwin.has(call.program)) this.#missedByTwin.set(call.program, new Map())
+    const missed = this.#twin ? this.#missedByOriginal : this.#missedByTwin.get(call.program)!
+    missed.delete(call.args[0])
+    missed.set(call.args[0], call)
+    return this.#twin?.translate(call) ?? call
+  }
+
+  /** Gives the calls that must follow its `useProgram`. With no twin, it is the page's again. */
+  use(twin: ProgramTwin | undefined, program?: WebGLProgram | null): Call[] {
+    this.#twin = twin
+    const missed = twin ? this.#missedByTwin.get(program) : this.#missedByOriginal
+    const calls = [...(missed?.values() ?? [])].map((call) => twin?.translate(call) ?? call)
+    missed?.clear()
+    return calls
+  }
+}

@@ -1,0 +1,297 @@
+// Logs one WebGL frame as the page draws it: its calls, and what a replay must start from.
+
+import type { Recorder } from '../../../core/recorder/recorder.js'
+import type { FramePart } from '../../../model/edits.js'
+import type { Args } from '../../hooks/calls.js'
+import type { Method } from '../../hooks/wraps.js'
+import { boundBuffer } from '../../webgl/state/bound.js'
+import {
+  TEXTURE_UPLOAD_CALLS,
+  COPY_CALLS,
+  DRAW_CALLS,
+  CLEAR_CALLS,
+  BUFFER_UPLOAD_CALLS,
+} from '../../webgl/state/call-names.js'
+import type { GlState } from '../../webgl/state/gl-state.js'
+import type { ImageCopies } from '../copy-image.js'
+import { FrameLog, type Replay, CannotReplay } from '../frame.js'
+import { rasterOfBytes } from '../images/difference.js'
+import type { Raster, Size } from '../images/raster.js'
+import { BindingGuard } from './binding-guard.js'
+import { type Call, callOn, UNIFORM_CALL, stepOf, play, type GlWork } from './calls.js'
+import { StartContents } from './contents.js'
+import { GlCopies } from './copies.js'
+import { copyArguments } from './copy-arguments.js'
+import { DrawStates, type DrawState } from './draw-states.js'
+import { GlReader } from './reader.js'
+import { GlReplay } from './replay.js'
+import { StartState } from './start-state.js'
+import { type GlTarget, type GlPlane, describeTarget } from './target.js'
+import { TextureDrawer } from './texture-drawer.js'
+import { GlWorkspace } from './workspace.js'
+
+/** Each may change what a framebuffer draws into. */
+const TARGET_CALL =
+  /^(framebuffer|drawBuffers|renderbufferStorage|drawingBufferStorage|(copyT|t)exImage)/
+const TEXTURE_WRITES = [
+  ...TEXTURE_UPLOAD_CALLS,
+  'copyTexImage2D',
+  'copyTexSubImage2D',
+  'copyTexSubImage3D',
+]
+const TRANSFERS = [...COPY_CALLS, 'generateMipmap']
+
+/** What the frame comes to. */
+export interface Result {
+  /** It must be read ahead of this call, if the frame goes on to lose it. */
+  lostAt?: Call
+  isOnCanvas: boolean
+  read(): Raster
+}
+
+export class GlFrameLog extends FrameLog {
+  readonly calls: Call[] = []
+  readonly workspace: GlWorkspace
+  readonly drawer: TextureDrawer
+  readonly reader: GlReader
+  readonly copies: GlCopies
+  readonly start: StartState
+  readonly contents: StartContents
+  /** Of the locations that the frame itself asks for. */
+  readonly uniformNames = new Map<WebGLUniformLocation, string>()
+  readonly #recorder: Recorder
+  /** All that the frame has drawn with, or read, so far. */
+  readonly #used = new Set<object | null>()
+  readonly #states: DrawStates
+  readonly #guard: BindingGuard
+  readonly #targets = new Map<WebGLFramebuffer | null, GlTarget | undefined>()
+  readonly #images: ImageCopies = []
+  /** A replay needs the objects, so they are deleted only when the log is. */
+  readonly #deletions: Call[] = []
+  #fedBuffers: WebGLBuffer[] = []
+  #result: Result | undefined
+  /** The page's own canvas. Unset while that has changed since it was read. */
+  #reference: Raster | undefined
+  #replay: GlReplay | undefined
+
+  constructor(context: GlState, recorder: Recorder) {
+    super()
+    this.#recorder = recorder
+    const workspace = (this.workspace = new GlWorkspace(context))
+    this.drawer = new TextureDrawer(workspace)
+    this.reader = new GlReader(workspace, this.drawer)
+    this.copies = new GlCopies(workspace, this.reader, this.drawer, this.reserve)
+    this.start = new StartState(workspace, this.#used)
+    this.contents = new StartContents(workspace, this.copies, this.#used)
+    this.#states = new DrawStates(workspace, this.#used)
+    this.#guard = new BindingGuard(workspace)
+    this.attempt(() => (this.start.beforeFrame(), this.#guard.assertReplayable()))
+  }
+
+  /** Makes the page's call through `proceed`. */
+  onCall(target: object, name: string, args: Args, proceed: Method): unknown {
+    if (name.startsWith('delete') && !this.fault) return this.#putOff(callOn(target, name, ...args))
+    this.attempt(() => this.#note(target, name, args))
+    const result = proceed(...args)
+    if (!UNIFORM_CALL.test(name)) this.#guard.afterCall()
+    return result
+  }
+
+  /** The canvas is about to be cleared, as its picture is taken away. */
+  beforeTransfer(): void {
+    this.attempt(() => {
+      this.#readCanvas()
+      const clearing = stepOf(() => this.#replay!.clearCanvas())
+      if (this.#result) this.#result.lostAt ??= clearing
+      this.calls.push(clearing)
+    })
+  }
+
+  afterResize(): void {
+    this.#targets.delete(null)
+    if (this.#result?.isOnCanvas) this.fault ??= 'the canvas was resized as soon as it was drawn'
+  }
+
+  close(): Replay {
+    if (!this.#result) throw new CannotReplay('the frame draws nothing')
+    this.#guard.assertReplayable()
+    this.contents.afterFrame()
+    this.#reference ??= this.#result.read()
+    return (this.#replay = new GlReplay(this, this.#result, this.#reference)) as Replay
+  }
+
+  dispose(): void {
+    this.fault ??= 'it is over'
+    for (const image of this.#images) image.close()
+    // What was made before a loss is refused once the context has been restored.
+    this.workspace.setErrorsAside()
+    for (const each of [this.#replay, this.contents, this.drawer]) each?.dispose()
+    play(this.#deletions)
+    this.workspace.context.errors.takeOurs()
+  }
+
+  #note(target: object, name: string, args: Args): void {
+    const { gl, context } = this.workspace
+    const call = callOn(target, name, ...copyArguments(gl, name, args, this, this.#images))
+    if (UNIFORM_CALL.test(name)) call.program = context.bindings.program
+    else this.#guard.beforeCall()
+    if (DRAW_CALLS.includes(name)) call.work = this.#beforeDraw()
+    else {
+      this.start.beforeCall(call)
+      call.work = this.#beforeOther(call)
+      this.#states.beforeCall(call)
+    }
+    if (TARGET_CALL.test(name)) this.#targets.clear()
+    this.calls.push(call)
+  }
+
+  #beforeDraw(): GlWork {
+    const state = this.#states.beforeDraw()
+    const part = this.#part()
+    const target = this.#target()
+    part.draws++
+    if (this.#fedBuffers.length > 0) this.#noteFeeding(part.key)
+    if (!target || state.isDiscarded) return { key: part.key, target, state }
+    const colours = state.colourMask.includes(true) ? target.colours : []
+    const depth = state.testsDepth || state.testsStencil ? target.depth : undefined
+    this.#write(target, part.key, colours, state.isBlending ? 'blends' : 'covers')
+    this.#write(target, part.key, depth ? [depth] : [], 'covers')
+    return {
+      key: part.key,
+      target,
+      state,
+      drawing: { path: part.path, isBlit: false, colours, depth },
+    }
+  }
+
+  #beforeOther({ name, args }: Call): GlWork | undefined {
+    const { gl } = this.workspace
+    if (CLEAR_CALLS.includes(name)) return this.#beforeClear(name, args)
+    if (name === 'blitFramebuffer') return this.#beforeBlit(args)
+    if (name.startsWith('copyTex')) this.#noteReadFramebuffer()
+    if (name === 'copyBufferSubData') this.#used.add(boundBuffer(gl, args[0]))
+    if (TEXTURE_WRITES.includes(name)) this.contents.beforeUpload(args[0], args[1], '')
+    if (name === 'generateMipmap') this.contents.beforeMipmaps(args[0])
+    if (BUFFER_UPLOAD_CALLS.includes(name))
+      this.contents.beforeBufferUpload(boundBuffer(gl, args[0]))
+    if (name === 'copyBufferSubData') this.contents.beforeBufferUpload(boundBuffer(gl, args[1]))
+    if (name === 'beginTransformFeedback') {
+      this.#used.add(gl.getParameter(gl.TRANSFORM_FEEDBACK_BINDING))
+      this.#fedBuffers = this.contents.beforeFeedback()
+    }
+    if (name === 'endTransformFeedback') this.#fedBuffers = []
+    return TRANSFERS.includes(name) ? { key: this.#part().key, target: undefined } : undefined
+  }
+
+  #beforeClear(name: string, [what, index]: Args): GlWork {
+    const { gl } = this.workspace
+    const [{ key }, target, state] = [this.#part(), this.#target(), this.#states.current()]
+    if (!target || state.isDiscarded) return { key, target }
+    const isPlain = name === 'clear'
+    const clears = (bit: number, ...kinds: number[]) =>
+      isPlain ? (what & bit) !== 0 : kinds.includes(what)
+    const clearsColour = clears(gl.COLOR_BUFFER_BIT, gl.COLOR)
+    const clearsDepth = clears(gl.DEPTH_BUFFER_BIT, gl.DEPTH, gl.DEPTH_STENCIL) && state.writesDepth
+    const clearsStencil = clears(gl.STENCIL_BUFFER_BIT, gl.STENCIL, gl.DEPTH_STENCIL)
+    const isWhole = reachesAll(target, state)
+    const replacesColour = isWhole && clearsColour && !state.colourMask.includes(false)
+    const replacesDepth =
+      isWhole && (clearsDepth || !target.hasDepth) && (clearsStencil || !target.hasStencil)
+    const colours = target.colours.filter(
+      ({ point, isCanvas }) =>
+        clearsColour && (isPlain || isCanvas || point === gl.COLOR_ATTACHMENT0 + index),
+    )
+    if (!target.framebuffer && !this.#result?.isOnCanvas)
+      this.contents.beforeCanvas(replacesColour && replacesDepth)
+    this.#write(target, key, colours, replacesColour ? 'replaces' : 'covers', true)
+    if (target.depth && (clearsDepth || clearsStencil)) {
+      this.#write(target, key, [target.depth], replacesDepth ? 'replaces' : 'covers', true)
+    }
+    return { key, target }
+  }
+
+  #beforeBlit([, , , , left, bottom, right, top, mask]: Args): GlWork {
+    const { gl } = this.workspace
+    const [{ key, path }, target] = [this.#part(), this.#target()]
+    this.#noteReadFramebuffer()
+    if (!target) return { key, target }
+    const covers = Math.abs(right - left) >= target.width && Math.abs(top - bottom) >= target.height
+    const how = covers && reachesAll(target, this.#states.current()) ? 'replaces' : 'covers'
+    const colours = mask & gl.COLOR_BUFFER_BIT ? target.colours : []
+    this.#write(target, key, colours, how)
+    if (target.depth && mask & ~gl.COLOR_BUFFER_BIT) this.#write(target, key, [target.depth], how)
+    return { key, target, drawing: { path, isBlit: true, colours, depth: undefined } }
+  }
+
+  #write(
+    target: GlTarget,
+    key: string,
+    planes: GlPlane[],
+    how: 'replaces' | 'covers' | 'blends',
+    isClear = false,
+  ): void {
+    const [plane] = planes
+    if (!plane) return
+    if (plane.isCanvas && !isClear && !this.#result?.isOnCanvas) this.contents.beforeCanvas(false)
+    for (const each of planes) this.contents.beforeWrite(target, each, key, how)
+    const isBetter =
+      plane.isCanvas || !this.#result || (!this.#result.isOnCanvas && plane.kind !== 'depth')
+    if (!isBetter) return
+    const size = plane.isCanvas ? target : undefined
+    const read = () => this.reader.read(target, plane, size)
+    const isReadQueued = this.#result?.isOnCanvas && !this.#reference
+    this.#result = { isOnCanvas: plane.isCanvas, read }
+    this.#reference = undefined
+    // Once the script is over, the browser may present the canvas and clear it.
+    if (plane.isCanvas && !isReadQueued)
+      void Promise.resolve().then(() => this.attempt(() => this.#readCanvas()))
+  }
+
+  #noteFeeding(key: string): void {
+    const [buffer] = this.#fedBuffers
+    this.contents.noteFeeding(this.#fedBuffers, key)
+    if (this.#result?.isOnCanvas) return
+    this.#result = {
+      isOnCanvas: false,
+      read: () => rasterOfBytes(this.copies.ofBuffer(buffer)!.bytes),
+    }
+  }
+
+  #readCanvas(): void {
+    if (this.#result?.isOnCanvas) this.#reference ??= this.#result.read()
+  }
+
+  #noteReadFramebuffer(): void {
+    const { gl } = this.workspace
+    const framebuffer = gl.getParameter(gl.READ_FRAMEBUFFER_BINDING ?? gl.FRAMEBUFFER_BINDING)
+    const source = this.#target(framebuffer)
+    for (const plane of [...(source?.colours ?? []), source?.depth])
+      this.#used.add(plane?.object ?? null)
+  }
+
+  #part(): FramePart {
+    return this.partOf(this.#recorder.writer ? this.#recorder.openPath() : [])
+  }
+
+  #target(framebuffer = this.workspace.context.bindings.framebuffer): GlTarget | undefined {
+    if (!this.#targets.has(framebuffer))
+      this.#targets.set(framebuffer, describeTarget(this.workspace, framebuffer))
+    this.#used.add(framebuffer)
+    return this.#targets.get(framebuffer)
+  }
+
+  /** Unbinds it as deleting would have, since a page may count on that. */
+  #putOff(deletion: Call): void {
+    this.#deletions.push(deletion)
+    for (const call of this.#guard.unbindingsOf(deletion)) {
+      this.onCall(call.target!, call.name, call.args, () => play([call]))
+    }
+  }
+}
+
+function reachesAll(
+  { width, height }: Size,
+  { isScissored, scissorBox: [x, y, across, up] }: DrawState,
+): boolean {
+  return !isScissored || (x <= 0 && y <= 0 && x + across >= width && y + up >= height)
+}

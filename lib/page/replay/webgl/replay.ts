@@ -1,0 +1,229 @@
+// Replays a logged frame on the page's own context. The page's objects are written to, so the last
+// replay is always an unedited one, which leaves them as the page's frame did.
+
+import { PrivateTarget } from '../../../core/timers/private-target.js'
+import { type Edit, type Coverage, CONTEXT_LOST } from '../../../model/edits.js'
+import {
+  type Replay,
+  type Drawing,
+  type Playable,
+  type Probes,
+  type Read,
+  MARK,
+  CannotReplay,
+} from '../frame.js'
+import type { Raster } from '../images/raster.js'
+import { type Call, stepOf, play } from './calls.js'
+import { GlEditor } from './editor.js'
+import { FragmentCount } from './fragment-count.js'
+import type { GlFrameLog, Result } from './log.js'
+import type { GlPlane } from './target.js'
+import type { GlWorkspace, Scratch } from './workspace.js'
+
+export class GlReplay implements Replay<GlPlane> {
+  readonly reference: Promise<Raster>
+  readonly drawings: Drawing<GlPlane>[]
+  readonly unaltered: Playable
+  readonly #log: GlFrameLog
+  readonly #workspace: GlWorkspace
+  readonly #result: Result
+  readonly #referenceRaster: Raster
+  readonly #editor: GlEditor
+  readonly #rewindCalls: Call[]
+  #barrier: PrivateTarget | undefined
+  /** Copying a pixel to it resolves the canvas's samples, as the browser does after each frame. */
+  #resolver: (Scratch & { texture: WebGLTexture }) | undefined
+  #isSpoiled = false
+
+  constructor(log: GlFrameLog, result: Result, reference: Raster) {
+    this.#log = log
+    this.#workspace = log.workspace
+    this.#result = result
+    this.#referenceRaster = reference
+    this.reference = Promise.resolve(reference)
+    this.#editor = new GlEditor(log)
+    this.#rewindCalls = log.start.calls()
+
+    this.drawings = log.calls.flatMap(({ work }) => work?.drawing ?? [])
+    this.unaltered = this.#playable(log.calls)
+  }
+
+  async check(isEqual: (picture: Raster) => Promise<boolean>): Promise<boolean> {
+    const { contents, copies } = this.#log
+    const results = contents.copyResults()
+    let isTrusted = false
+    try {
+      return (isTrusted = await isEqual((await this.unaltered.picture())!))
+    } finally {
+      if (!isTrusted && this.#result.isOnCanvas)
+        results.push(copies.ofCanvas(this.#referenceRaster))
+      for (const copy of results) {
+        if (!isTrusted && !this.#workspace.gl.isContextLost()) copy.restore()
+        copy.dispose()
+      }
+    }
+  }
+
+  async prepare(edit: Edit): Promise<Playable | null> {
+    const calls = this.#editor.edit(edit)
+    // A first draw compiles, which is not to be timed.
+    if (calls && edit.variant !== 'leftOut') this.#playChecked(calls)
+    return calls && this.#playable(calls)
+  }
+
+  showsChangesTo(): boolean {
+    return true
+  }
+
+  async count(keys: string[]): Promise<Coverage | undefined> {
+    const count = new FragmentCount(this.#workspace)
+    const calls = this.#editor.counting(keys, count)
+    if (calls) this.#playChecked(calls)
+    return calls ? count.finish() : undefined
+  }
+
+  inspect({ marked, after }: Probes<GlPlane>): void {
+    const { calls, reader, contents, copies } = this.#log
+    const probed = calls.flatMap((call) => {
+      const { drawing, target } = call.work ?? {}
+      const read: Read<GlPlane> = async (plane) => reader.read(target!, plane)
+      const [before, later] = drawing ? [marked.get(drawing), after.get(drawing)] : []
+      const mark = () => {
+        const [plane] = drawing!.colours
+        if (plane && contents.canPutBack(plane)) copies.fill(plane, MARK)
+        before!(read)
+      }
+      return [
+        ...(before ? [stepOf(mark)] : []),
+        call,
+        ...(later ? [stepOf(() => later(read))] : []),
+      ]
+    })
+    this.#play(probed)
+  }
+
+  drain(): void {
+    if (this.#workspace.gl.isContextLost()) throw new CannotReplay(CONTEXT_LOST)
+    this.#barrier ??= new PrivateTarget(this.#workspace.context.gl, 1)
+    this.#barrier.drain()
+  }
+
+  settle(): void {
+    const workspace = this.#workspace
+    if (this.#isSpoiled && !workspace.gl.isContextLost()) this.#play(this.#log.calls)
+    if (workspace.isReplaying) workspace.context.errors.takeOurs()
+    workspace.isReplaying = this.#isSpoiled = false
+  }
+
+  /** As the browser does once it has taken the picture. */
+  clearCanvas(): void {
+    const workspace = this.#workspace
+    const { gl } = workspace
+    this.#log.copies.fill({ object: null } as GlPlane, [0, 0, 0, 0])
+    workspace.use(() => {
+      workspace.reachAllPixels()
+      workspace.keep(gl.DEPTH_WRITEMASK, (isOn) => gl.depthMask(isOn))
+      workspace.keep(gl.DEPTH_CLEAR_VALUE, (depth) => gl.clearDepth(depth))
+      gl.bindFramebuffer(workspace.drawTarget, null)
+      gl.depthMask(true)
+      gl.clearDepth(1)
+      gl.clear(gl.DEPTH_BUFFER_BIT)
+    })
+  }
+
+  dispose(): void {
+    for (const each of [this.#editor, this.#barrier, this.#resolver]) each?.dispose()
+  }
+
+  #playable(calls: Call[]): Playable {
+    return {
+      stage: (repeats) => {
+        this.#rewindContents(true)
+        const resolve = this.#resolving()
+        return () => {
+          for (let repeat = 0; repeat < repeats; repeat++) {
+            this.#rewindState()
+            play(calls)
+            resolve?.()
+            // Without it, Apple's GPUs drop what the next repeat covers.
+            this.#workspace.gl.flush()
+          }
+        }
+      },
+      picture: async (wiped) => {
+        const wipe = wiped && this.#log.contents.wiper(wiped)
+        if (wipe === null) return null
+        let picture: Raster
+        const at = calls.indexOf(this.#result.lostAt!)
+        const reading = stepOf(() => (picture = this.#result.read()))
+        this.#play(
+          at < 0 ? [...calls, reading] : [...calls.slice(0, at), reading, ...calls.slice(at)],
+          wipe,
+        )
+        this.#isSpoiled = calls !== this.#log.calls || wiped !== undefined
+        return picture!
+      },
+    }
+  }
+
+  #playChecked(calls: Call[]): void {
+    this.#play(calls)
+    const error = this.#workspace.context.errors.takeUnusual()
+    if (error) throw new CannotReplay(`the draw failed with ${error}`)
+  }
+
+  #play(calls: Call[], wipe?: () => void): void {
+    this.#rewindContents(calls !== this.#log.calls)
+    wipe?.()
+    this.#rewindState()
+    play(calls)
+  }
+
+  #rewindContents(spoils: boolean): void {
+    const workspace = this.#workspace
+    workspace.setErrorsAside()
+    workspace.isReplaying = true
+    this.#isSpoiled = spoils
+    this.#log.contents.restore()
+  }
+
+  /** It asks GL nothing, as it runs between repeats. The undos put back all that clearing sets. */
+  #rewindState(): void {
+    const { gl, isWebGL2 } = this.#workspace
+    if (this.#log.contents.needsCanvasCleared) {
+      gl.bindFramebuffer(gl.FRAMEBUFFER, null)
+      gl.disable(gl.SCISSOR_TEST)
+      if (isWebGL2) gl.disable(gl.RASTERIZER_DISCARD)
+      gl.colorMask(true, true, true, true)
+      gl.depthMask(true)
+      gl.stencilMask(~0)
+      gl.clearColor(0, 0, 0, 0)
+      gl.clearDepth(1)
+      gl.clearStencil(0)
+      gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT | gl.STENCIL_BUFFER_BIT)
+    }
+    play(this.#rewindCalls)
+  }
+
+  #resolving(): (() => void) | undefined {
+    const workspace = this.#workspace
+    const { gl, readTarget } = workspace
+    if (
+      !this.#result.isOnCanvas ||
+      !gl.getContextAttributes()?.antialias ||
+      this.#referenceRaster.kind !== 'bytes'
+    )
+      return undefined
+    // Any canvas can be copied to RGB.
+    this.#resolver ??= workspace.use(() =>
+      workspace.makeScratch({ width: 1, height: 1 }, gl.RGB8 ?? gl.RGB),
+    )
+    return () => {
+      const bound = gl.getParameter(gl.TEXTURE_BINDING_2D)
+      gl.bindFramebuffer(readTarget, null)
+      gl.bindTexture(gl.TEXTURE_2D, this.#resolver!.texture)
+      gl.copyTexSubImage2D(gl.TEXTURE_2D, 0, 0, 0, 0, 0, 1, 1)
+      gl.bindTexture(gl.TEXTURE_2D, bound)
+    }
+  }
+}

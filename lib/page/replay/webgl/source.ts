@@ -1,0 +1,44 @@
+// Shows a context's calls to the log of a frame.
+
+import type { Recorder } from '../../../core/recorder/recorder.js'
+import { type CallHook, CallObserver } from '../../hooks/calls.js'
+import { onResize } from '../../hooks/canvas-sizes.js'
+import { findStateExtensions } from '../../webgl/state/earlier-extensions.js'
+import type { GlState } from '../../webgl/state/gl-state.js'
+import type { FrameSource } from '../frame.js'
+import { loggedCalls } from './calls.js'
+import { GlFrameLog } from './log.js'
+
+export function glFrames(context: GlState, recorder: Recorder): FrameSource<GlFrameLog> {
+  let areExtensionsFound = context.isNew
+  return {
+    beginLog: () => new GlFrameLog(context, recorder),
+
+    watch(logOfCall, latest) {
+      if (!areExtensionsFound)
+        for (const each of findStateExtensions(context.gl)) context.addExtension(each)
+      areExtensionsFound = true
+      const rowOf = (name: string): CallHook<true> => ({
+        around(_, args, proceed, target) {
+          const log = logOfCall()
+          return log ? log.onCall(target, name, args, proceed) : proceed(...args)
+        },
+      })
+      const calls = new CallObserver<true>('replay', {
+        ...Object.fromEntries(loggedCalls().map((name) => [name, rowOf(name)])),
+        getUniformLocation: {
+          after: (_, [, name], location) =>
+            location && latest()?.uniformNames.set(location, String(name)),
+        },
+        transferToImageBitmap: { before: () => logOfCall()?.beforeTransfer() },
+      })
+      const undos = [
+        context.observe(calls, true),
+        () => calls.undo(),
+        onResize(context.gl.canvas, { afterResize: () => logOfCall()?.afterResize() }),
+      ]
+      calls.watch(context.gl.canvas, true)
+      return () => undos.forEach((undo) => undo())
+    },
+  }
+}

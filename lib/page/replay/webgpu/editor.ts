@@ -1,0 +1,266 @@
+// Turns a pass into the commands of a replay: around the stand-ins, and with an edit made.
+
+import type { Edit, Variant } from '../../../model/edits.js'
+import { CannotReplay, MAX_KEPT_TEXELS, SHARED_TEXTURE } from '../frame.js'
+import type { Command } from './copy-arguments.js'
+import type { PipelineSource } from './descriptors.js'
+import type { GpuFrameLog } from './log.js'
+import { scalarOf } from './own-device.js'
+import { type GpuWork, type Pass, sizeOf, isWork } from './passes.js'
+import { skipping, choosesItsDepth, sampledTextures } from './shader-edits.js'
+
+const SMALL_SIDE = 2
+const UNKNOWN_PIPELINE = 'its pipeline was made before the profiler came'
+export const COUNT_FORMAT = 'depth24plus-stencil8'
+
+/** `counted` draws add 1 to a stencil of ours for each fragment. */
+export type GpuEdit = Omit<Edit, 'variant'> & { variant: Variant | 'counted' }
+
+/** A work as it is to be drawn. */
+type Drawn = Pick<GpuWork, 'pipeline' | 'groups' | 'scissor'>
+
+/** For one edit. Use it inside the device's `use`. */
+export class GpuEditor {
+  isAnyAltered = false
+  readonly #log: GpuFrameLog
+  readonly #edit: GpuEdit
+  readonly #chosen: Set<string>
+  /** By the page's pipeline: its twin, and the bind groups that go with that. */
+  readonly #twins = new Map<
+    object,
+    { pipeline: GPURenderPipeline; groups: Map<object, GPUBindGroup> }
+  >()
+  readonly #smallViews = new Map<string, GPUTextureView>()
+
+  constructor(log: GpuFrameLog, edit: GpuEdit) {
+    this.#log = log
+    this.#edit = edit
+    this.#chosen = new Set(edit.keys)
+  }
+
+  commandsOf(pass: Pass): Command[] {
+    const { standIns } = this.#log
+    const { variant } = this.#edit
+    const commands: Command[] = []
+    const plane = pass.drawing?.colours[0] ?? pass.drawing?.depth
+    const whole = plane && [0, 0, ...Object.values(sizeOf(plane))]
+    let set: Drawn = { pipeline: undefined, groups: [], scissor: whole }
+    for (const command of pass.commands) {
+      if (isWork(command)) {
+        const isChosen = this.#chosen.has(command.part.key)
+        this.isAnyAltered ||= isChosen && variant === 'leftOut'
+        if (isChosen ? variant === 'leftOut' : variant === 'counted') continue
+        const drawn = isChosen && plane ? this.#altered(command) : this.#unaltered(command)
+        drawn.scissor ??= whole
+        commands.push(...changes(set, drawn))
+        set = drawn
+      }
+      commands.push({ name: command.name, args: standIns.of(command.args) })
+    }
+    return commands
+  }
+
+  #unaltered({ pipeline, groups, scissor }: GpuWork): Drawn {
+    const { standIns } = this.#log
+    return {
+      pipeline,
+      scissor,
+      groups: groups.map((bound) => bound && { ...bound, group: standIns.of(bound.group) }),
+    }
+  }
+
+  #altered(work: GpuWork): Drawn {
+    const { descriptors } = this.#log
+    const { variant } = this.#edit
+    if (variant === 'unaltered') return this.#unaltered(work)
+    if (variant === 'scissored') {
+      this.isAnyAltered = true
+      return { ...this.#unaltered(work), scissor: [0, 0, 1, 1] }
+    }
+    const source = work.pipeline && descriptors.pipelines.get(work.pipeline)
+    if (!source) throw new CannotReplay(UNKNOWN_PIPELINE)
+    if (!this.#twins.has(work.pipeline!))
+      this.#twins.set(work.pipeline!, {
+        pipeline: this.#twinOf(source) ?? work.pipeline!,
+        groups: new Map(),
+      })
+    const twin = this.#twins.get(work.pipeline!)!
+    const groups = work.groups.map((bound, index) => {
+      if (!bound) return undefined
+      if (!twin.groups.has(bound.group))
+        twin.groups.set(bound.group, this.#groupFor(bound.group, index, source, twin.pipeline))
+      return { ...bound, group: twin.groups.get(bound.group)! }
+    })
+    return { pipeline: twin.pipeline, groups, scissor: work.scissor }
+  }
+
+  /** Undefined if the edit leaves the pipeline as it is. */
+  #twinOf(source: PipelineSource): GPURenderPipeline | undefined {
+    const { device } = this.#log.own
+    const { variant, fragmentShader } = this.#edit
+    const { vertex, fragment, depthStencil } = source
+    const withCode = <Stage extends GPUProgrammableStage>(stage: Stage, code: string) => ({
+      ...stage,
+      module: device.createShaderModule({ code }),
+    })
+    const skipped = <Stage extends GPUProgrammableStage>(
+      stage: Stage,
+      kind: 'vertex' | 'fragment',
+    ) => {
+      const { code, entryPoint } = this.#codeOf(stage, kind)
+      return withCode(stage, skipping(code, kind, entryPoint))
+    }
+    const writesDepth = () =>
+      depthStencil?.depthWriteEnabled &&
+      !(fragment && choosesItsDepth(this.#codeOf(fragment, 'fragment').code))
+    let changed: PipelineSource | undefined
+    if (variant === 'noVertexShader') changed = { vertex: skipped(vertex!, 'vertex') }
+    if (variant === 'editedShader' && fragment)
+      changed = { fragment: withCode(fragment, fragmentShader!) }
+    if (variant === 'noShader' && fragment) {
+      changed = {
+        fragment: skipped(fragment, 'fragment'),
+        depthStencil: depthStencil && { ...depthStencil, depthWriteEnabled: writesDepth() },
+      }
+    }
+    if (variant === 'counted') {
+      const adding = { passOp: 'increment-clamp' } as const
+      const depthCompare =
+        writesDepth() && /less|greater/.test(depthStencil!.depthCompare!)
+          ? depthStencil!.depthCompare
+          : 'always'
+      changed = {
+        fragment: fragment && { ...skipped(fragment, 'fragment'), targets: [] },
+        depthStencil: {
+          format: COUNT_FORMAT,
+          depthWriteEnabled: depthCompare !== 'always',
+          depthCompare,
+          stencilFront: adding,
+          stencilBack: adding,
+        },
+        multisample: undefined,
+      }
+    }
+    this.isAnyAltered ||= changed !== undefined
+    return (
+      changed &&
+      device.createRenderPipeline({ ...source, ...changed } as GPURenderPipelineDescriptor)
+    )
+  }
+
+  #groupFor(
+    group: GPUBindGroup,
+    index: number,
+    source: PipelineSource,
+    pipeline: GPURenderPipeline,
+  ): GPUBindGroup {
+    const { descriptors, standIns, own } = this.#log
+    const { variant } = this.#edit
+    const made = descriptors.groups.get(group)
+    const isShrinking = variant === 'smallTextures' || variant === 'emptyTextures'
+    const isAutomatic = source.layout === 'auto'
+    if (!made && (isShrinking || isAutomatic))
+      throw new CannotReplay('its bind groups were made before the profiler came')
+    // One that an earlier pipeline has left there is not used.
+    const isItsOwn = isAutomatic && descriptors.layoutOwners.get(made!.layout) === source
+    if (!isShrinking && !isItsOwn) return standIns.of(group)
+    const entries = made!.entries.map((entry) => {
+      const small = isShrinking && this.#smallViewFor(entry, index, source)
+      return small ? { ...entry, resource: small } : standIns.of(entry)
+    })
+    return own.device.createBindGroup({
+      layout: isItsOwn ? pipeline.getBindGroupLayout(index) : made!.layout,
+      entries,
+    })
+  }
+
+  #smallViewFor(
+    { binding, resource }: GPUBindGroupEntry,
+    index: number,
+    { vertex, fragment }: PipelineSource,
+  ): GPUTextureView | undefined {
+    const view = this.#log.descriptors.viewOf(resource)
+    const samples = (stage: GPUProgrammableStage, kind: string) => {
+      const { code, entryPoint } = this.#codeOf(stage, kind)
+      return sampledTextures(code, entryPoint).has(`${index} ${binding}`)
+    }
+    if (!view || !fragment) return undefined
+    const { width, height, sampleCount, format, dimension, depthOrArrayLayers } = view.texture
+    if (
+      sampleCount > 1 ||
+      width * height <= MAX_KEPT_TEXELS ||
+      dimension === '1d' ||
+      !samples(fragment, 'fragment')
+    )
+      return undefined
+    if (samples(vertex!, 'vertex')) throw new CannotReplay(SHARED_TEXTURE)
+    this.isAnyAltered = true
+    const shape =
+      view.descriptor.dimension ??
+      (dimension === '2d' && depthOrArrayLayers > 1 ? '2d-array' : dimension)
+    const kind =
+      view.descriptor.aspect === 'stencil-only'
+        ? 'u32'
+        : format.startsWith('depth')
+          ? 'depth'
+          : scalarOf(format)
+    const key = `${shape} ${kind}`
+    if (!this.#smallViews.has(key)) this.#smallViews.set(key, this.#makeSmallView(shape, kind))
+    return this.#smallViews.get(key)
+  }
+
+  #makeSmallView(
+    shape: GPUTextureViewDimension,
+    kind: 'depth' | 'f32' | 'i32' | 'u32',
+  ): GPUTextureView {
+    const { own } = this.#log
+    const format = (
+      { depth: 'depth16unorm', f32: 'rgba8unorm', i32: 'rgba8sint', u32: 'rgba8uint' } as const
+    )[kind]
+    const size = {
+      width: SMALL_SIDE,
+      height: SMALL_SIDE,
+      depthOrArrayLayers: shape.startsWith('cube') ? 6 : 1,
+    }
+    const usage = GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST
+    const texture = own.makeTexture(
+      { ...size, format, dimension: shape === '3d' ? '3d' : '2d' },
+      usage,
+    )
+    if (this.#edit.variant === 'smallTextures' && (kind === 'f32' || kind === 'depth')) {
+      const layout = { bytesPerRow: SMALL_SIDE * 4, rowsPerImage: SMALL_SIDE }
+      own.queue.writeTexture(
+        { texture },
+        new Uint8Array(SMALL_SIDE * SMALL_SIDE * 4 * 6).fill(255),
+        layout,
+        size,
+      )
+    }
+    return texture.createView({ dimension: shape })
+  }
+
+  #codeOf(
+    { module, entryPoint }: GPUProgrammableStage,
+    stage: string,
+  ): { code: string; entryPoint: string } {
+    const known = this.#log.resources.module(module)
+    if (!known) throw new CannotReplay('its shader was made before the profiler came')
+    return { code: known.source, entryPoint: entryPoint ?? known.onlyEntryPoint(stage)! }
+  }
+}
+
+/** The commands that lead from one work's state to the next one's. */
+function changes(from: Drawn, to: Drawn): Command[] {
+  const commands: Command[] = []
+  if (to.pipeline && to.pipeline !== from.pipeline)
+    commands.push({ name: 'setPipeline', args: [to.pipeline] })
+  to.groups.forEach((bound, index) => {
+    const old = from.groups[index]
+    if (bound && (bound.group !== old?.group || bound.offsets !== old.offsets)) {
+      commands.push({ name: 'setBindGroup', args: [index, bound.group, bound.offsets] })
+    }
+  })
+  if (String(to.scissor) !== String(from.scissor))
+    commands.push({ name: 'setScissorRect', args: to.scissor! })
+  return commands
+}

@@ -1,0 +1,339 @@
+// Logs one WebGPU frame as the page submits it, and works out what each submission reads and writes.
+
+import { asOwnCalls } from '../../../core/timers/own-calls.js'
+import { numbered } from '../../../model/made-up-names.js'
+import type { Args } from '../../hooks/calls.js'
+import { listed, pipelineName } from '../../webgpu/pass-names.js'
+import type { GpuResources } from '../../webgpu/resources.js'
+import { type ImageCopies, copyImage, classOf } from '../copy-image.js'
+import { FrameLog, CannotReplay, type Replay, type Drawing } from '../frame.js'
+import type { Raster } from '../images/raster.js'
+import { GpuCopier, type Resource, isBuffer } from './copier.js'
+import { type Command, bytesOf, copyValue } from './copy-arguments.js'
+import type { GpuDescriptors } from './descriptors.js'
+import { OwnDevice } from './own-device.js'
+import {
+  type Pass,
+  type Encoded,
+  UNREPLAYED,
+  type EncodedPass,
+  openCommands,
+  isWork,
+  coloursOf,
+  type GpuWork,
+  type GpuPlane,
+} from './passes.js'
+import { readCanvas } from './reader.js'
+import { GpuReplay } from './replay.js'
+import { StandIns } from './stand-ins.js'
+
+const UNKNOWN_TARGET = 'its target was made before the profiler came'
+const UNKNOWN_BINDINGS = 'its bind groups were made before the profiler came'
+/** More would only be more of the same. */
+const MAX_RESULT_BUFFERS = 8
+
+/** The commands of each of its buffers, or else an upload. */
+export type Step = (Command | Pass)[][] | Command
+
+export interface DeviceParts {
+  device: GPUDevice
+  descriptors: GpuDescriptors
+  resources: GpuResources
+}
+
+export class GpuFrameLog extends FrameLog {
+  readonly steps: Step[] = []
+  readonly own: OwnDevice
+  readonly copier: GpuCopier
+  readonly standIns: StandIns
+  readonly descriptors: GpuDescriptors
+  readonly resources: GpuResources
+  /** A bind group that is older than we are reads the page's textures, and never a stand-in. */
+  hasUnknownGroups = false
+  /** What the frame comes to: a canvas's texture, or else the last that it writes. */
+  results: Resource[] = []
+  readonly #images: ImageCopies = []
+  readonly #destroyed: Resource[] = []
+  readonly #names = new Map<object, string>()
+  /** Views that are older than we are, and that a replayed pass has cleared. */
+  readonly #clearedViews = new Set<object>()
+  readonly #failures: Promise<string | undefined>[] = []
+  #canvas: GPUCanvasContext | undefined
+  /** The page's own canvas. Unset while that has changed since it was read. */
+  #reference: Raster | undefined
+
+  constructor({ device, descriptors, resources }: DeviceParts) {
+    super()
+    this.descriptors = descriptors
+    this.resources = resources
+    this.own = new OwnDevice(device, this.reserve)
+    this.copier = new GpuCopier(this.own)
+    this.standIns = new StandIns(this.own, this.copier, descriptors)
+  }
+
+  /** A buffer is undefined if it was encoded before the log began. */
+  beforeSubmit(buffers: (Encoded[] | undefined)[]): void {
+    this.#use(() => {
+      if (buffers.includes(undefined))
+        throw new CannotReplay('it submits commands from before the frame')
+      this.steps.push(
+        buffers.map((commands) => commands!.flatMap((command) => this.#note(command))),
+      )
+    })
+  }
+
+  beforeUpload(name: string, args: Args): void {
+    this.#use(() => {
+      const [first, second, third, ...rest] = args
+      const kept = (bytes: Uint8Array) => (this.reserve(bytes.length), bytes.slice())
+      if (name === 'writeBuffer') {
+        this.steps.push({ name, args: [first, second, kept(bytesOf(third, ...rest))] })
+        return this.standIns.beforeUpload(first)
+      }
+      if (name === 'writeTexture') {
+        const [layout, size] = copyValue([third, rest[0]])
+        const [, height = 1, depth = 1] = Array.isArray(size)
+          ? size
+          : [0, size.height, size.depthOrArrayLayers]
+        // The data may be a whole WebAssembly heap.
+        const rows = Math.max(layout.rowsPerImage ?? 0, height) * depth
+        const bytes = bytesOf(second)
+          .subarray(layout.offset)
+          .subarray(0, layout.bytesPerRow && layout.bytesPerRow * rows)
+        this.steps.push({
+          name,
+          args: [copyValue(first), kept(bytes), { ...layout, offset: 0 }, size],
+        })
+        return this.standIns.beforeUpload(first.texture)
+      }
+      const source = { ...copyValue(first), source: copyImage(first.source, this, this.#images) }
+      this.steps.push({ name, args: [source, ...copyValue([second, third])] })
+      if (this.descriptors.canvases.has(second.texture)) this.#write(second.texture, [])
+      else this.standIns.beforeUpload(second.texture)
+    })
+  }
+
+  afterImport(descriptor: GPUExternalTextureDescriptor, texture: GPUExternalTexture): void {
+    this.#use(() => {
+      const source = copyImage(descriptor.source, this, this.#images) as VideoFrame
+      this.standIns.replaceExternal(
+        texture,
+        this.own.device.importExternalTexture({ source, colorSpace: descriptor.colorSpace }),
+      )
+    })
+  }
+
+  /** A replay needs it, so it is destroyed only when the log is. Returns false if that can't wait. */
+  putOffDestroying(resource: Resource): boolean {
+    const isMappable =
+      isBuffer(resource) && resource.usage & (GPUBufferUsage.MAP_READ | GPUBufferUsage.MAP_WRITE)
+    return !isMappable && this.#destroyed.push(resource) > 0
+  }
+
+  /** Call before the browser may present it. */
+  readCanvas(): void {
+    if (this.#canvas) this.attempt(() => (this.#reference ??= readCanvas(this.#canvas!.canvas)))
+  }
+
+  close(): Replay {
+    if (this.results.length === 0) {
+      const reason = [...this.parts.values()].find(({ heldOut }) => heldOut)?.heldOut
+      throw new CannotReplay(reason ?? 'the frame draws nothing that can be read')
+    }
+    this.readCanvas()
+    const canvas = this.#canvas && {
+      picture: this.#reference!,
+      configuration: this.#canvas.getConfiguration()!,
+    }
+    return new GpuReplay(this, canvas, this.#failures) as Replay
+  }
+
+  dispose(): void {
+    this.fault ??= 'it is over'
+    this.own.dispose()
+    for (const image of this.#images) image.close()
+    asOwnCalls(() => this.#destroyed.forEach((resource) => resource.destroy()))
+  }
+
+  #use(work: () => void): void {
+    this.attempt(() => this.#failures.push(this.own.use(work)))
+  }
+
+  #note(command: Encoded): (Command | Pass)[] {
+    const { name, args, pass } = command
+    if (pass) return this.#notePass(command, pass)
+    if (UNREPLAYED.test(name)) return []
+    // A copy names its source, and then its destination.
+    const resources = args
+      .map((arg) => arg?.buffer ?? arg?.texture ?? arg)
+      .filter((arg) => arg?.usage)
+    if (resources.length > 1) this.standIns.noteRead(resources[0])
+    this.#write(resources.at(-1), [], false, false)
+    return [{ name, args }]
+  }
+
+  #notePass({ name, args }: Command, { path, commands: encoded }: EncodedPass): Pass[] {
+    const commands = openCommands(encoded, this.descriptors, {
+      partOf: (material) => this.partOf(path, material),
+      pipeline: (pipeline) => this.#pipelineName(pipeline),
+      bundle: (bundle, pipelines) =>
+        bundle.label ||
+        (pipelines.length > 0 ? `bundle of ${listed(pipelines)}` : 'render bundles'),
+    })
+    const pass: Pass = { name, args, path, commands }
+    const works = commands.filter(isWork)
+    const isKnown = works.every(
+      (work) =>
+        work.name !== 'executeBundles' &&
+        work.groups.every((bound) => !bound || this.descriptors.groups.has(bound.group)),
+    )
+    const heldOut =
+      name === 'beginComputePass'
+        ? !isKnown && UNKNOWN_BINDINGS
+        : !this.#isTargetKnown(pass) && UNKNOWN_TARGET
+    if (heldOut) {
+      for (const { part } of works) part.heldOut = heldOut
+      return []
+    }
+    this.hasUnknownGroups ||= !isKnown
+    for (const command of commands) {
+      for (const arg of command.args) if (arg?.mapState) this.standIns.noteRead(arg)
+    }
+    this.#noteBindings(works)
+    if (name === 'beginRenderPass')
+      pass.drawing = this.#noteAttachments(pass, [...new Set(works.map(({ part }) => part.key))])
+    return [pass]
+  }
+
+  /** What it draws to must have a stand-in. Only depth, and samples that are resolved, may do without. */
+  #isTargetKnown(pass: Pass): boolean {
+    const isKnown = (view: object) => this.descriptors.viewOf(view) !== undefined
+    const isScratch = (view: object, loadOp: string | undefined) => {
+      if (loadOp === 'clear') this.#clearedViews.add(view)
+      return isKnown(view) || loadOp === undefined || this.#clearedViews.has(view)
+    }
+    const colours = coloursOf(pass)
+    const depth: GPURenderPassDepthStencilAttachment | undefined =
+      pass.args[0].depthStencilAttachment
+    if (colours.length === 0) return isKnown(depth!.view)
+    return (
+      colours.every(
+        ({ view, resolveTarget, loadOp }) =>
+          isKnown(resolveTarget ?? view) && isScratch(view, loadOp),
+      ) &&
+      (!depth || isScratch(depth.view, depth.depthLoadOp))
+    )
+  }
+
+  /** Storage counts as written wherever the shader writes any. */
+  #noteBindings(works: GpuWork[]): void {
+    const seen = new Set<unknown>()
+    const written = new Set<Resource>()
+    for (const { pipeline, groups, part } of works) {
+      const stages = pipeline ? this.resources.pipeline(pipeline).stages : []
+      const mayWrite = stages.length === 0 || stages.some(({ module }) => module.writesStorage())
+      for (const bound of groups) {
+        if (!bound || (!mayWrite && seen.has(bound.group))) continue
+        seen.add(bound.group)
+        for (const resource of this.#resourcesIn(bound.group)) {
+          this.standIns.noteRead(resource)
+          const storage = isBuffer(resource)
+            ? GPUBufferUsage.STORAGE
+            : GPUTextureUsage.STORAGE_BINDING
+          if (!mayWrite || !(resource.usage & storage)) continue
+          this.#write(resource, [part.key])
+          written.add(resource)
+        }
+      }
+    }
+    const buffers = [...written].filter(isBuffer).slice(-MAX_RESULT_BUFFERS)
+    if (!this.#canvas && buffers.length > 0) this.results = buffers
+  }
+
+  #resourcesIn(group: GPUBindGroup): Resource[] {
+    return (this.descriptors.groups.get(group)?.entries ?? []).flatMap(
+      ({ resource }): Resource | [] => {
+        if ('buffer' in resource) return resource.buffer
+        if ('mapState' in resource) return resource as GPUBuffer
+        const view = this.descriptors.viewOf(resource)
+        this.hasUnknownGroups ||= !view && classOf(resource) === 'GPUTextureView'
+        return view ? this.standIns.noteView(view) : []
+      },
+    )
+  }
+
+  #noteAttachments(pass: Pass, keys: string[]): Drawing<GpuPlane> {
+    const planeOf = (
+      view: object,
+      isCleared: boolean,
+      depthSlice?: number,
+    ): GpuPlane | undefined => {
+      const source = this.descriptors.viewOf(view)
+      if (!source) return undefined
+      const texture = this.standIns.noteView(source)
+      const { baseMipLevel: mipLevel = 0, baseArrayLayer = 0 } = source.descriptor
+      const isWhole = texture.mipLevelCount === 1 && texture.depthOrArrayLayers === 1
+      this.#write(texture, keys, isCleared && isWhole)
+      const isCanvas = this.descriptors.canvases.has(texture)
+      const surface = `${this.#nameOf(texture, () => '')} ${mipLevel}`
+      return {
+        texture,
+        mipLevel,
+        surface,
+        slice: depthSlice ?? baseArrayLayer,
+        isCubeFace: false,
+        isCanvas,
+      }
+    }
+    const depth: GPURenderPassDepthStencilAttachment | undefined =
+      pass.args[0].depthStencilAttachment
+    const depthPlane =
+      depth && planeOf(depth.view, depth.depthLoadOp === 'clear' && depth.stencilLoadOp !== 'load')
+    const colours = coloursOf(pass).map(({ view, resolveTarget, loadOp, depthSlice }) => {
+      const drawn = planeOf(view, loadOp === 'clear', depthSlice)
+      return (resolveTarget ? planeOf(resolveTarget, true) : drawn)!
+    })
+    return {
+      path: pass.path,
+      isBlit: false,
+      colours,
+      depth: depthPlane?.texture.format.startsWith('depth') ? depthPlane : undefined,
+    }
+  }
+
+  #write(
+    resource: Resource,
+    keys: string[],
+    isReplaced: boolean = false,
+    isResult: boolean = true,
+  ): void {
+    this.standIns.beforeWrite(resource, keys, isReplaced)
+    const canvas = this.descriptors.canvases.get(resource)
+    if (canvas) {
+      this.#canvas = canvas
+      this.#reference = undefined
+      void Promise.resolve().then(() => this.readCanvas())
+    }
+    if (canvas || (!this.#canvas && isResult && this.copier.canCopy(resource)))
+      this.results = [resource]
+  }
+
+  #pipelineName(pipeline: GPUObjectBase | undefined): string {
+    if (!pipeline) return 'no pipeline'
+    return this.#nameOf(pipeline, () =>
+      pipelineName(this.resources.pipeline(pipeline), pipeline.label),
+    )
+  }
+
+  /** Those that would read alike are numbered. */
+  #nameOf(object: object, wordingOf: () => string): string {
+    if (!this.#names.has(object)) {
+      const taken = new Set(this.#names.values())
+      this.#names.set(
+        object,
+        numbered(wordingOf(), (name) => taken.has(name)),
+      )
+    }
+    return this.#names.get(object)!
+  }
+}

@@ -1,0 +1,301 @@
+// Replays a logged frame on the page's own device. It writes only to stand-ins, so there is nothing to put back.
+
+import { UNALTERED, type Edit, type Coverage } from '../../../model/edits.js'
+import {
+  type Replay,
+  type Drawing,
+  type Playable,
+  CannotReplay,
+  handled,
+  type Probes,
+  type Read,
+  MARK,
+} from '../frame.js'
+import type { Raster } from '../images/raster.js'
+import { type Resource, isBuffer, copyAll, clearedDepth } from './copier.js'
+import type { Command } from './copy-arguments.js'
+import { GpuEditor, COUNT_FORMAT } from './editor.js'
+import type { GpuFrameLog } from './log.js'
+import { type OwnDevice, scalarOf } from './own-device.js'
+import { type Pass, type GpuPlane, isWork, sizeOf } from './passes.js'
+import { GpuReader, readCanvas } from './reader.js'
+
+const ROW_ALIGNMENT_BYTES = 256
+
+/** The canvas that the frame comes to, as the page left it. */
+export interface ShownCanvas {
+  picture: Raster
+  configuration: GPUCanvasConfiguration
+}
+
+/** A command of an encoder's, around the stand-ins. */
+interface Prepared extends Command {
+  pass?: Pass
+  commands?: Command[]
+}
+
+/** An upload is `isOnPages` if what it writes has no stand-in. */
+type PreparedStep = Prepared[][] | (Command & { isOnPages: boolean })
+
+export class GpuReplay implements Replay<GpuPlane> {
+  readonly reference: Promise<Raster>
+  readonly drawings: Drawing<GpuPlane>[]
+  readonly unaltered: Playable
+  readonly #log: GpuFrameLog
+  readonly #own: OwnDevice
+  readonly #reader: GpuReader
+  readonly #canvas: ShownCanvas | undefined
+  /** Of saving the frame's start, and of making the stand-ins. */
+  readonly #failures: Promise<string | undefined>[]
+  #steps: PreparedStep[] = []
+  /** A replay repeats what the page had rejected. */
+  #ownError: Promise<string | undefined> | undefined
+  #ownCanvas: GPUCanvasContext | undefined
+
+  constructor(
+    log: GpuFrameLog,
+    canvas: ShownCanvas | undefined,
+    failures: Promise<string | undefined>[],
+  ) {
+    this.#log = log
+    this.#own = log.own
+    this.#reader = new GpuReader(log.own)
+    this.#canvas = canvas
+    let results: Resource[] = []
+    const preparing = this.#own.use(() => {
+      this.#steps = this.#prepared(new GpuEditor(log, UNALTERED))
+      if (!canvas) results = log.results.map((resource) => log.copier.copy(resource))
+    })
+    this.#failures = [...failures, preparing]
+    this.reference = canvas ? Promise.resolve(canvas.picture) : this.#read(results)
+    this.drawings = this.#passes().flatMap(({ drawing }) => drawing ?? [])
+    this.unaltered = this.#playable(this.#steps)
+  }
+
+  async check(isEqual: (picture: Raster) => Promise<boolean>): Promise<boolean> {
+    if (await isEqual((await this.unaltered.picture())!)) return true
+    const failure = (await Promise.all([...this.#failures, this.#ownError])).find(Boolean)
+    if (failure) throw new CannotReplay(`its replay failed (${failure})`)
+    return false
+  }
+
+  async prepare(edit: Edit): Promise<Playable | null> {
+    const editor = new GpuEditor(this.#log, edit)
+    let steps: PreparedStep[] = []
+    const failure = await this.#own.use(() => (steps = this.#prepared(editor)))
+    if (failure) throw new CannotReplay(`the altered pipeline was refused (${failure})`)
+    if (!editor.isAnyAltered) return null
+    // A first draw may compile, which is not to be timed.
+    const error = edit.variant !== 'leftOut' && (await this.#play(steps))
+    if (error && error !== (await this.#ownError))
+      throw new CannotReplay(`the frame failed (${error})`)
+    return this.#playable(steps)
+  }
+
+  showsChangesTo(keys: string[]): boolean {
+    const isOnCanvas = ({ drawing }: Pass) => drawing?.colours.some(({ isCanvas }) => isCanvas)
+    const isHidden =
+      this.#log.hasUnknownGroups || [...this.#log.parts.values()].some(({ heldOut }) => heldOut)
+    return !isHidden || this.#passes(keys).every(isOnCanvas)
+  }
+
+  async count(keys: string[]): Promise<Coverage | undefined> {
+    const editor = new GpuEditor(this.#log, { variant: 'counted', keys })
+    const passes = new Set(
+      this.#passes(keys).filter(({ drawing }) => drawing?.colours[0] ?? drawing?.depth),
+    )
+    const counting: Promise<Uint8Array>[] = []
+    const failure = await this.#playInPieces((prepared) => {
+      if (passes.has(prepared.pass!)) counting.push(handled(this.#countIn(prepared.pass!, editor)))
+      this.#submit(prepared)
+    })
+    const counts = await Promise.all(counting)
+    if (failure && !(await this.#ownError)) throw new CannotReplay(`the frame failed (${failure})`)
+    let [pixels, fragments] = [0, 0]
+    for (const bytes of counts)
+      for (const layers of bytes)
+        [pixels, fragments] = [pixels + Math.sign(layers), fragments + layers]
+    return counts.length > 0 ? { pixels, layers: fragments / pixels || 0 } : undefined
+  }
+
+  async inspect({ marked, after }: Probes<GpuPlane>): Promise<void> {
+    const read: Read<GpuPlane> = ({ texture, mipLevel, slice }) =>
+      this.#reader.readTexture(this.#log.standIns.of(texture), mipLevel, slice)
+    await this.#playInPieces((prepared) => {
+      const drawing = prepared.pass?.drawing
+      if (!drawing) return this.#submit(prepared)
+      const args = [
+        keepingAll(
+          prepared.args[0],
+          marked.has(drawing) && scalarOf(drawing.colours[0]?.texture.format ?? 'uint') === 'f32',
+        ),
+      ]
+      if (marked.has(drawing)) this.#submit({ ...prepared, args, commands: [] })
+      marked.get(drawing)?.(read)
+      this.#submit({ ...prepared, args })
+      after.get(drawing)?.(read)
+    })
+  }
+
+  drain(): Promise<unknown> {
+    return this.#own.queue.onSubmittedWorkDone()
+  }
+
+  settle(): void {}
+
+  /** Those with any of these parts, or all. */
+  #passes(keys?: string[]): Pass[] {
+    const hasAny = ({ commands }: Pass) =>
+      !keys || commands.some((each) => isWork(each) && keys.includes(each.part.key))
+    return this.#log.steps
+      .flat(2)
+      .filter((command): command is Pass => 'commands' in command && hasAny(command as Pass))
+  }
+
+  #prepared(editor: GpuEditor): PreparedStep[] {
+    const { standIns, steps } = this.#log
+    const prepare = (command: Command | Pass): Prepared => ({
+      name: command.name,
+      args: standIns.of(command.args),
+      ...('commands' in command && { pass: command, commands: editor.commandsOf(command) }),
+    })
+    return steps.map((step) => {
+      if (Array.isArray(step)) return step.map((commands) => commands.map(prepare))
+      const written = step.args.map((arg) => arg.texture ?? arg).find((arg) => arg.usage)
+      return { ...prepare(step), isOnPages: !standIns.has(written) }
+    })
+  }
+
+  #playable(steps: PreparedStep[]): Playable {
+    return {
+      stage: (repeats) => {
+        let actions: (() => void)[] = []
+        // Encoding is the script's work, and no part of the GPU's.
+        void this.#own.use(() => {
+          this.#rewind()
+          actions = Array.from({ length: repeats }, () => this.#actionsOf(steps)).flat()
+        })
+        return () => void this.#own.use(() => actions.forEach((action) => action()))
+      },
+      picture: (wiped) => {
+        const error = this.#play(steps, wiped)
+        this.#ownError ??= error
+        let picture!: Promise<Raster>
+        void this.#own.use(() => (picture = this.#read(this.#log.standIns.of(this.#log.results))))
+        return picture
+      },
+    }
+  }
+
+  #play(steps: PreparedStep[], wiped?: string[]): Promise<string | undefined> {
+    return this.#own.use(() => {
+      this.#rewind(wiped)
+      for (const action of this.#actionsOf(steps)) action()
+    })
+  }
+
+  /** `submit` is given each command of each encoder in turn. */
+  #playInPieces(submit: (prepared: Prepared) => void): Promise<string | undefined> {
+    return this.#own.use(() => {
+      this.#rewind()
+      for (const step of this.#steps) {
+        if (Array.isArray(step)) step.flat().forEach(submit)
+        else this.#upload(step)
+      }
+    })
+  }
+
+  #rewind(wiped?: string[]): void {
+    this.#own.submit((encoder) => this.#log.standIns.rewind(encoder, wiped))
+  }
+
+  #actionsOf(steps: PreparedStep[]): (() => void)[] {
+    return steps.map((step) => {
+      if (!Array.isArray(step)) return () => this.#upload(step)
+      const buffers = step.map((commands) =>
+        this.#own.encode((encoder) => commands.forEach((each) => encode(encoder, each))),
+      )
+      return () => this.#own.queue.submit(buffers)
+    })
+  }
+
+  #submit(prepared: Prepared): void {
+    this.#own.submit((encoder) => encode(encoder, prepared))
+  }
+
+  #upload({ name, args, isOnPages }: Command & { isOnPages: boolean }): void {
+    // A page that can't be held back may have put something newer there.
+    if (!isOnPages || !this.#log.isStale) Reflect.get(this.#own.queue, name)(...args)
+  }
+
+  /** The canvas is read through one of ours, so that it goes through the same conversions as the page's did. */
+  async #read(results: Resource[]): Promise<Raster> {
+    const [first] = results
+    if (isBuffer(first)) return this.#reader.readBuffers(results as GPUBuffer[])
+    if (!this.#canvas) return this.#reader.readTexture(first)
+    if (!this.#ownCanvas) {
+      this.#ownCanvas = new OffscreenCanvas(first.width, first.height).getContext('webgpu')!
+      this.#ownCanvas.configure({
+        ...this.#canvas.configuration,
+        usage: GPUTextureUsage.COPY_DST | GPUTextureUsage.RENDER_ATTACHMENT,
+      })
+    }
+    this.#own.submit((encoder) => copyAll(encoder, first, this.#ownCanvas!.getCurrentTexture()))
+    return readCanvas(this.#ownCanvas.canvas)
+  }
+
+  #countIn(pass: Pass, editor: GpuEditor): Promise<Uint8Array> {
+    const { device } = this.#own
+    const { width, height } = sizeOf(pass.drawing!.colours[0] ?? pass.drawing!.depth)
+    const bytesPerRow = Math.ceil(width / ROW_ALIGNMENT_BYTES) * ROW_ALIGNMENT_BYTES
+    const commands = editor.commandsOf(pass)
+    const isReversed = pass.commands.some(
+      (each) =>
+        isWork(each) &&
+        this.#log.descriptors.pipelines
+          .get(each.pipeline!)
+          ?.depthStencil?.depthCompare?.startsWith('greater'),
+    )
+    return this.#reader.readBytes(bytesPerRow * height, (encoder, buffer) => {
+      const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.COPY_SRC
+      const texture = device.createTexture({ size: [width, height], format: COUNT_FORMAT, usage })
+      const depthStencilAttachment = clearedDepth(
+        texture.createView(),
+        COUNT_FORMAT,
+        isReversed ? 0 : 1,
+      )
+      encode(encoder, {
+        name: 'beginRenderPass',
+        args: [{ colorAttachments: [], depthStencilAttachment }],
+        commands,
+      })
+      encoder.copyTextureToBuffer({ texture, aspect: 'stencil-only' }, { buffer, bytesPerRow }, [
+        width,
+        height,
+      ])
+      return [texture]
+    })
+  }
+}
+
+function encode(encoder: GPUCommandEncoder, { name, args, commands }: Prepared): void {
+  const pass = Reflect.get(encoder, name).apply(encoder, args)
+  if (!commands) return
+  for (const command of commands) pass[command.name](...command.args)
+  pass.end()
+}
+
+/** The same pass, which discards nothing. */
+function keepingAll(
+  descriptor: GPURenderPassDescriptor,
+  isMarked: boolean,
+): GPURenderPassDescriptor {
+  const depth = descriptor.depthStencilAttachment
+  const mark = isMarked && ({ loadOp: 'clear', clearValue: [...MARK] } as const)
+  return {
+    colorAttachments: [...descriptor.colorAttachments].map(
+      (each, index) => each && { ...each, storeOp: 'store', ...(index === 0 && mark) },
+    ),
+    depthStencilAttachment: depth && { ...depth, depthStoreOp: depth.depthStoreOp && 'store' },
+  }
+}

@@ -1,0 +1,76 @@
+// Picks the slowest scopes of a page's contexts, and experiments on them.
+
+import type { Report } from '../../analysis/report-types.js'
+import { reportOnSaved } from '../../analysis/report-file.js'
+import { ownCost } from '../../analysis/scope-details.js'
+import { frameGpuMsOf, frameScriptMsOf } from '../../analysis/why/own-time.js'
+import { COMPILES } from '../../model/stalls.js'
+import { sum } from '../../model/statistics.js'
+import type { Frozen } from '../pictures/take-pictures.js'
+import { type Subject, type Wait, ScopeStudies } from './study-scopes.js'
+
+export const USUAL_STUDIED_SCOPES = 5
+/** By default the scopes get the time of so many frames, within these bounds. */
+const TIME = { frames: 220, leastMs: 3000, mostMs: 25_000 }
+/** Of the slowest scope's time. Less would be lost in the noise of the whole frame. */
+const LEAST_SHARE = 0.01
+
+interface Candidate<Each> {
+  frozen: Each
+  report: Report
+  subjects: Subject[]
+}
+
+/**
+ * Gives each recording its `why`, which holds what has been found so far even if this throws. Returns
+ * the context with the slowest scope, or nothing if no frame has a draw.
+ */
+export async function explainScopes<Each extends Frozen>(
+  contexts: Each[],
+  { top, limitMs }: { top: number; limitMs?: number },
+  wait: Wait,
+  progress: (text: string) => void,
+): Promise<{ slowest: Each; limitMs: number; fault: string | undefined } | undefined> {
+  const candidates = chooseScopes(contexts, top)
+  if (candidates.length === 0) return undefined
+  limitMs ??= usualTimeMs(candidates[0].report)
+  const subjectCount = sum(candidates.map(({ subjects }) => subjects.length))
+  const faults: (string | undefined)[] = []
+  for (const { frozen, report, subjects } of candidates) {
+    const studies = new ScopeStudies(report, subjects, frozen.frame, wait)
+    await studies
+      .run((limitMs * subjects.length) / subjectCount, progress)
+      .finally(() => (frozen.recording.facts!.why = studies.result()))
+    faults.push(studies.fault)
+  }
+  return { slowest: candidates[0].frozen, limitMs, fault: faults[0] }
+}
+
+function usualTimeMs(report: Report): number {
+  // The interval of a page that draws on demand says nothing of its frames.
+  const frameMs = Math.max(frameGpuMsOf(report), frameScriptMsOf(report))
+  return Math.min(Math.max(TIME.frames * frameMs, TIME.leastMs), TIME.mostMs)
+}
+
+/** The contexts that have any of the `top` slowest scopes, the one with the slowest first. */
+function chooseScopes<Each extends Frozen>(results: Each[], top: number): Candidate<Each>[] {
+  const all = results.flatMap((result) => {
+    const report = reportOnSaved(result.recording)
+    const candidate: Candidate<Each> = { frozen: result, report, subjects: [] }
+    const parents = new Set(report.scopes.map(({ path }) => JSON.stringify(path.slice(0, -1))))
+    return report.scopes.flatMap((scope) => {
+      const key = JSON.stringify(scope.path)
+      const pagePath = result.context.paths!.toPage(scope.path)
+      const isPass = report.timer === 'timestamp' && !scope.estimate
+      const isSteady = scope.path[0] === 'frame' && !scope.path.includes(COMPILES)
+      const isLeaf = !parents.has(key) && (isPass || Boolean(scope.draws))
+      return pagePath && isSteady && isLeaf ? { candidate, scope, pagePath } : []
+    })
+  })
+  const chosen = all
+    .sort((a, b) => ownCost(b.scope) - ownCost(a.scope))
+    .slice(0, top)
+    .filter(({ scope }, _, [first]) => ownCost(scope) >= ownCost(first.scope) * LEAST_SHARE)
+  for (const { candidate, ...subject } of chosen) candidate.subjects.push(subject)
+  return [...new Set(chosen.map(({ candidate }) => candidate))]
+}

@@ -1,0 +1,97 @@
+// Tries one change on a frozen frame: what it saves, and what it does to the picture.
+
+import { estimate } from '../../analysis/why/estimate.js'
+import { isSettled } from '../../analysis/why/experiment.js'
+import { spelling } from '../../analysis/scope-details.js'
+import { CLOSE_PICTURE_ERROR } from '../../analysis/thresholds.js'
+import { type Edit, UNALTERED, type PictureDifference, type FramePart } from '../../model/edits.js'
+import { median } from '../../model/statistics.js'
+import type { Change, TriedChange, PictureChange } from '../../model/why.js'
+import type { Frozen } from '../pictures/take-pictures.js'
+import { NoReplay, type RemoteFrame } from '../replay/remote-frame.js'
+import type { Wait } from './study-scopes.js'
+
+const BATCH_MS = 400
+/** The rounds end once the saving is settled, or after so many frames' time, within these bounds. */
+const TIME = { frames: 1000, leastMs: 2000, mostMs: 15_000 }
+const FEWEST_ROUNDS = 10
+
+/** Throws, saying why, if the scope is not found or the change can't be made. */
+export async function tryChange(
+  contexts: Frozen[],
+  change: Change,
+  wait: Wait,
+): Promise<TriedChange> {
+  const isLeftOut = 'leaveOut' in change
+  const { frame, keys } = await findParts(
+    contexts,
+    isLeftOut ? change.leaveOut : change.scope,
+    wait,
+  )
+  const edit: Edit = isLeftOut
+    ? { variant: 'leftOut', keys }
+    : { variant: 'editedShader', keys, fragmentShader: change.fragmentShader }
+  const difference = await wait(frame.compare(edit))
+  const picture = difference && { verdict: verdictOf(difference), ...difference }
+
+  const rounds: number[][] = []
+  const startMs = performance.now()
+  for (;;) {
+    const { outcomes, roundsMs, stepMs } = await wait(frame.time([UNALTERED, edit], BATCH_MS))
+    if (outcomes[1] !== true)
+      throw new NoReplay(outcomes[1] || 'it has no fragment shader to replace')
+    rounds.push(...(roundsMs as number[][]))
+    const saved = estimate(
+      rounds.map(([ms, editedMs]) => ms - editedMs),
+      stepMs,
+    )
+    const frameMs = median(rounds.map(([ms]) => ms))
+    const isLate =
+      performance.now() - startMs >
+      Math.min(Math.max(TIME.frames * frameMs, TIME.leastMs), TIME.mostMs)
+    if (saved && (isLate || (rounds.length >= FEWEST_ROUNDS && isSettled(saved, frameMs))))
+      return { saved, picture }
+  }
+}
+
+function verdictOf({ changedShare, error }: PictureDifference): PictureChange['verdict'] {
+  return changedShare === 0 ? 'same' : error <= CLOSE_PICTURE_ERROR ? 'close' : 'changed'
+}
+
+/** A scope goes by any names in a row from its path, with all that is inside it. It must be the only one that does. */
+async function findParts(
+  contexts: Frozen[],
+  text: string,
+  wait: Wait,
+): Promise<{ frame: RemoteFrame; keys: string[] }> {
+  const named: { frame: RemoteFrame; part: FramePart; names: string[] }[] = []
+  for (const { frame, context } of contexts) {
+    for (const part of await wait(frame.freeze())) {
+      named.push({
+        frame,
+        part,
+        names: [...context.paths!.fromPage(part.path), ...(part.material ? [part.material] : [])],
+      })
+    }
+  }
+  const wanted = spelling(text)
+  const found = named.flatMap((each) => {
+    const end = each.names.findIndex((_, last) =>
+      `>${spelling(each.names.slice(0, last + 1).join('>'))}`.endsWith(`>${wanted}`),
+    )
+    return end < 0 ? [] : { ...each, path: each.names.slice(0, end + 1) }
+  })
+  const listed = (paths: string[][]) =>
+    [...new Set(paths.map((path) => `'${path.slice(1).join(' > ')}'`))].slice(0, 20).join(', ')
+  if (found.length === 0)
+    throw new NoReplay(
+      `the frozen frame has no scope '${text}'. It has ${listed(named.map(({ names }) => names))}`,
+    )
+  const [{ frame, path }] = found
+  if (found.some((each) => each.frame !== frame || each.path.join() !== path.join())) {
+    throw new NoReplay(`'${text}' could be any of ${listed(found.map((each) => each.path))}`)
+  }
+  const heldOut = found.find(({ part }) => part.heldOut)?.part.heldOut
+  if (heldOut) throw new NoReplay(heldOut)
+  return { frame, keys: found.map(({ part }) => part.key) }
+}
