@@ -22,7 +22,12 @@ const EVERY_FRAME: Plan = {
 const HELD: Plan = { ...EVERY_FRAME, isHeld: true }
 
 /** Enough to name and rank the scopes of a frame that is to be frozen. */
-const FOR_FREEZING: Plan = { warmupFrames: 1, frameLimit: 5, checksDistortion: false }
+const FOR_FREEZING: Plan = {
+  warmupFrames: 1,
+  frameLimit: 5,
+  checksDistortion: false,
+  keepsSearchedFrames: true,
+}
 const REST_MS = 200
 const REFRESH_WAIT_MS = 2000
 /** Of the time that a call has: for the page's next frames, and for its warm-up. */

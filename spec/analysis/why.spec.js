@@ -12,11 +12,19 @@ function noiseSource(seed = 1) {
 }
 
 function roundsOf(parts, { count = 20, noiseMs = 0.3, noise = noiseSource() } = {}) {
-  const { geometry = 0, overdraw = 0, shader = 0, textures = 0, skipped = [0, 0] } = parts
+  const {
+    geometry = 0,
+    overdraw = 0,
+    shader = 0,
+    textures = 0,
+    vertexShader = 0,
+    skipped = [0, 0],
+  } = parts
   const frame = (ms) => REST_MS + ms + noise() * noiseMs
   return Array.from({ length: count }, () => ({
     leftOut: frame(0),
     scissored: frame(geometry),
+    noVertexShader: frame(geometry - vertexShader),
     noShader: frame(geometry + overdraw),
     smallTextures: frame(geometry + overdraw + shader - skipped[0]),
     emptyTextures: frame(geometry + overdraw + shader - skipped[1]),
@@ -36,7 +44,7 @@ describe('an estimate', () => {
   })
 
   test('ignores a frame that was held up, and is never exact', () => {
-    expect(estimate([2, 2, 900, 2, 2])).toEqual({ ms: 2, interval: [1.9, 2.1] })
+    expect(estimate([2, 2, 900, 2, 2, 2], 0.2)).toEqual({ ms: 2, interval: [1.9, 2.1] })
     expect(estimate([2, 2, 2])).toBeNull()
   })
 })
@@ -61,6 +69,8 @@ describe('the cause', () => {
     // Filling each pixel once is no overdraw, and two triangles are no geometry.
     [null, { overdraw: 10 }, FACTS],
     [null, { geometry: 10 }, { ...FACTS, primitives: 2 }],
+    // Unless each vertex is slow.
+    ['geometry', { geometry: 10, vertexShader: 9.5 }, { ...FACTS, primitives: 2 }],
     // The variants changed what later draws cost.
     [null, { shader: 10 }, { ...FACTS, ownMs: 1 }],
   ])('is %s for %j', (cause, parts, facts) => {
@@ -94,26 +104,42 @@ describe('the cause', () => {
 })
 
 describe('an experiment', () => {
-  const variants = [
-    'unaltered',
-    'leftOut',
-    'scissored',
-    'noShader',
-    'smallTextures',
-    'emptyTextures',
-  ]
-
-  function inquire(rounds, outcomeOf = () => ({})) {
-    const experiment = new Experiment({ id: 1, path: ['frame', 'sea'], variants }, FACTS)
-    for (const [round, times] of rounds.entries()) {
-      const study = experiment.nextStudy(20)
-      for (const variant of study?.variants ?? []) {
-        const sample = { studyId: 1, round, variant, ms: times[variant], draws: 1, alteredDraws: 1 }
-        experiment.add({ ...sample, ...outcomeOf(variant, round) })
-      }
+  /** `outcomeOf` says whether a variant alters any call, or why it fails. */
+  function inquire(rounds, outcomeOf = () => true) {
+    const experiment = new Experiment(['sea'], FACTS)
+    for (const round of rounds) {
+      const variants = experiment.nextVariants()
+      const outcomes = variants.map(outcomeOf)
+      const timesMs = variants.map((variant, at) =>
+        typeof outcomes[at] === 'string' ? null : round[outcomes[at] ? variant : 'unaltered'],
+      )
+      if (variants.length > 0)
+        experiment.add(variants, { outcomes, roundsMs: [timesMs], stepMs: 0.001 })
     }
     return experiment
   }
+
+  test.each([1, 0.01])(
+    'settles a twentieth of the frame to within a fifth, at %d times the length',
+    (scale) => {
+      const noise = noiseSource()
+      const scaled = (round) =>
+        Object.fromEntries(Object.entries(round).map(([name, ms]) => [name, ms * scale]))
+      const savingOf = () =>
+        inquire(roundsOf({ shader: 0.5 }, { count: 300, noiseMs: 0.2, noise }).map(scaled)).result()
+          .saved.ms
+      const near = Array.from({ length: 20 }, savingOf).filter(
+        (ms) => Math.abs(ms / scale - 0.5) < 0.1,
+      )
+      expect(near.length).toBeGreaterThanOrEqual(18)
+    },
+  )
+
+  test('tries the vertex shader of a scope that is mostly geometry', () => {
+    const partsOf = (parts) => inquire(roundsOf(parts)).result().parts
+    expect(partsOf({ geometry: 10, vertexShader: 9 }).vertexShader.ms).toBeCloseTo(9, 0)
+    expect(partsOf({ shader: 10 }).vertexShader).toBeUndefined()
+  })
 
   test('stops soon on a quiet machine, and goes on longer on a noisy one', () => {
     const roundsAt = (noiseMs) =>
@@ -123,9 +149,10 @@ describe('an experiment', () => {
     expect(roundsAt(1.5)).toBeLessThan(500)
   })
 
-  test('discards every frame of a variant that failed once', () => {
-    const experiment = inquire(roundsOf({ textures: 10 }), (variant, round) =>
-      variant === 'smallTextures' && round === 4 ? { fault: 'it failed' } : {},
+  test('discards a variant that failed', () => {
+    const experiment = inquire(
+      roundsOf({ textures: 10 }),
+      (variant) => variant !== 'smallTextures' || 'it failed',
     )
     expect(experiment.result().cause).toBeNull()
     expect(Object.keys(experiment.result().parts)).toEqual(['geometry', 'fragments', 'overdraw'])
@@ -133,23 +160,13 @@ describe('an experiment', () => {
   })
 
   test('gives no time to the textures of a scope that has none', () => {
-    const experiment = inquire(roundsOf({ shader: 10 }), (variant) =>
-      variant.endsWith('Textures') ? { alteredDraws: 0 } : {},
-    )
+    const experiment = inquire(roundsOf({ shader: 10 }), (variant) => !variant.endsWith('Textures'))
     expect(experiment.result()).toMatchObject({ cause: 'shader', parts: { textures: { ms: 0 } } })
   })
 
   test('does not take compute work for geometry', () => {
-    const experiment = inquire(roundsOf({ geometry: 10 }), (variant) =>
-      variant === 'leftOut' ? {} : { alteredDraws: 0 },
-    )
+    const experiment = inquire(roundsOf({ geometry: 10 }), (variant) => variant === 'leftOut')
     expect(experiment.result().cause).toBeNull()
     expect(experiment.result().parts.geometry).toBeUndefined()
-  })
-
-  test('gives up on a scope that has gone', () => {
-    const experiment = inquire(roundsOf({ shader: 10 }), () => ({ draws: 0 }))
-    expect([experiment.nextStudy(20), experiment.result()]).toEqual([null, null])
-    expect(experiment.problems()).toEqual(['it was no longer drawn'])
   })
 })

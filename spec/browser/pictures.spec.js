@@ -1,6 +1,6 @@
 // Pictures of every kind of target are right, and the page can't tell that they were taken.
-import { picturesAfter } from '../../lib/node/record/after-run.js'
-import { takePictures } from '../../lib/session/pictures/take-pictures.js'
+import { afterRun } from '../../lib/node/record/after-run.js'
+import { FrozenPage } from '../../lib/session/replay/frozen-page.js'
 import { recordingOf } from '../support/record-tab.js'
 import { attachTo, recordFrames } from '../support/attach.js'
 import { useBrowser } from '../support/browser.js'
@@ -29,7 +29,7 @@ async function record(query) {
     options,
   )
   const { contexts, error } = await recording.run(settings, (...given) =>
-    whileChecking(recording.session, () => picturesAfter(recording)(...given)),
+    whileChecking(recording.session, () => afterRun(recording, settings)(...given)),
   )
   if (error) throw error
   return { tab, all: contexts.map(({ recording }) => recording.facts.pictures) }
@@ -157,9 +157,8 @@ test('pictures of a page that was drawing already add nothing to its recording',
     await recordFrames(attachment, 3)
     const [context] = attachment.contexts
     const recording = context.toRecording()
-    await whileChecking(attachment, () =>
-      takePictures([{ recording, context }], attachment.realms()),
-    )
+    const page = new FrozenPage([{ recording, context }], attachment, { timeoutMs: 30_000 })
+    await whileChecking(attachment, () => page.takePictures().finally(() => page.thaw()))
     expect((await lookAt(tab, recording.facts.pictures)).looks).toMatchObject(CARRIED)
     expect(await problemsOf(tab)).toEqual([])
     await attachment.stop()
@@ -171,11 +170,12 @@ test('pictures of a page that was drawing already add nothing to its recording',
 
 test('WebGPU targets of every kind', async () => {
   const { tab, all } = await record('scene=webgpu')
-  const { looks, captions } = await lookAt(tab, all[0])
+  const ofKind = (kind) => ({ scopes: all[0].scopes.filter((each) => each.kind === kind) })
+  const { looks, captions } = await lookAt(tab, ofKind('pass'))
   expect(looks).toEqual({
     ...allMarked('alpha of 0', 'sRGB', 'float', 'integer', 'copied', 'multisampled', 'resolved'),
     ...allMarked('depth', 'depth multisampled', 'depth layers', 'drawn over', 'canvas'),
-    growing: MARKED,
+    ...allMarked('growing', 'closed', 'under the canvas', 'volume'),
     'drawing over': 'red black black black',
   })
   expect(captions).toMatchObject({
@@ -183,10 +183,11 @@ test('WebGPU targets of every kind', async () => {
     depth: 'depth, stretched from 0.9 to 0.91',
     'depth layers': expect.stringMatching(/^2 layers/),
   })
-  expect(all[0].notes.sort()).toEqual([
-    expect.stringMatching(/"closed": its target has neither/),
-    expect.stringMatching(/"under the canvas": a later pass draws over/),
-    expect.stringMatching(/"volume": its target can't be bound/),
-  ])
+  const masks = Object.entries((await lookAt(tab, ofKind('pixels'))).looks).filter(
+    ([name]) => name !== 'drawing over',
+  )
+  expect(masks.length).toBeGreaterThan(12)
+  expect(masks).toEqual(masks.map(([name]) => [name, MASKED]))
+  expect(all[0].notes).toEqual([])
   expect(await problemsOf(tab)).toEqual([])
 })

@@ -1,4 +1,4 @@
-import { takePictures } from '../../lib/session/pictures/take-pictures.js'
+import { takePagePicture, takeScopePictures } from '../../lib/session/pictures/take-pictures.js'
 import { readRecordings } from '../../lib/files/speedscope/read.js'
 import { MAX_PICTURE_CHARACTERS } from '../../lib/model/pictures.js'
 import { recordRun } from '../support/runs.js'
@@ -20,13 +20,9 @@ async function recordedWith(times, answer) {
   })
   const { roots } = file.profiles[0].webglProfiler
   for (const root of roots) root.draws = [0, 0, ...paths.map(() => 1)]
-  const evaluate = async (call) => {
-    const { subjects } = JSON.parse(/\{.*\}/.exec(call)[0])
-    return { frames: 1, outcomes: subjects.map(answer) }
-  }
-  const status = { id: 0, api: 'webgl', engines: [], intervalMs: 16 }
-  const context = { status, idleMs: 0, realm: { evaluate } }
-  return { recording: readRecordings(normalized(file))[0], context }
+  const frame = { freeze: async () => [], pictures: async ({ subjects }) => subjects.map(answer) }
+  const context = { status: { api: 'webgl', engines: [] } }
+  return { recording: readRecordings(normalized(file))[0], context, frame }
 }
 
 const pathsOf = ({ recording }) => recording.facts.pictures.scopes.map(({ path }) => path.at(-1))
@@ -38,7 +34,7 @@ test('the contexts share one room, which the slowest get', async () => {
     await recordedWith({ a: 1, b: 3 }, answer),
     await recordedWith({ c: 9, d: 2 }, answer),
   ]
-  await takePictures(both, [])
+  await takeScopePictures(both, 1000)
   expect(both.map(pathsOf)).toEqual([
     ['main', 'b'],
     ['main', 'c'],
@@ -54,10 +50,11 @@ test('a context whose page fails gets a note, and costs the others nothing', asy
     throw new Error('Target closed')
   }
   const both = [await recordedWith({ a: 1 }, fail), await recordedWith({ b: 1 }, () => ({ image }))]
-  await takePictures(both, [{ kind: 'page', evaluate: fail }])
+  await takePagePicture(both, [{ kind: 'page', evaluate: fail }], 1000)
+  await takeScopePictures(both, 1000)
   expect(both.map(pathsOf)).toEqual([[], ['main', 'b']])
   expect(both[0].recording.facts.pictures.notes).toEqual([
-    expect.stringContaining("didn't answer"),
     expect.stringContaining('no screenshot'),
+    expect.stringContaining("didn't answer"),
   ])
 })

@@ -1,44 +1,42 @@
 // An experiment either works or is discarded, and leaves the page as it was.
 import { Experiment } from '../../lib/analysis/why/experiment.js'
-import { RemoteExperiments } from '../../lib/node/why/remote-experiments.js'
-import { until } from '../support/cli.js'
+import { faultOf, keysWithin, RemoteFrame } from '../../lib/session/replay/remote-frame.js'
 import { useScenes } from '../support/libraries.js'
 import { recordingOf } from '../support/record-tab.js'
 
 const openScene = useScenes('spec/why')
-const OF_DRAWS = ['leftOut', 'scissored', 'noShader', 'counted']
+const OF_DRAWS = ['leftOut', 'scissored', 'noShader', 'noVertexShader']
 const OF_TEXTURES = ['smallTextures', 'emptyTextures']
-const ROUNDS = 3
 
-/** Runs each variant a few times on the row called Subject. No time is read, so noise decides nothing. */
+/** Runs each variant once on the row called Subject. No time is read, so noise decides nothing. */
 async function experimentOn(name, prepare) {
   const { tab, url } = await openScene(`awkward?${name}`, prepare)
   const { recording, settings, warnings } = recordingOf(tab, url, { frames: 2, sampling: false })
-  const samples = []
-  let experiment
-  const { error } = await recording.run(
-    { ...settings, experiments: {} },
-    async ([result], guard) => {
-      const { path } = result.recording.facts.scene.places.find(({ path }) =>
-        path.at(-1).startsWith('Subject'),
-      )
-      const variants = ['unaltered', ...OF_DRAWS, ...OF_TEXTURES]
-      const study = { id: 1, path: result.context.paths.toPage(path), variants }
-      const remote = new RemoteExperiments(result.context, guard)
-      await until(
-        async () => samples.push(...(await remote.run([study]))) >= ROUNDS * variants.length,
-      )
-      await remote.run([])
-      experiment = new Experiment(study, { ownMs: null, primitives: null, draws: 1 })
-    },
-  )
+  const variants = [...OF_DRAWS, ...OF_TEXTURES]
+  let experiment, timings
+  const { error } = await recording.run(settings, async ([{ recording, context }]) => {
+    const { path } = recording.facts.scene.places.find(({ path }) =>
+      path.at(-1).startsWith('Subject'),
+    )
+    const frame = new RemoteFrame(context, { limitMs: 10_000 })
+    const keys = keysWithin(await frame.freeze(), context.paths.toPage(path))
+    experiment = new Experiment(keys, { ownMs: null, primitives: null, draws: 1 })
+    experiment.addCoverage(await frame.count(keys).catch(faultOf))
+    timings = await frame.time(
+      variants.map((variant) => ({ variant, keys })),
+      0,
+    )
+    experiment.add(variants, timings)
+    await frame.thaw()
+  })
   expect([error, warnings]).toEqual([undefined, []])
-  await tab.waitForFunction('picture === firstPicture', { timeout: 10_000 })
+  await tab.evaluate(
+    'new Promise(requestAnimationFrame).then(() => new Promise(requestAnimationFrame))',
+  )
+  expect(await tab.evaluate('picture')).toBe(await tab.evaluate('firstPicture'))
   expect(await tab.evaluate('firstPicture')).toMatch(/[1-9]/)
-  for (const sample of samples) experiment.add(sample)
-  const hasWorked = (variant) =>
-    samples.every((each) => each.variant !== variant || (!each.fault && each.alteredDraws > 0))
-  const worked = [...OF_DRAWS, ...OF_TEXTURES].filter(hasWorked)
+
+  const worked = variants.filter((_, at) => timings.outcomes[at] === true)
   return { worked, problems: experiment.problems(), coverage: experiment.coverage }
 }
 
@@ -54,6 +52,7 @@ test.each([
   ['front-to-back', 256, 1, []],
   ['own-error', 256, 1, []],
   ['own-wrapper', 4096, 1, []],
+  ['transform-feedback', 256, 1, []],
 ])(
   '%s: every experiment runs, and it covers %i pixels %i times',
   async (name, pixels, layers, more) => {
@@ -64,14 +63,6 @@ test.each([
     })
   },
 )
-
-test('transform feedback is left out and scissored, and its program is not changed', async () => {
-  const { worked, problems, coverage } = await experimentOn('transform-feedback')
-  expect([worked, coverage]).toEqual([['leftOut', 'scissored'], undefined])
-  expect(problems.join()).toMatch(
-    /skipping its fragment shader was discarded, as a program can't be/,
-  )
-})
 
 test('a texture that may move the geometry is kept, and its cost is unknown', async () => {
   const { worked, problems } = await experimentOn('shared-texture')

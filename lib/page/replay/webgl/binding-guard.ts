@@ -5,7 +5,7 @@ import { CONTEXT_LOST } from '../../../model/edits.js'
 import { boundBuffer } from '../../webgl/state/bound.js'
 import { CannotReplay } from '../frame.js'
 import { type Call, callOn } from './calls.js'
-import { vertexArrayOf } from './state-undos.js'
+import { bindVertexArray, vertexArrayOf } from './state-undos.js'
 import type { GlWorkspace } from './workspace.js'
 
 const BUFFER_PLACES = [0x8892, 0x88eb, 0x88ec, 0x8a11, 0x8f36, 0x8f37]
@@ -15,6 +15,7 @@ export class BindingGuard {
   /** The browser answers for all of them on the spot. */
   readonly #names: number[]
   #bound: unknown[] = []
+  #array: object | null = null
 
   constructor(workspace: GlWorkspace) {
     const { gl } = (this.#workspace = workspace)
@@ -29,23 +30,31 @@ export class BindingGuard {
     this.afterCall()
   }
 
-  beforeCall(): void {
+  /** Engines keep `bindVertexArray`, to have one name for both versions of WebGL. Throws if anything else was missed. */
+  missedCall(): Call | undefined {
     const { gl } = this.#workspace
     if (gl.isContextLost()) throw new CannotReplay(CONTEXT_LOST)
-    if (this.#names.every((name, at) => gl.getParameter(name) === this.#bound[at])) return
+    const [before, arrayBefore] = [this.#bound, this.#array]
+    this.afterCall()
+    const isOtherArray = this.#array !== arrayBefore
+    const isAsLogged = (name: number, at: number) =>
+      this.#bound[at] === before[at] || (isOtherArray && name === gl.ELEMENT_ARRAY_BUFFER_BINDING)
+    if (this.#names.every(isAsLogged))
+      return isOtherArray ? bindVertexArray(this.#workspace, this.#array) : undefined
     throw new CannotReplay(
       "the page makes calls that can't be seen, through methods that it took before the profiler came",
     )
   }
 
   afterCall(): void {
+    this.#array = vertexArrayOf(this.#workspace)
     this.#bound = this.#names.map((name) => this.#workspace.gl.getParameter(name))
   }
 
   /** At a frame's start and end. */
   assertReplayable(): void {
     const { gl, isWebGL2 } = this.#workspace
-    this.beforeCall()
+
     const program = gl.getParameter(gl.CURRENT_PROGRAM)
     // It would go for good as soon as another was bound.
     if (program && gl.getProgramParameter(program, gl.DELETE_STATUS)) {

@@ -67,7 +67,8 @@ export function loggedCalls(): string[] {
 
 /** Through the class's method, so that a tool which the page has put on the object sees no replay. */
 export function callOn(target: object, name: string, ...args: Args): Call {
-  return { name, target, method: Reflect.get(Object.getPrototypeOf(target), name), args }
+  const method = Reflect.get(Object.getPrototypeOf(target), name) ?? Reflect.get(target, name)
+  return { name, target, method, args }
 }
 
 /** A step of our own among the calls. */

@@ -80,6 +80,15 @@ export class GlCopies {
       workspace.use(() => {
         workspace.keep(gl.COPY_WRITE_BUFFER_BINDING, (theirs) => gl.bindBuffer(place, theirs))
         gl.bindBuffer(place, buffer)
+        // It can't be used while the bound transform feedback has it.
+        if (!gl.getParameter(gl.TRANSFORM_FEEDBACK_ACTIVE)) {
+          const empty = gl.createTransformFeedback()
+          workspace.afterwards(() => gl.deleteTransformFeedback(empty))
+          workspace.keep(gl.TRANSFORM_FEEDBACK_BINDING, (theirs) =>
+            gl.bindTransformFeedback(gl.TRANSFORM_FEEDBACK, theirs),
+          )
+          gl.bindTransformFeedback(gl.TRANSFORM_FEEDBACK, empty)
+        }
         return work()
       })
     return bound(() => {

@@ -28,6 +28,7 @@ import { GlReplay } from './replay.js'
 import { StartState } from './start-state.js'
 import { type GlTarget, type GlPlane, describeTarget } from './target.js'
 import { TextureDrawer } from './texture-drawer.js'
+import { UnseenUniforms } from './unseen-uniforms.js'
 import { GlWorkspace } from './workspace.js'
 
 /** Each may change what a framebuffer draws into. */
@@ -64,6 +65,7 @@ export class GlFrameLog extends FrameLog {
   readonly #used = new Set<object | null>()
   readonly #states: DrawStates
   readonly #guard: BindingGuard
+  readonly #unseen: UnseenUniforms
   readonly #targets = new Map<WebGLFramebuffer | null, GlTarget | undefined>()
   readonly #images: ImageCopies = []
   /** A replay needs the objects, so they are deleted only when the log is. */
@@ -85,14 +87,28 @@ export class GlFrameLog extends FrameLog {
     this.contents = new StartContents(workspace, this.copies, this.#used)
     this.#states = new DrawStates(workspace, this.#used)
     this.#guard = new BindingGuard(workspace)
+    this.#unseen = new UnseenUniforms(workspace)
     this.attempt(() => (this.start.beforeFrame(), this.#guard.assertReplayable()))
   }
 
   /** Makes the page's call through `proceed`. */
   onCall(target: object, name: string, args: Args, proceed: Method): unknown {
     if (name.startsWith('delete') && !this.fault) return this.#putOff(callOn(target, name, ...args))
-    this.attempt(() => this.#note(target, name, args))
+    this.attempt(() => {
+      if (UNIFORM_CALL.test(name)) this.#unseen.noteSeenCall()
+      else this.#catchUp()
+      const { program } = this.workspace.context.bindings
+      if (DRAW_CALLS.includes(name))
+        for (const call of this.#unseen.beforeDraw(program)) this.#note(call)
+      this.#note(
+        callOn(target, name, ...copyArguments(this.workspace.gl, name, args, this, this.#images)),
+      )
+    })
+    const { length } = this.calls
     const result = proceed(...args)
+    // An engine may give a WebGL1 context the methods of its extensions, whose own calls are then enough.
+    if (this.calls.length > length && !(name in Object.getPrototypeOf(target)))
+      this.calls.splice(length - 1, 1)
     if (!UNIFORM_CALL.test(name)) this.#guard.afterCall()
     return result
   }
@@ -114,7 +130,9 @@ export class GlFrameLog extends FrameLog {
 
   close(): Replay {
     if (!this.#result) throw new CannotReplay('the frame draws nothing')
+    this.#catchUp()
     this.#guard.assertReplayable()
+    this.calls.push(...this.#unseen.afterFrame())
     this.contents.afterFrame()
     this.#reference ??= this.#result.read()
     return (this.#replay = new GlReplay(this, this.#result, this.#reference)) as Replay
@@ -130,11 +148,15 @@ export class GlFrameLog extends FrameLog {
     this.workspace.context.errors.takeOurs()
   }
 
-  #note(target: object, name: string, args: Args): void {
-    const { gl, context } = this.workspace
-    const call = callOn(target, name, ...copyArguments(gl, name, args, this, this.#images))
-    if (UNIFORM_CALL.test(name)) call.program = context.bindings.program
-    else this.#guard.beforeCall()
+  /** Adds what the page has bound unseen, or throws if that can't be done. */
+  #catchUp(): void {
+    const missed = this.#guard.missedCall()
+    if (missed) this.#note(missed)
+  }
+
+  #note(call: Call): void {
+    const { name } = call
+    if (UNIFORM_CALL.test(name)) call.program = this.workspace.context.bindings.program
     if (DRAW_CALLS.includes(name)) call.work = this.#beforeDraw()
     else {
       this.start.beforeCall(call)

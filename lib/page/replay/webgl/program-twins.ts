@@ -141,7 +141,7 @@ function link(
     if (!name.startsWith('gl_'))
       gl.bindAttribLocation(program, gl.getAttribLocation(original, name), name)
   }
-  if (isWebGL2) {
+  if (isWebGL2 && gl.getProgramParameter(original, gl.TRANSFORM_FEEDBACK_VARYINGS) > 0) {
     const fed = listed(gl.TRANSFORM_FEEDBACK_VARYINGS, (index) =>
       gl.getTransformFeedbackVarying(original, index),
     )

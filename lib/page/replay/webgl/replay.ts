@@ -216,7 +216,7 @@ export class GlReplay implements Replay<GlPlane> {
       return undefined
     // Any canvas can be copied to RGB.
     this.#resolver ??= workspace.use(() =>
-      workspace.makeScratch({ width: 1, height: 1 }, gl.RGB8 ?? gl.RGB),
+      workspace.makeScratch({ width: 1, height: 1 }, workspace.isWebGL2 ? gl.RGB8 : gl.RGB),
     )
     return () => {
       const bound = gl.getParameter(gl.TEXTURE_BINDING_2D)

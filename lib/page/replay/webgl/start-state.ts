@@ -1,8 +1,8 @@
 // The state that a frame began with, as the calls that bring it back.
 
 import type { Args } from '../../hooks/calls.js'
-import { type Call, callOn, UNIFORM_CALL, stepOf } from './calls.js'
-import { ELEMENT_BUFFER, STATE_ROWS, type Undoing } from './state-undos.js'
+import { type Call, callOn, UNIFORM_CALL } from './calls.js'
+import { bindVertexArray, ELEMENT_BUFFER, STATE_ROWS, type Undoing } from './state-undos.js'
 import { listOf, setUniform, setterOf, activeUniforms } from './uniforms.js'
 import type { GlWorkspace } from './workspace.js'
 
@@ -29,6 +29,7 @@ export class StartState {
 
     for (const name of ['activeTexture', 'useProgram', 'bindFramebuffer', 'scissor', 'depthMask'])
       touch(name)
+    this.beforeCall(bindVertexArray(this.#workspace, null))
     for (const name of ['colorMask', 'stencilMask', 'clearColor', 'clearDepth', 'clearStencil'])
       touch(name)
     const ofWebGL2 = (...names: number[]) => (isWebGL2 ? names : [])
@@ -59,7 +60,6 @@ export class StartState {
       workspace,
       to: (...made) => callOn(context.gl, ...made),
       again: (...others) => callOn(target!, name, ...others),
-      bindVertexArray: (array) => this.#bindVertexArray(array),
     }
     const owner = row.owner?.(args, undoing) ?? null
     if (!this.#isFirst(owner, row.key(args, gl))) return
@@ -100,12 +100,5 @@ export class StartState {
     if (!this.#touched.has(owner)) this.#touched.set(owner, new Set())
     const keys = this.#touched.get(owner)!
     return !keys.has(key) && Boolean(keys.add(key))
-  }
-
-  #bindVertexArray(array: object | null): Call {
-    const { gl, context, isWebGL2 } = this.#workspace
-    if (isWebGL2) return callOn(context.gl, 'bindVertexArray', array)
-    if (!context.hasExtension(/VertexArray/)) return stepOf(() => {})
-    return callOn(gl.getExtension('OES_vertex_array_object')!, 'bindVertexArrayOES', array)
   }
 }

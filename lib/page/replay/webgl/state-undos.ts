@@ -4,7 +4,7 @@
 import type { Args } from '../../hooks/calls.js'
 import { boundBuffer } from '../../webgl/state/bound.js'
 import { classOf } from '../copy-image.js'
-import { type Call, callOn } from './calls.js'
+import { type Call, callOn, stepOf } from './calls.js'
 import { onUnit } from './uniforms.js'
 import type { GlWorkspace } from './workspace.js'
 
@@ -19,7 +19,6 @@ export interface Undoing {
   to(name: string, ...args: Args): Call
   /** The call that is being undone, with other arguments. */
   again(...args: Args): Call
-  bindVertexArray(array: object | null): Call
 }
 
 export interface StateRow {
@@ -138,12 +137,24 @@ export function vertexArrayOf({ gl, isWebGL2, context }: GlWorkspace): object | 
     : null
 }
 
+export function bindVertexArray(
+  { gl, context, isWebGL2 }: GlWorkspace,
+  array: object | null,
+): Call {
+  if (isWebGL2) return callOn(context.gl, 'bindVertexArray', array)
+  if (!context.hasExtension(/VertexArray/)) return stepOf(() => {})
+  return callOn(gl.getExtension('OES_vertex_array_object')!, 'bindVertexArrayOES', array)
+}
+
 /** For the state of the bound vertex array. */
 function ofVertexArray(kind: string, undo: (index: number, undoing: Undoing) => Call[]): StateRow {
   return {
     key: ([index]) => `${kind} ${index}`,
     owner: (_, { workspace }) => vertexArrayOf(workspace),
-    undo: ([index], undoing, array) => [undoing.bindVertexArray(array), ...undo(index, undoing)],
+    undo: ([index], undoing, array) => [
+      bindVertexArray(undoing.workspace, array),
+      ...undo(index, undoing),
+    ],
   }
 }
 

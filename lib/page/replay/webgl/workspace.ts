@@ -162,7 +162,7 @@ export class GlWorkspace {
   /** A target that is bound for drawing, and lasts until it is disposed of. WebGL1 takes a `type` too. */
   makeScratch(
     { width, height }: Size,
-    format: number = this.gl.RGBA8 ?? this.gl.RGBA,
+    format: number = this.isWebGL2 ? this.gl.RGBA8 : this.gl.RGBA,
     point: number = this.gl.COLOR_ATTACHMENT0,
     type: number = this.gl.UNSIGNED_BYTE,
   ): Scratch & { texture: WebGLTexture } {

@@ -106,7 +106,7 @@ export class GpuCopier {
     const scalar = scalarOf(format)
     const code = `// ${format} ${sampleCount}
       @group(0) @binding(0) var image: texture_${multisampled ? 'multisampled_2d' : from.dimension}<${scalar}>;
-      struct Corner { @builtin(position) at: vec4f, @location(0) @interpolate(flat) layer: u32 }
+      struct Corner { @builtin(position) at: vec4f, @location(0) @interpolate(flat, either) layer: u32 }
       @vertex fn corner(@builtin(vertex_index) index: u32, @builtin(instance_index) layer: u32) -> Corner {
         return Corner(vec4f(f32(index / 2) * 4 - 1, f32(index % 2) * 4 - 1, 0, 1), layer);
       }

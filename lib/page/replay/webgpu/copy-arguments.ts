@@ -41,9 +41,9 @@ export function copyValue<Value>(value: Value): Value {
   // What is left of an iterator is nothing, which the replay's check finds out.
   if (Symbol.iterator in value) return Array.from(value as Iterable<unknown>, copyValue) as Value
   const copy: Record<string, unknown> = {}
-  const isPlain = Object.getPrototypeOf(value) === Object.prototype
-  // A class may have getters, which no listing shows.
-  for (const name of isPlain ? Object.keys(value) : MEMBERS) {
+  const listed = Object.getPrototypeOf(value) === Object.prototype ? Object.keys(value) : []
+  // No listing shows the getters of a class, or what a proxy answers for.
+  for (const name of listed.length > 0 ? listed : MEMBERS) {
     const member = MEMBERS.has(name) ? Reflect.get(value, name) : undefined
     if (member !== undefined) copy[name] = name === 'constants' ? { ...member } : copyValue(member)
   }
