@@ -61,8 +61,12 @@ export function defineBrowserCommands(program: Command): void {
 
   withBrowserOptions(program.command('doctor'))
     .description("find out whether this machine's browser can be trusted to time its GPU")
+    .option(
+      '--full',
+      'also run record, why and compare on a page with known answers; about a minute',
+    )
     .option('--json', 'print the findings as JSON')
-    .addHelpText('after', examples('doctor', 'doctor --software --json'))
+    .addHelpText('after', examples('doctor', 'doctor --full', 'doctor --software --json'))
     .action(lazily(() => import('./commands/doctor.js')))
 }
 

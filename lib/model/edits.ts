@@ -55,6 +55,8 @@ export interface Timings {
   roundsMs: (number | null)[][]
   /** What one step of the page's clock comes to in those times. */
   stepMs: number
+  /** For the rounds alone. */
+  tookMs: number
 }
 
 export interface Coverage {

@@ -2,12 +2,12 @@
 // agent in every frame and worker, and keeps collecting what they record. It
 // neither loads the page nor decides when to stop.
 
-import type { AgentSettings, Orders } from '../page/agent/protocol.js'
+import { AGENT, type AgentSettings, type Orders } from '../page/agent/protocol.js'
 import type { CapturedContext } from './captured-context.js'
 import { debuggerRequests } from './debugger-requests.js'
 import { topOf, type Driver, type Realm } from './driver.js'
 import { EngineDebugger } from './engine-debugger.js'
-import { Injection } from './injection.js'
+import { inEachRealm, Injection } from './injection.js'
 import { inheritedFrames, isQuiet, restMs } from './progress.js'
 import { RealmLink } from './realm-link.js'
 import { CpuProfiler } from './cpu-profiler.js'
@@ -129,10 +129,11 @@ export class PageSession {
     this.#cpuProfiler ??= new CpuProfiler()
   }
 
-  /** From the next round, the warm-up's frames are recorded and logged, in case no other follows for a replay. */
+  /** The warm-up's frames are recorded and logged, in case no other follows for a replay. */
   keepLastFrames(isOn: boolean): void {
     this.#keepsLastFrames = isOn
-    this.hurry()
+    // At once, as the one input that makes the page draw may be on its way.
+    if (isOn) void inEachRealm(this.#driver, `globalThis.${AGENT}?.keepLastFrames()`)
   }
 
   /** Whether the page may be stopped for a moment to find an engine. It loses any input meanwhile. */
@@ -324,7 +325,7 @@ export class PageSession {
       if (stage.wanted && !plan?.isHeld) wanted[status.id] = stage.wanted
     }
     const orders = {
-      ...ordersOf(plan, this.#recordsWarmUp || (this.#keepsLastFrames && !plan?.isHeld)),
+      ...ordersOf(plan, this.#recordsWarmUp || this.#keepsLastFrames),
       keepsLastFrame: this.#keepsLastFrames
         ? { loopingIds: contexts.flatMap((each) => (each.isLooping() ? each.status.id : [])) }
         : null,

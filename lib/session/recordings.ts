@@ -126,17 +126,13 @@ export class Recordings {
   async recordForFreezing(): Promise<boolean> {
     const session = this.#session
     const endMs = performance.now() + this.#timeoutMs
+    session.keepLastFrames(true)
     session.forgetGone()
-    const drawnBefore = new Map(
-      session.contexts.map((context) => [context, context.status.drawnFrames]),
-    )
     const drawing = () =>
-      session.contexts.filter(
-        (context) => context.status.drawnFrames > (drawnBefore.get(context) ?? 0),
-      )
+      session.contexts.filter(({ stage }) => stage.loadingFrames + stage.recordedFrames > 0)
     const isDone = (context: CapturedContext) =>
       isQuiet(context) || context.stage.recordedFrames >= FOR_FREEZING.frameLimit!
-    session.keepLastFrames(true)
+
     await session.startEverywhere(FOR_FREEZING)
     while (!(drawing().length > 0 && drawing().every(isDone)) && performance.now() < endMs)
       await session.nextRound()

@@ -1,12 +1,16 @@
+import { join } from 'node:path'
 import type { WebGPUDiagnosis } from '../../node/browser/diagnose-webgpu.js'
 import { NoWebGL, type Diagnosis } from '../../node/browser/diagnose-webgl.js'
 import { diagnose } from '../../node/browser/diagnose.js'
 import type { BrowserChoice } from '../../node/browser/launch.js'
 import { printable } from '../../views/terminal-text.js'
 import { EXIT_FINDING, paint, print, printJson } from '../io/console.js'
+import { writeOutput } from '../io/write-output.js'
+import { findKnownAnswers, type KnownAnswers } from '../known-answers.js'
 
 interface Options extends BrowserChoice {
   json?: boolean
+  full?: boolean
 }
 
 /** What --json says in place of WebGL's findings, if there is no WebGL. */
@@ -19,14 +23,41 @@ const NO_WEBGL = {
   use: null,
 }
 
-/** The status is WebGL's alone, as scripts rely on. */
+/** The status is WebGL's alone, as scripts rely on. With `--full` it is that of the answers. */
 export async function run(options: Options): Promise<number> {
   const { browser, webgl, webgpu } = await diagnose(options)
-  if (options.json) printJson({ version: 1, browser, ...(webgl ?? NO_WEBGL), webgpu })
-  else if (webgl) print(describe(webgl, webgpu, options).join('\n'))
-  else print(describeWithoutWebGL(browser, webgpu, options).join('\n'))
+  if (!options.json) {
+    print(
+      (webgl
+        ? describe(webgl, webgpu, options)
+        : describeWithoutWebGL(browser, webgpu, options)
+      ).join('\n'),
+    )
+  }
+  const full = options.full && webgl ? await findKnownAnswers(options, webgl.software) : undefined
+  const findings = { version: 1, browser, ...(webgl ?? NO_WEBGL), webgpu, full }
+  if (full) writeOutput(join(full.folder, 'doctor.json'), JSON.stringify(findings, null, 2))
+  if (options.json) printJson(findings)
+  else if (full) print(describeAnswers(full).join('\n'))
   if (!webgl) throw new NoWebGL()
-  return webgl.verdict === 'reliable' ? 0 : EXIT_FINDING
+  const isGood = full
+    ? full.errors.length === 0 && full.answers.every(({ outcome }) => outcome !== 'wrong')
+    : webgl.verdict === 'reliable'
+  return isGood ? 0 : EXIT_FINDING
+}
+
+function describeAnswers({ answers, errors, folder }: KnownAnswers): string[] {
+  const colours = { right: 'green', wrong: 'red', none: 'yellow' } as const
+  const rights = answers.filter(({ outcome }) => outcome === 'right').length
+  return [
+    `On a page with known answers, ${rights} of ${answers.length} were right:`,
+    ...answers.map(({ command, question, expected, found, outcome }) => {
+      const truth = found === expected ? '' : ` (it is ${expected})`
+      return `  ${paint(outcome.padEnd(5), colours[outcome])}  ${command.padEnd(7)}  ${question}: ${found}${truth}`
+    }),
+    ...errors.map(printable),
+    `The raw readings are in ${folder}.`,
+  ]
 }
 
 function describe(

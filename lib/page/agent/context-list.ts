@@ -75,6 +75,13 @@ export class ContextList {
     this.#collected.register(recorded, outbox)
   }
 
+  follow(orders: Partial<Orders>): void {
+    const mayKeepLast = orders.keepsLastFrame || this.#orders.keepsLastFrame
+    this.#orders = { ...this.#orders, ...orders }
+    if (mayKeepLast)
+      for (const reference of this.#outboxes.values()) reference.deref()?.followOrders()
+  }
+
   renew(): void {
     for (const reference of this.#outboxes.values()) reference.deref()?.renew()
   }
@@ -97,10 +104,7 @@ export class ContextList {
 
   exchange(orders: Orders): AgentUpdate {
     if (this.#orders.isStopping && !orders.isStopping) this.#rewind()
-    const mayKeepLast = orders.keepsLastFrame || this.#orders.keepsLastFrame
-    this.#orders = orders
-    if (mayKeepLast)
-      for (const reference of this.#outboxes.values()) reference.deref()?.followOrders()
+    this.follow(orders)
     this.#offers = 0
     const contexts: ContextUpdate[] = []
     let rows = 0

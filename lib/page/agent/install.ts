@@ -59,6 +59,8 @@ export function installAgent(settings: AgentSettings, isLate: boolean): void {
     answerPause: () => contexts.pauses.answer(),
     offerEngine: (candidate) => contexts.offerEngine(candidate),
     askFrame: (id, ...question) => contexts.withId(id)?.askFrame(...question),
+    keepLastFrames: () =>
+      contexts.follow({ isRecording: true, keepsLastFrame: { loopingIds: [] } }),
     renew: () => (lease.renew(), contexts.renew()),
     thaw: (id) => contexts.withId(id)?.thaw(),
     checkDraws: (id, order) => contexts.withId(id)?.checkDraws(order),

@@ -159,6 +159,8 @@ export interface Agent {
   offerEngine(candidate: unknown): void
   /** For the debugger, once the page has stopped. Returns whether the agent stopped it. */
   answerPause(): boolean
+  /** Begins to record and to log frames, ahead of the orders that say so. */
+  keepLastFrames(): void
   /** Whoever has asked about a frame is still there. Without it, the page is soon let go. */
   renew(): void
   /** Lets the page go on after `askFrame`. */

@@ -54,13 +54,13 @@ export class FrozenFrame {
     // An edit that changes nothing takes the time of the unaltered frame.
     const played = prepared.map((each) => each ?? this.#replay.unaltered)
     const playables = [...new Set(played)].filter((each) => typeof each !== 'string')
-    const { roundsMs, stepMs } = await this.#timer.time(playables, forMs)
+    const { roundsMs, ...rest } = await this.#timer.time(playables, forMs)
     return {
       outcomes: prepared.map((each) => (typeof each === 'string' ? each : each !== null)),
       roundsMs: roundsMs.map((timesMs) =>
         played.map((each) => timesMs[playables.indexOf(each as Playable)] ?? null),
       ),
-      stepMs,
+      ...rest,
     }
   }
 

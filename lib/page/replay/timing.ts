@@ -1,5 +1,6 @@
 // Times whole replays by the page's clock, which needs no GPU timer.
 
+import type { Timings } from '../../model/edits.js'
 import { median } from '../../model/statistics.js'
 import type { Replay, Playable } from './frame.js'
 
@@ -26,12 +27,9 @@ export class ReplayTimer {
   }
 
   /** Rounds of all of them, for about so long, and at least one. */
-  async time(
-    playables: Playable[],
-    forMs: number,
-  ): Promise<{ roundsMs: number[][]; stepMs: number }> {
+  async time(playables: Playable[], forMs: number): Promise<Omit<Timings, 'outcomes'>> {
     if (this.#repeats === 0) await this.#calibrate()
-    const endMs = this.#nowMs() + forMs
+    const startMs = this.#nowMs()
     const roundsMs: number[][] = []
     let order = playables.map((_, index) => index)
     do {
@@ -40,8 +38,8 @@ export class ReplayTimer {
       const timesMs: number[] = []
       for (const index of order) timesMs[index] = await this.#sample(playables[index])
       roundsMs.push(timesMs)
-    } while (this.#nowMs() < endMs)
-    return { roundsMs, stepMs: this.#clockStepMs / this.#repeats }
+    } while (this.#nowMs() < startMs + forMs)
+    return { roundsMs, stepMs: this.#clockStepMs / this.#repeats, tookMs: this.#nowMs() - startMs }
   }
 
   async #calibrate(): Promise<void> {

@@ -151,6 +151,7 @@ export class ScopeStudies {
     progress: (text: string) => void,
   ): Promise<void> {
     const endMs = performance.now() + limitMs
+    let overheadMs = 0
     for (;;) {
       const all = studies.flatMap((study) =>
         experimentsOf(study).map((experiment) => ({ study, experiment })),
@@ -169,10 +170,15 @@ export class ScopeStudies {
       const edits = variants.map((variant): Edit =>
         variant === 'unaltered' ? UNALTERED : { variant, keys: experiment.keys },
       )
-      experiment.add(
-        variants,
-        await this.#wait(this.#frame.time(edits, Math.min(BATCH_MS, limitMs / all.length / 2))),
+      // On a page that can't be held back, each question takes a new frame, and must be worth that.
+      const forMs = Math.max(
+        Math.min(BATCH_MS, limitMs / all.length / 2),
+        Math.min(overheadMs, leftMs / 2),
       )
+      const askedMs = performance.now()
+      const timings = await this.#wait(this.#frame.time(edits, forMs))
+      overheadMs = performance.now() - askedMs - timings.tookMs
+      experiment.add(variants, timings)
     }
   }
 

@@ -28,8 +28,7 @@ interface Alteration {
 const NOTHING = { enter: [], leave: [] }
 /** A program can't be changed between these and their ends. */
 const FEEDBACK_START = /^(begin|resume)TransformFeedback/
-const ANY_STATE =
-  /^(?!uniform\d[fu]|uniformMatrix|bindVertexArray|bindBuffer|buffer|vertexAttrib|\w+TransformFeedback)/
+const ANY_STATE = /^(?!uniform|bindVertexArray|bindBuffer|buffer|vertexAttrib|\w+TransformFeedback)/
 
 export class GlEditor {
   readonly #log: GlFrameLog
@@ -212,7 +211,10 @@ export class GlEditor {
         ],
       }
     }
-    return { endsAt: ANY_STATE, of }
+    return {
+      endsAt: /^(useProgram|uniform1i|activeTexture|bind(Texture|Sampler)|tex|compressed)/,
+      of,
+    }
   }
 
   #programOf(program: WebGLProgram): PageProgram {
