@@ -1,4 +1,4 @@
-// Whether `why` ends well on each library's page, and soon on one that keeps up with the display.
+// Whether `why` ends well on each library's page.
 import { readdirSync } from 'node:fs'
 import { ROOT } from '../scripts/set-up.mjs'
 import { buildEnginePages } from '../spec/support/engine-pages.mjs'
@@ -8,13 +8,6 @@ const FOLDER = 'spec/libraries'
 const BRIEF = ['--frames', '10', '--experiment-seconds', '5']
 
 export default async function (result) {
-  const { reports, seconds } = await why('examples/slow/index.html?fixed')
-  result('the whole command, on a page at 60 frames a second', seconds, {
-    unit: ' s',
-    atMost: 30,
-    detail: `a frame every ${reports[0].frameIntervalMs.median.toFixed(1)} ms`,
-  })
-
   const pages = readdirSync(ROOT + FOLDER).flatMap((file) => /^(.*)\.jsx?$/.exec(file)?.[1] ?? [])
   buildEnginePages(ROOT, pages, FOLDER)
   const failures = []

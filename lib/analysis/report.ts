@@ -193,5 +193,5 @@ function reportScope(
 }
 
 function splitNote({ reason }: ReplaySplit): string {
-  return `The scopes' GPU times are each frame's total, shared out as replays of one frame found, because ${reason}.`
+  return `The scopes' GPU times are each frame's total, shared out as replays of one frame found, because ${reason}. The saved GPU track and \`diff\` keep the timer's.`
 }

@@ -1,6 +1,6 @@
 // Gives a recording's frames their stalls: those that the page noted, and those that its script shows.
 
-import type { ScriptProfile } from '../files/speedscope/script-track.js'
+import type { WeightedStacks } from '../files/speedscope/viewer-tracks.js'
 import { NS_PER_MS, rootRows, type Recording } from '../model/recording.js'
 import type { CodeLookup } from '../model/stack.js'
 import { Causes, withStalls, type FrameEntry } from '../model/stall-log.js'
@@ -48,7 +48,7 @@ export function scriptOf(
   recording: Recording,
   raw: RawCapture,
   code: CodeLookup,
-): ScriptProfile | undefined {
+): WeightedStacks | undefined {
   if (!raw.session?.samples) return undefined
   const entries = entriesOf(recording, raw)
   const rows = new Map(Array.from(rootRows(recording), ([{ number }, row]) => [number, row]))

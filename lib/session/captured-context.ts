@@ -1,7 +1,7 @@
 // A context that has drawn, as seen from outside the page. What it has recorded is kept here, and so
 // survives whatever happens to the page.
 
-import type { ScriptProfile } from '../files/speedscope/script-track.js'
+import type { WeightedStacks } from '../files/speedscope/viewer-tracks.js'
 import { runToEnd } from '../model/job.js'
 import type { Recording } from '../model/recording.js'
 import { callersIn } from '../model/scope-log.js'
@@ -123,7 +123,7 @@ export class CapturedContext implements Progress {
   }
 
   /** The sampled JavaScript of what `toRecording` gave. */
-  scriptOf(recording: Recording): ScriptProfile | undefined {
+  scriptOf(recording: Recording): WeightedStacks | undefined {
     return scriptOf(recording, this.capture()!, this.code)
   }
 

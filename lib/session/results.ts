@@ -1,7 +1,7 @@
 // What a run came to: a recording for each context, or the reason why there is none.
 
 import type { ContextStatus } from '../page/agent/protocol.js'
-import type { ScriptProfile } from '../files/speedscope/script-track.js'
+import type { WeightedStacks } from '../files/speedscope/viewer-tracks.js'
 import type { Recording, RunError } from '../model/recording.js'
 import type { PageSession } from './page-session.js'
 import type { CapturedContext } from './captured-context.js'
@@ -15,7 +15,7 @@ import { firstLine } from './messages.js'
 
 export interface ContextResult {
   recording: Recording
-  script?: ScriptProfile
+  script?: WeightedStacks
   status: ContextStatus
   realmName: string
   context: CapturedContext

@@ -33,7 +33,7 @@ test('where each switch ends the render pass, the verdict rests on undisturbed f
   expect(report).toMatchObject({ distortion: 25 / 7, bound: 'display' })
   expect(report.undisturbed).toMatchObject({ gpuMs: 7 })
   expect(formatReport(report)).toMatch(
-    /Waiting for the display: GPU 7.00 ms.* undisturbed frame\nRough +Distortion 3.57×: undisturbed, a frame takes 7.00 ms.*\n.*rough. --detail pass.*`why`/,
+    /Waiting for the display: GPU 7.00 ms.* undisturbed frame\nRough +Distortion 3.57×: undisturbed, a frame takes 7.00 ms.*\n.*rough. --detail pass/,
   )
 })
 

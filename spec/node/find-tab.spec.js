@@ -59,7 +59,6 @@ test.each([
   ['record', ['--runs', '2'], "--runs can't"],
   ['record', ['--viewport', '10x10'], "--viewport can't"],
   ['record', ['--insecure'], "--insecure can't"],
-  ['why', [], 'only in a page that it has opened itself'],
 ])('%s --tab %j is refused', (command, args, words) => {
   const result = folder.run([command, 'map', '--tab', '--connect', 'ws:', ...args])
   expect(result).toMatchObject({ status: 2, stderr: expect.stringContaining(words) })

@@ -172,12 +172,12 @@ test("undoing leaves someone else's later wrapper in place", () => {
 
 test('observers are notified in the order of their roles, whichever came first', () => {
   const [target, log] = [createClass().create(1), []]
-  for (const role of ['readback', 'scopes', 'uploads']) {
+  for (const role of ['replay', 'scopes', 'uploads']) {
     const hook = { before: () => log.push(role), after: () => log.push(`after ${role}`) }
     new CallObserver(role, { draw: hook }).watch(target, true)
   }
   target.draw()
-  expect(log.join()).toBe('scopes,uploads,readback,after readback,after uploads,after scopes')
+  expect(log.join()).toBe('scopes,uploads,replay,after replay,after uploads,after scopes')
 })
 
 describe('a call that has a wrapper of its own', () => {

@@ -58,23 +58,23 @@ test('a scope that is in only some frames says so, and the frame is a typical on
 })
 
 test('a lost context ends the experiments, and is named', async () => {
-  // Only an experiment leaves the canvas empty.
   const page = folder.page(`const { draw, gl } = createWorkload('webgl2', 32)
-    const pixel = new Uint8Array(4)
-    inFrames(Infinity, () => {
-      gl.clear(gl.COLOR_BUFFER_BIT)
-      draw()
-      gl.readPixels(9, 9, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, pixel)
-      if (pixel[3] === 0) gl.getExtension('WEBGL_lose_context')?.loseContext()
-    })`)
-  const { report } = await why(page)
-  expect(report.why.notes).toEqual(['The context was lost, which ended the experiments.'])
+    const loser = gl.getExtension('WEBGL_lose_context')
+    let drawnAtMs = Infinity
+    inFrames(Infinity, () => (draw(), (drawnAtMs = performance.now())))
+    // Only the freeze keeps it from drawing for so long.
+    setInterval(() => performance.now() - drawnAtMs > 1500 && loser.loseContext(), 20)`)
+  const { report } = await why(page, '--no-copies', '--experiment-seconds', '20')
+  expect(report.why.notes).toEqual([expect.stringContaining('as the context was lost')])
 })
 
-test('a page that has stopped drawing keeps its recording, and is told what to do', async () => {
-  const { report } = await why(folder.page(`createWorkload('webgl2', 32).draw()`))
-  expect(report.frames).toBeGreaterThan(0)
-  expect(report.why.notes).toEqual([expect.stringMatching(/stopped drawing.*--script/)])
+test('a page that drew once needs no script', async () => {
+  const script = `const { draw, drawsFor } = createWorkload('webgl2', 64)
+    const count = drawsFor(30)
+    requestAnimationFrame(() => draw(count))`
+  const { report, scope } = await why(folder.page(script), '--no-copies')
+  expect(report.why.notes).toEqual([])
+  expect(scope.why.savedMs).toBeGreaterThan(report.why.frameMs / 2)
 })
 
 test("on WebGPU, a pass's saving is split among its pipelines", async () => {
@@ -85,5 +85,7 @@ test("on WebGPU, a pass's saving is split among its pipelines", async () => {
   expect(materials.map(({ name }) => name).sort()).toEqual(['sky', 'water'])
   expect(materials[0].name).toBe('water')
   expect(materials[0].savedMs).toBeGreaterThan(savedMs / 2)
+  expect(materials[0].cause).toBe('shader')
+  expect(scope.why.pixels).toBeGreaterThan(0)
   expect(parts.fragments.ms).toBeGreaterThan(savedMs / 2)
 })

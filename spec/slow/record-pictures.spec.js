@@ -54,6 +54,6 @@ test('a page that breaks the encoder is still recorded', async () => {
   const { status, stderr } = await folder.record(page, '--frames', '3')
   const [{ pictures, roots }] = keysOf()
   expect([status, roots.length, pictures.page.width, pictures.scopes]).toEqual([0, 3, 960, []])
-  expect(pictures.notes).toEqual([expect.stringMatching(/^No picture of .*reading it failed/)])
+  expect(pictures.notes).toEqual([expect.stringMatching(/^No picture of .*it failed/)])
   expect(stderr).not.toContain('convertToBlob')
 })

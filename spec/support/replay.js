@@ -24,25 +24,26 @@ export function useFreezing() {
     return { tab, realm: realmOf(), profiler: profilers.at(-1) }
   }
 
-  async function hashesOf(realm, count) {
-    await until(() => realm.evaluate(`hashes.length >= ${count}`))
-    return realm.evaluate(`hashes.slice(0, ${count})`)
-  }
+  return { session, open, expectUnharmed: expectUnharmed.bind(null, session) }
+}
 
-  /** The page goes on for some frames, and all of them are those of a page that nobody has touched. */
-  async function expectUnharmed(realm, query) {
-    const count = (await realm.evaluate('hashes.length')) + 4
-    const hashes = await hashesOf(realm, count)
-    const plain = await session.open(
-      `/spec/replay/page.html?${query.replace(/&(worker|iframe|timer)/g, '')}&still`,
-    )
-    await until(() => plain.evaluate('self.hashes?.length > 0'))
-    // A canvas is cleared only once it has been shown.
-    await plain.evaluate(
-      `(async () => { while (hashes.length < ${count}) await new Promise(requestAnimationFrame).then(drawFrame) })()`,
-    )
-    expect(hashes).toEqual(await hashesOf(plain, count))
-    expect(new Set(hashes).size).toBeGreaterThan(count / 2)
-  }
-  return { session, open, expectUnharmed }
+async function hashesOf(realm, count) {
+  await until(() => realm.evaluate(`hashes.length >= ${count}`))
+  return realm.evaluate(`hashes.slice(0, ${count})`)
+}
+
+/** The page goes on for some frames, and all of them are those of a page that nobody has touched. */
+export async function expectUnharmed(session, realm, query) {
+  const count = (await realm.evaluate('hashes.length')) + 4
+  const hashes = await hashesOf(realm, count)
+  const plain = await session.open(
+    `/spec/replay/page.html?${query.replace(/&(worker|iframe|timer)/g, '')}&still`,
+  )
+  await until(() => plain.evaluate('self.hashes?.length > 0'))
+  // A canvas is cleared only once it has been shown.
+  await plain.evaluate(
+    `(async () => { while (hashes.length < ${count}) await new Promise(requestAnimationFrame).then(drawFrame) })()`,
+  )
+  expect(hashes).toEqual(await hashesOf(plain, count))
+  expect(new Set(hashes).size).toBeGreaterThan(count / 2)
 }

@@ -108,6 +108,7 @@ export async function recordSimulated(page, drawFrame, options = {}) {
   captured.facts.warmUp = { endFrame: 1, recoveryFrames: null, frameLimit: frames }
   const recording = captured.toRecording()
   recording.facts.refreshNs = Math.round(refreshMs * 1e6)
+  await options.beforeSaving?.(recording, captured)
   const saved = toFile({ runs: [[{ recording, status: captured.status, realmName: '' }]] }, 'page')
   const file = normalize(saved, () => {})
   return { file, report: reportOnSaved(readRecordings(file)[0]) }

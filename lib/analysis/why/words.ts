@@ -80,7 +80,7 @@ export function causeWords(why: ScopeWhy, scope: ScopeReport, setting: Setting):
     case 'geometry':
       return isVertexShaderSlow(parts)
         ? `geometry, in the vertex shader: ${amount(parts.vertexShader)}, for ${geometryWords(scope, coverage)}`
-        : `geometry: ${geometryWords(scope, coverage)}`
+        : `geometry: ${geometryWords(scope, coverage)}${partsOf(parts)[0] === 'overdraw' ? ', too small to rasterize well' : ''}`
     case 'overdraw':
       return `overdraw: each of ${counted(coverage!.pixels, 'pixel')} is drawn ${timesWords(coverage!)}`
     case 'shader':

@@ -7,7 +7,7 @@ import { TIMER_WORDS } from '../../views/report-summary.js'
 import type { EventedProfile, Metadata, Profile, SampledProfile } from './file.js'
 import { groupTracks, metadataOf } from './metadata.js'
 import { joinScopeInfos, INFO_LOSS_NOTE } from './saved-scope-info.js'
-import { scriptKeyOf } from './script-track.js'
+import { viewerKeyOf } from './viewer-tracks.js'
 import { nsPerUnit } from './units.js'
 
 /** Profiles of one name and kind, on their way to becoming one. */
@@ -24,7 +24,7 @@ export function concatenate(
 ): Profile[] {
   const chains = new Map<string, Chain>()
   const chainOf = (profile: Profile): Chain => {
-    const key = `${scriptKeyOf(profile)?.track ?? profile.type} ${profile.name}`
+    const key = `${viewerKeyOf(profile)?.track ?? profile.type} ${profile.name}`
     if (!chains.has(key)) chains.set(key, { parts: [], unit: profile.unit, length: 0 })
     return chains.get(key)!
   }
@@ -47,7 +47,7 @@ export function concatenate(
       append(chainOf(track), track, offset)
     }
   }
-  for (const script of [...labels.keys()].filter(scriptKeyOf)) {
+  for (const script of [...labels.keys()].filter(viewerKeyOf)) {
     append(chainOf(script), script, chainOf(script).length)
   }
   return [...chains.values()].map((chain) => join(chain, warn))

@@ -20,15 +20,15 @@ export interface Metadata extends RecordingFacts {
   roots: SavedRoot[]
 }
 
-/** The key of a recording's sampled JavaScript. */
-export interface ScriptKey {
+/** The key of a profile that only the viewer reads. */
+export interface ViewerKey {
   version: number
   recordingId: string
-  track: 'script'
+  track: 'script' | 'split'
 }
 
 export type EventedProfile = Schema.EventedProfile & { webglProfiler?: Metadata }
-export type SampledProfile = Schema.SampledProfile & { webglProfiler?: ScriptKey }
+export type SampledProfile = Schema.SampledProfile & { webglProfiler?: ViewerKey }
 export type Profile = EventedProfile | SampledProfile
 export type ProfileEvent = EventedProfile['events'][number]
 /** An entry of the file's name table. In this folder, "frame" means a stack frame. */

@@ -4,7 +4,7 @@ import { concatenate } from './concat.js'
 import { SCHEMA_URL, type Frame, type Profile, type SpeedscopeFile } from './file.js'
 import { frameIdentity } from './frame-table.js'
 import { groupTracks, metadataOf } from './metadata.js'
-import { scriptKeyOf } from './script-track.js'
+import { viewerKeyOf } from './viewer-tracks.js'
 import { EXPORTER } from './write.js'
 
 export interface Source {
@@ -33,12 +33,12 @@ export function merge(sources: Source[], { concat, warn }: MergeOptions): Speeds
       }
       return frameIndex.get(identity)!
     })
-    const scriptKeys = new Map(file.profiles.map(scriptKeyOf).map((key) => [key?.recordingId, key]))
+    const viewerKeys = file.profiles.flatMap((profile) => viewerKeyOf(profile) ?? [])
     for (const tracks of groupTracks(file.profiles)) {
       const key = metadataOf(tracks[0])
-      const scriptKey = key && scriptKeys.get(key.recordingId)
+      const own = viewerKeys.filter(({ recordingId }) => recordingId === key?.recordingId)
       renewIdIfUsed(tracks, copiesById)
-      if (scriptKey) scriptKey.recordingId = key.recordingId
+      for (const each of own) each.recordingId = key!.recordingId
     }
     for (const profile of file.profiles) {
       remapFrames(profile, newIndex)

@@ -8,7 +8,7 @@ import { isObject, shown, type JsonObject } from './loose-json.js'
 import { PICTURE_LOSS_NOTE, readPictures } from './saved-pictures.js'
 import { INFO_LOSS_NOTE, readScopeInfo } from './saved-scope-info.js'
 import { readStalls, STALL_LOSS_NOTE } from './saved-stalls.js'
-import { scriptKeyOf } from './script-track.js'
+import { viewerKeyOf } from './viewer-tracks.js'
 
 const MEMORY_LOSS_NOTE = "The file's memory figures were damaged, and are left out."
 const WHY_LOSS_NOTE = "The file's experiments were damaged, and are left out."
@@ -85,12 +85,12 @@ export function hasOverlap({ timer, track }: Metadata): boolean {
 }
 
 /** Splits profiles into recordings: a GPU track with the CPU track of its id, or any other alone.
- * A recording's sampled JavaScript is in none. */
+ * Those for the viewer alone are in none. */
 export function groupTracks(profiles: Profile[]): Profile[][] {
   const groups: Profile[][] = []
   const unpaired = new Map<string, Profile[]>()
   for (const profile of profiles) {
-    if (scriptKeyOf(profile)) continue
+    if (viewerKeyOf(profile)) continue
     const metadata = metadataOf(profile)
     const group = metadata && unpaired.get(metadata.recordingId)
     if (metadata && group && metadataOf(group[0])!.track !== metadata.track) {

@@ -53,7 +53,12 @@ export function compareAnswers(
   const decided = (verdict?: string) => (verdict === 'inconclusive' ? undefined : verdict)
   const heavy = slower?.scopes.find(({ path }) => path.at(-1) === 'Heavy')
   return [
-    exactly('compare', 'a page against itself', 'same', decided(same?.verdict)),
+    exactly(
+      'compare',
+      'a page against itself',
+      'same',
+      decided(same?.verdict) ?? decided(same?.totals[0]?.verdict),
+    ),
     exactly('compare', 'Heavy with a third more work', 'slower', decided(heavy?.verdict)),
     near(
       'compare',

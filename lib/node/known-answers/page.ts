@@ -40,11 +40,12 @@ function material(name, position, shading) {
 }
 const [light, heavy] = ['Light', 'Heavy'].map((name) => material(name, SCREEN, WAVES))
 const [flat, specks, samples] = [material('Layers', SCREEN, ''), material('Triangles', SPECK, ''), material('Samples', SCREEN, TAPS)]
+// The first draw may pay for the clear too, so it is not one of those whose ratio is known.
 const DRAWS = {
-  waves: (amount) => light(amount, 1, 1),
   layers: (amount) => flat(0, 1, amount),
   triangles: (amount) => specks(0, amount, 1),
   taps: (amount) => samples(amount, 1, 1),
+  waves: (amount) => light(amount, 1, 1),
 }
 
 const texels = new Uint32Array(4096 * 4096).map((_, at) => Math.imul(at, 2654435761))

@@ -1,6 +1,6 @@
 // The samples that fall within a recording, as they are saved beside its two tracks.
 
-import type { ScriptProfile } from '../../files/speedscope/script-track.js'
+import type { WeightedStacks } from '../../files/speedscope/viewer-tracks.js'
 import { NS_PER_MS } from '../../model/recording.js'
 import { FunctionFrames, pathTo } from './function-frames.js'
 import type { CallNode, Sample } from './samples.js'
@@ -17,9 +17,9 @@ export function scriptProfile(
   fromMs: number,
   toMs: number,
   functions: FunctionFrames,
-): ScriptProfile {
-  const profile: ScriptProfile = { stacks: [], weightsNs: [] }
-  const frames = new Map<CallNode, ScriptProfile['stacks'][number][number]>()
+): WeightedStacks {
+  const profile: WeightedStacks = { stacks: [], weightsNs: [] }
+  const frames = new Map<CallNode, WeightedStacks['stacks'][number][number]>()
   const frameOf = (node: CallNode) => {
     const at = functions.frameOf(node)
     const name = functions.nameOf(node) ?? '(anonymous)'

@@ -1,34 +1,37 @@
-// A recording's third profile: its JavaScript, as the browser sampled it. It is for the viewer alone,
-// since what reports need of it is among the recording's stalls.
+// A recording's further profiles: its sampled JavaScript, and its average frame as replays split it.
+// They are for the viewer alone, since what reports need of them is in the recording's key.
 
 import {
   FORMAT_VERSION,
   type Frame,
   type Profile,
-  type ScriptKey,
+  type ViewerKey,
   type SpeedscopeFile,
 } from './file.js'
 import { frameIdentity } from './frame-table.js'
 import { isObject } from './loose-json.js'
 
-export interface ScriptProfile {
+const TITLES = { script: 'JavaScript', split: 'Average GPU frame, split by replay' }
+
+export interface WeightedStacks {
   /** Outermost first. */
   stacks: Frame[][]
   weightsNs: number[]
 }
 
 /** Undefined for any other profile. */
-export function scriptKeyOf(profile: Profile): ScriptKey | undefined {
+export function viewerKeyOf(profile: Profile): ViewerKey | undefined {
   const key = profile.type === 'sampled' ? profile.webglProfiler : undefined
-  return isObject(key) && key.track === 'script' ? key : undefined
+  return isObject(key) && Object.hasOwn(TITLES, key.track) ? key : undefined
 }
 
-/** Puts it after the tracks of its recording. */
-export function addScriptTrack(
+/** Puts it after the tracks of its recording, and returns its index. */
+export function addViewerTrack(
   file: SpeedscopeFile,
   recordingId: string,
-  script: ScriptProfile,
-): void {
+  track: ViewerKey['track'],
+  { stacks, weightsNs }: WeightedStacks,
+): number {
   const { frames } = file.shared
   const byIdentity = new Map(frames.map((frame, index) => [frameIdentity(frame), index]))
   const indices = new Map<Frame, number>()
@@ -42,14 +45,16 @@ export function addScriptTrack(
   const last = file.profiles.findLastIndex(
     (each) => each.webglProfiler?.recordingId === recordingId,
   )
+  const { name } = file.profiles.find((each) => each.webglProfiler?.recordingId === recordingId)!
   file.profiles.splice(last + 1, 0, {
     type: 'sampled',
-    name: file.profiles[last].name.replace(/^CPU( \(serialized.*?\))?/, 'JavaScript'),
+    name: name.replace(/^[CG]PU( \(serialized.*?\))?/, TITLES[track]),
     unit: 'nanoseconds',
     startValue: 0,
-    endValue: script.weightsNs.reduce((total, ns) => total + ns, 0),
-    webglProfiler: { version: FORMAT_VERSION, recordingId, track: 'script' },
-    samples: script.stacks.map((stack) => stack.map(indexOf)),
-    weights: script.weightsNs,
+    endValue: weightsNs.reduce((total, ns) => total + ns, 0),
+    webglProfiler: { version: FORMAT_VERSION, recordingId, track },
+    samples: stacks.map((stack) => stack.map(indexOf)),
+    weights: weightsNs,
   })
+  return last + 1
 }
