@@ -34,7 +34,13 @@ async function replayPages(result, browser, origin) {
     for (const url of urls) {
       await withPage(browser, url, async (page, profiler) => {
         await page.waitForNetworkIdle()
-        await (await profiler.freeze()).resume()
+        // A page that draws on demand needs some input.
+        let width = 800
+        const resizing = setInterval(
+          () => page.setViewport({ width: ++width, height: 600 }).catch(() => {}),
+          3000,
+        )
+        await profiler.freeze().finally(() => clearInterval(resizing))
       }).catch(({ message }) => refusals.push(`${url.replace(origin, '')}: ${message}`))
     }
     // These two are true of the page itself.

@@ -26,7 +26,7 @@ export function defineBrowserCommands(program: Command): void {
     .option('--top <count>', 'how many scopes to experiment on', scopeCount, 5)
     .option(
       '--experiment-seconds <time>',
-      'the longest time for the experiments on them (default: 3 to 25, by the frame rate)',
+      'the longest time for the experiments on them (default: 2.5 to 22, by the frame rate)',
       seconds,
     )
     .option('--no-copies', "don't open the page again to try its pixel ratio and antialiasing")

@@ -12,6 +12,8 @@ const MARGIN = { ofSaving: 0.04, ofFrame: 0.006 }
 /** One that surely saves less of the frame is not worth more rounds. */
 const NEGLIGIBLE_SHARE = 0.025
 const ROUNDS_FOR_CAUSE = 30
+/** Until a saving is known to within this share of itself, none of its parts can stand out. */
+const MARGIN_FOR_CAUSE = 0.25
 const FOR_SAVING: Variant[] = ['unaltered', 'leftOut']
 const FOR_CAUSE: Variant[] = [
   ...FOR_SAVING,
@@ -96,6 +98,13 @@ export class Experiment {
     return this.#result
   }
 
+  /** Its saving's margin, over the one at which it is settled. Undefined until it has had its first rounds. */
+  vagueness(): number | undefined {
+    if (this.rounds() < FEWEST_ROUNDS) return undefined
+    const { saved } = this.#result!
+    return marginOf(saved) / settledMarginMs(saved, this.unalteredMs()!)
+  }
+
   /** What was discarded or could not be measured, as clauses. */
   problems(): string[] {
     return [
@@ -117,7 +126,9 @@ export class Experiment {
       !this.#faults.has(variant) && this.#roundsWith(variant) < rounds
     const isMostlyGeometry = parts.geometry && parts.geometry.ms > saved.ms / 2
     if (hasParts && isMostlyGeometry && lacks('noVertexShader', FEWEST_ROUNDS)) return FOR_VERTICES
-    if (hasParts && lacks('scissored', cause ? FEWEST_ROUNDS : ROUNDS_FOR_CAUSE)) return FOR_CAUSE
+    const seeksCause = !cause && marginOf(saved) <= saved.ms * MARGIN_FOR_CAUSE
+    if (hasParts && lacks('scissored', seeksCause ? ROUNDS_FOR_CAUSE : FEWEST_ROUNDS))
+      return FOR_CAUSE
     return isSettled(saved, frameMs) ? [] : FOR_SAVING
   }
 
@@ -127,5 +138,9 @@ export class Experiment {
 }
 
 export function isSettled(saved: Estimate, frameMs: number): boolean {
-  return marginOf(saved) <= Math.max(saved.ms * MARGIN.ofSaving, frameMs * MARGIN.ofFrame)
+  return marginOf(saved) <= settledMarginMs(saved, frameMs)
+}
+
+function settledMarginMs(saved: Estimate, frameMs: number): number {
+  return Math.max(saved.ms * MARGIN.ofSaving, frameMs * MARGIN.ofFrame)
 }

@@ -13,6 +13,8 @@ import { scriptAgain, resizing } from '../record/nudges.js'
 
 /** Enough to learn the size of its canvas. */
 const RECORDED_FRAMES = 2
+/** It is still left to settle, and its first replay warms it further. */
+const WARMUP_FRAMES = 2
 
 const SILENT = { progress() {}, warn() {} }
 
@@ -61,6 +63,7 @@ export class PageCopies {
       ...options,
       viewport,
       frames,
+      warmup: options.warmup ?? WARMUP_FRAMES,
       seconds: null,
       load: false,
       // Its last frame need be kept only if the page comes to rest.

@@ -10,8 +10,8 @@ import type { Frozen } from '../pictures/take-pictures.js'
 import { type Subject, type Wait, ScopeStudies } from './study-scopes.js'
 
 export const USUAL_STUDIED_SCOPES = 5
-/** By default the scopes get the time of so many frames, within these bounds. */
-const TIME = { frames: 220, leastMs: 3000, mostMs: 25_000 }
+/** By default, a page that keeps up at 60 Hz gets a brief look. Any other gets the time of so many frames. */
+const TIME = { briefMs: 2500, keepsUpMs: 1000 / 60, frames: 500, mostMs: 22_000 }
 /** Of the slowest scope's time. Less would be lost in the noise of the whole frame. */
 const LEAST_SHARE = 0.01
 
@@ -49,7 +49,7 @@ export async function explainScopes<Each extends Frozen>(
 function usualTimeMs(report: Report): number {
   // The interval of a page that draws on demand says nothing of its frames.
   const frameMs = Math.max(frameGpuMsOf(report), frameScriptMsOf(report))
-  return Math.min(Math.max(TIME.frames * frameMs, TIME.leastMs), TIME.mostMs)
+  return frameMs <= TIME.keepsUpMs ? TIME.briefMs : Math.min(TIME.frames * frameMs, TIME.mostMs)
 }
 
 /** The contexts that have any of the `top` slowest scopes, the one with the slowest first. */

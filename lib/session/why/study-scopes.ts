@@ -152,7 +152,7 @@ export class ScopeStudies {
   ): Promise<void> {
     const endMs = performance.now() + limitMs
     let overheadMs = 0
-    for (;;) {
+    for (let turn = 0; ; turn++) {
       const all = studies.flatMap((study) =>
         experimentsOf(study).map((experiment) => ({ study, experiment })),
       )
@@ -162,9 +162,12 @@ export class ScopeStudies {
       progress(
         `Experimenting: ${all.length - open.length} of ${all.length} settled, at most ${Math.ceil(leftMs / 1000)} s more`,
       )
-      const { experiment } = open.reduce((a, b) =>
-        served(b.study, b.experiment) < served(a.study, a.experiment) ? b : a,
-      )
+      // Turns go to the expensive scopes, for their causes, and to the small savings, which need more rounds.
+      const isForSavings =
+        turn % 2 === 1 && open.every((each) => each.experiment.vagueness() !== undefined)
+      const need = ({ study, experiment }: (typeof open)[number]) =>
+        isForSavings ? experiment.vagueness()! : -served(study, experiment)
+      const { experiment } = open.reduce((a, b) => (need(b) > need(a) ? b : a))
       const variants = experiment.nextVariants()
       if (variants.includes('noShader') && !experiment.isCounted) await this.#count(experiment)
       const edits = variants.map((variant): Edit =>
