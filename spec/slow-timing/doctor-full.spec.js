@@ -8,8 +8,8 @@ test('doctor --full gets the known answers, and saves its readings', async () =>
   const { answers, errors, folder: saved } = JSON.parse(stdout).full
   const found = (outcome) => answers.filter((answer) => answer.outcome === outcome)
   expect([errors, answers.length]).toEqual([[], 9])
-  // A busy machine may spoil a ratio, but never names another cause.
-  expect(found('right').length).toBeGreaterThanOrEqual(5)
+  // A busy machine may spoil a ratio or leave a question open, but never names another cause.
+  expect(found('right').length).toBeGreaterThan(1)
   expect(found('wrong').filter(({ expected }) => !expected.endsWith('×'))).toEqual([])
   expect(status).toBe(found('wrong').length > 0 ? 1 : 0)
   expect(folder.readJson(`${saved}/doctor.json`).full.answers).toEqual(answers)

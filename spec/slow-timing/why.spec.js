@@ -29,7 +29,9 @@ test('with no timer it finds a shader, and what the pixel ratio and antialiasing
     expect(report.why.resolution).toMatchObject({ from: 1, to: 0.5 })
     expect(report.why.resolution.saved.ms).toBeGreaterThan(report.why.frameMs / 4)
     expect(report.why.antialiasing.saved.ms).toBeLessThan(report.why.resolution.saved.ms)
-    expect(stdout).toMatch(/fragment shader's arithmetic.*\n.*shader at spec\/why\/plant.js:\d+/)
+    expect(stdout).toMatch(
+      /fragment shader's arithmetic.*\n +split, in ms: fragment shader[^]*shader at spec\/why\/plant.js:\d+/,
+    )
     expect(await browser.pages()).toHaveLength(1)
   } finally {
     await browser.close()
@@ -58,13 +60,14 @@ test('a scope that is in only some frames says so, and the frame is a typical on
 })
 
 test('a lost context ends the experiments, and is named', async () => {
-  const page = folder.page(`const { draw, gl } = createWorkload('webgl2', 32)
+  const page = folder.page(`const { draw, drawsFor, gl } = createWorkload('webgl2', 32)
+    const count = drawsFor(150)
     const loser = gl.getExtension('WEBGL_lose_context')
     let drawnAtMs = Infinity
-    inFrames(Infinity, () => (draw(), (drawnAtMs = performance.now())))
+    inFrames(Infinity, () => (draw(count), (drawnAtMs = performance.now())))
     // Only the freeze keeps it from drawing for so long.
     setInterval(() => performance.now() - drawnAtMs > 1500 && loser.loseContext(), 20)`)
-  const { report } = await why(page, '--no-copies', '--experiment-seconds', '20')
+  const { report } = await why(page, '--no-copies', '--redact', '--experiment-seconds', '20')
   expect(report.why.notes).toEqual([expect.stringContaining('as the context was lost')])
 })
 

@@ -7,7 +7,7 @@ import { frameGpuMsOf, frameScriptMsOf } from '../../analysis/why/own-time.js'
 import { COMPILES } from '../../model/stalls.js'
 import { sum } from '../../model/statistics.js'
 import type { Frozen } from '../pictures/take-pictures.js'
-import { type Subject, type Wait, ScopeStudies } from './study-scopes.js'
+import { type Subject, type Wait, ScopeStudies, shareOf } from './study-scopes.js'
 
 export const USUAL_STUDIED_SCOPES = 5
 /** By default, a page that keeps up at 60 Hz gets a brief look. Any other gets the time of so many frames. */
@@ -33,17 +33,20 @@ export async function explainScopes<Each extends Frozen>(
 ): Promise<{ slowest: Each; limitMs: number; fault: string | undefined } | undefined> {
   const candidates = chooseScopes(contexts, top)
   if (candidates.length === 0) return undefined
-  limitMs ??= usualTimeMs(candidates[0].report)
+  const limits = {
+    usualMs: limitMs ?? usualTimeMs(candidates[0].report),
+    mostMs: limitMs ?? TIME.mostMs,
+  }
   const subjectCount = sum(candidates.map(({ subjects }) => subjects.length))
   const faults: (string | undefined)[] = []
   for (const { frozen, report, subjects } of candidates) {
     const studies = new ScopeStudies(report, subjects, frozen.frame, wait)
     await studies
-      .run((limitMs * subjects.length) / subjectCount, progress)
+      .run(shareOf(limits, subjects.length / subjectCount), progress)
       .finally(() => (frozen.recording.facts!.why = studies.result()))
     faults.push(studies.fault)
   }
-  return { slowest: candidates[0].frozen, limitMs, fault: faults[0] }
+  return { slowest: candidates[0].frozen, limitMs: limits.usualMs, fault: faults[0] }
 }
 
 function usualTimeMs(report: Report): number {

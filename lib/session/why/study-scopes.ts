@@ -43,6 +43,12 @@ interface Study extends Subject {
   fault?: string
 }
 
+export interface TimeLimits {
+  usualMs: number
+  /** Until then, those that have not had their first rounds go on. */
+  mostMs: number
+}
+
 /** Cuts a wait for the page short if that hangs, or the run is interrupted. */
 export type Wait = <Result>(work: Promise<Result>) => Promise<Result>
 
@@ -62,7 +68,7 @@ export class ScopeStudies {
   }
 
   /** No one frame may have all the scopes. Each gets its share of the time. */
-  async run(limitMs: number, progress: (text: string) => void): Promise<void> {
+  async run(limits: TimeLimits, progress: (text: string) => void): Promise<void> {
     try {
       for (let left = this.#studies; left.length > 0;) {
         const parts = await this.#wait(this.#frame.freeze([left[0].pagePath])).catch((error) => {
@@ -72,7 +78,11 @@ export class ScopeStudies {
         const present = left.filter(({ pagePath }) => keysWithin(parts, pagePath).length > 0)
         if (present.length === 0) left[0].fault = NOT_DRAWN
         for (const study of present) await this.#begin(study, parts)
-        await this.#runRounds(present, (limitMs * present.length) / this.#studies.length, progress)
+        await this.#runRounds(
+          present,
+          shareOf(limits, present.length / this.#studies.length),
+          progress,
+        )
         left = left.filter((study) => !present.includes(study) && !study.fault)
       }
     } catch (error) {
@@ -147,17 +157,22 @@ export class ScopeStudies {
 
   async #runRounds(
     studies: Study[],
-    limitMs: number,
+    { usualMs, mostMs }: TimeLimits,
     progress: (text: string) => void,
   ): Promise<void> {
-    const endMs = performance.now() + limitMs
+    const startMs = performance.now()
     let overheadMs = 0
     for (let turn = 0; ; turn++) {
       const all = studies.flatMap((study) =>
         experimentsOf(study).map((experiment) => ({ study, experiment })),
       )
-      const open = all.filter(({ experiment }) => experiment.nextVariants().length > 0)
-      const leftMs = endMs - performance.now()
+      const spentMs = performance.now() - startMs
+      const isLate = spentMs >= usualMs
+      const open = all.filter(
+        ({ experiment }) =>
+          experiment.nextVariants().length > 0 && !(isLate && experiment.rounds() >= FEWEST_ROUNDS),
+      )
+      const leftMs = (isLate ? mostMs : usualMs) - spentMs
       if (open.length === 0 || leftMs <= 0) return
       progress(
         `Experimenting: ${all.length - open.length} of ${all.length} settled, at most ${Math.ceil(leftMs / 1000)} s more`,
@@ -175,7 +190,7 @@ export class ScopeStudies {
       )
       // On a page that can't be held back, each question takes a new frame, and must be worth that.
       const forMs = Math.max(
-        Math.min(BATCH_MS, limitMs / all.length / 2),
+        Math.min(BATCH_MS, usualMs / all.length / 2),
         Math.min(overheadMs, leftMs / 2),
       )
       const askedMs = performance.now()
@@ -204,7 +219,8 @@ export class ScopeStudies {
         ? `"${scopeWords(scope)}"`
         : [...materials].flatMap(([name, each]) => (isUnmeasured(each) ? `"${name}"` : []))
     })
-    if (unmeasured.length === 0) return notes
+    if (unmeasured.length === 0)
+      return fault ? [...notes, `The experiments ended early, as ${fault}.`] : notes
     const names = unmeasured.join(', ')
     return [
       ...notes,
@@ -213,6 +229,10 @@ export class ScopeStudies {
         : `No time was left for ${names}. Give more with --experiment-seconds.`,
     ]
   }
+}
+
+export function shareOf({ usualMs, mostMs }: TimeLimits, share: number): TimeLimits {
+  return { usualMs: usualMs * share, mostMs: mostMs * share }
 }
 
 function experimentsOf({ whole, materials }: Study): Experiment[] {
