@@ -42,6 +42,7 @@ export interface FreezeOrder {
   /** One that has work within any of these paths. With none, any frame. */
   paths: string[][]
   maxFrames: number
+  isExperiment: boolean
   /** How long to wait for each frame, while the page is free to draw it. */
   patienceMs: number
   limitMs: number

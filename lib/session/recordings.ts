@@ -118,11 +118,11 @@ export class Recordings {
     return collected
   }
 
-  frozen(results: ContextResult[]): FrozenPage<ContextResult> {
-    return new FrozenPage(results, this.#session, { timeoutMs: this.#timeoutMs })
+  frozen(results: ContextResult[], isExperiment: boolean = false): FrozenPage<ContextResult> {
+    return new FrozenPage(results, this.#session, { timeoutMs: this.#timeoutMs, isExperiment })
   }
 
-  /** Records a few frames, and keeps the last in case the page draws no other. False if it draws none in time. */
+  /** Records a few frames, and keeps the last in case the page draws no other. False if it draws none in time, though it could have been recorded. */
   async recordForFreezing(): Promise<boolean> {
     const session = this.#session
     const endMs = performance.now() + this.#timeoutMs
@@ -133,12 +133,14 @@ export class Recordings {
     const isDone = (context: CapturedContext) =>
       isQuiet(context) || context.stage.recordedFrames >= FOR_FREEZING.frameLimit!
 
+    const isRefused = () => drawing().length === 0 && Boolean(whyNotStarted(session.contexts))
+    const isOver = () =>
+      drawing().length > 0 ? drawing().every(isDone) : session.contexts.length === 1 && isRefused()
     await session.startEverywhere(FOR_FREEZING)
-    while (!(drawing().length > 0 && drawing().every(isDone)) && performance.now() < endMs)
-      await session.nextRound()
+    while (!isOver() && performance.now() < endMs) await session.nextRound()
     await session.stop({ checksDistortion: false })
     session.keepLastFrames(false)
-    return drawing().length > 0
+    return drawing().length > 0 || isRefused()
   }
 
   /** Makes ready for the next start. */

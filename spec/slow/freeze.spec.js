@@ -129,7 +129,7 @@ describe('a frame that gives no result says why', () => {
       "const use = target('sum', [8, 8], { [gl.COLOR_ATTACHMENT0]: renderbuffer([8, 8], gl.RGBA8, 4) }); gl.enable(gl.BLEND)"
     expect(
       await freezeLoop(setUp, 'use(); draw(plain, TOP_LEFT); useCanvas(); draw(plain, TOP_LEFT)'),
-    ).toMatch(/blends onto what the last frame left/)
+    ).toMatch(/draws over what the last frame left/)
   })
 
   test('it is too large', async () => {

@@ -124,7 +124,7 @@ class Profiler implements PageProfiler {
       await afterResume()
       throw new Error(`freeze(): ${hasDrawn ? whyNone!.message : NOTHING_TO_FREEZE}`)
     }
-    const page = (this.#frozen = recordings.frozen(results))
+    const page = (this.#frozen = recordings.frozen(results, true))
     const address = shareableAddress(this.#page.url())
     return freezeFrames({
       page,

@@ -26,6 +26,7 @@ export function afterRun(
     const asksWhy = isLast && options.why
     const page = new FrozenPage(results, recording.session!, {
       timeoutMs,
+      isExperiment: Boolean(asksWhy),
       nudge: (asksWhy && scriptAgain(recording)) || nudge,
     })
     const attempt = (work: Promise<void>) => guard.wait(work).catch(() => {})

@@ -81,7 +81,11 @@ export class PageCopies {
     if (!context) return close().then(() => null)
     stopHeartbeat = keepAlive(recording.session!)
     const nudge = scriptAgain(recording) ?? resizing(tab.page)
-    const frame = new RemoteFrame(context, { nudge, limitMs: options.timeoutMs })
+    const frame = new RemoteFrame(context, {
+      nudge,
+      isExperiment: true,
+      limitMs: options.timeoutMs,
+    })
     const isFrozen = await warm!.guard.wait(frame.freeze(), HUNG).catch(() => false)
     if (!isFrozen) return close().then(() => null)
     const timeMs = async (forMs: number) => {

@@ -12,8 +12,11 @@ export function isImage(value: unknown): boolean {
 
 export function copyImage(image: object, log: FrameLog, copies: ImageCopies): object {
   const kind = classOf(image)
-  // It can't change, except to load another.
-  if (kind === 'HTMLImageElement') return image
+  if (kind === 'HTMLImageElement') {
+    // It can't change, except to load another. A twin has its picture at once, if the browser has kept that.
+    const twin = (image as HTMLImageElement).cloneNode() as HTMLImageElement
+    return twin.complete && twin.naturalWidth > 0 ? twin : image
+  }
   const { width = 0, height = 0 } = imageSize(image)
   if (width * height === 0) return image
   log.reserve(width * height * 4)

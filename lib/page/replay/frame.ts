@@ -86,6 +86,8 @@ export abstract class FrameLog {
   readonly parts = new Map<string, FramePart>()
   /** Why it can't be replayed. The page's calls still go through. */
   fault: string | undefined
+  /** Why a replay might change what the page has. Only an experiment, which the user asks for, takes that risk. */
+  risk: string | undefined
   /** The page has made a call since the frame. */
   isStale = false
   #bytes = 0

@@ -72,6 +72,7 @@ export class Freezer {
       const answering = this.#answering.then(async () => {
         if (asked === this.#asked) await this.#awaitFrame(order)
         if (asked !== this.#asked) throw new CannotReplay('the page was let go')
+        if (this.#log!.risk && !order.isExperiment) throw new CannotReplay(this.#log!.risk)
         return this.#answer(question, detail)
       })
       this.#answering = answering.catch(() => {})

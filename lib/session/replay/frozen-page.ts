@@ -28,11 +28,15 @@ export class FrozenPage<Each extends Recorded = Recorded> {
   readonly #options: AfterOptions
   readonly #stopHeartbeat: () => void
 
-  constructor(recorded: Each[], page: { realms(): Realm[] }, options: AfterOptions) {
-    const { nudge, timeoutMs } = options
+  constructor(
+    recorded: Each[],
+    page: { realms(): Realm[] },
+    options: AfterOptions & { isExperiment: boolean },
+  ) {
+    const { nudge, timeoutMs, isExperiment } = options
     this.#page = page
     this.#options = options
-    const freezing = { nudge, limitMs: timeoutMs * FRAMES_TIME_SHARE }
+    const freezing = { nudge, isExperiment, limitMs: timeoutMs * FRAMES_TIME_SHARE }
     this.contexts = recorded.map((each) => ({
       ...each,
       frame: new RemoteFrame(each.context, freezing),

@@ -30,6 +30,8 @@ export class NoReplay extends Error {}
 export interface FreezeOptions {
   /** Makes a resting page draw, until the signal says that it has. */
   nudge?: Nudge
+  /** The user asked for replays, and not only for a recording. */
+  isExperiment: boolean
   /** The longest wait for a frame. */
   limitMs: number
 }
@@ -96,10 +98,11 @@ export class RemoteFrame {
   async #ask<Value>(question: Question, detail?: unknown, waitMs?: number): Promise<Value> {
     if (this.#isThawed) throw new NoReplay(RESUMED)
     const { realm, status } = this.#context
-    const { limitMs } = this.#options
+    const { limitMs, isExperiment } = this.#options
     const order: FreezeOrder = {
       paths: this.#paths,
       maxFrames: MAX_FRAMES,
+      isExperiment,
       patienceMs: waitMs ?? patienceMs(status, false),
       limitMs: waitMs === 0 ? 0 : limitMs,
     }

@@ -10,6 +10,8 @@ import type { GlWorkspace } from './workspace.js'
 
 const BUFFER_PLACES = [0x8892, 0x88eb, 0x88ec, 0x8a11, 0x8f36, 0x8f37]
 
+const TEXTURE_KINDS = ['2D', 'CUBE_MAP', '3D', '2D_ARRAY'] as const
+
 export class BindingGuard {
   readonly #workspace: GlWorkspace
   /** The browser answers for all of them on the spot. */
@@ -51,8 +53,8 @@ export class BindingGuard {
     this.#bound = this.#names.map((name) => this.#workspace.gl.getParameter(name))
   }
 
-  /** At a frame's start and end. */
-  assertReplayable(): void {
+  /** At a frame's start and end. A query that is still open at its end would count the replays. */
+  assertReplayable(isAtEnd: boolean): void {
     const { gl, isWebGL2 } = this.#workspace
 
     const program = gl.getParameter(gl.CURRENT_PROGRAM)
@@ -68,13 +70,13 @@ export class BindingGuard {
     ]
     if (
       gl.getParameter(gl.TRANSFORM_FEEDBACK_ACTIVE) ||
-      queries.some((kind) => gl.getQuery(kind, gl.CURRENT_QUERY))
+      (isAtEnd && queries.some((kind) => gl.getQuery(kind, gl.CURRENT_QUERY)))
     ) {
       throw new CannotReplay('a query or transform feedback runs on from one frame into the next')
     }
   }
 
-  /** The calls that unbind an object as its deletion would. A deleted texture is not sampled on purpose. */
+  /** The calls that unbind an object as its deletion would. */
   unbindingsOf({ target, name, args: [object] }: Call): Call[] {
     const { gl, context, drawTarget, readTarget } = this.#workspace
     if (!object) return []
@@ -94,9 +96,30 @@ export class BindingGuard {
           : [],
       )
     }
+    if (name === 'deleteTexture') return this.#textureUnbindings(object)
     if (name !== 'deleteBuffer') return []
     return BUFFER_PLACES.slice(0, this.#workspace.isWebGL2 ? undefined : 1).flatMap((place) =>
       boundBuffer(gl, place) === object ? callOn(context.gl, 'bindBuffer', place, null) : [],
     )
+  }
+
+  #textureUnbindings(texture: WebGLTexture): Call[] {
+    const { gl, context, isWebGL2 } = this.#workspace
+    const active = gl.getParameter(gl.ACTIVE_TEXTURE)
+    const length = gl.getParameter(gl.MAX_COMBINED_TEXTURE_IMAGE_UNITS)
+    const calls = Array.from({ length }, (_, unit) => {
+      gl.activeTexture(gl.TEXTURE0 + unit)
+      return TEXTURE_KINDS.slice(0, isWebGL2 ? undefined : 2).flatMap((kind) =>
+        gl.getParameter(gl[`TEXTURE_BINDING_${kind}`]) === texture
+          ? [
+              callOn(context.gl, 'activeTexture', gl.TEXTURE0 + unit),
+              callOn(context.gl, 'bindTexture', gl[`TEXTURE_${kind}`], null),
+              callOn(context.gl, 'activeTexture', active),
+            ]
+          : [],
+      )
+    })
+    gl.activeTexture(active)
+    return calls.flat()
   }
 }

@@ -11,7 +11,7 @@ import type { GlTarget, GlPlane } from './target.js'
 
 /** They read, or make and compile objects, which are there for every replay. Queries keep their results. */
 const UNLOGGED =
-  /^(constructor|get|is|check|create|compile|link|validate|shaderSource|(at|de)tachShader|bindAttribLocation|transformFeedbackVaryings|texStorage|finish|flush|\w+Sync|\w+Query|queryCounter|readPixels|makeXR|\w+Context)/
+  /^(constructor|get|is|check|create|compile|link|validate|shaderSource|(at|de)tachShader|bindAttribLocation|transformFeedbackVaryings|texStorage|finish|flush|\w+Sync|\w+Query|queryCounter|makeXR|\w+Context)/
 /** Those of extensions, whose classes have no names to look them up by. */
 const EXTENSION_CALLS = [
   ...DRAW_CALLS,
@@ -45,6 +45,8 @@ export interface Call {
   /** For a uniform: whose it is. */
   program?: WebGLProgram | null
   work?: GlWork
+  /** For an upload: where to. */
+  texture?: WebGLTexture
 }
 
 /** A call that has a scope: a draw, a clear, a blit or a copy. */

@@ -15,9 +15,14 @@ interface Written {
   start: Copy | 'replaced' | 'lost'
   /** The parts that draw to it. */
   keys: Set<string>
+  /** A page that clears only a part is taken to draw only there. */
+  isCleared?: boolean
   /** Its size and format, if we saw them given. */
   storage: Image | undefined
 }
+
+/** With `covers`, it sets some pixels, whatever they held. With `blends`, what they held may matter. */
+export type Writing = 'replaces' | 'clearsPart' | 'covers' | 'blends'
 
 type BufferCopy = NonNullable<ReturnType<GlCopies['ofBuffer']>>
 
@@ -47,18 +52,14 @@ export class StartContents {
     target: GlTarget,
     plane: GlPlane,
     key: string,
-    how: 'replaces' | 'covers' | 'blends',
+    how: Writing,
+    mayDiscard?: () => boolean,
   ): void {
     if (!this.#planes.has(idOf(plane))) {
       const isBlank = plane.isCanvas && !this.#isCanvasKept
       const isReplaced =
         isBlank || (how === 'replaces' && !(plane.object && this.#used.has(plane.object)))
       const start = isReplaced ? 'replaced' : (this.#copies.ofPlane(target, plane) ?? 'lost')
-      if (start === 'lost' && how === 'blends') {
-        throw new CannotReplay(
-          "it blends onto what the last frame left in a target that can't be copied",
-        )
-      }
       this.#planes.set(idOf(plane), {
         target,
         plane,
@@ -67,7 +68,15 @@ export class StartContents {
         storage: this.#storageOf(plane),
       })
     }
-    this.#planes.get(idOf(plane))!.keys.add(key)
+    const written = this.#planes.get(idOf(plane))!
+    written.keys.add(key)
+    written.isCleared ||= how === 'clearsPart' || how === 'replaces'
+    // The last replay must cover whatever any other has drawn there.
+    if (written.start === 'lost' && !written.isCleared && (how === 'blends' || mayDiscard?.())) {
+      throw new CannotReplay(
+        "it draws over what the last frame left in a target that can't be copied, such as an antialiased one",
+      )
+    }
   }
 
   /** Ahead of the first work on the canvas. */
@@ -144,6 +153,10 @@ export class StartContents {
         throw new CannotReplay('it gives a texture another size after using it')
       }
     }
+  }
+
+  isWritten(texture: WebGLTexture): boolean {
+    return [...this.#planes.values()].some(({ plane }) => plane.object === texture)
   }
 
   /** Whether a replay may spoil it, as the next will put that right. */

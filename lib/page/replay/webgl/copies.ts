@@ -35,10 +35,12 @@ export class GlCopies {
 
   /** Undefined if GL has no way to copy it, or to put it back. */
   ofPlane(target: GlTarget, plane: GlPlane): Copy | undefined {
-    const { isWebGL2 } = this.#workspace
-    const isPossible = isWebGL2
-      ? !target.isMultisampled
-      : plane.isCanvas || (plane.isTexture && plane.kind !== 'depth')
+    const { gl, isWebGL2 } = this.#workspace
+    const isPossible = plane.isCanvas
+      ? !gl.getContextAttributes()!.antialias
+      : isWebGL2
+        ? !target.isMultisampled
+        : plane.isTexture && plane.kind !== 'depth'
     if (!isPossible) return undefined
     this.#reserve(target.width * target.height * bytesPerPixel(plane))
     try {

@@ -13,13 +13,13 @@ import {
   BUFFER_UPLOAD_CALLS,
 } from '../../webgl/state/call-names.js'
 import type { GlState } from '../../webgl/state/gl-state.js'
-import type { ImageCopies } from '../copy-image.js'
+import { type ImageCopies, isImage } from '../copy-image.js'
 import { FrameLog, type Replay, CannotReplay } from '../frame.js'
 import { rasterOfBytes } from '../images/difference.js'
 import type { Raster, Size } from '../images/raster.js'
 import { BindingGuard } from './binding-guard.js'
 import { type Call, callOn, UNIFORM_CALL, stepOf, play, type GlWork } from './calls.js'
-import { StartContents } from './contents.js'
+import { StartContents, type Writing } from './contents.js'
 import { GlCopies } from './copies.js'
 import { copyArguments } from './copy-arguments.js'
 import { DrawStates, type DrawState } from './draw-states.js'
@@ -51,7 +51,9 @@ export interface Result {
 }
 
 export class GlFrameLog extends FrameLog {
-  readonly calls: Call[] = []
+  calls: Call[] = []
+  /** The parts whose work the page may have read back or copied, to effects that no replay shows. */
+  readonly readBack = new Set<string>()
   readonly workspace: GlWorkspace
   readonly drawer: TextureDrawer
   readonly reader: GlReader
@@ -70,6 +72,9 @@ export class GlFrameLog extends FrameLog {
   readonly #images: ImageCopies = []
   /** A replay needs the objects, so they are deleted only when the log is. */
   readonly #deletions: Call[] = []
+  /** Those that take an image from the page, and those that are changed after they have been used. */
+  readonly #uploaded = { images: new Set<WebGLTexture>(), again: new Set<WebGLTexture>() }
+  #isCanvasRead = false
   #fedBuffers: WebGLBuffer[] = []
   #result: Result | undefined
   /** The page's own canvas. Unset while that has changed since it was read. */
@@ -88,7 +93,7 @@ export class GlFrameLog extends FrameLog {
     this.#states = new DrawStates(workspace, this.#used)
     this.#guard = new BindingGuard(workspace)
     this.#unseen = new UnseenUniforms(workspace)
-    this.attempt(() => (this.start.beforeFrame(), this.#guard.assertReplayable()))
+    this.attempt(() => (this.start.beforeFrame(), this.#guard.assertReplayable(false)))
   }
 
   /** Makes the page's call through `proceed`. */
@@ -113,6 +118,17 @@ export class GlFrameLog extends FrameLog {
     return result
   }
 
+  beforeReadBack(): void {
+    const { gl } = this.workspace
+    if (gl.getParameter(gl.READ_FRAMEBUFFER_BINDING ?? gl.FRAMEBUFFER_BINDING)) this.#noteReadBack()
+    else this.#isCanvasRead = true
+  }
+
+  /** As the page sees it. */
+  isDeleted(object: unknown): boolean {
+    return this.#deletions.some(({ args }) => args[0] === object)
+  }
+
   /** The canvas is about to be cleared, as its picture is taken away. */
   beforeTransfer(): void {
     this.attempt(() => {
@@ -131,7 +147,8 @@ export class GlFrameLog extends FrameLog {
   close(): Replay {
     if (!this.#result) throw new CannotReplay('the frame draws nothing')
     this.#catchUp()
-    this.#guard.assertReplayable()
+    this.#guard.assertReplayable(true)
+    this.#dropImageUploads()
     this.calls.push(...this.#unseen.afterFrame())
     this.contents.afterFrame()
     this.#reference ??= this.#result.read()
@@ -176,7 +193,15 @@ export class GlFrameLog extends FrameLog {
     if (!target || state.isDiscarded) return { key: part.key, target, state }
     const colours = state.colourMask.includes(true) ? target.colours : []
     const depth = state.testsDepth || state.testsStencil ? target.depth : undefined
-    this.#write(target, part.key, colours, state.isBlending ? 'blends' : 'covers')
+    this.#beforeUncleared([...colours, ...(depth ? [depth] : [])])
+    const mayDiscard = () => mayDiscardIn(this.workspace.gl, state.program)
+    this.#write(
+      target,
+      part.key,
+      colours,
+      state.isBlending || depth ? 'blends' : 'covers',
+      mayDiscard,
+    )
     this.#write(target, part.key, depth ? [depth] : [], 'covers')
     return {
       key: part.key,
@@ -186,13 +211,18 @@ export class GlFrameLog extends FrameLog {
     }
   }
 
-  #beforeOther({ name, args }: Call): GlWork | undefined {
+  #beforeOther(call: Call): GlWork | undefined {
+    const { name, args } = call
     const { gl } = this.workspace
     if (CLEAR_CALLS.includes(name)) return this.#beforeClear(name, args)
     if (name === 'blitFramebuffer') return this.#beforeBlit(args)
     if (name.startsWith('copyTex')) this.#noteReadFramebuffer()
     if (name === 'copyBufferSubData') this.#used.add(boundBuffer(gl, args[0]))
-    if (TEXTURE_WRITES.includes(name)) this.contents.beforeUpload(args[0], args[1], '')
+    if (TEXTURE_WRITES.includes(name)) this.#beforeUpload(call)
+    if (name === 'readPixels') {
+      this.#noteReadFramebuffer()
+      this.contents.beforeBufferUpload(boundBuffer(gl, gl.PIXEL_PACK_BUFFER))
+    }
     if (name === 'generateMipmap') this.contents.beforeMipmaps(args[0])
     if (BUFFER_UPLOAD_CALLS.includes(name))
       this.contents.beforeBufferUpload(boundBuffer(gl, args[0]))
@@ -203,6 +233,30 @@ export class GlFrameLog extends FrameLog {
     }
     if (name === 'endTransformFeedback') this.#fedBuffers = []
     return TRANSFERS.includes(name) ? { key: this.#part().key, target: undefined } : undefined
+  }
+
+  #beforeUpload(call: Call): void {
+    const { gl, context, isWebGL2 } = this.workspace
+    const [place, level] = call.args
+    const texture = (call.texture = context.surfaces.textureAt(place) ?? undefined)
+    if (isWebGL2) this.#used.add(boundBuffer(gl, gl.PIXEL_UNPACK_BUFFER))
+    this.contents.beforeUpload(place, level, '')
+    if (!texture) return
+    if (isImage(call.args.at(-1))) this.#uploaded.images.add(texture)
+    if (this.#used.has(texture) || TRANSFERS.includes(call.name)) this.#uploaded.again.add(texture)
+  }
+
+  /** Our copy of an image may differ in its last bit. It isn't needed if the texture still holds what was drawn with. */
+  #dropImageUploads(): void {
+    const { images, again } = this.#uploaded
+    const kept = new Set(
+      [...images].filter((each) => !again.has(each) && !this.contents.isWritten(each)),
+    )
+    this.calls = this.calls.filter(({ texture }) => !texture || !kept.has(texture))
+  }
+
+  #noteReadBack(): void {
+    for (const key of this.parts.keys()) this.readBack.add(key)
   }
 
   #beforeClear(name: string, [what, index]: Args): GlWork {
@@ -225,9 +279,11 @@ export class GlFrameLog extends FrameLog {
     )
     if (!target.framebuffer && !this.#result?.isOnCanvas)
       this.contents.beforeCanvas(replacesColour && replacesDepth)
-    this.#write(target, key, colours, replacesColour ? 'replaces' : 'covers', true)
+    // A page that has several views copies each away before it clears for the next.
+    if (colours[0]?.isCanvas && this.#result?.isOnCanvas) this.#isCanvasRead = true
+    this.#write(target, key, colours, replacesColour ? 'replaces' : 'clearsPart')
     if (target.depth && (clearsDepth || clearsStencil)) {
-      this.#write(target, key, [target.depth], replacesDepth ? 'replaces' : 'covers', true)
+      this.#write(target, key, [target.depth], replacesDepth ? 'replaces' : 'covers')
     }
     return { key, target }
   }
@@ -240,22 +296,30 @@ export class GlFrameLog extends FrameLog {
     const covers = Math.abs(right - left) >= target.width && Math.abs(top - bottom) >= target.height
     const how = covers && reachesAll(target, this.#states.current()) ? 'replaces' : 'covers'
     const colours = mask & gl.COLOR_BUFFER_BIT ? target.colours : []
+    this.#beforeUncleared(colours)
     this.#write(target, key, colours, how)
     if (target.depth && mask & ~gl.COLOR_BUFFER_BIT) this.#write(target, key, [target.depth], how)
     return { key, target, drawing: { path, isBlit: true, colours, depth: undefined } }
+  }
+
+  #beforeUncleared([plane]: GlPlane[]): void {
+    if (plane?.isCanvas && !this.#result?.isOnCanvas) this.contents.beforeCanvas(false)
   }
 
   #write(
     target: GlTarget,
     key: string,
     planes: GlPlane[],
-    how: 'replaces' | 'covers' | 'blends',
-    isClear = false,
+    how: Writing,
+    mayDiscard?: () => boolean,
   ): void {
     const [plane] = planes
     if (!plane) return
-    if (plane.isCanvas && !isClear && !this.#result?.isOnCanvas) this.contents.beforeCanvas(false)
-    for (const each of planes) this.contents.beforeWrite(target, each, key, how)
+    if (plane.isCanvas && this.#isCanvasRead) {
+      this.#noteReadBack()
+      this.#isCanvasRead = false
+    }
+    for (const each of planes) this.contents.beforeWrite(target, each, key, how, mayDiscard)
     const isBetter =
       plane.isCanvas || !this.#result || (!this.#result.isOnCanvas && plane.kind !== 'depth')
     if (!isBetter) return
@@ -316,4 +380,12 @@ function reachesAll(
   { isScissored, scissorBox: [x, y, across, up] }: DrawState,
 ): boolean {
   return !isScissored || (x <= 0 && y <= 0 && x + across >= width && y + up >= height)
+}
+
+/** Also if its shaders have been detached. */
+function mayDiscardIn(gl: WebGL2RenderingContext, program: WebGLProgram | null): boolean {
+  const shaders = (program && gl.getAttachedShaders(program)) ?? []
+  return (
+    shaders.length < 2 || shaders.some((shader) => /\bdiscard\b/.test(gl.getShaderSource(shader)!))
+  )
 }

@@ -71,8 +71,8 @@ export class GlReplay implements Replay<GlPlane> {
     return calls && this.#playable(calls)
   }
 
-  showsChangesTo(): boolean {
-    return true
+  showsChangesTo(keys: string[]): boolean {
+    return !keys.some((key) => this.#log.readBack.has(key))
   }
 
   async count(keys: string[]): Promise<Coverage | undefined> {

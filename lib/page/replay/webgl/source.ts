@@ -1,13 +1,15 @@
 // Shows a context's calls to the log of a frame.
 
 import type { Recorder } from '../../../core/recorder/recorder.js'
-import { type CallHook, CallObserver } from '../../hooks/calls.js'
+import { type CallHook, CallObserver, rowsFor } from '../../hooks/calls.js'
 import { onResize } from '../../hooks/canvas-sizes.js'
 import { findStateExtensions } from '../../webgl/state/earlier-extensions.js'
 import type { GlState } from '../../webgl/state/gl-state.js'
 import type { FrameSource } from '../frame.js'
 import { loggedCalls } from './calls.js'
 import { GlFrameLog } from './log.js'
+
+const OBJECT_TESTS = ['isBuffer', 'isFramebuffer', 'isRenderbuffer', 'isTexture', 'isVertexArray']
 
 export function glFrames(context: GlState, recorder: Recorder): FrameSource<GlFrameLog> {
   let areExtensionsFound = context.isNew
@@ -26,6 +28,19 @@ export function glFrames(context: GlState, recorder: Recorder): FrameSource<GlFr
       })
       const calls = new CallObserver<true>('replay', {
         ...Object.fromEntries(loggedCalls().map((name) => [name, rowOf(name)])),
+        // Into a buffer, it is a write like any other.
+        readPixels: {
+          around(context, args, proceed, target) {
+            latest()?.beforeReadBack()
+            const isToBuffer = typeof args[6] === 'number'
+            return isToBuffer
+              ? rowOf('readPixels').around!(context, args, proceed, target)
+              : proceed(...args)
+          },
+        },
+        ...rowsFor<true>(OBJECT_TESTS, {
+          around: (_, args, proceed) => !latest()?.isDeleted(args[0]) && proceed(...args),
+        }),
         getUniformLocation: {
           after: (_, [, name], location) =>
             location && latest()?.uniformNames.set(location, String(name)),

@@ -29,6 +29,7 @@ import { StandIns } from './stand-ins.js'
 
 const UNKNOWN_TARGET = 'its target was made before the profiler came'
 const UNKNOWN_BINDINGS = 'its bind groups were made before the profiler came'
+const UNKNOWN_SHADERS = 'its shaders were made before the profiler came, and might write to storage'
 /** More would only be more of the same. */
 const MAX_RESULT_BUFFERS = 8
 
@@ -50,6 +51,8 @@ export class GpuFrameLog extends FrameLog {
   readonly resources: GpuResources
   /** A bind group that is older than we are reads the page's textures, and never a stand-in. */
   hasUnknownGroups = false
+  /** It reads something back, or draws to a further canvas. */
+  hasOtherResults = false
   /** What the frame comes to: a canvas's texture, or else the last that it writes. */
   results: Resource[] = []
   readonly #images: ImageCopies = []
@@ -168,6 +171,7 @@ export class GpuFrameLog extends FrameLog {
       .map((arg) => arg?.buffer ?? arg?.texture ?? arg)
       .filter((arg) => arg?.usage)
     if (resources.length > 1) this.standIns.noteRead(resources[0])
+    this.hasOtherResults ||= isReadBack(resources)
     this.#write(resources.at(-1), [], false, false)
     return [{ name, args }]
   }
@@ -182,20 +186,25 @@ export class GpuFrameLog extends FrameLog {
     })
     const pass: Pass = { name, args, path, commands }
     const works = commands.filter(isWork)
-    const isKnown = works.every(
+    const unknown = works.filter(
       (work) =>
-        work.name !== 'executeBundles' &&
-        work.groups.every((bound) => !bound || this.descriptors.groups.has(bound.group)),
+        work.name === 'executeBundles' ||
+        work.groups.some((bound) => bound && !this.#isKnown(bound.group)),
     )
-    const heldOut =
+    const stages = unknown.map(({ pipeline }) => this.#stagesOf(pipeline))
+    const writesUnknown =
       name === 'beginComputePass'
-        ? !isKnown && UNKNOWN_BINDINGS
-        : !this.#isTargetKnown(pass) && UNKNOWN_TARGET
+        ? unknown.length > 0
+        : stages.flat().some(({ module }) => module.writesStorage())
+    const heldOut = writesUnknown
+      ? UNKNOWN_BINDINGS
+      : name === 'beginRenderPass' && !this.#isTargetKnown(pass) && UNKNOWN_TARGET
     if (heldOut) {
       for (const { part } of works) part.heldOut = heldOut
       return []
     }
-    this.hasUnknownGroups ||= !isKnown
+    this.hasUnknownGroups ||= unknown.length > 0
+    if (stages.some(({ length }) => length === 0)) this.risk = UNKNOWN_SHADERS
     for (const command of commands) {
       for (const arg of command.args) if (arg?.mapState) this.standIns.noteRead(arg)
     }
@@ -203,6 +212,19 @@ export class GpuFrameLog extends FrameLog {
     if (name === 'beginRenderPass')
       pass.drawing = this.#noteAttachments(pass, [...new Set(works.map(({ part }) => part.key))])
     return [pass]
+  }
+
+  #isKnown(group: GPUBindGroup): boolean {
+    const isOldView = ({ resource }: GPUBindGroupEntry) =>
+      classOf(resource) === 'GPUTextureView' && !this.descriptors.views.has(resource)
+    return this.descriptors.groups.get(group)?.entries.some(isOldView) === false
+  }
+
+  /** Empty if it is older than we are. */
+  #stagesOf(
+    pipeline: GPURenderPipeline | undefined,
+  ): ReturnType<GpuResources['pipeline']>['stages'] {
+    return pipeline ? this.resources.pipeline(pipeline).stages : []
   }
 
   /** What it draws to must have a stand-in. Only depth, and samples that are resolved, may do without. */
@@ -230,7 +252,7 @@ export class GpuFrameLog extends FrameLog {
     const seen = new Set<unknown>()
     const written = new Set<Resource>()
     for (const { pipeline, groups, part } of works) {
-      const stages = pipeline ? this.resources.pipeline(pipeline).stages : []
+      const stages = this.#stagesOf(pipeline)
       const mayWrite = stages.length === 0 || stages.some(({ module }) => module.writesStorage())
       for (const bound of groups) {
         if (!bound || (!mayWrite && seen.has(bound.group))) continue
@@ -256,7 +278,6 @@ export class GpuFrameLog extends FrameLog {
         if ('buffer' in resource) return resource.buffer
         if ('mapState' in resource) return resource as GPUBuffer
         const view = this.descriptors.viewOf(resource)
-        this.hasUnknownGroups ||= !view && classOf(resource) === 'GPUTextureView'
         return view ? this.standIns.noteView(view) : []
       },
     )
@@ -310,6 +331,7 @@ export class GpuFrameLog extends FrameLog {
     this.standIns.beforeWrite(resource, keys, isReplaced)
     const canvas = this.descriptors.canvases.get(resource)
     if (canvas) {
+      this.hasOtherResults ||= this.#canvas !== undefined && canvas !== this.#canvas
       this.#canvas = canvas
       this.#reference = undefined
       void Promise.resolve().then(() => this.readCanvas())
@@ -336,4 +358,11 @@ export class GpuFrameLog extends FrameLog {
     }
     return this.#names.get(object)!
   }
+}
+
+/** Of a copy's source and destination. The results of queries don't count. */
+function isReadBack([from, to]: Resource[]): boolean {
+  const isFor = (resource: Resource | undefined, usage: number) =>
+    Boolean(resource && isBuffer(resource) && resource.usage & usage)
+  return isFor(to, GPUBufferUsage.MAP_READ) && !isFor(from, GPUBufferUsage.QUERY_RESOLVE)
 }

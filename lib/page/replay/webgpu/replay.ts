@@ -93,10 +93,13 @@ export class GpuReplay implements Replay<GpuPlane> {
   }
 
   showsChangesTo(keys: string[]): boolean {
-    const isOnCanvas = ({ drawing }: Pass) => drawing?.colours.some(({ isCanvas }) => isCanvas)
-    const isHidden =
-      this.#log.hasUnknownGroups || [...this.#log.parts.values()].some(({ heldOut }) => heldOut)
-    return !isHidden || this.#passes(keys).every(isOnCanvas)
+    const { results, hasUnknownGroups, hasOtherResults } = this.#log
+    const isOnResult = ({ drawing }: Pass) =>
+      drawing?.colours.some(({ texture }) => texture === results[0])
+    return (
+      !(hasUnknownGroups || hasOtherResults || this.#isAnyHeldOut()) ||
+      this.#passes(keys).every(isOnResult)
+    )
   }
 
   async count(keys: string[]): Promise<Coverage | undefined> {
@@ -143,6 +146,23 @@ export class GpuReplay implements Replay<GpuPlane> {
 
   settle(): void {}
 
+  #isAnyHeldOut(): boolean {
+    return [...this.#log.parts.values()].some(({ heldOut }) => heldOut)
+  }
+
+  /**
+   * Those of the page's own that must be uploaded to again, as a submission comes between two uploads.
+   * Any other still holds what was drawn with, or what a pass that is held out made of that.
+   */
+  #reuploaded(): Set<Resource> {
+    const [earlier, all, again] = [new Set<Resource>(), new Set<Resource>(), new Set<Resource>()]
+    for (const step of this.#log.steps) {
+      if (Array.isArray(step)) all.forEach((resource) => earlier.add(resource))
+      else (earlier.has(destinationOf(step)) ? again : all).add(destinationOf(step))
+    }
+    return this.#isAnyHeldOut() ? new Set([...again].filter((each) => !isWritable(each))) : again
+  }
+
   /** Those with any of these parts, or all. */
   #passes(keys?: string[]): Pass[] {
     const hasAny = ({ commands }: Pass) =>
@@ -159,10 +179,13 @@ export class GpuReplay implements Replay<GpuPlane> {
       args: standIns.of(command.args),
       ...('commands' in command && { pass: command, commands: editor.commandsOf(command) }),
     })
-    return steps.map((step) => {
-      if (Array.isArray(step)) return step.map((commands) => commands.map(prepare))
-      const written = step.args.map((arg) => arg.texture ?? arg).find((arg) => arg.usage)
-      return { ...prepare(step), isOnPages: !standIns.has(written) }
+    const reuploaded = this.#reuploaded()
+    return steps.flatMap((step): PreparedStep[] => {
+      if (Array.isArray(step)) return [step.map((commands) => commands.map(prepare))]
+      const isOnPages = !standIns.has(destinationOf(step))
+      return isOnPages && !reuploaded.has(destinationOf(step))
+        ? []
+        : [{ ...prepare(step), isOnPages }]
     })
   }
 
@@ -276,6 +299,19 @@ export class GpuReplay implements Replay<GpuPlane> {
       return [texture]
     })
   }
+}
+
+function destinationOf({ args }: Command): Resource {
+  return args.map((arg) => arg.texture ?? arg).find((arg) => arg.usage)
+}
+
+/** By a pass. */
+function isWritable(resource: Resource): boolean {
+  const { STORAGE_BINDING, RENDER_ATTACHMENT } = GPUTextureUsage
+  return Boolean(
+    resource.usage &
+    (isBuffer(resource) ? GPUBufferUsage.STORAGE : STORAGE_BINDING | RENDER_ATTACHMENT),
+  )
 }
 
 function encode(encoder: GPUCommandEncoder, { name, args, commands }: Prepared): void {
