@@ -26,7 +26,7 @@ async function replayPages(result, browser, origin) {
   )
   buildEnginePages(ROOT, pages, LIBRARIES)
   const groups = {
-    'library pages': pages.map((page) => `${origin}/${LIBRARIES}/build/${page}.html`),
+    'library pages': pages.map((page) => `${origin}/${LIBRARIES}/build/${page}.html?animate`),
     'other apps': process.env.REPLAY_APPS?.split(' ') ?? [],
   }
   for (const [name, urls] of Object.entries(groups).filter(([, urls]) => urls.length > 0)) {

@@ -51,6 +51,17 @@ test('so does one that differs only as much as the whole frame does', () => {
   expect(reportAfter(halve)).toMatch(/The timer gave it [\d.]+ ms of \d+, a like share/)
 })
 
+test('and one whose timer ran on while the script worked between draws', () => {
+  const overlap = (why, ocean) => {
+    why.cpuMs = why.frameMs * 0.8
+    why.frameMs /= 5
+    ocean.saved = around(0.1)
+  }
+  expect(reportAfter(overlap)).toMatch(
+    /Ocean .*gave it [\d.]+ ms, which includes waiting for the page's script/,
+  )
+})
+
 test('shares that differ twofold are not alike, however wide the interval', () => {
   const { scopes } = reportAfter(() => {}, '--json')
   const gpuMsOf = (name) => scopes.find(({ path }) => path.at(-1) === name).gpuMs.median

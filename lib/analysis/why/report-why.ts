@@ -112,6 +112,10 @@ function disagreementWords(saved: Estimate, ownMs: number, timedFrameMs: number,
   }
   if (agrees(ownMs)) return null
   const timed = `The timer gave it ${formatAmount(ownMs)} ms`
+  // Many timers run on while the GPU waits for commands, which it never does in a replay.
+  const unexplainedMs = timedFrameMs - why.frameMs
+  if (ownMs > high && unexplainedMs > timedFrameMs * LIKE_SHARES && why.cpuMs > unexplainedMs / 2)
+    return `${timed}, which includes waiting for the page's script.`
   const [timedShare, savedShare] = [ownMs / timedFrameMs, saved.ms / why.frameMs]
   const ofFrame = `${timed} of ${formatAmount(timedFrameMs)}`
   const shareGap = Math.abs(timedShare - savedShare)
