@@ -60,14 +60,17 @@ test('a scope that is in only some frames says so, and the frame is a typical on
 })
 
 test('a lost context ends the experiments, and is named', async () => {
-  const page = folder.page(`const { draw, drawsFor, gl } = createWorkload('webgl2', 32)
-    const count = drawsFor(150)
+  const page = folder.page(`const { draw, gl } = createWorkload('webgl2', 32)
     const loser = gl.getExtension('WEBGL_lose_context')
-    let drawnAtMs = Infinity
-    inFrames(Infinity, () => (draw(count), (drawnAtMs = performance.now())))
-    // Only the freeze keeps it from drawing for so long.
-    setInterval(() => performance.now() - drawnAtMs > 1500 && loser.loseContext(), 20)`)
-  const { report } = await why(page, '--no-copies', '--redact', '--experiment-seconds', '20')
+    const { drawArrays } = WebGL2RenderingContext.prototype
+    // It counts the replays that come between two of its own draws.
+    let draws = 0
+    WebGL2RenderingContext.prototype.drawArrays = function (...args) {
+      if (++draws === 15) loser.loseContext()
+      return drawArrays.apply(this, args)
+    }
+    inFrames(Infinity, () => ((draws = 0), draw()))`)
+  const { report } = await why(page, '--no-copies', '--redact', '--timer', 'sync')
   expect(report.why.notes).toEqual([expect.stringContaining('as the context was lost')])
 })
 
