@@ -2,6 +2,7 @@
 
 import { imageSize } from '../hooks/image-size.js'
 import type { FrameLog } from './frame.js'
+import { contextOf } from './images/thumbnail.js'
 
 /** Closed along with the frame. */
 export type ImageCopies = { close(): void }[]
@@ -21,7 +22,8 @@ export function copyImage(image: object, log: FrameLog, copies: ImageCopies): ob
   if (width * height === 0) return image
   log.reserve(width * height * 4)
   if (kind.includes('Canvas')) {
-    const context = new OffscreenCanvas(width, height).getContext('2d')!
+    // Each upload from a canvas on the GPU holds a file handle for a while. Thousands crash Chrome's GPU process.
+    const context = contextOf(width, height)
     context.drawImage(image as OffscreenCanvas, 0, 0)
     return context.canvas
   }

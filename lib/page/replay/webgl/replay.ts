@@ -58,7 +58,7 @@ export class GlReplay implements Replay<GlPlane> {
       if (!isTrusted && this.#result.isOnCanvas)
         results.push(copies.ofCanvas(this.#referenceRaster))
       for (const copy of results) {
-        if (!isTrusted && !this.#workspace.gl.isContextLost()) copy.restore()
+        if (!isTrusted && this.#workspace.isAlive()) copy.restore()
         copy.dispose()
       }
     }
@@ -106,11 +106,12 @@ export class GlReplay implements Replay<GlPlane> {
     if (this.#workspace.gl.isContextLost()) throw new CannotReplay(CONTEXT_LOST)
     this.#barrier ??= new PrivateTarget(this.#workspace.context.gl, 1)
     this.#barrier.drain()
+    if (!this.#workspace.isAlive()) throw new CannotReplay(CONTEXT_LOST)
   }
 
   settle(): void {
     const workspace = this.#workspace
-    if (this.#isSpoiled && !workspace.gl.isContextLost()) this.#play(this.#log.calls)
+    if (this.#isSpoiled && workspace.isAlive()) this.#play(this.#log.calls)
     if (workspace.isReplaying) workspace.context.errors.takeOurs()
     workspace.isReplaying = this.#isSpoiled = false
   }

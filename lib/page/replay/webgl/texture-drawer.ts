@@ -60,7 +60,8 @@ export class TextureDrawer {
     const program = this.#programs.get(kind)!
     workspace.keep(gl.CURRENT_PROGRAM, (theirs) => gl.useProgram(theirs))
     gl.useProgram(program)
-    const side = Math.min(MAX_POINT_PIXELS, gl.getParameter(gl.ALIASED_POINT_SIZE_RANGE)[1] | 0)
+    const largest = gl.getParameter(gl.ALIASED_POINT_SIZE_RANGE)[1] | 0
+    const side = Math.min(largest || Infinity, MAX_POINT_PIXELS)
     gl.uniform1i(gl.getUniformLocation(program, 'image'), unit)
     gl.uniform1f(gl.getUniformLocation(program, 'pointSize'), side)
     gl.uniform2f(gl.getUniformLocation(program, 'size'), size.width, size.height)

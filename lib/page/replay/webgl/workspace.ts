@@ -53,9 +53,14 @@ export class GlWorkspace {
       this.#undos = outerUndos
       error = this.context.errors.takeOurs()
     }
-    if (gl.isContextLost()) throw new CannotReplay(CONTEXT_LOST)
+    if (!this.isAlive()) throw new CannotReplay(CONTEXT_LOST)
     if (error) throw new CannotReplay(`GL refused to copy its target (${error})`)
     return result
+  }
+
+  /** Until its next task, a page isn't told that the GPU process has died. It only gets 0 for every answer. */
+  isAlive(): boolean {
+    return this.gl.getParameter(this.gl.ALIASED_POINT_SIZE_RANGE)?.[1] > 0
   }
 
   setErrorsAside(): void {
