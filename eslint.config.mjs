@@ -24,8 +24,9 @@ const LAYERS = [
   'node',
   'cli',
 ]
-/** These never run in the measured page, and so may use libraries. */
+/** These never run in a page while it is measured, and so may use libraries. */
 const OUTSIDE_THE_PAGE = [
+  'model/picture-change.ts',
   'analysis/diff',
   'analysis/why/estimate.ts',
   'files/speedscope/key-schema.ts',
