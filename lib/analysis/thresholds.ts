@@ -168,8 +168,6 @@ export const CREDIBLE_PARTS = { least: 0.25, most: 2, frameShare: 0.05 }
  * primitive, which alone saves up to about half. Source: judgement, bench/why-causes.
  */
 export const SLOW_VERTEX_SHADER_SHARE = 0.8
-/** A picture is close if no tile of it differs by more, of the full range. Source: judgement. */
-export const CLOSE_PICTURE_ERROR = 0.02
 /**
  * A scope that the timer read so many times longer than it usually does had a spike, which a
  * split by replay leaves to it. Source: judgement.

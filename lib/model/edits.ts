@@ -13,6 +13,23 @@ export type Variant =
   | 'smallTextures'
   | 'emptyTextures'
   | 'editedShader'
+  /** By its `steps`, to any parts. */
+  | 'fixed'
+
+/** What a fix does to a frame. Several can be made together. Resources go by their ids in the frame's flow. */
+export type FixStep =
+  /** The keys of parts, or of their turns. */
+  | { kind: 'leaveOut'; keys: string[] }
+  /** Leaves out those of their draws that touch no pixel. */
+  | { kind: 'cull'; keys: string[] }
+  /** Leaves out all that writes to them, and keeps what they hold. */
+  | { kind: 'keep'; resources: string[] }
+  /** Their draws go in the opposite order, or else those of `last` follow the others. */
+  | { kind: 'reorder'; keys: string[]; last?: string }
+  /** Samples it from that mip level down. */
+  | { kind: 'dropLevels'; resource: string; levels: number }
+  | { kind: 'resize'; resources: string[]; scale: number }
+  | { kind: 'dropSamples'; resources: string[] }
 
 export interface Edit {
   variant: Variant
@@ -20,6 +37,11 @@ export interface Edit {
   keys: string[]
   /** For `editedShader`: GLSL, or a WGSL module. */
   fragmentShader?: string
+  steps?: FixStep[]
+}
+
+export function fixedBy(steps: FixStep[]): Edit {
+  return { variant: 'fixed', keys: [], steps }
 }
 
 export const UNALTERED: Edit = { variant: 'unaltered', keys: [] }
@@ -41,6 +63,8 @@ export interface FramePart {
 export interface FreezeOrder {
   /** One that has work within any of these paths. With none, any frame. */
   paths: string[][]
+  /** A later one than that which is frozen. That stays frozen if the page draws no other. */
+  isNext?: boolean
   maxFrames: number
   isExperiment: boolean
   /** How long to wait for each frame, while the page is free to draw it. */
@@ -67,11 +91,10 @@ export interface Coverage {
   layers: number
 }
 
-export interface PictureDifference {
-  /** Of the pixels. */
-  changedShare: number
-  /** The mean difference in the tile where that is largest: 0 for equal pictures, and 1 at worst. */
-  error: number
+/** The fragments of a pass that pass its own depth test. */
+export interface Shading extends Coverage {
+  /** As the page knows it. */
+  pass: string[]
 }
 
 /** The value, or a clause that ends the sentence "There is no result, as …". */
@@ -79,6 +102,7 @@ export type Answer<Value> = { value: Value } | { fault: string }
 
 export const NO_FRAME = 'the page drew no further frame'
 export const NOT_DRAWN = "it wasn't drawn again after the recording"
+export const UNFAITHFUL = 'its shaders draw something else at another size'
 export const CONTEXT_LOST = 'the context was lost'
 
 export function isWithin(path: string[], outer: string[]): boolean {

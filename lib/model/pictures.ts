@@ -27,19 +27,33 @@ export interface Image {
   height: number
 }
 
+export const PICTURE_KINDS = ['pass', 'pixels', 'overdraw'] as const
+
 export interface ScopePicture {
   path: string[]
-  /** `pass` is its target as it ended. `pixels` is what the scope drew, and is transparent elsewhere. */
-  kind: 'pass' | 'pixels'
+  /**
+   * `pass` is its target as it ended. `pixels` is what the scope drew, and is transparent elsewhere.
+   * `overdraw` is how often a pass shaded each pixel.
+   */
+  kind: (typeof PICTURE_KINDS)[number]
   image: Image
   /** How values became colours, such as "depth, stretched from 0.91 to 1". */
   caption?: string
+}
+
+/** The part of the canvas where a change shows most, at full size, and where it shows on all of the canvas. */
+export interface ChangePictures {
+  before: Image
+  after: Image
+  difference: Image
 }
 
 export interface Pictures {
   /** The canvases, where they lay in the viewport after the last frame that was measured. */
   page?: Image
   scopes: ScopePicture[]
+  /** `fix` is an index into the recording's fixes. */
+  fixes?: (ChangePictures & { fix: number })[]
   /** What has no picture, and why. */
   notes: string[]
 }

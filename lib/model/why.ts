@@ -1,6 +1,6 @@
 // What the experiments of `why` found, as it is saved.
 
-import type { Coverage, PictureDifference } from './edits.js'
+import type { Coverage } from './edits.js'
 
 export const CAUSES = ['geometry', 'overdraw', 'shader', 'textures'] as const
 export type ScopeCause = (typeof CAUSES)[number]
@@ -18,8 +18,12 @@ export interface Estimate {
 export type Parts = Partial<Record<ScopeCause | 'fragments' | 'vertexShader', Estimate>>
 
 /** The canvas with a change, against the canvas without. */
-export interface PictureChange extends PictureDifference {
+export interface PictureChange {
   verdict: 'same' | 'close' | 'changed'
+  /** Of the pixels. */
+  changedShare: number
+  /** The mean difference in the tile where that is largest: 0 for equal pictures, and 1 at worst. */
+  error: number
 }
 
 export interface Experimented {

@@ -32,6 +32,7 @@ const VARIANT_WORDS: Record<Variant | 'counted', string> = {
   smallTextures: 'shrinking its textures',
   emptyTextures: 'shrinking its textures',
   editedShader: 'the edited shader',
+  fixed: 'the fix',
   counted: 'counting its pixels',
 }
 

@@ -13,7 +13,9 @@ import type { ContextList } from './context-list.js'
 import type { AgentSettings } from './protocol.js'
 import type { Attached, RecordedContext } from './recorded-context.js'
 import { findWebGL, type FoundContext } from '../discover/find-webgl.js'
+import { contextClasses } from '../webgl/state/gl-state.js'
 import { glFrames } from '../replay/webgl/source.js'
+import { GlUsage, usageCalls } from '../replay/webgl/usage.js'
 import { withoutAntialiasing } from './no-antialiasing.js'
 
 export function watchWebGL(contexts: ContextList, settings: AgentSettings): Undo {
@@ -22,6 +24,9 @@ export function watchWebGL(contexts: ContextList, settings: AgentSettings): Undo
   const releases = new CallObserver<() => void>('discovery', {
     loseContext: { before: (notify) => notify() },
   })
+
+  const uses = usageCalls()
+  for (const prototype of contextClasses()) uses.prepare(prototype)
 
   const stopFinding = findWebGL({
     isLate: contexts.isLate,
@@ -42,7 +47,12 @@ export function watchWebGL(contexts: ContextList, settings: AgentSettings): Undo
       recorder,
       detail: settings.detail,
       logs,
-      workObserver: recorded,
+      workObserver: { beforeWork: (kind) => (recorded.beforeWork(kind), usage.beforeWork(kind)) },
+    })
+    const usage: GlUsage = new GlUsage(context.state, context.tracker)
+    context.state.observe(uses, usage)
+    recorder.observe({
+      afterFrame: () => (context.state.surfaces.frame = recorded.status.drawnFrames),
     })
     // The page gets the same object, and having it changes nothing of the context.
     const losing = ownCalls(gl).getExtension('WEBGL_lose_context')
@@ -57,7 +67,7 @@ export function watchWebGL(contexts: ContextList, settings: AgentSettings): Undo
       program: () => context.state.bindings.program,
       isNamed: () => context.isDrawNamed(),
       useEngine: (engine, likely) => context.useEngine(engine, likely),
-      frames: glFrames(context.state, recorder),
+      frames: glFrames(context.state, recorder, usage),
       createScopeTimer: (marks) => new IdleTimer(marks),
       beginDrawCheck() {
         if (ownCalls(gl).isContextLost()) return undefined
@@ -80,6 +90,6 @@ export function watchWebGL(contexts: ContextList, settings: AgentSettings): Undo
 
   return () => {
     stopFinding()
-    for (const observers of [aliasing, releases]) observers?.undo()
+    for (const observers of [aliasing, releases, uses]) observers?.undo()
   }
 }

@@ -11,6 +11,7 @@ import { findWebGPU, type FoundDevice } from '../discover/find-webgpu.js'
 import type { RecordedContext, Attached } from './recorded-context.js'
 import { GpuDescriptors } from '../replay/webgpu/descriptors.js'
 import { gpuFrames } from '../replay/webgpu/source.js'
+import { GpuUsage } from '../replay/webgpu/usage.js'
 
 export function watchWebGPU(
   contexts: ContextList,
@@ -18,6 +19,7 @@ export function watchWebGPU(
   tasks: TaskGate | undefined,
 ): Undo {
   const descriptors = new GpuDescriptors()
+  const usage = new GpuUsage(descriptors)
   const releases = new CallObserver<() => void>('discovery', {
     destroy: { before: (notify) => notify() },
   })
@@ -26,13 +28,13 @@ export function watchWebGPU(
     has: (device) => contexts.registry.has(device),
     onDevice: (found) =>
       contexts.add(found.device, 'webgpu', (recorded) => attach(found, recorded)),
-    onClasses: () => descriptors.watch(),
+    onClasses: () => (descriptors.watch(), usage.watch()),
   })
 
   function attach({ device, instrument }: FoundDevice, recorded: RecordedContext): Attached {
     const { recorder, logs } = recorded
     const rejections = new GpuRejections(device, logs)
-    const { names, scopes, resources, useEngine, undo } = instrument(recorder, logs, [
+    const { names, scopes, tracker, resources, useEngine, undo } = instrument(recorder, logs, [
       recorded,
       rejections,
     ])
@@ -42,7 +44,7 @@ export function watchWebGPU(
       backend,
       label: () => device.label,
       useEngine,
-      frames: gpuFrames({ device, descriptors, resources }, { scopes, names }),
+      frames: gpuFrames({ device, descriptors, resources, usage, tracker }, { scopes, names }),
       createScopeTimer: (marks) => backend.createTimer(marks),
       finish: () => ownCalls(device.queue).onSubmittedWorkDone(),
       undo: () => (rejections.undo(), undo()),
@@ -53,5 +55,6 @@ export function watchWebGPU(
     stopFinding()
     releases.undo()
     descriptors.undo()
+    usage.undo()
   }
 }

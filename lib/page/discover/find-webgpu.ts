@@ -10,6 +10,7 @@ import { gpuWaitCalls } from '../frames/gpu-waits.js'
 import { CallObserver } from '../hooks/calls.js'
 import { undoWhenCollected, type Undo } from '../hooks/wraps.js'
 import type { TaskGate } from '../lockstep/task-gate.js'
+import type { MemoryTracker } from '../memory/memory-tracker.js'
 import type { WorkObserver } from '../scopes/work.js'
 import type { Logs } from '../stalls/stall-writer.js'
 import type { GpuEngineNames } from '../webgpu/engine-names.js'
@@ -26,6 +27,7 @@ const WEBGPU_ENGINES = [three, babylon]
 export interface InstrumentedDevice {
   names: GpuEngineNames
   scopes: PassScopes
+  tracker: MemoryTracker
   resources: GpuResources
   useEngine: UseEngine
   undo: Undo
@@ -88,11 +90,12 @@ export function findWebGPU(finder: DeviceFinder): Undo {
         const awaited = new AwaitedFrames(recorder)
         const workObservers = [awaited, ...ahead, awaited.frames]
         const attachment = { recorder, logs, workObservers, isNew }
-        const { names, scopes } = instrumentDevice(instruments, device, attachment)
+        const { names, scopes, tracker } = instrumentDevice(instruments, device, attachment)
         undoWhenCollected(device, names.wraps)
         return {
           names,
           scopes,
+          tracker,
           resources: instruments.resources,
           useEngine: (engine) => WEBGPU_ENGINES.find(({ adapter }) => adapter(engine, names))?.name,
           undo: () => (awaited.undo(), names.wraps.undo()),

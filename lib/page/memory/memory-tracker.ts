@@ -99,6 +99,12 @@ export class MemoryTracker implements RecorderObserver {
     this.#rename(resource, name ?? resource.name ?? file)
   }
 
+  /** Undefined unless it is live, and has storage. */
+  groupOf(object: object | undefined): number | undefined {
+    const resource = this.#resources.get(object!)
+    return resource?.era === this.#era && resource.groupId >= 0 ? resource.groupId : undefined
+  }
+
   delete(object: object | null): void {
     const resource = this.#resources.get(object!)
     if (!resource) return

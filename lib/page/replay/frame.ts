@@ -1,8 +1,10 @@
 // What the rest of the replay needs of a frame, whether WebGL or WebGPU drew it.
 
-import type { Edit, Coverage, FramePart } from '../../model/edits.js'
+import type { Edit, FramePart } from '../../model/edits.js'
+import type { Unused } from '../../model/flow.js'
 import type { Undo } from '../hooks/wraps.js'
-import type { Raster } from './images/raster.js'
+import { FlowLog } from './flow-log.js'
+import type { Raster, Size } from './images/raster.js'
 
 /** Of copied arguments, and of what is saved on the GPU, together. */
 const MAX_BYTES = 512e6
@@ -51,6 +53,19 @@ export type Read<Of extends Plane = Plane> = (plane: Of) => Promise<Raster>
 /** A colour that no shader is likely to give. */
 export const MARK = [0.345, 0.71, 0.525, 0.435] as const
 
+/** How many fragments each pixel of a target got, in one visit of a pass. */
+export interface Layers extends Size {
+  pass: string[]
+  counts: Uint8Array
+  isBottomUp: boolean
+}
+
+/** Hashes of an image: of a sample of its pixels, and if that is as it was, of all of them. */
+export interface Fingerprint {
+  rough: number
+  exact?: number
+}
+
 /** An edit that has been compiled, and has run once with no error. */
 export interface Playable {
   /** Does what is not to be timed. What it returns gives the GPU the frame so many times. */
@@ -65,6 +80,7 @@ export interface Playable {
 export interface Replay<Of extends Plane = Plane> {
   /** What the page's own frame came to. */
   readonly reference: Promise<Raster>
+  readonly isOnCanvas: boolean
   readonly drawings: Drawing<Of>[]
   readonly unaltered: Playable
   /** Null if it would change no call. */
@@ -73,7 +89,9 @@ export interface Replay<Of extends Plane = Plane> {
   check(isEqual: (picture: Raster) => Promise<boolean>): Promise<boolean>
   /** Whether a change to these parts would show in the picture, if it did on the page. */
   showsChangesTo(keys: string[]): boolean
-  count(keys: string[]): Promise<Coverage | undefined>
+  count(keys: string[], onLayers: (layers: Layers) => void): Promise<void>
+  /** The key of each draw that touches no pixel. Null until a later task, if the GPU tells only then. */
+  blindDraws(): Promise<string[] | null>
   inspect(probes: Probes<Of>): void | Promise<void>
   /** Waits for the GPU. */
   drain(): void | Promise<unknown>
@@ -84,6 +102,7 @@ export interface Replay<Of extends Plane = Plane> {
 /** The calls of one frame, as they come. */
 export abstract class FrameLog {
   readonly parts = new Map<string, FramePart>()
+  readonly flow = new FlowLog()
   /** Why it can't be replayed. The page's calls still go through. */
   fault: string | undefined
   /** Why a replay might change what the page has. Only an experiment, which the user asks for, takes that risk. */
@@ -95,6 +114,9 @@ export abstract class FrameLog {
 
   /** Call as the frame's script ends. */
   abstract close(): Replay
+
+  /** Of an image of its flow, as the frame left it. `previous` is from the frame before. */
+  abstract fingerprint(image: string, previous?: Fingerprint): Promise<Fingerprint>
 
   /** Frees all that it holds, and deletes what the page has asked to. */
   abstract dispose(): void
@@ -128,6 +150,8 @@ export abstract class FrameLog {
 /** What differs between a WebGL context and a WebGPU device. */
 export interface FrameSource<Log extends FrameLog = FrameLog> {
   beginLog(): Log
+  /** Empty after a late attach. */
+  unused(): Unused[]
   /**
    * Asks `logOfCall` ahead of each call that changes anything, and shows it to the log that
    * gives. `latest` is for calls that don't make a frame stale.
@@ -137,6 +161,9 @@ export interface FrameSource<Log extends FrameLog = FrameLog> {
 
 /** A texture this small is a table whose values steer the shader, and has no size to lose. */
 export const MAX_KEPT_TEXELS = 32 * 32
+/** Only textures from this size are followed, to see whether they are ever used. */
+export const LEAST_FOLLOWED_BYTES = 2 ** 18
+export const MAX_FOLLOWED = 5000
 /** Other values could move the geometry. */
 export const SHARED_TEXTURE = 'its vertex shader samples the same texture'
 

@@ -9,11 +9,24 @@ import type { TickGate } from '../frames/tick-gate.js'
 import type { Undo } from '../hooks/wraps.js'
 import { type FrameSource, type FrameLog, CannotReplay, reasonOf } from './frame.js'
 import { FrozenFrame } from './frozen-frame.js'
+import { Looks } from './looks.js'
 
 /** The page is let go when nobody has been heard from for so long. */
 const HOLD_SECONDS = 5
 
-export type Question = 'parts' | 'time' | 'compare' | 'count' | 'pictures'
+/** `look` and `unused` need no replay. */
+export type Question =
+  | 'parts'
+  | 'time'
+  | 'compare'
+  | 'count'
+  | 'pictures'
+  | 'keepsPicture'
+  | 'tryFix'
+  | 'shading'
+  | 'blindDraws'
+  | 'look'
+  | 'unused'
 
 export class Freezer {
   readonly #source: FrameSource
@@ -31,6 +44,8 @@ export class Freezer {
   #waiting: ExtraFrames<void> | undefined
   /** Why the latest frame couldn't be kept. */
   #fault: string | undefined
+  /** From the first look until the thaw. */
+  #looks: Looks | undefined
   #isKeepingLast = false
   #answering: Promise<unknown> = Promise.resolve()
 
@@ -93,6 +108,8 @@ export class Freezer {
     this.#asked = undefined
     this.#isKeepingLast = false
     this.#waiting?.end()
+    this.#looks?.undo()
+    this.#looks = undefined
     this.#drop()
     this.#stopWatching?.()
     this.#stopWatching = undefined
@@ -105,6 +122,9 @@ export class Freezer {
     this.#release ??= this.#gate.hold()
     this.#busyLog = log
     try {
+      if (question === 'unused') return this.#source.unused()
+      if (question === 'look')
+        return await (this.#looks ??= new Looks()).look(log, await frame.canvas())
       await frame.check()
       return await frame[question](detail as never)
     } finally {
@@ -115,7 +135,9 @@ export class Freezer {
   }
 
   async #awaitFrame(order: FreezeOrder): Promise<void> {
-    const isDone = () => this.#frame !== undefined && hasAny(this.#log!, order.paths)
+    const old = order.isNext ? this.#frame : undefined
+    const isDone = () =>
+      this.#frame !== undefined && this.#frame !== old && hasAny(this.#log!, order.paths)
     if (isDone()) return
     this.#watch()
     this.#fault = undefined
@@ -141,6 +163,7 @@ export class Freezer {
 
   #logOfCall = (): FrameLog | undefined => {
     if (this.#frame) this.#drop()
+    if (!this.#log) this.#looks?.beforeFrame()
     if (this.#isKeepingLast || this.#asked) return (this.#log ??= this.#source.beginLog())
     // The wrappers on every call must not stay for the frames that are measured.
     this.thaw()
@@ -153,6 +176,7 @@ export class Freezer {
     this.#log = this.#frame = this.#release = undefined
     if (!log) return
     frame?.settle()
+    if (frame) log.attempt(() => this.#looks?.afterLog(log))
     log.isStale = true
     if (log !== this.#busyLog) log.dispose()
   }

@@ -1,7 +1,17 @@
 // The questions that can be put to one frame, once its replay has been shown to equal it.
 
 import { clockStepNs } from '../../core/timers/clock-step.js'
-import type { FramePart, Edit, Timings, PictureDifference, Coverage } from '../../model/edits.js'
+import {
+  type FramePart,
+  type Edit,
+  type Timings,
+  type Coverage,
+  type FixStep,
+  fixedBy,
+  UNFAITHFUL,
+} from '../../model/edits.js'
+import type { ChangePictures } from '../../model/pictures.js'
+import type { PictureChange } from '../../model/why.js'
 import { NS_PER_MS } from '../../model/recording.js'
 import {
   type FrameLog,
@@ -11,12 +21,26 @@ import {
   reasonOf,
   CannotReplay,
 } from './frame.js'
-import { differenceOf, isOneColour } from './images/difference.js'
-import type { Raster } from './images/raster.js'
+import { changePictures } from './images/change-pictures.js'
+import { changedShareOf, changeOf, haveOneOutline, isOneColour } from './images/difference.js'
+import { type Raster, scaled } from './images/raster.js'
+import { type MappedShading, Shadings } from './shading.js'
 import { type PictureOrder, type PictureOutcome, takePictures } from './pictures.js'
 import { ReplayTimer } from './timing.js'
 
 const BLANK = 'the frame is blank, so that any replay would look right'
+
+export interface FixOrder {
+  steps: FixStep[]
+  /** The canvas is shown with so many of the screen's pixels for each of its own, if that is under 1. */
+  shownScale?: number
+  isPictured?: boolean
+}
+
+export interface FixOutcome {
+  picture: PictureChange
+  pictures?: ChangePictures
+}
 
 export class FrozenFrame {
   readonly #log: FrameLog
@@ -64,28 +88,74 @@ export class FrozenFrame {
     }
   }
 
+  /** What the page's frame showed. */
+  async canvas(): Promise<Raster | undefined> {
+    return this.#replay.isOnCanvas ? this.#replay.reference : undefined
+  }
+
   /** Null if it is unknown. */
-  async compare(edit: Edit): Promise<PictureDifference | null> {
+  async compare(edit: Edit): Promise<PictureChange | null> {
     const replay = this.#replay
     const edited = (await this.#prepare(edit)) ?? replay.unaltered
-    const seen = differenceOf(await replay.reference, (await edited.picture())!)
-    if (!replay.showsChangesTo(edit.keys)) return seen.error > 0 ? seen : null
+    const seen = changeOf(await replay.reference, (await edited.picture())!)
+    const ifSeen = seen.verdict === 'same' ? null : seen
+    if (!replay.showsChangesTo(edit.keys)) return ifSeen
     // A target that is not cleared still holds the last frame's work, which hides what is missing.
     const [without, including] = [
       await edited.picture(edit.keys),
       await replay.unaltered.picture(edit.keys),
     ]
-    if (!without || !including) return seen.error > 0 ? seen : null
-    const wiped = differenceOf(including, without)
-    return wiped.error > seen.error ? wiped : seen
+    if (!without || !including) return ifSeen
+    const wiped = changeOf(including, without)
+    return wiped.error > seen.error || !ifSeen ? wiped : seen
   }
 
-  count(keys: string[]): Promise<Coverage | undefined> {
-    return this.#replay.count(keys)
+  /** For each fix, whether the picture is still the page's in every bit. One that can't be made isn't. */
+  async keepsPicture(fixes: FixStep[][]): Promise<boolean[]> {
+    const verdicts: boolean[] = []
+    for (const steps of fixes) {
+      const picture = await this.#pictureWith(steps).catch(() => null)
+      verdicts.push(picture !== null && changedShareOf(await this.#replay.reference, picture) === 0)
+    }
+    return verdicts
+  }
+
+  async tryFix({ steps, shownScale = 1, isPictured }: FixOrder): Promise<FixOutcome> {
+    const [before, after] = [await this.#replay.reference, await this.#pictureWith(steps)]
+    // The page runs while the browser encodes.
+    this.settle()
+    if (after.width !== before.width && !haveOneOutline(before, after))
+      throw new CannotReplay(UNFAITHFUL)
+    const size = scaled(before, shownScale)
+    const picture = changeOf(before, after, size)
+    const isShown = isPictured && picture.verdict !== 'same'
+    return { picture, pictures: isShown ? await changePictures(before, after, size) : undefined }
+  }
+
+  async count(keys: string[]): Promise<Coverage | undefined> {
+    const shadings = new Shadings(false)
+    await this.#replay.count(keys, shadings.add)
+    return shadings.total()
+  }
+
+  async shading(isMapped: boolean): Promise<MappedShading[]> {
+    const shadings = new Shadings(isMapped)
+    await this.#replay.count([...this.#log.parts.keys()], shadings.add)
+    this.settle()
+    return shadings.byPass()
+  }
+
+  blindDraws(): Promise<string[] | null> {
+    return this.#replay.blindDraws()
   }
 
   pictures(order: PictureOrder): Promise<PictureOutcome[]> {
     return takePictures(this.#replay, order)
+  }
+
+  async #pictureWith(steps: FixStep[]): Promise<Raster> {
+    const edited = (await this.#prepare(fixedBy(steps))) ?? this.#replay.unaltered
+    return (await edited.picture())!
   }
 
   #prepare(edit: Edit): Promise<Playable | null> {
@@ -98,9 +168,9 @@ export class FrozenFrame {
     const replay = this.#replay
     let reason = ''
     const isEqual = async (picture: Raster) => {
-      const { changedShare } = differenceOf(await replay.reference, picture)
+      const changedShare = changedShareOf(await replay.reference, picture)
       if (changedShare === 0) return true
-      const isSteady = differenceOf(picture, (await replay.unaltered.picture())!).changedShare === 0
+      const isSteady = changedShareOf(picture, (await replay.unaltered.picture())!) === 0
       const cause = isSteady
         ? "it needs something from before it that can't be saved"
         : "the GPU doesn't draw it the same way twice"

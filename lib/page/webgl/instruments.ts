@@ -71,6 +71,7 @@ export class GlInstruments {
 /** A context with automatic frames and scopes. It lives for as long as the context does. */
 export class InstrumentedContext {
   readonly state: GlState
+  readonly tracker: MemoryTracker
   readonly #engine: EngineNames
   readonly #names: GlNames
   readonly #undos: Undo[]
@@ -97,7 +98,7 @@ export class InstrumentedContext {
       // The first may start the recorder, and the second begins the frame in which the others count.
       workObservers: [...(workObserver ? [workObserver] : []), frames, blocking, stalls],
     })
-    const tracker = new MemoryTracker(recorder, logs, engine, labelOf, isNew)
+    const tracker = (this.tracker = new MemoryTracker(recorder, logs, engine, labelOf, isNew))
     const memory = new GlMemory(state, tracker, engine)
 
     state.observe(observers.scopes, scopes)

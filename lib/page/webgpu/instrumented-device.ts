@@ -20,7 +20,7 @@ export function instrumentDevice(
     workObservers,
     isNew,
   }: { recorder: Recorder; logs: Logs; workObservers: WorkObserver[]; isNew: boolean },
-): { names: GpuEngineNames; scopes: PassScopes } {
+): { names: GpuEngineNames; scopes: PassScopes; tracker: MemoryTracker } {
   const writer = new StallWriter(recorder, logs)
   const counts = new DeviceCounts(recorder)
   const scopes = new PassScopes(recorder, [...workObservers, writer, counts], logs.scopeLog)
@@ -28,7 +28,7 @@ export function instrumentDevice(
   const tracker = new MemoryTracker(recorder, logs, names, labelOf, isNew)
   for (const observer of [scopes, writer, names, counts, tracker]) recorder.observe(observer)
   instruments.watch(device, scopes, new GpuStalls(device, writer, names, scopes, counts), tracker)
-  return { names, scopes }
+  return { names, scopes, tracker }
 }
 
 function labelOf(resource: object): string | undefined {

@@ -172,7 +172,7 @@ function extentOf({ width, height, depthOrArrayLayers: depth, dimension }: GPUTe
   return { width, height, depth, isVolume: dimension === '3d' }
 }
 
-function textureBytes(texture: GPUTexture): number {
+export function textureBytes(texture: GPUTexture): number {
   const block = gpuBlockOf(texture.format)
   // A texture that failed validation keeps the count that it was asked for.
   const length = Math.min(texture.mipLevelCount, 32)

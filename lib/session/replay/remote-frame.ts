@@ -6,22 +6,28 @@ import {
   NOT_DRAWN,
   type Edit,
   type Timings,
-  type PictureDifference,
+  type FixStep,
   type Coverage,
   type FreezeOrder,
   type Answer,
   isWithin,
 } from '../../model/edits.js'
+import type { Look, Unused } from '../../model/flow.js'
+import type { PictureChange } from '../../model/why.js'
 import { AGENT } from '../../page/agent/protocol.js'
 import type { Question } from '../../page/replay/freezer.js'
+import type { FixOrder, FixOutcome } from '../../page/replay/frozen-frame.js'
 import type { PictureOrder, PictureOutcome } from '../../page/replay/pictures.js'
+import type { MappedShading } from '../../page/replay/shading.js'
 import type { CapturedContext } from '../captured-context.js'
 import type { Realm } from '../driver.js'
 import { type Nudge, patienceMs } from '../extra-frames.js'
 import { isQuiet } from '../progress.js'
+import { sleep } from '../wait-at-most.js'
 
 const HEARTBEAT_MS = 1000
 const MAX_FRAMES = 12
+const BLIND_POLLS = { most: 5, everyMs: 25 }
 export const RESUMED = 'the page has been resumed'
 
 /** Its message ends the sentence "There is no result, as …". */
@@ -76,7 +82,7 @@ export class RemoteFrame {
   }
 
   /** Null if it is unknown. */
-  compare(edit: Edit): Promise<PictureDifference | null> {
+  compare(edit: Edit): Promise<PictureChange | null> {
     return this.#ask('compare', edit)
   }
 
@@ -88,6 +94,38 @@ export class RemoteFrame {
     return this.#ask('pictures', order)
   }
 
+  /** At the frozen frame, or with `isNext`, at one that follows it, which is then the frozen one. */
+  look(isNext: boolean): Promise<Look> {
+    this.#paths = []
+    return this.#ask('look', undefined, undefined, isNext)
+  }
+
+  unused(): Promise<Unused[]> {
+    return this.#ask('unused')
+  }
+
+  keepsPicture(fixes: FixStep[][]): Promise<boolean[]> {
+    return fixes.length > 0 ? this.#ask('keepsPicture', fixes) : Promise.resolve([])
+  }
+
+  tryFix(order: FixOrder): Promise<FixOutcome> {
+    return this.#ask('tryFix', order)
+  }
+
+  shading(isMapped: boolean): Promise<MappedShading[]> {
+    return this.#ask('shading', isMapped)
+  }
+
+  /** The key of each draw that touches no pixel. Null if the GPU doesn't tell. */
+  async blindDraws(): Promise<string[] | null> {
+    for (let polls = 0; polls < BLIND_POLLS.most; polls++) {
+      const keys = await this.#ask<string[] | null>('blindDraws')
+      if (keys) return keys
+      await sleep(BLIND_POLLS.everyMs)
+    }
+    return null
+  }
+
   /** For good. Never rejects. */
   async thaw(): Promise<void> {
     this.#isThawed = true
@@ -95,12 +133,18 @@ export class RemoteFrame {
     await realm.evaluate(`globalThis.${AGENT}?.thaw(${status.id})`).catch(() => {})
   }
 
-  async #ask<Value>(question: Question, detail?: unknown, waitMs?: number): Promise<Value> {
+  async #ask<Value>(
+    question: Question,
+    detail?: unknown,
+    waitMs?: number,
+    isNext?: boolean,
+  ): Promise<Value> {
     if (this.#isThawed) throw new NoReplay(RESUMED)
     const { realm, status } = this.#context
     const { limitMs, isExperiment } = this.#options
     const order: FreezeOrder = {
       paths: this.#paths,
+      isNext,
       maxFrames: MAX_FRAMES,
       isExperiment,
       patienceMs: waitMs ?? patienceMs(status, false),

@@ -3,10 +3,9 @@
 import { estimate } from '../../analysis/why/estimate.js'
 import { isSettled } from '../../analysis/why/experiment.js'
 import { spelling } from '../../analysis/scope-details.js'
-import { CLOSE_PICTURE_ERROR } from '../../analysis/thresholds.js'
-import { type Edit, UNALTERED, type PictureDifference, type FramePart } from '../../model/edits.js'
+import { type Edit, UNALTERED, type FramePart } from '../../model/edits.js'
 import { median } from '../../model/statistics.js'
-import type { Change, TriedChange, PictureChange } from '../../model/why.js'
+import type { Change, TriedChange } from '../../model/why.js'
 import type { Frozen } from '../pictures/take-pictures.js'
 import { NoReplay, type RemoteFrame } from '../replay/remote-frame.js'
 import type { Wait } from './study-scopes.js'
@@ -31,8 +30,7 @@ export async function tryChange(
   const edit: Edit = isLeftOut
     ? { variant: 'leftOut', keys }
     : { variant: 'editedShader', keys, fragmentShader: change.fragmentShader }
-  const difference = await wait(frame.compare(edit))
-  const picture = difference && { verdict: verdictOf(difference), ...difference }
+  const picture = await wait(frame.compare(edit))
 
   const rounds: number[][] = []
   const startMs = performance.now()
@@ -52,10 +50,6 @@ export async function tryChange(
     if (saved && (isLate || (rounds.length >= FEWEST_ROUNDS && isSettled(saved, frameMs))))
       return { saved, picture }
   }
-}
-
-function verdictOf({ changedShare, error }: PictureDifference): PictureChange['verdict'] {
-  return changedShare === 0 ? 'same' : error <= CLOSE_PICTURE_ERROR ? 'close' : 'changed'
 }
 
 /** A scope goes by any names in a row from its path, with all that is inside it. It must be the only one that does. */

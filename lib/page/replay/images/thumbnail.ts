@@ -43,9 +43,9 @@ export function contextOf(width: number, height: number): OffscreenCanvasRenderi
   return new OffscreenCanvas(width, height).getContext('2d', { willReadFrequently: true })!
 }
 
-async function encode(canvas: OffscreenCanvas): Promise<Image> {
+export async function encode(canvas: OffscreenCanvas, lossy: number = QUALITY): Promise<Image> {
   const { width, height } = canvas
-  const quality = width * height <= LOSSLESS_PIXELS ? 1 : QUALITY
+  const quality = width * height <= LOSSLESS_PIXELS ? 1 : lossy
   const blob = await canvas.convertToBlob({ type: 'image/webp', quality })
   const bytes = new Uint8Array(await blob.arrayBuffer())
   const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''))

@@ -106,7 +106,7 @@ export class BindingGuard {
   #textureUnbindings(texture: WebGLTexture): Call[] {
     const { gl, context, isWebGL2 } = this.#workspace
     const active = gl.getParameter(gl.ACTIVE_TEXTURE)
-    const length = gl.getParameter(gl.MAX_COMBINED_TEXTURE_IMAGE_UNITS)
+    const length = context.unitCount()
     const calls = Array.from({ length }, (_, unit) => {
       gl.activeTexture(gl.TEXTURE0 + unit)
       return TEXTURE_KINDS.slice(0, isWebGL2 ? undefined : 2).flatMap((kind) =>

@@ -47,6 +47,21 @@ export interface Call {
   work?: GlWork
   /** For an upload: where to. */
   texture?: WebGLTexture
+  /** For a call that writes to anything. */
+  effect?: Effect
+}
+
+/** A call's place in the frame's flow. */
+export interface Effect {
+  turn: string
+  pass: string[]
+  /** The resources that it writes to. */
+  written: string[]
+  isOpaque?: boolean
+  /** For a draw, a clear or a blit. */
+  state?: DrawState
+  /** For a blit. */
+  source?: GlTarget
 }
 
 /** A call that has a scope: a draw, a clear, a blit or a copy. */

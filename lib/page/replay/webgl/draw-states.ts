@@ -28,6 +28,7 @@ export interface DrawState {
   testsDepth: boolean
   testsStencil: boolean
   writesDepth: boolean
+  depthTest: number
   colourMask: boolean[]
 }
 
@@ -35,6 +36,7 @@ export interface DrawState {
 const SLOW_PARAMETERS: Record<string, number> = {
   scissor: 0x0c10,
   depthMask: 0x0b72,
+  depthFunc: 0x0b74,
   colorMask: 0x0c23,
   colorMaskiOES: 0x0c23,
 }
@@ -125,6 +127,7 @@ export class DrawStates {
       testsDepth: gl.isEnabled(gl.DEPTH_TEST),
       testsStencil: gl.isEnabled(gl.STENCIL_TEST),
       writesDepth: slow(gl.DEPTH_WRITEMASK),
+      depthTest: slow(gl.DEPTH_FUNC),
       colourMask: slow(gl.COLOR_WRITEMASK),
     }
   }

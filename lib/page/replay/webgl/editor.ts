@@ -46,7 +46,7 @@ export class GlEditor {
   edit({ variant, keys, fragmentShader }: Edit): Call[] | null {
     const { calls } = this.#log
     const chosen = new Set(keys)
-    if (variant === 'unaltered') return null
+    if (variant === 'unaltered' || variant === 'fixed') return null
     if (variant === 'leftOut') {
       const kept = calls.filter(({ work }) => !work || !chosen.has(work.key))
       return kept.length < calls.length ? kept : null
@@ -71,8 +71,18 @@ export class GlEditor {
       vertex,
       counting(fragment),
     ])
+    const { calls } = this.#log
+    const passes = new Map(calls.map(({ work, effect }) => [work?.key, effect?.pass]))
+    const hiding = calls.flatMap(({ work }) =>
+      work?.state?.testsDepth && work.state.writesDepth && keys.includes(work.key) ? work : [],
+    )
+    const depthTests = new Map(
+      hiding.reverse().map(({ target, state }) => [target, state!.depthTest]),
+    )
     const of: Alteration['of'] = (work) => {
       if (!work.drawing) return NOTHING
+      const bind = () =>
+        count.bind(work.target!, passes.get(work.key)!, depthTests.get(work.target))
       const { enter, leave, twin } = swapping.of(work)
       const unbind = this.#call(
         'bindFramebuffer',
@@ -80,7 +90,7 @@ export class GlEditor {
         work.target!.framebuffer,
       )
       return {
-        enter: [stepOf(() => count.bind(work.target!)), ...enter],
+        enter: [stepOf(bind), ...enter],
         leave: [...leave, unbind],
         twin,
       }
@@ -101,6 +111,7 @@ export class GlEditor {
     const uniforms = new MissedUniforms(start.calls())
     let open: ReturnType<Alteration['of']> | undefined
     let isAltered = false
+    let openKey: string | undefined
     const close = () => {
       if (open) edited.push(...open.leave, ...uniforms.use(undefined))
       open = undefined
@@ -111,7 +122,8 @@ export class GlEditor {
         ? (calls.find((each, index) => index > at && each.work) ?? call)
         : call
       const isChosen = work?.state !== undefined && chosen.has(work.key)
-      if (work ? !isChosen : alteration.endsAt.test(call.name)) close()
+      if (work ? !isChosen || work.key !== openKey : alteration.endsAt.test(call.name)) close()
+      openKey = work?.key ?? openKey
       if (isChosen && !open) {
         open = alteration.of({ ...work, state: work.state! })
         isAltered ||= open.enter.length > 0

@@ -1,7 +1,7 @@
 // Counts the pixels that a scope covers, and how many times over, by adding its fragments up in a
 // target of our own.
 
-import type { Coverage } from '../../../model/edits.js'
+import type { Layers } from '../frame.js'
 import type { GlTarget } from './target.js'
 import type { Scratch, GlWorkspace } from './workspace.js'
 
@@ -9,27 +9,34 @@ interface Tally extends Scratch {
   depth: WebGLRenderbuffer | null
   /** The page's, which it stands in for. */
   target: GlTarget
+  pass: string[]
 }
 
 /** For one replay. Each time that the page turns to a target is counted apart, as a blur's steps are. */
 export class FragmentCount {
   readonly #workspace: GlWorkspace
   readonly #gl: WebGL2RenderingContext
+  readonly #onLayers: (layers: Layers) => void
   #tally: Tally | null = null
-  #pixels = 0
-  #fragments = 0
 
-  constructor(workspace: GlWorkspace) {
+  constructor(workspace: GlWorkspace, onLayers: (layers: Layers) => void) {
     this.#workspace = workspace
     this.#gl = workspace.gl
+    this.#onLayers = onLayers
   }
 
-  /** Puts our target in place of the page's. The blending stays changed until the next rewind. */
-  bind(target: GlTarget): void {
+  /**
+   * Puts our target in place of the page's. The blending stays changed until the next rewind.
+   * `depthTest` is that of the counted draws that write its depth, if any do.
+   */
+  bind(target: GlTarget, pass: string[], depthTest: number | undefined): void {
     const gl = this.#gl
-    if (this.#tally?.target !== target) {
-      this.#addUp()
-      this.#tally = this.#makeTally(target)
+    if (this.#tally?.target !== target || String(this.#tally.pass) !== String(pass)) {
+      this.finish()
+      this.#tally = {
+        ...this.#makeTally(target, this.#farDepth(target.hasDepth && depthTest)),
+        pass,
+      }
     }
     gl.bindFramebuffer(this.#workspace.drawTarget, this.#tally.framebuffer)
     const indexed = this.#workspace.indexedIfOn()
@@ -40,13 +47,7 @@ export class FragmentCount {
     gl.colorMask(true, true, true, true)
   }
 
-  finish(): Coverage {
-    this.#addUp()
-    return { pixels: this.#pixels, layers: this.#fragments / this.#pixels || 0 }
-  }
-
-  #makeTally(target: GlTarget): Tally {
-    const farDepth = this.#farDepth()
+  #makeTally(target: GlTarget, farDepth: number | null): Omit<Tally, 'pass'> {
     return this.#workspace.use(() => {
       const scratch = this.#workspace.makeScratch(target)
       this.#workspace.reachAllPixels()
@@ -57,13 +58,8 @@ export class FragmentCount {
   }
 
   /** What the page's depth buffer begins with. Null if the scope's draws can't hide each other. */
-  #farDepth(): number | null {
+  #farDepth(test: number | false | undefined): number | null {
     const gl = this.#gl
-    const hides =
-      gl.isEnabled(gl.DEPTH_TEST) &&
-      gl.getParameter(gl.DEPTH_WRITEMASK) &&
-      gl.getParameter(gl.DEPTH_BITS)
-    const test = hides && gl.getParameter(gl.DEPTH_FUNC)
     if (test === gl.LESS || test === gl.LEQUAL) return 1
     return test === gl.GREATER || test === gl.GEQUAL ? 0 : null
   }
@@ -89,15 +85,18 @@ export class FragmentCount {
       gl.RENDERBUFFER,
       depth,
     )
+    this.#workspace.keep(gl.DEPTH_WRITEMASK, (isOn) => gl.depthMask(isOn))
+    gl.depthMask(true)
     gl.clearDepth(farDepth)
     gl.clear(gl.DEPTH_BUFFER_BIT)
     gl.clearDepth(clearDepth)
     return depth
   }
 
-  #addUp(): void {
+  /** Hands on what has been counted so far. */
+  finish(): void {
     if (!this.#tally) return
-    const { framebuffer, depth, target, dispose } = this.#tally
+    const { framebuffer, depth, target, pass, dispose } = this.#tally
     const [gl, workspace] = [this.#gl, this.#workspace]
     const bytes = new Uint8Array(target.width * target.height * 4)
     workspace.use(() => {
@@ -107,10 +106,10 @@ export class FragmentCount {
     })
     dispose()
     gl.deleteRenderbuffer(depth)
-    for (let red = 0; red < bytes.length; red += 4) {
-      this.#pixels += Math.sign(bytes[red])
-      this.#fragments += bytes[red]
-    }
+    const { width, height, colours } = target
+    const counts = new Uint8Array(width * height)
+    for (let at = 0; at < counts.length; at++) counts[at] = bytes[at * 4]
+    this.#onLayers({ pass, width, height, counts, isBottomUp: !colours[0]?.isCubeFace })
     this.#tally = null
   }
 }

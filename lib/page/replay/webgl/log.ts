@@ -14,7 +14,8 @@ import {
 } from '../../webgl/state/call-names.js'
 import type { GlState } from '../../webgl/state/gl-state.js'
 import { type ImageCopies, isImage } from '../copy-image.js'
-import { FrameLog, type Replay, CannotReplay } from '../frame.js'
+import { CANVAS } from '../../../model/flow.js'
+import { type Fingerprint, FrameLog, type Replay, CannotReplay } from '../frame.js'
 import { rasterOfBytes } from '../images/difference.js'
 import type { Raster, Size } from '../images/raster.js'
 import { BindingGuard } from './binding-guard.js'
@@ -23,12 +24,14 @@ import { StartContents, type Writing } from './contents.js'
 import { GlCopies } from './copies.js'
 import { copyArguments } from './copy-arguments.js'
 import { DrawStates, type DrawState } from './draw-states.js'
+import { GlFlow, type Written } from './flow.js'
 import { GlReader } from './reader.js'
 import { GlReplay } from './replay.js'
 import { StartState } from './start-state.js'
 import { type GlTarget, type GlPlane, describeTarget } from './target.js'
 import { TextureDrawer } from './texture-drawer.js'
 import { UnseenUniforms } from './unseen-uniforms.js'
+import type { GlUsage } from './usage.js'
 import { GlWorkspace } from './workspace.js'
 
 /** Each may change what a framebuffer draws into. */
@@ -40,6 +43,7 @@ const TEXTURE_WRITES = [
   'copyTexSubImage2D',
   'copyTexSubImage3D',
 ]
+const ROUGH_SIZE = { width: 96, height: 96 }
 const TRANSFERS = [...COPY_CALLS, 'generateMipmap']
 
 /** What the frame comes to. */
@@ -60,6 +64,7 @@ export class GlFrameLog extends FrameLog {
   readonly copies: GlCopies
   readonly start: StartState
   readonly contents: StartContents
+  readonly glFlow: GlFlow
   /** Of the locations that the frame itself asks for. */
   readonly uniformNames = new Map<WebGLUniformLocation, string>()
   readonly #recorder: Recorder
@@ -81,7 +86,7 @@ export class GlFrameLog extends FrameLog {
   #reference: Raster | undefined
   #replay: GlReplay | undefined
 
-  constructor(context: GlState, recorder: Recorder) {
+  constructor(context: GlState, recorder: Recorder, usage: GlUsage) {
     super()
     this.#recorder = recorder
     const workspace = (this.workspace = new GlWorkspace(context))
@@ -90,6 +95,7 @@ export class GlFrameLog extends FrameLog {
     this.copies = new GlCopies(workspace, this.reader, this.drawer, this.reserve)
     this.start = new StartState(workspace, this.#used)
     this.contents = new StartContents(workspace, this.copies, this.#used)
+    this.glFlow = new GlFlow(this.flow, workspace, recorder, usage)
     this.#states = new DrawStates(workspace, this.#used)
     this.#guard = new BindingGuard(workspace)
     this.#unseen = new UnseenUniforms(workspace)
@@ -119,9 +125,21 @@ export class GlFrameLog extends FrameLog {
   }
 
   beforeReadBack(): void {
-    const { gl } = this.workspace
-    if (gl.getParameter(gl.READ_FRAMEBUFFER_BINDING ?? gl.FRAMEBUFFER_BINDING)) this.#noteReadBack()
-    else this.#isCanvasRead = true
+    const framebuffer = this.#readFramebuffer()
+    if (!framebuffer) return this.beforeCanvasRead()
+    this.#noteReadBack()
+    this.attempt(() => this.glFlow.escape(this.#target(framebuffer)))
+  }
+
+  beforeCanvasRead(): void {
+    this.#isCanvasRead = true
+    this.flow.addEscape([CANVAS])
+  }
+
+  async fingerprint(image: string, previous?: Fingerprint): Promise<Fingerprint> {
+    const [target, plane] = this.glFlow.planes.get(image)!
+    const rough = this.reader.hash(target, plane, ROUGH_SIZE)
+    return { rough, exact: rough === previous?.rough ? this.reader.hash(target, plane) : undefined }
   }
 
   /** As the page sees it. */
@@ -174,8 +192,10 @@ export class GlFrameLog extends FrameLog {
   #note(call: Call): void {
     const { name } = call
     if (UNIFORM_CALL.test(name)) call.program = this.workspace.context.bindings.program
-    if (DRAW_CALLS.includes(name)) call.work = this.#beforeDraw()
-    else {
+    if (DRAW_CALLS.includes(name)) {
+      const { key, target, state } = (call.work = this.#beforeDraw())
+      call.effect = this.glFlow.draw(key, target, state!, this.#fedBuffers)
+    } else {
       this.start.beforeCall(call)
       call.work = this.#beforeOther(call)
       this.#states.beforeCall(call)
@@ -214,9 +234,13 @@ export class GlFrameLog extends FrameLog {
   #beforeOther(call: Call): GlWork | undefined {
     const { name, args } = call
     const { gl } = this.workspace
-    if (CLEAR_CALLS.includes(name)) return this.#beforeClear(name, args)
-    if (name === 'blitFramebuffer') return this.#beforeBlit(args)
-    if (name.startsWith('copyTex')) this.#noteReadFramebuffer()
+    if (CLEAR_CALLS.includes(name)) return this.#beforeClear(call)
+    if (name === 'blitFramebuffer') return this.#beforeBlit(call)
+    if (name === 'invalidateFramebuffer') {
+      const isForReading = args[0] === gl.READ_FRAMEBUFFER
+      this.glFlow.discard(this.#target(isForReading ? this.#readFramebuffer() : undefined), args[1])
+    }
+    if (name.startsWith('copyTex')) this.glFlow.escape(this.#noteReadFramebuffer())
     if (name === 'copyBufferSubData') this.#used.add(boundBuffer(gl, args[0]))
     if (TEXTURE_WRITES.includes(name)) this.#beforeUpload(call)
     if (name === 'readPixels') {
@@ -232,7 +256,20 @@ export class GlFrameLog extends FrameLog {
       this.#fedBuffers = this.contents.beforeFeedback()
     }
     if (name === 'endTransformFeedback') this.#fedBuffers = []
+    call.effect = this.#effectOfTransfer(call)
     return TRANSFERS.includes(name) ? { key: this.#part().key, target: undefined } : undefined
+  }
+
+  #effectOfTransfer({ name, args, texture }: Call): Call['effect'] {
+    const { gl, context } = this.workspace
+    if (name === 'generateMipmap') {
+      const bound = context.surfaces.textureAt(args[0])
+      return bound ? this.glFlow.mipmaps(this.#part().key, bound) : undefined
+    }
+    if (COPY_CALLS.includes(name))
+      return this.glFlow.copyTo(this.#part().key, texture ?? boundBuffer(gl, args[1]))
+    const filled = BUFFER_UPLOAD_CALLS.includes(name) ? boundBuffer(gl, args[0]) : texture
+    return filled ? this.glFlow.upload(filled, args) : undefined
   }
 
   #beforeUpload(call: Call): void {
@@ -259,7 +296,11 @@ export class GlFrameLog extends FrameLog {
     for (const key of this.parts.keys()) this.readBack.add(key)
   }
 
-  #beforeClear(name: string, [what, index]: Args): GlWork {
+  #beforeClear(call: Call): GlWork {
+    const {
+      name,
+      args: [what, index],
+    } = call
     const { gl } = this.workspace
     const [{ key }, target, state] = [this.#part(), this.#target(), this.#states.current()]
     if (!target || state.isDiscarded) return { key, target }
@@ -279,19 +320,24 @@ export class GlFrameLog extends FrameLog {
     )
     if (!target.framebuffer && !this.#result?.isOnCanvas)
       this.contents.beforeCanvas(replacesColour && replacesDepth)
-    // A page that has several views copies each away before it clears for the next.
-    if (colours[0]?.isCanvas && this.#result?.isOnCanvas) this.#isCanvasRead = true
     this.#write(target, key, colours, replacesColour ? 'replaces' : 'clearsPart')
+    const written: Written[] = target.framebuffer
+      ? colours.map((plane) => [plane, replacesColour])
+      : [[target.colours[0], replacesColour && (clearsDepth || !target.hasDepth)]]
     if (target.depth && (clearsDepth || clearsStencil)) {
       this.#write(target, key, [target.depth], replacesDepth ? 'replaces' : 'covers')
+      // Engines leave alone a stencil that they never use.
+      written.push([target.depth, isWhole && clearsDepth])
     }
+    call.effect = this.glFlow.clear(key, target, written, state)
     return { key, target }
   }
 
-  #beforeBlit([, , , , left, bottom, right, top, mask]: Args): GlWork {
+  #beforeBlit(call: Call): GlWork {
+    const [, , , , left, bottom, right, top, mask] = call.args
     const { gl } = this.workspace
     const [{ key, path }, target] = [this.#part(), this.#target()]
-    this.#noteReadFramebuffer()
+    const source = this.#noteReadFramebuffer()
     if (!target) return { key, target }
     const covers = Math.abs(right - left) >= target.width && Math.abs(top - bottom) >= target.height
     const how = covers && reachesAll(target, this.#states.current()) ? 'replaces' : 'covers'
@@ -299,6 +345,13 @@ export class GlFrameLog extends FrameLog {
     this.#beforeUncleared(colours)
     this.#write(target, key, colours, how)
     if (target.depth && mask & ~gl.COLOR_BUFFER_BIT) this.#write(target, key, [target.depth], how)
+    const planesOf = (each?: GlTarget) => [
+      ...(each && mask & gl.COLOR_BUFFER_BIT ? each.colours : []),
+      ...(each?.depth && mask & ~gl.COLOR_BUFFER_BIT ? [each.depth] : []),
+    ]
+    const written = planesOf(target).map((plane): Written => [plane, how === 'replaces'])
+    const state = this.#states.current()
+    call.effect = this.glFlow.blit(key, [source, planesOf(source)], [target, written], state)
     return { key, target, drawing: { path, isBlit: true, colours, depth: undefined } }
   }
 
@@ -347,12 +400,16 @@ export class GlFrameLog extends FrameLog {
     if (this.#result?.isOnCanvas) this.#reference ??= this.#result.read()
   }
 
-  #noteReadFramebuffer(): void {
+  #readFramebuffer(): WebGLFramebuffer | null {
     const { gl } = this.workspace
-    const framebuffer = gl.getParameter(gl.READ_FRAMEBUFFER_BINDING ?? gl.FRAMEBUFFER_BINDING)
-    const source = this.#target(framebuffer)
+    return gl.getParameter(gl.READ_FRAMEBUFFER_BINDING ?? gl.FRAMEBUFFER_BINDING)
+  }
+
+  #noteReadFramebuffer(): GlTarget | undefined {
+    const source = this.#target(this.#readFramebuffer())
     for (const plane of [...(source?.colours ?? []), source?.depth])
       this.#used.add(plane?.object ?? null)
+    return source
   }
 
   #part(): FramePart {

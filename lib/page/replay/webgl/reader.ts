@@ -5,6 +5,7 @@ import type { GlWorkspace } from './workspace.js'
 import { unpackDepths, type TextureDrawer } from './texture-drawer.js'
 import { type GlTarget, type GlPlane, bindAlone, pixelLayout, type PixelLayout } from './target.js'
 import { CannotReplay } from '../frame.js'
+import { hashOf } from '../hash.js'
 
 /** What can't be shrunk on the GPU is read in strips of this many pixels. */
 const STRIP_PIXELS = 1 << 20
@@ -21,14 +22,11 @@ export class GlReader {
   }
 
   read(target: GlTarget, plane: GlPlane, size: Size = readSize(target)): Raster {
-    const workspace = this.#workspace
-    const read = workspace.use(() => {
-      workspace.reachAllPixels()
-      workspace.packPlainly()
-      bindAlone(workspace, plane)
+    const read = this.#staged(target, plane, size, (stored, layout): Values => {
+      const values = this.#readPixels(stored, size, layout)
       return plane.kind === 'depth'
-        ? this.#readDepth(target, plane, size)
-        : this.#readColour(target, plane, size)
+        ? { kind: 'depth', values: unpackDepths(values) }
+        : { kind: layout.kind, values }
     })
     const { channels, isCubeFace } = plane
     const { isSizeGuessed } = target
@@ -43,19 +41,64 @@ export class GlReader {
     }
   }
 
-  #readColour(source: GlTarget, plane: GlPlane, size: Size): Values {
-    let stored: Size = source
-    if (this.#workspace.isWebGL2 && !plane.isCanvas) {
-      if (source.isMultisampled) this.#blit(source, source, plane.exactFormat!)
-      if (size.width < source.width || size.height < source.height) {
-        this.#blit(source, (stored = size), plane.wideFormat!)
-      }
+  /** Of all its pixels, or of a sample of about that size. */
+  hash(target: GlTarget, plane: GlPlane, size: Size = target): number {
+    const { gl } = this.#workspace
+    const fitted = {
+      width: Math.min(size.width, target.width),
+      height: Math.min(size.height, target.height),
     }
-    const layout = pixelLayout(this.#workspace.gl, plane)
-    return { kind: layout.kind, values: this.#readPixels(stored, size, layout) }
+    return this.#staged(target, plane, fitted, ({ width, height }, { Values, format, type }) => {
+      // WebGL1 can't shrink a colour target, so its sample is a band across the middle.
+      const rows = Math.min(height, fitted.height)
+      const firstRow = (height - rows) >> 1
+      const stripRows = Math.min(Math.ceil(STRIP_PIXELS / width), rows)
+      const strip = new Values(width * stripRows * 4)
+      let hash = 0
+      for (let row = 0; row < rows; row += stripRows) {
+        gl.readPixels(
+          0,
+          firstRow + row,
+          width,
+          Math.min(stripRows, rows - row),
+          format,
+          type,
+          strip,
+        )
+        hash = hashOf(strip, hash)
+      }
+      return hash
+    })
   }
 
-  #readDepth(source: GlTarget, plane: GlPlane, size: Size): Values {
+  /** `read` finds it bound for reading as colours, shrunk to `size` if the GPU can do that. */
+  #staged<Result>(
+    target: GlTarget,
+    plane: GlPlane,
+    size: Size,
+    read: (stored: Size, layout: PixelLayout) => Result,
+  ): Result {
+    const workspace = this.#workspace
+    return workspace.use(() => {
+      workspace.reachAllPixels()
+      workspace.packPlainly()
+      bindAlone(workspace, plane)
+      if (plane.kind !== 'depth')
+        return read(this.#stageColour(target, plane, size), pixelLayout(workspace.gl, plane))
+      this.#stageDepth(target, plane, size)
+      return read(size, pixelLayout(workspace.gl, { kind: 'bytes' }))
+    })
+  }
+
+  #stageColour(source: GlTarget, plane: GlPlane, size: Size): Size {
+    if (!this.#workspace.isWebGL2 || plane.isCanvas) return source
+    if (source.isMultisampled) this.#blit(source, source, plane.exactFormat!)
+    if (size.width >= source.width && size.height >= source.height) return source
+    this.#blit(source, size, plane.wideFormat!)
+    return size
+  }
+
+  #stageDepth(source: GlTarget, plane: GlPlane, size: Size): void {
     let texture = plane.object as WebGLTexture
     // The copy has no compare mode, layers or samples, whatever the page's has.
     if (this.#workspace.isWebGL2) {
@@ -69,8 +112,6 @@ export class GlReader {
     workspace.afterwards(dispose)
     this.#drawer.draw('depth', texture, size)
     workspace.gl.bindFramebuffer(workspace.readTarget, framebuffer)
-    const packed = this.#readPixels(size, size, pixelLayout(workspace.gl, { kind: 'bytes' }))
-    return { kind: 'depth', values: unpackDepths(packed) }
   }
 
   /** Copies what is bound for reading, and binds the copy in its place. */

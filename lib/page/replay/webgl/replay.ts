@@ -2,10 +2,11 @@
 // replay is always an unedited one, which leaves them as the page's frame did.
 
 import { PrivateTarget } from '../../../core/timers/private-target.js'
-import { type Edit, type Coverage, CONTEXT_LOST } from '../../../model/edits.js'
+import { type Edit, CONTEXT_LOST } from '../../../model/edits.js'
 import {
   type Replay,
   type Drawing,
+  type Layers,
   type Playable,
   type Probes,
   type Read,
@@ -13,8 +14,10 @@ import {
   CannotReplay,
 } from '../frame.js'
 import type { Raster } from '../images/raster.js'
+import { BlindDraws } from './blind-draws.js'
 import { type Call, stepOf, play } from './calls.js'
 import { GlEditor } from './editor.js'
+import { type Edited, fixed } from './fixes.js'
 import { FragmentCount } from './fragment-count.js'
 import type { GlFrameLog, Result } from './log.js'
 import type { GlPlane } from './target.js'
@@ -22,6 +25,7 @@ import type { GlWorkspace, Scratch } from './workspace.js'
 
 export class GlReplay implements Replay<GlPlane> {
   readonly reference: Promise<Raster>
+  readonly isOnCanvas: boolean
   readonly drawings: Drawing<GlPlane>[]
   readonly unaltered: Playable
   readonly #log: GlFrameLog
@@ -30,6 +34,8 @@ export class GlReplay implements Replay<GlPlane> {
   readonly #referenceRaster: Raster
   readonly #editor: GlEditor
   readonly #rewindCalls: Call[]
+  readonly #fixes: Edited[] = []
+  #blindDraws: BlindDraws | undefined
   #barrier: PrivateTarget | undefined
   /** Copying a pixel to it resolves the canvas's samples, as the browser does after each frame. */
   #resolver: (Scratch & { texture: WebGLTexture }) | undefined
@@ -39,13 +45,14 @@ export class GlReplay implements Replay<GlPlane> {
     this.#log = log
     this.#workspace = log.workspace
     this.#result = result
+    this.isOnCanvas = result.isOnCanvas
     this.#referenceRaster = reference
     this.reference = Promise.resolve(reference)
     this.#editor = new GlEditor(log)
     this.#rewindCalls = log.start.calls()
 
     this.drawings = log.calls.flatMap(({ work }) => work?.drawing ?? [])
-    this.unaltered = this.#playable(log.calls)
+    this.unaltered = this.#playable({ calls: log.calls })
   }
 
   async check(isEqual: (picture: Raster) => Promise<boolean>): Promise<boolean> {
@@ -66,20 +73,40 @@ export class GlReplay implements Replay<GlPlane> {
 
   async prepare(edit: Edit): Promise<Playable | null> {
     const calls = this.#editor.edit(edit)
-    // A first draw compiles, which is not to be timed.
-    if (calls && edit.variant !== 'leftOut') this.#playChecked(calls)
-    return calls && this.#playable(calls)
+    const edited = edit.steps
+      ? fixed(this.#log, edit.steps, this.#blindDraws?.found)
+      : calls && { calls }
+    if (!edited) return null
+    this.#fixes.push(edited)
+    // A first draw with another program or target compiles, which is not to be timed.
+    const compiles = edit.steps?.some(({ kind }) => kind === 'resize' || kind === 'dropSamples')
+    if (compiles ?? edit.variant !== 'leftOut') this.#playChecked(edited)
+    return this.#playable(edited)
   }
 
   showsChangesTo(keys: string[]): boolean {
     return !keys.some((key) => this.#log.readBack.has(key))
   }
 
-  async count(keys: string[]): Promise<Coverage | undefined> {
-    const count = new FragmentCount(this.#workspace)
+  async count(keys: string[], onLayers: (layers: Layers) => void): Promise<void> {
+    const count = new FragmentCount(this.#workspace, onLayers)
     const calls = this.#editor.counting(keys, count)
-    if (calls) this.#playChecked(calls)
-    return calls ? count.finish() : undefined
+    try {
+      if (calls) this.#playChecked({ calls })
+    } finally {
+      count.finish()
+    }
+  }
+
+  async blindDraws(): Promise<string[] | null> {
+    if (!this.#blindDraws) {
+      this.#blindDraws = new BlindDraws(this.#workspace, this.#log.calls)
+      this.#play({ calls: this.#blindDraws.calls })
+      this.#isSpoiled = false
+      this.drain()
+    }
+    const found = this.#blindDraws.poll()
+    return found ? [...found].map(({ work }) => work!.key) : null
   }
 
   inspect({ marked, after }: Probes<GlPlane>): void {
@@ -99,7 +126,7 @@ export class GlReplay implements Replay<GlPlane> {
         ...(later ? [stepOf(() => later(read))] : []),
       ]
     })
-    this.#play(probed)
+    this.#play({ calls: probed })
   }
 
   drain(): void {
@@ -111,7 +138,7 @@ export class GlReplay implements Replay<GlPlane> {
 
   settle(): void {
     const workspace = this.#workspace
-    if (this.#isSpoiled && workspace.isAlive()) this.#play(this.#log.calls)
+    if (this.#isSpoiled && workspace.isAlive()) this.#play({ calls: this.#log.calls })
     if (workspace.isReplaying) workspace.context.errors.takeOurs()
     workspace.isReplaying = this.#isSpoiled = false
   }
@@ -133,18 +160,20 @@ export class GlReplay implements Replay<GlPlane> {
   }
 
   dispose(): void {
-    for (const each of [this.#editor, this.#barrier, this.#resolver]) each?.dispose()
+    const made = [this.#editor, this.#barrier, this.#resolver, this.#blindDraws, ...this.#fixes]
+    for (const each of made) each?.dispose?.()
   }
 
-  #playable(calls: Call[]): Playable {
+  #playable(edited: Edited): Playable {
+    const { calls, canvas, needsResults } = edited
+    const { reader, contents } = this.#log
     return {
       stage: (repeats) => {
         this.#rewindContents(true)
-        const resolve = this.#resolving()
+        const resolve = canvas ? undefined : this.#resolving()
         return () => {
           for (let repeat = 0; repeat < repeats; repeat++) {
-            this.#rewindState()
-            play(calls)
+            this.#run(edited)
             resolve?.()
             // Without it, Apple's GPUs drop what the next repeat covers.
             this.#workspace.gl.flush()
@@ -152,32 +181,41 @@ export class GlReplay implements Replay<GlPlane> {
         }
       },
       picture: async (wiped) => {
-        const wipe = wiped && this.#log.contents.wiper(wiped)
+        const wipe = wiped && contents.wiper(wiped)
         if (wipe === null) return null
-        let picture: Raster
-        const at = calls.indexOf(this.#result.lostAt!)
+        if (needsResults) this.settle()
+        let picture: Raster | undefined
+        const at = canvas ? -1 : calls.indexOf(this.#result.lostAt!)
         const reading = stepOf(() => (picture = this.#result.read()))
-        this.#play(
-          at < 0 ? [...calls, reading] : [...calls.slice(0, at), reading, ...calls.slice(at)],
-          wipe,
-        )
+        const withReading = at < 0 ? calls : [...calls.slice(0, at), reading, ...calls.slice(at)]
+        this.#play({ ...edited, calls: withReading }, wipe)
         this.#isSpoiled = calls !== this.#log.calls || wiped !== undefined
-        return picture!
+        if (canvas) return reader.read(canvas.shown, canvas.shown.colours[0], canvas.shown)
+        return picture ?? this.#result.read()
       },
     }
   }
 
-  #playChecked(calls: Call[]): void {
-    this.#play(calls)
+  #playChecked(edited: Edited): void {
+    this.#play(edited)
     const error = this.#workspace.context.errors.takeUnusual()
     if (error) throw new CannotReplay(`the draw failed with ${error}`)
   }
 
-  #play(calls: Call[], wipe?: () => void): void {
-    this.#rewindContents(calls !== this.#log.calls)
+  #play(edited: Edited, wipe?: () => void): void {
+    this.#rewindContents(edited.calls !== this.#log.calls)
     wipe?.()
-    this.#rewindState()
-    play(calls)
+    this.#run(edited)
+  }
+
+  #run({ calls, canvas, enter, leave }: Edited): void {
+    this.#rewindState(canvas?.framebuffer ?? null)
+    try {
+      enter?.()
+      play(calls)
+    } finally {
+      leave?.()
+    }
   }
 
   #rewindContents(spoils: boolean): void {
@@ -189,10 +227,10 @@ export class GlReplay implements Replay<GlPlane> {
   }
 
   /** It asks GL nothing, as it runs between repeats. The undos put back all that clearing sets. */
-  #rewindState(): void {
+  #rewindState(canvas: WebGLFramebuffer | null): void {
     const { gl, isWebGL2 } = this.#workspace
     if (this.#log.contents.needsCanvasCleared) {
-      gl.bindFramebuffer(gl.FRAMEBUFFER, null)
+      gl.bindFramebuffer(gl.FRAMEBUFFER, canvas)
       gl.disable(gl.SCISSOR_TEST)
       if (isWebGL2) gl.disable(gl.RASTERIZER_DISCARD)
       gl.colorMask(true, true, true, true)

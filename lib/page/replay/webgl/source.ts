@@ -5,16 +5,23 @@ import { type CallHook, CallObserver, rowsFor } from '../../hooks/calls.js'
 import { onResize } from '../../hooks/canvas-sizes.js'
 import { findStateExtensions } from '../../webgl/state/earlier-extensions.js'
 import type { GlState } from '../../webgl/state/gl-state.js'
+import { watchCanvasReads } from '../canvas-reads.js'
 import type { FrameSource } from '../frame.js'
 import { loggedCalls } from './calls.js'
 import { GlFrameLog } from './log.js'
+import type { GlUsage } from './usage.js'
 
 const OBJECT_TESTS = ['isBuffer', 'isFramebuffer', 'isRenderbuffer', 'isTexture', 'isVertexArray']
 
-export function glFrames(context: GlState, recorder: Recorder): FrameSource<GlFrameLog> {
+export function glFrames(
+  context: GlState,
+  recorder: Recorder,
+  usage: GlUsage,
+): FrameSource<GlFrameLog> {
   let areExtensionsFound = context.isNew
   return {
-    beginLog: () => new GlFrameLog(context, recorder),
+    beginLog: () => new GlFrameLog(context, recorder, usage),
+    unused: () => usage.unused(),
 
     watch(logOfCall, latest) {
       if (!areExtensionsFound)
@@ -50,6 +57,9 @@ export function glFrames(context: GlState, recorder: Recorder): FrameSource<GlFr
       const undos = [
         context.observe(calls, true),
         () => calls.undo(),
+        watchCanvasReads(
+          (sources) => sources.includes(context.gl.canvas) && latest()?.beforeCanvasRead(),
+        ),
         onResize(context.gl.canvas, { afterResize: () => logOfCall()?.afterResize() }),
       ]
       calls.watch(context.gl.canvas, true)

@@ -82,19 +82,27 @@ export function describeTarget(
 /** A framebuffer of ours with only that plane, which is bound for reading until `use` ends. */
 export function bindAlone(workspace: GlWorkspace, plane: GlPlane): WebGLFramebuffer | null {
   const { gl, readTarget } = workspace
-  const { object, isTexture, isCubeFace, slice, level } = plane
-  const framebuffer = object && gl.createFramebuffer()
+  const framebuffer = plane.object && gl.createFramebuffer()
   gl.bindFramebuffer(readTarget, framebuffer)
-  if (!object) return null
+  if (!plane.object) return null
   workspace.afterwards(() => gl.deleteFramebuffer(framebuffer))
-  const place = [readTarget, pointOf(gl, plane)] as const
-  const { depth = 1, isVolume } = workspace.context.surfaces.surfaceOf(object).storage ?? {}
+  attach(workspace, [readTarget, pointOf(gl, plane)], plane, plane.object)
+  return framebuffer
+}
+
+/** `object` is the plane's own, or one of the same shape. */
+export function attach(
+  { gl, context }: GlWorkspace,
+  place: [target: number, point: number],
+  { object: own, isTexture, isCubeFace, slice, level }: GlPlane,
+  object: object,
+): void {
+  const { depth = 1, isVolume } = (own && context.surfaces.surfaceOf(own).storage) ?? {}
   if (!isTexture) gl.framebufferRenderbuffer(...place, gl.RENDERBUFFER, object)
   else if (isCubeFace) gl.framebufferTexture2D(...place, slice, object, level)
   else if (slice > 0 || depth > 1 || isVolume)
     gl.framebufferTextureLayer(...place, object, level, slice)
   else gl.framebufferTexture2D(...place, gl.TEXTURE_2D, object, level)
-  return framebuffer
 }
 
 /** Where it goes in a framebuffer that has nothing else. */
@@ -248,7 +256,7 @@ function measure(workspace: GlWorkspace, plane: GlPlane): Size {
   return { width: pixelsIn(most, 1), height: pixelsIn(1, most) }
 }
 
-function askRenderbuffer(workspace: GlWorkspace, { object }: GlPlane, name: number): number {
+export function askRenderbuffer(workspace: GlWorkspace, { object }: GlPlane, name: number): number {
   const { gl } = workspace
   workspace.keep(gl.RENDERBUFFER_BINDING, (bound) => gl.bindRenderbuffer(gl.RENDERBUFFER, bound))
   gl.bindRenderbuffer(gl.RENDERBUFFER, object)

@@ -4,10 +4,12 @@ import type { Edit, Variant } from '../../../model/edits.js'
 import { CannotReplay, MAX_KEPT_TEXELS, SHARED_TEXTURE } from '../frame.js'
 import type { Command } from './copy-arguments.js'
 import type { PipelineSource } from './descriptors.js'
-import type { GpuFrameLog } from './log.js'
+import type { GpuFixes } from './fixes.js'
+import type { GpuFrameLog, Step } from './log.js'
 import { scalarOf } from './own-device.js'
 import { type GpuWork, type Pass, sizeOf, isWork } from './passes.js'
 import { skipping, choosesItsDepth, sampledTextures } from './shader-edits.js'
+import type { Mapping } from './stand-ins.js'
 
 const SMALL_SIDE = 2
 const UNKNOWN_PIPELINE = 'its pipeline was made before the profiler came'
@@ -21,7 +23,11 @@ type Drawn = Pick<GpuWork, 'pipeline' | 'groups' | 'scissor'>
 
 /** For one edit. Use it inside the device's `use`. */
 export class GpuEditor {
-  isAnyAltered = false
+  readonly mapping: Mapping
+  /** Those of the frame, with any fixes made. */
+  readonly steps: Step[]
+  isAnyAltered: boolean
+  readonly #fixes: GpuFixes | undefined
   readonly #log: GpuFrameLog
   readonly #edit: GpuEdit
   readonly #chosen: Set<string>
@@ -32,14 +38,17 @@ export class GpuEditor {
   >()
   readonly #smallViews = new Map<string, GPUTextureView>()
 
-  constructor(log: GpuFrameLog, edit: GpuEdit) {
+  constructor(log: GpuFrameLog, edit: GpuEdit, fixes?: GpuFixes) {
+    this.mapping = fixes?.mapping ?? log.standIns
+    this.steps = (fixes ?? log).steps
+    this.isAnyAltered = fixes?.isAnyMade ?? false
+    this.#fixes = fixes
     this.#log = log
     this.#edit = edit
     this.#chosen = new Set(edit.keys)
   }
 
   commandsOf(pass: Pass): Command[] {
-    const { standIns } = this.#log
     const { variant } = this.#edit
     const commands: Command[] = []
     const plane = pass.drawing?.colours[0] ?? pass.drawing?.depth
@@ -47,7 +56,7 @@ export class GpuEditor {
     let set: Drawn = { pipeline: undefined, groups: [], scissor: whole }
     for (const command of pass.commands) {
       if (isWork(command)) {
-        const isChosen = this.#chosen.has(command.part.key)
+        const isChosen = this.#fixes?.singleSampled.has(pass) ?? this.#chosen.has(command.part.key)
         this.isAnyAltered ||= isChosen && variant === 'leftOut'
         if (isChosen ? variant === 'leftOut' : variant === 'counted') continue
         const drawn = isChosen && plane ? this.#altered(command) : this.#unaltered(command)
@@ -55,17 +64,16 @@ export class GpuEditor {
         commands.push(...changes(set, drawn))
         set = drawn
       }
-      commands.push({ name: command.name, args: standIns.of(command.args) })
+      commands.push({ name: command.name, args: this.mapping.of(command.args) })
     }
     return commands
   }
 
   #unaltered({ pipeline, groups, scissor }: GpuWork): Drawn {
-    const { standIns } = this.#log
     return {
       pipeline,
       scissor,
-      groups: groups.map((bound) => bound && { ...bound, group: standIns.of(bound.group) }),
+      groups: groups.map((bound) => bound && { ...bound, group: this.mapping.of(bound.group) }),
     }
   }
 
@@ -114,6 +122,7 @@ export class GpuEditor {
       depthStencil?.depthWriteEnabled &&
       !(fragment && choosesItsDepth(this.#codeOf(fragment, 'fragment').code))
     let changed: PipelineSource | undefined
+    if (variant === 'fixed') changed = { multisample: undefined }
     if (variant === 'noVertexShader') changed = { vertex: skipped(vertex!, 'vertex') }
     if (variant === 'editedShader' && fragment)
       changed = { fragment: withCode(fragment, fragmentShader!) }
@@ -154,7 +163,7 @@ export class GpuEditor {
     source: PipelineSource,
     pipeline: GPURenderPipeline,
   ): GPUBindGroup {
-    const { descriptors, standIns, own } = this.#log
+    const { descriptors, own } = this.#log
     const { variant } = this.#edit
     const made = descriptors.groups.get(group)
     const isShrinking = variant === 'smallTextures' || variant === 'emptyTextures'
@@ -163,10 +172,10 @@ export class GpuEditor {
       throw new CannotReplay('its bind groups were made before the profiler came')
     // One that an earlier pipeline has left there is not used.
     const isItsOwn = isAutomatic && descriptors.layoutOwners.get(made!.layout) === source
-    if (!isShrinking && !isItsOwn) return standIns.of(group)
+    if (!isShrinking && !isItsOwn) return this.mapping.of(group)
     const entries = made!.entries.map((entry) => {
       const small = isShrinking && this.#smallViewFor(entry, index, source)
-      return small ? { ...entry, resource: small } : standIns.of(entry)
+      return small ? { ...entry, resource: small } : this.mapping.of(entry)
     })
     return own.device.createBindGroup({
       layout: isItsOwn ? pipeline.getBindGroupLayout(index) : made!.layout,

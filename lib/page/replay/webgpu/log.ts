@@ -1,16 +1,19 @@
 // Logs one WebGPU frame as the page submits it, and works out what each submission reads and writes.
 
 import { asOwnCalls } from '../../../core/timers/own-calls.js'
+import { CANVAS, resourceOf } from '../../../model/flow.js'
 import { numbered } from '../../../model/made-up-names.js'
 import type { Args } from '../../hooks/calls.js'
+import type { MemoryTracker } from '../../memory/memory-tracker.js'
 import { listed, pipelineName } from '../../webgpu/pass-names.js'
 import type { GpuResources } from '../../webgpu/resources.js'
 import { type ImageCopies, copyImage, classOf } from '../copy-image.js'
-import { FrameLog, CannotReplay, type Replay, type Drawing } from '../frame.js'
+import { type Fingerprint, FrameLog, CannotReplay, type Replay, type Drawing } from '../frame.js'
 import type { Raster } from '../images/raster.js'
 import { GpuCopier, type Resource, isBuffer } from './copier.js'
 import { type Command, bytesOf, copyValue } from './copy-arguments.js'
 import type { GpuDescriptors } from './descriptors.js'
+import { GpuFlow } from './flow.js'
 import { OwnDevice } from './own-device.js'
 import {
   type Pass,
@@ -23,9 +26,10 @@ import {
   type GpuWork,
   type GpuPlane,
 } from './passes.js'
-import { readCanvas } from './reader.js'
+import { GpuReader, readCanvas } from './reader.js'
 import { GpuReplay } from './replay.js'
 import { StandIns } from './stand-ins.js'
+import type { GpuUsage } from './usage.js'
 
 const UNKNOWN_TARGET = 'its target was made before the profiler came'
 const UNKNOWN_BINDINGS = 'its bind groups were made before the profiler came'
@@ -40,6 +44,8 @@ export interface DeviceParts {
   device: GPUDevice
   descriptors: GpuDescriptors
   resources: GpuResources
+  usage: GpuUsage
+  tracker: MemoryTracker
 }
 
 export class GpuFrameLog extends FrameLog {
@@ -47,6 +53,8 @@ export class GpuFrameLog extends FrameLog {
   readonly own: OwnDevice
   readonly copier: GpuCopier
   readonly standIns: StandIns
+  readonly reader: GpuReader
+  readonly gpuFlow: GpuFlow
   readonly descriptors: GpuDescriptors
   readonly resources: GpuResources
   /** A bind group that is older than we are reads the page's textures, and never a stand-in. */
@@ -65,12 +73,15 @@ export class GpuFrameLog extends FrameLog {
   /** The page's own canvas. Unset while that has changed since it was read. */
   #reference: Raster | undefined
 
-  constructor({ device, descriptors, resources }: DeviceParts) {
+  constructor(parts: DeviceParts) {
     super()
+    const { device, descriptors, resources } = parts
+    this.gpuFlow = new GpuFlow(this.flow, parts)
     this.descriptors = descriptors
     this.resources = resources
     this.own = new OwnDevice(device, this.reserve)
     this.copier = new GpuCopier(this.own)
+    this.reader = new GpuReader(this.own)
     this.standIns = new StandIns(this.own, this.copier, descriptors)
   }
 
@@ -90,7 +101,7 @@ export class GpuFrameLog extends FrameLog {
       const [first, second, third, ...rest] = args
       const kept = (bytes: Uint8Array) => (this.reserve(bytes.length), bytes.slice())
       if (name === 'writeBuffer') {
-        this.steps.push({ name, args: [first, second, kept(bytesOf(third, ...rest))] })
+        this.#addUpload(first, { name, args: [first, second, kept(bytesOf(third, ...rest))] })
         return this.standIns.beforeUpload(first)
       }
       if (name === 'writeTexture') {
@@ -103,14 +114,14 @@ export class GpuFrameLog extends FrameLog {
         const bytes = bytesOf(second)
           .subarray(layout.offset)
           .subarray(0, layout.bytesPerRow && layout.bytesPerRow * rows)
-        this.steps.push({
+        this.#addUpload(first.texture, {
           name,
           args: [copyValue(first), kept(bytes), { ...layout, offset: 0 }, size],
         })
         return this.standIns.beforeUpload(first.texture)
       }
       const source = { ...copyValue(first), source: copyImage(first.source, this, this.#images) }
-      this.steps.push({ name, args: [source, ...copyValue([second, third])] })
+      this.#addUpload(second.texture, { name, args: [source, ...copyValue([second, third])] })
       if (this.descriptors.canvases.has(second.texture)) this.#write(second.texture, [])
       else this.standIns.beforeUpload(second.texture)
     })
@@ -133,6 +144,18 @@ export class GpuFrameLog extends FrameLog {
     return !isMappable && this.#destroyed.push(resource) > 0
   }
 
+  /** `sources` are all that a call may be copying from. */
+  beforeCanvasRead(sources: unknown[]): void {
+    if (this.#canvas && sources.includes(this.#canvas.canvas)) this.flow.addEscape([CANVAS])
+  }
+
+  async fingerprint(image: string): Promise<Fingerprint> {
+    const [, level, layer] = image.split('/').map(Number)
+    const texture = this.gpuFlow.resources.get(resourceOf(image))!
+    if (isBuffer(texture)) throw new CannotReplay('it is a buffer')
+    return { rough: await this.reader.hash(texture, level, layer) }
+  }
+
   /** Call before the browser may present it. */
   readCanvas(): void {
     if (this.#canvas) this.attempt(() => (this.#reference ??= readCanvas(this.#canvas!.canvas)))
@@ -144,6 +167,8 @@ export class GpuFrameLog extends FrameLog {
       throw new CannotReplay(reason ?? 'the frame draws nothing that can be read')
     }
     this.readCanvas()
+    const isAnyHeldOut = [...this.parts.values()].some(({ heldOut }) => heldOut)
+    this.flow.hasGaps = this.hasUnknownGroups || isAnyHeldOut || !this.gpuFlow.hasOneCanvas()
     const canvas = this.#canvas && {
       picture: this.#reference!,
       configuration: this.#canvas.getConfiguration()!,
@@ -162,6 +187,11 @@ export class GpuFrameLog extends FrameLog {
     this.attempt(() => this.#failures.push(this.own.use(work)))
   }
 
+  #addUpload(resource: Resource, upload: Command): void {
+    this.steps.push(upload)
+    this.gpuFlow.upload(resource, upload)
+  }
+
   #note(command: Encoded): (Command | Pass)[] {
     const { name, args, pass } = command
     if (pass) return this.#notePass(command, pass)
@@ -172,6 +202,7 @@ export class GpuFrameLog extends FrameLog {
       .filter((arg) => arg?.usage)
     if (resources.length > 1) this.standIns.noteRead(resources[0])
     this.hasOtherResults ||= isReadBack(resources)
+    this.gpuFlow.copy(resources)
     this.#write(resources.at(-1), [], false, false)
     return [{ name, args }]
   }
@@ -184,7 +215,8 @@ export class GpuFrameLog extends FrameLog {
         bundle.label ||
         (pipelines.length > 0 ? `bundle of ${listed(pipelines)}` : 'render bundles'),
     })
-    const pass: Pass = { name, args, path, commands }
+    const isQueried = encoded.some((command) => command.name === 'beginOcclusionQuery')
+    const pass: Pass = { name, args, path, commands, isQueried }
     const works = commands.filter(isWork)
     const unknown = works.filter(
       (work) =>
@@ -209,6 +241,7 @@ export class GpuFrameLog extends FrameLog {
       for (const arg of command.args) if (arg?.mapState) this.standIns.noteRead(arg)
     }
     this.#noteBindings(works)
+    this.gpuFlow.pass(pass, (work) => this.#boundTo(work))
     if (name === 'beginRenderPass')
       pass.drawing = this.#noteAttachments(pass, [...new Set(works.map(({ part }) => part.key))])
     return [pass]
@@ -248,24 +281,24 @@ export class GpuFrameLog extends FrameLog {
   }
 
   /** Storage counts as written wherever the shader writes any. */
+  #boundTo({ pipeline, groups }: GpuWork): { read: Resource[]; stored: Resource[] } {
+    const stages = this.#stagesOf(pipeline)
+    const mayWrite = stages.length === 0 || stages.some(({ module }) => module.writesStorage())
+    const read = groups.flatMap((bound) => (bound ? this.#resourcesIn(bound.group) : []))
+    const isStorage = (resource: Resource) =>
+      resource.usage &
+      (isBuffer(resource) ? GPUBufferUsage.STORAGE : GPUTextureUsage.STORAGE_BINDING)
+    return { read, stored: mayWrite ? read.filter(isStorage) : [] }
+  }
+
   #noteBindings(works: GpuWork[]): void {
-    const seen = new Set<unknown>()
     const written = new Set<Resource>()
-    for (const { pipeline, groups, part } of works) {
-      const stages = this.#stagesOf(pipeline)
-      const mayWrite = stages.length === 0 || stages.some(({ module }) => module.writesStorage())
-      for (const bound of groups) {
-        if (!bound || (!mayWrite && seen.has(bound.group))) continue
-        seen.add(bound.group)
-        for (const resource of this.#resourcesIn(bound.group)) {
-          this.standIns.noteRead(resource)
-          const storage = isBuffer(resource)
-            ? GPUBufferUsage.STORAGE
-            : GPUTextureUsage.STORAGE_BINDING
-          if (!mayWrite || !(resource.usage & storage)) continue
-          this.#write(resource, [part.key])
-          written.add(resource)
-        }
+    for (const work of works) {
+      const { read, stored } = this.#boundTo(work)
+      for (const resource of read) this.standIns.noteRead(resource)
+      for (const resource of stored) {
+        this.#write(resource, [work.part.key])
+        written.add(resource)
       }
     }
     const buffers = [...written].filter(isBuffer).slice(-MAX_RESULT_BUFFERS)

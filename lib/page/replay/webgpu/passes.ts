@@ -5,6 +5,7 @@ import type { Args } from '../../hooks/calls.js'
 import { colourAttachments } from '../../webgpu/pass-names.js'
 import type { Drawing, Plane } from '../frame.js'
 import type { Size } from '../images/raster.js'
+import type { Resource } from './copier.js'
 import type { Command } from './copy-arguments.js'
 import type { GpuDescriptors } from './descriptors.js'
 
@@ -37,6 +38,9 @@ export interface GpuWork extends Command {
   pipeline: GPURenderPipeline | undefined
   groups: (BoundGroup | undefined)[]
   scissor: Args | undefined
+  /** Its place in the frame's flow. */
+  turn?: string
+  isOpaque?: boolean
 }
 
 export interface Pass extends Command {
@@ -44,6 +48,11 @@ export interface Pass extends Command {
   /** With neither `setPipeline`, `setBindGroup` nor `setScissorRect`, which each work has. */
   commands: (Command | GpuWork)[]
   drawing?: Drawing<GpuPlane>
+  /** It has an occlusion query of the page's. */
+  isQueried: boolean
+  /** Its place in the frame's flow, and the images of its attachments. */
+  turn?: string
+  written?: string[]
 }
 
 export interface GpuPlane extends Plane {
@@ -109,6 +118,11 @@ export function coloursOf({ args: [descriptor] }: Command): GPURenderPassColorAt
   return colourAttachments(descriptor)
 }
 
-export function sizeOf({ texture, mipLevel }: GpuPlane): Size {
+export function sizeOf({ texture, mipLevel }: Pick<GpuPlane, 'texture' | 'mipLevel'>): Size {
   return { width: texture.width >> mipLevel || 1, height: texture.height >> mipLevel || 1 }
+}
+
+/** Of an upload. */
+export function destinationOf({ args }: Command): Resource {
+  return args.map((arg) => arg.texture ?? arg).find((arg) => arg.usage)
 }

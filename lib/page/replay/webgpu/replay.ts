@@ -1,9 +1,10 @@
 // Replays a logged frame on the page's own device. It writes only to stand-ins, so there is nothing to put back.
 
-import { UNALTERED, type Edit, type Coverage } from '../../../model/edits.js'
+import { UNALTERED, type Edit } from '../../../model/edits.js'
 import {
   type Replay,
   type Drawing,
+  type Layers,
   type Playable,
   CannotReplay,
   handled,
@@ -15,12 +16,25 @@ import type { Raster } from '../images/raster.js'
 import { type Resource, isBuffer, copyAll, clearedDepth } from './copier.js'
 import type { Command } from './copy-arguments.js'
 import { GpuEditor, COUNT_FORMAT } from './editor.js'
+import { GpuFixes } from './fixes.js'
 import type { GpuFrameLog } from './log.js'
 import { type OwnDevice, scalarOf } from './own-device.js'
-import { type Pass, type GpuPlane, isWork, sizeOf } from './passes.js'
-import { GpuReader, readCanvas } from './reader.js'
+import {
+  type Pass,
+  type GpuPlane,
+  type GpuWork,
+  WORK_CALL,
+  destinationOf,
+  isWork,
+  sizeOf,
+} from './passes.js'
+import { type GpuReader, readCanvas } from './reader.js'
+import type { Mapping } from './stand-ins.js'
 
 const ROW_ALIGNMENT_BYTES = 256
+/** Of one query set, and so for one pass. */
+const MAX_QUERIES = 4096
+const QUERY_BYTES = 8
 
 /** The canvas that the frame comes to, as the page left it. */
 export interface ShownCanvas {
@@ -39,6 +53,7 @@ type PreparedStep = Prepared[][] | (Command & { isOnPages: boolean })
 
 export class GpuReplay implements Replay<GpuPlane> {
   readonly reference: Promise<Raster>
+  readonly isOnCanvas: boolean
   readonly drawings: Drawing<GpuPlane>[]
   readonly unaltered: Playable
   readonly #log: GpuFrameLog
@@ -51,6 +66,7 @@ export class GpuReplay implements Replay<GpuPlane> {
   /** A replay repeats what the page had rejected. */
   #ownError: Promise<string | undefined> | undefined
   #ownCanvas: GPUCanvasContext | undefined
+  #blind: Set<GpuWork> | undefined
 
   constructor(
     log: GpuFrameLog,
@@ -59,7 +75,8 @@ export class GpuReplay implements Replay<GpuPlane> {
   ) {
     this.#log = log
     this.#own = log.own
-    this.#reader = new GpuReader(log.own)
+    this.#reader = log.reader
+    this.isOnCanvas = canvas !== undefined
     this.#canvas = canvas
     let results: Resource[] = []
     const preparing = this.#own.use(() => {
@@ -69,7 +86,7 @@ export class GpuReplay implements Replay<GpuPlane> {
     this.#failures = [...failures, preparing]
     this.reference = canvas ? Promise.resolve(canvas.picture) : this.#read(results)
     this.drawings = this.#passes().flatMap(({ drawing }) => drawing ?? [])
-    this.unaltered = this.#playable(this.#steps)
+    this.unaltered = this.#playable(this.#steps, log.standIns)
   }
 
   async check(isEqual: (picture: Raster) => Promise<boolean>): Promise<boolean> {
@@ -80,16 +97,19 @@ export class GpuReplay implements Replay<GpuPlane> {
   }
 
   async prepare(edit: Edit): Promise<Playable | null> {
-    const editor = new GpuEditor(this.#log, edit)
+    let editor!: GpuEditor
     let steps: PreparedStep[] = []
-    const failure = await this.#own.use(() => (steps = this.#prepared(editor)))
+    const failure = await this.#own.use(() => {
+      const fixes = edit.steps && new GpuFixes(this.#log, edit.steps, this.#blind)
+      steps = this.#prepared((editor = new GpuEditor(this.#log, edit, fixes)))
+    })
     if (failure) throw new CannotReplay(`the altered pipeline was refused (${failure})`)
     if (!editor.isAnyAltered) return null
     // A first draw may compile, which is not to be timed.
     const error = edit.variant !== 'leftOut' && (await this.#play(steps))
     if (error && error !== (await this.#ownError))
       throw new CannotReplay(`the frame failed (${error})`)
-    return this.#playable(steps)
+    return this.#playable(steps, editor.mapping)
   }
 
   showsChangesTo(keys: string[]): boolean {
@@ -102,23 +122,30 @@ export class GpuReplay implements Replay<GpuPlane> {
     )
   }
 
-  async count(keys: string[]): Promise<Coverage | undefined> {
+  async count(keys: string[], onLayers: (layers: Layers) => void): Promise<void> {
     const editor = new GpuEditor(this.#log, { variant: 'counted', keys })
     const passes = new Set(
       this.#passes(keys).filter(({ drawing }) => drawing?.colours[0] ?? drawing?.depth),
     )
-    const counting: Promise<Uint8Array>[] = []
+    const counting: Promise<void>[] = []
     const failure = await this.#playInPieces((prepared) => {
-      if (passes.has(prepared.pass!)) counting.push(handled(this.#countIn(prepared.pass!, editor)))
+      if (passes.has(prepared.pass!))
+        counting.push(handled(this.#countIn(prepared.pass!, editor).then(onLayers)))
       this.#submit(prepared)
     })
-    const counts = await Promise.all(counting)
+    await Promise.all(counting)
     if (failure && !(await this.#ownError)) throw new CannotReplay(`the frame failed (${failure})`)
-    let [pixels, fragments] = [0, 0]
-    for (const bytes of counts)
-      for (const layers of bytes)
-        [pixels, fragments] = [pixels + Math.sign(layers), fragments + layers]
-    return counts.length > 0 ? { pixels, layers: fragments / pixels || 0 } : undefined
+  }
+
+  async blindDraws(): Promise<string[]> {
+    const finding: Promise<GpuWork[]>[] = []
+    await this.#playInPieces((prepared) => {
+      if (prepared.pass?.drawing && prepared.pass.commands.some(isWork))
+        finding.push(handled(this.#blindIn(prepared)))
+      else this.#submit(prepared)
+    })
+    this.#blind = new Set((await Promise.all(finding)).flat())
+    return [...this.#blind].map(({ part }) => part.key)
   }
 
   async inspect({ marked, after }: Probes<GpuPlane>): Promise<void> {
@@ -173,10 +200,11 @@ export class GpuReplay implements Replay<GpuPlane> {
   }
 
   #prepared(editor: GpuEditor): PreparedStep[] {
-    const { standIns, steps } = this.#log
+    const { standIns } = this.#log
+    const { mapping, steps } = editor
     const prepare = (command: Command | Pass): Prepared => ({
       name: command.name,
-      args: standIns.of(command.args),
+      args: mapping.of(command.args),
       ...('commands' in command && { pass: command, commands: editor.commandsOf(command) }),
     })
     const reuploaded = this.#reuploaded()
@@ -189,7 +217,7 @@ export class GpuReplay implements Replay<GpuPlane> {
     })
   }
 
-  #playable(steps: PreparedStep[]): Playable {
+  #playable(steps: PreparedStep[], mapping: Mapping): Playable {
     return {
       stage: (repeats) => {
         let actions: (() => void)[] = []
@@ -204,7 +232,7 @@ export class GpuReplay implements Replay<GpuPlane> {
         const error = this.#play(steps, wiped)
         this.#ownError ??= error
         let picture!: Promise<Raster>
-        void this.#own.use(() => (picture = this.#read(this.#log.standIns.of(this.#log.results))))
+        void this.#own.use(() => (picture = this.#read(mapping.of(this.#log.results))))
         return picture
       },
     }
@@ -256,7 +284,8 @@ export class GpuReplay implements Replay<GpuPlane> {
     const [first] = results
     if (isBuffer(first)) return this.#reader.readBuffers(results as GPUBuffer[])
     if (!this.#canvas) return this.#reader.readTexture(first)
-    if (!this.#ownCanvas) {
+    if (this.#ownCanvas?.canvas.width !== first.width) {
+      this.#ownCanvas?.unconfigure()
       this.#ownCanvas = new OffscreenCanvas(first.width, first.height).getContext('webgpu')!
       this.#ownCanvas.configure({
         ...this.#canvas.configuration,
@@ -267,7 +296,34 @@ export class GpuReplay implements Replay<GpuPlane> {
     return readCanvas(this.#ownCanvas.canvas)
   }
 
-  #countIn(pass: Pass, editor: GpuEditor): Promise<Uint8Array> {
+  /** Submits the pass, with a query around each draw. */
+  async #blindIn({ name, args, pass, commands }: Prepared): Promise<GpuWork[]> {
+    const { device } = this.#own
+    const works = pass!.commands.filter(isWork).slice(0, MAX_QUERIES)
+    let count = 0
+    const queried = commands!.flatMap((command) =>
+      WORK_CALL.test(command.name) && count < works.length
+        ? [
+            { name: 'beginOcclusionQuery', args: [count++] },
+            command,
+            { name: 'endOcclusionQuery', args: [] },
+          ]
+        : command,
+    )
+    const bytes = await this.#reader.readBytes(count * QUERY_BYTES, (encoder, staging) => {
+      const occlusionQuerySet = device.createQuerySet({ type: 'occlusion', count })
+      const usage = GPUBufferUsage.QUERY_RESOLVE | GPUBufferUsage.COPY_SRC
+      const results = device.createBuffer({ size: staging.size, usage })
+      encode(encoder, { name, args: [{ ...args[0], occlusionQuerySet }], commands: queried })
+      encoder.resolveQuerySet(occlusionQuerySet, 0, count, results, 0)
+      copyAll(encoder, results, staging)
+      return [occlusionQuerySet, results]
+    })
+    const samples = new BigUint64Array(bytes.buffer)
+    return works.filter((_, at) => samples[at] === 0n)
+  }
+
+  async #countIn(pass: Pass, editor: GpuEditor): Promise<Layers> {
     const { device } = this.#own
     const { width, height } = sizeOf(pass.drawing!.colours[0] ?? pass.drawing!.depth)
     const bytesPerRow = Math.ceil(width / ROW_ALIGNMENT_BYTES) * ROW_ALIGNMENT_BYTES
@@ -279,7 +335,7 @@ export class GpuReplay implements Replay<GpuPlane> {
           .get(each.pipeline!)
           ?.depthStencil?.depthCompare?.startsWith('greater'),
     )
-    return this.#reader.readBytes(bytesPerRow * height, (encoder, buffer) => {
+    const rows = await this.#reader.readBytes(bytesPerRow * height, (encoder, buffer) => {
       const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.COPY_SRC
       const texture = device.createTexture({ size: [width, height], format: COUNT_FORMAT, usage })
       const depthStencilAttachment = clearedDepth(
@@ -298,11 +354,11 @@ export class GpuReplay implements Replay<GpuPlane> {
       ])
       return [texture]
     })
+    const counts = new Uint8Array(width * height)
+    for (let row = 0; row < height; row++)
+      counts.set(rows.subarray(row * bytesPerRow, row * bytesPerRow + width), row * width)
+    return { pass: pass.path, width, height, counts, isBottomUp: false }
   }
-}
-
-function destinationOf({ args }: Command): Resource {
-  return args.map((arg) => arg.texture ?? arg).find((arg) => arg.usage)
 }
 
 /** By a pass. */

@@ -2,6 +2,7 @@
 
 import type { InstrumentedDevice } from '../../discover/find-webgpu.js'
 import { CallObserver, rowsFor } from '../../hooks/calls.js'
+import { watchCanvasReads } from '../canvas-reads.js'
 import { classOf } from '../copy-image.js'
 import type { FrameSource } from '../frame.js'
 import type { Resource } from './copier.js'
@@ -18,6 +19,7 @@ export function gpuFrames(
 ): FrameSource<GpuFrameLog> {
   return {
     beginLog: () => new GpuFrameLog(parts),
+    unused: () => parts.usage.unused(parts.device, parts.tracker),
     watch(logOfCall, latest) {
       /** By encoder, and then by its command buffer. */
       const encoded = new WeakMap<object, Encoded[]>()
@@ -74,8 +76,10 @@ export function gpuFrames(
         onResources.watchClass(prototype, true)
       for (const target of [parts.device, parts.device.queue]) onDevice.watch(target, true)
       scopes.onPassEnd = (pass, path) => passes.has(pass) && (passes.get(pass)!.path = path)
+      const unwatchCanvases = watchCanvasReads((sources) => latest()?.beforeCanvasRead(sources))
       return () => {
         scopes.onPassEnd = undefined
+        unwatchCanvases()
         for (const observer of [onEncoders, onPasses, onDevice, onResources]) observer.undo()
       }
     },

@@ -17,8 +17,16 @@ interface Written {
   zeros?: GPUTexture
 }
 
+/** What a fix puts in place of a texture, and how many levels its views leave off the top. */
+export type Swaps = Map<object, { texture: GPUTexture; levels: number }>
+
+/** What the page's objects become in a replay. */
+export interface Mapping {
+  of<Value>(value: Value): Value
+}
+
 /** Use it inside the device's `use`. */
-export class StandIns {
+export class StandIns implements Mapping {
   readonly #own: OwnDevice
   readonly #copier: GpuCopier
   readonly #descriptors: GpuDescriptors
@@ -78,13 +86,61 @@ export class StandIns {
 
   /** A copy of some arguments, with stand-ins wherever there are any. */
   of<Value>(value: Value): Value {
-    if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value)) return value
-    if (Array.isArray(value)) return value.map((each) => this.of(each)) as Value
-    if (isImage(value)) return value
-    if (isGpuObject(value)) return this.#objectFor(value) as Value
-    return Object.fromEntries(
-      Object.entries(value).map(([name, each]) => [name, this.of(each)]),
-    ) as Value
+    return mapped(value, (object) => this.#objectFor(object))
+  }
+
+  /** The same, with some textures swapped. */
+  with(swaps: Swaps): Mapping {
+    const remade = new Map<object, object>()
+    const swapOf = (object: object) =>
+      swaps.get(this.#descriptors.viewOf(object)?.texture as object)
+    const remake = (object: object): object => {
+      const [view, group] = [
+        this.#descriptors.views.get(object),
+        this.#descriptors.groups.get(object),
+      ]
+      if (group?.entries.some(({ resource }) => swapOf(resource)))
+        return this.#own.device.createBindGroup(mapping.of(group))
+      const { texture, levels } = swapOf(object) ?? {}
+      if (!texture || !view) return texture ?? this.#objectFor(object)
+      const { baseMipLevel = 0, mipLevelCount } = view.descriptor
+      const [first, end] = [baseMipLevel + levels!, baseMipLevel + (mipLevelCount ?? Infinity)]
+      const count = Math.min(end, texture.mipLevelCount) - first
+      return texture.createView({ ...view.descriptor, baseMipLevel: first, mipLevelCount: count })
+    }
+    const mapping: Mapping = {
+      of: (value) =>
+        mapped(
+          value,
+          (object) => remade.get(object) ?? remade.set(object, remake(object)).get(object)!,
+        ),
+    }
+    return swaps.size > 0 ? mapping : this
+  }
+
+  /** Like the stand-in of a texture, but for what `changes` says. */
+  makeLike(texture: GPUTexture, changes: Partial<GPUTexture> = {}): GPUTexture {
+    const { COPY_SRC, COPY_DST, TEXTURE_BINDING, STORAGE_BINDING, RENDER_ATTACHMENT } =
+      GPUTextureUsage
+    const usage =
+      (texture.usage & (STORAGE_BINDING | RENDER_ATTACHMENT)) |
+      COPY_SRC |
+      COPY_DST |
+      TEXTURE_BINDING
+    const { width, height, depthOrArrayLayers, dimension, format, mipLevelCount, sampleCount } =
+      texture
+    const shape = {
+      width,
+      height,
+      depthOrArrayLayers,
+      dimension,
+      format,
+      mipLevelCount,
+      sampleCount,
+    }
+    return this.#own.makeTexture({ ...shape, ...changes }, usage, [
+      ...(this.#viewFormats.get(texture) ?? []),
+    ])
   }
 
   /** What the parts in `wiped` write to starts empty. */
@@ -126,13 +182,16 @@ export class StandIns {
         (resource.usage & ~(MAP_READ | MAP_WRITE)) | COPY_SRC | COPY_DST,
       )
     }
-    const { COPY_SRC, COPY_DST, TEXTURE_BINDING, STORAGE_BINDING, RENDER_ATTACHMENT } =
-      GPUTextureUsage
-    const usage =
-      (resource.usage & (STORAGE_BINDING | RENDER_ATTACHMENT)) |
-      COPY_SRC |
-      COPY_DST |
-      TEXTURE_BINDING
-    return this.#own.makeTexture(resource, usage, [...(this.#viewFormats.get(resource) ?? [])])
+    return this.makeLike(resource)
   }
+}
+
+function mapped<Value>(value: Value, objectFor: (object: object) => object): Value {
+  if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value)) return value
+  if (Array.isArray(value)) return value.map((each) => mapped(each, objectFor)) as Value
+  if (isImage(value)) return value
+  if (isGpuObject(value)) return objectFor(value) as Value
+  return Object.fromEntries(
+    Object.entries(value).map(([name, each]) => [name, mapped(each, objectFor)]),
+  ) as Value
 }

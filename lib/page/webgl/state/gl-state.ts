@@ -53,6 +53,7 @@ export class GlState {
   /** By class, since a debugging wrapper makes a new object for every request. */
   readonly #extensions = new Map<string, object>()
   #hasWarned = false
+  #unitCount = 0
 
   constructor(
     readonly gl: GL,
@@ -98,6 +99,13 @@ export class GlState {
   /** Whether the page has been seen to get one whose class has such a name. */
   hasExtension(name: RegExp): boolean {
     return [...this.#extensions.keys()].some((className) => name.test(className))
+  }
+
+  /** Of texture units. Asking may wait for the GPU process. */
+  unitCount(): number {
+    return (this.#unitCount ||= ownCalls(this.gl).getParameter(
+      this.gl.MAX_COMBINED_TEXTURE_IMAGE_UNITS,
+    ))
   }
 
   detach(): void {

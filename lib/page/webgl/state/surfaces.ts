@@ -35,6 +35,9 @@ export class Surface {
   definedAt = 0
   /** Set when it is bound as a texture, for whoever cleared this to find. */
   wasBound = false
+  /** When it was last bound as a texture: on the count of `GlSurfaces.textureBinds`, and in frames. */
+  boundAt = 0
+  boundFrame = -1
 
   constructor(readonly id: number) {}
 
@@ -52,6 +55,8 @@ export class GlSurfaces {
   definitions = 0
   /** Rises with each bind of a texture. */
   textureBinds = 0
+  /** How many frames have been drawn, if anyone keeps it up to date. */
+  frame = 0
   /** Stands for the textures that were bound since it was last set to 0. */
   bindsHash = 0
   /** Notified when the images of one have changed. */
@@ -95,6 +100,8 @@ export class GlSurfaces {
     if (typeof texture !== 'object' || !texture) return
     const surface = this.surfaceOf(texture)
     surface.wasBound = true
+    surface.boundAt = this.textureBinds
+    surface.boundFrame = this.frame
     this.bindsHash = (Math.imul(this.bindsHash, 8191) + surface.id) & 0x3fffffff
   }
 
