@@ -1,0 +1,73 @@
+// The cases of this folder's pages: open build/PAGE.html?QUERY, and add `&fixed` for the fix.
+
+export const PAGES = ['raw', 'webgpu', 'three', 'babylon', 'pixi']
+
+/** Queries whose finding is of another kind than their name. */
+const KINDS = {
+  'unused-pass&twice': 'unused-pass',
+  'unchanged-upload': 'unchanged-pass',
+  'offscreen-draws': 'hidden-draws',
+}
+
+/** The name that a user would expect, as a regex source. Empty where the fault has none. */
+const EVERYWHERE = {
+  'unchanged-upload': '[Pp]oster',
+  'idle-redraw': '',
+  'oversized-texture': '[Bb]adge',
+  'unused-resource': 'spare atlas',
+  antialiasing: '[Cc]anvas',
+  resolution: '[Cc]anvas',
+}
+const WITH_DEPTH = {
+  ...EVERYWHERE,
+  'hidden-draws': '[Ss]tatue',
+  'offscreen-draws': '[Rr]ock',
+  'draw-order': '[Hh]ill',
+}
+const RAW = {
+  ...WITH_DEPTH,
+  'unused-pass': '[Rr]eflection',
+  'unchanged-pass': 'shadow map|Terrain',
+  'target-size': '[Cc]austics',
+}
+const WITH_SUN = {
+  ...WITH_DEPTH,
+  'unchanged-pass': 'sun|[Ss]hadow',
+  'target-size': 'sun|[Ss]hadow',
+}
+const SUBJECTS = {
+  raw: RAW,
+  webgpu: { ...RAW, antialiasing: '[Vv]ignette|samples|[Cc]anvas' },
+  three: {
+    ...WITH_SUN,
+    'unused-pass': 'RenderPass|main scene',
+    'unused-pass&twice': 'courtyard|[Ss]cene|[Cc]anvas',
+  },
+  babylon: { ...WITH_SUN, 'unused-pass': 'reflection' },
+  pixi: {
+    ...EVERYWHERE,
+    'unused-pass': 'minimap',
+    'unchanged-pass': 'Sign|Cloud|[Bb]lur',
+    'hidden-draws': 'Portal',
+    'offscreen-draws': 'Flag',
+    'target-size': '[Cc]austics',
+  },
+}
+
+export const PLANTED = PAGES.flatMap((page) =>
+  Object.entries(SUBJECTS[page]).map(([query, subject]) => ({
+    page,
+    query,
+    kind: KINDS[query] ?? query,
+    subject,
+  })),
+)
+
+/** No waste may be reported on these. The empty query is the plain page. */
+export const LOOK_ALIKES = Object.entries({
+  raw: ['', 'picking', 'feedback', 'turns', 'moving-caster', 'blinking', 'copied'],
+  webgpu: ['', 'picking', 'feedback', 'turns', 'moving-caster', 'blinking'],
+  three: ['', 'picking', 'feedback', 'turns', 'moving-caster', 'blinking'],
+  babylon: ['', 'picking', 'moving-caster', 'blinking'],
+  pixi: ['', 'feedback', 'blinking', 'copied'],
+}).flatMap(([page, queries]) => queries.map((query) => ({ page, query })))
