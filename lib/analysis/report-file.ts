@@ -5,6 +5,7 @@ import { noDrops, NS_PER_MS, type Recording, type RecordingFacts } from '../mode
 import { CallTree, MAX_REPORT_DEPTH, type OnPath } from './call-tree.js'
 import { distortionNotes, findDistortion } from './distortion.js'
 import { explain } from './findings/explain.js'
+import { withFixes } from './fixes/report-fixes.js'
 import { buildReportWithPasses } from './overlap.js'
 import type { Report, ScopeReport, Times } from './report-types.js'
 import { buildReport } from './report.js'
@@ -45,10 +46,10 @@ export function reportOnSaved(
   if (tracks === 'both' && facts?.wholeFrames && !recording.overlaps) {
     const checked = runToEnd(buildReport(recording, tree, findDistortion(recording)))
     const notes = [...distortionNotes(facts, checked), ...checked.notes]
-    return withWhy(runToEnd(explain({ ...checked, notes }, recording)), recording)
+    return withReplays({ ...checked, notes }, recording)
   }
   const report = runToEnd(buildReportWithPasses({ ...recording, facts: facts ?? NO_FACTS }, tree))
-  if (tracks === 'both') return withWhy(runToEnd(explain(report, recording)), recording)
+  if (tracks === 'both') return withReplays(report, recording)
   return {
     // One that was made with no GPU timer is whole, and has its stalls and its memory.
     ...(facts?.timer === 'none' ? runToEnd(explain(report, recording)) : report),
@@ -62,6 +63,10 @@ export function reportOnSaved(
     latencyUncertaintyMs: null,
     scopes: report.scopes.map((scope) => narrow(scope, recording)),
   }
+}
+
+function withReplays(report: Report, recording: Recording): Report {
+  return withFixes(withWhy(runToEnd(explain(report, recording)), recording), recording)
 }
 
 function narrow(scope: ScopeReport, { tracks, unit, sampled }: Recording): ScopeReport {

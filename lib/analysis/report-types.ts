@@ -1,11 +1,12 @@
 // The public shape of a report, in the library and in `report --json`.
 
+import type { Traffic } from '../model/fixes.js'
 import type { ResourceKind } from '../model/memory.js'
 import type { Dropped, FrameSource, RunError, TimerKind } from '../model/recording.js'
 import type { CanvasSize, Target } from '../model/scope-info.js'
 import type { CodeLine, Stack } from '../model/stack.js'
 import type { StallKind } from '../model/stalls.js'
-import type { Parts, ScopeCause, Why } from '../model/why.js'
+import type { Estimate, Parts, PictureChange, ScopeCause, Why } from '../model/why.js'
 
 /** Statistics over the frames that hold a scope. Null if unknown. */
 export type Times = { mean: number; median: number; p95: number; p99: number; max: number } | null
@@ -73,6 +74,8 @@ export interface ScopeReport {
   target: Target | null
   /** WebGPU: what the pass drew. */
   materials: string[] | null
+  /** Of one frozen frame, for a pass and for the scopes that hold passes. Null for any other. */
+  traffic: Traffic | null
   /** Null unless `why` experimented on it. */
   why: ScopeWhyReport | null
 }
@@ -107,6 +110,8 @@ export interface ScopeWhyReport extends Saving {
 export interface WhyReport extends Pick<Why, 'frameMs' | 'cpuMs' | 'isCpuBound' | 'notes'> {
   resolution: NonNullable<Why['resolution']> | null
   antialiasing: NonNullable<Why['antialiasing']> | null
+  /** The best fixes, made together. `saved` is of the search's `frameMs`. Null if none saves time. */
+  plan: { steps: Finding[]; saved: Estimate; picture: PictureChange } | null
 }
 
 /**
@@ -145,6 +150,14 @@ export interface Finding {
     | 'scope'
     | 'resolution'
     | 'antialiasing'
+    | 'unused-pass'
+    | 'unchanged-pass'
+    | 'hidden-draws'
+    | 'draw-order'
+    | 'idle-redraw'
+    | 'oversized-texture'
+    | 'unused-resource'
+    | 'target-size'
   /** The material, resource, call or function. */
   subject: string
   message: string
@@ -152,11 +165,15 @@ export interface Finding {
   when: 'slow frames' | 'every frame' | 'some frames' | 'loading' | 'growing'
   /** Its cost in the worst frame that has it; in the median one, if all have; in all, while loading. Or the saving. */
   ms: number | null
-  /** What it uploads in that time, or what a leak grew by. */
+  /** Where `ms` is a measured saving: holds the true one 95 times in 100. */
+  interval?: Estimate['interval']
+  /** What it uploads in that time, what a leak grew by, or the memory that a fix frees. */
   bytes: number | null
   /** Those that have it, worst first, at most 20. Empty for loading, and for all frames alike. */
   frames: number[]
   stack: Stack
+  /** What the change does to the canvas. Null unless it was tried on a frozen frame. */
+  picture: PictureChange | null
 }
 
 export interface SlowFrames {
@@ -244,6 +261,8 @@ export interface Report {
   /** Slowest first, and then the leaks. */
   findings: Finding[]
   memory: MemoryReport | null
+  /** What the findings of waste rest on: the frames that were looked at, and the time of one's replay. Null if none was sought. */
+  search: { frames: number; frameMs: number | null; notes: string[] } | null
   /** Null unless `why` made the recording. */
   why: WhyReport | null
   /** What the page threw, and its contexts that could not be recorded. */

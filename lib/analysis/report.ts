@@ -115,6 +115,7 @@ export function* buildReport(
     load: null,
     findings: [],
     memory: null,
+    search: null,
     why: null,
     errors: facts.errors ?? [],
     notes: [
@@ -188,6 +189,7 @@ function reportScope(
     estimate: false,
     belowResolution: Math.min(gpuMs.median, gpuMs.mean) * NS_PER_MS < (facts.resolutionNs || 0.5),
     outlierOnly,
+    traffic: null,
     why: null,
   }
 }

@@ -174,6 +174,27 @@ export const SLOW_VERTEX_SHADER_SHARE = 0.8
  */
 export const SPLIT_SPIKE_RATIO = 3
 
+// What is worth a fix
+
+/** A scope that the timer gives less of the frame is not looked into. Source: judgement, bench/fixes. */
+export const LEAST_SUSPECT_SHARE = 0.03
+/** A change to the picture must save this much of the frame. Source: judgement, bench/fixes. */
+export const LEAST_TRADE_SHARE = 0.08
+/**
+ * What changes in at most this share of so many frames, or more, could be drawn only then. Source:
+ * judgement, bench/fixes.
+ */
+export const RARELY_CHANGES = { share: 0.2, fewestFrames: 6 }
+/** Wasted memory is a finding from this much, and this share of all. Source: judgement, bench/fixes. */
+export const WASTED_MEMORY = { bytes: 8 * 2 ** 20, share: 0.03 }
+/** The same for an upload that is repeated in every frame. Source: judgement, bench/fixes. */
+export const LEAST_REPEATED_BYTES = 2 ** 18
+/**
+ * Another order of draws is a finding if it spares this much of their fragments, and they take this
+ * much of the frame. Source: judgement, bench/fixes.
+ */
+export const BETTER_ORDER = { fragmentShare: 1 / 3, frameShare: 0.25 }
+
 // Whether a comparison shows a change
 
 /** The chance that is allowed for calling a change where there is none. Source: statistics. */

@@ -7,7 +7,8 @@ import { withDisplayOptions } from './display-options.js'
 /** The commands that drive a browser. */
 export function defineBrowserCommands(program: Command): void {
   withRecordOptions(program.command('record'), 'default: 60')
-    .description('profile a page without changing it')
+    .description('profile a page without changing it, and find its waste')
+    .option('--no-fixes', "don't look for waste, or count the pixels and bytes of each pass")
     .option('--tab', "with --connect: <page> is part of an open tab's address or title; no reload")
 
     .addHelpText(
@@ -22,14 +23,19 @@ export function defineBrowserCommands(program: Command): void {
     .action(lazily(() => import('./commands/record.js')))
 
   withRecordOptions(program.command('why'), 'default: 30')
-    .description('record a page, then find by experiment why its slowest scopes are slow')
+    .description(
+      'record a page, then find by experiment what to change, and why its slowest scopes are slow',
+    )
     .option('--top <count>', 'how many scopes to experiment on', scopeCount, 5)
     .option(
       '--experiment-seconds <time>',
       'the longest time for the experiments on them (default: 2.5 to 22, by the frame rate)',
       seconds,
     )
-    .option('--no-copies', "don't open the page again to try its pixel ratio and antialiasing")
+    .option(
+      '--no-copies',
+      "don't open the page again where a replay can't try its pixel ratio or antialiasing",
+    )
     .option('--tab', "with --connect: <page> is part of an open tab's address or title; no reload")
 
     .addHelpText(

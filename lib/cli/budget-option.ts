@@ -4,7 +4,10 @@ import { InvalidArgumentError } from 'commander'
 import { CHECKS, type AmountBudget, type Budget, type Check } from '../analysis/diff/types.js'
 import { BYTE_UNITS } from '../model/bytes.js'
 import { REPORTED_COUNTS } from '../model/counters.js'
+import { TRAFFIC_NAMES } from '../model/fixes.js'
 import { amount } from './define.js'
+
+const COUNTS = [...REPORTED_COUNTS, ...TRAFFIC_NAMES]
 
 /** It may read both ways: a scope can be called `frame:draws`. */
 export interface GivenBudget {
@@ -22,7 +25,7 @@ export function addBudget(text: string, earlier: GivenBudget[] = []): GivenBudge
   if (given.time || given.amount) return [...earlier, given]
   throw new InvalidArgumentError(
     "It must be a path and milliseconds, in quotes for the shell: 'frame>shadows=2.5'. " +
-      `Or a count, as in 'frame:draws=200' (${REPORTED_COUNTS.join(', ')}), or 'memory=64MB'.`,
+      `Or a count, as in 'frame:draws=200' (${COUNTS.join(', ')}), or 'memory=64MB'.`,
   )
 }
 
@@ -33,8 +36,8 @@ function amountBudget(target: string, text: string): AmountBudget | undefined {
     return limit < Infinity ? { path: null, count: 'memory', limit } : undefined
   }
   const cut = target.lastIndexOf(':')
-  const count = REPORTED_COUNTS.find((name) => name === target.slice(cut + 1).trim())
-  const limit = count === 'uploadBytes' ? bytes(text) : amount(text, '')
+  const count = COUNTS.find((name) => name === target.slice(cut + 1).trim())
+  const limit = count?.endsWith('Bytes') ? bytes(text) : amount(text, '')
   return count && cut > 0 && limit < Infinity
     ? { path: target.slice(0, cut), count, limit }
     : undefined

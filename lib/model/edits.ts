@@ -16,6 +16,13 @@ export type Variant =
   /** By its `steps`, to any parts. */
   | 'fixed'
 
+/** Their opaque draws go in the opposite order, or else those of `last` follow the others. */
+export interface Reordering {
+  kind: 'reorder'
+  keys: string[]
+  last?: string
+}
+
 /** What a fix does to a frame. Several can be made together. Resources go by their ids in the frame's flow. */
 export type FixStep =
   /** The keys of parts, or of their turns. */
@@ -24,8 +31,7 @@ export type FixStep =
   | { kind: 'cull'; keys: string[] }
   /** Leaves out all that writes to them, and keeps what they hold. */
   | { kind: 'keep'; resources: string[] }
-  /** Their draws go in the opposite order, or else those of `last` follow the others. */
-  | { kind: 'reorder'; keys: string[]; last?: string }
+  | Reordering
   /** Samples it from that mip level down. */
   | { kind: 'dropLevels'; resource: string; levels: number }
   | { kind: 'resize'; resources: string[]; scale: number }

@@ -3,7 +3,9 @@
 export const IMAGE_TYPES = ['image/jpeg', 'image/png', 'image/webp'] as const
 
 /** Of base64, for all the pictures that one command takes. */
-export const MAX_PICTURE_CHARACTERS = 500_000
+export const MAX_PICTURE_CHARACTERS = 700_000
+/** The part of that which is kept for the pictures of fixes and of overdraw, which come last. */
+export const LATE_PICTURE_CHARACTERS = 200_000
 /** A reader leaves out what is beyond these, in one recording. */
 export const MAX_SCOPE_PICTURES = 200
 export const MAX_PICTURE_NOTES = 100

@@ -1,6 +1,7 @@
 // What a recording is. Measuring makes one, and every report and file is made from one.
 
 import type { FailedDraws } from './failed-draws.js'
+import type { Fixes, PassTraffic } from './fixes.js'
 import type { Memory } from './memory.js'
 import type { Pictures } from './pictures.js'
 import type { ScopeInfo } from './scope-info.js'
@@ -122,6 +123,9 @@ export interface RecordingFacts {
   memory?: Memory
   /** The results of `why`. Only the first track of a saved recording has it. */
   why?: Why
+  /** Only the first track of a saved recording has these two. */
+  fixes?: Fixes
+  traffic?: PassTraffic[]
   /** Reports share out each frame by it. Only the first track of a saved recording has it. */
   split?: ReplaySplit
   /** Only the first track of a saved recording has them. */

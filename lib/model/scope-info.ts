@@ -54,6 +54,8 @@ export const ENGINE_CALLS = [
   'EffectComposer',
   'texture.read',
   'pickAsync',
+  'transmissionResolutionScale',
+  'cacheAsTexture',
 ] as const
 export type EngineCall = (typeof ENGINE_CALLS)[number]
 

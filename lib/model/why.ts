@@ -49,9 +49,9 @@ export interface Why {
   cpuMs: number
   isCpuBound: boolean
   scopes: ScopeWhy[]
-  /** `from` and `to` are pixel ratios. */
-  resolution?: { from: number; to: number; saved: Estimate }
-  antialiasing?: { saved: Estimate }
+  /** `from` and `to` are pixel ratios. These two have no picture if it took a copy of the page to try them. */
+  resolution?: { from: number; to: number; saved: Estimate; picture?: PictureChange }
+  antialiasing?: { saved: Estimate; picture?: PictureChange }
   /** What was not measured or was discarded, and why. */
   notes: string[]
 }

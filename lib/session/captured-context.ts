@@ -5,7 +5,7 @@ import type { WeightedStacks } from '../files/speedscope/viewer-tracks.js'
 import { runToEnd } from '../model/job.js'
 import type { Recording } from '../model/recording.js'
 import { callersIn } from '../model/scope-log.js'
-import { UNMAPPED_CODE } from '../model/stack.js'
+import { type Caller, type Stack, toStack, UNMAPPED_CODE } from '../model/stack.js'
 import type { ContextStatus, ContextUpdate } from '../page/agent/protocol.js'
 import { scriptOf } from '../process/attach-stalls.js'
 import type { RawCapture } from '../process/raw-capture.js'
@@ -103,6 +103,22 @@ export class CapturedContext implements Progress {
     this.facts.samples = samples
     const callers = [...callersIn(this.#received.scopeLog), ...(samples?.callers ?? [])]
     if (callers.length > 0) this.code = await readPageCode(this.realm, callers)
+  }
+
+  /** The name and the line of a group of resources. */
+  groupOf(id: number | undefined): { name: string; stack: Stack } | undefined {
+    const entry = this.#received.scopeLog.findLast(
+      (each) => 'group' in each && each.group.id === id,
+    )
+    if (!entry || !('group' in entry)) return undefined
+    const { name, callers } = entry.group
+    return { name, stack: toStack(callers.map((caller) => this.code.frameOf(caller, true))) }
+  }
+
+  /** Of a call that came after the recording, and so may be in a script that has not been read. */
+  async stackOf(callers: Caller[]): Promise<Stack> {
+    const code = callers.length > 0 ? await readPageCode(this.realm, callers) : this.code
+    return toStack(callers.map((caller) => code.frameOf(caller, true)))
   }
 
   /** Null if it was never started. */

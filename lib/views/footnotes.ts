@@ -25,6 +25,7 @@ export function footnotes(
     ...omissions,
     ...clockNotes(report, table),
     ...idleClockNote(report),
+    ...(report.search?.notes ?? []),
     ...report.notes,
   ]
 }

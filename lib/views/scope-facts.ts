@@ -8,6 +8,7 @@ import type { CodeLine } from '../model/stack.js'
 import { unitOf, clockOf } from './clocks.js'
 import { countWords } from './memory-text.js'
 import { formatPercent, formatCount, formatPresence, formatAverage, formatMs } from './numbers.js'
+import { trafficWords } from './passes.js'
 import type { Entry } from './report-entries.js'
 import { formatTarget } from './scope-info-text.js'
 import { printable, shortened } from './terminal-text.js'
@@ -54,6 +55,7 @@ export function scopeFacts(
         scope.why.message,
       ],
     ],
+    ['Traffic', trafficWords([scope.traffic])],
     ['Target', target && formatTarget(target)],
     ['Materials', materials, true],
     ['Shader', shaders?.flatMap(({ writtenAt }) => (writtenAt ? wholeLine(writtenAt) : []))],

@@ -1,4 +1,4 @@
-// The part that a report opens with: the few slowest scopes, and where each is in the user's code.
+// The few slowest scopes, and where each is in the user's code.
 
 import type { Report } from '../analysis/report-types.js'
 import type { CodeLine, Stack } from '../model/stack.js'

@@ -1,10 +1,12 @@
 // The results of `why`, in words.
 
+import { isFix } from '../analysis/fixes/report-fixes.js'
 import type { Finding, Report, ScopeReport } from '../analysis/report-types.js'
 import { formatAmount, formatEstimate, scopeWords, splitWords } from '../analysis/why/words.js'
 import { isSoftwareRenderer } from '../model/renderer.js'
 import type { Stack } from '../model/stack.js'
 import type { Estimate } from '../model/why.js'
+import { pictureWords } from './fixes.js'
 import { formatCodeLine, informativeLines } from './scope-info-text.js'
 import { shortened } from './terminal-text.js'
 import { atSize } from './bottleneck.js'
@@ -44,7 +46,8 @@ export function summarizeWhy(report: Report, why: Why): WhySummary {
   const items = [...scopeItems.sort((a, b) => b.saved.ms - a.saved.ms), ...pageItems(report, why)]
   const isSoftware = items.length > 0 && renderer && isSoftwareRenderer(renderer)
   return {
-    lead: leadWords(report, why),
+    // A plan says what would cap its gain.
+    lead: why.plan ? [] : leadWords(report, why),
     heading: `What each change would save, of a frame of ${formatAmount(why.frameMs)} ms, with 95% intervals`,
     items,
     remarks: [...why.notes, ...(isSoftware ? [ON_SOFTWARE] : [])],
@@ -94,19 +97,22 @@ function scopeItem(scope: ScopeReport, stacks: Stack[]): SavingView {
   return { change: `without ${name}`, saved, details, isInformative, scope }
 }
 
+/** Those that are fixes have been told of. */
 function pageItems({ findings }: Report, { resolution, antialiasing }: Why): SavingView[] {
-  const item = (kind: Finding['kind'], change: string, saved: Estimate) => ({
-    change,
-    saved,
-    details: [findings.find((finding) => finding.kind === kind)?.advice],
-  })
+  const item = (
+    kind: Finding['kind'],
+    change: string,
+    { saved, picture }: NonNullable<Why['antialiasing']>,
+  ) => {
+    const own = findings.filter((finding) => finding.kind === kind)
+    if (own.some((finding) => isFix(finding) && finding.ms === saved.ms)) return null
+    const advice = own.find((finding) => !isFix(finding))?.advice
+    const outcome = picture && (picture.verdict === 'same' ? 'the same' : pictureWords(picture))
+    return { change, saved, details: [outcome && `the picture is ${outcome}`, advice] }
+  }
   return [
     resolution &&
-      item(
-        'resolution',
-        `pixel ratio ${resolution.to} instead of ${resolution.from}`,
-        resolution.saved,
-      ),
-    antialiasing && item('antialiasing', 'no antialiasing', antialiasing.saved),
+      item('resolution', `pixel ratio ${resolution.to} instead of ${resolution.from}`, resolution),
+    antialiasing && item('antialiasing', 'no antialiasing', antialiasing),
   ].filter((each) => each !== null)
 }

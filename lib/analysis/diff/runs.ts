@@ -2,6 +2,7 @@
 
 import { createHash } from 'node:crypto'
 import type { CountName } from '../../model/counters.js'
+import type { PassTraffic } from '../../model/fixes.js'
 import { runToEnd } from '../../model/job.js'
 import type { Memory } from '../../model/memory.js'
 import { unstack } from '../../model/pass-stack.js'
@@ -73,6 +74,7 @@ export interface Run {
   countNames: CountName[]
   counts: ScopeCounts[]
   memory?: Memory
+  traffic?: PassTraffic[]
 }
 
 export function pathKey(path: string[]): string {
@@ -125,6 +127,7 @@ export function readRun(
     countNames: countNamesOf(recording),
     counts: countsOfRun(recording, roots),
     memory: facts?.memory,
+    traffic: facts?.traffic,
   }
 }
 

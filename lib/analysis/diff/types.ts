@@ -1,6 +1,7 @@
 // The shape of a comparison, as `diff --json` prints it.
 
 import type { CountName } from '../../model/counters.js'
+import type { TrafficName } from '../../model/fixes.js'
 import type { ResourceKind } from '../../model/memory.js'
 import type { CodeLine, Stack } from '../../model/stack.js'
 
@@ -117,7 +118,7 @@ export interface MemoryChange {
 export interface AmountBudget {
   /** Null for the memory. */
   path: string | null
-  count: CountName | 'memory'
+  count: CountName | TrafficName | 'memory'
   limit: number
 }
 

@@ -55,6 +55,7 @@ export function failedDrawFindings(all: FailedDraws[]): Finding[] {
       ms: null,
       bytes: null,
       frames: [],
+      picture: null,
       stack: first.stack,
     }
   })

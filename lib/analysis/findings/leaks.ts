@@ -32,6 +32,7 @@ export function leakFindings({ groups, frames }: Memory, setting: Setting): Find
       ms: null,
       bytes: leak.bytes || null,
       frames: [],
+      picture: null,
       stack: leak.stack,
     }))
 }

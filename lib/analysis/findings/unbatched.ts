@@ -47,6 +47,7 @@ export function unbatchedFindings(
       ms: typical(scopes, 'ns') / NS_PER_MS,
       bytes: null,
       frames: [],
+      picture: null,
       stack: placeAt(places, path)?.stack ?? [],
     }
   })

@@ -47,5 +47,6 @@ export function toFinding(charge: Charge, occasion: Occasion, setting: Setting):
     bytes: bytes || null,
     frames: [],
     stack,
+    picture: null,
   }
 }

@@ -2,7 +2,8 @@
 
 import type { Recording } from '../../model/recording.js'
 import type { Estimate, ScopeWhy, Why } from '../../model/why.js'
-import { forEngine, type Setting } from '../findings/rules/rule.js'
+import { type Setting, settingOf } from '../findings/rules/rule.js'
+import { lowerRatioAdvice, NO_SAMPLES } from '../fixes/advice.js'
 import type { Finding, Report, ScopeReport } from '../report-types.js'
 import { SAVING_AGREEMENT, SAVING_WORTH_FINDING } from '../thresholds.js'
 import { frameGpuMsOf, isInEveryFrame, ownMsOf } from './own-time.js'
@@ -12,29 +13,10 @@ import { adviceFor, causeWords, formatAmount, formatEstimate } from './words.js'
 const LIKE_SHARES = 0.2
 const FRAMES_DIFFER = "The machine's speed changed, or the timer is off for the whole frame."
 
-const RESOLUTION_ADVICE: Record<string, (pixelRatio: number) => string> = {
-  'three.js': (ratio) =>
-    `Cap it with renderer.setPixelRatio(${ratio}), before any composer is made.`,
-  // Its level is the size of a drawn pixel, and so the ratio's inverse.
-  'Babylon.js': (ratio) =>
-    `Raise the scaling level, to draw fewer pixels: engine.setHardwareScalingLevel(${Number((1 / ratio).toFixed(2))}).`,
-  PlayCanvas: (ratio) => `Cap it with graphicsDevice.maxPixelRatio = ${ratio}.`,
-  PixiJS: (ratio) => `Give the renderer the options resolution: ${ratio} and autoDensity: true.`,
-  'MapLibre GL': (ratio) => `Cap it with map.setPixelRatio(${ratio}).`,
-}
-const SMALLER_CANVAS = 'Give the canvas fewer pixels for its size on the page.'
-const NO_SAMPLES =
-  'Create the context with antialias: false and targets with no samples, or smooth the edges in a last pass.'
-
-export function withWhy(report: Report, { facts, overlaps }: Recording): Report {
-  const why = facts?.why
+export function withWhy(report: Report, recording: Recording): Report {
+  const why = recording.facts?.why
   if (!why) return report
-  const setting = {
-    engines: facts.engines ?? [],
-    isWebGPU: overlaps,
-    scene: facts.scene,
-    gpuMs: null,
-  }
+  const setting = settingOf(recording)
   const byPath = new Map(why.scopes.map((each) => [JSON.stringify(each.path), each]))
   const findings = pageFindings(why, setting)
   const scopes = report.scopes.map((scope) => {
@@ -58,15 +40,18 @@ export function withWhy(report: Report, { facts, overlaps }: Recording): Report 
     return { ...scope, why: reportScope(found, scope, message, report, why, setting) }
   })
   const { frameMs, cpuMs, isCpuBound, resolution = null, antialiasing = null, notes } = why
-  const rankOf = ({ kind, ms }: Finding) =>
-    kind === 'failed-draws' ? Number.MAX_VALUE : (ms ?? -1)
-  const byCost = (a: Finding, b: Finding) => rankOf(b) - rankOf(a)
   return {
     ...report,
-    why: { frameMs, cpuMs, isCpuBound, resolution, antialiasing, notes },
-    findings: [...report.findings, ...findings].sort(byCost),
+    why: { frameMs, cpuMs, isCpuBound, resolution, antialiasing, plan: null, notes },
+    findings: [...report.findings, ...findings].sort(costliestFirst),
     scopes,
   }
+}
+
+export function costliestFirst(a: Finding, b: Finding): number {
+  const rankOf = ({ kind, ms }: Finding) =>
+    kind === 'failed-draws' ? Number.MAX_VALUE : (ms ?? -1)
+  return rankOf(b) - rankOf(a)
 }
 
 function reportScope(
@@ -132,36 +117,43 @@ function disagreementWords(saved: Estimate, ownMs: number, timedFrameMs: number,
     : `${timed}. Without it, later draws do more, as when it hid them, or the timer overstates it.`
 }
 
+/** One that leaves the picture close is among the fixes, if it saves enough. */
 function pageFindings(why: Why, setting: Setting): Finding[] {
   const { resolution, antialiasing } = why
+  const isFinding = (tried: Why['antialiasing']) =>
+    tried && isWorthFinding(tried.saved, why) && (tried.picture?.verdict ?? 'changed') === 'changed'
   const findings: Finding[] = []
-  if (resolution && isWorthFinding(resolution.saved, why)) {
-    const { from, to, saved } = resolution
-    const advice = forEngine(setting, RESOLUTION_ADVICE)?.(to) ?? SMALLER_CANVAS
+  if (isFinding(resolution)) {
+    const { from, to, saved, picture = null } = resolution!
     findings.push({
-      ...savingFinding('resolution', 'pixel ratio', saved, advice),
+      ...savingFinding('resolution', 'pixel ratio', saved, lowerRatioAdvice(to, setting)),
       message: `pixel ratio ${to} instead of ${from} would save ${formatEstimate(saved)}`,
+      picture,
     })
   }
-  if (antialiasing && isWorthFinding(antialiasing.saved, why)) {
+  if (isFinding(antialiasing)) {
+    const { saved, picture = null } = antialiasing!
     findings.push({
-      ...savingFinding('antialiasing', 'antialiasing', antialiasing.saved, NO_SAMPLES),
-      message: `no antialiasing would save ${formatEstimate(antialiasing.saved)}`,
+      ...savingFinding('antialiasing', 'antialiasing', saved, NO_SAMPLES),
+      message: `no antialiasing would save ${formatEstimate(saved)}`,
+      picture,
     })
   }
   return findings
 }
 
-function savingFinding(kind: Finding['kind'], subject: string, { ms }: Estimate, advice: string) {
+function savingFinding(kind: Finding['kind'], subject: string, saved: Estimate, advice: string) {
+  const when = 'every frame' as const
   return {
     kind,
     subject,
     advice,
-    when: 'every frame' as const,
-    ms,
+    when,
+    ...saved,
     bytes: null,
     frames: [],
     stack: [],
+    picture: null,
   }
 }
 

@@ -145,7 +145,7 @@ function timesWords({ layers }: Coverage): string {
   return layers < 1.05 ? 'once' : `${Number(layers.toFixed(layers < 10 ? 1 : 0))} times`
 }
 
-function counted(count: number, noun: string): string {
+export function counted(count: number, noun: string): string {
   if (count >= 1e6) return `${(count / 1e6).toFixed(1)} million ${noun}s`
   const whole = Math.round(count)
   return `${whole.toLocaleString('en-US')} ${noun}${whole === 1 ? '' : 's'}`

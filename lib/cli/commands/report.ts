@@ -6,10 +6,11 @@ import { reportOnSaved } from '../../analysis/report-file.js'
 import type { Report } from '../../analysis/report-types.js'
 import { findScopes, ownCost, type MatchReport } from '../../analysis/scope-details.js'
 import { OutputLimit } from '../../files/output-limit.js'
-import { reportLines } from '../../ui/text/report-text.js'
+import { briefLines, reportLines } from '../../ui/text/report-text.js'
 import { scopeLines } from '../../ui/text/scope-text.js'
 import type { SpeedscopeFile } from '../../files/speedscope/file.js'
 import { readRecordings } from '../../files/speedscope/read.js'
+import { briefJson } from '../../views/brief.js'
 import { MAX_SHOWN_CHARACTERS, shortened } from '../../views/terminal-text.js'
 import type { DisplayOptions } from '../display-options.js'
 import { complain, EXIT_FAILURE, EXIT_FINDING, paint } from '../io/console.js'
@@ -47,7 +48,8 @@ export async function run(patterns: string[], options: Options): Promise<number>
 export async function printReports(file: SpeedscopeFile, options: Options): Promise<number> {
   const results = resultsOf(file, options)
   const reports = results.map(({ report, match }) => match ?? report)
-  if (options.json) await printLargeJson({ version: 1, recordings: reports })
+  if (options.json && options.brief) await streamToStdout([`${briefJson(reports)}\n`])
+  else if (options.json) await printLargeJson({ version: 1, recordings: reports })
   else await streamToStdout(textOf(results, options))
   return statusOf(reports)
 }
@@ -99,12 +101,14 @@ const TERMINAL: Terminal = {
   highlight: (warning) => paint(warning, 'red'),
 }
 
-function* textOf(results: Result[], { flat, all }: Options): Generator<string> {
+function* textOf(results: Result[], { flat, all, brief }: Options): Generator<string> {
   for (const [index, { report, match }] of results.entries()) {
     if (index > 0) yield '\n'
     const lines = match
       ? scopeLines(match, report, TERMINAL)
-      : reportLines(report, { flat, all }, TERMINAL)
+      : brief
+        ? briefLines(report, TERMINAL)
+        : reportLines(report, { flat, all }, TERMINAL)
     for (const line of lines) yield `${line}\n`
   }
 }

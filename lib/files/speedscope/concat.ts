@@ -175,6 +175,9 @@ function joinMetadata(keys: Metadata[]): Metadata {
       .flatMap((key) => key.memory ?? [])
       .sort((a, b) => mostRecordedBytes(b) - mostRecordedBytes(a))[0],
     why: keys.findLast((key) => key.why)?.why,
+    // A fix's pictures go by its index, so they must be of the same recording.
+    fixes: keys.findLast((key) => key.pictures ?? key.fixes)?.fixes,
+    traffic: keys.findLast((key) => key.traffic)?.traffic,
     split: keys.findLast((key) => key.split)?.split,
     pictures: keys.findLast((key) => key.pictures)?.pictures,
     failedDraws: keys.findLast((key) => key.failedDraws)?.failedDraws,

@@ -2,6 +2,7 @@
 
 import { z } from 'zod/v4'
 import { COUNTER_NAMES } from '../../model/counters.js'
+import { MAX_FIXES, MAX_TRAFFIC_PASSES } from '../../model/fixes.js'
 import {
   MAX_GROUPS,
   MAX_HISTORY_POINTS,
@@ -12,6 +13,7 @@ import {
   IMAGE_TYPES,
   MAX_IMAGE_SIDE_PIXELS,
   MAX_PICTURE_CHARACTERS,
+  PICTURE_KINDS,
   type Image,
 } from '../../model/pictures.js'
 import { MAX_WHOLE_FRAMES, noDrops, type Dropped } from '../../model/recording.js'
@@ -125,15 +127,58 @@ const studiedScope = experimented
   .refine(
     ({ cause, parts, coverage }) => !cause || (parts[cause] && (cause !== 'overdraw' || coverage)),
   )
+const picture = z.object({
+  verdict: z.enum(['same', 'close', 'changed']),
+  changedShare: count,
+  error: count,
+})
+const tried = z.object({ saved: estimate, picture: picture.optional() })
 export const why = z.object({
   frameMs: z.number(),
   cpuMs: z.number(),
   isCpuBound: z.boolean(),
   scopes: listOf(studiedScope, MAX_STUDIED_SCOPES),
-  resolution: z.object({ from: z.number(), to: z.number(), saved: estimate }).optional(),
-  antialiasing: z.object({ saved: estimate }).optional(),
+  resolution: tried.extend({ from: z.number(), to: z.number() }).optional(),
+  antialiasing: tried.optional(),
   notes: z.array(text),
 })
+
+const pair = z.tuple([count, count])
+const fault = (kind: string, fields: z.ZodRawShape) =>
+  tried
+    .partial()
+    .extend({ kind: z.literal(kind), stack: stack.optional(), bytes: count.optional(), ...fields })
+const fix = z.discriminatedUnion('kind', [
+  fault('unread-pass', { path, feeders: whole }),
+  fault('repeated-pass', { path }),
+  fault('overwritten-pass', { path, feeders: whole, by: z.object({ path }) }),
+  fault('unchanged-pass', { path, feeders: whole, changes: whole }),
+  fault('unchanged-upload', { name: text, isBuffer: z.boolean() }),
+  fault('idle-redraw', { changes: whole }),
+  fault('hidden-scope', { path, name: text.optional() }),
+  fault('hidden-draws', { path, name: text.optional(), hidden: whole, draws: whole }),
+  fault('reversed-order', { path, fragments: pair }),
+  fault('drawn-early', { path, name: text.optional(), fragments: pair }),
+  fault('oversized-texture', { name: text, from: pair, to: pair }),
+  fault('unused-resource', { name: text, count: whole }),
+  fault('target-size', { path, from: pair, to: pair }),
+  fault('samples', { path, isCanvas: z.boolean() }),
+  fault('pixel-ratio', { from: count, to: count, screenRatio: count.nullable() }),
+])
+export const fixes = z
+  .object({
+    frames: whole,
+    frameMs: count.optional(),
+    items: listOf(fix, MAX_FIXES),
+    plan: z.object({ steps: listOf(whole, MAX_FIXES), saved: estimate, picture }).optional(),
+    notes: z.array(text),
+  })
+  .refine(({ items, plan, frameMs }) => !plan || (frameMs && plan.steps.every((at) => items[at])))
+
+export const traffic = listOf(
+  z.object({ path, shadedPixels: count.nullable(), loadedBytes: count, storedBytes: count }),
+  MAX_TRAFFIC_PASSES,
+)
 
 export const split = z.object({
   reason: text,
@@ -170,10 +215,12 @@ export const image = z
   .refine(({ type, base64 }) => SIGNATURES[type].test(atob(base64.slice(0, SIGNATURE_CHARACTERS))))
 export const scopePicture = z.object({
   path,
-  kind: z.enum(['pass', 'pixels']),
+  kind: z.enum(PICTURE_KINDS),
   image,
   caption: word.optional(),
 })
+
+export const fixPictures = z.object({ fix: whole, before: image, after: image, difference: image })
 
 /** Without these, the profile is only a flamechart. Each message says what was expected. */
 export const essentials = z.object(

@@ -12,6 +12,8 @@ import { viewerKeyOf } from './viewer-tracks.js'
 
 const MEMORY_LOSS_NOTE = "The file's memory figures were damaged, and are left out."
 const WHY_LOSS_NOTE = "The file's experiments were damaged, and are left out."
+const FIXES_LOSS_NOTE = "The file's fixes were damaged, and are left out."
+const TRAFFIC_LOSS_NOTE = "The file's shaded pixels and bytes were damaged, and are left out."
 const SPLIT_LOSS_NOTE =
   "The file's split by replay was damaged, so the scopes' times are the timer's."
 const FAILED_DRAWS_LOSS_NOTE =
@@ -61,6 +63,8 @@ export function readMetadata(key: JsonObject): Metadata {
     causes: readStalls(key.causes, saved.roots, noting(STALL_LOSS_NOTE)),
     memory: wholeOrNone(saved.memory, schema.memory, MEMORY_LOSS_NOTE),
     why: wholeOrNone(saved.why, schema.why, WHY_LOSS_NOTE),
+    fixes: wholeOrNone(saved.fixes, schema.fixes, FIXES_LOSS_NOTE),
+    traffic: wholeOrNone(saved.traffic, schema.traffic, TRAFFIC_LOSS_NOTE),
     split: wholeOrNone(saved.split, schema.split, SPLIT_LOSS_NOTE),
     pictures: readPictures(key.pictures, noting(PICTURE_LOSS_NOTE)),
     failedDraws: readFailedDraws(key.failedDraws, noting(FAILED_DRAWS_LOSS_NOTE)),

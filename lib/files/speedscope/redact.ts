@@ -2,7 +2,6 @@
 
 import type { ScopeInfo, Shader } from '../../model/scope-info.js'
 import type { Cause } from '../../model/stalls.js'
-import type { Why } from '../../model/why.js'
 import type { Metadata, Profile, SpeedscopeFile } from './file.js'
 import { shareableFile } from './shareable-file.js'
 
@@ -19,7 +18,8 @@ function redactProfile(profile: Profile): Profile {
   const key: Metadata = { ...profile.webglProfiler }
   delete key.pictures
   if (key.scene) key.scene = redactScopeInfo(key.scene)
-  if (key.why) key.why = redactWhy(key.why)
+  if (key.why) key.why = redactNotes(key.why)
+  if (key.fixes) key.fixes = redactNotes(key.fixes)
   if (key.causes) {
     const causes = Object.entries(key.causes).map(([name, cause]) => [name, redactCause(cause)])
     key.causes = Object.fromEntries(causes)
@@ -43,6 +43,6 @@ function redactCause(cause: Cause): Cause {
   return differences?.length ? others : cause
 }
 
-function redactWhy(why: Why): Why {
-  return { ...why, notes: why.notes.map((note) => note.replace(QUOTED_LOG, '$1.')) }
+function redactNotes<Part extends { notes: string[] }>(part: Part): Part {
+  return { ...part, notes: part.notes.map((note) => note.replace(QUOTED_LOG, '$1.')) }
 }

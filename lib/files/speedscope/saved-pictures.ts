@@ -1,6 +1,7 @@
 // Checks the pictures of a saved recording. A page will show them, so only images of the stated type and
 // within the bounds get through. Times don't depend on them, so a bad one is left out and the rest are read.
 
+import { MAX_FIXES } from '../../model/fixes.js'
 import {
   MAX_PICTURE_CHARACTERS,
   MAX_PICTURE_NOTES,
@@ -47,10 +48,17 @@ export function readPictures(saved: unknown, onLoss: () => void): Pictures | und
     MAX_SCOPE_PICTURES,
     (each) => fits(schema.scopePicture, each) && takesRoom(each.image),
   )
+  const fixes = soundOf<NonNullable<Pictures['fixes']>[number]>(
+    saved.fixes,
+    MAX_FIXES,
+    (each) =>
+      fits(schema.fixPictures, each) && [each.before, each.after, each.difference].every(takesRoom),
+  )
   return {
     ...saved,
     page,
     scopes,
+    fixes: fixes.length > 0 ? fixes : undefined,
     notes: soundOf(saved.notes, MAX_PICTURE_NOTES, (note) => fits(schema.word, note)),
   }
 }

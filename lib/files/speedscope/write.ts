@@ -58,6 +58,8 @@ function* writeHead(pieces: string[], recording: Recording, track: Track): Job<v
       key.causes =
       key.memory =
       key.why =
+      key.fixes =
+      key.traffic =
       key.split =
       key.pictures =
         undefined

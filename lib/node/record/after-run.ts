@@ -1,7 +1,8 @@
-// What follows a run's recording: the check of its draws, its pictures, its split, and any experiments.
+// What follows a run's recording: the check of its draws, its pictures, its split, its waste, and any experiments.
 
 import type { AgentSettings } from '../../page/agent/protocol.js'
 import type { Nudge } from '../../session/extra-frames.js'
+import { findFixes } from '../../session/fixes/find-fixes.js'
 import { FrozenPage } from '../../session/replay/frozen-page.js'
 import { takeSplit } from '../../session/replay/take-split.js'
 import type { ContextResult } from '../../session/results.js'
@@ -12,6 +13,8 @@ import type { PageRecording } from './record-page.js'
 
 /** A screenshot waits behind the frames that are on the GPU, so a slow page gets so many more. */
 const SLOW_FRAMES = 8
+/** Of the run's time so far. */
+const WASTE_TIME_SHARE = 0.2
 
 /** For `PageRecording.run`. The recording is whole by then, so only the experiments can fail it. */
 export function afterRun(
@@ -42,6 +45,14 @@ export function afterRun(
           await guard.wait(takeSplit(context, options.timer !== 'auto'), HUNG).catch(() => {})
       }
       if (asksWhy) await experiment(recording, settings, page, guard)
+      else if (isLast && options.fixes !== false && !guard.hasFailed()) {
+        listener.progress('Looking for waste')
+        const search = {
+          limitMs: (performance.now() - recording.startMs) * WASTE_TIME_SHARE,
+          triesTrades: false,
+        }
+        await findFixes(page.contexts, search, (work) => guard.wait(work, HUNG)).catch(() => {})
+      }
     } finally {
       await page.thaw()
     }

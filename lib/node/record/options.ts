@@ -33,6 +33,8 @@ export interface RecordOptions extends BrowserChoice, Pick<AgentSettings, 'detai
   insecure?: boolean
   /** Take no pictures after the last run. */
   redact?: boolean
+  /** Whether to look for waste, and count each pass's pixels and bytes, after the last run. Default true. */
+  fixes?: boolean
   /** Experiment on so many scopes after the last run, for so long if that is given. */
   why?: { top: number; limitMs?: number; opensCopies: boolean }
   /** It is one side of a comparison, which is of no use until its scene has loaded. */

@@ -36,6 +36,7 @@ export interface PageResult {
 type Afterwards = (results: ContextResult[], guard: Guard) => Promise<void>
 
 export class PageRecording {
+  readonly startMs = performance.now()
   readonly guard: Guard
   readonly settling: PageSettling
   session: PageSession | undefined

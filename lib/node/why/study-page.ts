@@ -1,5 +1,5 @@
-// Measures changes to the page as a whole. They need a reload, so fresh copies of it are opened, one
-// unchanged, and their frozen frames take turns at being replayed.
+// Measures the changes to the page as a whole that no replay could make. Fresh copies of it are opened,
+// one unchanged, and their frozen frames take turns at being replayed.
 
 import { estimate, marginOf } from '../../analysis/why/estimate.js'
 import { formatAmount } from '../../analysis/why/words.js'
@@ -25,9 +25,10 @@ export async function studyPage(
   progress: (text: string) => void,
 ): Promise<Results> {
   const { scene, why } = recording.facts!
-  const from = scene?.canvas?.pixelRatio
+  const from = why!.resolution ? null : scene?.canvas?.pixelRatio
   const isMultisampled = scene?.places.some(({ target }) => (target?.samples ?? 1) > 1)
-  const hasAntialiasing = status.api === 'webgl' && (status.isAntialiased || isMultisampled)
+  const hasAntialiasing =
+    !why!.antialiasing && status.api === 'webgl' && (status.isAntialiased || isMultisampled)
   if (!from && !hasAntialiasing) return { notes: [] }
   progress('Opening copies of the page, to try its pixel ratio and antialiasing')
   const viewport = await copies.viewport()
@@ -51,8 +52,8 @@ export async function studyPage(
   const [coarseSaving, aliasedSaving] = [coarse, aliased].map((copy) => savings.get(copy!))
   const to = Math.round(from! * scale * 100) / 100
   return {
-    resolution: coarseSaving && { from: from!, to, saved: coarseSaving },
-    antialiasing: aliasedSaving && { saved: aliasedSaving },
+    ...(coarseSaving && { resolution: { from: from!, to, saved: coarseSaving } }),
+    ...(aliasedSaving && { antialiasing: { saved: aliasedSaving } }),
     notes: [],
   }
 }

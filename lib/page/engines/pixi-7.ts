@@ -17,6 +17,7 @@ const adapter: Adapter = (app, names) => {
   const renderer = rendererOf(app)
   const batcher = renderer?.plugins.batch
   if (typeof batcher?.flush !== 'function' || !batcher._bufferedElements) return false
+  names.noteCalls({ cacheAsTexture: false })
   const owners = new BatchOwners()
   const budget = new SwitchBudget()
   const seen = new FirstSight()

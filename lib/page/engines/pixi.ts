@@ -33,6 +33,8 @@ const adapter: Adapter = (app, names) => {
   if (typeof renderer?.renderPipes.batch?.execute !== 'function') return false
   const budget = new SwitchBudget()
   const namesOfOldBatches = followOldBatches(renderer, names)
+  // It came along with this part of the system.
+  names.noteCalls({ cacheAsTexture: renderer.renderGroup?._updateCachedRenderGroups })
   watch(names, renderer.renderGroup, 'render', { enter: () => budget.startFrame() })
 
   names.during(renderer.renderPipes.batch, 'execute', (_, [batch]) => {

@@ -50,6 +50,7 @@ function noteCalls(renderer: Foreign, names: EngineNames): void {
     readRenderTargetPixelsAsync,
     addUpdateRange: isFrom159,
     BatchedMesh: isFrom159,
+    transmissionResolutionScale: renderer.transmissionResolutionScale,
   })
 }
 

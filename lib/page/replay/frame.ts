@@ -1,6 +1,6 @@
 // What the rest of the replay needs of a frame, whether WebGL or WebGPU drew it.
 
-import type { Edit, FramePart } from '../../model/edits.js'
+import type { Edit, FramePart, Reordering } from '../../model/edits.js'
 import type { Unused } from '../../model/flow.js'
 import type { Undo } from '../hooks/wraps.js'
 import { FlowLog } from './flow-log.js'
@@ -89,7 +89,8 @@ export interface Replay<Of extends Plane = Plane> {
   check(isEqual: (picture: Raster) => Promise<boolean>): Promise<boolean>
   /** Whether a change to these parts would show in the picture, if it did on the page. */
   showsChangesTo(keys: string[]): boolean
-  count(keys: string[], onLayers: (layers: Layers) => void): Promise<void>
+  /** With `order`, the draws are made in that one. */
+  count(keys: string[], onLayers: (layers: Layers) => void, order?: Reordering): Promise<void>
   /** The key of each draw that touches no pixel. Null until a later task, if the GPU tells only then. */
   blindDraws(): Promise<string[] | null>
   inspect(probes: Probes<Of>): void | Promise<void>

@@ -7,6 +7,7 @@ import {
   type Timings,
   type Coverage,
   type FixStep,
+  type Reordering,
   fixedBy,
   UNFAITHFUL,
 } from '../../model/edits.js'
@@ -132,9 +133,15 @@ export class FrozenFrame {
     return { picture, pictures: isShown ? await changePictures(before, after, size) : undefined }
   }
 
-  async count(keys: string[]): Promise<Coverage | undefined> {
+  async count({
+    keys,
+    order,
+  }: {
+    keys: string[]
+    order?: Reordering
+  }): Promise<Coverage | undefined> {
     const shadings = new Shadings(false)
-    await this.#replay.count(keys, shadings.add)
+    await this.#replay.count(keys, shadings.add, order)
     return shadings.total()
   }
 

@@ -1,7 +1,7 @@
 // Changes the order of some draws in a list of calls. A draw needs the state that the calls ahead of
 // it set, so the list is gone through once for each group of draws, and only that group is drawn.
 
-import type { FixStep } from '../../model/edits.js'
+import type { Reordering } from '../../model/edits.js'
 
 /** The draws of one keep their order. More would cost more in repeated calls than they saved. */
 const MAX_SWEEPS = 12
@@ -17,7 +17,7 @@ export interface Sweeping<Item> {
 
 export function reordered<Item>(
   items: Item[],
-  { keys, last }: Extract<FixStep, { kind: 'reorder' }>,
+  { keys, last }: Reordering,
   { keyOf, isMovable, rewind }: Sweeping<Item>,
 ): Item[] {
   const moved = items.filter((item) => keys.includes(keyOf(item)!) && isMovable(item))

@@ -1,7 +1,11 @@
 // Gives the recordings of a page that is still open their pictures.
 
 import { isImage } from '../../files/speedscope/saved-pictures.js'
-import { MAX_PICTURE_CHARACTERS, type Pictures } from '../../model/pictures.js'
+import {
+  LATE_PICTURE_CHARACTERS,
+  MAX_PICTURE_CHARACTERS,
+  type Pictures,
+} from '../../model/pictures.js'
 import type { Recording } from '../../model/recording.js'
 import type { CapturedContext } from '../captured-context.js'
 import type { Realm } from '../driver.js'
@@ -62,7 +66,8 @@ export async function takeScopePictures(frozen: Frozen[], timeoutMs: number): Pr
       return found ?? []
     }),
   )
-  keep(outcomes.flat(), MAX_PICTURE_CHARACTERS - (picturesOf(frozen[0]).page?.base64.length ?? 0))
+  const taken = LATE_PICTURE_CHARACTERS + (picturesOf(frozen[0]).page?.base64.length ?? 0)
+  keep(outcomes.flat(), MAX_PICTURE_CHARACTERS - taken)
 }
 
 function picturesOf({ recording }: Recorded): Pictures {

@@ -7,6 +7,7 @@ import {
   type Edit,
   type Timings,
   type FixStep,
+  type Reordering,
   type Coverage,
   type FreezeOrder,
   type Answer,
@@ -86,8 +87,8 @@ export class RemoteFrame {
     return this.#ask('compare', edit)
   }
 
-  count(keys: string[]): Promise<Coverage | undefined> {
-    return this.#ask('count', keys)
+  count(keys: string[], order?: Reordering): Promise<Coverage | undefined> {
+    return this.#ask('count', { keys, order })
   }
 
   pictures(order: PictureOrder): Promise<PictureOutcome[]> {

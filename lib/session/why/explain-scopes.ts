@@ -1,4 +1,4 @@
-// Picks the slowest scopes of a page's contexts, and experiments on them.
+// Looks for fixes in a page's contexts, and then experiments on their slowest scopes.
 
 import type { Report } from '../../analysis/report-types.js'
 import { reportOnSaved } from '../../analysis/report-file.js'
@@ -6,12 +6,15 @@ import { ownCost } from '../../analysis/scope-details.js'
 import { frameGpuMsOf, frameScriptMsOf } from '../../analysis/why/own-time.js'
 import { COMPILES } from '../../model/stalls.js'
 import { sum } from '../../model/statistics.js'
+import { findFixes } from '../fixes/find-fixes.js'
 import type { Frozen } from '../pictures/take-pictures.js'
 import { type Subject, type Wait, ScopeStudies, shareOf } from './study-scopes.js'
 
 export const USUAL_STUDIED_SCOPES = 5
 /** By default, a page that keeps up at 60 Hz gets a brief look. Any other gets the time of so many frames. */
 const TIME = { briefMs: 2500, keepsUpMs: 1000 / 60, frames: 500, mostMs: 22_000 }
+/** Beside the scopes' time, and as a share of that. */
+const FIXES_TIME = { share: 0.5, leastMs: 2000 }
 /** Of the slowest scope's time. Less would be lost in the noise of the whole frame. */
 const LEAST_SHARE = 0.01
 
@@ -37,13 +40,19 @@ export async function explainScopes<Each extends Frozen>(
     usualMs: limitMs ?? usualTimeMs(candidates[0].report),
     mostMs: limitMs ?? TIME.mostMs,
   }
+  progress('Looking for fixes')
+  const search = {
+    limitMs: Math.max(limits.usualMs * FIXES_TIME.share, FIXES_TIME.leastMs),
+    triesTrades: true,
+  }
+  const trades = await findFixes(contexts, search, wait)
   const subjectCount = sum(candidates.map(({ subjects }) => subjects.length))
   const faults: (string | undefined)[] = []
   for (const { frozen, report, subjects } of candidates) {
     const studies = new ScopeStudies(report, subjects, frozen.frame, wait)
     await studies
       .run(shareOf(limits, subjects.length / subjectCount), progress)
-      .finally(() => (frozen.recording.facts!.why = studies.result()))
+      .finally(() => (frozen.recording.facts!.why = { ...studies.result(), ...trades.get(frozen) }))
     faults.push(studies.fault)
   }
   return { slowest: candidates[0].frozen, limitMs: limits.usualMs, fault: faults[0] }

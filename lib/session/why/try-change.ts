@@ -1,16 +1,14 @@
 // Tries one change on a frozen frame: what it saves, and what it does to the picture.
 
-import { estimate } from '../../analysis/why/estimate.js'
 import { isSettled } from '../../analysis/why/experiment.js'
 import { spelling } from '../../analysis/scope-details.js'
-import { type Edit, UNALTERED, type FramePart } from '../../model/edits.js'
-import { median } from '../../model/statistics.js'
+import { type Edit, type FramePart } from '../../model/edits.js'
 import type { Change, TriedChange } from '../../model/why.js'
 import type { Frozen } from '../pictures/take-pictures.js'
 import { NoReplay, type RemoteFrame } from '../replay/remote-frame.js'
 import type { Wait } from './study-scopes.js'
+import { timeEdits } from './time-edits.js'
 
-const BATCH_MS = 400
 /** The rounds end once the saving is settled, or after so many frames' time, within these bounds. */
 const TIME = { frames: 1000, leastMs: 2000, mostMs: 15_000 }
 const FEWEST_ROUNDS = 10
@@ -32,24 +30,18 @@ export async function tryChange(
     : { variant: 'editedShader', keys, fragmentShader: change.fragmentShader }
   const picture = await wait(frame.compare(edit))
 
-  const rounds: number[][] = []
-  const startMs = performance.now()
-  for (;;) {
-    const { outcomes, roundsMs, stepMs } = await wait(frame.time([UNALTERED, edit], BATCH_MS))
-    if (outcomes[1] !== true)
-      throw new NoReplay(outcomes[1] || 'it has no fragment shader to replace')
-    rounds.push(...(roundsMs as number[][]))
-    const saved = estimate(
-      rounds.map(([ms, editedMs]) => ms - editedMs),
-      stepMs,
-    )
-    const frameMs = median(rounds.map(([ms]) => ms))
-    const isLate =
-      performance.now() - startMs >
-      Math.min(Math.max(TIME.frames * frameMs, TIME.leastMs), TIME.mostMs)
-    if (saved && (isLate || (rounds.length >= FEWEST_ROUNDS && isSettled(saved, frameMs))))
-      return { saved, picture }
-  }
+  const { savings } = await timeEdits(
+    frame,
+    [edit],
+    wait,
+    (saved, { frameMs, rounds, spentMs }) => {
+      const limitMs = Math.min(Math.max(TIME.frames * frameMs, TIME.leastMs), TIME.mostMs)
+      return spentMs < limitMs && !(rounds >= FEWEST_ROUNDS && isSettled(saved, frameMs))
+    },
+  )
+  const [saved] = savings
+  if (saved && typeof saved === 'object') return { saved, picture }
+  throw new NoReplay(saved ?? 'it has no fragment shader to replace')
 }
 
 /** A scope goes by any names in a row from its path, with all that is inside it. It must be the only one that does. */

@@ -3,7 +3,7 @@
 
 import type { Finding } from '../../analysis/report-types.js'
 import type { ResourceKind } from '../../model/memory.js'
-import type { Image, ScopePicture } from '../../model/pictures.js'
+import type { ChangePictures, Image, ScopePicture } from '../../model/pictures.js'
 import type { Shader } from '../../model/scope-info.js'
 
 export type Tone = 'good' | 'bad' | 'doubt' | 'plain'
@@ -30,7 +30,9 @@ export interface RecordingView {
   context: string | null
   summary: SummaryView
   picture: Image | null
+  fixes: FixGroupView[]
   findings: FindingsView
+  effects: EffectView[]
   slowest: { title: string; items: SlowView[] }
   experiments: ExperimentsView | null
   /** Such as GPU and CPU. Frames and their boxes have a figure for each. */
@@ -54,6 +56,31 @@ export interface SummaryView {
   tone: Tone
   sentences: string[]
   figures: { label: string; value: string; hint?: string; tone?: Tone | Clock['track'] }[]
+}
+
+export interface FixGroupView {
+  title: string
+  remarks: string[]
+  fixes: FixView[]
+}
+
+export interface FixView extends Pick<
+  FindingView,
+  'kind' | 'amount' | 'message' | 'places' | 'scope'
+> {
+  remark: string
+  advice: string
+  picture: string
+  pictures: ChangePictures | null
+}
+
+/** A pass, or those of one effect. `scope` is the slowest of them. */
+export interface EffectView {
+  name: string
+  amount: string
+  share: number
+  traffic: string | null
+  scope: number | null
 }
 
 export interface FindingsView {

@@ -1,5 +1,6 @@
 // The part of a report that says which draws fail, which frames were slow and why, and what leaks.
 
+import { isFix } from '../../analysis/fixes/report-fixes.js'
 import type { Finding, Report, SlowFrames } from '../../analysis/report-types.js'
 import { printable, shortened } from '../../views/terminal-text.js'
 import { LINE_CELLS, wrapped, type MeasureText } from './text-table.js'
@@ -13,7 +14,6 @@ import {
   formatTime,
 } from '../../views/findings.js'
 
-const MAX_SHOWN = 6
 const MAX_MESSAGE_CHARACTERS = 400
 const AMOUNT_CELLS = 8
 
@@ -25,14 +25,16 @@ interface Item {
   paragraphs: string[]
 }
 
-/** With `all`, no finding is left out. */
+/** Each section shows at most so many. */
 export function findingsLines(
   { findings, slowFrames, load, frames, outliers }: Report,
-  all: boolean,
+  most: number,
   measure: MeasureText,
 ): string[] {
   const failed = findings.filter(({ kind }) => kind === 'failed-draws')
-  const measured = findings.filter((each) => !failed.includes(each) && !isFromExperiment(each))
+  const measured = findings.filter(
+    (each) => !failed.includes(each) && !isFromExperiment(each) && !isFix(each),
+  )
   const itemsOf = (when: Finding['when']) =>
     measured.filter((each) => each.when === when).map(itemOf)
   const sections: [title: string, Item[]][] = []
@@ -53,11 +55,11 @@ export function findingsLines(
   if (itemsOf('growing').length > 0) sections.push(['This looks like a leak.', itemsOf('growing')])
 
   return sections.flatMap(([title, items], index) => {
-    const shown = items.sort((a, b) => b.ms - a.ms).slice(0, all ? Infinity : MAX_SHOWN)
+    const shown = items.sort((a, b) => b.ms - a.ms).slice(0, most)
     const more = items.length - shown.length
-    const size = items[MAX_SHOWN]?.isFailure
+    const size = items[most]?.isFailure
       ? ''
-      : more && `, of ${amountOf(items[MAX_SHOWN]) || 'that'} or less`
+      : more && `, of ${amountOf(items[most]) || 'that'} or less`
     return [
       ...(index > 0 ? [''] : []),
       title,

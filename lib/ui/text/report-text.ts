@@ -1,4 +1,4 @@
-// Writes a report as text: its summary, its slowest scopes, its table and its footnotes.
+// Writes a report as text: its verdict, what to change, where the time goes, and how that was measured.
 
 import type { Report } from '../../analysis/report-types.js'
 import { findingsLines } from './findings-text.js'
@@ -10,9 +10,13 @@ import { layOutTable, type Table } from './report-table.js'
 import { estimateCells, printable } from '../../views/terminal-text.js'
 import type { Terminal } from './text-table.js'
 import { footnotes } from '../../views/footnotes.js'
-import { slowestLines } from './slowest-text.js'
-import { summaryLines } from './summary-text.js'
+import { fixesLines } from './fixes-text.js'
+import { passesLines, slowestLines } from './slowest-text.js'
+import { methodLines, summaryLines } from './summary-text.js'
 import { whyLines } from './why-text.js'
+
+/** Of each list. */
+const MOST_SHOWN = { usual: 6, brief: 3 }
 
 export interface FormatOptions {
   /** List the scopes by their own time, largest first, instead of as a tree. */
@@ -41,15 +45,45 @@ export function reportLines(
   const rows = (flat ? flatRows : treeRows)(report, entries, folding)
   const table = layOutTable(report, rows, options, measure)
   const notes = footnotes(report, entries, table, omissionNotes(entries, folding, table, allOption))
-  return [
+  const most = all ? Infinity : MOST_SHOWN.usual
+  return paragraphs([
     summaryLines(report, highlight),
+    fixesLines(report, most, measure),
+    findingsLines(report, most, measure),
+    flat ? [] : passesLines(report, entries, measure),
     whyLines(report, measure),
-    findingsLines(report, all, measure),
     slowestLines(report, entries, flat, measure),
     table.lines,
     memoryLines(report, all),
+    methodLines(report),
     notes.map(printable),
-  ]
+  ])
+}
+
+/** @internal The verdict and what to change, or failing that, where the time goes. */
+export function briefLines(report: Report, { measure, highlight }: Terminal): string[] {
+  const entries = entriesOf(report)
+  const fixes = fixesLines(report, MOST_SHOWN.brief, measure)
+  const findings = findingsLines(report, fixes.length > 0 ? 1 : MOST_SHOWN.brief, measure)
+  return paragraphs([
+    summaryLines(report, highlight),
+    fixes,
+    findings,
+    report.why?.plan
+      ? []
+      : slowestLines(
+          report,
+          entries,
+          false,
+          measure,
+          fixes.length + findings.length > 0 ? 1 : MOST_SHOWN.brief,
+        ),
+    (report.search?.notes ?? []).map(printable),
+  ])
+}
+
+function paragraphs(parts: string[][]): string[] {
+  return parts
     .filter((part) => part.length > 0)
     .flatMap((part, index) => (index > 0 ? ['', ...part] : part))
 }

@@ -1,26 +1,44 @@
-// The list of the slowest scopes, which a report opens with.
+// The lists of the slowest passes and scopes.
 
 import type { Report } from '../../analysis/report-types.js'
 import { formatPercent, formatPresence } from '../../views/numbers.js'
+import { slowestPasses } from '../../views/passes.js'
 import type { Entry } from '../../views/report-entries.js'
 import { slowestScopes, pathWords, slowestTitle } from '../../views/slowest-scopes.js'
-import { printable } from '../../views/terminal-text.js'
+import { printable, shortened } from '../../views/terminal-text.js'
 import { type MeasureText, LINE_CELLS, wrapped } from './text-table.js'
 
 /** A table this short shows its slowest row at a glance. */
 const MAX_OBVIOUS_SCOPES = 8
+const MAX_PASS_CHARACTERS = 72
 
-/** Empty if they would only repeat the top of the table. */
+export function passesLines(report: Report, entries: Entry[], measure: MeasureText): string[] {
+  const passes = slowestPasses(report, entries)
+  const amountCells = Math.max(...passes.map(({ amount }) => amount.length))
+  const lines = passes.flatMap(({ name, amount, share, traffic }) => {
+    const lead = `  ${amount.padStart(amountCells)}${formatPercent(share).padStart(8)}  `
+    return wrapped(
+      [printable(shortened(name, MAX_PASS_CHARACTERS)), ...(traffic ? [traffic] : [])],
+      ':',
+      LINE_CELLS - lead.length,
+      measure,
+    ).map((text, line) => (line === 0 ? lead : ' '.repeat(lead.length + 2)) + text)
+  })
+  return lines.length > 0 ? ['Slowest passes and effects', ...lines] : []
+}
+
+/** Empty if they would only repeat the top of the table. With `most`, there is no table. */
 export function slowestLines(
   report: Report,
   entries: Entry[],
   isFlat: boolean,
   measure: MeasureText,
+  most?: number,
 ): string[] {
-  const slowest = slowestScopes(report, entries)
+  const slowest = slowestScopes(report, entries).slice(0, most)
   const isObvious = isFlat || entries.length <= MAX_OBVIOUS_SCOPES
   const hasDetails = slowest.some(({ places, materials }) => places.length + materials.length > 0)
-  if (slowest.length === 0 || (isObvious && !hasDetails)) return []
+  if (slowest.length === 0 || (isObvious && !hasDetails && !most)) return []
 
   const amountCells = Math.max(...slowest.map(({ amount }) => amount.length))
   const lines = slowest.flatMap(({ entry, amount, share, places, materials }) => {

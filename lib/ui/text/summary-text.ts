@@ -1,4 +1,4 @@
-// The lines above a report's table: how it was measured, what is missing, and the bottleneck.
+// A report's first lines, with what went wrong and the bottleneck, and those that say how it was measured.
 
 import type { Report } from '../../analysis/report-types.js'
 import { methodEntries, workEntries, errorLines } from '../../views/report-summary.js'
@@ -13,19 +13,26 @@ export function summaryLines(
   highlight: (line: string) => string = (line) => line,
 ): string[] {
   const bottleneck = bottleneckView(report)
-  const entries = [...methodEntries(report), ...workEntries(report)]
   return [
     printable(report.name || '(unnamed profile)'),
     ...errorLines(report).flatMap((lines) => labelled('ERROR', lines)),
     ...timerDoubts(report).flatMap(({ text }) => labelled('WARNING', [text]).map(highlight)),
-    ...entries.flatMap(([label, text]) => labelled(label, [text])),
     ...(bottleneck
       ? labelled('Verdict', [
           `${bottleneck.headline}: ${bottleneck.figures}`,
           ...bottleneck.remarks,
         ])
       : []),
-    ...labelled(report.undisturbed ? 'Rough' : 'Check', distortionLines(report)),
+    ...labelled('Rough', report.undisturbed ? distortionLines(report) : []),
+  ]
+}
+
+export function methodLines(report: Report): string[] {
+  return [
+    ...[...methodEntries(report), ...workEntries(report)].flatMap(([label, text]) =>
+      labelled(label, [text]),
+    ),
+    ...labelled('Check', report.undisturbed ? [] : distortionLines(report)),
   ]
 }
 

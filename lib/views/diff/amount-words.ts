@@ -1,8 +1,9 @@
 // The wording of changed counts and memory, and of their budgets.
 
-import type { CountChange, DiffReport } from '../../analysis/diff/types.js'
+import type { AmountBudget, CountChange, DiffReport } from '../../analysis/diff/types.js'
 import { formatBytes } from '../../model/bytes.js'
 import type { CountName } from '../../model/counters.js'
+import { TRAFFIC_NAMES } from '../../model/fixes.js'
 import { formatWhole } from '../numbers.js'
 import { formatCodeLine } from '../scope-info-text.js'
 import { shortened } from '../terminal-text.js'
@@ -15,6 +16,9 @@ const NOUNS = {
   primitives: 'primitives',
   uploadBytes: 'uploads',
   compiles: 'compiles',
+  shadedPixels: 'shaded pixels',
+  loadedBytes: 'loaded',
+  storedBytes: 'stored',
 }
 
 export function amountSections(
@@ -60,7 +64,7 @@ export function amountBudgetLines({ amountBudgets }: DiffReport, quote: Quote): 
     const words =
       count === 'memory'
         ? `memory${context === null ? '' : ` of ${quote(context)}`} reaches ${used} of ${allowed}`
-        : `${labelOf([path!], context, quote)} has ${used} of ${allowed} ${NOUNS[count]} in its worst frame`
+        : `${labelOf([path!], context, quote)} has ${used} of ${allowed} ${NOUNS[count]} in its ${TRAFFIC_NAMES.some((name) => name === count) ? 'frozen' : 'worst'} frame`
     return `${isBroken ? 'Over' : 'Within'} budget: ${words}.`
   })
 }
@@ -70,8 +74,8 @@ function fromTo(count: CountName | 'memory', base: number, head: number): string
 }
 
 /** Rounded, unless two that differ would then read the same. */
-function distinctly(count: CountName | 'memory', ...amounts: number[]): string[] {
-  const isBytes = count === 'memory' || count === 'uploadBytes'
+function distinctly(count: AmountBudget['count'], ...amounts: number[]): string[] {
+  const isBytes = count === 'memory' || count.endsWith('Bytes')
   const [first, second] = amounts.map((amount) =>
     isBytes
       ? formatBytes(amount)

@@ -1,5 +1,6 @@
 // What a rule is given and gives: the words for one kind of finding.
 
+import type { Recording } from '../../../model/recording.js'
 import type { EngineCall, ScopeInfo } from '../../../model/scope-info.js'
 import type { Stack } from '../../../model/stack.js'
 import type { Finding } from '../../report-types.js'
@@ -33,6 +34,10 @@ export interface Wording {
 }
 
 export type Rule = (charge: Charge, when: When, setting: Setting) => Wording
+
+export function settingOf({ facts, overlaps }: Recording): Setting {
+  return { engines: facts?.engines ?? [], isWebGPU: overlaps, scene: facts?.scene, gpuMs: null }
+}
 
 /** The advice for the first of the page's engines that has any. */
 export function forEngine<Advice = string>(

@@ -62,16 +62,15 @@ export class GlEditor {
       smallTextures: () => this.#shrinking(false),
       emptyTextures: () => this.#shrinking(true),
     }
-    return this.#workspace.use(() => this.#alter(chosen, alterations[variant]()))
+    return this.#workspace.use(() => this.#alter(calls, chosen, alterations[variant]()))
   }
 
   /** The draws add their fragments up in `count`, instead of being shaded. */
-  counting(keys: string[], count: FragmentCount): Call[] | null {
+  counting(calls: Call[], keys: string[], count: FragmentCount): Call[] | null {
     const swapping = this.#swapping('counting', ({ vertex, fragment }) => [
       vertex,
       counting(fragment),
     ])
-    const { calls } = this.#log
     const passes = new Map(calls.map(({ work, effect }) => [work?.key, effect?.pass]))
     const hiding = calls.flatMap(({ work }) =>
       work?.state?.testsDepth && work.state.writesDepth && keys.includes(work.key) ? work : [],
@@ -95,7 +94,7 @@ export class GlEditor {
         twin,
       }
     }
-    return this.#workspace.use(() => this.#alter(new Set(keys), { endsAt: ANY_STATE, of }))
+    return this.#workspace.use(() => this.#alter(calls, new Set(keys), { endsAt: ANY_STATE, of }))
   }
 
   dispose(): void {
@@ -105,8 +104,8 @@ export class GlEditor {
     for (const texture of this.#smallTextures.values()) gl.deleteTexture(texture)
   }
 
-  #alter(chosen: Set<string>, alteration: Alteration): Call[] | null {
-    const { calls, start } = this.#log
+  #alter(calls: Call[], chosen: Set<string>, alteration: Alteration): Call[] | null {
+    const { start } = this.#log
     const edited: Call[] = []
     const uniforms = new MissedUniforms(start.calls())
     let open: ReturnType<Alteration['of']> | undefined

@@ -1,6 +1,6 @@
 // Makes the steps of a fix on a frame's calls.
 
-import type { FixStep } from '../../../model/edits.js'
+import type { FixStep, Reordering } from '../../../model/edits.js'
 import { CannotReplay } from '../frame.js'
 import { reordered } from '../sweeps.js'
 import { targetChanges } from '../target-changes.js'
@@ -36,15 +36,7 @@ export function fixed(
     )
   }
   let calls = log.calls.filter((call) => !steps.some((step) => isDropped(call, step)))
-  for (const step of steps) {
-    if (step.kind !== 'reorder') continue
-    calls = reordered(calls, step, {
-      // An upload to a texture is not made twice, like any work.
-      keyOf: ({ work, texture }) => work?.key ?? (texture && ''),
-      isMovable: ({ effect }) => Boolean(effect?.isOpaque),
-      rewind: log.start.calls(),
-    })
-  }
+  for (const step of steps) if (step.kind === 'reorder') calls = inOrder(log, calls, step)
 
   const levels = steps.flatMap((step) => (step.kind === 'dropLevels' ? levelSetter(log, step) : []))
   const changes = targetChanges(steps)
@@ -66,6 +58,15 @@ export function fixed(
     targets.dispose()
     throw error
   }
+}
+
+export function inOrder({ start }: GlFrameLog, calls: Call[], order: Reordering): Call[] {
+  return reordered(calls, order, {
+    // An upload to a texture is not made twice, like any work.
+    keyOf: ({ work, texture }) => work?.key ?? (texture && ''),
+    isMovable: ({ effect }) => Boolean(effect?.isOpaque),
+    rewind: start.calls(),
+  })
 }
 
 /** Throws unless the frame samples that texture, from its first level. */

@@ -2,7 +2,7 @@
 // replay is always an unedited one, which leaves them as the page's frame did.
 
 import { PrivateTarget } from '../../../core/timers/private-target.js'
-import { type Edit, CONTEXT_LOST } from '../../../model/edits.js'
+import { type Edit, type Reordering, CONTEXT_LOST } from '../../../model/edits.js'
 import {
   type Replay,
   type Drawing,
@@ -17,7 +17,7 @@ import type { Raster } from '../images/raster.js'
 import { BlindDraws } from './blind-draws.js'
 import { type Call, stepOf, play } from './calls.js'
 import { GlEditor } from './editor.js'
-import { type Edited, fixed } from './fixes.js'
+import { type Edited, fixed, inOrder } from './fixes.js'
 import { FragmentCount } from './fragment-count.js'
 import type { GlFrameLog, Result } from './log.js'
 import type { GlPlane } from './target.js'
@@ -88,9 +88,18 @@ export class GlReplay implements Replay<GlPlane> {
     return !keys.some((key) => this.#log.readBack.has(key))
   }
 
-  async count(keys: string[], onLayers: (layers: Layers) => void): Promise<void> {
+  async count(
+    keys: string[],
+    onLayers: (layers: Layers) => void,
+    order?: Reordering,
+  ): Promise<void> {
     const count = new FragmentCount(this.#workspace, onLayers)
-    const calls = this.#editor.counting(keys, count)
+    const log = this.#log
+    const calls = this.#editor.counting(
+      order ? inOrder(log, log.calls, order) : log.calls,
+      keys,
+      count,
+    )
     try {
       if (calls) this.#playChecked({ calls })
     } finally {

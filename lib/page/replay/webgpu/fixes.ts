@@ -1,6 +1,6 @@
 // Makes the steps of a fix on a frame's passes and uploads.
 
-import type { FixStep } from '../../../model/edits.js'
+import type { FixStep, Reordering } from '../../../model/edits.js'
 import { resourceOf } from '../../../model/flow.js'
 import { allLevels } from '../../memory/image-sizes.js'
 import { CannotReplay } from '../frame.js'
@@ -96,14 +96,9 @@ export class GpuFixes {
     )
     if (this.#dropsIf(isLeftOut(command.turn) && !commands.some(isWork))) return []
     for (const step of this.#fix) {
-      if (step.kind !== 'reorder') continue
-      const before = commands
-      commands = reordered(commands, step, {
-        keyOf: (each) => (isWork(each) ? each.part.key : undefined),
-        isMovable: (each) => Boolean((each as GpuWork).isOpaque),
-        rewind: [],
-      })
-      this.isAnyMade ||= commands !== before
+      const ordered = step.kind === 'reorder' ? inOrder(commands, step) : commands
+      this.isAnyMade ||= ordered !== commands
+      commands = ordered
     }
     const change = this.#changes.get(written[0])
     return [change ? this.#retargeted({ ...command, commands }, change) : { ...command, commands }]
@@ -154,4 +149,12 @@ export class GpuFixes {
     this.isAnyMade ||= isDropped
     return isDropped
   }
+}
+
+export function inOrder(commands: Pass['commands'], order: Reordering): Pass['commands'] {
+  return reordered(commands, order, {
+    keyOf: (each) => (isWork(each) ? each.part.key : undefined),
+    isMovable: (each) => Boolean((each as GpuWork).isOpaque),
+    rewind: [],
+  })
 }

@@ -1,6 +1,6 @@
 // Replays a logged frame on the page's own device. It writes only to stand-ins, so there is nothing to put back.
 
-import { UNALTERED, type Edit } from '../../../model/edits.js'
+import { UNALTERED, type Edit, type Reordering } from '../../../model/edits.js'
 import {
   type Replay,
   type Drawing,
@@ -16,7 +16,7 @@ import type { Raster } from '../images/raster.js'
 import { type Resource, isBuffer, copyAll, clearedDepth } from './copier.js'
 import type { Command } from './copy-arguments.js'
 import { GpuEditor, COUNT_FORMAT } from './editor.js'
-import { GpuFixes } from './fixes.js'
+import { GpuFixes, inOrder } from './fixes.js'
 import type { GpuFrameLog } from './log.js'
 import { type OwnDevice, scalarOf } from './own-device.js'
 import {
@@ -122,15 +122,22 @@ export class GpuReplay implements Replay<GpuPlane> {
     )
   }
 
-  async count(keys: string[], onLayers: (layers: Layers) => void): Promise<void> {
+  async count(
+    keys: string[],
+    onLayers: (layers: Layers) => void,
+    order?: Reordering,
+  ): Promise<void> {
     const editor = new GpuEditor(this.#log, { variant: 'counted', keys })
     const passes = new Set(
       this.#passes(keys).filter(({ drawing }) => drawing?.colours[0] ?? drawing?.depth),
     )
     const counting: Promise<void>[] = []
     const failure = await this.#playInPieces((prepared) => {
-      if (passes.has(prepared.pass!))
-        counting.push(handled(this.#countIn(prepared.pass!, editor).then(onLayers)))
+      const { pass } = prepared
+      if (pass && passes.has(pass)) {
+        const commands = order ? inOrder(pass.commands, order) : pass.commands
+        counting.push(handled(this.#countIn({ ...pass, commands }, editor).then(onLayers)))
+      }
       this.#submit(prepared)
     })
     await Promise.all(counting)

@@ -1,4 +1,4 @@
-// Scopes by their pictures: the slowest few, and each pass.
+// Where the time goes: the slowest effects and scopes, each pass, and the overdraw.
 
 import type { JSX } from 'preact'
 import { formatPercent } from '../../../views/numbers.js'
@@ -8,6 +8,53 @@ import { namesAbove, percent, Picture, Section, Thumbnail } from './parts.js'
 interface Props {
   view: RecordingView
   showScope(scope: number): void
+}
+
+export function Effects({ view: { effects }, showScope }: Props): JSX.Element | null {
+  if (effects.length === 0) return null
+  return (
+    <Section id="effects" title="The slowest passes and effects">
+      <ol class="card effects">
+        {effects.map(({ name, amount, share, traffic, scope }) => (
+          <li>
+            <b>{amount}</b>
+            <span class="meter" title={formatPercent(share)}>
+              <i style={{ width: percent(share) }} />
+            </span>
+            <span>
+              <button class="link" onClick={() => scope !== null && showScope(scope)}>
+                {name}
+              </button>{' '}
+              <small>{traffic}</small>
+            </span>
+          </li>
+        ))}
+      </ol>
+    </Section>
+  )
+}
+
+export function Overdraw({ view: { scopes }, showScope }: Props): JSX.Element | null {
+  const maps = scopes.flatMap(({ pictures }, index) =>
+    pictures.flatMap((picture) => (picture.kind === 'overdraw' ? { index, ...picture } : [])),
+  )
+  if (maps.length === 0) return null
+  return (
+    <Section id="overdraw" title="Overdraw" lead={[`The ${maps[0].caption}.`]}>
+      <div class="tiles maps">
+        {maps.map(({ index, image }) => (
+          <button class="card tile" onClick={() => showScope(index)}>
+            <span class="mount">
+              <Picture image={image} alt="" />
+            </span>
+            <span class="words">
+              <Names scopes={scopes} index={ownScopeFor(scopes, index)} />
+            </span>
+          </button>
+        ))}
+      </div>
+    </Section>
+  )
 }
 
 export function Slowest({ view: { slowest, scopes }, showScope }: Props): JSX.Element | null {

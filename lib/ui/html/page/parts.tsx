@@ -20,6 +20,14 @@ export const KINDS: Record<CauseKind, [letter: string, label: string]> = {
   scope: ['E', 'Experiment'],
   resolution: ['E', 'Pixel ratio'],
   antialiasing: ['E', 'Antialiasing'],
+  'unused-pass': ['W', 'Unused pass'],
+  'unchanged-pass': ['W', 'Unchanged'],
+  'hidden-draws': ['W', 'Hidden draws'],
+  'draw-order': ['W', 'Draw order'],
+  'idle-redraw': ['W', 'Idle frames'],
+  'oversized-texture': ['W', 'Oversized texture'],
+  'unused-resource': ['W', 'Unused texture'],
+  'target-size': ['T', 'Target size'],
   unexplained: ['?', 'Unexplained'],
 }
 

@@ -5,7 +5,8 @@ import { useState } from 'preact/hooks'
 import type { FrameView, RecordingView } from '../view-types.js'
 import { Experiments, Findings } from './findings.js'
 import { Frames } from './frames.js'
-import { Slowest, Passes } from './galleries.js'
+import { Fixes } from './fixes.js'
+import { Effects, Overdraw, Passes, Slowest } from './galleries.js'
 import { Memory } from './memory.js'
 import { Facts, Notes, Picture, Section } from './parts.js'
 import { ScopeTable, type Selection } from './scope-table.js'
@@ -29,8 +30,10 @@ export function Recording({ view, firstScope, showRecording }: Props): JSX.Eleme
     if (index >= 0) setFrame(index)
     document.getElementById('frames')!.scrollIntoView()
   }
+  const hasFindings = view.findings.items.length + view.findings.elsewhere.length > 0
   const sections: [id: string, title: string, isThere: boolean][] = [
-    ['findings', 'Findings', view.findings.items.length + view.findings.elsewhere.length > 0],
+    ['fixes', 'What to change', view.fixes.length > 0],
+    ['findings', 'Findings', hasFindings],
     ['experiments', 'Experiments', experiments !== null],
     ['frames', 'Flamechart', scopes.length > 0],
     ['passes', 'Passes', view.passes.length > 0],
@@ -49,13 +52,18 @@ export function Recording({ view, firstScope, showRecording }: Props): JSX.Eleme
           </figure>
         )}
       </Summary>
-      <Findings view={view.findings} {...{ showFrame, showScope, showRecording }} />
+      <Fixes groups={view.fixes} showScope={showScope} />
+      {(hasFindings || view.fixes.length === 0) && (
+        <Findings view={view.findings} {...{ showFrame, showScope, showRecording }} />
+      )}
+      <Effects {...{ view, showScope }} />
       {experiments && <Experiments view={experiments} showScope={showScope} />}
       <Slowest {...{ view, showScope }} />
       {scopes.length > 0 && (
         <>
           <Frames {...{ view, frame, setFrame, showScope }} />
           <Passes {...{ view, showScope }} />
+          <Overdraw {...{ view, showScope }} />
           <ScopeTable {...{ view, selection, select }} />
         </>
       )}

@@ -7,7 +7,11 @@ import type { RecordingView, ScopeView } from '../view-types.js'
 import { Savings } from './findings.js'
 import { Facts, namesAbove, Picture } from './parts.js'
 
-const PICTURE_TITLES = { pixels: 'What it draws', pass: 'Its target, as it ended' }
+const PICTURE_TITLES = {
+  pixels: 'What it draws',
+  pass: 'Its target, as it ended',
+  overdraw: 'Overdraw',
+}
 const MAIN = /\bvoid\s+main\s*\(|^\s*@(fragment|compute)\b/
 /** Lines of code need the whole width. */
 const isCode = ([label]: [string, unknown]) => label === 'Shader' || label === 'First call'

@@ -1,6 +1,7 @@
 // A recording's findings, slowest first, and what its experiments would save.
 
 import { quotedPath } from '../../../analysis/findings/failed-draws.js'
+import { isFix } from '../../../analysis/fixes/report-fixes.js'
 import type { Finding, Report } from '../../../analysis/report-types.js'
 import { formatEstimate } from '../../../analysis/why/words.js'
 import { summarizeWhy } from '../../../views/why-summary.js'
@@ -29,7 +30,7 @@ const WHEN: Record<Finding['when'], string> = {
 export function findingsView(report: Report, index: ScopeIndex): FindingsView {
   const { findings, slowFrames, load, frames, outliers } = report
   const [worst, ...others] = slowFrames ? unexplainedFrames(slowFrames) : []
-  const items = findings.map((finding) => linkedFinding(finding, index))
+  const items = findings.flatMap((finding) => (isFix(finding) ? [] : linkedFinding(finding, index)))
   if (load) items.push(unexplained(load.unexplainedMs, UNEXPLAINED_LOADING, 'loading', []))
   if (worst) {
     const numbers = [worst, ...others].map(({ number }) => number)

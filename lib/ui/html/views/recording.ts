@@ -3,12 +3,14 @@
 import type { MemoryReport, Report } from '../../../analysis/report-types.js'
 import { memoryWords } from '../../../views/memory-text.js'
 import { formatWhole, isTinyTime } from '../../../views/numbers.js'
+import { slowestPasses } from '../../../views/passes.js'
 import { slowestScopes, slowestTitle } from '../../../views/slowest-scopes.js'
 import { entriesOf } from '../../../views/report-entries.js'
 import { formatCodeLine } from '../../../views/scope-info-text.js'
 import type { Recording } from '../../../model/recording.js'
 import type { MemoryView, RecordingView } from '../view-types.js'
 import { experimentsView, findingsView } from './findings.js'
+import { fixesView } from './fixes.js'
 import { framesView } from './frames.js'
 import { MAX_LISTED_SCOPES, ScopeIndex } from './scope-index.js'
 import { scopeTable } from './scopes.js'
@@ -51,7 +53,13 @@ export function recordingView(report: Report, recording: Recording): IndexedView
     context: facts?.context ?? null,
     summary: summaryView(report),
     picture: facts?.pictures?.page ?? null,
+    fixes: fixesView(report, recording, index),
     findings: findingsView(report, index),
+    effects: slowestPasses(report, entries).map(({ name, entries: [entry], ...effect }) => ({
+      ...effect,
+      name: shown(name),
+      scope: index.of(entry),
+    })),
     slowest: { title: slowestTitle(report), items: slowest },
     experiments: experimentsView(report, index),
     clocks,

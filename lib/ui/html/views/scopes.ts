@@ -7,9 +7,11 @@ import {
   formatMs,
   formatPercent,
   formatPresence,
+  formatWhole,
 } from '../../../views/numbers.js'
 import { nameOf, type Entry } from '../../../views/report-entries.js'
 import { printable } from '../../../views/terminal-text.js'
+import { formatBytes } from '../../../model/bytes.js'
 import type { RecordingFacts } from '../../../model/recording.js'
 import { placeAt, placeTree } from '../../../model/scope-info.js'
 import { CAUSES } from '../../../model/why.js'
@@ -133,6 +135,24 @@ function measuresOf(report: Report): Measure[] {
       formatPercent,
     ],
     ['draws', `Draw calls, ${when}`, ({ whole }) => whole.draws, formatCount],
+    [
+      'shaded',
+      'Pixels that it shades, in one frame',
+      ({ scope }) => scope.traffic?.shadedPixels,
+      formatWhole,
+    ],
+    [
+      'loaded',
+      "Bytes of its targets that a phone's GPU would load",
+      ({ scope }) => scope.traffic?.loadedBytes,
+      formatBytes,
+    ],
+    [
+      'stored',
+      'The same that it would store',
+      ({ scope }) => scope.traffic?.storedBytes,
+      formatBytes,
+    ],
     ['in frames', 'Blank if it is in all', presence, formatPresence],
   ]
 }

@@ -1,19 +1,27 @@
 // A profile with several contexts or runs shows one at a time, which must not hide what the others found.
 
+import { isFix } from '../../../analysis/fixes/report-fixes.js'
 import type { Report } from '../../../analysis/report-types.js'
 import { sum } from '../../../model/statistics.js'
-import type { RecordingView } from '../view-types.js'
+import { fixGroups } from '../../../views/fixes.js'
+import type { FindingView, RecordingView } from '../view-types.js'
 
 const MAX_LINKS = 10
 
 /** Gives each view the findings that it lacks. One that several runs have goes to the first of them. */
 export function linkFindings(views: RecordingView[], reports: Report[]): void {
-  const keys = reports.map(({ findings }, index) =>
-    findings.map(({ kind, subject }) => JSON.stringify([views[index].context, kind, subject])),
-  )
+  // In the order of each view's fixes and findings.
+  const keys = reports.map((report, index) => {
+    const fixes = fixGroups(report).flatMap((group) => group.fixes.map(({ finding }) => finding))
+    const all = [...fixes, ...report.findings.filter((finding) => !isFix(finding))]
+    return all.map(({ kind, subject }) => JSON.stringify([views[index].context, kind, subject]))
+  })
   const seen = new Set<string>()
-  const sources = views.flatMap(({ name, findings: { items } }, recording) => {
-    // A view has its report's findings first, in their order.
+  const sources = views.flatMap(({ name, fixes, findings }, recording) => {
+    const saving = fixes.flatMap((group) =>
+      group.fixes.map((fix) => ({ ...fix, when: 'to be saved', frames: [] })),
+    )
+    const items: FindingView[] = [...saving, ...findings.items]
     const fresh = keys[recording].flatMap((key, at) =>
       seen.has(key) ? [] : { key, item: items[at] },
     )
@@ -34,7 +42,10 @@ export function linkFindings(views: RecordingView[], reports: Report[]): void {
 export function firstRecording(views: RecordingView[]): number {
   const withFindings = new Set(
     views
-      .filter(({ findings }) => findings.items.some(({ kind }) => kind !== 'unexplained'))
+      .filter(
+        ({ findings, fixes }) =>
+          fixes.length > 0 || findings.items.some(({ kind }) => kind !== 'unexplained'),
+      )
       .map(({ context }) => context),
   )
   const ranked = views.map(({ context, picture, frames, clocks }, index) => ({

@@ -1,0 +1,176 @@
+// Finds work that can go while the picture stays the same.
+
+import { passesOf } from '../../analysis/fixes/groups.js'
+import {
+  type Chain,
+  type DeadChain,
+  deadChains,
+  isShadow,
+  mayRarelyChange,
+  opaqueRuns,
+  repeatedUploads,
+  unchangedChains,
+  visibleParts,
+} from '../../analysis/fixes/suspects.js'
+import { BETTER_ORDER, LEAST_SUSPECT_SHARE, RARELY_CHANGES } from '../../analysis/thresholds.js'
+import type { FixStep, Reordering } from '../../model/edits.js'
+import type { Fault, Pair } from '../../model/fixes.js'
+import type { FlowStep } from '../../model/flow.js'
+import { isSoftwareRenderer } from '../../model/renderer.js'
+import { sum } from '../../model/statistics.js'
+import { faultOf } from '../replay/remote-frame.js'
+import { type Proof, SAME_PICTURE } from './proof.js'
+import { describeResource, unusedResources } from './resources.js'
+import { UnseenWork } from './unseen-work.js'
+import type { Watch } from './watch.js'
+
+/** After the first, more are looked at only while something is suspected: the fewest, and then while there is time. */
+const FRAMES = { first: 3, fewest: 8, most: 30 }
+/** So many of the largest scopes and textures are tried however long that takes, and no more than so many. */
+const TRIED = { fewest: 2, most: 12 }
+/** Fewer that touch no pixel are the business of no culling. */
+const FEWEST_HIDDEN_DRAWS = 4
+
+/** `endMs` is on the clock of `performance`. */
+export async function findWaste(watch: Watch, endMs: number): Promise<Proof[]> {
+  const hasTime = () => performance.now() < endMs
+  while (watch.frames() < FRAMES.first && (await watch.look()));
+  const unseen = new UnseenWork(watch)
+  await unseen.search((tried) => tried < (hasTime() ? TRIED.most : TRIED.fewest))
+  const isSuspicious = () => unseen.hasAny() || isIdle(watch) || fromFlow(watch).length > 0
+  while (
+    watch.frames() < (hasTime() ? FRAMES.most : FRAMES.fewest) &&
+    isSuspicious() &&
+    (await watch.look())
+  )
+    await unseen.confirm()
+
+  const hasEnough = watch.frames() > RARELY_CHANGES.fewestFrames
+  const suspects = fromFlow(watch).filter(({ steps }) => hasEnough || steps[0].kind === 'leaveOut')
+  const areSame = await watch.wait(
+    watch.frozen.frame.keepsPicture(suspects.map(({ steps }) => steps)),
+  )
+  const proofs = [...suspects.filter((_, at) => areSame[at]), ...unseen.proofs()]
+  return [
+    ...proofs,
+    ...(hasEnough && isIdle(watch) ? [await idleRedraw(watch)] : []),
+    ...(await hiddenDraws(watch)),
+    ...(await unusedResources(watch)),
+  ]
+}
+
+/** Script may be waiting for what a frame works out, though the canvas stays as it is. */
+function isIdle({ ofCanvas, needs }: Watch): boolean {
+  const isReadBack = needs.flows.some(({ steps }) =>
+    steps.some((step) => step.kind === 'escape' && !needs.isDead(step)),
+  )
+  return ofCanvas.comparisons > 0 && mayRarelyChange(ofCanvas) && !isReadBack
+}
+
+async function idleRedraw({ frozen, asker, ofCanvas, wait }: Watch): Promise<Proof> {
+  const stack = await wait(frozen.context.stackOf(asker))
+  return { fix: { kind: 'idle-redraw', changes: ofCanvas.changes, stack }, steps: [] }
+}
+
+function fromFlow(watch: Watch): Proof[] {
+  const { needs, byImage } = watch
+  const isCostly = ({ steps }: Chain) => watch.shareOf(steps) >= LEAST_SUSPECT_SHARE
+  const lastOf = ({ passes }: Chain) => ({
+    path: watch.pathOf(passes.at(-1)!),
+    feeders: passes.length - 1,
+  })
+  const proofOf = (fault: Fault, step: FixStep): Proof => ({
+    fix: { ...fault, picture: SAME_PICTURE },
+    steps: [step],
+  })
+  const faultIn = (chain: DeadChain): Fault => {
+    if (chain.isRepeat) return { kind: 'repeated-pass', path: lastOf(chain).path }
+    const by = chain.overwriter && { path: watch.pathOf(chain.overwriter.pass) }
+    return by
+      ? { kind: 'overwritten-pass', ...lastOf(chain), by }
+      : { kind: 'unread-pass', ...lastOf(chain) }
+  }
+  const dead = deadChains(needs)
+    .filter(isCostly)
+    .map((chain) => proofOf(faultIn(chain), chain.fix))
+  // In a still scene, every pass is the same, though most would change with the view.
+  const unchanged = unchangedChains(needs, byImage, isIdle(watch) ? isShadow : () => true)
+    .filter(isCostly)
+    .map((chain) =>
+      proofOf({ kind: 'unchanged-pass', ...lastOf(chain), changes: chain.changes }, chain.fix),
+    )
+  const uploads = repeatedUploads(needs).map(({ resource, bytes }): Proof => {
+    const facts = needs.resources[resource]
+    const described = { ...describeResource(watch, facts), isBuffer: facts.width === 0, bytes }
+    const proof = proofOf(
+      { kind: 'unchanged-upload', ...described },
+      { kind: 'keep', resources: [resource] },
+    )
+    return { ...proof, standsAlone: true }
+  })
+  return [...dead, ...unchanged, ...uploads]
+}
+
+/** Of scopes that show in part. One that doesn't show at all must be seen to stay so. */
+async function hiddenDraws(watch: Watch): Promise<Proof[]> {
+  const { frozen, needs, wait } = watch
+  const { steps } = needs.flows.at(-1)!
+  const drawsOf = (key: string) =>
+    sum(steps.map((step) => (step.key === key && step.kind === 'draw' ? step.calls : 0)))
+  const keys = visibleParts(needs).filter(
+    (key) => watch.shareOf([{ key }]) >= LEAST_SUSPECT_SHARE && drawsOf(key) > FEWEST_HIDDEN_DRAWS,
+  )
+  const blind = keys.length > 0 ? await wait(frozen.frame.blindDraws()).catch(faultOf) : null
+  if (!Array.isArray(blind)) return []
+  const suspects = keys.flatMap((key): Proof | [] => {
+    const [hidden, draws] = [blind.filter((each) => each === key).length, drawsOf(key)]
+    const isMuch =
+      hidden >= FEWEST_HIDDEN_DRAWS &&
+      (watch.shareOf([{ key }]) * hidden) / draws >= LEAST_SUSPECT_SHARE
+    if (!isMuch || hidden === draws) return []
+    const fix = { ...watch.partOf(key), hidden, draws, picture: SAME_PICTURE }
+    return { fix: { kind: 'hidden-draws', ...fix }, steps: [{ kind: 'cull', keys: [key] }] }
+  })
+  const areSame = await wait(frozen.frame.keepsPicture(suspects.map((each) => each.steps)))
+  return suspects.filter((_, at) => areSame[at])
+}
+
+/**
+ * Tries the opaque draws of these passes in reverse, and with the slowest scope last. Fragments are
+ * counted, since SwiftShader shades even those that fail the depth test, and so shows no saving.
+ */
+export async function findBetterOrders(
+  watch: Watch,
+  isOverdrawn: (pass: string[]) => boolean,
+): Promise<Proof[]> {
+  const { frozen, needs, wait, report } = watch
+  const fragmentsOf = async ({ keys }: Reordering, order?: Reordering) => {
+    const { pixels = NaN, layers = NaN } = (await wait(frozen.frame.count(keys, order))) ?? {}
+    return Math.round(pixels * layers)
+  }
+  const shareOf = (step: FlowStep) => watch.shareOf([step])
+  const proofs: Proof[] = []
+  for (const { steps, order: reversed } of opaqueRuns(needs)) {
+    const pass = passesOf(steps)[0]
+    if (!isOverdrawn(pass) || watch.shareOf(steps) < BETTER_ORDER.frameShare) continue
+    const { key: last } = steps.reduce((a, b) => (shareOf(b) > shareOf(a) ? b : a))
+    const orders = last === steps.at(-1)!.key ? [reversed] : [{ ...reversed, last }, reversed]
+    const now = await fragmentsOf(reversed)
+    let best: { order: Reordering; fragments: Pair } | undefined
+    for (const order of orders) {
+      const fewer = await fragmentsOf(reversed, order)
+      if (fewer < (best?.fragments[1] ?? now) * (1 - BETTER_ORDER.fragmentShare))
+        best = { order, fragments: [now, fewer] }
+    }
+    if (!best) continue
+    const { order, fragments } = best
+    const { picture } = await wait(frozen.frame.tryFix({ steps: [order] }))
+    const fault: Fault = order.last
+      ? { kind: 'drawn-early', ...watch.partOf(order.last), fragments }
+      : { kind: 'reversed-order', path: watch.pathOf(pass), fragments }
+    const standsAlone = isSoftwareRenderer(report.renderer ?? '')
+    if (picture.verdict !== 'changed')
+      proofs.push({ fix: { ...fault, picture }, steps: [order], standsAlone })
+  }
+  return proofs
+}

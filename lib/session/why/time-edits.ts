@@ -1,0 +1,50 @@
+// Finds what some edits save, from rounds of replays beside the unaltered frame.
+
+import { estimate, FEWEST_PAIRS } from '../../analysis/why/estimate.js'
+import { type Edit, UNALTERED } from '../../model/edits.js'
+import { median } from '../../model/statistics.js'
+import type { Estimate } from '../../model/why.js'
+import type { RemoteFrame } from '../replay/remote-frame.js'
+import type { Wait } from './study-scopes.js'
+
+/** One question keeps the page busy for about so long. */
+const BATCH_MS = 250
+
+export interface Timed {
+  frameMs: number
+  /** For each edit: its saving, why it can't be made, or null if it changes no call. */
+  savings: (Estimate | string | null)[]
+}
+
+/** `needsMore` is asked of each saving, once it has the fewest rounds that give one. */
+export async function timeEdits(
+  frame: RemoteFrame,
+  edits: Edit[],
+  wait: Wait,
+  needsMore: (saved: Estimate, so: { frameMs: number; rounds: number; spentMs: number }) => boolean,
+): Promise<Timed> {
+  const startMs = performance.now()
+  const unalteredMs: number[] = []
+  const differencesMs = edits.map((): number[] => [])
+  const savings: Timed['savings'] = edits.map(() => null)
+  for (let open = edits.map((_, at) => at); open.length > 0;) {
+    const batch = [UNALTERED, ...open.map((at) => edits[at])]
+    const { outcomes, roundsMs, stepMs } = await wait(frame.time(batch, BATCH_MS))
+    unalteredMs.push(...roundsMs.map(([ms]) => ms!))
+    open = open.filter((at, place) => {
+      const outcome = outcomes[place + 1]
+      if (outcome !== true) return void (savings[at] = outcome || null)
+      const rounds = differencesMs[at].push(
+        ...roundsMs.map((round) => round[0]! - round[place + 1]!),
+      )
+      if (rounds < FEWEST_PAIRS) return true
+      const saved = (savings[at] = estimate(differencesMs[at], stepMs)!)
+      return needsMore(saved, {
+        frameMs: median(unalteredMs),
+        rounds,
+        spentMs: performance.now() - startMs,
+      })
+    })
+  }
+  return { frameMs: median(unalteredMs), savings }
+}

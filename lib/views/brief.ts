@@ -1,0 +1,77 @@
+// What `--brief --json` prints of a report: the verdict and what to change.
+
+import type { Finding, Report } from '../analysis/report-types.js'
+import { formatCodeLine } from './scope-info-text.js'
+import { entriesOf } from './report-entries.js'
+import { slowestScopes } from './slowest-scopes.js'
+import { shortened } from './terminal-text.js'
+
+/** Of the JSON of all the reports, without indentation. */
+const MAX_BYTES = 4000
+const MAX_TEXT_CHARACTERS = 240
+const MAX_SLOWEST = 3
+
+/** It drops the last findings until all fits. `omitted` counts those, and any whole reports. */
+export function briefJson(reports: Report[]): string {
+  const recordings = reports.map(briefOf)
+  const omitted = { findings: 0, recordings: 0 }
+  for (;;) {
+    const json = JSON.stringify({ version: 1, recordings, omitted }, rounded)
+    if (new TextEncoder().encode(json).length <= MAX_BYTES) return json
+    const longest = recordings.reduce((a, b) => (b.findings.length >= a.findings.length ? b : a))
+    if (longest.findings.length > 1 || (recordings.length === 1 && longest.findings.length > 0)) {
+      longest.findings.pop()
+      omitted.findings++
+    } else {
+      recordings.pop()
+      omitted.recordings++
+    }
+  }
+}
+
+function briefOf(report: Report) {
+  const { name, bound, pace, why, search, errors } = report
+  const plan = why?.plan
+  const isInPlan = (finding: Finding) => plan?.steps.includes(finding) ?? false
+  const findings = [...(plan?.steps ?? []), ...report.findings.filter((each) => !isInPlan(each))]
+  const slowest = slowestScopes(report, entriesOf(report)).slice(0, MAX_SLOWEST)
+  return {
+    name: short(name),
+    bound,
+    gpuMs: pace?.gpuMs ?? null,
+    cpuMs: pace?.cpuMs ?? null,
+    intervalMs: pace?.intervalMs ?? null,
+    error: errors[0] ? short(errors[0].message) : null,
+    plan: plan
+      ? {
+          steps: plan.steps.length,
+          frameMs: search!.frameMs,
+          saved: plan.saved,
+          picture: plan.picture,
+        }
+      : null,
+    findings: findings.map(({ kind, message, advice, ms, bytes, stack: [frame], picture }) => ({
+      kind,
+      message: short(message),
+      advice: short(advice),
+      ms,
+      bytes,
+      at: frame ? short(formatCodeLine(frame)) : null,
+      picture: picture?.verdict ?? null,
+    })),
+    slowest: slowest.map(({ entry, share }) => ({
+      path: short(entry.scope.path.join(' > ')),
+      share,
+    })),
+  }
+}
+
+function short(text: string): string {
+  return shortened(text, MAX_TEXT_CHARACTERS)
+}
+
+function rounded(_: string, value: unknown): unknown {
+  return typeof value === 'number' && !Number.isInteger(value)
+    ? Number(value.toPrecision(3))
+    : value
+}
