@@ -222,8 +222,3 @@ export const LOAD_SPREAD = { gpu: 0.007, cpu: 0.06 }
  * quarter. Source: judgement, bench/compare-same.
  */
 export const NOISY_PAIRS = { overBars: 2, extraMargin: 0.5, maxProof: Math.log1p(0.25) }
-/**
- * Two pixels differ from this much of 255, in any channel. Less is rounding. Source: judgement,
- * spec/timing/compare.
- */
-export const LEAST_PIXEL_DIFFERENCE = 3

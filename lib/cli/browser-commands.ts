@@ -1,5 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander'
 import { MAX_STUDIED_SCOPES } from '../model/why.js'
+import { parseMoments, SECONDS_PER_MOMENT } from './at-option.js'
 import { withComparisonOptions } from './comparison-options.js'
 import { examples, lazily, wholeNumberFrom } from './define.js'
 import { withDisplayOptions } from './display-options.js'
@@ -44,9 +45,13 @@ export function defineBrowserCommands(program: Command): void {
     .argument('<head>', 'the page after it')
     .option(
       '--seconds <time>',
-      'how long it may take, though it always loads the pages twice',
+      `how long it may take, though it always loads the pages twice (default: ${SECONDS_PER_MOMENT}, for each moment)`,
       seconds,
-      28,
+    )
+    .option(
+      '--at <seconds>',
+      'compare at these seconds of the animation, as in 0,30,60',
+      parseMoments,
     )
     .option('--no-same-scene', 'leave the pages their own clocks and random numbers')
     .option('-o, --output <folder>', 'save both recordings there')
@@ -54,6 +59,7 @@ export function defineBrowserCommands(program: Command): void {
       'after',
       examples(
         'compare http://localhost:5173 http://localhost:5174',
+        'compare http://localhost:5173 http://localhost:5174 --at 0,30,60 --html both.html',
         'compare base/dist/index.html dist/index.html --threshold 3 --markdown -o gpu-runs',
       ),
     )

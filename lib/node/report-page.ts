@@ -6,7 +6,13 @@ import escapeHtml from 'escape-html'
 import type { DiffReport } from '../analysis/diff/types.js'
 import type { SpeedscopeFile } from '../files/speedscope/file.js'
 import { LinePool } from '../ui/html/line-pool.js'
-import type { FindingView, PageView, SummaryView } from '../ui/html/view-types.js'
+import type {
+  ComparedImages,
+  ComparisonView,
+  FindingView,
+  PageView,
+  SummaryView,
+} from '../ui/html/view-types.js'
 import { comparisonPageView, profilePageView } from '../ui/html/views/page.js'
 import { readBuilt } from './package-files.js'
 
@@ -18,8 +24,9 @@ export function comparisonPage(
   report: DiffReport,
   base: SpeedscopeFile,
   head: SpeedscopeFile,
+  images: ComparedImages | null = null,
 ): string {
-  return pageOf(comparisonPageView(report, base, head), [base, head])
+  return pageOf(comparisonPageView(report, base, head, images), [base, head])
 }
 
 function pageOf(view: PageView, files: SpeedscopeFile[]): string {
@@ -55,12 +62,17 @@ function dataBlock(id: string, value: object): string {
 /** For a mail client's or a phone's preview, which runs no script. */
 function preview({ comparison, profiles: [{ recordings }] }: PageView): string {
   const parts = comparison
-    ? [previewPart(comparison.summary, [])]
+    ? [previewPart(withPicture(comparison), [])]
     : recordings.map(({ context, summary, findings }) =>
         previewPart(summary, findings.items, context),
       )
   return `<main class="preview">${parts.join('\n')}
 <p>The whole report needs a browser that runs scripts.</p></main>`
+}
+
+function withPicture({ summary, picture }: ComparisonView): SummaryView {
+  const words = picture ? [`${picture.headline}. ${picture.detail}`] : []
+  return { ...summary, sentences: [...words, ...summary.sentences] }
 }
 
 function previewPart(

@@ -50,6 +50,15 @@ test('every clock moves by a sixtieth of a second for each tick, however long it
   expect([...(await run('times'))]).toEqual([50, 50, 50, 50])
 })
 
+test('a skip moves every clock ahead, and it steps on from there', async () => {
+  const run = openPage()
+  await run(
+    'var read = (ms) => (times = [ms, performance.now(), Date.now() - 1e12]); clock.skip(30000)',
+  )
+  for (let tick = 0; tick < 3; tick++) await run('requestAnimationFrame(read); tick()')
+  expect([...(await run('times')), await run('clock.timeMs()')]).toEqual(Array(4).fill(30050))
+})
+
 test('dates are still dates', async () => {
   const checks = `class Later extends Date {}
     [new Date(5).getTime() === 5, new Later() instanceof Later, new Date().constructor === Date, typeof Date() === 'string'].join()`

@@ -12,7 +12,9 @@ test('the scene is the same in both pages, each with its own storage, and more s
     '--html',
     'both.html',
   )
-  expect(report.live.picture).toEqual({ verdict: 'same', changedShare: 0 })
+  expect(report.live.picture).toEqual({ verdict: 'same', changedShare: 0, error: 0 })
+  const [{ seenSeconds }] = report.live.moments
+  expect(seenSeconds[1]).toBeGreaterThan(seenSeconds[0])
   expect(report.warnings.join()).toMatch(/base: .*harmless.*head: .*harmless/)
   expect([status, report.failed.includes('cpu')]).toEqual([1, true])
   expect(Math.max(...report.cpu.map(({ changeMs }) => changeMs))).toBeGreaterThan(25)

@@ -3,6 +3,7 @@
 import type { CountName } from '../../model/counters.js'
 import type { ResourceKind } from '../../model/memory.js'
 import type { CodeLine, Stack } from '../../model/stack.js'
+import type { PictureChange } from '../../model/why.js'
 
 export interface DiffSettings {
   /** The smallest change that counts, as a fraction of the base's time. */
@@ -65,15 +66,33 @@ export interface LiveFacts {
   loads: number
   /** Those that were paired, on each side. */
   frames: number
+  /** The worst moment's. Under `--at` it says which that is. */
+  picture: Picture & { atSeconds?: number }
+  /** One for each second of `--at`, or else just one. */
+  moments: MomentResult[]
+}
+
+/** What was found at one moment of the animation. */
+export interface MomentResult {
+  /** Null without `--at`. */
+  atSeconds: number | null
+  /** The part of the animation that was measured. Null if the pages had their own clocks. */
+  seenSeconds: [from: number, to: number] | null
+  /** Its rows of the report are those with one of these as their `context`. */
+  contexts: (string | null)[]
+  /** On the GPU's times. */
+  verdict: Verdict
   picture: Picture
 }
 
-/** Of a screenshot of each page after the same number of frames. */
+/** Of each page's canvases after the same number of frames. */
 export interface Picture {
   /** `unsteady`: the base differs as much from itself, in another load. */
-  verdict: 'same' | 'changed' | 'unsteady' | 'unknown'
-  /** Of the pixels. Null if unknown. */
+  verdict: PictureChange['verdict'] | 'unsteady' | 'unknown'
+  /** Of the canvases' pixels. Null if unsteady or unknown. */
   changedShare: number | null
+  /** Of the worst tile, from 0 to 1. Null if unsteady or unknown. */
+  error: number | null
 }
 
 export interface Budget {

@@ -2,21 +2,18 @@
 
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { byContext } from '../../analysis/diff/contexts.js'
-import { hasFailed } from '../../analysis/diff/checks.js'
-import { inPairs } from '../../analysis/diff/in-pairs.js'
-import type { Run } from '../../analysis/diff/runs.js'
+import { worstPicture } from '../../analysis/diff/moments.js'
 import { isSettled } from '../../analysis/diff/settled.js'
-import { runOfTurns } from '../../analysis/diff/turns.js'
 import type { DiffReport } from '../../analysis/diff/types.js'
 import { compare, type CompareOptions, type Comparison } from '../../node/compare/compare.js'
-import type { SideName } from '../../node/compare/side.js'
+import { comparedImages } from '../../node/compare/compared-images.js'
 import type { Load, Sides } from '../../node/compare/load-both.js'
+import { namedLoads, pairedRuns } from '../../node/compare/moment-runs.js'
 import { toFile } from '../../node/record/to-file.js'
 import type { SpeedscopeFile } from '../../files/speedscope/file.js'
-import { cleanText } from '../../model/addresses.js'
-import { sum } from '../../model/statistics.js'
-import { compareSides, printComparison, type ComparisonOptions } from '../comparison.js'
+import type { ComparedImages } from '../../ui/html/view-types.js'
+import { SECONDS_PER_MOMENT } from '../at-option.js'
+import { printComparison, type ComparisonOptions } from '../comparison.js'
 import {
   complainOfRun,
   EXIT_INTERRUPTED,
@@ -31,7 +28,7 @@ import { locatePage, pageFileOf, type LocatedPage } from '../io/locate-page.js'
 import { systemReason } from '../io/system-error.js'
 import { writeProfile } from '../io/write-output.js'
 import { assertPageWritable, redactIfAsked, writeComparisonPage } from '../io/write-page.js'
-import { contextLabels } from '../../session/results.js'
+import { liveReport } from '../live-report.js'
 
 const SIDES = ['base', 'head'] as const
 
@@ -44,7 +41,7 @@ interface Options
     > {
   output?: string
   root?: string
-  seconds: number
+  seconds?: number
   viewport?: CompareOptions['viewport']
   setup?: string
   script?: string
@@ -56,7 +53,9 @@ export async function run(
   headTarget: string,
   options: Options,
 ): Promise<number> {
-  const { output, root, failOn } = options
+  const { output, root, failOn, at } = options
+  if (at && !options.sameScene)
+    throw new Error("--at moves the pages' clocks, so it can't be used with --no-same-scene")
   const inputs = [pageFileOf(baseTarget), pageFileOf(headTarget), options.setup, options.script]
   const profiles = output === undefined ? [] : prepareFolder(output, inputs)
   assertPageWritable(options, [...inputs, ...profiles])
@@ -75,17 +74,17 @@ export async function run(
     viewport: options.viewport ?? null,
     timeoutMs: options.timeout * 1000,
     keepsPictures: (output ?? options.html) !== undefined && !options.redact,
-    endMs: options.seconds * 1000,
+    endMs: (options.seconds ?? SECONDS_PER_MOMENT * (at?.length ?? 1)) * 1000,
   }
 
   const limits = { threshold: options.threshold / 100, floorMs: options.floor }
-  const isEnough = (loads: Load[]) => isSettled(...pairedRuns(loads), limits, failOn)
+  const isEnough = (loads: Load[]) => isSettled(...pairedRuns({ name: '', loads }), limits, failOn)
   try {
     const { outcome: status, wasInterrupted } = await untilInterrupted(
       async (listener, interrupts) => {
         const comparison = await compare(settings, isEnough, listener, interrupts)
         if (comparison.error) complainOfRun(comparison.error)
-        if (comparison.loads.length === 0) return EXIT_FAILURE
+        if (comparison.moments.length === 0) return EXIT_FAILURE
         return deliver(comparison, { base, head }, options)
       },
     )
@@ -109,73 +108,19 @@ async function deliver(
   const isDelivered = await deliverEach(
     () => options.output !== undefined && save(files(), options.output),
     async () => {
-      report = reportOn(comparison, options)
+      report = liveReport(comparison, options)
       status = await printComparison(report, options)
     },
-    () => report && writeComparisonPage(report, files, options),
+    () => report && writeComparisonPage(report, files, options, () => imagesOf(comparison)),
   )
   return isDelivered && !comparison.error ? status : EXIT_FAILURE
 }
 
-/** If either page has several contexts, a lone one is named too, so that it finds its like. */
-function labelsOf(load: Load, side: SideName): string[] {
-  return contextLabels(load[side], load.base.length + load.head.length > 2)
-}
-
-function runsOf(load: Load, side: SideName): Run[] {
-  const labels = labelsOf(load, side)
-  return load[side].flatMap(({ recording, turns }, index) => {
-    const run = runOfTurns(recording, turns)
-    return run ? { ...run, context: labels[index] || null } : []
-  })
-}
-
-/** A context that both sides have counts only in the loads that have it on both. */
-function pairedRuns(loads: Load[]): [base: Run[], head: Run[]] {
-  const pairs = loads.flatMap((load) => [
-    ...byContext([runsOf(load, 'base'), runsOf(load, 'head')], ({ context }) => context),
-  ])
-  const isWhole = (sides: Run[][]) => sides.every(({ length }) => length > 0)
-  const shared = new Set(pairs.flatMap(([context, sides]) => (isWhole(sides) ? [context] : [])))
-  const kept = pairs.filter(([context, sides]) => isWhole(sides) || !shared.has(context))
-  return [kept.flatMap(([, [base]]) => base), kept.flatMap(([, [, head]]) => head)]
-}
-
-/** Throws for what would pass only because its scenes were not whole. */
-function reportOn({ loads, picture, warnings, flaws }: Comparison, options: Options): DiffReport {
-  const runs = pairedRuns(loads)
-  const [base, head] = SIDES.map((name, index) => {
-    if (runs[index].length === 0) throw new Error(`${name} drew no whole frame in its turns`)
-    const facts = loads.flatMap((load) => {
-      const labels = labelsOf(load, name)
-      return load[name].map(({ recording }, each) => ({
-        ...recording.facts!,
-        context: labels[each] || undefined,
-      }))
-    })
-    return {
-      facts,
-      runs: runs[index],
-      warnings: [
-        ...uncompared(loads, name, runs[index]),
-        ...(name === 'head' ? [...flaws, ...warnings] : []),
-      ].map(cleanText),
-    }
-  })
-  const framesByContext = [...byContext(runs, ({ context }) => context).values()].map((sides) =>
-    Math.min(...sides.map((side) => sum(side.map(({ cpu }) => cpu!.whole.samples)))),
-  )
-  const live = { loads: loads.length, frames: Math.max(...framesByContext), picture }
-  const report = { ...compareSides(base, head, options, inPairs()), live }
-  if (flaws.length === 0 || hasFailed(report) || options.force) return report
-  throw new Error(`${flaws.join('; ')}. To compare them anyway, add --force`)
-}
-
-/** A line for each context that was recorded, and has no part in the result. */
-function uncompared(loads: Load[], side: SideName, runs: Run[]): string[] {
-  return [...new Set(loads.flatMap((load) => labelsOf(load, side)))]
-    .filter((label) => label && !runs.some(({ context }) => context === label))
-    .map((label) => `${side}: the ${label} drew no whole frame in its turns, and is not compared`)
+/** Those that the picture's verdict is about. */
+function imagesOf({ moments }: Comparison): ComparedImages | null {
+  const { compared } =
+    moments[worstPicture(moments.map(({ pictures }) => pictures.result))].pictures
+  return compared && comparedImages(compared.base, compared.head)
 }
 
 function pathOf(folder: string, side: string): string {
@@ -196,8 +141,13 @@ function prepareFolder(folder: string, inputs: (string | undefined)[]): string[]
   return [base, head]
 }
 
-function filesOf({ loads }: Comparison, pages: Sides<LocatedPage>): SpeedscopeFile[] {
-  return SIDES.map((side) => toFile({ runs: loads.map((load) => load[side]) }, pages[side].title))
+function filesOf(comparison: Comparison, pages: Sides<LocatedPage>): SpeedscopeFile[] {
+  const named = namedLoads(comparison.moments)
+  const moments = named.flatMap(({ name, loads }) => loads.map(() => name))
+  return SIDES.map((side) => {
+    const runs = named.flatMap(({ loads }) => loads.map((load) => load[side]))
+    return toFile({ runs, moments }, pages[side].title)
+  })
 }
 
 function save(files: SpeedscopeFile[], folder: string): void {

@@ -4,6 +4,7 @@ import type { DiffReport } from '../../analysis/diff/types.js'
 import { comparisonPage, reportPage } from '../../node/report-page.js'
 import type { SpeedscopeFile } from '../../files/speedscope/file.js'
 import { redact } from '../../files/speedscope/redact.js'
+import type { ComparedImages } from '../../ui/html/view-types.js'
 import { checkOutput } from './check-output.js'
 import { informWritten } from './deliver.js'
 import { writeOutput } from './write-output.js'
@@ -24,15 +25,17 @@ export function writeReportPage(file: SpeedscopeFile, options: PageOptions): voi
   write(options.html, reportPage(shared), [shared])
 }
 
-/** `filesOf` is called only if a page is wanted. */
+/** `filesOf` and `imagesOf` are called only if a page is wanted. */
 export function writeComparisonPage(
   report: DiffReport,
   filesOf: () => SpeedscopeFile[],
   options: PageOptions,
+  imagesOf: () => ComparedImages | null = () => null,
 ): void {
   if (options.html === undefined) return
   const [base, head] = filesOf().map((file) => redactIfAsked(file, options))
-  write(options.html, comparisonPage(report, base, head), [base, head])
+  const images = options.redact ? null : imagesOf()
+  write(options.html, comparisonPage(report, base, head, images), [base, head])
 }
 
 export function redactIfAsked(file: SpeedscopeFile, options: PageOptions): SpeedscopeFile {

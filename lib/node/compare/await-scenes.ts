@@ -12,7 +12,7 @@ const POLL_MS = 25
 const BLANK = { patienceMs: 5000, lookEveryMs: 500 }
 
 /** Counted from when the pages were opened. */
-export interface Moment {
+export interface Elapsed {
   frames: number
   ms: number
 }
@@ -21,15 +21,17 @@ export interface Conditions {
   isWarm(): boolean
   progress(text: string): void
   /** An earlier load's scene was still changing until about then. */
-  notBefore: Moment
+  notBefore: Elapsed
   /** False once an earlier load has stayed blank. */
   awaitsPicture: boolean
+  /** Takes the warm pages to the moment that `--at` asks for. */
+  jump: ((rounds: Rounds) => Promise<void>) | null
 }
 
 /** Call as the pages begin to load. */
 export async function awaitScenes(
   rounds: Rounds,
-  { isWarm, progress, notBefore, awaitsPicture }: Conditions,
+  { isWarm, progress, notBefore, awaitsPicture, jump }: Conditions,
 ): Promise<void> {
   const { sides } = rounds
   const startMs = performance.now()
@@ -41,6 +43,8 @@ export async function awaitScenes(
     }
   }
   await playWhile(() => !isWarm())
+  // What the jump makes a page load is waited for next.
+  await jump?.(rounds)
   await playWhile(
     () =>
       performance.now() - startMs < notBefore.ms ||

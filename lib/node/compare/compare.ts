@@ -1,34 +1,33 @@
-// `compare`: loads both pages again and again, with their sides swapped, until the answer is settled
-// or the time is up.
+// `compare`: opens a browser, and compares two pages in it at each moment that was asked for.
 
-import type { Picture } from '../../analysis/diff/types.js'
 import { inBrowser } from '../record/in-browser.js'
 import type { Interrupts, Listener, RecordOptions } from '../record/options.js'
 import { softwareWarnings } from '../record/software-warnings.js'
-import { loadBoth, type Load, type Sides } from './load-both.js'
-import { Schedule } from './schedule.js'
+import { describeFlaw } from './flaws.js'
+import { Jump } from './jump.js'
+import type { Load, Sides } from './load-both.js'
+import { loadUntilSettled, type Moment } from './load-until-settled.js'
+import { doubtsAboutMoments, saidOf } from './moment-doubts.js'
 import { Pictures } from './pictures.js'
-import { describeFlaw, lossesSince } from './flaws.js'
 
 /** Under the display's cap a GPU lowers its clock to fit the work, which hides a change. */
 const UNCAPPED_FLAGS = ['--disable-frame-rate-limit', '--disable-gpu-vsync']
-
-/** How often the comparison begins again, later, after a load whose scene grew. */
-const MAX_RESTARTS = 2
 
 export interface CompareOptions extends Omit<RecordOptions, 'url' | 'frames' | 'seconds' | 'runs'> {
   urls: Sides<string>
   /** Gives both pages the same clock and random numbers. */
   sameScene: boolean
-  /** Gives each side's first recording a picture of its page. */
+  /** The seconds of the animation to compare at, in order. It needs `sameScene`. */
+  at?: number[]
+  /** Gives each side's first recording of a moment a picture of its page. */
   keepsPictures: boolean
   /** When it should be over, on the process's clock. */
   endMs: number
 }
 
 export interface Comparison {
-  loads: Load[]
-  picture: Picture
+  /** Those that have a whole load. Without `at`, there is at most one. */
+  moments: Moment[]
   warnings: string[]
   /** Why it can't pass, whatever its figures are. */
   flaws: string[]
@@ -36,9 +35,9 @@ export interface Comparison {
   error?: Error
 }
 
-/** `isSettled` is given the loads so far, and says whether more are of no use. */
+/** `isSettled` is given a moment's loads so far, and says whether more are of no use. */
 export async function compare(
-  { urls, sameScene, keepsPictures, endMs, ...shared }: CompareOptions,
+  { urls, sameScene, at, keepsPictures, endMs, ...shared }: CompareOptions,
   isSettled: (loads: Load[]) => boolean,
   listener: Listener,
   interrupts: Interrupts,
@@ -56,8 +55,11 @@ export async function compare(
   }
   const options = { base: { ...common, url: urls.base }, head: { ...common, url: urls.head } }
   const turns = { epochMs: sameScene ? Date.now() : null }
-  let loads: Load[] = []
-  let pictures = new Pictures()
+  const asked = (at ?? [null]).map((atSeconds): Moment => ({
+    atSeconds,
+    loads: [],
+    pictures: new Pictures(),
+  }))
   const doubts = new Set<string>()
   const warned = new Set<string>()
   const warn = (message: string) =>
@@ -72,48 +74,32 @@ export async function compare(
       interrupts,
       doubts,
     }
-    let schedule = new Schedule(endMs)
-    /** The latest that was set aside, as its scene grew. */
-    let grown: Load | undefined
-    let restarts = 0
-    while (schedule.beginLoad(performance.now())) {
-      const title = `Load ${loads.length + 1}`
-      listener.progress(`${title}: opening both pages`)
-      const load = await loadBoth(setup, {
-        isHeadFirst: loads.length % 2 === 1,
-        pictures,
-        notBefore: grown?.end ?? { frames: 0, ms: 0 },
-        progress: (text) => listener.progress(`${title}: ${text}`),
-        awaitsPicture: !loads.some(({ flaws }) => flaws.some(({ kind }) => kind === 'blank')),
-        measuringMs() {
-          listener.progress(`${title}: the pages are taking turns`)
-          return schedule.measuringMs(performance.now())
-        },
+    const jump = new Jump()
+    // Each has loads of its own, so that no moment's scene depends on how long another was measured.
+    for (const [index, moment] of asked.entries()) {
+      const { atSeconds } = moment
+      const nowMs = performance.now()
+      await loadUntilSettled(setup, moment, {
+        endMs: nowMs + (endMs - nowMs) / (asked.length - index),
+        isSettled,
+        jump: atSeconds === null ? null : (rounds) => jump.to(atSeconds, rounds),
       })
-      if (grown) load.flaws.push(...lossesSince(grown, load))
-      const hasChanged = [...loads, load].some(({ flaws }) =>
-        flaws.some(({ kind }) => kind === 'changed'),
-      )
-      const change = load.flaws.find(({ kind }) => kind === 'grew')
-      if (change && !hasChanged && restarts++ < MAX_RESTARTS) {
-        warn(
-          `${change.side}: the scene changed (${change.what}), so the comparison begins again, after that`,
-        )
-        // Earlier loads may have ended before the change.
-        ;[loads, pictures, schedule] = [[], new Pictures(), new Schedule(endMs)]
-        grown = load
-        continue
-      }
-      loads.push(load)
-      schedule.isSettled = isSettled(loads) || load.flaws.length > 0
     }
   })
-  for (const warning of softwareWarnings(loads.flatMap(({ base, head }) => [base, head])))
-    warn(warning)
-  for (const side of keepsPictures ? (['base', 'head'] as const) : []) {
-    const [first, page] = [loads[0]?.[side][0], loads[0]?.images[side]]
+  const moments = asked.filter(({ loads }) => loads.length > 0)
+  const pages = moments.flatMap(({ loads }) => loads.flatMap(({ base, head }) => [base, head]))
+  for (const warning of softwareWarnings(pages)) warn(warning)
+  if (keepsPictures) for (const { loads } of moments) keepPictures(loads[0])
+  const flaws = moments.flatMap((moment) =>
+    moment.loads.flatMap(({ flaws }) => flaws.map((flaw) => saidOf(moment, describeFlaw(flaw)))),
+  )
+  const warnings = [...doubts, ...doubtsAboutMoments(asked)]
+  return { moments, warnings, flaws: [...new Set(flaws)].sort(), error }
+}
+
+function keepPictures(load: Load): void {
+  for (const side of ['base', 'head'] as const) {
+    const [first, page] = [load[side][0], load.images[side]]
     if (first && page) first.recording.facts!.pictures = { page, scopes: [], notes: [] }
   }
-  const flaws = [...new Set(loads.flatMap((load) => load.flaws).map(describeFlaw))].sort()
-  return { loads, picture: pictures.result, warnings: [...doubts], flaws, error }
 }

@@ -9,7 +9,7 @@ import { PageRecording } from '../record/record-page.js'
 import type { ContextResult } from '../../session/results.js'
 import { BUSY_WITH } from '../record/settle-page.js'
 import { openTab } from '../record/tab.js'
-import { awaitScenes, type Conditions, type Moment } from './await-scenes.js'
+import { awaitScenes, type Conditions, type Elapsed } from './await-scenes.js'
 import { Side, rangesOf, type SideName } from './side.js'
 import { Match } from './match.js'
 import type { Pictures } from './pictures.js'
@@ -46,7 +46,9 @@ export interface Load extends Sides<PairedContext[]> {
   /** Each side's canvases, after its last turn. */
   images: Partial<Sides<Image>>
   flaws: Flaw[]
-  end: Moment
+  end: Elapsed
+  /** The part of the animation that was measured. Null if the pages had their own clocks. */
+  seenMs: [from: number, to: number] | null
 }
 
 export async function loadBoth(
@@ -73,13 +75,21 @@ export async function loadBoth(
     }
     const both = Object.values(sides)
     const rounds = new Rounds([sides.base, sides.head], isHeadFirst)
-    const match = new Match(rounds, pictures)
-    const load: Load = { base: [], head: [], images: {}, flaws: [], end: { frames: 0, ms: 0 } }
+    const match = new Match(rounds, pictures, conditions.jump !== null)
+    const load: Load = {
+      base: [],
+      head: [],
+      images: {},
+      flaws: [],
+      end: { frames: 0, ms: 0 },
+      seenMs: null,
+    }
     const startMs = performance.now()
     let warmCount = 0
     const isWarm = () => warmCount === both.length
     const playing = awaitScenes(rounds, { ...conditions, isWarm }).then(async () => {
       await match.measure(measuringMs())
+      load.seenMs = match.seenMs
       load.end = { frames: rounds.fewestFrames(), ms: performance.now() - startMs }
       for (const side of rounds.sides) await lookAt(side, load)
     })

@@ -11,22 +11,31 @@ const TRIAL_ROUNDS = 2
 const FEWEST_ROUNDS = 8
 /** A page may draw one frame out of turn for so many in it, as an input event that was on its way does. */
 const STRAYS = { forgiven: 4, share: 0.25 }
+/** A fast GPU would leave a moment of `--at` far behind. So it gets 3 s of the animation, in short turns. */
+const MOMENT_FRAMES = { all: 180, turn: 12 }
 
 export class Match {
   /** Those that were measured. The nth of one side is paired with the nth of the other. */
   readonly turns: Map<Side, Turn[]>
+  /** What the base's clock read as they began and ended. Null if it has its own. */
+  seenMs: [from: number, to: number] | null = null
   readonly #sides: [base: Side, head: Side]
   readonly #rounds: Rounds
   readonly #pictures: Pictures
+  readonly #isAtMoment: boolean
+  /** The pictures are of this load, so only another can confirm them. */
+  #hasCompared = false
 
-  constructor(rounds: Rounds, pictures: Pictures) {
+  /** `isAtMoment`: the pages have jumped to a moment of `--at`, and should stay near it. */
+  constructor(rounds: Rounds, pictures: Pictures, isAtMoment: boolean) {
+    this.#isAtMoment = isAtMoment
     this.#rounds = rounds
     this.#sides = rounds.sides
     this.#pictures = pictures
     this.turns = new Map(this.#sides.map((side) => [side, []]))
   }
 
-  /** Takes at least `limitMs`, and until the script is done, or the pages have loaded all that they asked for. */
+  /** Takes `limitMs` or a moment's frames, and goes on until the script is done, or the pages have loaded all that they asked for. */
   async measure(limitMs: number): Promise<void> {
     const rounds = this.#rounds
     const scripts = this.#sides.flatMap((side) => {
@@ -35,26 +44,33 @@ export class Match {
     })
     const isScriptRunning = () => scripts.some(({ isRunning }) => isRunning)
     if (scripts.length === 0) await rounds.playUntil(rounds.mostFrames())
+    // With a script, the picture that matters is the one that its input leads to.
+    if (this.#isAtMoment && scripts.length === 0) await this.#takePicture()
     for (const script of scripts) script.start()
     for (const side of this.#sides) side.strayFrames = 0
     const [startMs, startFrames] = [performance.now(), rounds.fewestFrames()]
     let scriptStartFrames = startFrames
     for (let round = -TRIAL_ROUNDS; ; round++) {
       const elapsedMs = performance.now() - startMs
-      const isOver = elapsedMs >= limitMs && round >= FEWEST_ROUNDS && round % 2 === 0
+      const isMomentOver =
+        this.#isAtMoment && rounds.fewestFrames() - startFrames >= MOMENT_FRAMES.all
+      const isOver =
+        (elapsedMs >= limitMs || isMomentOver) && round >= FEWEST_ROUNDS && round % 2 === 0
       // What a page has begun to load since may change its scene, which must then be seen.
       const isBusy = scripts.length > 0 ? isScriptRunning() : this.#sides.some(isLoading)
       if (isOver && !isBusy) break
       this.#checkScriptTime(isScriptRunning(), elapsedMs - limitMs)
       await this.#takePictureIfDue()
-      const roundStartMs = performance.now()
+      const [roundStartMs, fromMs] = [performance.now(), this.#sides[0].clockMs]
       const turns = await rounds.play(
         rounds.fewestFrames() + rounds.turnFrames,
         scripts.length > 0 ? PATIENCE_MS.scripted : PATIENCE_MS.measuring,
       )
       this.#checkStrays(rounds.fewestFrames() - startFrames)
-      if (round < 0) rounds.fitTurns((performance.now() - roundStartMs) / turns.size)
-      else if (turns.size === 2) for (const [side, turn] of turns) this.turns.get(side)!.push(turn)
+      if (round < 0) {
+        const turnMs = (performance.now() - roundStartMs) / turns.size
+        rounds.fitTurns(turnMs, this.#isAtMoment ? MOMENT_FRAMES.turn : undefined)
+      } else if (turns.size === 2) this.#keep(turns, fromMs)
       if (!rounds.isResting || isScriptRunning()) continue
       if (scripts.length === 0 || rounds.fewestFrames() === scriptStartFrames) {
         const still = this.#sides.filter(({ frames }) => frames === rounds.fewestFrames())
@@ -67,22 +83,35 @@ export class Match {
       scriptStartFrames = rounds.fewestFrames()
       for (const script of scripts) script.start()
     }
-    await this.#takeLastPicture()
+    const awaitedFrame = this.#awaitedFrame()
+    if (awaitedFrame !== null) await rounds.playUntil(awaitedFrame)
+    await this.#takePicture()
+  }
+
+  #keep(turns: Map<Side, Turn>, fromMs: number | null): void {
+    for (const [side, turn] of turns) this.turns.get(side)!.push(turn)
+    const toMs = this.#sides[0].clockMs
+    if (toMs !== null) this.seenMs = [this.seenMs?.[0] ?? fromMs ?? toMs, toMs]
+  }
+
+  #awaitedFrame(): number | null {
+    return this.#hasCompared ? null : this.#pictures.awaitedFrame
   }
 
   async #takePictureIfDue(): Promise<void> {
-    const frame = this.#pictures.awaitedFrame ?? Infinity
+    const frame = this.#awaitedFrame() ?? Infinity
     const framesLeft = frame - this.#rounds.fewestFrames()
     if (framesLeft < 0 || framesLeft >= this.#rounds.turnFrames) return
     await this.#rounds.playUntil(frame)
     await this.#pictures.take(...this.#sides)
   }
 
-  async #takeLastPicture(): Promise<void> {
+  async #takePicture(): Promise<void> {
     const [base, head] = this.#sides
-    const { awaitedFrame } = this.#pictures
-    if (awaitedFrame !== null) await this.#rounds.playUntil(awaitedFrame)
-    if (base.frames === head.frames || this.#rounds.isResting) await this.#pictures.take(base, head)
+    if (this.#hasCompared || (base.frames !== head.frames && !this.#rounds.isResting)) return
+    const earlier = this.#pictures.compared
+    await this.#pictures.take(base, head)
+    this.#hasCompared = this.#pictures.compared !== earlier
   }
 
   #checkScriptTime(isRunning: boolean, overtimeMs: number): void {

@@ -1,45 +1,53 @@
-// Says whether the two pages look the same, from a screenshot of each after the same number of frames.
+// Finds whether the two pages look the same, from their canvases after the same number of frames.
 
-import { PNG } from 'pngjs'
 import type { Picture } from '../../analysis/diff/types.js'
-import { HUNG } from '../record/guard.js'
+import { canvasesChange, sizesOf, type CanvasPixels } from './canvas-pixels.js'
+import type { Sides } from './load-both.js'
 import type { Side } from './side.js'
-import { LEAST_PIXEL_DIFFERENCE } from '../../analysis/thresholds.js'
+
+/** Of the head's change. A base that differs from itself by more, in share and in error, explains it. */
+const UNSTEADY_SHARE = 0.5
+
+type Viewed = Pick<Side, 'frames' | 'pixels'>
 
 export class Pictures {
-  result: Picture = { verdict: 'unknown', changedShare: null }
+  result: Picture = { verdict: 'unknown', changedShare: null, error: null }
+  /** What `result` is about. Null while that is unknown. */
+  compared: Sides<CanvasPixels[]> | null = null
   /** A change is believed once the base has shown the same picture at this frame of another load. */
   awaitedFrame: number | null = null
-  #ofBase: Uint8Array | undefined
 
-  /** Call when both pages have drawn as many frames. */
-  async take(base: Side, head: Side): Promise<void> {
-    if (this.result.verdict === 'unknown') {
-      this.#ofBase = await screenshotOf(base)
-      const changedShare = shareChanged(this.#ofBase, await screenshotOf(head))
-      this.result = { verdict: changedShare > 0 ? 'changed' : 'same', changedShare }
-      if (changedShare > 0) this.awaitedFrame = base.frames
-    } else if (base.frames === this.awaitedFrame) {
-      this.awaitedFrame = null
-      const ownShare = shareChanged(this.#ofBase!, await screenshotOf(base))
-      if (ownShare * 2 > this.result.changedShare!)
-        this.result = { verdict: 'unsteady', changedShare: null }
-    }
+  /** Call when both pages have drawn as many frames, and at most once for a frame of a load. */
+  async take(base: Viewed, head: Viewed): Promise<void> {
+    if (!this.compared) await this.#compare(base, head)
+    else if (base.frames === this.awaitedFrame) await this.#confirm(base)
   }
-}
 
-function screenshotOf({ page, recording }: Side): Promise<Uint8Array> {
-  const taking = page.screenshot({ optimizeForSpeed: true, captureBeyondViewport: false })
-  return recording.guard.wait(taking, HUNG)
-}
-
-export function shareChanged(...pngs: [Uint8Array, Uint8Array]): number {
-  const [before, after] = pngs.map((png) => PNG.sync.read(Buffer.from(png)).data)
-  if (before.length !== after.length) return 1
-  const differs = (byte: number) => Math.abs(before[byte] - after[byte]) >= LEAST_PIXEL_DIFFERENCE
-  let changed = 0
-  for (let byte = 0; byte < before.length; byte += 4) {
-    if (differs(byte) || differs(byte + 1) || differs(byte + 2)) changed++
+  /** Why they could not be compared pixel by pixel, if so. */
+  mismatch(): string | null {
+    if (!this.compared) return null
+    const [base, head] = [this.compared.base, this.compared.head].map(sizesOf)
+    if (base === head) return null
+    return `the picture counts as wholly changed, as base shows ${base} pixels of canvas and head ${head}`
   }
-  return changed / (before.length / 4)
+
+  async #compare(...sides: [base: Viewed, head: Viewed]): Promise<void> {
+    const base = await sides[0].pixels()
+    const head = base && (await sides[1].pixels())
+    if (!head) return
+    this.compared = { base, head }
+    this.result = canvasesChange(base, head)
+    if (this.result.verdict === 'changed') this.awaitedFrame = sides[0].frames
+  }
+
+  async #confirm(base: Viewed): Promise<void> {
+    this.awaitedFrame = null
+    const again = await base.pixels()
+    if (!again) return
+    const own = canvasesChange(this.compared!.base, again)
+    const explains = (figure: 'changedShare' | 'error') =>
+      own[figure] > this.result[figure]! * UNSTEADY_SHARE
+    if (explains('changedShare') && explains('error'))
+      this.result = { verdict: 'unsteady', changedShare: null, error: null }
+  }
 }

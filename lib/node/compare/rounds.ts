@@ -61,8 +61,8 @@ export class Rounds {
   }
 
   /** `turnMs` is how long a turn of the present length took. */
-  fitTurns(turnMs: number): void {
+  fitTurns(turnMs: number, mostFrames: number = MAX_TURN_FRAMES): void {
     const frames = Math.round((this.turnFrames * TURN_MS) / turnMs)
-    this.turnFrames = Math.min(Math.max(frames, 1), MAX_TURN_FRAMES)
+    this.turnFrames = Math.min(Math.max(frames, 1), mostFrames)
   }
 }

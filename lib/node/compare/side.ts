@@ -7,13 +7,14 @@ import type { Image } from '../../model/pictures.js'
 import type { PageSession } from '../../session/page-session.js'
 import type { CapturedContext } from '../../session/captured-context.js'
 import type { Realm } from '../../session/driver.js'
-import { HtmlNotHidden, takeScreenshot } from '../../session/pictures/screenshot.js'
+import { HtmlNotHidden, shootCanvases, takeScreenshot } from '../../session/pictures/screenshot.js'
 import { HUNG } from '../record/guard.js'
 import type { PageRecording } from '../record/record-page.js'
 import { waitAtMost } from '../../session/wait-at-most.js'
 import { checkDraws } from '../../session/failed-draws/check-draws.js'
 import type { Recorded } from '../../session/pictures/take-pictures.js'
 import { repeating } from '../../session/extra-frames.js'
+import { cutOutCanvases, type CanvasPixels } from './canvas-pixels.js'
 
 /** The turns that it is given while its draws are checked. */
 const CHECK = { frames: 30, patienceMs: 200 }
@@ -26,6 +27,8 @@ export type Turn = Map<Realm, TurnResult>
 export class Side {
   /** Since it was loaded, in the frame or worker that has drawn most. */
   frames = 0
+  /** What the clock read there, in the latest frame. Null if the page has its own. */
+  clockMs: number | null = null
   /** Those that it drew while it should have rested. */
   strayFrames = 0
   randomCallers = 0
@@ -72,10 +75,29 @@ export class Side {
     const most = (figure: 'frames' | 'strayFrames' | 'randomCallers') =>
       Math.max(0, ...[...turn.values()].map((result) => result[figure]))
     this.frames = most('frames')
+    this.clockMs = [...turn.values()].find(({ frames }) => frames === this.frames)?.clockMs ?? null
     this.randomCallers = most('randomCallers')
     this.strayFrames += most('strayFrames')
     this.wasStarved = [...turn.values()].some(({ wasStarved }) => wasStarved)
     return turn
+  }
+
+  /** Moves the clocks of all its frames and workers ahead. */
+  async skip(ms: number): Promise<void> {
+    const { session, guard } = this.recording
+    const skips = session!.realms().map((realm) => {
+      const skipping = this.#call(realm, `skip(${ms})`)
+      return mayBeBlocked(realm, session!) ? null : skipping
+    })
+    await guard.wait(Promise.all(skips), HUNG)
+  }
+
+  /** Null if no canvas is in sight, the rest of the page can't be hidden, or the browser gives no screenshot. */
+  async pixels(): Promise<CanvasPixels[] | null> {
+    const { session, guard, options } = this.recording
+    const shooting = shootCanvases(session!.realms(), options.timeoutMs).catch(() => null)
+    const shot = await guard.wait(shooting, HUNG)
+    return shot && cutOutCanvases(shot)
   }
 
   /** There is no image if none of its canvases is in sight, or the browser gives no screenshot. */

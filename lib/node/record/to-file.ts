@@ -13,14 +13,19 @@ import { contextLabels } from '../../session/results.js'
 
 const LIST = new Intl.ListFormat('en-GB')
 
-/** What would take more than `roomBytes` loses its oldest frames, and says so. */
+/**
+ * What would take more than `roomBytes` loses its oldest frames, and says so. A run's `moment` begins
+ * the names of its contexts.
+ */
 export function toFile(
-  { runs }: Outcome,
+  { runs, moments = [] }: Outcome & { moments?: string[] },
   title: string,
   roomBytes: number = ROOM_BYTES,
 ): SpeedscopeFile {
   const recordings = runs.flatMap((contexts, run) => {
-    const labels = contextLabels(contexts)
+    const labels = contextLabels(contexts).map((label) =>
+      [moments[run], label].filter(Boolean).join(', '),
+    )
     return contexts.map((context, index): Recording => {
       const { recording, status } = context
       const notes = [...recording.facts!.notes]

@@ -142,6 +142,8 @@ export interface AgentUpdate {
 export interface TurnResult {
   /** Since it was loaded. */
   frames: number
+  /** What its clock read in the latest of them. Null if the clock is its own. */
+  clockMs: number | null
   /** Those drawn between the last turn and this one. */
   strayFrames: number
   /** It had asked for an animation frame, and the browser gave it none in this turn. */

@@ -75,11 +75,17 @@ export class Turns {
     ])
     return {
       frames: this.#frames,
+      clockMs: this.#clock?.timeMs() ?? null,
       strayFrames: this.#strayFrames,
       wasStarved: isTickAwaited && tickCount === this.#turnStartTick && this.#frames > 0,
       randomCallers: this.#random?.callerCount() ?? 0,
       ranges: Object.fromEntries(ranges),
     }
+  }
+
+  /** Moves the page's clock ahead. Call between turns. */
+  skip(ms: number): void {
+    this.#clock?.skip(ms)
   }
 
   /** Call after each frame that drew. */

@@ -18,6 +18,7 @@ const LOADING_SPIN = { reads: 10_000, ms: 2000 }
 export class PageClock {
   readonly #wraps = new Wraps()
   #steps = 0
+  #skippedMs = 0
   /** In the running script, which may be spinning until a time has come. */
   #reads = 0
   #spunMs = 0
@@ -37,7 +38,7 @@ export class PageClock {
     const timeOf = (tickMs: number) => {
       if (tickMs !== this.#tickMs) this.step()
       this.#tickMs = tickMs
-      return this.#stepMs()
+      return this.timeMs()
     }
     for (const [holder, name] of tickRequests()) {
       this.#wraps.add(holder, name, (wrap) => {
@@ -57,6 +58,16 @@ export class PageClock {
     this.#polls = 0
   }
 
+  /** The next frame comes so much later. */
+  skip(ms: number): void {
+    this.#skippedMs += ms
+  }
+
+  /** That of the latest frame. Unlike the page's reads, this is never taken for waiting. */
+  timeMs(): number {
+    return this.#steps * STEP_MS + this.#polledMs + this.#skippedMs
+  }
+
   undo(): void {
     this.#wraps.undo()
   }
@@ -72,17 +83,13 @@ export class PageClock {
     } else if (this.#reads > STILL_READS && (this.#steps > 0 || this.#isStuckLoading())) {
       if (gapMs <= SPIN.longestGapMs || this.#reads > SPIN.sureReads) this.#spunMs += gapMs
     }
-    return this.#stepMs() + (this.#spunMs >= SPIN.leastMs ? this.#spunMs : 0)
+    return this.timeMs() + (this.#spunMs >= SPIN.leastMs ? this.#spunMs : 0)
   }
 
   #isStuckLoading(): boolean {
     return (
       this.#reads > LOADING_SPIN.reads || this.#lastReadMs - this.#firstReadMs > LOADING_SPIN.ms
     )
-  }
-
-  #stepMs(): number {
-    return this.#steps * STEP_MS + this.#polledMs
   }
 
   #wrapDate(now: () => number): void {

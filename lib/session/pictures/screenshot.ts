@@ -32,17 +32,43 @@ export interface Screenshot {
   flat: 'grey' | 'coloured' | null
 }
 
-/** Null if no canvas is in sight. The page shows only its canvases meanwhile, for at most `limitMs`. */
-export async function takeScreenshot(realms: Realm[], limitMs: number): Promise<Screenshot | null> {
-  // A page may draw out of sight, and copy that to a 2D canvas.
-  return (await screenshotOf('gpu', realms, limitMs)) ?? screenshotOf('any', realms, limitMs)
+/** The viewport at full resolution. Only what lies in the boxes may be used. */
+export interface ViewportShot {
+  /** Base64. */
+  png: string
+  boxes: Box[]
+  /** The viewport's, in the boxes' CSS pixels. */
+  width: number
+  which: Canvases
+  /** If not, something other than a canvas may lie in the boxes. */
+  wasHidden: boolean
 }
 
-async function screenshotOf(
+/** Null if no canvas is in sight. The page shows only its canvases meanwhile, for at most `limitMs`. */
+export async function shootCanvases(
+  realms: Realm[],
+  limitMs: number,
+): Promise<ViewportShot | null> {
+  // A page may draw out of sight, and copy that to a 2D canvas.
+  return (await shoot('gpu', realms, limitMs)) ?? shoot('any', realms, limitMs)
+}
+
+/** The same, made small enough to save. */
+export async function takeScreenshot(realms: Realm[], limitMs: number): Promise<Screenshot | null> {
+  const shot = await shootCanvases(realms, limitMs)
+  if (!shot) return null
+  const page = realms.find(({ kind }) => kind === 'page')!
+  // A screenshot that the browser scales changes the page's emulated screen for a moment.
+  const screenshot = await callUnseen(page.session(), develop, shot, STYLE)
+  if (!shot.wasHidden) throw new HtmlNotHidden(screenshot.flat)
+  return screenshot
+}
+
+async function shoot(
   which: Canvases,
   realms: Realm[],
   limitMs: number,
-): Promise<Screenshot | null> {
+): Promise<ViewportShot | null> {
   const page = realms.find(({ kind }) => kind === 'page')!
   const iframes = realms.filter(({ kind }) => kind === 'iframe')
   const views = new Map<Realm, CanvasView>()
@@ -72,23 +98,23 @@ async function screenshotOf(
     for (const iframe of iframes) if (!views.has(iframe)) restore(iframe).catch(() => {})
     wasHidden = await Promise.all([...views.keys()].map(restore))
   }
-  const screenshot = await developIn(page.session(), png, views.get(page)!.boxes)
-  if (!wasHidden.every(Boolean)) throw new HtmlNotHidden(screenshot.flat)
-  return screenshot
+  const width = await callUnseen(page.session(), () => innerWidth)
+  return { png, boxes: views.get(page)!.boxes, width, which, wasHidden: wasHidden.every(Boolean) }
 }
 
-/**
- * A screenshot that the browser scales changes the page's emulated screen for a moment. So it is taken
- * whole, and shrunk in a world that the page's scripts can't see.
- */
-async function developIn(session: ProtocolSession, png: string, boxes: Box[]): Promise<Screenshot> {
+/** Runs `work` in the page, in a world that the page's scripts can't see. */
+async function callUnseen<Args extends unknown[], Result>(
+  session: ProtocolSession,
+  work: (...args: Args) => Result,
+  ...args: Args
+): Promise<Awaited<Result>> {
   const { frameTree } = await session.send('Page.getFrameTree')
   const world = { frameId: frameTree.frame.id, worldName: 'webgl-profiler pictures' }
   const { executionContextId } = await session.send('Page.createIsolatedWorld', world)
   const { result, exceptionDetails } = await session.send('Runtime.callFunctionOn', {
-    functionDeclaration: String(develop),
+    functionDeclaration: String(work),
     executionContextId,
-    arguments: [png, boxes, STYLE].map((value) => ({ value })),
+    arguments: args.map((value) => ({ value })),
     awaitPromise: true,
     returnByValue: true,
   })
@@ -97,10 +123,11 @@ async function developIn(session: ProtocolSession, png: string, boxes: Box[]): P
 }
 
 /** Runs in the page. It keeps only what lies in the boxes, in case anything else was not hidden. */
-async function develop(png: string, boxes: Box[], style: typeof STYLE): Promise<Screenshot> {
+async function develop(shot: ViewportShot, style: typeof STYLE): Promise<Screenshot> {
+  const { png, boxes } = shot
   const bytes = Uint8Array.from(atob(png), (character) => character.charCodeAt(0))
   const whole = await createImageBitmap(new Blob([bytes]))
-  const pixelRatio = whole.width / innerWidth
+  const pixelRatio = whole.width / shot.width
   for (let side = style.sidePixels; ; side *= 0.7) {
     const scale = Math.min(1, side / Math.max(whole.width, whole.height))
     const [width, height] = [whole.width, whole.height].map((each) => Math.ceil(each * scale))

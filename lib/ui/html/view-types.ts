@@ -153,8 +153,18 @@ export interface MemoryView {
   resources: { kind: ResourceKind; name: string; count: number; bytes: number; place: string }[]
 }
 
+/** The canvases in the frame that `compare` checked. */
+export interface ComparedImages {
+  base: Image
+  head: Image
+  /** Null if the canvases differ in size. */
+  difference: Image | null
+}
+
 export interface ComparisonView {
   summary: SummaryView
+  /** What `compare` found of the picture. Null under `diff`. */
+  picture: { headline: string; detail: string; tone: Tone; images: ComparedImages | null } | null
   /** As a fraction. */
   threshold: number
   totals: ChangeView[]

@@ -3,7 +3,7 @@
 import { openRows } from '../../analysis/diff/overall.js'
 import type { Change, DiffReport, TotalChange } from '../../analysis/diff/types.js'
 import { formatWhole } from '../numbers.js'
-import { pictureLine } from './result.js'
+import { jumpLines } from './live.js'
 import { labelOf, percent, plural, range, type Quote } from './words.js'
 
 const ADVISED_RUNS = 3
@@ -15,8 +15,8 @@ export function noteLines(report: DiffReport, quote: Quote): string[] {
   const lines = editLines(report, quote)
   if (live) {
     lines.push(
-      pictureLine(live.picture),
       `The pages took turns for ${formatWhole(live.frames)} frames each, in ${plural(live.loads, 'load')}.`,
+      ...jumpLines(live),
     )
   } else lines.push(...compared.flatMap((total) => runLines(total, quote)))
   const open = openRows(totals, scopes)

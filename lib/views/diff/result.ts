@@ -1,6 +1,6 @@
 // The result of a comparison in words: what changed, and whether that passes.
 
-import type { Change, Check, DiffReport, Picture } from '../../analysis/diff/types.js'
+import type { Change, Check, DiffReport } from '../../analysis/diff/types.js'
 import { formatMs } from '../numbers.js'
 import { labelOf, percent, plural, range, type Quote } from './words.js'
 
@@ -41,18 +41,6 @@ function figuresOf({ baseMs, headMs, change, interval }: Change, floorMs: number
   return change === null || baseMs! < floorMs
     ? times
     : `${times}, ${percent(change, 1)} (${range(interval!)})`
-}
-
-export function pictureLine({ verdict, changedShare }: Picture): string {
-  const share =
-    changedShare! < 0.001 ? 'under 0.1%' : `${Number((changedShare! * 100).toFixed(1))}%`
-  return {
-    same: 'The picture in the viewport is the same.',
-    changed: `The picture changed, in ${share} of the viewport's pixels.`,
-    unsteady:
-      "The pictures can't be compared: the base's differs from one load to the next, so paired frames may show different scenes.",
-    unknown: 'The pictures were not compared.',
-  }[verdict]
 }
 
 /** One statement of a headline. */

@@ -4,6 +4,7 @@ import type { JSX } from 'preact'
 import { useState } from 'preact/hooks'
 import type { ChangeView, ComparisonView, ProfileView } from '../view-types.js'
 import { largest, Notes, percent, Picture, Section, Thumbnail } from './parts.js'
+import { PictureCheck } from './picture-check.js'
 import { Summary } from './summary.js'
 
 const SIDES = ['Base', 'Head']
@@ -17,7 +18,7 @@ interface Props {
 }
 
 export function Comparison({ view, sides, onOpen }: Props): JSX.Element {
-  const { summary, threshold, totals, scopes, folded, amounts, notes } = view
+  const { summary, picture, threshold, totals, scopes, folded, amounts, notes } = view
   const [isUnfolded, unfold] = useState(false)
   const pictures = sides.map(({ recordings }) => recordings.find((each) => each.picture)?.picture)
   const ends = [...totals, ...scopes].flatMap(({ interval }) => interval ?? []).map(Math.abs)
@@ -30,7 +31,8 @@ export function Comparison({ view, sides, onOpen }: Props): JSX.Element {
   return (
     <main>
       <Summary view={summary}>
-        {pictures.some(Boolean) && (
+        {picture && <PictureCheck view={picture} />}
+        {!picture && pictures.some(Boolean) && (
           <div class="both-pictures">
             {pictures.map(
               (image, side) =>

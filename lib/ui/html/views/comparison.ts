@@ -1,14 +1,15 @@
 // What the page shows of a comparison.
 
 import { hasFailed } from '../../../analysis/diff/checks.js'
-import type { Change, DiffReport, LocatedChange } from '../../../analysis/diff/types.js'
+import type { Change, DiffReport, LocatedChange, Picture } from '../../../analysis/diff/types.js'
 import { amountBudgetLines, amountSections } from '../../../views/diff/amount-words.js'
 import { foldedWords, foldScopes } from '../../../views/diff/fold.js'
 import { noteLines } from '../../../views/diff/notes.js'
+import { pictureWords, seenLines } from '../../../views/diff/live.js'
 import { claimsOf, resultLines } from '../../../views/diff/result.js'
 import { budgetLines, cellsOf, labelOf, wholeRows } from '../../../views/diff/words.js'
 import { formatCodeLine } from '../../../views/scope-info-text.js'
-import type { ChangeView, ComparisonView, Tone } from '../view-types.js'
+import type { ChangeView, ComparedImages, ComparisonView, Tone } from '../view-types.js'
 import type { IndexedView } from './recording.js'
 import { MAX_LISTED_SCOPES } from './scope-index.js'
 import { capitalized, shown } from './words.js'
@@ -21,14 +22,26 @@ const TONES: Record<Change['verdict'], Tone> = {
   added: 'plain',
   removed: 'plain',
 }
+/** A change may be meant, and fails no check. */
+const PICTURE_TONES: Record<Picture['verdict'], Tone> = {
+  same: 'good',
+  close: 'good',
+  changed: 'doubt',
+  unsteady: 'plain',
+  unknown: 'plain',
+}
 
 const OF_RUNS =
   "Times here are of each run's faster half of frames, which noise disturbs least. Each side's own report has averages."
 const OF_TURNS =
   "Times here are of the typical turn, with the machine's drift taken out. Each side's own report has averages."
 
-export function comparisonView(report: DiffReport, head: IndexedView[]): ComparisonView {
-  const { floorMs, threshold } = report
+export function comparisonView(
+  report: DiffReport,
+  head: IndexedView[],
+  images: ComparedImages | null,
+): ComparisonView {
+  const { floorMs, threshold, live } = report
   const rowOf = (label: string, row: Change): ChangeView => {
     const hasPercent = row.change !== null && row.baseMs! >= floorMs
     return {
@@ -67,15 +80,17 @@ export function comparisonView(report: DiffReport, head: IndexedView[]): Compari
         ...rest.map((sentence) => `${capitalized(sentence)}.`),
         ...budgetLines(report, shown),
         ...amountBudgetLines(report, shown),
+        ...(live ? seenLines(live) : []),
       ],
       figures: [],
     },
+    picture: live && { ...pictureWords(live), tone: PICTURE_TONES[live.picture.verdict], images },
     threshold,
     totals: wholeRows(report, shown, 'GPU').map(({ label, row }) => rowOf(label, row)),
     scopes: scopeRows(listed),
     folded: { title: foldedWords(folded), scopes: scopeRows(folded) },
     amounts: amountSections(report, shown),
-    notes: [...noteLines(report, shown), report.live ? OF_TURNS : OF_RUNS],
+    notes: [...noteLines(report, shown), live ? OF_TURNS : OF_RUNS],
   }
 }
 

@@ -6,7 +6,7 @@ import { reportOnSaved } from '../../../analysis/report-file.js'
 import { OutputLimit } from '../../../files/output-limit.js'
 import type { SpeedscopeFile } from '../../../files/speedscope/file.js'
 import { readRecordings } from '../../../files/speedscope/read.js'
-import type { PageView, ProfileView } from '../view-types.js'
+import type { ComparedImages, PageView, ProfileView } from '../view-types.js'
 import { comparisonView } from './comparison.js'
 import { firstRecording, linkFindings } from './several.js'
 import { recordingView, type IndexedView } from './recording.js'
@@ -24,12 +24,13 @@ export function comparisonPageView(
   report: DiffReport,
   base: SpeedscopeFile,
   head: SpeedscopeFile,
+  images: ComparedImages | null = null,
 ): PageView {
   const ofHead = recordingsOf(head)
   return {
     title: [...new Set([base, head].map(titleOf))].join(' → '),
     profiles: [profileView('base', recordingsOf(base)), profileView('head', ofHead)],
-    comparison: comparisonView(report, ofHead),
+    comparison: comparisonView(report, ofHead, images),
   }
 }
 

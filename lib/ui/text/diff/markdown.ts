@@ -1,8 +1,9 @@
 // Writes a comparison as Markdown.
 
-import type { Change, DiffReport, ScopeChange } from '../../../analysis/diff/types.js'
+import type { Change, DiffReport, LiveFacts, ScopeChange } from '../../../analysis/diff/types.js'
 import { printable } from '../../../views/terminal-text.js'
 import { amountBudgetLines, amountSections } from '../../../views/diff/amount-words.js'
+import { pictureWords, seenLines } from '../../../views/diff/live.js'
 import { noteLines } from '../../../views/diff/notes.js'
 import { headlineOf } from '../../../views/diff/result.js'
 import { foldedWords, foldScopes } from '../../../views/diff/fold.js'
@@ -34,6 +35,7 @@ export function formatDiffMarkdown(report: DiffReport): string {
 
   return [
     `### ${headlineOf(report)}`,
+    ...(report.live ? liveLines(report.live) : []),
     ...budgetLines(report, quote),
     ...amountBudgetLines(report, quote),
     table([
@@ -56,6 +58,11 @@ export function formatDiffMarkdown(report: DiffReport): string {
     ...noteLines(report, quote),
     ...report.warnings.map((warning) => `Warning: ${quote(warning)}`),
   ].join('\n\n')
+}
+
+function liveLines(live: LiveFacts): string[] {
+  const { headline, detail } = pictureWords(live)
+  return [`**${headline}.** ${detail}`, ...seenLines(live)]
 }
 
 /** Escapes keep a name from being markup. The element keeps GitHub from acting on @names and #1. */

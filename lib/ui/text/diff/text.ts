@@ -6,6 +6,7 @@ import { printable } from '../../../views/terminal-text.js'
 import { textTable, type MeasureText } from '../text-table.js'
 import { amountBudgetLines, amountSections } from '../../../views/diff/amount-words.js'
 import { foldedWords, foldScopes } from '../../../views/diff/fold.js'
+import { pictureLine, seenLines } from '../../../views/diff/live.js'
 import { noteLines } from '../../../views/diff/notes.js'
 import { headlineOf, resultLines } from '../../../views/diff/result.js'
 import {
@@ -50,6 +51,9 @@ export function formatDiffText(
   const places = placeLines(report, printable)
   const tinted = lines.map((line, index) => tint(line, rows[index].row.verdict))
   const fold = folded.length > 0 ? [`(${foldedWords(folded)}; --all lists every scope)`] : []
+  const { live } = report
+  const tintPicture = (text: string) =>
+    live?.picture.verdict === 'changed' ? paint(text, 'yellow') : text
   return [
     ...resultLines(report, printable),
     '',
@@ -62,10 +66,12 @@ export function formatDiffText(
       ...items.map((item) => `  ${item}`),
       '',
     ]),
+    ...(live ? seenLines(live) : []),
     ...noteLines(report, printable),
     ...budgetLines(report, printable),
     ...amountBudgetLines(report, printable),
     '',
+    ...(live ? [tintPicture(pictureLine(live))] : []),
     tint(
       `${headlineOf(report)}.`,
       hasFailed(report) ? 'slower' : report.checks.includes('gpu') ? report.verdict : 'same',
