@@ -4,6 +4,8 @@ import { availableParallelism } from 'node:os'
 
 const common = {
   transform: { '\\.(ts|js|mjs)$': '<rootDir>/spec/support/transform.cjs' },
+  // pixelmatch is only an ES module.
+  transformIgnorePatterns: ['/node_modules/(?!pixelmatch/)'],
   // Sources name each other by their compiled extension.
   moduleNameMapper: { '^(\\..*)\\.js$': '$1' },
   moduleFileExtensions: ['js', 'ts', 'mjs', 'cjs', 'json'],

@@ -71,8 +71,8 @@ function preview({ comparison, profiles: [{ recordings }] }: PageView): string {
 }
 
 function withPicture({ summary, picture }: ComparisonView): SummaryView {
-  const words = picture ? [`${picture.headline}. ${picture.detail}`] : []
-  return { ...summary, sentences: [...words, ...summary.sentences] }
+  const words = picture ? [`${picture.headline}. ${picture.detail}`, ...picture.seen] : []
+  return { ...summary, sentences: [...summary.sentences, ...words] }
 }
 
 function previewPart(

@@ -14,7 +14,7 @@ test("the scene is left to itself under --no-same-scene, and a file that can't b
   const { report, status, stderr } = await compare(CHANCY_SCENE, ...args)
   expect(stderr).toContain("error: can't write saved/base.speedscope.json")
   expect([status, report.failed.includes('cpu')]).toEqual([2, true])
-  expect(report.live.picture.verdict).toMatch(/changed|unsteady|close/)
+  expect(report.live.picture.verdict).toMatch(/changed|unsteady/)
   expect(report.live.moments[0].seenSeconds).toBeNull()
 })
 
@@ -36,7 +36,7 @@ test('--setup and --script run on both, whose input gives a page on demand its f
   )
   expect({ stdout, stderr }).toMatchObject({
     stdout: expect.stringMatching(
-      /^Head is slower on the GPU[^]*draws 2 to 12[^]*The picture (is|changed|were)/,
+      /^Head is slower on the GPU[^]*draws 2 to 12[^]*The picture is the same/,
     ),
   })
 })

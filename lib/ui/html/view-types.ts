@@ -164,7 +164,14 @@ export interface ComparedImages {
 export interface ComparisonView {
   summary: SummaryView
   /** What `compare` found of the picture. Null under `diff`. */
-  picture: { headline: string; detail: string; tone: Tone; images: ComparedImages | null } | null
+  picture: {
+    headline: string
+    detail: string
+    /** What was measured of the animation. */
+    seen: string[]
+    tone: Tone
+    images: ComparedImages | null
+  } | null
   /** As a fraction. */
   threshold: number
   totals: ChangeView[]

@@ -15,12 +15,14 @@ export function PictureCheck({
 }: {
   view: NonNullable<ComparisonView['picture']>
 }): JSX.Element {
-  const { headline, detail, tone, images } = view
+  const { headline, detail, seen, tone, images } = view
   return (
     <>
       <div class="verdict picture-verdict" data-tone={tone}>
         <h2>{headline}</h2>
-        <p>{detail}</p>
+        {[detail, ...seen].map((sentence) => (
+          <p>{sentence}</p>
+        ))}
       </div>
       {images && (
         <div class="compared-pictures">
