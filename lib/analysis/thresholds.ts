@@ -190,10 +190,10 @@ export const WASTED_MEMORY = { bytes: 8 * 2 ** 20, share: 0.03 }
 /** The same for an upload that is repeated in every frame. Source: judgement, bench/fixes. */
 export const LEAST_REPEATED_BYTES = 2 ** 18
 /**
- * Another order of draws is a finding if it spares this much of their fragments, and they take this
- * much of the frame. Source: judgement, bench/fixes.
+ * Another order of draws is a finding if it spares this much of their fragments, that comes to so many
+ * layers of their pass, and they take this much of the frame. Source: judgement, bench/fixes.
  */
-export const BETTER_ORDER = { fragmentShare: 1 / 3, frameShare: 0.25 }
+export const BETTER_ORDER = { fragmentShare: 1 / 3, layers: 0.4, frameShare: 0.2 }
 
 // Whether a comparison shows a change
 

@@ -21,7 +21,7 @@ export type Fault =
   | { kind: 'hidden-scope'; path: string[]; name?: string }
   | { kind: 'hidden-draws'; path: string[]; name?: string; hidden: number; draws: number }
   /** Fragments that are shaded, as it is and in the better order. */
-  | { kind: 'reversed-order'; path: string[]; fragments: Pair }
+  | { kind: 'reversed-order'; path: string[]; name?: string; fragments: Pair }
   | { kind: 'drawn-early'; path: string[]; name?: string; fragments: Pair }
   | { kind: 'oversized-texture'; name: string; from: Pair; to: Pair }
   | { kind: 'unused-resource'; name: string; count: number }

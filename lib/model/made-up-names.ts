@@ -61,3 +61,6 @@ export function numbered(name: string, isTaken: (name: string) => boolean): stri
   for (let number = 2; isTaken(free); number++) free = `${name} #${number}`
   return free
 }
+
+/** The one pass in which a 2D engine applies all its filters. */
+export const FILTERS = 'filters'

@@ -4,6 +4,7 @@ import type { Report } from '../analysis/report-types.js'
 import { counted } from '../analysis/why/words.js'
 import { formatBytes } from '../model/bytes.js'
 import type { Traffic } from '../model/fixes.js'
+import { FILTERS } from '../model/made-up-names.js'
 import { isWaitRow } from '../model/stalls.js'
 import { sum } from '../model/statistics.js'
 import { formatAverage } from './numbers.js'
@@ -32,7 +33,7 @@ export function slowestPasses(report: Report, entries: Entry[]): Effect[] {
   const isWork = (entry: Entry) =>
     entry.whole.gpuMs && !entry.scope.estimate && !isWaitRow(nameOf(entry))
   const rows = (frame?.children ?? []).flatMap((pass) =>
-    nameOf(pass) === 'filters' && pass.children.length > 0 ? pass.children : pass,
+    nameOf(pass) === FILTERS && pass.children.length > 0 ? pass.children : pass,
   )
   const groups = new Map<string, Entry[]>()
   for (const row of rows.filter(isWork).sort((a, b) => b.whole.cost - a.whole.cost))

@@ -7,7 +7,7 @@ import { placeAt, placeTree } from '../../model/scope-info.js'
 import { type Setting, settingOf } from '../findings/rules/rule.js'
 import type { Finding, Report } from '../report-types.js'
 import { frameGpuMsOf } from '../why/own-time.js'
-import { costliestFirst } from '../why/report-why.js'
+import { costliestFirst, PAGE_TRADES } from '../why/report-why.js'
 import { counted } from '../why/words.js'
 import { adviceFor } from './advice.js'
 
@@ -29,12 +29,12 @@ const KINDS: Record<Fault['kind'], Finding['kind']> = {
   'pixel-ratio': 'resolution',
 }
 
-/** Whether it says what to change. A lower pixel ratio or no antialiasing may cost too much of the picture. */
-export function isFix({ kind, picture }: Finding): boolean {
-  const isTrade = kind === 'resolution' || kind === 'antialiasing'
-  return isTrade
-    ? (picture?.verdict ?? 'changed') !== 'changed'
-    : Object.values(KINDS).includes(kind)
+/** Whether it is among the fixes. `why` tells of a lower pixel ratio and no antialiasing even if it is not. */
+export function isFix({ kind, subject }: Finding): boolean {
+  return (
+    Object.values(KINDS).includes(kind) &&
+    !PAGE_TRADES.some((each) => each.kind === kind && each.subject === subject)
+  )
 }
 
 export function withFixes(report: Report, recording: Recording): Report {

@@ -1,6 +1,6 @@
 // What the flow of some frames says may be waste. Each suspect is then proven on a frozen frame, or dropped.
 
-import type { FixStep, Reordering } from '../../model/edits.js'
+import type { FixStep } from '../../model/edits.js'
 import { CANVAS, type FlowStep, resourceOf } from '../../model/flow.js'
 import { sum } from '../../model/statistics.js'
 import { LEAST_REPEATED_BYTES, RARELY_CHANGES } from '../thresholds.js'
@@ -72,18 +72,20 @@ export function deadChains(needs: Needs): DeadChain[] {
 
 /** Each step goes with the latest that wrote what it reads, or what it draws over. */
 function followed(steps: FlowStep[]): FlowStep[][] {
+  /** By image. */
   const writers = new Map<string, string>()
-  const cleared = new Set<string>()
-  // Clearing a cube's next face goes on with the cube.
-  const isOtherSlice = (image: string) => !cleared.has(image) && Boolean(cleared.add(image))
+  const writersOf = (read: string) =>
+    [...writers].flatMap(([image, at]) => ([image, resourceOf(image)].includes(read) ? at : []))
   const links = new Map(
     steps.map((step, at) => {
-      const isAfresh =
-        step.kind === 'clear' &&
-        step.writes.every(({ image, how }) => how === 'replaces' && !isOtherSlice(image))
-      const taken = [...step.reads.map(resourceOf), ...(isAfresh ? [] : writtenBy(step))]
-      const own = [String(at), ...taken.flatMap((id) => writers.get(id) ?? [])]
-      for (const id of writtenBy(step)) writers.set(id, String(at))
+      const under = step.writes.flatMap(({ image, how }) => (how === 'replaces' ? [] : image))
+      const own = [
+        String(at),
+        ...[...step.reads, ...under, ...(step.kind === 'mipmaps' ? writtenBy(step) : [])].flatMap(
+          writersOf,
+        ),
+      ]
+      for (const { image } of step.writes) writers.set(image, String(at))
       return [step, own]
     }),
   )
@@ -186,7 +188,7 @@ export function mipmappedTextures(needs: Needs): string[] {
 }
 
 /** Two or more opaque draws in a row to one target. */
-export function opaqueRuns(needs: Needs): { steps: FlowStep[]; order: Reordering }[] {
+export function opaqueRuns(needs: Needs): FlowStep[][] {
   const runs: FlowStep[][] = [[]]
   for (const step of needs.flows.at(-1)!.steps) {
     if (step.kind === 'upload') continue
@@ -194,12 +196,7 @@ export function opaqueRuns(needs: Needs): { steps: FlowStep[]; order: Reordering
     if (!isOpaque || String(step.target) !== String(runs.at(-1)![0]?.target)) runs.push([])
     if (isOpaque) runs.at(-1)!.push(step)
   }
-  return runs
-    .filter((steps) => sum(steps.map(({ calls }) => calls)) > 1)
-    .map((steps) => ({
-      steps,
-      order: { kind: 'reorder', keys: [...new Set(steps.map(({ key }) => key))] },
-    }))
+  return runs.filter((steps) => sum(steps.map(({ calls }) => calls)) > 1)
 }
 
 /** Those that can be drawn at another size or with no samples, with no effect but on the picture. */

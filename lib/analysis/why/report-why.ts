@@ -1,5 +1,6 @@
 // Adds what the experiments of `why` found to a report: to its scopes, and as findings.
 
+import type { Fix } from '../../model/fixes.js'
 import type { Recording } from '../../model/recording.js'
 import type { Estimate, ScopeWhy, Why } from '../../model/why.js'
 import { type Setting, settingOf } from '../findings/rules/rule.js'
@@ -13,12 +14,17 @@ import { adviceFor, causeWords, formatAmount, formatEstimate } from './words.js'
 const LIKE_SHARES = 0.2
 const FRAMES_DIFFER = "The machine's speed changed, or the timer is off for the whole frame."
 
+export const PAGE_TRADES = [
+  { kind: 'resolution', subject: 'pixel ratio' },
+  { kind: 'antialiasing', subject: 'antialiasing' },
+] as const
+
 export function withWhy(report: Report, recording: Recording): Report {
   const why = recording.facts?.why
   if (!why) return report
   const setting = settingOf(recording)
   const byPath = new Map(why.scopes.map((each) => [JSON.stringify(each.path), each]))
-  const findings = pageFindings(why, setting)
+  const findings = pageFindings(why, recording.facts!.fixes?.items ?? [], setting)
   const scopes = report.scopes.map((scope) => {
     const found = byPath.get(JSON.stringify(scope.path))
     if (!found) return scope
@@ -28,7 +34,7 @@ export function withWhy(report: Report, recording: Recording): Report {
       const subject = scope.path.at(-1)!
       const stack = scope.stack ?? []
       findings.push({
-        ...savingFinding('scope', subject, found.saved, adviceFor(found, scope, setting)),
+        ...savingFinding({ kind: 'scope', subject }, found.saved, adviceFor(found, scope, setting)),
         when: isInEveryFrame(scope) ? 'every frame' : 'some frames',
         message: `leaving out "${subject}" would save ${formatEstimate(found.saved)}; ${message}`,
         stack:
@@ -117,16 +123,18 @@ function disagreementWords(saved: Estimate, ownMs: number, timedFrameMs: number,
     : `${timed}. Without it, later draws do more, as when it hid them, or the timer overstates it.`
 }
 
-/** One that leaves the picture close is among the fixes, if it saves enough. */
-function pageFindings(why: Why, setting: Setting): Finding[] {
+/** But for those that are among the fixes. */
+function pageFindings(why: Why, fixes: Fix[], setting: Setting): Finding[] {
   const { resolution, antialiasing } = why
   const isFinding = (tried: Why['antialiasing']) =>
-    tried && isWorthFinding(tried.saved, why) && (tried.picture?.verdict ?? 'changed') === 'changed'
+    tried &&
+    isWorthFinding(tried.saved, why) &&
+    !fixes.some(({ saved }) => saved?.ms === tried.saved.ms)
   const findings: Finding[] = []
   if (isFinding(resolution)) {
     const { from, to, saved, picture = null } = resolution!
     findings.push({
-      ...savingFinding('resolution', 'pixel ratio', saved, lowerRatioAdvice(to, setting)),
+      ...savingFinding(PAGE_TRADES[0], saved, lowerRatioAdvice(to, setting)),
       message: `pixel ratio ${to} instead of ${from} would save ${formatEstimate(saved)}`,
       picture,
     })
@@ -134,7 +142,7 @@ function pageFindings(why: Why, setting: Setting): Finding[] {
   if (isFinding(antialiasing)) {
     const { saved, picture = null } = antialiasing!
     findings.push({
-      ...savingFinding('antialiasing', 'antialiasing', saved, NO_SAMPLES),
+      ...savingFinding(PAGE_TRADES[1], saved, NO_SAMPLES),
       message: `no antialiasing would save ${formatEstimate(saved)}`,
       picture,
     })
@@ -142,7 +150,11 @@ function pageFindings(why: Why, setting: Setting): Finding[] {
   return findings
 }
 
-function savingFinding(kind: Finding['kind'], subject: string, saved: Estimate, advice: string) {
+function savingFinding(
+  { kind, subject }: Pick<Finding, 'kind' | 'subject'>,
+  saved: Estimate,
+  advice: string,
+) {
   const when = 'every frame' as const
   return {
     kind,

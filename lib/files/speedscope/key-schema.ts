@@ -157,7 +157,7 @@ const fix = z.discriminatedUnion('kind', [
   fault('idle-redraw', { changes: whole }),
   fault('hidden-scope', { path, name: text.optional() }),
   fault('hidden-draws', { path, name: text.optional(), hidden: whole, draws: whole }),
-  fault('reversed-order', { path, fragments: pair }),
+  fault('reversed-order', { path, name: text.optional(), fragments: pair }),
   fault('drawn-early', { path, name: text.optional(), fragments: pair }),
   fault('oversized-texture', { name: text, from: pair, to: pair }),
   fault('unused-resource', { name: text, count: whole }),

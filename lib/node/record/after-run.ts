@@ -14,7 +14,7 @@ import type { PageRecording } from './record-page.js'
 /** A screenshot waits behind the frames that are on the GPU, so a slow page gets so many more. */
 const SLOW_FRAMES = 8
 /** Of the run's time so far. */
-const WASTE_TIME_SHARE = 0.2
+const WASTE_TIME_SHARE = 0.25
 
 /** For `PageRecording.run`. The recording is whole by then, so only the experiments can fail it. */
 export function afterRun(

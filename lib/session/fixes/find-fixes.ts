@@ -1,6 +1,6 @@
 // Gives recordings their fixes: the waste in their frames, and under `why`, trades and a plan.
 
-import { BETTER_ORDER, LEAST_TRADE_SHARE, SAVING_WORTH_FINDING } from '../../analysis/thresholds.js'
+import { LEAST_TRADE_SHARE, SAVING_WORTH_FINDING } from '../../analysis/thresholds.js'
 import { isSettled } from '../../analysis/why/experiment.js'
 import { type FixStep, fixedBy, NO_FRAME } from '../../model/edits.js'
 import { type Fixes, MAX_FIXES } from '../../model/fixes.js'
@@ -11,14 +11,15 @@ import type { Frozen } from '../pictures/take-pictures.js'
 import { faultOf } from '../replay/remote-frame.js'
 import type { Wait } from '../why/study-scopes.js'
 import { type Timed, timeEdits } from '../why/time-edits.js'
-import { findBetterOrders, findWaste } from './find-waste.js'
+import { findBetterOrders } from './better-orders.js'
+import { findWaste } from './find-waste.js'
 import type { Proof } from './proof.js'
 import { takeTraffic } from './take-traffic.js'
 import { shownScaleOf, TargetTrials } from './try-targets.js'
 import { Watch } from './watch.js'
 
 /** Of the time, by when the frames have been looked at, and by when the fixes have been timed. */
-const TIME_SHARES = { looking: 0.4, timing: 0.8 }
+const TIME_SHARES = { looking: 0.6, timing: 0.8 }
 /** A saving that may be worth a finding gets so many rounds, to tell it from noise. */
 const ROUNDS_IF_UNSURE = 16
 const MAX_PLAN_STEPS = 5
@@ -77,19 +78,13 @@ class Search {
     await watch.wait(watch.frozen.frame.freeze())
     const waste = await findWaste(watch, this.#endMs(TIME_SHARES.looking))
     const shadings = await takeTraffic(watch, pictures !== undefined)
-    const mayShadeLess = (pass: string[]) =>
-      shadings.some(
-        (each) =>
-          String(each.pass) === String(pass) && each.layers * (1 - BETTER_ORDER.fragmentShare) >= 1,
-      )
     const trials = new TargetTrials(watch, pictures !== undefined)
-    waste.push(...(await findBetterOrders(watch, mayShadeLess)), ...(await trials.waste()))
+    waste.push(...(await findBetterOrders(watch, shadings)), ...(await trials.waste()))
 
     const { trades, ratio, samples } = triesTrades
       ? await this.#tryTrades(trials, waste)
       : { trades: [] }
-    const isFix = ({ fix }: Proof) => fix.picture?.verdict !== 'changed'
-    const tried = [...waste, ...trades].filter(isFix)
+    const tried = [...waste, ...trades.filter(({ fix }) => fix.picture!.verdict !== 'changed')]
     const frameMs = await this.#addSavings([
       ...new Set([...tried, ratio ?? [], samples ?? []].flat()),
     ])
@@ -146,9 +141,7 @@ class Search {
       none &&
       (fewer.find(({ steps }) => JSON.stringify(steps) === JSON.stringify(none.steps)) ??
         known(none))
-    const hasRatio = waste.some(
-      ({ fix }) => fix.kind === 'pixel-ratio' && fix.picture!.verdict !== 'changed',
-    )
+    const hasRatio = waste.some(({ fix }) => fix.kind === 'pixel-ratio')
     return {
       trades: [...(hasRatio ? [] : ratios), ...fewer, ...smaller],
       ratio: ratios[0],

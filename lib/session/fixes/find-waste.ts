@@ -1,22 +1,18 @@
 // Finds work that can go while the picture stays the same.
 
-import { passesOf } from '../../analysis/fixes/groups.js'
 import {
   type Chain,
   type DeadChain,
   deadChains,
   isShadow,
   mayRarelyChange,
-  opaqueRuns,
   repeatedUploads,
   unchangedChains,
   visibleParts,
 } from '../../analysis/fixes/suspects.js'
-import { BETTER_ORDER, LEAST_SUSPECT_SHARE, RARELY_CHANGES } from '../../analysis/thresholds.js'
-import type { FixStep, Reordering } from '../../model/edits.js'
-import type { Fault, Pair } from '../../model/fixes.js'
-import type { FlowStep } from '../../model/flow.js'
-import { isSoftwareRenderer } from '../../model/renderer.js'
+import { LEAST_SUSPECT_SHARE, RARELY_CHANGES } from '../../analysis/thresholds.js'
+import type { FixStep } from '../../model/edits.js'
+import type { Fault } from '../../model/fixes.js'
 import { sum } from '../../model/statistics.js'
 import { faultOf } from '../replay/remote-frame.js'
 import { type Proof, SAME_PICTURE } from './proof.js'
@@ -25,9 +21,7 @@ import { UnseenWork } from './unseen-work.js'
 import type { Watch } from './watch.js'
 
 /** After the first, more are looked at only while something is suspected: the fewest, and then while there is time. */
-const FRAMES = { first: 3, fewest: 8, most: 30 }
-/** So many of the largest scopes and textures are tried however long that takes, and no more than so many. */
-const TRIED = { fewest: 2, most: 12 }
+const FRAMES = { first: 3, fewest: 12, most: 30 }
 /** Fewer that touch no pixel are the business of no culling. */
 const FEWEST_HIDDEN_DRAWS = 4
 
@@ -36,7 +30,7 @@ export async function findWaste(watch: Watch, endMs: number): Promise<Proof[]> {
   const hasTime = () => performance.now() < endMs
   while (watch.frames() < FRAMES.first && (await watch.look()));
   const unseen = new UnseenWork(watch)
-  await unseen.search((tried) => tried < (hasTime() ? TRIED.most : TRIED.fewest))
+  await unseen.search(hasTime)
   const isSuspicious = () => unseen.hasAny() || isIdle(watch) || fromFlow(watch).length > 0
   while (
     watch.frames() < (hasTime() ? FRAMES.most : FRAMES.fewest) &&
@@ -75,8 +69,8 @@ async function idleRedraw({ frozen, asker, ofCanvas, wait }: Watch): Promise<Pro
 function fromFlow(watch: Watch): Proof[] {
   const { needs, byImage } = watch
   const isCostly = ({ steps }: Chain) => watch.shareOf(steps) >= LEAST_SUSPECT_SHARE
-  const lastOf = ({ passes }: Chain) => ({
-    path: watch.pathOf(passes.at(-1)!),
+  const lastOf = ({ passes, steps }: Chain) => ({
+    path: watch.passOf(steps),
     feeders: passes.length - 1,
   })
   const proofOf = (fault: Fault, step: FixStep): Proof => ({
@@ -133,44 +127,4 @@ async function hiddenDraws(watch: Watch): Promise<Proof[]> {
   })
   const areSame = await wait(frozen.frame.keepsPicture(suspects.map((each) => each.steps)))
   return suspects.filter((_, at) => areSame[at])
-}
-
-/**
- * Tries the opaque draws of these passes in reverse, and with the slowest scope last. Fragments are
- * counted, since SwiftShader shades even those that fail the depth test, and so shows no saving.
- */
-export async function findBetterOrders(
-  watch: Watch,
-  isOverdrawn: (pass: string[]) => boolean,
-): Promise<Proof[]> {
-  const { frozen, needs, wait, report } = watch
-  const fragmentsOf = async ({ keys }: Reordering, order?: Reordering) => {
-    const { pixels = NaN, layers = NaN } = (await wait(frozen.frame.count(keys, order))) ?? {}
-    return Math.round(pixels * layers)
-  }
-  const shareOf = (step: FlowStep) => watch.shareOf([step])
-  const proofs: Proof[] = []
-  for (const { steps, order: reversed } of opaqueRuns(needs)) {
-    const pass = passesOf(steps)[0]
-    if (!isOverdrawn(pass) || watch.shareOf(steps) < BETTER_ORDER.frameShare) continue
-    const { key: last } = steps.reduce((a, b) => (shareOf(b) > shareOf(a) ? b : a))
-    const orders = last === steps.at(-1)!.key ? [reversed] : [{ ...reversed, last }, reversed]
-    const now = await fragmentsOf(reversed)
-    let best: { order: Reordering; fragments: Pair } | undefined
-    for (const order of orders) {
-      const fewer = await fragmentsOf(reversed, order)
-      if (fewer < (best?.fragments[1] ?? now) * (1 - BETTER_ORDER.fragmentShare))
-        best = { order, fragments: [now, fewer] }
-    }
-    if (!best) continue
-    const { order, fragments } = best
-    const { picture } = await wait(frozen.frame.tryFix({ steps: [order] }))
-    const fault: Fault = order.last
-      ? { kind: 'drawn-early', ...watch.partOf(order.last), fragments }
-      : { kind: 'reversed-order', path: watch.pathOf(pass), fragments }
-    const standsAlone = isSoftwareRenderer(report.renderer ?? '')
-    if (picture.verdict !== 'changed')
-      proofs.push({ fix: { ...fault, picture }, steps: [order], standsAlone })
-  }
-  return proofs
 }

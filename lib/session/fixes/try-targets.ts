@@ -1,6 +1,6 @@
 // Tries the frame with smaller targets, fewer samples and a lower pixel ratio.
 
-import { type TargetGroup, passesOf } from '../../analysis/fixes/groups.js'
+import { type TargetGroup } from '../../analysis/fixes/groups.js'
 import { changeableTargets, screenTargets } from '../../analysis/fixes/suspects.js'
 import { LEAST_SUSPECT_SHARE } from '../../analysis/thresholds.js'
 import type { FixStep } from '../../model/edits.js'
@@ -57,7 +57,7 @@ export class TargetTrials {
       if (proofs.length > 0 && !hasTime()) break
       const facts = watch.needs.resources[resources[0]]
       const from: Pair = [facts.width, facts.height]
-      const path = watch.pathOf(passesOf(steps)[0])
+      const path = watch.passOf(steps)
       let best: Proof | undefined
       for (const scale of SCALES) {
         const to = from.map((side) => Math.round(side * scale)) as Pair
@@ -114,7 +114,7 @@ export class TargetTrials {
 
   #withoutSamples(groups: TargetGroup[]): Promise<Proof | undefined> {
     const resources = groups.flatMap((group) => group.resources)
-    const path = this.#watch.pathOf(passesOf(groups[0].steps)[0])
+    const path = this.#watch.passOf(groups[0].steps)
     const isCanvas = this.#watch.needs.resources[CANVAS].samples > 1 && resources.includes(CANVAS)
     return this.#try({ kind: 'samples', path, isCanvas }, { kind: 'dropSamples', resources })
   }

@@ -8,6 +8,9 @@ import { type Proof, SAME_PICTURE } from './proof.js'
 import { describeResource, isMuchMemory } from './resources.js'
 import type { Watch } from './watch.js'
 
+/** So many are tried at a time. */
+const BATCHES = { parts: 6, textures: 3, most: 4 }
+
 type Unseen = Extract<FixStep, { kind: 'leaveOut' | 'dropLevels' }>
 
 export class UnseenWork {
@@ -23,28 +26,32 @@ export class UnseenWork {
     return this.#steps.length > 0
   }
 
-  /** Each suspect takes a replay or a few, so the largest come first, while `hasTime` says so. */
-  async search(hasTime: (tried: number) => boolean): Promise<void> {
+  /** Each suspect takes a replay or a few, so the largest come first, and the rest while there is time. */
+  async search(hasTime: () => boolean): Promise<void> {
     const watch = this.#watch
-    const { needs } = watch
+    const { needs, frozen, wait } = watch
     const shareOf = (key: string) => watch.shareOf([{ key }])
     const parts = visibleParts(needs).filter((key) => shareOf(key) >= LEAST_SUSPECT_SHARE)
     const textures = mipmappedTextures(needs).filter((id) => this.#isWorth(id, Infinity))
     parts.sort((a, b) => shareOf(b) - shareOf(a))
     textures.sort((a, b) => needs.resources[b].bytes - needs.resources[a].bytes)
-    for (let at = 0; (parts[at] ?? textures[at]) && hasTime(at); at++) {
-      if (parts[at]) await this.#add({ kind: 'leaveOut', keys: [parts[at]] })
-      if (textures[at]) await this.#addLevels(textures[at])
+    for (let batch = 0; batch < BATCHES.most && (batch === 0 || hasTime()); batch++) {
+      const steps = [
+        ...parts.splice(0, BATCHES.parts).map((key): Unseen => ({ kind: 'leaveOut', keys: [key] })),
+        ...textures
+          .splice(0, BATCHES.textures)
+          .map((resource): Unseen => ({ kind: 'dropLevels', resource, levels: 1 })),
+      ]
+      const areUnseen = await wait(frozen.frame.keepsPicture(steps.map((step) => [step])))
+      for (const step of steps.filter((_, at) => areUnseen[at])) await this.#add(step)
     }
   }
 
   /** Call for each new frame. */
   async confirm(): Promise<void> {
     if (!this.hasAny() || (await this.#keepsPicture([]))) return
-    for (const step of this.#steps.splice(0)) {
-      if (step.kind === 'leaveOut') await this.#add(step)
-      else await this.#addLevels(step.resource, step.levels)
-    }
+    for (const step of this.#steps.splice(0))
+      await this.#add(step, step.kind === 'dropLevels' ? step.levels : undefined)
   }
 
   /** Later frames may have shown that something else depends on one. */
@@ -70,8 +77,10 @@ export class UnseenWork {
     })
   }
 
-  async #add(step: Unseen): Promise<void> {
-    if (await this.#keepsPicture([step])) this.#steps.push(step)
+  /** Two may each be unseen only because of the other. */
+  async #add(step: Unseen, mostLevels?: number): Promise<void> {
+    if (step.kind === 'dropLevels') await this.#addLevels(step.resource, mostLevels)
+    else if (await this.#keepsPicture([step])) this.#steps.push(step)
   }
 
   /** The most that can be left off, by halving. If all can, the texture is out of sight, which says nothing of its size. */
@@ -80,7 +89,7 @@ export class UnseenWork {
     const stepOf = (levels: number): Unseen => ({ kind: 'dropLevels', resource, levels })
     let [spared, needed] = [0, (most ?? spareLevels) + 1]
     while (needed - spared > 1) {
-      const levels = spared === 0 ? 1 : (spared + needed) >> 1
+      const levels = (spared + needed) >> 1
       if (await this.#keepsPicture([stepOf(levels)])) spared = levels
       else needed = levels
     }

@@ -6,6 +6,7 @@ import { reportOnSaved } from '../../analysis/report-file.js'
 import type { Report, ScopeReport } from '../../analysis/report-types.js'
 import { NO_FRAME, NOT_DRAWN } from '../../model/edits.js'
 import type { Flow, FlowStep } from '../../model/flow.js'
+import { FILTERS } from '../../model/made-up-names.js'
 import type { Caller } from '../../model/stack.js'
 import { COMPILES } from '../../model/stalls.js'
 import { sum } from '../../model/statistics.js'
@@ -62,6 +63,12 @@ export class Watch {
   /** In the recording. */
   pathOf(pagePath: string[]): string[] {
     return this.frozen.context.paths!.fromPage(pagePath)
+  }
+
+  /** That of the last of these that draws. A 2D engine's filters share a pass, so each goes by its own row. */
+  passOf(steps: FlowStep[]): string[] {
+    const { pass, key } = steps.findLast(({ kind }) => kind === 'draw')!
+    return pass.at(-1) === FILTERS ? this.partOf(key).path : this.pathOf(pass)
   }
 
   /** A WebGPU pass is one scope, and `name` is the material in it. */

@@ -1,6 +1,6 @@
 // Finds what some edits save, from rounds of replays beside the unaltered frame.
 
-import { estimate, FEWEST_PAIRS } from '../../analysis/why/estimate.js'
+import { estimate } from '../../analysis/why/estimate.js'
 import { type Edit, UNALTERED } from '../../model/edits.js'
 import { median } from '../../model/statistics.js'
 import type { Estimate } from '../../model/why.js'
@@ -25,26 +25,39 @@ export async function timeEdits(
 ): Promise<Timed> {
   const startMs = performance.now()
   const unalteredMs: number[] = []
-  const differencesMs = edits.map((): number[] => [])
-  const savings: Timed['savings'] = edits.map(() => null)
+  /** Of each round's own frame, as the machine's speed drifts. */
+  const savedShares = edits.map((): number[] => [])
+  const faults = new Map<number, string | null>()
+  let stepMs = 0
+  const savedBy = (at: number) =>
+    estimate(
+      savedShares[at].map((share) => share * median(unalteredMs)),
+      stepMs,
+    )
   for (let open = edits.map((_, at) => at); open.length > 0;) {
     const batch = [UNALTERED, ...open.map((at) => edits[at])]
-    const { outcomes, roundsMs, stepMs } = await wait(frame.time(batch, BATCH_MS))
+    const { outcomes, roundsMs, ...rest } = await wait(frame.time(batch, BATCH_MS))
+    stepMs = rest.stepMs
     unalteredMs.push(...roundsMs.map(([ms]) => ms!))
     open = open.filter((at, place) => {
       const outcome = outcomes[place + 1]
-      if (outcome !== true) return void (savings[at] = outcome || null)
-      const rounds = differencesMs[at].push(
-        ...roundsMs.map((round) => round[0]! - round[place + 1]!),
+      if (outcome !== true) return void faults.set(at, outcome || null)
+      const rounds = savedShares[at].push(
+        ...roundsMs.map((round) => (round[0]! - round[place + 1]!) / (round[0] || stepMs)),
       )
-      if (rounds < FEWEST_PAIRS) return true
-      const saved = (savings[at] = estimate(differencesMs[at], stepMs)!)
-      return needsMore(saved, {
-        frameMs: median(unalteredMs),
-        rounds,
-        spentMs: performance.now() - startMs,
-      })
+      const saved = savedBy(at)
+      return (
+        !saved ||
+        needsMore(saved, {
+          frameMs: median(unalteredMs),
+          rounds,
+          spentMs: performance.now() - startMs,
+        })
+      )
     })
   }
-  return { frameMs: median(unalteredMs), savings }
+  return {
+    frameMs: median(unalteredMs),
+    savings: edits.map((_, at) => (faults.has(at) ? faults.get(at)! : savedBy(at))),
+  }
 }

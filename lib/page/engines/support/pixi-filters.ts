@@ -1,6 +1,7 @@
 // The filters of PixiJS 7 and 8. They draw to pooled targets, whose identity and size change from
 // frame to frame, so their passes are named for their job.
 
+import { FILTERS } from '../../../model/made-up-names.js'
 import type { Args } from '../../hooks/calls.js'
 import type { EngineNames, Foreign } from '../../scopes/engine-names.js'
 import { Passes, watch } from './hooks.js'
@@ -45,14 +46,14 @@ export function hookFilters(
     },
   })
   watch(names, system, 'pop', {
-    enter: () => passes.rename('filters'),
+    enter: () => passes.rename(FILTERS),
     leave() {
       passes.close()
       stack.pop()
     },
   })
   // A filter may go on to draw by itself, so a step's name holds until the next, or the end of `pop`.
-  const isPopping = () => passes.current() === 'filters'
+  const isPopping = () => passes.current() === FILTERS
   names.during(system, 'pop', () => {
     const { container } = stack.at(-1)!
     names.set(labelOf(container))

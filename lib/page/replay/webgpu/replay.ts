@@ -35,6 +35,7 @@ const ROW_ALIGNMENT_BYTES = 256
 /** Of one query set, and so for one pass. */
 const MAX_QUERIES = 4096
 const QUERY_BYTES = 8
+const LEAST_TIMED_UPLOAD_BYTES = 2 ** 18
 
 /** The canvas that the frame comes to, as the page left it. */
 export interface ShownCanvas {
@@ -185,14 +186,18 @@ export class GpuReplay implements Replay<GpuPlane> {
   }
 
   /**
-   * Those of the page's own that must be uploaded to again, as a submission comes between two uploads.
+   * Those of the page's own that must be uploaded to again, as a submission comes between two uploads,
+   * or as that takes time which a fix could save.
    * Any other still holds what was drawn with, or what a pass that is held out made of that.
    */
   #reuploaded(): Set<Resource> {
     const [earlier, all, again] = [new Set<Resource>(), new Set<Resource>(), new Set<Resource>()]
     for (const step of this.#log.steps) {
       if (Array.isArray(step)) all.forEach((resource) => earlier.add(resource))
-      else (earlier.has(destinationOf(step)) ? again : all).add(destinationOf(step))
+      else {
+        const isLarge = step.args.some((arg) => arg?.byteLength >= LEAST_TIMED_UPLOAD_BYTES)
+        ;(isLarge || earlier.has(destinationOf(step)) ? again : all).add(destinationOf(step))
+      }
     }
     return this.#isAnyHeldOut() ? new Set([...again].filter((each) => !isWritable(each))) : again
   }
