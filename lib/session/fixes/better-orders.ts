@@ -1,0 +1,72 @@
+// Finds opaque draws that would shade fewer fragments in another order.
+
+import { passesOf } from '../../analysis/fixes/groups.js'
+import { opaqueRuns } from '../../analysis/fixes/suspects.js'
+import { BETTER_ORDER } from '../../analysis/thresholds.js'
+import type { Reordering, Shading } from '../../model/edits.js'
+import type { Fault, Pair } from '../../model/fixes.js'
+import type { FlowStep } from '../../model/flow.js'
+import { isSoftwareRenderer } from '../../model/renderer.js'
+import { sum } from '../../model/statistics.js'
+import type { Proof } from './proof.js'
+import type { Watch } from './watch.js'
+
+const MAX_PARTS_REVERSED = 3
+
+/** Fragments are counted, since SwiftShader shades even those that fail the depth test, and so shows no saving. */
+export async function findBetterOrders(watch: Watch, shadings: Shading[]): Promise<Proof[]> {
+  const { frozen, needs, wait, report } = watch
+  const fragmentsOf = async (keys: string[], order?: Reordering) => {
+    const { pixels = NaN, layers = NaN } = (await wait(frozen.frame.count(keys, order))) ?? {}
+    return Math.round(pixels * layers)
+  }
+  const proofs: Proof[] = []
+  for (const run of opaqueRuns(needs)) {
+    const [pass] = passesOf(run)
+    const { pixels = NaN, layers = NaN } =
+      shadings.find((each) => String(each.pass) === String(pass)) ?? {}
+    if (!(layers > 1 + BETTER_ORDER.layers)) continue
+    let best: { order: Reordering; fragments: Pair } | undefined
+    for (const order of ordersOf(watch, run)) {
+      const [now, fewer] = [await fragmentsOf(order.keys), await fragmentsOf(order.keys, order)]
+      const bestSpared = best ? best.fragments[0] - best.fragments[1] : 0
+      if (
+        now - fewer >
+        Math.max(now * BETTER_ORDER.fragmentShare, pixels * BETTER_ORDER.layers, bestSpared)
+      )
+        best = { order, fragments: [now, fewer] }
+    }
+    if (!best) continue
+    const { order, fragments } = best
+    const { picture } = await wait(frozen.frame.tryFix({ steps: [order] }))
+    const subject =
+      order.keys.length > 1 ? { path: watch.pathOf(pass) } : watch.partOf(order.keys[0])
+    const fault: Fault = order.last
+      ? { kind: 'drawn-early', ...watch.partOf(order.last), fragments }
+      : { kind: 'reversed-order', ...subject, fragments }
+    const standsAlone = isSoftwareRenderer(report.renderer ?? '')
+    if (picture.verdict !== 'changed')
+      proofs.push({ fix: { ...fault, picture }, steps: [order], standsAlone })
+  }
+  return proofs
+}
+
+/** The draws of one slow scope in reverse, the slowest scope last, and all in reverse. */
+function ordersOf(watch: Watch, run: FlowStep[]): Reordering[] {
+  const shareOf = (keys: string[]) => watch.shareOf(keys.map((key) => ({ key })))
+  const drawsOf = (key: string) => sum(run.map((step) => (step.key === key ? step.calls : 0)))
+  const keys = [...new Set(run.map(({ key }) => key))].sort(
+    (a, b) => shareOf([b]) - shareOf([a]) || drawsOf(b) - drawsOf(a),
+  )
+  const ofOne = keys
+    .filter((key) => drawsOf(key) > 1)
+    .slice(0, MAX_PARTS_REVERSED)
+    .map((key) => ({ keys: [key] }))
+  const ofAll = keys.length > 1 ? [{ keys, last: keys[0] }, { keys }] : []
+  return [...ofOne, ...ofAll]
+    .map((order): Reordering => ({ kind: 'reorder', ...order }))
+    .filter(
+      ({ keys, last }) =>
+        last !== run.at(-1)!.key && shareOf(last ? [last] : keys) >= BETTER_ORDER.frameShare,
+    )
+}
