@@ -16,6 +16,8 @@ for (const name of await readdir('dist').catch(() => [])) {
 
 await import('./declarations.mjs')
 
+const licenceOf = async (name) =>
+  `/*! Includes ${name}.\n${await readFile(`node_modules/${name}/LICENSE`, 'utf8')}*/`
 const common = { bundle: true, target: 'es2022', logLevel: 'warning' }
 const browser = { ...common, minifySyntax: true }
 const node = { ...common, platform: 'node', format: 'esm', packages: 'external' }
@@ -50,6 +52,7 @@ await Promise.all([
     format: 'iife',
     inject: ['lib/page/agent/browser-globals.ts'],
     globalName: 'agent',
+    banner: { js: await licenceOf('pixelmatch') },
     outfile: 'dist/agent.js',
   }),
   build({
@@ -57,9 +60,7 @@ await Promise.all([
     entryPoints: ['lib/ui/html/page/main.tsx'],
     format: 'iife',
     minify: true,
-    banner: {
-      js: `/*! Includes Preact.\n${await readFile('node_modules/preact/LICENSE', 'utf8')}*/`,
-    },
+    banner: { js: await licenceOf('preact') },
     outfile: 'dist/report-page.js',
   }),
   build({

@@ -1,4 +1,4 @@
-// Records the example renderer in a headless browser, and opens its report.
+// Finds what to change in an example, in a headless browser, and opens its report.
 import { spawnSync } from 'node:child_process'
 import { parseArgs } from 'node:util'
 import { fail, ROOT, setUp } from './set-up.mjs'
@@ -18,8 +18,8 @@ function readBrowserFlags() {
 const browserFlags = readBrowserFlags()
 const { hasDisplay } = await setUp()
 const command = [
-  ...[`${ROOT}bin/webgl-profiler.js`, 'record', 'examples/renderer/index.html', '--root', '.'],
-  ...['--warmup', '5', '--frames', '30', '--depth', '3', '-o', PROFILE, '--html', PAGE],
+  ...[`${ROOT}bin/webgl-profiler.js`, 'why', 'examples/courtyard/index.html', '--root', '.'],
+  ...['--frames', '30', '--top', '1', '--brief', '-o', PROFILE, '--html', PAGE],
   ...browserFlags,
 ]
 const { status } = spawnSync(process.execPath, command, { cwd: ROOT, stdio: 'inherit' })

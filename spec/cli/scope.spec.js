@@ -112,7 +112,7 @@ test('is bounded, and --all lists what the table folds', async () => {
   const { stdout } = report('--scope', 'x')
   expect(stdout.match(/^frame > /gm)).toHaveLength(20)
   expect(stdout).toMatch(/10000 {2}a\n +… 50 more lines.*40 cheaper scopes match too/s)
-  expect(report().stdout).toMatch(/60 small scopes.*--all lists them/s)
+  expect(report().stdout).toMatch(/60 small scopes.*--all shows them/s)
   expect(report('--all').stdout.match(/^ {2}m\d+x/gm)).toHaveLength(60)
 })
 

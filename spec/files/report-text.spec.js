@@ -120,7 +120,7 @@ describe('folding', () => {
       '(90 small scopes) | 0.900 | 8.7%',
       '(unaccounted for) | 0.500 | 0.500',
     ])
-    expect(formatReport(report)).toContain('under 0.5% each; the option { all: true } lists them')
+    expect(formatReport(report)).toContain('scopes under 0.5%; the option { all: true } shows them')
     expect(rowsOf(report, 0, { all: true })).toHaveLength(94)
     expect(rowsOf(report, 1, { flat: true }).at(-1)).toBe('(91 small scopes) | 0.900')
   })
@@ -218,7 +218,7 @@ describe('the slowest rows', () => {
     expect(table[2]).toMatch(/Pass #2 +1 +12\.50/)
     expect(table[3]).toMatch(/Geometry\) +1 +9\.00/)
     expect(Math.max(...table.map(({ length }) => length))).toBeLessThanOrEqual(100)
-    expect(formatReport(report)).toContain('no room for p95')
+    expect(formatReport(report)).toMatch(/Left out: .*p95/)
     expect(tableOf(report, { all: true })[0]).toMatch(/p95.*~latency/)
   })
 

@@ -32,6 +32,8 @@ export function useRecorder() {
         ...(args.includes('--connect') ? [] : ['--software']),
         // On a busy machine the self-check may distrust an honest timer.
         ...(args.includes('--timer') ? [] : ['--timer', 'query']),
+        // The search for waste has tests of its own.
+        '--no-fixes',
         '--warmup',
         '3',
         ...args,

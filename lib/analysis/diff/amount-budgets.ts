@@ -52,7 +52,7 @@ function amountsIn(
   )
 }
 
-function isTraffic(count: AmountBudget['count']): count is TrafficName {
+export function isTraffic(count: AmountBudget['count']): count is TrafficName {
   return TRAFFIC_NAMES.some((name) => name === count)
 }
 

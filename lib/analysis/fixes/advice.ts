@@ -18,15 +18,28 @@ type Job = keyof typeof JOBS
 /** The first engine that has a line for the job, or else for any, gives it. */
 type Lines = Record<string, Partial<Record<Job | 'any', string | false>>>
 
+/** Hiding the object would take it out of the others too. */
+const IN_ONE_PASS: Lines = {
+  'three.js': {
+    any: "Leave it out of this pass alone, with a layer that the pass's camera lacks: others draw it too.",
+  },
+  'Babylon.js': {
+    mirror: "Take it out of that texture's renderList.",
+    probe: "Take it out of that probe's renderList.",
+  },
+  any: { any: 'Leave it out of this pass alone: others draw it too.' },
+}
+
 export const NO_SAMPLES =
   'Create the context with antialias: false and targets with no samples, or smooth the edges in a last pass.'
 
-export function adviceFor(fault: Fault, setting: Setting): string {
+/** `showsElsewhere`: what is hidden in this pass is also drawn in another, where it may be seen. */
+export function adviceFor(fault: Fault, setting: Setting, showsElsewhere: boolean): string {
   const names = 'path' in fault ? fault.path.slice(1) : []
   const job = (Object.keys(JOBS) as Job[]).find((each) =>
     names.some((name) => JOBS[each].test(name)),
   )
-  const lines = linesFor(fault, setting)
+  const lines = showsElsewhere && job !== 'shadow' ? IN_ONE_PASS : linesFor(fault, setting)
   const ofEngines = [...setting.engines, 'any'].flatMap((name) =>
     Object.hasOwn(lines, name) ? lines[name] : [],
   )
@@ -219,6 +232,7 @@ function linesFor(fault: Fault, setting: Setting): Lines {
         postprocessing: { any: 'Give the EffectComposer multisampling: 0.' },
         'three.js': {
           transmission: NO_SAMPLES,
+          mirror: !setting.isWebGPU && 'Make it with the option multisample: 0.',
           any: setting.isWebGPU
             ? 'Make the renderer with antialias: false.'
             : 'Give its render target samples: 0.',

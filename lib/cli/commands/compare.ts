@@ -2,6 +2,7 @@
 
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
+import { isTraffic } from '../../analysis/diff/amount-budgets.js'
 import { worstPicture } from '../../analysis/diff/moments.js'
 import { isSettled } from '../../analysis/diff/settled.js'
 import type { DiffReport } from '../../analysis/diff/types.js'
@@ -73,6 +74,7 @@ export async function run(
     script,
     viewport: options.viewport ?? null,
     timeoutMs: options.timeout * 1000,
+    countsTraffic: options.budget?.some(({ amount }) => amount && isTraffic(amount.count)),
     keepsPictures: (output ?? options.html) !== undefined && !options.redact,
     endMs: (options.seconds ?? SECONDS_PER_MOMENT * (at?.length ?? 1)) * 1000,
   }

@@ -101,7 +101,7 @@ export async function loadBoth(
       const { contexts, error } = await side.recording.runWhile(
         settings,
         () => (warmCount++, playing),
-        (results) => side.checkDraws(results),
+        (results) => side.examine(results),
       )
       const isSurvived = error === side.recording.pageError() && isWarm()
       if (error && !isSurvived) failure.abort(named(side.name, error))

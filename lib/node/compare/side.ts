@@ -14,6 +14,8 @@ import { waitAtMost } from '../../session/wait-at-most.js'
 import { checkDraws } from '../../session/failed-draws/check-draws.js'
 import type { Recorded } from '../../session/pictures/take-pictures.js'
 import { repeating } from '../../session/extra-frames.js'
+import { takeTrafficAlone } from '../../session/fixes/take-traffic.js'
+import { FrozenPage } from '../../session/replay/frozen-page.js'
 import { cutOutCanvases, type CanvasPixels } from './canvas-pixels.js'
 
 /** The turns that it is given while its draws are checked. */
@@ -115,11 +117,20 @@ export class Side {
     return { image, isBlank: flat === 'grey' || (flat === 'coloured' && hasBackground) }
   }
 
-  /** Once it has stopped recording: gives the recordings their failed draws. */
-  async checkDraws(results: Recorded[]): Promise<void> {
-    const { guard, options } = this.recording
+  /** Once it has stopped recording: gives the recordings their failed draws, and any traffic that is wanted. */
+  async examine(results: Recorded[]): Promise<void> {
+    const { guard, options, session } = this.recording
+    const { timeoutMs } = options
     const nudge = repeating(() => this.takeTurn(CHECK.frames, CHECK.patienceMs, false))
-    await guard.wait(checkDraws(results, { nudge, isHeld: true, timeoutMs: options.timeoutMs }))
+    await guard.wait(checkDraws(results, { nudge, isHeld: true, timeoutMs }))
+    if (!options.countsTraffic) return
+    const page = new FrozenPage(results, session!, { nudge, timeoutMs, isExperiment: false })
+    try {
+      for (const frozen of page.contexts)
+        await takeTrafficAlone(frozen, (work) => guard.wait(work, HUNG))
+    } finally {
+      await page.thaw()
+    }
   }
 
   /** Resolves while it may draw. */

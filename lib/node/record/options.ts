@@ -39,6 +39,8 @@ export interface RecordOptions extends BrowserChoice, Pick<AgentSettings, 'detai
   why?: { top: number; limitMs?: number; opensCopies: boolean }
   /** It is one side of a comparison, which is of no use until its scene has loaded. */
   isCompared?: boolean
+  /** Under `compare`, a frame is frozen at the end, for its shaded pixels and moved bytes. */
+  countsTraffic?: boolean
   /** The longest wait for any one step. */
   timeoutMs: number
 }

@@ -44,13 +44,20 @@ export async function findWaste(watch: Watch, endMs: number): Promise<Proof[]> {
   const areSame = await watch.wait(
     watch.frozen.frame.keepsPicture(suspects.map(({ steps }) => steps)),
   )
-  const proofs = [...suspects.filter((_, at) => areSame[at]), ...unseen.proofs()]
+  const passes = suspects.filter((_, at) => areSame[at])
+  const parts = [...unseen.proofs(), ...(await hiddenDraws(watch))]
   return [
-    ...proofs,
+    ...passes,
+    ...parts.filter((part) => !passes.some((pass) => isInside(part.fix, pass.fix))),
     ...(hasEnough && isIdle(watch) ? [await idleRedraw(watch)] : []),
-    ...(await hiddenDraws(watch)),
     ...(await unusedResources(watch)),
   ]
+}
+
+/** A pass that goes, or is drawn once, takes its parts with it. */
+function isInside(part: Fault, pass: Fault): boolean {
+  if (!('path' in part && 'path' in pass) || pass.kind === 'repeated-pass') return false
+  return pass.path.every((name, depth) => part.path[depth] === name)
 }
 
 /** Script may be waiting for what a frame works out, though the canvas stays as it is. */

@@ -4,7 +4,18 @@ import { bytesByPass } from '../../analysis/fixes/traffic.js'
 import { MAX_TRAFFIC_PASSES } from '../../model/fixes.js'
 import type { MappedShading } from '../../page/replay/shading.js'
 import { faultOf } from '../replay/remote-frame.js'
-import type { Watch } from './watch.js'
+import type { Frozen } from '../pictures/take-pictures.js'
+import type { Wait } from '../why/study-scopes.js'
+import { Watch } from './watch.js'
+
+/** With no search for fixes. A frame that can't be frozen gets none. */
+export async function takeTrafficAlone(frozen: Frozen, wait: Wait): Promise<void> {
+  const watch = new Watch(frozen, wait)
+  await wait(frozen.frame.freeze())
+    .then(() => watch.look())
+    .then(() => takeTraffic(watch, false))
+    .catch(faultOf)
+}
 
 /** Gives what was counted, which is nothing if that couldn't be done. */
 export async function takeTraffic(watch: Watch, isMapped: boolean): Promise<MappedShading[]> {

@@ -92,7 +92,7 @@ export class TargetTrials {
     return groups.length > 0 ? this.#withoutSamples(groups) : undefined
   }
 
-  /** The usual step down, and if that changes the picture, a smaller one. */
+  /** The usual step down, and if that changes the picture, a smaller one that stays above 1. */
   async lowerRatios(): Promise<Proof[]> {
     const { report, screenRatio } = this.#watch
     const from = report.canvas?.pixelRatio
@@ -100,7 +100,9 @@ export class TargetTrials {
     const to = from > ROUNDED_RATIO ? 1 : from / 2
     const usual = await this.#atRatio(to)
     const isWorthAnother =
-      usual?.fix.picture!.verdict === 'changed' && from <= (screenRatio ?? from) * ROUNDED_RATIO
+      usual?.fix.picture!.verdict === 'changed' &&
+      from > ROUNDED_RATIO &&
+      from <= (screenRatio ?? from) * ROUNDED_RATIO
     const gentle = isWorthAnother ? await this.#atRatio((from + to) / 2) : undefined
     return [usual, gentle].filter((each) => each !== undefined)
   }

@@ -8,8 +8,8 @@ import { LINE_CELLS, type MeasureText, wrapped } from './text-table.js'
 const [AMOUNT_CELLS, PICTURE_CELLS] = [8, 13]
 const MAX_MESSAGE_CHARACTERS = 400
 
-/** Each group shows at most so many. */
-export function fixesLines(report: Report, most: number, measure: MeasureText): string[] {
+/** A plan is shown whole, and `mostOthers` of the rest. */
+export function fixesLines(report: Report, mostOthers: number, measure: MeasureText): string[] {
   const fill = (text: string, cells: number = LINE_CELLS) =>
     wrapped(printable(text).split(' '), '', cells, measure)
   const linesOf = ({ amount, picture, message, advice, places }: FixWords) => {
@@ -22,13 +22,15 @@ export function fixesLines(report: Report, most: number, measure: MeasureText): 
       .flatMap((text) => fill(text, LINE_CELLS - lead.length))
       .map((line, index) => (index === 0 ? lead : ' '.repeat(lead.length)) + line)
   }
-  return fixGroups(report).flatMap(({ title, fixes, remarks }, index) => [
-    ...(index > 0 ? [''] : []),
-    ...fill(`${title}:`),
-    ...fixes.slice(0, most).flatMap(linesOf),
-    ...(fixes.length > most
-      ? [`${' '.repeat(AMOUNT_CELLS)}  and ${fixes.length - most} more`]
-      : []),
-    ...remarks.flatMap((text) => fill(text)),
-  ])
+  return fixGroups(report).flatMap(({ title, fixes, remarks }, index) => {
+    const shown = index === 0 && report.why?.plan ? fixes : fixes.slice(0, mostOthers)
+    const more = fixes.length - shown.length
+    return [
+      ...(index > 0 ? [''] : []),
+      ...fill(`${title}:`),
+      ...shown.flatMap(linesOf),
+      ...(more > 0 ? [`${' '.repeat(AMOUNT_CELLS)}  and ${more} more`] : []),
+      ...remarks.flatMap((text) => fill(text)),
+    ]
+  })
 }

@@ -94,10 +94,9 @@ function omissionNotes(
   { leftOut }: Table,
   allOption: string,
 ): string[] {
-  const folded = entries.length - shown.size
-  return [
-    folded > 0 && `Small scopes take under ${bar * 100}% each; ${allOption} lists them.`,
-    leftOut.length > 0 &&
-      `There is no room for ${leftOut.join(' and ')}; ${allOption} shows every column.`,
-  ].filter((line) => line !== false)
+  const omitted = [
+    ...(shown.size < entries.length ? [`scopes under ${bar * 100}%`] : []),
+    ...leftOut,
+  ]
+  return omitted.length > 0 ? [`Left out: ${omitted.join(', ')}; ${allOption} shows them.`] : []
 }

@@ -8,7 +8,7 @@ import { entriesOf } from '../../views/report-entries.js'
 import { printable, shortened } from '../../views/terminal-text.js'
 import { LINE_CELLS, textTable, wrapped, type MeasureText, type Terminal } from './text-table.js'
 import { scopeFacts, type ScopeFact, timeRows } from '../../views/scope-facts.js'
-import { summaryLines } from './summary-text.js'
+import { methodLines, summaryLines } from './summary-text.js'
 
 const LABEL_CELLS = 11
 /** For one recording. An engine's shader is some thousands of lines, and the slowest comes first. */
@@ -23,7 +23,7 @@ export function scopeLines(
   const sources = new SourcePrinter()
   const more = report.matches - report.scopes.length
   return [
-    summaryLines(report, highlight),
+    [...summaryLines(report, highlight), ...methodLines(report)],
     ...report.scopes.flatMap((scope) => [
       [
         printable(pathOf(scope.path)),

@@ -14,6 +14,7 @@ const MAX_PASS_CHARACTERS = 72
 
 export function passesLines(report: Report, entries: Entry[], measure: MeasureText): string[] {
   const passes = slowestPasses(report, entries)
+  if (entries.length <= MAX_OBVIOUS_SCOPES && passes.every(({ traffic }) => !traffic)) return []
   const amountCells = Math.max(...passes.map(({ amount }) => amount.length))
   const lines = passes.flatMap(({ name, amount, share, traffic }) => {
     const lead = `  ${amount.padStart(amountCells)}${formatPercent(share).padStart(8)}  `
