@@ -4,6 +4,7 @@ import { ROOT } from '../scripts/set-up.mjs'
 import { buildEnginePages } from '../spec/support/engine-pages.mjs'
 import { NO_TIMER_FLAGS } from '../spec/support/flags.mjs'
 import { LLVMPIPE_FLAGS, LLVMPIPE_OPTIONS } from '../spec/support/other-browsers.mjs'
+import { openTimed, timeInTurns } from './stopwatch.mjs'
 import { median } from './support.mjs'
 import { PLANTED_FOLDER, why } from './why-support.mjs'
 
@@ -15,25 +16,6 @@ const BROWSERS = [
 const PAGES = ['raw.html?shader', 'three.html?textures']
 const VIEWPORT = { width: 640, height: 400 }
 const ROUNDS = 12
-const TURN_FRAMES = 5
-
-/** Runs in the page, which has no profiler. It draws only when `timeFrame()` is called. */
-function installStopwatch() {
-  const request = requestAnimationFrame
-  const waiting = []
-  window.requestAnimationFrame = (callback) =>
-    window.gl ? waiting.push(callback) : request(callback)
-  const drain = () =>
-    window.gl.readPixels(0, 0, 1, 1, window.gl.RGBA, window.gl.UNSIGNED_BYTE, new Uint8Array(4))
-  window.timeFrame = async () => {
-    const timeMs = await new Promise(request)
-    drain()
-    const startMs = performance.now()
-    for (const callback of waiting.splice(0)) callback(timeMs)
-    drain()
-    return performance.now() - startMs
-  }
-}
 
 /** The page as it is, without its expensive object, and at half the pixel ratio take turns. */
 async function measureFixes(browser, url) {
@@ -42,24 +24,9 @@ async function measureFixes(browser, url) {
     ['', 2],
     ['&without', 2],
     ['', 1],
-  ]) {
-    const page = await (await browser.createBrowserContext()).newPage()
-    await page.setViewport({ ...VIEWPORT, deviceScaleFactor })
-    await page.evaluateOnNewDocument(installStopwatch)
-    await page.goto(url + query)
-    await page.waitForFunction('window.gl', { polling: 100 })
-    pages.push(page)
-  }
-  const rounds = []
-  for (let round = 0; round < ROUNDS; round++) {
-    const timesMs = []
-    for (const page of pages) {
-      const framesMs = []
-      while (framesMs.length < TURN_FRAMES) framesMs.push(await page.evaluate('timeFrame()'))
-      timesMs.push(median(framesMs))
-    }
-    rounds.push(timesMs)
-  }
+  ])
+    pages.push(await openTimed(browser, url + query, { ...VIEWPORT, deviceScaleFactor }))
+  const rounds = await timeInTurns(pages, ROUNDS)
   for (const page of pages) await page.browserContext().close()
   const savedMs = (fixed) => median(rounds.map((timesMs) => timesMs[0] - timesMs[fixed]))
   return { frameMs: median(rounds.map(([ms]) => ms)), trueMs: [savedMs(1), savedMs(2)] }

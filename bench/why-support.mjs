@@ -6,9 +6,11 @@ import { ROOT } from '../scripts/set-up.mjs'
 export const PLANTED_FOLDER = 'spec/why'
 export const PLANTED_PAGES = ['raw', 'three', 'babylon', 'pixi', 'maplibre']
 
-/** Runs the command on a page of this project, with its defaults. */
-export async function why(page, options = [], env = process.env) {
-  const args = ['why', ROOT + page, '--root', ROOT, '--json', '-o', devNull, ...options]
+export const why = (...args) => runCommand('why', ...args)
+
+/** On a page of this project, with the command's defaults. */
+export async function runCommand(command, page, options = [], env = process.env) {
+  const args = [command, ROOT + page, '--root', ROOT, '--json', '-o', devNull, ...options]
   const startMs = performance.now()
   const { stdout, stderr } = await promisify(execFile)(
     process.execPath,

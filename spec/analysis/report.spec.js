@@ -33,10 +33,6 @@ test('prints the tree in order, with what is unaccounted for', async () => {
   })
   expect(formatReport(report)).toMatchInlineSnapshot(`
    "GPU
-   Renderer  Simulated GPU
-   Timer     GPU timer queries, not self-checked
-   Frames    4 kept, 0 dropped
-   Interval  16.00 ms median, 16.00 ms p95
    Verdict   Waiting for the display: GPU 4.84 ms and CPU 1.00 ms in a frame every 16.33 ms
 
    Scope                  calls  GPU ms    p95    max   share  CPU ms  ~latency  in frames
@@ -47,6 +43,11 @@ test('prints the tree in order, with what is unaccounted for', async () => {
        blur                   2    2.00   2.00   2.00   42.0%   0.500      2.00
        empty                  1   <tick  <tick  <tick    0.0%   <tick      3.50
        (unaccounted for)          0.500  0.500  0.500   10.5%   <tick
+
+   Renderer  Simulated GPU
+   Timer     GPU timer queries, not self-checked
+   Frames    4 kept, 0 dropped
+   Interval  16.00 ms median, 16.00 ms p95
 
    Times are for the average frame; calls with the same path add up.
    A frame without the scope counts as 0, except in p95, max and latency.

@@ -177,7 +177,7 @@ describe('WebGPU', () => {
     expect(await text()).not.toMatch(/Measure GPU/)
     const name = folder.write('cpu.speedscope.json', await saveFile(page, press))
     const { stdout } = folder.run(['report', name])
-    expect(stdout).toMatch(/CPU times only[^]*1 draw, 16,384 primitives[^]*Memory[^]*simulate/)
+    expect(stdout).toMatch(/simulate[^]*Memory[^]*CPU times only[^]*1 draw, 16,384 primitives/)
     expect(page.logs.filter((line) => !/favicon|404/.test(line))).toEqual([])
   })
 })

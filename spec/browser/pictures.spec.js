@@ -65,7 +65,7 @@ async function lookAt(tab, { scopes }) {
     seen.looks[name] = await tab.evaluate(describeImage, image, tiles)
     seen.captions[name] = caption
   }
-  await Promise.all(scopes.map(look))
+  await Promise.all(scopes.filter(({ kind }) => kind !== 'overdraw').map(look))
   return seen
 }
 

@@ -11,7 +11,7 @@ const partOf = (start) => (report, options) =>
     .split('\n\n')
     .find((part) => part.startsWith(start))
     ?.split('\n')
-const [tableOf, slowestOf] = ['Scope', 'Slowest'].map(partOf)
+const [tableOf, slowestOf] = ['Scope', 'Slowest by'].map(partOf)
 /** Each row's label and its first `count` figures. */
 const rowsOf = (report, count, options) =>
   tableOf(report, options)

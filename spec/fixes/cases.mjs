@@ -71,3 +71,20 @@ export const LOOK_ALIKES = Object.entries({
   babylon: ['', 'picking', 'moving-caster', 'blinking'],
   pixi: ['', 'feedback', 'blinking', 'copied'],
 }).flatMap(([page, queries]) => queries.map((query) => ({ page, query })))
+
+const FIX_KINDS = new Set(PLANTED.map(({ kind }) => kind))
+
+/** The findings that call something waste, or offer a trade. */
+export const fixesIn = ({ findings }) =>
+  findings.filter(({ kind, picture }) => FIX_KINDS.has(kind) && picture?.verdict !== 'changed')
+
+export const findingFor = ({ kind, subject }, report) =>
+  fixesIn(report).find((each) => each.kind === kind && new RegExp(subject).test(each.message))
+
+/** The query that follows a finding's advice, with the figure that it gives. */
+export function asAdvised({ query }, { kind, advice }) {
+  const name = { 'oversized-texture': 'size', 'target-size': 'size', resolution: 'ratio' }[kind]
+  if (!name) return `${query}&fixed`
+  const figure = Number(/\d+(\.\d+)?/.exec(advice)[0])
+  return `${query}&fixed&${name}=${advice.includes('ScalingLevel') ? 1 / figure : figure}`
+}

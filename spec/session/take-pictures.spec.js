@@ -1,6 +1,6 @@
 import { takePagePicture, takeScopePictures } from '../../lib/session/pictures/take-pictures.js'
 import { readRecordings } from '../../lib/files/speedscope/read.js'
-import { MAX_PICTURE_CHARACTERS } from '../../lib/model/pictures.js'
+import { LATE_PICTURE_CHARACTERS, MAX_PICTURE_CHARACTERS } from '../../lib/model/pictures.js'
 import { recordRun } from '../support/runs.js'
 import { normalized, shaderOf, withPlaces } from '../support/scenes.js'
 import { useSimPage } from '../support/sim-page.js'
@@ -28,7 +28,10 @@ async function recordedWith(times, answer) {
 const pathsOf = ({ recording }) => recording.facts.pictures.scopes.map(({ path }) => path.at(-1))
 
 test('the contexts share one room, which the slowest get', async () => {
-  const base64 = btoa('RIFF....WEBP').padEnd(MAX_PICTURE_CHARACTERS / 4, 'A')
+  const base64 = btoa('RIFF....WEBP').padEnd(
+    (MAX_PICTURE_CHARACTERS - LATE_PICTURE_CHARACTERS) / 4,
+    'A',
+  )
   const answer = () => ({ image: { type: 'image/webp', base64, width: 1, height: 1 } })
   const both = [
     await recordedWith({ a: 1, b: 3 }, answer),

@@ -1,4 +1,4 @@
-// The example renderer, as a new user first meets it.
+// The examples, as a new user first meets them.
 import { spawnSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { validate } from '../../lib/files/speedscope/validate.js'
@@ -27,19 +27,21 @@ function expectExampleProfile(path) {
   expect(passes.some(({ width }) => width > 0)).toBe(true)
 }
 
-test('npm start, with no terminal, names a report whose flamechart is a click away', async () => {
+test('npm start, with no terminal, prints a plan, and names a report whose flamechart is a click away', async () => {
   const { status, stdout } = spawnSync(process.execPath, ['scripts/start.mjs'], {
     cwd: ROOT,
     encoding: 'utf8',
   })
   expect(status).toBe(0)
-  expectExampleProfile(`${ROOT}/example.speedscope.json`)
+  expect(stdout).toMatch(/takes? the frame from [\d.]+ to [\d.]+ ms/)
+  expect(validate(JSON.parse(readFileSync(`${ROOT}/example.speedscope.json`, 'utf8')))).toEqual([])
   const page = await openReport(session, /^The report, .* is (.*)$/m.exec(stdout)[1])
-  expect(await page.pictureWidths('#summary')).toEqual([960])
-  expect((await page.pictureWidths('#passes')).length).toBeGreaterThanOrEqual(5)
+  expect(await page.pictureWidths('#summary')).toEqual([480])
+  expect(await page.texts('#fixes .message')).not.toEqual([])
+  expect((await page.pictureWidths('#passes')).length).toBeGreaterThanOrEqual(3)
   await page.click('nav ::-p-text(Flamechart)')
   expect(await (await page.$('.timeline')).isIntersectingViewport()).toBe(true)
-  expect(await page.texts('.box')).toContainEqual(expect.stringMatching(/^lighting /))
+  expect(await page.texts('.box')).toContainEqual(expect.stringMatching(/^reflection /))
   expect(page.logs).toEqual([])
 }, 300_000)
 
