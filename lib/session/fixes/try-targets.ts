@@ -40,7 +40,7 @@ export class TargetTrials {
       const proof = await this.#withoutSamples([group])
       if (proof?.fix.picture!.verdict === 'same') proofs.push(proof)
     }
-    if (screenRatio && report.canvas?.pixelRatio! > screenRatio * ROUNDED_RATIO)
+    if (screenRatio && (report.canvas?.pixelRatio ?? 0) > screenRatio * ROUNDED_RATIO)
       proofs.push(await this.#atRatio(screenRatio))
     return proofs.filter((each) => each !== undefined)
   }
@@ -149,6 +149,6 @@ export class TargetTrials {
 
 /** Pictures are compared as the screen shows them. */
 export function shownScaleOf({ screenRatio, report }: Watch): number {
-  const scale = screenRatio! / report.canvas?.pixelRatio!
+  const scale = (screenRatio ?? 0) / (report.canvas?.pixelRatio ?? Infinity)
   return scale > 0 && scale * ROUNDED_RATIO < 1 ? scale : 1
 }
