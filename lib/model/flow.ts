@@ -55,6 +55,8 @@ export interface FlowResource {
   wasCopied?: boolean
   /** The latest frame in which it was bound for sampling. */
   boundFrame?: number
+  /** For the canvas: the latest frame in which it was read back or copied from. */
+  readFrame?: number
   /** A draw could sample it with no further call that we would hear of. */
   isInReach?: boolean
 }
@@ -88,6 +90,11 @@ export type Unused = Pick<FlowResource, 'width' | 'height' | 'bytes' | 'groupId'
 
 export function imageOf(resource: string, level: number | 'mipmaps', slice: number = 0): string {
   return resource === CANVAS ? CANVAS : `${resource}/${level}/${slice}`
+}
+
+/** Whether something other than the canvas may have its result. */
+export function leavesFrame({ kind, escapes }: FlowStep): boolean {
+  return kind === 'escape' || escapes === true
 }
 
 /** Of an image, or of a resource. */

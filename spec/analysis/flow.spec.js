@@ -62,6 +62,12 @@ describe('a pass that nothing reads', () => {
     expect(deadIn(chain)).toEqual([['depth', 'blur']])
   })
 
+  test('is not claimed on a canvas that was read during the recording, as for picking', () => {
+    const twice = () => [pass('ids', 'canvas'), show()]
+    const readIn = (readFrame) => deadIn(twice, { facts: { canvas: { readFrame } } })
+    expect([readIn(0), readIn(12)]).toEqual([[['ids']], []])
+  })
+
   test('names the pass that clears it away', () => {
     const [chain] = deadChains(needsOf(() => [pass('scene', 'a'), pass('ao', 'a'), show('a')]))
     expect([namesIn([chain]), chain.overwriter.key]).toEqual([[['scene']], 'ao'])

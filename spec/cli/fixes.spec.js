@@ -71,10 +71,19 @@ test("advice is in the engine's words, or else in plain ones", () => {
   expect(adviceOn(SHADOWS, [])).toBe('Draw it once, and again only when what it shows has changed.')
 })
 
-test('an object that another pass draws too is not to be hidden altogether', () => {
-  const hiddenIn = (pass) => ({ kind: 'hidden-scope', path: ['frame', pass, 'Statue'] })
-  expect(adviceOn(hiddenIn('canvas'), ['three.js'])).toContain('visible = false')
-  expect(adviceOn(hiddenIn('reflection'), ['three.js'])).toContain('this pass alone')
+test('advice for what is hidden goes by its pass, and spares what other passes show of it', () => {
+  const adviceIn = (pass) =>
+    adviceOn({ kind: 'hidden-scope', path: ['frame', pass, 'ShadowCatcher'] }, ['three.js'])
+  expect(adviceIn('canvas')).toMatch(/^Set visible = false .* any shadow or reflection of it/)
+  expect(adviceIn('reflection')).toContain('this pass alone')
+  expect(adviceIn('sun.shadowMap')).toContain('castShadow = false')
+})
+
+test("pixels that this screen can't show are left to those that can", () => {
+  const items = [{ kind: 'pixel-ratio', from: 2, to: 1, screenRatio: 1 }]
+  expect(textOf(saved({ fixes: { frames: 3, notes: [], items } }))).toContain(
+    'renderer.setPixelRatio(Math.min(devicePixelRatio, 2))',
+  )
 })
 
 test('--brief is short, and as JSON stays within 4 KB by dropping the last findings', () => {

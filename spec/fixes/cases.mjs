@@ -65,8 +65,18 @@ export const PLANTED = PAGES.flatMap((page) =>
 
 /** No waste may be reported on these. The empty query is the plain page. */
 export const LOOK_ALIKES = Object.entries({
-  raw: ['', 'picking', 'feedback', 'turns', 'moving-caster', 'blinking', 'copied'],
-  webgpu: ['', 'picking', 'feedback', 'turns', 'moving-caster', 'blinking'],
+  raw: [
+    '',
+    'picking',
+    'feedback',
+    'turns',
+    'moving-caster',
+    'blinking',
+    'copied',
+    'measured',
+    'blitted',
+  ],
+  webgpu: ['', 'picking', 'feedback', 'turns', 'moving-caster', 'blinking', 'measured'],
   three: ['', 'picking', 'feedback', 'turns', 'moving-caster', 'blinking'],
   babylon: ['', 'picking', 'moving-caster', 'blinking'],
   pixi: ['', 'feedback', 'blinking', 'copied'],
@@ -84,7 +94,7 @@ export const findingFor = ({ kind, subject }, report) =>
 /** The query that follows a finding's advice, with the figure that it gives. */
 export function asAdvised({ query }, { kind, advice }) {
   const name = { 'oversized-texture': 'size', 'target-size': 'size', resolution: 'ratio' }[kind]
-  if (!name) return `${query}&fixed`
+  if (!name || advice.includes('devicePixelRatio')) return `${query}&fixed`
   const figure = Number(/\d+(\.\d+)?/.exec(advice)[0])
   return `${query}&fixed&${name}=${advice.includes('ScalingLevel') ? 1 / figure : figure}`
 }

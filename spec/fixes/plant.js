@@ -82,6 +82,6 @@ export async function run(draw, drain) {
     requestAnimationFrame(tick)
     frame++
     if (isFixed('idle-redraw') && frame > 1) return
-    draw(frame, has('idle-redraw') ? 0 : frame / 20)
+    draw(frame, has('idle-redraw') || has('measured') ? 0 : frame / 20)
   })
 }

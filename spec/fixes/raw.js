@@ -197,6 +197,24 @@ if (has('picking')) {
     document.title = pixel[0] ? 'boat' : 'water'
   })
 }
+if (has('measured')) {
+  // The canvas is still, and script reads what goes on beside it.
+  const [field, total] = [target('field', 256), target('total', 64)]
+  steps.push((frame) => {
+    pass(field, frame / 20, [{ look: ripples }])
+    pass(total, 0, [{ look: picture, map: field.map }])
+    gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4))
+  })
+}
+if (has('blitted')) {
+  const [photo, preview] = [target('photo', 2048), target('preview', 128)]
+  gl.bindFramebuffer(gl.READ_FRAMEBUFFER, photo.framebuffer)
+  gl.bindTexture(gl.TEXTURE_2D, photo.map)
+  gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, 2048, 2048, gl.RGBA, gl.UNSIGNED_BYTE, detail(2048))
+  gl.blitFramebuffer(0, 0, 2048, 2048, 0, 0, 128, 128, gl.COLOR_BUFFER_BIT, gl.LINEAR)
+  gl.bindTexture(gl.TEXTURE_2D, null)
+  show(preview.map, -0.2)
+}
 if (has('feedback')) {
   const trails = [target('trails A', 256), target('trails B', 256)]
   const [look, shown] = [

@@ -208,7 +208,7 @@ if (has('draw-order')) {
   props.push(...(has('fixed') ? hills : hills.reverse()))
 }
 if (isFaulty('unused-resource')) window.atlas = texture('spare atlas', 2048)
-if (has('picking')) {
+if (has('picking') || has('measured')) {
   const [ids, boatId] = [
     target('ids', WIDTH, HEIGHT, { usage: RENDER_ATTACHMENT | COPY_SRC }),
     marker(),

@@ -23,13 +23,15 @@ test.each([
   expect(findingFor(planted, report)?.advice).toContain(advice)
 })
 
-test.each(['raw?picking&feedback&turns&moving-caster&blinking', 'webgpu?picking&feedback&turns'])(
-  '%s has no waste',
-  async (name) => {
-    const { report } = await run('record', caseOf(name))
-    expect([report.search.frames > 2, fixesIn(report)]).toEqual([true, []])
-  },
-)
+test.each([
+  'raw?picking&feedback&turns&moving-caster&blinking',
+  'raw?measured&blitted',
+  'webgpu?picking&feedback&turns',
+  'webgpu?measured',
+])('%s has no waste', async (name) => {
+  const { report } = await run('record', caseOf(name))
+  expect([report.search.frames > 2, fixesIn(report)]).toEqual([true, []])
+})
 
 test('a trade shows its pictures in the HTML, beside the overdraw maps', async () => {
   await run('record', caseOf('raw?resolution'), '--html', 'out.html')

@@ -18,39 +18,35 @@ type Job = keyof typeof JOBS
 /** The first engine that has a line for the job, or else for any, gives it. */
 type Lines = Record<string, Partial<Record<Job | 'any', string | false>>>
 
-/** Hiding the object would take it out of the others too. */
-const IN_ONE_PASS: Lines = {
-  'three.js': {
-    any: "Leave it out of this pass alone, with a layer that the pass's camera lacks: others draw it too.",
-  },
-  'Babylon.js': {
-    mirror: "Take it out of that texture's renderList.",
-    probe: "Take it out of that probe's renderList.",
-  },
-  any: { any: 'Leave it out of this pass alone: others draw it too.' },
-}
+/** Their paths end in a material, unless they have its name apart. */
+const OF_MATERIALS: Fault['kind'][] = ['hidden-scope', 'hidden-draws']
+const ON_DEMAND = 'If it is read on demand, as for picking, draw it only then.'
+/** Hiding an object takes it out of all passes. */
+const OUT_OF_SIGHT = 'while it, and any shadow or reflection of it, is out of sight.'
 
 export const NO_SAMPLES =
   'Create the context with antialias: false and targets with no samples, or smooth the edges in a last pass.'
 
-/** `showsElsewhere`: what is hidden in this pass is also drawn in another, where it may be seen. */
-export function adviceFor(fault: Fault, setting: Setting, showsElsewhere: boolean): string {
-  const names = 'path' in fault ? fault.path.slice(1) : []
+export function adviceFor(fault: Fault, setting: Setting): string {
+  const isOfMaterial = OF_MATERIALS.includes(fault.kind) && !('name' in fault && fault.name)
+  const names = 'path' in fault ? fault.path.slice(1, isOfMaterial ? -1 : undefined) : []
   const job = (Object.keys(JOBS) as Job[]).find((each) =>
     names.some((name) => JOBS[each].test(name)),
   )
-  const lines = showsElsewhere && job !== 'shadow' ? IN_ONE_PASS : linesFor(fault, setting)
+  const lines = linesFor(fault, setting)
   const ofEngines = [...setting.engines, 'any'].flatMap((name) =>
     Object.hasOwn(lines, name) ? lines[name] : [],
   )
   return ofEngines.map((each) => each[job ?? 'any'] || each.any).find(Boolean) as string
 }
 
-export function lowerRatioAdvice(ratio: number, setting: Setting): string {
+/** `ratio` may be an expression. */
+export function lowerRatioAdvice(ratio: number | string, setting: Setting): string {
+  const inverse = typeof ratio === 'string' ? `1 / ${ratio}` : Number((1 / ratio).toFixed(2))
   const advice = {
     'three.js': `Cap it with renderer.setPixelRatio(${ratio}), before any composer is made.`,
     // Its level is the size of a drawn pixel, and so the ratio's inverse.
-    'Babylon.js': `Raise the scaling level, to draw fewer pixels: engine.setHardwareScalingLevel(${Number((1 / ratio).toFixed(2))}).`,
+    'Babylon.js': `Raise the scaling level, to draw fewer pixels: engine.setHardwareScalingLevel(${inverse}).`,
     PlayCanvas: `Cap it with graphicsDevice.maxPixelRatio = ${ratio}.`,
     PixiJS: `Give the renderer the options resolution: ${ratio} and autoDensity: true.`,
     'MapLibre GL': `Cap it with map.setPixelRatio(${ratio}).`,
@@ -69,11 +65,13 @@ function linesFor(fault: Fault, setting: Setting): Lines {
         'three.js': {
           shadow:
             'Set renderer.shadowMap.autoUpdate = false, and its needsUpdate = true once as each frame begins.',
-          canvas: 'Remove the first renderer.render() of the frame.',
+          canvas: `Remove the render() to the canvas that a later one clears away. ${ON_DEMAND}`,
         },
-        'Babylon.js': { canvas: 'Remove the first scene.render() of the frame.' },
+        'Babylon.js': {
+          canvas: `Remove the scene.render() that a later one clears away. ${ON_DEMAND}`,
+        },
         any: {
-          canvas: 'Remove the draws that are cleared away.',
+          canvas: `Remove the draws that are cleared away. ${ON_DEMAND}`,
           any: 'Draw it only ahead of the pass that reads it.',
         },
       }
@@ -89,10 +87,10 @@ function linesFor(fault: Fault, setting: Setting): Lines {
         'Babylon.js': {
           shadow: 'Set shadowEnabled = false on that light.',
           effect: 'Detach it with camera.detachPostProcess().',
-          any: 'Take it out of scene.customRenderTargets, or dispose() of it.',
+          any: `Take it out of scene.customRenderTargets. ${ON_DEMAND}`,
         },
         any: {
-          any: 'Stop drawing it. If it is read on demand, as for picking, draw it only then.',
+          any: `Stop drawing it. ${ON_DEMAND}`,
         },
       }
     case 'unchanged-pass':
@@ -151,28 +149,33 @@ function linesFor(fault: Fault, setting: Setting): Lines {
       return {
         'three.js': {
           shadow: 'Set castShadow = false on it, unless its shadow shows from another view.',
-          any: 'Set visible = false on it while it is out of sight.',
+          canvas: `Set visible = false on it ${OUT_OF_SIGHT}`,
+          scene: `Set visible = false on it ${OUT_OF_SIGHT}`,
+          any: "Leave it out of this pass alone, as with a layer that the pass's camera lacks.",
         },
         'Babylon.js': {
           shadow:
             'Call shadowGenerator.removeShadowCaster() for it, unless its shadow shows from another view.',
-          any: 'Call setEnabled(false) on it while it is out of sight.',
+          canvas: `Call setEnabled(false) on it ${OUT_OF_SIGHT}`,
+          scene: `Call setEnabled(false) on it ${OUT_OF_SIGHT}`,
+          mirror: "Take it out of that texture's renderList.",
+          probe: "Take it out of that probe's renderList.",
         },
-        PlayCanvas: { any: 'Set enabled = false on its entity while it is out of sight.' },
+        PlayCanvas: { any: `Set enabled = false on its entity ${OUT_OF_SIGHT}` },
         PixiJS: { any: 'Set visible = false on it while it is out of sight.' },
         Phaser: { any: 'Call setVisible(false) on it while it is out of sight.' },
         'MapLibre GL': {
           any: "Set that layer's visibility to 'none' while it is out of sight, or give it a zoom range.",
         },
-        any: { any: 'Skip it while it is out of sight.' },
+        any: { any: 'Skip it in this pass while it is out of sight.' },
       }
     case 'hidden-draws':
       return {
         'three.js': {
-          any: 'Leave frustumCulled on for those meshes, and set visible = false on any that others hide.',
+          any: 'Leave frustumCulled on for those meshes, and set visible = false on any that are hidden in all passes.',
         },
         'Babylon.js': {
-          any: 'Leave alwaysSelectAsActiveMesh off for those meshes, and call setEnabled(false) on any that others hide.',
+          any: 'Leave alwaysSelectAsActiveMesh off for those meshes, and call setEnabled(false) on any that are hidden in all passes.',
         },
         PixiJS: {
           any: 'Set visible = false on those that are off screen, or have them culled with cullable = true.',
@@ -244,7 +247,11 @@ function linesFor(fault: Fault, setting: Setting): Lines {
             : 'Draw straight to a target with no samples.',
         },
       }
-    case 'pixel-ratio':
-      return { any: { any: lowerRatioAdvice(fault.to, setting) } }
+    case 'pixel-ratio': {
+      // Other screens may have a use for the pixels that this one can't show.
+      const ratio =
+        fault.to === fault.screenRatio ? `Math.min(devicePixelRatio, ${fault.from})` : fault.to
+      return { any: { any: lowerRatioAdvice(ratio, setting) } }
+    }
   }
 }

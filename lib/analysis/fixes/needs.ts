@@ -20,7 +20,7 @@ const LEFT_OVER = 4
 export interface Elsewhere {
   /** They all made the same draws, and those were looked at too. */
   isUniform: boolean
-  /** On the count of a resource's `boundFrame`. */
+  /** On the count of a resource's `boundFrame` and `readFrame`. */
   firstFrame: number
 }
 
@@ -59,7 +59,9 @@ export class Needs {
         this.#need(this.#atEnd, image, (wasCopied ? UNSEEN : 0) | (mayBeRead ? LEFT_OVER : 0))
     }
     const isBlind = flows.some(({ hasGaps }) => hasGaps) || !steps.some(isOnCanvas)
-    for (const flow of flows) this.#followBackwards(flow, isBlind ? UNSEEN : 0)
+    // As for picking, script may read what the canvas holds in the middle of a frame.
+    const ofCanvas = (this.resources[CANVAS]?.readFrame ?? -1) >= firstFrame ? LEFT_OVER : 0
+    for (const flow of flows) this.#followBackwards(flow, isBlind ? UNSEEN : 0, ofCanvas)
   }
 
   /** Nothing reads what it writes. */
@@ -99,7 +101,7 @@ export class Needs {
     }
   }
 
-  #followBackwards({ steps }: Flow, ofAll: number): void {
+  #followBackwards({ steps }: Flow, ofAll: number, ofCanvas: number): void {
     const live = new Map(this.#atEnd)
     const lastOnCanvas = steps.findLastIndex(isOnCanvas)
     for (let at = steps.length - 1; at >= 0; at--) {
@@ -107,7 +109,7 @@ export class Needs {
       // A finished canvas that is copied is only being shown.
       const isShowing = at > lastOnCanvas && step.reads.every((image) => image === CANVAS)
       const escapes = step.escapes || (step.kind === 'escape' && !isShowing)
-      let need = ofAll | (escapes ? UNSEEN : 0)
+      let need = ofAll | (escapes ? UNSEEN : 0) | (isOnCanvas(step) ? ofCanvas : 0)
       for (const { image, how } of step.writes) {
         need |= live.get(image) ?? 0
         if (how === 'replaces') live.delete(image)

@@ -74,7 +74,7 @@ export function fixFindings(report: Report, recording: Recording): Finding[] {
       kind: KINDS[fix.kind],
       subject: subjectOf(fix),
       message: messageOf(fix, frames, setting),
-      advice: adviceFor(fix, setting, showsElsewhere(fix, items, report)),
+      advice: adviceFor(fix, setting),
       when: 'every frame',
       ms: fix.kind === 'idle-redraw' ? frameGpuMsOf(report) : null,
       ...fix.saved,
@@ -104,15 +104,6 @@ export function trafficByPath(passes: PassTraffic[]): Map<string, Traffic> {
     })
   }
   return byPath
-}
-
-/** Whether a scope of the same name draws in another pass, and is not known to be hidden there. */
-function showsElsewhere(fix: Fix, all: Fix[], { scopes }: Report): boolean {
-  if (fix.kind !== 'hidden-scope' && fix.kind !== 'hidden-draws') return false
-  const hidden = all.flatMap((each) => (each.kind === fix.kind ? String(each.path) : []))
-  return scopes.some(
-    ({ path, draws }) => draws && path.at(-1) === fix.path.at(-1) && !hidden.includes(String(path)),
-  )
 }
 
 function subjectOf(fix: Fix): string {

@@ -1,6 +1,6 @@
 // Compares each frame that is looked at with those before it: its canvas, and the targets that it samples.
 
-import { type Flow, type Look, resourceOf } from '../../model/flow.js'
+import { type Flow, type Look, leavesFrame, resourceOf } from '../../model/flow.js'
 import type { Caller } from '../../model/stack.js'
 import { tickRequests } from '../frames/tick-gate.js'
 import { findCallers } from '../hooks/callers.js'
@@ -57,8 +57,9 @@ export class Looks {
     const flows = [...this.#flows.splice(0), flow]
     const hasCanvasChanged = canvas && this.#shown ? isVisiblyOther(this.#shown, canvas) : null
     if (hasCanvasChanged !== false) this.#shown = canvas
+    const isStill = hasCanvasChanged === false && !flow.hasGaps && !flow.steps.some(leavesFrame)
     const changes = sampledImages(flow).map(async ([image, pass]) => {
-      const isKnown = hasCanvasChanged === false && !VIEWLESS_PASS.test(pass.join())
+      const isKnown = isStill && !VIEWLESS_PASS.test(pass.join())
       const hasChanged = isKnown ? false : await this.#hasChanged(log, image)
       return hasChanged === undefined ? [] : [[image, hasChanged] as const]
     })

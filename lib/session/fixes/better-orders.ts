@@ -8,47 +8,65 @@ import type { Fault, Pair } from '../../model/fixes.js'
 import type { FlowStep } from '../../model/flow.js'
 import { isSoftwareRenderer } from '../../model/renderer.js'
 import { sum } from '../../model/statistics.js'
+import { faultOf } from '../replay/remote-frame.js'
 import type { Proof } from './proof.js'
 import type { Watch } from './watch.js'
 
+const MAX_RUNS = 3
 const MAX_PARTS_REVERSED = 3
 
 /** Fragments are counted, since SwiftShader shades even those that fail the depth test, and so shows no saving. */
-export async function findBetterOrders(watch: Watch, shadings: Shading[]): Promise<Proof[]> {
-  const { frozen, needs, wait, report } = watch
+export async function findBetterOrders(
+  watch: Watch,
+  shadings: Shading[],
+  hasTime: () => boolean,
+): Promise<Proof[]> {
+  const shadingOf = (run: FlowStep[]) =>
+    shadings.find(({ pass }) => String(pass) === String(passesOf(run)[0]))
+  // An order moves all draws of its scopes, so runs with the same ones are one case.
+  const byKeys = new Map(
+    opaqueRuns(watch.needs)
+      .filter((run) => (shadingOf(run)?.layers ?? 0) > 1 + BETTER_ORDER.layers)
+      .map((run) => [JSON.stringify([...new Set(run.map(({ key }) => key))].sort()), run]),
+  )
+  const runs = [...byKeys.values()].sort((a, b) => watch.shareOf(b) - watch.shareOf(a))
+  const proofs = new Map<string, Proof>()
+  for (const [at, run] of runs.slice(0, MAX_RUNS).entries()) {
+    if (at > 0 && !hasTime()) break
+    const proof = await bestOrder(watch, run, shadingOf(run)!.pixels).catch(faultOf)
+    if (typeof proof === 'object') proofs.set(JSON.stringify(proof.steps), proof)
+  }
+  return [...proofs.values()]
+}
+
+/** `pixels` are those that its pass covers. */
+async function bestOrder(
+  watch: Watch,
+  run: FlowStep[],
+  pixels: number,
+): Promise<Proof | undefined> {
+  const { frozen, wait, report } = watch
   const fragmentsOf = async (keys: string[], order?: Reordering) => {
-    const { pixels = NaN, layers = NaN } = (await wait(frozen.frame.count(keys, order))) ?? {}
-    return Math.round(pixels * layers)
+    const counted = await wait(frozen.frame.count(keys, order))
+    return counted ? Math.round(counted.pixels * counted.layers) : NaN
   }
-  const proofs: Proof[] = []
-  for (const run of opaqueRuns(needs)) {
-    const [pass] = passesOf(run)
-    const { pixels = NaN, layers = NaN } =
-      shadings.find((each) => String(each.pass) === String(pass)) ?? {}
-    if (!(layers > 1 + BETTER_ORDER.layers)) continue
-    let best: { order: Reordering; fragments: Pair } | undefined
-    for (const order of ordersOf(watch, run)) {
-      const [now, fewer] = [await fragmentsOf(order.keys), await fragmentsOf(order.keys, order)]
-      const bestSpared = best ? best.fragments[0] - best.fragments[1] : 0
-      if (
-        now - fewer >
-        Math.max(now * BETTER_ORDER.fragmentShare, pixels * BETTER_ORDER.layers, bestSpared)
-      )
-        best = { order, fragments: [now, fewer] }
-    }
-    if (!best) continue
-    const { order, fragments } = best
-    const { picture } = await wait(frozen.frame.tryFix({ steps: [order] }))
-    const subject =
-      order.keys.length > 1 ? { path: watch.pathOf(pass) } : watch.partOf(order.keys[0])
-    const fault: Fault = order.last
-      ? { kind: 'drawn-early', ...watch.partOf(order.last), fragments }
-      : { kind: 'reversed-order', ...subject, fragments }
-    const standsAlone = isSoftwareRenderer(report.renderer ?? '')
-    if (picture.verdict !== 'changed')
-      proofs.push({ fix: { ...fault, picture }, steps: [order], standsAlone })
+  let best: { order: Reordering; fragments: Pair } | undefined
+  for (const order of ordersOf(watch, run)) {
+    const [now, fewer] = [await fragmentsOf(order.keys), await fragmentsOf(order.keys, order)]
+    const bestSpared = best ? best.fragments[0] - best.fragments[1] : 0
+    const bar = Math.max(now * BETTER_ORDER.fragmentShare, pixels * BETTER_ORDER.layers, bestSpared)
+    if (now - fewer > bar) best = { order, fragments: [now, fewer] }
   }
-  return proofs
+  if (!best) return undefined
+  const { order, fragments } = best
+  const { picture } = await wait(frozen.frame.tryFix({ steps: [order] }))
+  const subject =
+    order.keys.length > 1 ? { path: watch.pathOf(passesOf(run)[0]) } : watch.partOf(order.keys[0])
+  const fault: Fault = order.last
+    ? { kind: 'drawn-early', ...watch.partOf(order.last), fragments }
+    : { kind: 'reversed-order', ...subject, fragments }
+  const standsAlone = isSoftwareRenderer(report.renderer ?? '')
+  return { fix: { ...fault, picture }, steps: [order], standsAlone }
 }
 
 /** The draws of one slow scope in reverse, the slowest scope last, and all in reverse. */

@@ -64,6 +64,7 @@ class Search {
   readonly #startMs = performance.now()
   readonly #limitMs: number
   readonly #takesRoom: (images: Image[]) => boolean
+  readonly #hasTime = () => performance.now() < this.#endMs(TIME_SHARES.timing)
 
   constructor(watch: Watch, limitMs: number, takesRoom: (images: Image[]) => boolean) {
     this.#watch = watch
@@ -79,12 +80,15 @@ class Search {
     const waste = await findWaste(watch, this.#endMs(TIME_SHARES.looking))
     const shadings = await takeTraffic(watch, pictures !== undefined)
     const trials = new TargetTrials(watch, pictures !== undefined)
-    waste.push(...(await findBetterOrders(watch, shadings)), ...(await trials.waste()))
+    waste.push(
+      ...(await findBetterOrders(watch, shadings, this.#hasTime)),
+      ...(await trials.waste()),
+    )
 
     const { trades, ratio, samples } = triesTrades
       ? await this.#tryTrades(trials, waste)
       : { trades: [] }
-    const tried = [...waste, ...trades.filter(({ fix }) => fix.picture!.verdict !== 'changed')]
+    const tried = [...waste, ...trades].filter(({ fix }) => fix.picture?.verdict !== 'changed')
     const frameMs = await this.#addSavings([
       ...new Set([...tried, ratio ?? [], samples ?? []].flat()),
     ])
@@ -128,14 +132,13 @@ class Search {
       waste.flatMap(({ steps }) =>
         steps.flatMap((step) => (step.kind === kind && 'resources' in step ? step.resources : [])),
       )
-    const hasTime = () => performance.now() < this.#endMs(TIME_SHARES.timing)
     const known = (proof: Proof) =>
       waste.find(({ steps }) => JSON.stringify(steps) === JSON.stringify(proof.steps)) ?? proof
     const ratios = (await trials.lowerRatios()).map(known)
     const fewer = await trials.fewerSamples(
       new Set([...resourcesOf('keep'), ...resourcesOf('dropSamples')]),
     )
-    const smaller = await trials.smallerTargets(new Set(resourcesOf('keep')), hasTime)
+    const smaller = await trials.smallerTargets(new Set(resourcesOf('keep')), this.#hasTime)
     const none = await trials.noSamples()
     const samples =
       none &&

@@ -13,6 +13,7 @@ import {
 import { LEAST_SUSPECT_SHARE, RARELY_CHANGES } from '../../analysis/thresholds.js'
 import type { FixStep } from '../../model/edits.js'
 import type { Fault } from '../../model/fixes.js'
+import { type Flow, leavesFrame } from '../../model/flow.js'
 import { sum } from '../../model/statistics.js'
 import { faultOf } from '../replay/remote-frame.js'
 import { type Proof, SAME_PICTURE } from './proof.js'
@@ -60,12 +61,16 @@ function isInside(part: Fault, pass: Fault): boolean {
   return pass.path.every((name, depth) => part.path[depth] === name)
 }
 
-/** Script may be waiting for what a frame works out, though the canvas stays as it is. */
-function isIdle({ ofCanvas, needs }: Watch): boolean {
-  const isReadBack = needs.flows.some(({ steps }) =>
-    steps.some((step) => step.kind === 'escape' && !needs.isDead(step)),
-  )
-  return ofCanvas.comparisons > 0 && mayRarelyChange(ofCanvas) && !isReadBack
+function isStill({ ofCanvas }: Watch): boolean {
+  return ofCanvas.comparisons > 0 && mayRarelyChange(ofCanvas)
+}
+
+/** Script or another canvas may be waiting for what a frame works out, though this one stays as it is. */
+function isIdle(watch: Watch): boolean {
+  const { needs } = watch
+  const hasOtherUse = ({ steps, hasGaps }: Flow) =>
+    hasGaps || steps.some((step) => leavesFrame(step) && !needs.isDead(step))
+  return isStill(watch) && !needs.flows.some(hasOtherUse)
 }
 
 async function idleRedraw({ frozen, asker, ofCanvas, wait }: Watch): Promise<Proof> {
@@ -95,7 +100,7 @@ function fromFlow(watch: Watch): Proof[] {
     .filter(isCostly)
     .map((chain) => proofOf(faultIn(chain), chain.fix))
   // In a still scene, every pass is the same, though most would change with the view.
-  const unchanged = unchangedChains(needs, byImage, isIdle(watch) ? isShadow : () => true)
+  const unchanged = unchangedChains(needs, byImage, isStill(watch) ? isShadow : () => true)
     .filter(isCostly)
     .map((chain) =>
       proofOf({ kind: 'unchanged-pass', ...lastOf(chain), changes: chain.changes }, chain.fix),

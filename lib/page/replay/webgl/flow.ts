@@ -171,7 +171,8 @@ export class GlFlow {
   #describeCanvas({ width, height }: GlTarget): FlowResource {
     const samples = this.#workspace.gl.getContextAttributes()?.antialias ? CANVAS_SAMPLES : 1
     const bytes = width * height * 4
-    return { width, height, bytes, imageBytes: bytes, samples, spareLevels: 0 }
+    const readFrame = this.#usage.canvasReadFrame
+    return { width, height, bytes, imageBytes: bytes, samples, spareLevels: 0, readFrame }
   }
 
   /** After a late attach, only a target's size is known. */

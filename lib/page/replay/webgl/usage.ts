@@ -23,6 +23,7 @@ export function usageCalls(): CallObserver<GlUsage> {
         before: (usage) => usage.beforeCopy(),
       },
     ),
+    blitFramebuffer: { before: (usage) => usage.beforeBlit() },
     ...rowsFor<GlUsage>(['framebufferTexture2D', 'framebufferTextureLayer'], {
       before: (usage, args, name) => usage.beforeAttach(args[name.endsWith('2D') ? 3 : 2]),
     }),
@@ -31,6 +32,8 @@ export function usageCalls(): CallObserver<GlUsage> {
 }
 
 export class GlUsage {
+  /** The latest in which the canvas was read back or copied from. */
+  canvasReadFrame: number | undefined
   readonly #context: GlState
   readonly #gl: WebGL2RenderingContext
   readonly #tracker: MemoryTracker
@@ -68,10 +71,18 @@ export class GlUsage {
   }
 
   beforeCopy(): void {
-    for (const surface of this.#surfacesOf(this.#context.bindings.readFramebuffer)) {
+    const { bindings, surfaces } = this.#context
+    if (!bindings.readFramebuffer) this.canvasReadFrame = surfaces.frame
+    for (const surface of this.#surfacesOf(bindings.readFramebuffer)) {
       this.#copied.add(surface)
       this.#noteUse(surface)
     }
+  }
+
+  /** One that resolves samples is only the end of a pass. After a late attach, any may be that. */
+  beforeBlit(): void {
+    const sources = [...this.#surfacesOf(this.#context.bindings.readFramebuffer)]
+    if (sources.every(({ storage }) => storage && !(storage.samples > 1))) this.beforeCopy()
   }
 
   /** Where a scope may open, which every change of program or target and every upload leads to. */
