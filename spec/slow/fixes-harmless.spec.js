@@ -12,13 +12,18 @@ function hashFrames() {
   const request = requestAnimationFrame
   const copy = new OffscreenCanvas(480, 270).getContext('2d', { willReadFrequently: true })
   window.hashes = []
-  window.requestAnimationFrame = (callback) =>
-    request((timeMs) => {
+  let tick
+  window.requestAnimationFrame = (callback) => {
+    // The scene asks for its first as soon as it has a `drain`. Any other is the profiler's.
+    if (window.drain) tick ??= callback
+    if (callback !== tick) return request(callback)
+    return request((timeMs) => {
       callback(timeMs)
       copy.drawImage(document.querySelector('canvas'), 0, 0)
       const words = new Int32Array(copy.getImageData(0, 0, 480, 270).data.buffer)
       window.hashes.push(words.reduce((hash, word) => (hash * 31 + word) | 0))
     })
+  }
 }
 
 test.each(['raw', 'webgpu'])('%s goes on as a page that nobody has touched', async (name) => {
@@ -31,7 +36,7 @@ test.each(['raw', 'webgpu'])('%s goes on as a page that nobody has touched', asy
   let profiler
   const tab = await session.open(path, async (page) => {
     profiler = await attach(page, { timer: 'query', sampling: false })
-    // Second, so that it doesn't see the profiler's own animation frames.
+    // Second, so that it is given the page's own callback.
     await page.evaluateOnNewDocument(hashFrames)
   })
   await hashesOf(tab, 2)

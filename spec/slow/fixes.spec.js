@@ -34,7 +34,7 @@ test.each([
 })
 
 test('a trade shows its pictures in the HTML, beside the overdraw maps', async () => {
-  await run('record', caseOf('raw?resolution'), '--html', 'out.html')
+  await run('record', caseOf('raw?resolution&draw-order'), '--html', 'out.html')
   const page = await openReport(session, folder.path('out.html'))
   expect(await page.texts('#fixes .message')).toContainEqual(
     'The canvas has a pixel ratio of 2, where the screen has only 1',

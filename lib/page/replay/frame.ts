@@ -150,6 +150,8 @@ export abstract class FrameLog {
 
 /** What differs between a WebGL context and a WebGPU device. */
 export interface FrameSource<Log extends FrameLog = FrameLog> {
+  /** A lost WebGL context draws nothing, which would pass for a page at rest. */
+  isLost?(): boolean
   beginLog(): Log
   /** Empty after a late attach. */
   unused(): Unused[]

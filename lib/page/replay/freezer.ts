@@ -2,7 +2,14 @@
 // two answers all is as the page left it, so the page may go on at any moment. If it draws anyway,
 // as on a timer, its next frame takes the place of this one.
 
-import { type FreezeOrder, type Answer, NOT_DRAWN, NO_FRAME, isWithin } from '../../model/edits.js'
+import {
+  type FreezeOrder,
+  type Answer,
+  CONTEXT_LOST,
+  NOT_DRAWN,
+  NO_FRAME,
+  isWithin,
+} from '../../model/edits.js'
 import { ExtraFrames } from '../frames/extra-frames.js'
 import { Lease } from '../frames/lease.js'
 import type { TickGate } from '../frames/tick-gate.js'
@@ -146,6 +153,7 @@ export class Freezer {
     this.#waiting = new ExtraFrames(order, { isDone, finish: () => {} }, endPassing)
     await this.#waiting.result
     this.#waiting = undefined
+    if (this.#source.isLost?.()) throw new CannotReplay(CONTEXT_LOST)
     if (!isDone()) throw new CannotReplay(this.#fault ?? (this.#frame ? NOT_DRAWN : NO_FRAME))
   }
 

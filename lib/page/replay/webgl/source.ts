@@ -1,5 +1,6 @@
 // Shows a context's calls to the log of a frame.
 
+import { ownCalls } from '../../../core/timers/own-calls.js'
 import type { Recorder } from '../../../core/recorder/recorder.js'
 import { type CallHook, CallObserver, rowsFor } from '../../hooks/calls.js'
 import { onResize } from '../../hooks/canvas-sizes.js'
@@ -22,6 +23,7 @@ export function glFrames(
   return {
     beginLog: () => new GlFrameLog(context, recorder, usage),
     unused: () => usage.unused(),
+    isLost: () => ownCalls(context.gl).isContextLost(),
 
     watch(logOfCall, latest) {
       if (!areExtensionsFound)
