@@ -83,5 +83,6 @@ export async function run(draw, drain) {
     frame++
     if (isFixed('idle-redraw') && frame > 1) return
     draw(frame, has('idle-redraw') || has('measured') ? 0 : frame / 20)
+    window.afterFrame?.()
   })
 }

@@ -5,7 +5,13 @@ const recordLibrary = useLibraryCaptures()
 const SHADOWS = ['shadow map (DirectionalLight)', 'shadow map (DirectionalLight) #2']
 const CONES = 'MeshStandardMaterial (ConeGeometry)'
 const MISSING_CALLS = {
-  'three-r128': ['compileAsync', 'readRenderTargetPixelsAsync', 'addUpdateRange', 'BatchedMesh'],
+  'three-r128': [
+    'compileAsync',
+    'readRenderTargetPixelsAsync',
+    'addUpdateRange',
+    'BatchedMesh',
+    'transmissionResolutionScale',
+  ],
   'three-webgpu?webgl': ['EffectComposer'],
 }
 

@@ -9,20 +9,12 @@ const FAULTS = 'target-size&oversized-texture&antialiasing&draw-order'
 
 /** Runs in the page. The scenes go by their frame's number, so equal pages give equal hashes. */
 function hashFrames() {
-  const request = requestAnimationFrame
-  const copy = new OffscreenCanvas(480, 270).getContext('2d', { willReadFrequently: true })
+    const copy = new OffscreenCanvas(480, 270).getContext('2d', { willReadFrequently: true })
   window.hashes = []
-  let tick
-  window.requestAnimationFrame = (callback) => {
-    // The scene asks for its first as soon as it has a `drain`. Any other is the profiler's.
-    if (window.drain) tick ??= callback
-    if (callback !== tick) return request(callback)
-    return request((timeMs) => {
-      callback(timeMs)
-      copy.drawImage(document.querySelector('canvas'), 0, 0)
-      const words = new Int32Array(copy.getImageData(0, 0, 480, 270).data.buffer)
-      window.hashes.push(words.reduce((hash, word) => (hash * 31 + word) | 0))
-    })
+  window.afterFrame = () => {
+    copy.drawImage(document.querySelector('canvas'), 0, 0)
+    const words = new Int32Array(copy.getImageData(0, 0, 480, 270).data.buffer)
+    window.hashes.push(words.reduce((hash, word) => (hash * 31 + word) | 0))
   }
 }
 
@@ -36,7 +28,6 @@ test.each(['raw', 'webgpu'])('%s goes on as a page that nobody has touched', asy
   let profiler
   const tab = await session.open(path, async (page) => {
     profiler = await attach(page, { timer: 'query', sampling: false })
-    // Second, so that it is given the page's own callback.
     await page.evaluateOnNewDocument(hashFrames)
   })
   await hashesOf(tab, 2)

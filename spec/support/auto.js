@@ -73,7 +73,7 @@ export async function expectCpuTimesThenGpuOnRequest(page, folder, click) {
   const name = folder.write('cpu.speedscope.json', cpuFile)
   const { status, stdout } = folder.run(['report', name])
   expect(status).toBe(0)
-  expect(stdout).toMatch(/CPU times only[^]*2 draws[^]*Memory[^]*slow[^]*upload[^]*leak[^]*gameDot/)
+  expect(stdout).toMatch(/slow[^]*upload[^]*leak[^]*gameDot[^]*Memory[^]*CPU times only[^]*2 draws/)
   expect(stdout).toMatch(/GPU times are unknown: this browser has no GPU timer/)
   const json = JSON.parse(folder.run(['report', name, '--json']).stdout)
   const [{ scopes, findings, pace }] = json.recordings
