@@ -19,7 +19,19 @@ const browserFlags = readBrowserFlags()
 const { hasDisplay } = await setUp()
 const command = [
   ...[`${ROOT}bin/webgl-profiler.js`, 'why', 'examples/courtyard/index.html', '--root', '.'],
-  ...['--frames', '30', '--top', '1', '--brief', '-o', PROFILE, '--html', PAGE],
+  ...[
+    '--viewport',
+    '496x286',
+    '--frames',
+    '30',
+    '--top',
+    '1',
+    '--brief',
+    '-o',
+    PROFILE,
+    '--html',
+    PAGE,
+  ],
   ...browserFlags,
 ]
 const { status } = spawnSync(process.execPath, command, { cwd: ROOT, stdio: 'inherit' })

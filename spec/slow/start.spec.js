@@ -36,7 +36,7 @@ test('npm start, with no terminal, prints a plan, and names a report whose flame
   expect(stdout).toMatch(/takes? the frame from [\d.]+ to [\d.]+ ms/)
   expect(validate(JSON.parse(readFileSync(`${ROOT}/example.speedscope.json`, 'utf8')))).toEqual([])
   const page = await openReport(session, /^The report, .* is (.*)$/m.exec(stdout)[1])
-  expect(await page.pictureWidths('#summary')).toEqual([960])
+  expect(await page.pictureWidths('#summary')).toEqual([496])
   expect(await page.texts('#fixes .message')).not.toEqual([])
   expect((await page.pictureWidths('#passes')).length).toBeGreaterThanOrEqual(3)
   await page.click('nav ::-p-text(Flamechart)')
