@@ -38,7 +38,10 @@ export function pictureChange(before: Pixels, after: Pixels): PictureChange {
   const windowSize = Math.min(TILE_PIXELS, width, height)
   let error = 0
   for (const { threshold, weight } of STEPS) {
-    const count = pixelmatch(before.data, after.data, null, width, height, { threshold, windowSize })
+    const count = pixelmatch(before.data, after.data, null, width, height, {
+      threshold,
+      windowSize,
+    })
     if (count === 0) break
     error += (weight * count) / windowSize ** 2
   }

@@ -9,7 +9,7 @@ const FAULTS = 'target-size&oversized-texture&antialiasing&draw-order'
 
 /** Runs in the page. The scenes go by their frame's number, so equal pages give equal hashes. */
 function hashFrames() {
-    const copy = new OffscreenCanvas(480, 270).getContext('2d', { willReadFrequently: true })
+  const copy = new OffscreenCanvas(480, 270).getContext('2d', { willReadFrequently: true })
   window.hashes = []
   window.afterFrame = () => {
     copy.drawImage(document.querySelector('canvas'), 0, 0)
