@@ -13,8 +13,8 @@ import type { PageRecording } from './record-page.js'
 
 /** A screenshot waits behind the frames that are on the GPU, so a slow page gets so many more. */
 const SLOW_FRAMES = 8
-/** Of the run's time so far. */
-const WASTE_TIME_SHARE = 0.25
+/** A share of the run's time so far. The proofs of a slow page may take all of that, or `mostMs`. */
+const WASTE_TIME = { share: 0.25, mostMs: 10_000 }
 
 /** For `PageRecording.run`. The recording is whole by then, so only the experiments can fail it. */
 export function afterRun(
@@ -47,8 +47,10 @@ export function afterRun(
       if (asksWhy) await experiment(recording, settings, page, guard)
       else if (isLast && options.fixes !== false && !guard.hasFailed()) {
         listener.progress('Looking for waste')
+        const runMs = performance.now() - recording.startMs
         const search = {
-          limitMs: (performance.now() - recording.startMs) * WASTE_TIME_SHARE,
+          limitMs: runMs * WASTE_TIME.share,
+          mostMs: Math.max(runMs, WASTE_TIME.mostMs),
           triesTrades: false,
         }
         await findFixes(page.contexts, search, (work) => guard.wait(work, HUNG)).catch(() => {})

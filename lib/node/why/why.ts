@@ -27,10 +27,11 @@ export async function experiment(
   )
   if (!found) return listener.warn('there is nothing to experiment on: no frame has a draw')
   const { slowest, limitMs, fault } = found
-  if (fault || !options.why!.opensCopies) return
+  const why = slowest.recording.facts!.why!
+  // Copies take longer still than the scopes that there was no time for.
+  if (fault || why.scopes.length === 0 || !options.why!.opensCopies) return
   const copies = new PageCopies(recorded, settings, slowest, guard)
   const studying = studyPage(slowest, copies, limitMs * PAGE_TIME_SHARE, listener.progress)
   const { notes, ...savings } = await studying.finally(() => copies.close())
-  const why = slowest.recording.facts!.why!
   Object.assign(why, savings, { notes: [...why.notes, ...notes] })
 }

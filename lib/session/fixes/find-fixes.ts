@@ -2,13 +2,15 @@
 
 import { LEAST_TRADE_SHARE, SAVING_WORTH_FINDING } from '../../analysis/thresholds.js'
 import { isSettled } from '../../analysis/why/experiment.js'
+import { frameGpuMsOf } from '../../analysis/why/own-time.js'
+import { formatAmount } from '../../analysis/why/words.js'
 import { type FixStep, fixedBy, NO_FRAME } from '../../model/edits.js'
 import { type Fixes, MAX_FIXES } from '../../model/fixes.js'
 import { type Image, LATE_PICTURE_CHARACTERS } from '../../model/pictures.js'
 import { sum } from '../../model/statistics.js'
 import type { Estimate, Why } from '../../model/why.js'
 import type { Frozen } from '../pictures/take-pictures.js'
-import { faultOf } from '../replay/remote-frame.js'
+import { faultOf, NoReplay } from '../replay/remote-frame.js'
 import type { Wait } from '../why/study-scopes.js'
 import { type Timed, timeEdits } from '../why/time-edits.js'
 import { findBetterOrders } from './better-orders.js'
@@ -23,10 +25,14 @@ const TIME_SHARES = { looking: 0.6, timing: 0.8 }
 /** A saving that may be worth a finding gets so many rounds, to tell it from noise. */
 const ROUNDS_IF_UNSURE = 16
 const MAX_PLAN_STEPS = 5
+/** A stage of the search takes about so many replays, and is begun only if those fit the most time. */
+const STAGE_REPLAYS = 30
 
 export interface FixSearch {
   /** For all contexts. What is suspected by then is still proven. */
   limitMs: number
+  /** For all contexts. Proofs that would end later are not begun. */
+  mostMs: number
   triesTrades: boolean
 }
 
@@ -35,7 +41,7 @@ export type PageTrades = Pick<Why, 'resolution' | 'antialiasing'>
 /** Gives what was found of each context as a whole. It never rejects for a fault of the page's. */
 export async function findFixes(
   contexts: Frozen[],
-  { limitMs, triesTrades }: FixSearch,
+  { limitMs, mostMs, triesTrades }: FixSearch,
   wait: Wait,
 ): Promise<Map<Frozen, PageTrades>> {
   const found = new Map<Frozen, PageTrades>()
@@ -43,7 +49,8 @@ export async function findFixes(
   const takesRoom = (images: Image[]) =>
     (roomCharacters -= sum(images.map(({ base64 }) => base64.length))) >= 0
   for (const frozen of contexts) {
-    const search = new Search(new Watch(frozen, wait), limitMs / contexts.length, takesRoom)
+    const limits = { limitMs: limitMs / contexts.length, mostMs: mostMs / contexts.length }
+    const search = new Search(new Watch(frozen, wait), limits, takesRoom)
     const trades = await search.run(triesTrades).catch((error) => {
       const fault = faultOf(error)
       const reason = fault === NO_FRAME ? 'the page drew nothing after the recording' : fault
@@ -59,16 +66,18 @@ export async function findFixes(
   return found
 }
 
+type Limits = Pick<FixSearch, 'limitMs' | 'mostMs'>
+
 class Search {
   readonly #watch: Watch
   readonly #startMs = performance.now()
-  readonly #limitMs: number
+  readonly #limits: Limits
   readonly #takesRoom: (images: Image[]) => boolean
   readonly #hasTime = () => performance.now() < this.#endMs(TIME_SHARES.timing)
 
-  constructor(watch: Watch, limitMs: number, takesRoom: (images: Image[]) => boolean) {
+  constructor(watch: Watch, limits: Limits, takesRoom: (images: Image[]) => boolean) {
     this.#watch = watch
-    this.#limitMs = limitMs
+    this.#limits = limits
     this.#takesRoom = takesRoom
   }
 
@@ -76,18 +85,20 @@ class Search {
     const watch = this.#watch
     const facts = watch.frozen.recording.facts!
     const { pictures } = facts
+    if (!this.#fitsStage()) throw new NoReplay(this.#tooSlow())
     await watch.wait(watch.frozen.frame.freeze())
     const waste = await findWaste(watch, this.#endMs(TIME_SHARES.looking))
     const shadings = await takeTraffic(watch, pictures !== undefined)
     const trials = new TargetTrials(watch, pictures !== undefined)
-    waste.push(
-      ...(await findBetterOrders(watch, shadings, this.#hasTime)),
-      ...(await trials.waste()),
-    )
-
-    const { trades, ratio, samples } = triesTrades
-      ? await this.#tryTrades(trials, waste)
-      : { trades: [] }
+    const untried: string[] = []
+    const fits = (stage: string) => this.#fitsStage() || !untried.push(stage)
+    if (fits('draw orders, samples'))
+      waste.push(
+        ...(await findBetterOrders(watch, shadings, this.#hasTime)),
+        ...(await trials.waste()),
+      )
+    const { trades, ratio, samples } =
+      triesTrades && fits('smaller targets') ? await this.#tryTrades(trials, waste) : { trades: [] }
     const tried = [...waste, ...trades].filter(({ fix }) => fix.picture?.verdict !== 'changed')
     const frameMs = await this.#addSavings([
       ...new Set([...tried, ratio ?? [], samples ?? []].flat()),
@@ -103,7 +114,7 @@ class Search {
       frames: watch.frames(),
       frameMs: frameMs || undefined,
       items: kept.map(({ fix }) => fix),
-      notes: [],
+      notes: untried.length > 0 ? [`Not tried: ${untried.join(', ')}, as ${this.#tooSlow()}.`] : [],
     })
 
     if (pictures) {
@@ -226,7 +237,17 @@ class Search {
   }
 
   #endMs(share: number): number {
-    return this.#startMs + this.#limitMs * share
+    return this.#startMs + this.#limits.limitMs * share
+  }
+
+  #fitsStage(): boolean {
+    const stageMs = STAGE_REPLAYS * frameGpuMsOf(this.#watch.report)
+    return performance.now() + stageMs < this.#startMs + this.#limits.mostMs
+  }
+
+  #tooSlow(): string {
+    const frameMs = formatAmount(frameGpuMsOf(this.#watch.report))
+    return `a frame of ${frameMs} ms leaves no time. Try a smaller --viewport`
   }
 }
 

@@ -13,8 +13,8 @@ import { type Subject, type Wait, ScopeStudies, shareOf } from './study-scopes.j
 export const USUAL_STUDIED_SCOPES = 5
 /** By default, a page that keeps up at 60 Hz gets a brief look. Any other gets the time of so many frames. */
 const TIME = { briefMs: 2500, keepsUpMs: 1000 / 60, frames: 500, mostMs: 22_000 }
-/** Beside the scopes' time, and as a share of that. */
-const FIXES_TIME = { share: 0.5, leastMs: 2000 }
+/** Beside the scopes' time: usually a share of that, and on a slow page up to `mostMs`. */
+const FIXES_TIME = { share: 0.5, leastMs: 2000, mostMs: 120_000 }
 /** Of the slowest scope's time. Less would be lost in the noise of the whole frame. */
 const LEAST_SHARE = 0.01
 
@@ -43,6 +43,7 @@ export async function explainScopes<Each extends Frozen>(
   progress('Looking for fixes')
   const search = {
     limitMs: Math.max(limits.usualMs * FIXES_TIME.share, FIXES_TIME.leastMs),
+    mostMs: Math.max(limits.usualMs, FIXES_TIME.mostMs),
     triesTrades: true,
   }
   const trades = await findFixes(contexts, search, wait)

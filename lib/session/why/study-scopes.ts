@@ -133,7 +133,6 @@ export class ScopeStudies {
       ...facts,
       ownMs: areScopesTrusted(this.#report) ? ownMsOf(scope) : null,
     })
-    await this.#count(study.whole)
     if (own.length < 2) return
     if (own.length > MAX_STUDIED_MATERIALS) {
       const groups = own.map(({ key, draws }) => ({ keys: [key], guess: draws }))
