@@ -68,12 +68,18 @@ export interface ScopeReport {
   outlierOnly: boolean
   /** Where it is first drawn. */
   stack: Stack | null
+  /** Where the app made its mesh, material, pass, filter or layer, or asked a loader for it. */
+  madeAt: Stack | null
+  /** That loader's file and the node in it, as in `car.glb > Wheel`. */
+  loadedFrom: string | null
   /** Where its shader's text is written. Null if it has several shaders. */
   shaderAt: CodeLine | null
   /** What it first drew to. */
   target: Target | null
   /** WebGPU: what the pass drew. */
   materials: string[] | null
+  /** Where the app made each of those. */
+  materialsAt: (CodeLine | null)[] | null
   /** Of one frozen frame, for a pass and for the scopes that hold passes. Null for any other. */
   traffic: Traffic | null
   /** Null unless `why` experimented on it. */

@@ -43,9 +43,9 @@ export function findScopes(
   const tests: ((scope: ScopeReport) => boolean)[] = [
     ({ path }) => path.length <= levels && spelling(path.join('>')) === exact,
     ({ path }) => has(path.slice(-levels).join('>')),
-    ({ materials, stack, shaderAt }) =>
+    ({ materials, stack, madeAt, shaderAt }) =>
       (materials ?? []).some(has) ||
-      [shaderAt, stack?.[0]].some((at) => at && has(`${at.file}:${at.line}`)),
+      [madeAt?.[0], shaderAt, stack?.[0]].some((at) => at && has(`${at.file}:${at.line}`)),
   ]
   let found: ScopeReport[] = []
   for (const test of tests) if (found.length === 0) found = report.scopes.filter(test)

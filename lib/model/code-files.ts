@@ -14,12 +14,15 @@ const ALL_PROJECTS =
   /^(?:.*\/)?(?:(?:home|users)\/[^/]+\/|(?:root|usr|go|mnt\/\w|[a-z]:|@fs)\/)src\/|^src\//i
 const LIBRARY_FOLDER =
   /(?:^|\/)(?:node_modules|bower_components|jspm_packages|web_modules|vendors?|third[-_]?party|examples\/jsm|\.yarn|\.?vite\/deps)\/|^(?:@vite\/|@react-refresh|webpack\/(?:bootstrap|runtime))/i
-/** Babylon.js's own maps lead out of node_modules, to where its files were built. */
-const BABYLON_SOURCE =
-  /(?:^|\/)(?:dev|lts)\/(?:core|gui|loaders|materials|serializers|addons|postProcesses|proceduralTextures)\/src\//
+/** These libraries' own maps lead out of node_modules, to where their files were built. By scope. */
+const STRAY_SOURCES = /* @__PURE__ */ Object.entries({
+  '@babylonjs':
+    /^(?:.*\/)?(?:dev|lts)\/(core|gui|loaders|materials|serializers|addons|postProcesses|proceduralTextures)\/(?:src|generated)\//,
+  '@tensorflow': /^(?:.*\/)?(tfjs-(?:core|layers|converter|data|backend-\w+))\/src\//,
+})
 const VENDOR_CHUNK = /(?:^|\/)(?:chunk-)?vendors?(?:[-.~][^/]*)?\.m?js$/i
 const LIBRARY_NAME =
-  /(?:^|\/)(three|babylon(?:js)?|pixi|phaser|playcanvas|cesium|maplibre-gl|mapbox-gl|deck\.gl|luma\.gl|regl|ogl|twgl|p5|sigma|aframe|postprocessing|react(?:-dom)?|gsap|jquery|spector|webgl-(?:profiler|memory|debug|lint))(?:[-.@](?:module|core|webgpu|tsl|full|legacy|stable|master|max|dev|development|production|bundle|esm|umd|cjs|min|[rv]?\d+|x))*\.[cm]?js$/i
+  /(?:^|\/)(three|babylon(?:js)?|pixi(?:-filters)?|phaser|playcanvas|cesium|maplibre-gl|mapbox-gl|deck\.gl|luma\.gl|regl|ogl|twgl|p5|sigma|aframe|postprocessing|react(?:-dom)?|gsap|jquery|spector|webgl-(?:profiler|memory|debug|lint))(?:[-.@](?:module|core|webgpu|tsl|full|legacy|stable|master|max|dev|development|production|bundle|esm|umd|cjs|min|[rv]?\d+|x))*\.[cm]?js$/i
 
 /**
  * The path that a user would know a script by, with no origin, parameters, keys or local folders.
@@ -56,7 +59,18 @@ function withoutLocalFolders(path: string): string {
 
 /** The path from its package's name on, without any `@`. */
 export function packagePath(source: string): string | undefined {
-  return BABYLON_SOURCE.test(source) ? 'babylonjs' : /.*node_modules[\\/]@?(.*)/.exec(source)?.[1]
+  return /.*node_modules[\\/]@?(.*)/.exec(inItsPackage(source))?.[1]
+}
+
+/** Where a library's source would be, had its map stayed within the package. */
+export function inItsPackage(source: string): string {
+  const [scope, path] = STRAY_SOURCES.find(([, each]) => each.test(source)) ?? []
+  return path ? source.replace(path, `node_modules/${scope}/$1/`) : source
+}
+
+/** Such as `@pixi/core`. */
+export function packageOf(address: string): string | undefined {
+  return /.*node_modules\/(?!\.)((?:@[^/]+\/)?[^/]+)\//.exec(address)?.[1]
 }
 
 export function isOnCdn(address: string): boolean {
@@ -67,7 +81,7 @@ export function isOnCdn(address: string): boolean {
 export function isInLibraryFolder(address: string): boolean {
   const path = address.replace(/[?#].*/s, '').replace(/^[\w+.-]+:\/\/[^/]*\/+/, '')
   const plain = decoded(path).replaceAll('\\', '/')
-  return isOnCdn(address) || LIBRARY_FOLDER.test(plain) || BABYLON_SOURCE.test(plain)
+  return isOnCdn(address) || LIBRARY_FOLDER.test(plain)
 }
 
 /** `three` for `three.module.js`. Users name their own files so too, though seldom outside `src`. */

@@ -2,6 +2,7 @@
 // never on sizes, values or the order of creation, so that `diff` can follow them across edits.
 // The page logs what each is made from, and calls its scopes by an id. process/row-names.ts words them.
 
+import type { Origin } from './origin.js'
 import type { Caller } from './stack.js'
 
 export const MAX_TRAITS = 3
@@ -26,7 +27,17 @@ export interface MadeUpMaterial extends Omit<Wording, 'base'> {
   callers: Caller[]
 }
 
-export interface MadeUpPass {
+/** What an engine knows of a pass that it has no name for. */
+export interface Owner {
+  /** The pass is named for the class or component that the app made there. */
+  origins?: Origin[]
+  /** Which of that one's passes it is, such as `denoise`. */
+  step?: string
+  /** Stands in if the app's source can't be read. */
+  plainName?: string
+}
+
+export interface MadeUpPass extends Owner {
   kind: 'pass'
   id: number
   /** What it draws: a name, or the id of a made-up one. Null if it draws several things. */

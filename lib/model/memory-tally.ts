@@ -1,14 +1,13 @@
 // Memory as it is added up in the page. It is plain data, and keeps nothing of the page alive.
 
 import { MAX_MEMORY_STEPS, type ResourceKind } from './memory.js'
-import type { Caller } from './stack.js'
+import type { LoggedCall } from './origin.js'
 
 /** It goes in the scene's log, where a later one of the same id replaces the earlier. */
-export interface LoggedGroup {
+export interface LoggedGroup extends LoggedCall {
   id: number
   kind: ResourceKind
   name: string
-  callers: Caller[]
   /** Made before we attached. They come to light one by one, which is no growth. */
   isOlder?: true
 }

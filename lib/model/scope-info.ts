@@ -38,11 +38,17 @@ export interface Shader {
 export interface Place {
   path: string[]
   stack: Stack
+  /** Where the app made its mesh, material, pass, filter or layer, or asked a loader for it. */
+  madeAt?: Stack
+  /** That loader's file, and the node in it. */
+  loadedFrom?: string
   /** Indices into the scene's `shaders`. */
   shaders?: number[]
   target?: Target
   /** WebGPU: what the pass drew, by the engine's names or its pipelines' labels. */
   materials?: string[]
+  /** Where the app made each of those. */
+  materialsAt?: (CodeLine | null)[]
 }
 
 /** What advice names, and some versions of an engine lack. */
@@ -90,4 +96,9 @@ export function placeTree(scene: ScopeInfo | undefined): PlaceTree {
 /** @internal */
 export function placeAt(top: PlaceTree, path: string[]): Place | undefined {
   return path.reduce<PlaceTree | undefined>((node, name) => node?.children.get(name), top)?.place
+}
+
+/** @internal Where a change to it would begin. */
+export function editableStackOf(place: Place | undefined): Stack {
+  return place?.madeAt ?? place?.stack ?? []
 }

@@ -6,7 +6,7 @@ import { ROWS_PER_STEP, type Job } from './job.js'
 import type { Recording, RecordingFacts } from './recording.js'
 
 /** Fields, at any depth, that hold names (`formerPath` is in older files). Any other text is cleaned as a sentence. */
-const NAME_FIELDS = /^(name|subject|path|firstPath|formerPath|materials)$/
+const NAME_FIELDS = /^(name|subject|path|firstPath|formerPath|materials|loadedFrom)$/
 /** Those of errors and of failed draws, which the page or the browser wrote. */
 const PAGE_TEXT_FIELDS = /^(message|reason)$/
 const UNTOUCHED_FIELDS = /^(base64|roots|renderer)$/

@@ -38,6 +38,13 @@ export interface Caller {
   isFunctionHead?: true
 }
 
+/** @internal Code that is known only by its text, as the browser runs it. */
+export interface Snippet {
+  text: string
+  /** It begins a function. */
+  isFunctionHead?: true
+}
+
 /** @internal A frame that is fit to be saved. A name that a minifier made is null. */
 export interface CodeFrame extends StackFrame {
   isLibrary: boolean
@@ -49,6 +56,10 @@ export interface CodeLookup {
   frameOf(caller: Caller, isUnnoted?: boolean): CodeFrame
   /** Where the user wrote this shader's text, if that is certain. `all` are the stages of each of the page's. */
   findShader(sources: string[], all?: string[][]): CodeLine | undefined
+  /** Undefined unless the app's scripts have it just once. */
+  findSnippet(snippet: Snippet): CodeFrame | undefined
+  /** The class or component that the app's source makes there, if that says anything. */
+  makingAt(line: CodeLine): string | undefined
   /** Caveats for the report, about the frames that were asked for. */
   notes(): string[]
 }
@@ -63,6 +74,8 @@ export const UNMAPPED_CODE: CodeLookup = {
     return { file: fileName(address), line, column, function: name, isLibrary }
   },
   findShader: () => undefined,
+  findSnippet: () => undefined,
+  makingAt: () => undefined,
   notes: () => [],
 }
 

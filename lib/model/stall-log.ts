@@ -1,12 +1,13 @@
 // Stalls as they are noted down, on the page's clock, and how they get into a recording.
 
+import { editableStack, type LoggedCall } from './origin.js'
 import { NS_PER_MS, type Recording, type Root } from './recording.js'
 import type { ScopeLogEntry } from './scope-log.js'
-import { toStack, type Caller, type CodeLookup } from './stack.js'
+import type { CodeLookup } from './stack.js'
 import type { Cause, Stall } from './stalls.js'
 
 /** It goes in the scene's log, where a later one of the same id replaces the earlier. */
-export type LoggedCause = Omit<Cause, 'stack'> & { id: number; callers: Caller[] }
+export type LoggedCause = Omit<Cause, 'stack'> & LoggedCall & { id: number }
 
 export interface LoggedStall extends Pick<Stall, 'calls' | 'bytes' | 'isFirstDraw'> {
   causeId: number | string
@@ -43,11 +44,8 @@ export class Causes {
   get(causeId: number | string): Cause | undefined {
     const logged = this.#resolved.has(causeId) ? undefined : this.#logged.get(causeId)
     if (logged) {
-      const { id, callers, ...cause } = logged
-      this.set(id, {
-        ...cause,
-        stack: toStack(callers.map((caller) => this.#code.frameOf(caller))),
-      })
+      const { id, callers, origins, ...cause } = logged
+      this.set(id, { ...cause, stack: editableStack({ callers, origins }, this.#code) })
     }
     return this.#resolved.get(causeId)
   }

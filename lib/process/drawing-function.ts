@@ -14,10 +14,14 @@ const PLAIN_WORDS = /* @__PURE__ */ new Set(
     'shader start submit target the tick to triangle triangles update use webgl webgpu with wrap wrapped wrapper'
   ).split(' '),
 )
+/** What Emscripten and wasm-bindgen put between compiled code and the browser. */
+const GLUE =
+  /^(_+(emscripten|em|wbg|wbindgen|gl[A-Z])|dynCall|invoke_|wasm-to-js|js-to-wasm|.*\b(doRewind|callUserCallback|runIter|MainLoop_runner|Browser_mainLoop_runner|callMain|ccall|iterFunc|browserIterationFunc|handleSleep|wakeUp)$)/
 /** Further out than this, a function is about the whole frame. */
 const MAX_CANDIDATES = 3
 
 function isInformative(name: string | null): name is string {
+  if (name && GLUE.test(name)) return false
   const words = name?.replace(/Web(GL|GPU)/g, ' web$1 ').replace(/([a-z])([A-Z][a-z])/g, '$1 $2')
   const found = words?.toLowerCase().match(/\p{L}{2,}/gu) ?? []
   return found.some((word) => !PLAIN_WORDS.has(word))

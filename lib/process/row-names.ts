@@ -83,7 +83,7 @@ export class RowNames {
       const key = isBorrowed(madeUp!) ? node : node.id
       if (!rows.has(key)) rows.set(key, { madeUp: madeUp!, nodes: [] })
       rows.get(key)!.nodes.push(node)
-      this.#addMaterialOf(madeUp!)
+      this.#addMaterialOf(madeUp!, lineOf(node))
     }
     const takenUnder = new Map<ScopeNode | null, Set<string | undefined>>()
     for (const { parent } of [...rows.values()].flatMap((row) => row.nodes)) {
@@ -142,12 +142,13 @@ export class RowNames {
     return isBorrowed(madeUp) ? undefined : this.#given.get(rowId(madeUp))
   }
 
-  #addMaterialOf(madeUp: MadeUp): void {
+  #addMaterialOf(madeUp: MadeUp, writtenAt?: CodeLine): void {
     const isOfMaterial = madeUp.kind === 'pass' && typeof madeUp.material === 'number'
     const material = isOfMaterial
       ? this.#madeUps.get(rowId({ id: madeUp.material as number }))
       : madeUp
-    if (material?.kind === 'material') this.#wordings.add(material)
+    if (material?.kind === 'material')
+      this.#wordings.add(material, isOfMaterial ? undefined : writtenAt)
   }
 
   #groupAlike(rows: Row[]): Row[][] {

@@ -7,9 +7,10 @@ import {
   type MemoryPoint,
   type ResourceGroup,
 } from '../model/memory.js'
+import { editableStack } from '../model/origin.js'
 import type { Recording } from '../model/recording.js'
 import type { ScopeLogEntry } from '../model/scope-log.js'
-import { toStack, type CodeLookup } from '../model/stack.js'
+import type { CodeLookup } from '../model/stack.js'
 
 type Group = Memory['groups'][number]
 
@@ -101,9 +102,14 @@ class Groups {
   #partOf(id: number) {
     if (!this.#byId.has(id)) {
       // A page that went away may not have sent all of its log.
-      const { kind = 'buffer', name = 'unknown', callers = [] } = this.#logged.get(id) ?? {}
+      const {
+        kind = 'buffer',
+        name = 'unknown',
+        callers = [],
+        origins,
+      } = this.#logged.get(id) ?? {}
       // A stack from loading runs through a bundler's own code, which needs no note.
-      const stack = toStack(callers.map((caller) => this.#code.frameOf(caller, true)))
+      const stack = editableStack({ callers, origins }, this.#code, true)
       const key = JSON.stringify([kind, name, stack])
       if (!this.#byKey.has(key)) this.#byKey.set(key, { kind, name, count: 0, bytes: 0, stack })
       this.#byId.set(id, { group: this.#byKey.get(key)!, count: 0, bytes: 0 })

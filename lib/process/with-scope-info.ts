@@ -1,6 +1,7 @@
 // Gives a recording its names, and what is known of each scope: where it is drawn, with what, and to what.
 
 import { ROWS_PER_STEP, type Job } from '../model/job.js'
+import { madeOf } from '../model/origin.js'
 import type { Recording } from '../model/recording.js'
 import type { Place, ScopeInfo, Shader } from '../model/scope-info.js'
 import type { ScopeLogEntry } from '../model/scope-log.js'
@@ -42,12 +43,16 @@ export function* withScopeInfo(
 
   const indices = new Map([...shaders.keys()].map((loggedIndex, index) => [loggedIndex, index]))
   const places: Place[] = []
-  for (const { callers, path, shaders: used, ...details } of logged) {
+  for (const { callers, origins, materialOrigins, path, shaders: used, ...details } of logged) {
+    const ofMaterials = materialOrigins?.map((each) => madeOf({ callers, origins: each }, code))
+    const made = madeOf({ callers, origins }, code)
     places.push({
       ...details,
       ...(used && { shaders: used.flatMap((old) => indices.get(old) ?? []) }),
       path: [...(isUnderRoot ? [PROFILE] : []), ...names.pathOf(path)],
       stack: toStack(callers.map((caller) => code.frameOf(caller))),
+      ...(!made.madeAt && ofMaterials?.length === 1 ? ofMaterials[0] : made),
+      ...(ofMaterials && { materialsAt: ofMaterials.map(({ madeAt }) => madeAt?.[0] ?? null) }),
     })
     yield
   }

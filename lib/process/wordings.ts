@@ -8,23 +8,30 @@ import {
   spell,
   MAX_TRAITS,
 } from '../model/made-up-names.js'
-import type { CodeLookup } from '../model/stack.js'
+import { madeOf } from '../model/origin.js'
+import type { CodeLine, CodeLookup } from '../model/stack.js'
 import { functionCandidates, chooseFunction, passFunction } from './drawing-function.js'
 
 const MAX_HINTS = 2
 const NO_FUNCTION = 'shader'
+/** The name of a file that holds one shader. */
+const SHADER_FILE = /[^/]+\.(glsl|wgsl|frag|fs|fsh|comp)$/
 
 /** Knows which functions draw more than one of the materials that it has been notified of. */
 export class Wordings {
   readonly #code: CodeLookup
   readonly #materials = new Map<number, [MadeUpMaterial, candidates: string[]]>()
+  readonly #files = new Map<number, string>()
   readonly #materialsByFunction = new Map<string, number>()
 
   constructor(code: CodeLookup) {
     this.#code = code
   }
 
-  add(material: MadeUpMaterial): void {
+  /** `writtenAt` is where its shader is. */
+  add(material: MadeUpMaterial, writtenAt?: CodeLine): void {
+    const file = writtenAt && SHADER_FILE.exec(writtenAt.file)?.[0]
+    if (file) this.#files.set(material.id, file)
     if (this.#materials.has(material.id)) return
     const frames = material.callers.map((caller) => this.#code.frameOf(caller))
     const candidates = functionCandidates(frames)
@@ -42,10 +49,17 @@ export class Wordings {
   #ofMaterial(id: number): Wording {
     const [{ base, plainBase = NO_FUNCTION, traits, hints }, candidates] = this.#materials.get(id)!
     const isShared = (name: string) => this.#materialsByFunction.get(name)! > 1
-    return { base: base ?? chooseFunction(candidates, isShared) ?? plainBase, traits, hints }
+    const named = base ?? chooseFunction(candidates, isShared)
+    const file = named ? undefined : this.#files.get(id)
+    if (file) return { base: file, traits: [], hints: [...traits, ...hints] }
+    return { base: named ?? plainBase, traits, hints }
   }
 
-  #ofPass({ material, hasColour, hasDepth, formats, callers }: MadeUpPass): Wording {
+  #ofPass(pass: MadeUpPass): Wording {
+    const { material, hasColour, hasDepth, formats, callers, step, plainName } = pass
+    const [line] = madeOf(pass, this.#code).madeAt ?? []
+    const owner = (line && this.#code.makingAt(line)) ?? plainName
+    if (owner) return { base: step ? `${owner}, ${step}` : owner, traits: [], hints: [] }
     if (material === null || !hasColour) {
       const drawer = passFunction(callers.map((caller) => this.#code.frameOf(caller)))
       const kind = !hasColour ? 'depth' : hasDepth ? 'scene' : 'offscreen'

@@ -1,6 +1,7 @@
 // A context that has drawn, as seen from outside the page. What it has recorded is kept here, and so
 // survives whatever happens to the page.
 
+import { editableStack, isEditable } from '../model/origin.js'
 import type { WeightedStacks } from '../files/speedscope/viewer-tracks.js'
 import { runToEnd } from '../model/job.js'
 import type { Recording } from '../model/recording.js'
@@ -106,19 +107,21 @@ export class CapturedContext implements Progress {
   }
 
   /** The name and the line of a group of resources. */
-  groupOf(id: number | undefined): { name: string; stack: Stack } | undefined {
+  groupOf(id: number | undefined): { name: string; stack: Stack; isOwn: boolean } | undefined {
     const entry = this.#received.scopeLog.findLast(
       (each) => 'group' in each && each.group.id === id,
     )
     if (!entry || !('group' in entry)) return undefined
-    const { name, callers } = entry.group
-    return { name, stack: toStack(callers.map((caller) => this.code.frameOf(caller, true))) }
+    const { group } = entry
+    const stack = editableStack(group, this.code, true)
+    return { name: group.name, stack, isOwn: isEditable(group, this.code) }
   }
 
-  /** Of a call that came after the recording, and so may be in a script that has not been read. */
+  /** The app's own lines, of a call that came after the recording, and so may be in a script that has not been read. */
   async stackOf(callers: Caller[]): Promise<Stack> {
     const code = callers.length > 0 ? await readPageCode(this.realm, callers) : this.code
-    return toStack(callers.map((caller) => code.frameOf(caller, true)))
+    const frames = callers.map((caller) => code.frameOf(caller, true))
+    return toStack(frames.filter(({ isLibrary }) => !isLibrary))
   }
 
   /** Null if it was never started. */

@@ -27,6 +27,8 @@ export class NothingCaptured extends Error {}
 const FROM_FIRST_CALL =
   'Recorded from the first call: these are loading frames, which include compiling shaders and first uploads.'
 
+const CAME_LATE =
+  'The page had loaded before the profiler came. Reload it while attached, to see which of your lines made each thing.'
 const LOGGED_FRAMES = 'These frames were being logged for replay, which adds to their times.'
 
 /** What is known of a run beside its contexts. */
@@ -108,6 +110,7 @@ function resultOf(
   const notes = [
     ...(note ? [note] : []),
     ...(wasLogged ? [LOGGED_FRAMES] : []),
+    ...(context.status.isLate && context.status.engines.length > 0 ? [CAME_LATE] : []),
     ...runNotes,
     ...recording.facts!.notes,
   ]

@@ -4,7 +4,7 @@ import type { Report } from '../analysis/report-types.js'
 import type { Times } from '../analysis/report-types.js'
 import type { ScopeDetails } from '../analysis/scope-details.js'
 import { formatEstimate } from '../analysis/why/words.js'
-import type { CodeLine } from '../model/stack.js'
+import type { CodeLine, StackFrame } from '../model/stack.js'
 import { unitOf, clockOf } from './clocks.js'
 import { countWords } from './memory-text.js'
 import { formatPercent, formatCount, formatPresence, formatAverage, formatMs } from './numbers.js'
@@ -28,8 +28,11 @@ export function scopeFacts(
   scope: ScopeDetails,
   { whole, own, isInFrame }: Entry,
 ): ScopeFact[] {
-  const { weight, target, stack, shaders } = scope
-  const materials = (scope.materials ?? []).map((name) => printable(shortened(name)))
+  const { weight, target, stack, madeAt, loadedFrom, shaders } = scope
+  const materials = (scope.materials ?? []).map((name, index) => {
+    const line = scope.materialsAt?.[index]
+    return printable(shortened(name) + (line ? ` at ${wholeLine(line)}` : ''))
+  })
   const facts: [
     label: string,
     text: string | string[] | null | undefined | false,
@@ -58,12 +61,10 @@ export function scopeFacts(
     ['Traffic', trafficWords([scope.traffic])],
     ['Target', target && formatTarget(target)],
     ['Materials', materials, true],
+    ['Loaded from', loadedFrom && printable(shortened(loadedFrom))],
+    [loadedFrom ? 'Loaded at' : 'Made at', madeAt?.map(frameWords)],
     ['Shader', shaders?.flatMap(({ writtenAt }) => (writtenAt ? wholeLine(writtenAt) : []))],
-    [
-      'First call',
-      stack?.map((frame) => wholeLine(frame) + (frame.function ? ` in ${frame.function}` : '')) ??
-        'unknown: this recording has no stack for it',
-    ],
+    ['First call', stack?.map(frameWords) ?? 'unknown: this recording has no stack for it'],
   ]
   return facts
     .map(([label, text, isList]) => ({ label, lines: [text || []].flat(), isList }))
@@ -112,6 +113,10 @@ export function timeRows(report: Report, scope: ScopeDetails): string[][] {
     row('~latency', scope.latencyMs, cpuResolutionMs),
   ].filter((cells) => Array.isArray(cells))
   return rows.length > 0 ? [['ms', 'average', ...STATISTICS], ...rows] : []
+}
+
+function frameWords(frame: StackFrame): string {
+  return wholeLine(frame) + (frame.function ? ` in ${frame.function}` : '')
 }
 
 export function wholeLine({ file, line, column }: CodeLine): string {

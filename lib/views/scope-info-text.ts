@@ -2,6 +2,7 @@
 
 import type { CanvasSize, Target } from '../model/scope-info.js'
 import type { CodeLine, Stack } from '../model/stack.js'
+import { shortened } from './terminal-text.js'
 
 const MAX_FILE_CHARACTERS = 48
 /** A line this long is minified, and its number alone finds nothing. */
@@ -25,11 +26,37 @@ export function formatFileLine(line: CodeLine): string {
   return formatCodeLine({ ...line, file: line.file.split('/').at(-1)! })
 }
 
+export interface Lines {
+  stack: Stack | null
+  madeAt?: Stack | null
+  loadedFrom?: string | null
+  shaderAt: CodeLine | null
+}
+
+/**
+ * A scope's lines, the one to edit first. Its call, which `callWords` introduce, is left out if it
+ * is known where it was made: under an engine, all scopes have the same.
+ */
+export function lineWords(
+  { stack, madeAt, loadedFrom, shaderAt }: Lines,
+  others: Lines[],
+  callWords: string,
+  format: (line: CodeLine) => string = formatCodeLine,
+): string[] {
+  const shown = madeAt ?? stack
+  const rivals = others.flatMap((other) => [(madeAt ? other.madeAt : other.stack) ?? []])
+  const [line, caller] = shown ? informativeLines(shown, rivals, format) : []
+  const verb = loadedFrom ? `${shortened(loadedFrom, MAX_FILE_CHARACTERS)} loaded` : 'made'
+  const own = [line && `${madeAt ? verb : callWords} at ${line}`, caller && `called from ${caller}`]
+  const shader = shaderAt && `shader at ${format(shaderAt)}`
+  return (madeAt ? [...own, shader] : [shader, ...own]).filter((word) => typeof word === 'string')
+}
+
 /** Its innermost line. Where that draws for `others` too, also the caller that distinguishes them. */
-export function informativeLines(
+function informativeLines(
   stack: Stack,
   others: Stack[],
-  format: (line: CodeLine) => string = formatCodeLine,
+  format: (line: CodeLine) => string,
 ): [line: string, caller?: string] {
   const isSame = (a: CodeLine, b: CodeLine) =>
     a.file === b.file && a.line === b.line && a.column === b.column

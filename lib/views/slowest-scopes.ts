@@ -1,7 +1,7 @@
 // The few slowest scopes, and where each is in the user's code.
 
 import type { Report } from '../analysis/report-types.js'
-import type { CodeLine, Stack } from '../model/stack.js'
+import type { CodeLine } from '../model/stack.js'
 import { isWaitRow } from '../model/stalls.js'
 import { formatAverage, formatCount } from './numbers.js'
 import { isWholeProfile, namesAlong, type Entry, type Figures } from './report-entries.js'
@@ -10,7 +10,8 @@ import {
   formatCodeLine,
   formatFileLine,
   formatTarget,
-  informativeLines,
+  type Lines,
+  lineWords,
 } from './scope-info-text.js'
 import { shortened } from './terminal-text.js'
 import { clockOf, unitOf } from './clocks.js'
@@ -38,15 +39,14 @@ export function slowestScopes(
   entries: Entry[],
   showsFolders: boolean = true,
 ): SlowScope[] {
-  const stacks = entries.flatMap(({ children, scope }) =>
-    children.length === 0 && scope.stack ? [scope.stack] : [],
-  )
+  const leaves = entries.flatMap(({ children, scope }) => (children.length === 0 ? scope : []))
+  const format = showsFolders ? formatCodeLine : formatFileLine
   return findSlowest(report, entries).map((entry) => ({
     entry,
     amount: amountOf(report, entry),
     share: figuresOf(entry).share ?? 0,
-    places: placeWords(report, entry, stacks, showsFolders ? formatCodeLine : formatFileLine),
-    materials: materialWords(entry),
+    places: placeWords(report, entry, leaves, format),
+    materials: materialWords(entry, format),
   }))
 }
 
@@ -93,20 +93,16 @@ export function pathWords(entry: Entry): string[] {
 function placeWords(
   report: Report,
   entry: Entry,
-  stacks: Stack[],
+  leaves: Lines[],
   format: (line: CodeLine) => string,
 ): string[] {
   if (entry.children.length > 0) return []
-  const { shaderAt, stack, target, calls } = entry.scope
-  const [line, caller] = stack ? informativeLines(stack, stacks, format) : []
+  const { target, calls } = entry.scope
   const to = report.timer === 'timestamp' && calls! > 1 ? 'first to' : 'to'
-  const words = [
-    shaderAt && `shader at ${format(shaderAt)}`,
-    line && `${callWords(report, entry)} at ${line}`,
-    caller && `called from ${caller}`,
-    target && `${to} ${shortened(formatTarget(target), MAX_NAME_CHARACTERS)}`,
+  return [
+    ...lineWords(entry.scope, leaves, callWords(report, entry), format),
+    ...(target ? [`${to} ${shortened(formatTarget(target), MAX_NAME_CHARACTERS)}`] : []),
   ]
-  return words.filter((word) => typeof word === 'string')
 }
 
 /** The stack is of the first call only, and the others may come from elsewhere. */
@@ -117,9 +113,12 @@ function callWords({ timer }: Report, { scope: { draws, calls } }: Entry): strin
   return draws > 1 ? `first of ${formatCount(draws)} draws` : 'drawn'
 }
 
-function materialWords({ children, scope }: Entry): string[] {
+function materialWords({ children, scope }: Entry, format: (line: CodeLine) => string): string[] {
   const materials = (children.length === 0 && scope.materials) || []
-  const words = materials.slice(0, MAX_MATERIALS).map((name) => shortened(name, 64))
+  const words = materials.slice(0, MAX_MATERIALS).map((name, index) => {
+    const line = materials.length > 1 && scope.materialsAt?.[index]
+    return shortened(name, 64) + (line ? ` at ${format(line)}` : '')
+  })
   if (materials.length > MAX_MATERIALS) words.push(`and ${materials.length - MAX_MATERIALS} more`)
   return words.map((word, index) => (index === 0 ? `draws ${word}` : word))
 }

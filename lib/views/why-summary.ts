@@ -4,10 +4,9 @@ import { isFix } from '../analysis/fixes/report-fixes.js'
 import type { Finding, Report, ScopeReport } from '../analysis/report-types.js'
 import { formatAmount, formatEstimate, scopeWords, splitWords } from '../analysis/why/words.js'
 import { isSoftwareRenderer } from '../model/renderer.js'
-import type { Stack } from '../model/stack.js'
 import type { Estimate } from '../model/why.js'
 import { pictureWords } from './fixes.js'
-import { formatCodeLine, informativeLines } from './scope-info-text.js'
+import { lineWords } from './scope-info-text.js'
 import { shortened } from './terminal-text.js'
 import { atSize } from './bottleneck.js'
 
@@ -41,8 +40,7 @@ export function isFromExperiment({ kind }: Finding): boolean {
 
 export function summarizeWhy(report: Report, why: Why): WhySummary {
   const { scopes, renderer } = report
-  const stacks = scopes.flatMap(({ stack }) => (stack ? [stack] : []))
-  const scopeItems = scopes.flatMap((scope) => (scope.why ? scopeItem(scope, stacks) : []))
+  const scopeItems = scopes.flatMap((scope) => (scope.why ? scopeItem(scope, scopes) : []))
   const items = [...scopeItems.sort((a, b) => b.saved.ms - a.saved.ms), ...pageItems(report, why)]
   const isSoftware = items.length > 0 && renderer && isSoftwareRenderer(renderer)
   return {
@@ -67,16 +65,11 @@ function leadWords(report: Report, { isCpuBound, cpuMs }: Why): string[] {
     : []
 }
 
-function scopeItem(scope: ScopeReport, stacks: Stack[]): SavingView {
-  const { why, stack, shaderAt } = scope
+function scopeItem(scope: ScopeReport, others: ScopeReport[]): SavingView {
+  const { why } = scope
   const { message, advice, disagreement, materials, savedMs, interval, cause } = why!
   const name = shortened(scopeWords(scope), MAX_PATH_CHARACTERS)
-  const [line, caller] = stack ? informativeLines(stack, stacks) : []
-  const places = [
-    shaderAt && `shader at ${formatCodeLine(shaderAt)}`,
-    line && `drawn at ${line}`,
-    caller && `called from ${caller}`,
-  ]
+  const places = lineWords(scope, others, 'drawn')
   const hasSaving = interval[0] > 0
   const clearMaterials = materials?.filter(({ interval }) => interval[0] > 0) ?? []
   const unclearCount = (materials?.length ?? 0) - clearMaterials.length
@@ -88,7 +81,7 @@ function scopeItem(scope: ScopeReport, stacks: Stack[]): SavingView {
       return `of that, ${shortened(name, MAX_MATERIAL_CHARACTERS)}: ${saved}${cause ? `, ${cause}` : ''}`
     }),
     hasSaving && unclearCount > 0 && `materials with no clear saving: ${unclearCount}`,
-    (advice || cause) && places.filter(Boolean).join('; '),
+    (advice || cause) && places.join('; '),
     disagreement,
     advice,
   ]

@@ -72,6 +72,10 @@ describe.each([
     const cones = reports[0].scopes.find(({ path }) => path.join() === `frame,canvas,${CONES}`)
     expect(cones).toMatchObject({ presence: 1, counts: { draws: 16 } })
     expect(cones.stack[0].line).toBe(lineOf('three.js', 'renderer.render('))
+    expect([cones.madeAt, reports[0].notes.join()]).toEqual([
+      null,
+      expect.stringContaining('Reload'),
+    ])
     expect(reports[0].memory.isPartial).toBe(true)
     expect(await page.evaluate(listChanges)).toEqual([])
     await page.goto(session.site.origin + PANEL)

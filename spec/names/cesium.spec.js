@@ -4,13 +4,13 @@ const record = useLibraryRows()
 const options = { frames: 3, warmup: 2 }
 
 test.each([
-  ['entity', 'translucent (OIT) > Smog'],
-  ['primitive', 'scene > Primitive (tide)'],
-  ['stage', 'post-processing > PostProcessStage (tide)'],
-])('an expensive %s comes first', async (slow, row) => {
-  const { engine, top } = await record(`cesium?slow=${slow}`, options)
+  ['entity', 'translucent (OIT) > Smog', "name: 'Smog'"],
+  ['primitive', 'scene > Primitive (tide)', 'new Cesium.Primitive'],
+  ['stage', 'post-processing > PostProcessStage (tide)', 'new Cesium.PostProcessStage'],
+])('an expensive %s comes first', async (slow, row, line) => {
+  const { engine, top, made } = await record(`cesium?slow=${slow}`, options)
   expect(engine).toBe('CesiumJS')
-  expect(top).toBe(row)
+  expect([top, made]).toEqual([row, expect.stringContaining(line)])
 })
 
 test('every part of a scene is called what it is', async () => {

@@ -1,3 +1,4 @@
+import { madeTexts } from '../support/libraries.js'
 import { useLibraryRows } from '../support/library-rows.js'
 
 const record = useLibraryRows()
@@ -6,7 +7,10 @@ test.each([
   ['mapbox-1', 'Mapbox GL'],
   ['maplibre', 'MapLibre GL'],
 ])('%s: the expensive layer comes first, and what is no layer is named too', async (page, name) => {
-  const { engine, top, rows } = await record(page)
+  const { engine, top, made, rows, scopeOf } = await record(page)
+  // The style has this layer's id only in a variable, and that one's as a text.
+  expect(made).toMatch(/new .*Map\(/)
+  expect(madeTexts(scopeOf('heatmap density > crowds'))).toContain("id: 'crowds'")
   expect(engine).toBe(name)
   expect(top).toBe('canvas > floods')
   expect(rows).toEqual(
@@ -24,7 +28,8 @@ test('terrain is drawn to the canvas, and the layers on it in a pass of their ow
 })
 
 test("deck.gl: a sublayer goes under the user's layer", async () => {
-  const { engine, top, rows } = await record('deck?animate')
+  const { engine, top, made, rows } = await record('deck?animate')
+  expect(made).toMatch(/new GeoJsonLayer.*\n.*'storms'/)
   expect(engine).toBe('deck.gl')
   expect(top).toBe('canvas > storms (polygons-fill)')
   expect(rows).toEqual(
@@ -46,7 +51,8 @@ test.each([
 })
 
 test("deck.gl between a map's layers: both give their names", async () => {
-  const { top, rows } = await record('deck-on-maplibre')
+  const { top, made, rows } = await record('deck-on-maplibre')
+  expect(made).toContain("'storms'")
   expect(top).toBe('canvas > storms (polygons-fill)')
   expect(rows).toEqual(expect.arrayContaining(['canvas > parks', 'canvas > shops']))
 })

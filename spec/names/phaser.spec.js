@@ -24,7 +24,8 @@ describe.each([
   },
 ])('$page', ({ page, input, blur, shader, others }) => {
   test('a batch is named for what covers the most, and each effect has a row', async () => {
-    const { engine, top, rows } = await record(page)
+    const { engine, top, made, rows } = await record(page)
+    expect(made).toMatch(/add.image.*\n.*fill\('smoke'\)/)
     expect(engine).toBe('Phaser')
     expect(top).toBe(`${input} > Image (smoke) and others`)
     expect(rows).toEqual(expect.arrayContaining([`${input} > hud`, blur, ...others]))

@@ -4,7 +4,8 @@ const record = useLibraryRows()
 
 describe.each(['pixi-7', 'pixi-8.1', 'pixi-8'])('%s', (page) => {
   test('a batch is named for what covers the most, and each filter has a row', async () => {
-    const { engine, top, rows } = await record(`${page}?labels`)
+    const { engine, top, made, rows } = await record(`${page}?labels`)
+    expect(made).toMatch(/new PIXI.Sprite.*\n.*add\(smoke, size\)/)
     expect(engine).toBe('PixiJS')
     expect(top).toBe('canvas > Sprite (smoke.png) and others')
     expect(rows.filter((row) => / > (?!clear)/.test(row)).sort()).toEqual([
@@ -21,10 +22,17 @@ describe.each(['pixi-7', 'pixi-8.1', 'pixi-8'])('%s', (page) => {
   })
 
   test.each([
-    ['blur', 'filters > blur filter on Sprite (coin.png) #2'],
-    ['mesh', 'canvas > Mesh (uTide)'],
-  ])('an expensive %s comes first', async (slow, row) => {
-    expect((await record(`${page}?slow=${slow}`)).top).toBe(row)
+    [
+      'blur',
+      'filters > blur filter on Sprite (coin.png) #2',
+      /^.*new PIXI.BlurFilter.*\n.*'blur' \? 32/,
+    ],
+    ['mesh', 'canvas > Mesh (uTide)', /^.*new PIXI.Mesh/],
+  ])('an expensive %s comes first', async (slow, top, made) => {
+    expect(await record(`${page}?slow=${slow}`)).toMatchObject({
+      top,
+      made: expect.stringMatching(made),
+    })
   })
 })
 

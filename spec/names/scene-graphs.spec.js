@@ -1,4 +1,4 @@
-import { useLibraryCaptures } from '../support/libraries.js'
+import { madeTexts, useLibraryCaptures } from '../support/libraries.js'
 import { rowsUnder } from '../support/rows.js'
 
 const recordLibrary = useLibraryCaptures()
@@ -6,6 +6,9 @@ const recordLibrary = useLibraryCaptures()
 test('Babylon.js: passes go by their jobs, and what draws without a mesh says what it is', async () => {
   const { report, top } = await recordLibrary('babylon')
   expect(top.path).toEqual(['frame', 'main scene', 'curtain'])
+  expect(madeTexts(top)).toContain('const cloth')
+  const shadows = report.scopes.find(({ path }) => path[1]?.startsWith('shadow map'))
+  expect(madeTexts(shadows)).toContain('new BABYLON.ShadowGenerator')
   expect(rowsUnder(report)).toEqual([
     'canvas',
     'shadow map (DirectionalLight)',
@@ -33,6 +36,7 @@ test.each(['playcanvas', 'playcanvas-1'])(
     expect(engines).toEqual(['PlayCanvas'])
     expect(scene.missingCalls).toEqual(page === 'playcanvas-1' ? ['texture.read'] : undefined)
     expect(top.path).toEqual(['frame', 'main scene', 'StandardMaterial (plane)'])
+    expect(madeTexts(top)).toMatch(/addComponent.*\n.*type: 'plane'/)
     expect(rowsUnder(report).filter((name) => name !== 'ParticleSystemTexture')).toEqual([
       'shadow map (directional light)',
       'shadow map (directional light) #2',

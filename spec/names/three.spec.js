@@ -1,4 +1,4 @@
-import { lineOf, useLibraryCaptures } from '../support/libraries.js'
+import { lineOf, madeTexts, useLibraryCaptures } from '../support/libraries.js'
 import { rowsUnder } from '../support/rows.js'
 
 const recordLibrary = useLibraryCaptures()
@@ -23,6 +23,9 @@ test.each([
   const { report, top, scene, engines } = await recordLibrary(page)
   expect(engines).toEqual(['three.js'])
   expect(top.path).toEqual(['frame', main, CONES])
+  expect(madeTexts(top)).toMatch(/^ +const haze/)
+  const shadows = report.scopes.find(({ path }) => path[1] === SHADOWS[0])
+  expect(madeTexts(shadows)).toMatch(/^.*new THREE.DirectionalLight/)
   expect(scene.missingCalls).toEqual(MISSING_CALLS[page])
   expect(top.stack[0].line).toBe(lineOf(`${page.split('?')[0]}.js`, 'renderer.render('))
   expect(rowsUnder(report).sort()).toEqual([...SHADOWS, main, ...more].sort())
@@ -64,14 +67,17 @@ test('react-three-fiber: six unnamed shaders have six rows', async () => {
   const { report, top } = await recordLibrary('react-three-fiber')
   expect(top.path).toEqual(['frame', 'canvas', 'ShaderMaterial (uDensity, PlaneGeometry)'])
   expect(rowsUnder(report, 'canvas')).toHaveLength(6)
+  // A production build knows the component, and not the element.
+  expect(top.madeAt[0]).toMatchObject({ function: 'Tile' })
 })
 
 test.each(['', '?own'])("three.js's composer%s: swapping buffers makes no rows", async (query) => {
   const { report, top } = await recordLibrary(`three-composer${query}`, { frames: 4 })
-  expect(top.path).toEqual(['frame', 'post-processing', 'ShaderMaterial (tDiffuse, uSmear)'])
+  expect(top.path).toEqual(['frame', 'ShaderPass', 'ShaderMaterial (tDiffuse, uSmear)'])
+  expect(madeTexts(top)).toContain('new ShaderPass(smear)')
   expect(rowsUnder(report)).toEqual([
     'main scene',
-    'post-processing',
+    'ShaderPass',
     'post-processing (VignetteShader)',
     'canvas',
   ])
@@ -92,7 +98,26 @@ describe('pmndrs postprocessing', () => {
     const { report, top, engines } = await recordLibrary('postprocessing')
     expect(engines).toEqual(['three.js', 'postprocessing'])
     expect(top.path).toEqual(['frame', SMEAR, SMEAR])
+    expect(madeTexts(top)).toContain('new EffectPass')
     expect(rowsUnder(report)).toEqual(PASSES)
     expect(rowsUnder(report, 'canvas')).toEqual(['EffectPass (VignetteEffect, NoiseEffect)'])
   })
+})
+
+test('a loaded mesh has its file, and the steps of a pass go by its class', async () => {
+  const { report } = await recordLibrary('three-loaded', { frames: 3 })
+  const lineWith = (text) => lineOf('three-loaded.js', text)
+  const kite = report.scopes.find(({ loadedFrom }) => loadedFrom)
+  expect(kite.loadedFrom).toBe('kite.gltf > mesh_0')
+  expect(kite.madeAt[0]).toMatchObject({ line: lineWith('loadAsync'), function: 'addKite' })
+  const passes = report.scopes.filter(({ path }) => path.length === 2 && /Pixel/.test(path[1]))
+  expect(passes.map(({ path, madeAt }) => [path[1], madeAt[0].line])).toEqual(
+    ['beauty', 'normal', 'pixelated'].map((step) => [
+      `RenderPixelatedPass, ${step}`,
+      lineWith('new RenderPixelatedPass'),
+    ]),
+  )
+  expect(rowsUnder(report, 'RenderPixelatedPass, normal')).toEqual([
+    'MeshNormalMaterial (override)',
+  ])
 })

@@ -18,6 +18,7 @@ test('unlabelled passes have a row for each shader and target, and one for a pin
   ])
   expect(report.scopes.map(({ presence }) => presence)).toEqual(report.scopes.map(() => 1))
   expect(top.path).toEqual(['frame', 'drawWater (heights)'])
+  expect(top.shaderAt.file).toBe('spec/libraries/webgpu-unlabelled.js')
   expect(top.stack[0]).toMatchObject({
     function: 'drawWater',
     line: lineOf('webgpu-unlabelled.js', 'setPipeline(water)'),
@@ -37,6 +38,7 @@ test('three.js: a pass lists its materials, with those that share a pipeline in 
   expect(top.path).toEqual(['frame', 'main scene'])
   const { materials } = placeOf(scene, 'main scene')
   expect(materials[0]).toBe('MeshStandardMaterial (ConeGeometry)')
+  expect(top.materialsAt[0].line).toBe(lineOf('common/three-scene.js', 'const haze'))
   expect(materials).toHaveLength(8)
   expect(materials).toEqual(expect.arrayContaining(['slate', 'marble', 'PointsMaterial (Points)']))
 })
@@ -51,4 +53,23 @@ test.each(['', '?bundles'])('Babylon.js%s: a pass lists its materials', async (q
   expect(materials[0]).toBe('curtain (StandardMaterial)')
   expect(materials).toEqual(expect.arrayContaining(['box (StandardMaterial)', 'ParticleSystem']))
   expect(placeOf(scene, 'MainRenderPass').materials).toEqual(['fxaa'])
+})
+
+test("PixiJS: a filter's passes go by the filter, and lead to its line", async () => {
+  const { report, top, scene } = await recordLibrary('pixi-webgpu', { frames: 3 })
+  const blur = 'blur filter on Sprite (smoke.png)'
+  expect(rowsUnder(report).sort()).toEqual([blur, 'canvas', 'filter input'])
+  // A filter's last step is in the pass of what it draws to.
+  expect(placeOf(scene, 'canvas').materials).toContain('color matrix filter on Sprite (smoke.png)')
+  expect(top.path).toEqual(['frame', blur])
+  expect(top.madeAt[0].line).toBe(lineOf('pixi-webgpu.js', 'new BlurFilter'))
+})
+
+test('PlayCanvas: passes go by their jobs, and list their entities', async () => {
+  const { report, scene } = await recordLibrary('playcanvas-webgpu', { frames: 3 })
+  expect(rowsUnder(report)).toEqual(['shadow map (sun)', 'canvas'])
+  expect(placeOf(scene, 'canvas').materials).toEqual(['floor (StandardMaterial)'])
+  expect(placeOf(scene, 'shadow map (sun)').madeAt[1].line).toBe(
+    lineOf('playcanvas-webgpu.js', "add('sun'"),
+  )
 })

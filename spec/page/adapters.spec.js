@@ -3,7 +3,7 @@ import { runInNewContext } from 'node:vm'
 import { EngineNames } from '../../lib/page/scopes/engine-names.js'
 import { nearestName } from '../../lib/page/engines/given-names.js'
 import { ENGINES } from '../../lib/page/engines/index.js'
-import { BatchOwners, nameOfBatch } from '../../lib/page/engines/support/batches.js'
+import { BatchOwners, describeBatch } from '../../lib/page/engines/support/batches.js'
 import { givenName, Numbering } from '../../lib/page/engines/support/words.js'
 import { fileOf } from '../../lib/model/addresses.js'
 
@@ -148,9 +148,23 @@ describe('a hook on a class keeps no engine alive', () => {
 test('a batch of any size is named from a bounded number of its parts', () => {
   const areaAt = jest.fn((index) => (index >= 400_000 && index < 450_000 ? 100 : 1))
   const nameAt = (index) => (index >= 400_000 && index < 450_000 ? 'smoke' : 'coin')
-  expect(nameOfBatch(1_000_000, nameAt, areaAt)).toBe('smoke and others')
+  const describe = (count) => describeBatch(count, (index) => index + 1, nameAt, areaAt)
+  expect(describe(1_000_000)).toEqual({ name: 'smoke and others', thing: 402_344 })
   expect(areaAt).toHaveBeenCalledTimes(128)
-  expect(nameOfBatch(1000, nameAt, areaAt)).toBe('coin')
+  expect(describe(1000).name).toBe('coin')
+})
+
+test('an object that fills the view names its batch, and not the colour behind it', () => {
+  const [things, nameOf] = [[undefined, 'stars', 'ship'], (thing) => thing ?? 'camera background']
+  const describe = (areas) =>
+    describeBatch(
+      3,
+      (at) => things[at],
+      nameOf,
+      (at) => areas[at],
+    )
+  expect(describe([100, 100, 1])).toEqual({ name: 'stars and others', thing: 'stars' })
+  expect(describe([100, 5, 1]).name).toBe('camera background and others')
 })
 
 test('each part of a batch has the innermost object that was being drawn', () => {

@@ -16,6 +16,6 @@ test.each([0, 7])(
     expect([report.frames, report.warmupFrames, report.findings]).toEqual([10, 1, []])
     expect(report.scopes.map(({ path }) => path.at(-1))).toEqual(['frame', 'canvas', 'sky'])
     expect([blockedNsByCall, framesBySource]).toEqual([{}, { animation: 10 }])
-    expect(JSON.stringify(scene)).not.toContain('late')
+    expect(JSON.stringify(scene)).not.toContain('"late"')
   },
 )

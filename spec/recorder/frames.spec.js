@@ -1,3 +1,4 @@
+import { internals } from '../../lib/api/internals.js'
 import { treeOf } from '../support/profiles.js'
 import { createRig, drops, keyOf } from '../support/rig.js'
 import { useSimPage } from '../support/sim-page.js'
@@ -189,4 +190,14 @@ describe('the flight recorder', () => {
     ])
     expect(sim.page.warnings).toHaveLength(1)
   })
+})
+
+test('a stop that an observer makes, as another is under way, ends the recording once', async () => {
+  const rig = started()
+  rig.frame(() => rig.scope('pass', 4))
+  const { recorder } = internals.get(rig.profiler)
+  const forget = recorder.observe({ beforeStop: () => (forget(), recorder.stop()) })
+  const file = await rig.stopAndSave()
+  expect(treeOf(file)).toEqual(['frame 4', '  pass 4'])
+  expect(numbersOf(file)).toEqual([0])
 })

@@ -81,7 +81,9 @@ test.each([
   [{ sources: ['C:\\Users\\me\\ocean.ts'] }, 'ocean.ts', false],
   [{ sources: ['webpack://shop/./home/page.js'] }, 'home/page.js', false],
   [{ sources: ['../../node_modules/three/src/a.js'] }, 'node_modules/three/src/a.js', true],
-  [{ sources: ['../dev/core/src/scene.ts'] }, 'dev/core/src/scene.ts', true],
+  [{ sources: ['../dev/core/src/scene.ts'] }, 'node_modules/@babylonjs/core/scene.ts', true],
+  [{ sources: ['../../lts/core/generated/pbr.ts'] }, 'node_modules/@babylonjs/core/pbr.ts', true],
+  [{ sources: ['../../../tfjs-core/src/a.ts'] }, 'node_modules/@tensorflow/tfjs-core/a.ts', true],
   [{ sources: ['../engine/a.js'], ignoreList: [0] }, 'engine/a.js', true],
   [{ sources: ['../engine/a.js'], x_google_ignoreList: [0] }, 'engine/a.js', true],
   [{ sources: ['../regl.js'], sourcesContent: ['draw()'] }, 'regl.js', false],
@@ -160,4 +162,15 @@ FrameRequestCallback*start@https://a.test/b.js:12:1
       `${functionName} ${url.split('/').pop()}:${line}:${column}`,
   )
   expect(shown).toEqual(frames)
+})
+
+test.each([
+  ['http://localhost/node_modules/@pixi/core/lib/a.js.map', true, undefined, '@pixi/core/'],
+  ['http://localhost/js/pixi.min.js.map', false, 'pixi', 'pixi/'],
+])("a library's own map gives its package: %s", (url, isLibrary, namesake, start) => {
+  const sources = ['/build/src/filters/FilterSystem.ts']
+  const json = JSON.stringify({ version: 3, names: [], mappings: 'AAAA', sources })
+  expect(new SourceMap(json, url, isLibrary, namesake).files).toMatchObject([
+    { name: `${start}src/filters/FilterSystem.ts`, isLibrary: true },
+  ])
 })

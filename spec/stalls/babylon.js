@@ -18,14 +18,14 @@ function addPlane(name, body) {
     void main() { gl_Position = worldViewProjection * vec4(position, 1); }`
   const fragmentSource = `uniform int steps; void main() { float x = gl_FragCoord.x; ${body} gl_FragColor = vec4(x); }`
   const options = { attributes: ['position'], uniforms: ['worldViewProjection', 'steps'] }
-  const material = new ShaderMaterial(name, scene, { vertexSource, fragmentSource }, options)
+  const material = new ShaderMaterial(name, scene, { vertexSource, fragmentSource }, options) // compile gpu-spike
   CreatePlane('plane', {}, scene).material = material
   return material
 }
 const sea = addPlane('Sea', 'for (int i = 0; i < steps; i++) x = sin(x);').setInt('steps', 1)
 
 function draw() {
-  scene.render() // compile gpu-spike
+  scene.render()
 }
 
 const pixels = new Uint8Array(

@@ -13,7 +13,7 @@ camera.position.z = 1
 function addPlane(name, body, uniforms = {}) {
   const fragmentShader = `uniform int steps; uniform sampler2D map;
     void main() { float x = gl_FragCoord.x; ${body} gl_FragColor = vec4(x); }`
-  const material = new THREE.ShaderMaterial({ name, fragmentShader, uniforms, depthTest: false })
+  const material = new THREE.ShaderMaterial({ name, fragmentShader, uniforms, depthTest: false }) // compile gpu-spike
   scene.add(new THREE.Mesh(new THREE.PlaneGeometry(), material))
 }
 const steps = { value: 1 }
@@ -24,7 +24,7 @@ addPlane('Sea', 'x += texture2D(map, vec2(0)).r; for (int i = 0; i < steps; i++)
 })
 
 function draw() {
-  renderer.render(scene, camera) // compile upload gpu-spike
+  renderer.render(scene, camera)
 }
 
 const pixels = new Uint8Array(
@@ -41,10 +41,8 @@ const drawFrame = frameWith(
       return true
     },
     upload() {
-      map.value = Object.assign(new THREE.DataTexture(pixels, 4096, 8192), {
-        name: 'terrain',
-        needsUpdate: true,
-      })
+      map.value = new THREE.DataTexture(pixels, 4096, 8192) // upload
+      Object.assign(map.value, { name: 'terrain', needsUpdate: true })
       timed(draw)
       return true
     },

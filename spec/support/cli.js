@@ -6,6 +6,9 @@ import { dirname, join, resolve } from 'node:path'
 export const ROOT = resolve(__dirname, '../..')
 const BIN = join(ROOT, 'bin/webgl-profiler.js')
 
+/** Reading more certificates takes Node longer than most commands do, and no test leaves this machine. */
+const environment = () => ({ ...process.env, NODE_EXTRA_CA_CERTS: undefined })
+
 /** Gives each test an empty folder, and the built command line to run in it. */
 export function useFolder() {
   const folder = {
@@ -25,13 +28,18 @@ export function useFolder() {
     run: (args, options) =>
       spawnSync(process.execPath, [BIN, ...args], {
         cwd: folder.root,
+        env: environment(),
         encoding: 'utf8',
         maxBuffer: 1e9,
         ...options,
       }),
     /** For commands that talk to a server in this process, or that run until stopped. */
     start(args, options) {
-      const child = spawn(process.execPath, [BIN, ...args], { cwd: folder.root, ...options })
+      const child = spawn(process.execPath, [BIN, ...args], {
+        cwd: folder.root,
+        env: environment(),
+        ...options,
+      })
       const output = { stdout: '', stderr: '' }
       for (const stream of ['stdout', 'stderr'])
         child[stream].on('data', (data) => (output[stream] += data))

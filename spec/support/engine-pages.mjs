@@ -15,6 +15,8 @@ export const ENGINE_FOLDER = 'spec/engines/build'
 /** What every bundle depends on. The lock file stands for all of node_modules. */
 const COMMON_SOURCES = ['package-lock.json', 'spec/support/engine-pages.mjs']
 
+const DEVELOPMENT = { jsxDev: true, define: { 'process.env.NODE_ENV': '"development"' } }
+
 /**
  * Bundles and minifies scenes, as their users would, each with a page of its name. A scene is
  * bundled again only when its sources change. Test files may call this at the same time.
@@ -45,6 +47,7 @@ function buildPage(root, name, folder) {
     minify: true,
     sourcemap: true,
     jsx: 'automatic',
+    ...(name.endsWith('-dev') && DEVELOPMENT),
     // Ours would make JSX Preact's.
     tsconfigRaw: {},
     loader: { '.glsl': 'text', '.png': 'file', '.gltf': 'file', '.tileset': 'file' },

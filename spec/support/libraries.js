@@ -81,3 +81,9 @@ export function lineOf(file, text) {
   expect(lines.some((line) => line.includes(text))).toBe(true)
   return lines.findIndex((line) => line.includes(text)) + 1
 }
+
+/** The text of the first two lines that made a scope. */
+export function madeTexts({ madeAt }) {
+  const textOf = ({ file, line }) => readFileSync(`${ROOT}/${file}`, 'utf8').split('\n')[line - 1]
+  return (madeAt ?? []).slice(0, 2).map(textOf).join('\n')
+}

@@ -1,5 +1,5 @@
 // For the tests of adapters, whose pages set `window.engine` and `window.gl` once they have loaded.
-import { useLibraryCaptures } from './libraries.js'
+import { madeTexts, useLibraryCaptures } from './libraries.js'
 import { workRows } from './rows.js'
 
 /** Rows are paths below the frame, as in `canvas > roads`. */
@@ -12,6 +12,7 @@ export function useLibraryRows() {
     return {
       engine: engines.join(),
       top: rowOf(top.path),
+      made: madeTexts(top),
       rows: workRows(report).map(({ path }) => rowOf(path)),
       scopeOf: (row) => report.scopes.find(({ path }) => rowOf(path) === row),
     }

@@ -2,8 +2,9 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { gunzipSync, gzipSync } from 'node:zlib'
 import { History } from '../../lib/model/history.js'
-import { callersIn } from '../../lib/model/scope-log.js'
+import { callersIn, originsIn } from '../../lib/model/scope-log.js'
 import { readTreeBatch, TreeBatchWriter } from '../../lib/model/tree-batch.js'
+import { wholeLine } from '../../lib/views/scope-facts.js'
 import { ROOT } from './cli.js'
 
 const FOLDER = `${ROOT}/spec/names/captures`
@@ -27,6 +28,15 @@ export function saveCapture(page, { snapshot, session, ...raw }, code) {
   const frames = Object.fromEntries(
     callersIn(scopeLog).map((each) => [keyOf(each), code.frameOf(each)]),
   )
+  const snippets = Object.fromEntries(
+    originsIn(scopeLog)
+      .flatMap((origin) => origin.snippets ?? [])
+      .map((snippet) => [snippet.text, code.findSnippet(snippet)]),
+  )
+  const ownLines = [...Object.values(frames), ...Object.values(snippets)].filter(
+    (frame) => frame && !frame.isLibrary,
+  )
+  const makings = Object.fromEntries(ownLines.map((line) => [wholeLine(line), code.makingAt(line)]))
   const capture = {
     ...raw,
     scopeLog,
@@ -34,17 +44,24 @@ export function saveCapture(page, { snapshot, session, ...raw }, code) {
     session: { ...session, samples: undefined },
   }
   mkdirSync(FOLDER, { recursive: true })
-  writeFileSync(pathOf(page), gzipSync(JSON.stringify({ capture, frames, shaderLines })))
+  writeFileSync(
+    pathOf(page),
+    gzipSync(JSON.stringify({ capture, frames, shaderLines, snippets, makings })),
+  )
 }
 
 export function loadCapture(page) {
-  const { capture, frames, shaderLines } = JSON.parse(gunzipSync(readFileSync(pathOf(page))))
+  const { capture, frames, shaderLines, snippets, makings } = JSON.parse(
+    gunzipSync(readFileSync(pathOf(page))),
+  )
   const history = new History(Infinity, 0)
   readTreeBatch(capture.snapshot.trees, history)
   const snapshot = { ...capture.snapshot, ...history.snapshot(), tailNs: NaN, stopNs: NaN }
   const code = {
     frameOf: (caller) => frames[keyOf(caller)],
     findShader: (sources) => shaderLines[sources],
+    findSnippet: ({ text }) => snippets[text],
+    makingAt: (line) => makings[wholeLine(line)],
     notes: () => [],
   }
   return { raw: { ...capture, snapshot }, code }

@@ -17,6 +17,7 @@ export function locate(changes: ScopeChange[], base: Run[], head: Run[]): Locate
       ...change,
       editedFrom: firstIn(base, 'editedFrom') ?? null,
       stack: place?.stack ?? null,
+      madeAt: place?.madeAt ?? null,
       shaderAt: place?.shaderAt ?? null,
     }
   })

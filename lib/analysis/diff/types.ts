@@ -43,6 +43,7 @@ export interface LocatedChange extends ScopeChange {
   /** Its path in the base, if an edit changed that or its shader, and it was matched all the same. */
   editedFrom: string[] | null
   stack: Stack | null
+  madeAt: Stack | null
   shaderAt: CodeLine | null
 }
 

@@ -1,6 +1,6 @@
 // Scopes that took far longer on the GPU in one frame than they usually do.
 
-import { placeAt, type PlaceTree } from '../../model/scope-info.js'
+import { editableStackOf, placeAt, type PlaceTree } from '../../model/scope-info.js'
 import { isStallRow } from '../../model/stalls.js'
 import { LEAST_GPU_SPIKE_NS } from '../thresholds.js'
 import type { Charge } from './charges.js'
@@ -36,7 +36,7 @@ export function findSpikes(
     const extraNs = ownNs.get(rootRow)! - usualNs
     const isSpike = extraNs - idleNs >= Math.max(LEAST_GPU_SPIKE_NS, usualNs)
     if (!isSpike || path.length === 0 || path.some(isStallRow) || excused.includes(scope)) return []
-    const stack = placeAt(places, ['frame', ...path])?.stack ?? []
+    const stack = editableStackOf(placeAt(places, ['frame', ...path]))
     const what = {
       key: `gpu-spike ${path}`,
       kind: 'gpu-spike',

@@ -2,7 +2,7 @@
 
 import { UNBATCHED_DRAWS, UNBATCHED_NS } from '../../model/counters.js'
 import { NS_PER_MS, type Recording } from '../../model/recording.js'
-import { placeAt, placeTree } from '../../model/scope-info.js'
+import { editableStackOf, placeAt, placeTree } from '../../model/scope-info.js'
 import { median, sum } from '../../model/statistics.js'
 import type { Finding, Report } from '../report-types.js'
 import { UNBATCHED_MATTERS } from '../thresholds.js'
@@ -48,7 +48,7 @@ export function unbatchedFindings(
       bytes: null,
       frames: [],
       picture: null,
-      stack: placeAt(places, path)?.stack ?? [],
+      stack: editableStackOf(placeAt(places, path)),
     }
   })
 }

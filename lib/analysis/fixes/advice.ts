@@ -9,9 +9,12 @@ const JOBS = {
   scene: /^main scene/,
   transmission: /^transmission/,
   mirror: /^(reflection(?! probe)|refraction|Reflector)/,
+  drei: /^(MeshReflectorMaterial|MeshTransmissionMaterial|ContactShadows|CubeCamera)( #\d+)?$/,
+  portal: /^RenderTexture( #\d+)?$/,
   probe: /^(cube camera|reflection probe)/,
-  effect: /^post-processing|Pass\b|Effect\b/,
-  filter: /^filter/,
+  // Not one step of a pass, which can't be turned off by itself.
+  effect: /^(post-processing|.*(Pass|Effect)\b)(?![,.])/,
+  filter: /^filter| filter\b/,
   canvas: /^canvas$/,
 }
 type Job = keyof typeof JOBS
@@ -213,6 +216,8 @@ function linesFor(fault: Fault, setting: Setting): Lines {
           transmission:
             !lacks(setting, 'transmissionResolutionScale') &&
             `Set renderer.transmissionResolutionScale = ${scale}.`,
+          drei: `Give it resolution={${width}}.`,
+          portal: `Give it width={${width}} and height={${height}}.`,
           mirror: `Give it textureWidth: ${width} and textureHeight: ${height}.`,
           probe: `Make its WebGLCubeRenderTarget with a size of ${width}.`,
         },
@@ -228,6 +233,8 @@ function linesFor(fault: Fault, setting: Setting): Lines {
           'Babylon.js': { any: 'Pass false for antialias, as in new Engine(canvas, false).' },
           'three.js': { any: 'Make the renderer with antialias: false.' },
           PixiJS: { any: 'Give the renderer antialias: false.' },
+          Phaser: { any: 'Give the game antialiasGL: false.' },
+          PlayCanvas: { any: 'Give the graphics device antialias: false.' },
           any: { any: 'Create the context with antialias: false.' },
         }
       }
@@ -235,6 +242,7 @@ function linesFor(fault: Fault, setting: Setting): Lines {
         postprocessing: { any: 'Give the EffectComposer multisampling: 0.' },
         'three.js': {
           transmission: NO_SAMPLES,
+          portal: 'Give it samples={0}.',
           mirror: !setting.isWebGPU && 'Make it with the option multisample: 0.',
           any: setting.isWebGPU
             ? 'Make the renderer with antialias: false.'

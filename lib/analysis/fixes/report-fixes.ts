@@ -3,13 +3,16 @@
 import { formatBytes } from '../../model/bytes.js'
 import type { Fault, Fix, PassTraffic, Traffic } from '../../model/fixes.js'
 import type { Recording } from '../../model/recording.js'
-import { placeAt, placeTree } from '../../model/scope-info.js'
+import { placeAt, type PlaceTree, placeTree } from '../../model/scope-info.js'
+import type { Stack } from '../../model/stack.js'
 import { type Setting, settingOf } from '../findings/rules/rule.js'
 import type { Finding, Report } from '../report-types.js'
 import { frameGpuMsOf } from '../why/own-time.js'
 import { costliestFirst, PAGE_TRADES } from '../why/report-why.js'
 import { counted } from '../why/words.js'
 import { adviceFor } from './advice.js'
+
+const CANVAS_PATH = ['frame', 'canvas']
 
 const KINDS: Record<Fault['kind'], Finding['kind']> = {
   'unread-pass': 'unused-pass',
@@ -69,7 +72,6 @@ export function fixFindings(report: Report, recording: Recording): Finding[] {
   const setting = settingOf(recording)
   const places = placeTree(setting.scene)
   return items.map((fix): Finding => {
-    const own = 'path' in fix ? placeAt(places, fix.path)?.stack : undefined
     return {
       kind: KINDS[fix.kind],
       subject: subjectOf(fix),
@@ -80,7 +82,7 @@ export function fixFindings(report: Report, recording: Recording): Finding[] {
       ...fix.saved,
       bytes: fix.bytes ?? null,
       frames: [],
-      stack: fix.stack?.length ? fix.stack : (own ?? []),
+      stack: stackOf(fix, places),
       picture: fix.picture ?? null,
     }
   })
@@ -104,6 +106,17 @@ export function trafficByPath(passes: PassTraffic[]): Map<string, Traffic> {
     })
   }
   return byPath
+}
+
+/** The canvas goes by where its context was made. Only a call that is made twice is itself the thing to change. */
+function stackOf(fix: Fix, places: PlaceTree): Stack {
+  const isOfCanvas = fix.kind === 'pixel-ratio' || (fix.kind === 'samples' && fix.isCanvas)
+  // If the engine asks for the frames, it is told to stop where it is told to draw.
+  const path = 'path' in fix ? fix.path : fix.kind === 'idle-redraw' ? CANVAS_PATH : undefined
+  const place = path && placeAt(places, path)
+  const isOfCall = fix.kind === 'repeated-pass' || (!isOfCanvas && place?.path.at(-1) === 'canvas')
+  const madeAt = isOfCall ? undefined : (isOfCanvas ? placeAt(places, CANVAS_PATH) : place)?.madeAt
+  return madeAt ?? (fix.stack?.length ? fix.stack : (place?.stack ?? []))
 }
 
 function subjectOf(fix: Fix): string {

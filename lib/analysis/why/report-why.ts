@@ -1,5 +1,6 @@
 // Adds what the experiments of `why` found to a report: to its scopes, and as findings.
 
+import type { Stack } from '../../model/stack.js'
 import type { Fix } from '../../model/fixes.js'
 import type { Recording } from '../../model/recording.js'
 import type { Estimate, ScopeWhy, Why } from '../../model/why.js'
@@ -32,7 +33,7 @@ export function withWhy(report: Report, recording: Recording): Report {
     const message = (isInEveryFrame(scope) ? '' : share) + causeWords(found, scope, setting)
     if (isWorthFinding(found.saved, why)) {
       const subject = scope.path.at(-1)!
-      const stack = scope.stack ?? []
+      const stack = slowestMaterialAt(found, scope) ?? scope.madeAt ?? scope.stack ?? []
       findings.push({
         ...savingFinding({ kind: 'scope', subject }, found.saved, adviceFor(found, scope, setting)),
         when: isInEveryFrame(scope) ? 'every frame' : 'some frames',
@@ -52,6 +53,13 @@ export function withWhy(report: Report, recording: Recording): Report {
     findings: [...report.findings, ...findings].sort(costliestFirst),
     scopes,
   }
+}
+
+/** In a WebGPU pass, that of the material whose saving is most of the pass's. */
+function slowestMaterialAt({ saved, materials }: ScopeWhy, scope: ScopeReport): Stack | undefined {
+  const slowest = materials?.find((material) => material.saved.interval[0] > saved.ms / 2)
+  const line = slowest && scope.materialsAt?.[scope.materials!.indexOf(slowest.name)]
+  return line ? [{ ...line, function: null }] : undefined
 }
 
 export function costliestFirst(a: Finding, b: Finding): number {

@@ -67,6 +67,8 @@ export class Recorder {
     const writer = this.writer
     if (!writer) throw new Error('The profiler is not running. Call start() first.')
     for (const observer of this.#observers) observer.beforeStop?.()
+    // One may have ended the frame that another was waiting for, to stop.
+    if (this.writer !== writer) return
     if (this.#depth > 0) warn(`stop() closed scopes that were left open: ${this.#listOpen()}.`)
     this.#inheritedDepth += this.#depth
     this.#closeScopes(writer)

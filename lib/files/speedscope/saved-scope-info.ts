@@ -22,6 +22,7 @@ export const INFO_LOSS_NOTE =
 
 const LIST = z.custom<unknown[]>(Array.isArray)
 const FRAMES = z.array(schema.stackFrame)
+const LINES = z.array(schema.codeLine.nullable())
 const NAMES = z.array(schema.text)
 
 /** Keeps fields that it doesn't know. `onLoss` is called for each part that is left out. */
@@ -87,14 +88,18 @@ class ScopeInfoReader {
     }
     // With a frame missing, a stack would name the wrong line, so it is whole or absent.
     const stack = this.#part(saved.stack, FRAMES)
+    const madeAt = this.#part(saved.madeAt, FRAMES)
     const materials = this.#part(saved.materials, NAMES)
     const place = {
       ...saved,
       path: saved.path,
       stack: this.#first(MAX_STACK_FRAMES, stack ?? []),
+      madeAt: madeAt && this.#first(MAX_STACK_FRAMES, madeAt),
+      loadedFrom: this.#part(saved.loadedFrom, schema.text),
       shaders: this.#part(saved.shaders, indices),
       target: this.#part(saved.target, schema.target),
       materials: materials && this.#first(MAX_MATERIALS_LISTED, materials),
+      materialsAt: this.#part(saved.materialsAt, LINES)?.slice(0, MAX_MATERIALS_LISTED),
     }
     return [place]
   }

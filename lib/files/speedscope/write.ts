@@ -4,7 +4,7 @@ import { version } from '../../../package.json'
 import { COUNTER_NAMES, FIRST_SPARSE } from '../../model/counters.js'
 import type { Job } from '../../model/job.js'
 import { rootRows, tracksOf, type Recording, type Root, type Track } from '../../model/recording.js'
-import { placeTree, type PlaceTree } from '../../model/scope-info.js'
+import { editableStackOf, placeTree, type PlaceTree } from '../../model/scope-info.js'
 import type { Spans } from '../../model/spans.js'
 import { JsonItems } from '../json-pieces.js'
 import { FORMAT_VERSION, SCHEMA_URL, type FileHeader, type SavedRoot } from './file.js'
@@ -106,7 +106,7 @@ function* writeEvents(
     const node = (open.length > 0 ? open[open.length - 1].node : places)?.children.get(name)
     let frame = known.get(node ?? name)
     if (frame === undefined) {
-      const at = node?.place?.stack[0]
+      const [at] = editableStackOf(node?.place)
       const json = JSON.stringify({ name, file: at?.file, line: at?.line, col: at?.column })
       frame = frameIndex.get(json) ?? frameIndex.size
       frameIndex.set(json, frame)

@@ -1,6 +1,7 @@
 // The contexts of one frame or worker. It keeps none of them alive, and looks at one only when it
 // must, as even a look through a weak reference puts off its collection.
 
+import { originHere, setOrigin } from '../origins/origins.js'
 import { isTickAwaited, tickCount } from '../frames/ticks.js'
 import { compileCalls } from './compiles.js'
 import { enginesByContext, markedEngines } from '../discover/engine-hooks.js'
@@ -68,6 +69,8 @@ export class ContextList {
     if (this.#isDisposed) return
     const outbox = new Outbox(this.#created++, api)
     const recorded = new RecordedContext(outbox, this.#readOrders, this.pauses, this.gate, attach)
+    if (this.isLate) outbox.status.isLate = true
+    else setOrigin(target, originHere())
     if (this.#turns) recorded.takeTurns(this.#turns)
     this.#compiles.watch(target, outbox.status)
     this.registry.add(target, recorded)

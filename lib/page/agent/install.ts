@@ -7,6 +7,7 @@ import { CanvasViewer } from './canvas-view.js'
 import { ContextList } from './context-list.js'
 import { Lease } from '../frames/lease.js'
 import { mirrorPageProfilers } from '../discover/page-profilers.js'
+import { Births } from '../origins/births.js'
 import { PendingWork } from './pending-work.js'
 import { AGENT, type Agent, type AgentSettings } from './protocol.js'
 import { Turns } from './turns.js'
@@ -25,6 +26,7 @@ export function installAgent(settings: AgentSettings, isLate: boolean): void {
   const watchesTimers = turns !== undefined || !globalThis.document
   const pending = settings.watchesLoading ? new PendingWork(watchesTimers) : undefined
   const gate = new TickGate()
+  const births = isLate ? undefined : new Births()
   const contexts = new ContextList(isLate, gate, settings.firstOrders, turns)
   const pageProfilers = mirrorPageProfilers()
 
@@ -37,6 +39,7 @@ export function installAgent(settings: AgentSettings, isLate: boolean): void {
     () => pending?.undo(),
     () => turns?.undo(),
     () => contexts.dispose(),
+    () => births?.undo(),
     watchTicks(),
     watchWebGL(contexts, settings),
     watchWebGPU(contexts, turns?.tasks),
@@ -52,6 +55,7 @@ export function installAgent(settings: AgentSettings, isLate: boolean): void {
   const agent: Agent = {
     exchange(orders) {
       lease.renew()
+      if (Object.keys(orders.wanted).length > 0) births?.afterLoading()
       // A paused page still answers, in the middle of one of its calls.
       if (contexts.pauses.isPaused) return null
       return JSON.stringify({ ...contexts.exchange(orders), pending: pending?.read() })

@@ -79,6 +79,8 @@ export interface ContextStatus extends FrameCounts, EngineStatus {
   api: 'webgl' | 'webgpu'
   /** The canvas's id, or the device's label. */
   label: string
+  /** The page's scripts may have run before the agent came. */
+  isLate?: true
   /** WebGL: its canvas has several samples for each pixel. */
   isAntialiased?: boolean
   /** It is `stopping` while the distortion is checked, and its last results are on their way. */

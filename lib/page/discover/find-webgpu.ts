@@ -4,6 +4,8 @@ import { noteUntouched } from '../../core/timers/own-calls.js'
 import { OWN_LABEL, TIMESTAMP_FEATURE } from '../../core/timers/webgpu/timestamp-reader.js'
 import type { Recorder } from '../../core/recorder/recorder.js'
 import { babylon } from '../engines/babylon.js'
+import { pixi } from '../engines/pixi.js'
+import { playcanvas } from '../engines/playcanvas.js'
 import { three } from '../engines/three.js'
 import { AwaitedFrames } from '../frames/awaited-frames.js'
 import { gpuWaitCalls } from '../frames/gpu-waits.js'
@@ -21,7 +23,7 @@ import type { GpuResources } from '../webgpu/resources.js'
 import type { UseEngine } from './engine-hooks.js'
 
 /** Those whose adapters can tell what a pass draws. */
-const WEBGPU_ENGINES = [three, babylon]
+const WEBGPU_ENGINES = [three, babylon, pixi, playcanvas]
 
 /** A device with automatic frames and scopes. */
 export interface InstrumentedDevice {

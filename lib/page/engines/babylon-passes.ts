@@ -16,6 +16,7 @@ export class BabylonPasses {
   readonly #names: EngineNames
   /** The jobs of the textures that are being rendered, outermost first. */
   readonly #textureJobs: (string | undefined)[] = []
+  readonly #textures: object[] = []
   /** How many chains of post-processes are running. */
   #chains = 0
   #appliedJob: string | undefined
@@ -31,6 +32,7 @@ export class BabylonPasses {
     if (this.#names instanceof GpuEngineNames)
       this.#names.targetLabel = () => this.#engine.deref()?._currentRenderTarget?.label
     this.#names.namePasses(() => this.#passName())
+    this.#names.tracePasses(() => ({ things: [this.#textures.at(-1) ?? this.#applied()] }))
   }
 
   /** A texture's `render` includes its blurs, whichever targets those go through. */
@@ -39,10 +41,11 @@ export class BabylonPasses {
     const enter = (texture: Foreign) => {
       // In two steps, so that there is something to pop even if the second fails.
       jobs.push(undefined)
+      this.#textures.push(texture)
       if (!this.#jobs.has(texture)) this.#findJobs(texture)
       jobs[jobs.length - 1] = this.#jobs.get(texture)
     }
-    this.#names.during(owner, 'render', enter, () => jobs.pop())
+    this.#names.during(owner, 'render', enter, () => (jobs.pop(), this.#textures.pop()))
   }
 
   hookPostProcessManagers(owner: object): void {
@@ -69,6 +72,11 @@ export class BabylonPasses {
       const isDue = each.isRenderTarget || each === texture
       if (isDue && !this.#jobs.has(each)) this.#jobs.set(each, textureJob(each, this.#names))
     }
+  }
+
+  /** `apply` sets names for one draw. */
+  #applied(): object | undefined {
+    return this.#names.isForNextDraw ? this.#names.draw?.thing : undefined
   }
 
   #passName(): string | undefined {

@@ -18,7 +18,7 @@ export function babylonResources(engine: WeakRef<Foreign>, names: EngineNames): 
         for (const mesh of meshes) if (mesh.geometry) addBuffers(found, mesh)
       }
     }
-    return found.get(resource)
+    return { name: found.get(resource) }
   }
 }
 

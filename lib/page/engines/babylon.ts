@@ -79,7 +79,7 @@ function hookMeshes(owner: object, names: EngineNames): void {
   names.during(owner, '_draw', (mesh, [part, , instanceCount]) => {
     const material = part.getMaterial()
     const name = materialName(material)
-    if (name) return names.set(name, mesh)
+    if (name) return names.set(name, material, mesh)
     const unnamed = {
       kind: material.getClassName(),
       nearestName: nearestName(mesh),
@@ -87,7 +87,7 @@ function hookMeshes(owner: object, names: EngineNames): void {
       material,
       ownSourceOf,
     }
-    names.setUnnamed(unnamed, mesh)
+    names.setUnnamed(unnamed, material, mesh)
   })
 }
 
@@ -111,7 +111,7 @@ function hookPostProcesses(owner: object, names: EngineNames, passes: BabylonPas
   names.before(owner, 'apply', (postProcess) => {
     passes.noteApplied(postProcess)
     const { name } = postProcess
-    names.set(name || names.distinct(postProcess, postProcess.getClassName()))
+    names.set(name || names.distinct(postProcess, postProcess.getClassName()), postProcess)
   })
 }
 
@@ -121,7 +121,12 @@ function hookSelfDrawing(baseKind: string): Hook {
     names.during(owner, 'render', (drawer) => {
       const kind = drawer.getClassName?.() ?? (drawer.isBackground ? 'background Layer' : baseKind)
       const name = nodeName(drawer)
-      names.set(name ? `${name} (${kind})` : names.distinct(drawer, kind), drawer)
+      // An effect layer makes its texture as it is made.
+      names.set(
+        name ? `${name} (${kind})` : names.distinct(drawer, kind),
+        drawer._mainTexture,
+        drawer,
+      )
     })
   }
 }

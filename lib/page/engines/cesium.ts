@@ -1,7 +1,7 @@
 // CesiumJS. Everything that it draws is a command that goes through its context's `draw`.
 
 import type { Adapter, Engine, EngineNames, Foreign } from '../scopes/engine-names.js'
-import { contentOf, scenePartOf, type Content } from './support/cesium-owners.js'
+import { contentOf, madeFor, scenePartOf, type Content } from './support/cesium-owners.js'
 import { Passes, watch } from './support/hooks.js'
 import { SwitchBudget } from './support/words.js'
 
@@ -38,8 +38,8 @@ const adapter: Adapter = (engine, names) => {
     // A shader of its own makes a switch whatever it is called.
     const isOwnShader = kind === 'PostProcessStage' || unnamed?.ownSourceOf
     if (!isOwnShader && !budget.allows(name)) names.set(`other objects (${kind})`)
-    else if (unnamed) names.setUnnamed(unnamed)
-    else names.set(name)
+    else if (unnamed) names.setUnnamed(unnamed, madeFor(owner))
+    else names.set(name, madeFor(owner))
   }
   names.during(scene._context, 'draw', (_, [command]) => describe(command.owner))
   names.during(scene._computeEngine, 'execute', (_, [command]) => describe(command.owner))

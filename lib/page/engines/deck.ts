@@ -42,7 +42,10 @@ function hookLayers(owner: object, names: EngineNames, budget: SwitchBudget): vo
   names.during(owner, '_drawLayer', (layer) => {
     let name = nameByLayer.get(layer)
     if (name === undefined) nameByLayer.set(layer, (name = nameOf(layer)))
-    names.set(budget.allows(name) ? name : withDetail('other layers', layer.constructor.layerName))
+    const shown = budget.allows(name)
+      ? name
+      : withDetail('other layers', layer.constructor.layerName)
+    names.set(shown, layer.root)
   })
 }
 

@@ -13,6 +13,7 @@ import { pixi7 } from './pixi-7.js'
 import { pixi } from './pixi.js'
 import { playcanvas } from './playcanvas.js'
 import { postprocessing } from './postprocessing.js'
+import { tensorflow } from './tensorflow.js'
 import { three } from './three.js'
 
 export const ENGINES: Engine[] = [
@@ -28,4 +29,5 @@ export const ENGINES: Engine[] = [
   phaser3,
   playcanvas,
   postprocessing,
+  tensorflow,
 ]

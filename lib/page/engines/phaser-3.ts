@@ -2,7 +2,7 @@
 // pipelines run as soon as it is drawn.
 
 import type { Adapter, Engine, EngineNames, Foreign } from '../scopes/engine-names.js'
-import { BatchOwners, nameOfBatch, OTHER_BATCHES, triangleArea } from './support/batches.js'
+import { BatchOwners, describeBatch, OTHER_BATCHES, triangleArea } from './support/batches.js'
 import { FirstSight, Passes, watch } from './support/hooks.js'
 import { nameOf, rendererOf } from './support/phaser-objects.js'
 import { Numbering, SwitchBudget } from './support/words.js'
@@ -44,23 +44,24 @@ const adapter: Adapter = (game, names) => {
     },
   })
 
-  function describeBatch(pipeline: Foreign): void {
+  function nameBatch(pipeline: Foreign): void {
     if (pipeline.vertexCount === 0) return
     const stride = pipeline.currentShader.vertexComponentCount
-    const objects = nameOfBatch(
+    const { name: objects, thing } = describeBatch(
       Math.ceil(pipeline.vertexCount / 3),
-      (triangle) => nameOf(owners.ownerAt(3 * triangle)),
+      (triangle) => owners.ownerAt(3 * triangle),
+      nameOf,
       (triangle) => {
         const start = 3 * triangle * stride
         return triangleArea(pipeline.vertexViewF32, start, start + stride, start + 2 * stride)
       },
     )
     const name = budget.allows(objects) ? objects : OTHER_BATCHES
-    names.set(USUAL_PIPELINE.test(pipeline.name) ? name : `${name} with ${pipeline.name}`)
+    names.set(USUAL_PIPELINE.test(pipeline.name) ? name : `${name} with ${pipeline.name}`, thing)
   }
   function hookPipeline(pipeline: Foreign): void {
     if (!seen.isNew(pipeline)) return
-    names.during(pipeline, 'flush', describeBatch, () => owners.afterBatch())
+    names.during(pipeline, 'flush', nameBatch, () => owners.afterBatch())
     hookPreFx(pipeline, names, passes, numbering)
   }
   hookPipeline(manager.current)
@@ -112,11 +113,11 @@ function hookPreFx(
   passes.during(pipeline, 'batchQuad', () => 'FX input')
   passes.during(pipeline, 'onDraw', () => 'FX')
   names.during(pipeline, 'onDraw', ({ tempSprite, fxHandlers, name }) =>
-    names.set(fxHandlers ? nameOf(tempSprite) : `${name} on ${nameOf(tempSprite)}`),
+    names.set(fxHandlers ? nameOf(tempSprite) : `${name} on ${nameOf(tempSprite)}`, tempSprite),
   )
   for (const [type, kind] of Object.entries(FX_KINDS)) {
     names.during(pipeline.fxHandlers, type, ({ tempSprite }, [effect]) =>
-      names.set(numbering.nameOf(effect, `${kind} FX on ${nameOf(tempSprite)}`)),
+      names.set(numbering.nameOf(effect, `${kind} FX on ${nameOf(tempSprite)}`), tempSprite),
     )
   }
 }
@@ -135,12 +136,12 @@ function hookPostPipelines(
     leave: () => passes.close(),
   })
   names.during(owner, 'postBatch', (pipeline, [object]) =>
-    names.set(numbering.nameOf(pipeline, `${kindOf(pipeline)} on ${nameOf(object)}`)),
+    names.set(numbering.nameOf(pipeline, `${kindOf(pipeline)} on ${nameOf(object)}`), object),
   )
 }
 
 function hookShaders(owner: object, names: EngineNames): void {
-  names.during(owner, 'flush', (shader) => names.set(nameOf(shader)))
+  names.during(owner, 'flush', (shader) => names.set(nameOf(shader), shader))
 }
 
 /** The key that its class was registered by. Its `name` may be the class's, after a minifier. */

@@ -2,7 +2,7 @@
 // object is drawn through a camera of its own, which then runs the filters.
 
 import type { Adapter, Engine, EngineNames, Foreign } from '../scopes/engine-names.js'
-import { BatchOwners, nameOfBatch, OTHER_BATCHES, triangleArea } from './support/batches.js'
+import { BatchOwners, describeBatch, OTHER_BATCHES, triangleArea } from './support/batches.js'
 import { FirstSight, Passes, watch } from './support/hooks.js'
 import { nameOf, rendererOf } from './support/phaser-objects.js'
 import { Numbering, SwitchBudget, withDetail, wordsOf } from './support/words.js'
@@ -25,15 +25,16 @@ const adapter: Adapter = (game, names) => {
   // A batch may be drawn after the next pass has begun, but belongs to the one that it began in.
   let passOfBatch: string | undefined
   let isInBatch = false
-  function describeBatch(node: Foreign): void {
+  function nameBatch(node: Foreign): void {
     isInBatch = true
     if (node.instanceCount === 0) return
-    const name = nameOfBatch(
+    const { name, thing } = describeBatch(
       node.instanceCount,
-      (index) => nameOf(owners.ownerAt(index)),
+      (index) => owners.ownerAt(index),
+      nameOf,
       (index) => areaOf(node, index),
     )
-    names.set(budget.allows(name) ? name : OTHER_BATCHES)
+    names.set(budget.allows(name) ? name : OTHER_BATCHES, thing)
   }
   function afterBatch(): void {
     isInBatch = false
@@ -43,7 +44,7 @@ const adapter: Adapter = (game, names) => {
     leave(_, [node]) {
       passOfBatch = passes.current()
       if (!seen.isNew(node)) return
-      names.during(node, 'run', describeBatch, afterBatch)
+      names.during(node, 'run', nameBatch, afterBatch)
       passes.during(node, 'run', () => passOfBatch)
     },
   })
@@ -54,7 +55,7 @@ const adapter: Adapter = (game, names) => {
     if (object.type === 'Shader' && nameOf(object) === 'Shader')
       return describeShader(object, names)
     const name = nameOf(object)
-    names.set(budget.allows(name) ? name : 'other objects')
+    names.set(budget.allows(name) ? name : 'other objects', object)
   }
   names.during(renderer, 'drawElements', describeLoneDraw)
   names.during(renderer, 'drawInstancedArrays', describeLoneDraw)
@@ -90,8 +91,8 @@ const ownSourceOf = (program: Foreign) => program.fragmentShader
 
 function describeShader(shader: Foreign, names: EngineNames): void {
   const program = programOf(shader)
-  if (program.name !== 'ShaderQuad') names.set(withDetail('Shader', program.name))
-  else names.setUnnamed({ kind: 'Shader', material: program, ownSourceOf })
+  if (program.name !== 'ShaderQuad') names.set(withDetail('Shader', program.name), shader)
+  else names.setUnnamed({ kind: 'Shader', material: program, ownSourceOf }, shader)
 }
 
 function hookFilters(
@@ -121,7 +122,7 @@ function hookFilters(
     if (!filters.includes(filter)) return
     const subject = nameOf(camera.isObjectInversion ? owners.current() : camera)
     const kind = wordsOf(node.name.replace(/^Filter|Filters?$/g, ''))
-    names.set(numbering.nameOf(filter, `${kind} filter on ${subject}`))
+    names.set(numbering.nameOf(filter, `${kind} filter on ${subject}`), filter)
   }
   // A camera asks for each filter's node just before it runs it, once its children are drawn.
   watch(names, renderNodes, 'getNode', {

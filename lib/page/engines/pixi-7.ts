@@ -1,7 +1,7 @@
 // PixiJS 7. It walks the scene in every frame, and each container either adds to a batch or draws.
 
 import type { Adapter, Engine, EngineNames, Foreign } from '../scopes/engine-names.js'
-import { BatchOwners, indexedArea, nameOfBatch, OTHER_BATCHES } from './support/batches.js'
+import { BatchOwners, describeBatch, indexedArea, OTHER_BATCHES } from './support/batches.js'
 import { FirstSight, watch } from './support/hooks.js'
 import { hookFilters } from './support/pixi-filters.js'
 import { labelOf, nameOf, setShadedMesh } from './support/pixi-objects.js'
@@ -31,25 +31,27 @@ const adapter: Adapter = (app, names) => {
 
   function describe(container: Foreign): void {
     const hasOwnShader = container.shader?.program && !container.shader.uvMatrix
-    if (hasOwnShader && !labelOf(container)) return setShadedMesh(names, container.shader)
+    if (hasOwnShader && !labelOf(container))
+      return setShadedMesh(names, container, container.shader)
     const name = nameOf(container)
-    names.set(budget.allows(name) ? name : 'other objects')
+    names.set(budget.allows(name) ? name : 'other objects', container)
   }
-  function describeBatch({ _bufferedElements: elements, _bufferSize: count }: Foreign): void {
+  function nameBatch({ _bufferedElements: elements, _bufferSize: count }: Foreign): void {
     if (count === 0) return
-    const name = nameOfBatch(
+    const { name, thing } = describeBatch(
       count,
-      (index) => nameOf(owners.ownerAt(index)),
+      (index) => owners.ownerAt(index),
+      nameOf,
       (index) => {
         const { vertexData, indices } = elements[index]
         return indexedArea(vertexData, 2, indices, 0, indices.length)
       },
     )
-    names.set(budget.allows(name) ? name : OTHER_BATCHES)
+    names.set(budget.allows(name) ? name : OTHER_BATCHES, thing)
   }
   for (const plugin of Object.values<Foreign>(renderer.plugins)) {
     if (plugin?._bufferedElements) {
-      names.during(plugin, 'flush', describeBatch, () => owners.afterBatch())
+      names.during(plugin, 'flush', nameBatch, () => owners.afterBatch())
     }
   }
   names.during(renderer.plugins.particle, 'render', (_, [container]) => describe(container))

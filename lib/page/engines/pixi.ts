@@ -2,6 +2,8 @@
 // to the `execute` of a "pipe".
 
 import { fileOfLabel } from '../../model/addresses.js'
+import { FILTERS } from '../../model/made-up-names.js'
+import { originsOf } from '../origins/origins.js'
 import type {
   Adapter,
   Engine,
@@ -9,18 +11,16 @@ import type {
   Foreign,
   ResourceNamer,
 } from '../scopes/engine-names.js'
-import { indexedArea, nameOfBatch, OTHER_BATCHES } from './support/batches.js'
-import { FirstSight, watch } from './support/hooks.js'
+import { GpuEngineNames } from '../webgpu/engine-names.js'
+import { type BatchName, describeBatch, indexedArea, OTHER_BATCHES } from './support/batches.js'
+import { FirstSight, type Passes, watch } from './support/hooks.js'
 import { hookFilters } from './support/pixi-filters.js'
 import { labelOf, nameOf, setShadedMesh } from './support/pixi-objects.js'
 import { SwitchBudget } from './support/words.js'
 
 const PIPES = ['mesh', 'graphics', 'smoothGraphics', 'tilingSprite', 'particle', 'customRender']
 
-interface BatchName {
-  name: string
-  isLabelled: boolean
-}
+type PixiBatch = BatchName & { isLabelled: boolean }
 
 /** Takes an Application, or its renderer. */
 function rendererOf(app: Foreign): Foreign {
@@ -38,29 +38,47 @@ const adapter: Adapter = (app, names) => {
   watch(names, renderer.renderGroup, 'render', { enter: () => budget.startFrame() })
 
   names.during(renderer.renderPipes.batch, 'execute', (_, [batch]) => {
-    const { name, isLabelled } = batch.elements
+    const { name, thing, isLabelled } = batch.elements
       ? nameOfElements(batch.elements, batch.batcher)
-      : namesOfOldBatches.get(batch)!
-    if (isLabelled) names.set(name)
-    else names.setUnnamed({ kind: budget.allows(name) ? name : OTHER_BATCHES })
+      : namesOfOldBatches(batch)
+    if (isLabelled) names.set(name, thing)
+    else names.setUnnamed({ kind: budget.allows(name) ? name : OTHER_BATCHES }, thing)
   })
   for (const pipe of PIPES) {
     names.during(renderer.renderPipes[pipe], 'execute', (_, [instruction]) => {
       // In early versions, a mesh's instruction is an object of its own.
       const container = instruction.mesh ?? instruction
       const label = labelOf(container)
-      if (label) return names.set(label)
-      if (pipe === 'mesh' && container._shader) return setShadedMesh(names, container._shader)
+      if (label) return names.set(label, container)
+      if (pipe === 'mesh' && container._shader)
+        return setShadedMesh(names, container, container._shader)
       const name = nameOf(container)
-      names.setUnnamed({ kind: budget.allows(name) ? name : 'other objects' })
+      names.setUnnamed({ kind: budget.allows(name) ? name : 'other objects' }, container)
     })
   }
-  hookFilters(renderer.filter, names, ([{ container, filterEffect }]) => ({
+  const filterPasses = hookFilters(renderer.filter, names, ([{ container, filterEffect }]) => ({
     container,
     filters: filterEffect.filters,
   }))
-  names.nameResources(textureNamer(new WeakRef(renderer)))
+  if (names instanceof GpuEngineNames) hookWebGPU(renderer, names, filterPasses)
+  else names.nameResources(textureNamer(new WeakRef(renderer)))
   return true
+}
+
+/** A pass can't be split there, so each filter's goes by the name that its row has on WebGL. */
+function hookWebGPU(renderer: Foreign, names: GpuEngineNames, filterPasses: Passes): void {
+  watch(names, renderer.encoder, 'setPipeline', { enter: () => names.noteDraw() })
+  const reference = new WeakRef(renderer)
+  const isFiltering = () => filterPasses.current() === FILTERS
+  names.namePasses(() => {
+    const { renderTarget: system, view } = reference.deref()
+    const target = system.renderTarget
+    // A filter's last step shares its pass with what is drawn after it.
+    if (target === view.renderTarget) return 'canvas'
+    if (isFiltering()) return names.draw?.material
+    return filterPasses.current() ?? target?.label ?? 'render texture'
+  })
+  names.tracePasses(() => ({ things: isFiltering() ? [names.draw?.thing] : [] }))
 }
 
 function textureNamer(renderer: WeakRef<Foreign>): ResourceNamer {
@@ -70,36 +88,42 @@ function textureNamer(renderer: WeakRef<Foreign>): ResourceNamer {
     // Not by its image, which sources may share. Early versions keep these in the system.
     const isIt = (source: Foreign) =>
       (source?._gpuData?.[uid] ?? system._glTextures?.[source?.uid])?.texture === resource
+    const source = sources.find(isIt)
     // A loaded texture is labelled with its whole address.
-    return fileOfLabel(sources.find(isIt)?.label)
+    return { name: fileOfLabel(source?.label), origins: originsOf([source]) }
   }
 }
 
 const containerOf = (element: Foreign) => element.renderable ?? element.mesh
 
 /** A batch with a label at each end is named for those. Any other, for what it mostly holds. */
-function nameOfElements(elements: Foreign[], batcher: Foreign): BatchName {
+function nameOfElements(elements: Foreign[], batcher: Foreign): PixiBatch {
   const first = labelOf(containerOf(elements[0]))
   const last = labelOf(containerOf(elements.at(-1)))
-  if (first && last) return { name: span(first, last), isLabelled: true }
   const floats = batcher.attributeBuffer.float32View
   const floatsPerVertex = batcher.vertexSize ?? batcher._vertexSize
-  const name = nameOfBatch(
+  if (first && last)
+    return { name: span(first, last), thing: containerOf(elements[0]), isLabelled: true }
+  const described = describeBatch(
     elements.length,
-    (index) => nameOf(containerOf(elements[index])),
+    (index) => containerOf(elements[index]),
+    nameOf,
     (index) => {
       const { _indexStart, indexStart = _indexStart, indexSize } = elements[index]
       return indexedArea(floats, floatsPerVertex, batcher.indexBuffer, indexStart, indexSize)
     },
   )
-  return { name, isLabelled: false }
+  return { ...described, isLabelled: false }
 }
 
 const span = (first: string, last: string) => (first === last ? first : `${first} … ${last}`)
 
+/** Batches are pooled, so each has its `thing` by a WeakRef. */
+type OldBatches = WeakMap<object, PixiBatch>
+
 /** In early versions a batch doesn't keep its elements, so it is named as it is built. */
-function followOldBatches(renderer: Foreign, names: EngineNames): WeakMap<object, BatchName> {
-  const nameByBatch = new WeakMap<object, BatchName>()
+function followOldBatches(renderer: Foreign, names: EngineNames): (batch: object) => PixiBatch {
+  const nameByBatch: OldBatches = new WeakMap()
   const batcherClasses = new FirstSight()
   watch(names, renderer.renderPipes.batch, 'buildStart', {
     leave(pipe) {
@@ -114,7 +138,10 @@ function followOldBatches(renderer: Foreign, names: EngineNames): WeakMap<object
       seenRoots.add(container)
     },
   })
-  return nameByBatch
+  return (batch) => {
+    const { thing, ...rest } = nameByBatch.get(batch)!
+    return { ...rest, thing: thing?.deref() }
+  }
 }
 
 /** Has batches from before the hook built once more, as adding any child would. They come out the same. */
@@ -126,7 +153,7 @@ function rebuildOld(group: Foreign): void {
 }
 
 /** A hook on a class, so it keeps nothing of a renderer's but text. */
-function hookBatchers(owner: object, names: EngineNames, named: WeakMap<object, BatchName>): void {
+function hookBatchers(owner: object, names: EngineNames, named: OldBatches): void {
   const batchOf = (element: Foreign) => element._batch ?? element.batch
   let keepsElements = false
   let waiting: Foreign[] = []
@@ -142,7 +169,8 @@ function hookBatchers(owner: object, names: EngineNames, named: WeakMap<object, 
         if (batch.elements) keepsElements = true
         if (keepsElements) return
         if (end < elements.length && batchOf(elements[end]) === batch) continue
-        named.set(batch, nameOfElements(elements.slice(start, end), batcher))
+        const { thing, ...rest } = nameOfElements(elements.slice(start, end), batcher)
+        named.set(batch, { ...rest, thing: thing && new WeakRef(thing) })
         start = end
       }
     },
@@ -152,7 +180,7 @@ function hookBatchers(owner: object, names: EngineNames, named: WeakMap<object, 
 export const pixi: Engine = {
   name: 'PixiJS',
   adapter,
-  contextPaths: ['gl'],
+  contextPaths: ['gl', 'gpu.device'],
   isInstance: (app) => Boolean(rendererOf(app)),
   globalMark: 'PIXI',
 }

@@ -1,6 +1,7 @@
 // PlayCanvas 1 and 2.
 
 import type { Adapter, Engine, EngineNames, Foreign } from '../scopes/engine-names.js'
+import { GpuEngineNames } from '../webgpu/engine-names.js'
 import {
   MAIN_SCENE,
   materialName,
@@ -52,10 +53,14 @@ const adapter: Adapter = (app, names) => {
   const [texture] = device?.textures ?? []
   names.noteCalls({ 'texture.read': texture ? texture.read : isVersion2 })
   names.nameResources((resource) => {
-    return [...device.textures].find(({ impl }) => impl?._glTexture === resource)?.name
+    return { name: [...device.textures].find(({ impl }) => impl?._glTexture === resource)?.name }
   })
+  if (names instanceof GpuEngineNames) names.during(device, 'draw', () => names.noteDraw())
+  names.tracePasses(() => ({ things: [lights[0]?._node] }))
   names.namePasses(() => {
     const name = targetName()
+    if (!name && names instanceof GpuEngineNames && device.renderTarget === device.backBuffer)
+      return 'canvas'
     return name && (SHADOW_TARGET.test(name) ? shadowJob(lights[0]) : jobOf(name))
   })
   return true
@@ -72,7 +77,10 @@ function jobOf(targetName: string): string {
 function describe(names: EngineNames, instance: Foreign): void {
   const { material, node } = instance
   const name = materialName(material)
-  if (name) return names.set(name, node)
+  // A model component puts nodes of its own below the entity.
+  let entity = node
+  while (entity && !entity.addComponent) entity = entity.parent
+  if (name) return names.set(name, entity, node)
   const unnamed = {
     kind: kindOf(material),
     nearestName: nearestName(node),
@@ -80,7 +88,7 @@ function describe(names: EngineNames, instance: Foreign): void {
     material,
     ownSourceOf,
   }
-  names.setUnnamed(unnamed, node)
+  names.setUnnamed(unnamed, entity, node)
 }
 
 function kindOf(material: Foreign): string {
@@ -108,6 +116,6 @@ function ownSourceOf({ shaderDesc, _shader, emitter }: Foreign): string | undefi
 export const playcanvas: Engine = {
   name: 'PlayCanvas',
   adapter,
-  contextPaths: ['graphicsDevice.gl'],
+  contextPaths: ['graphicsDevice.gl', 'graphicsDevice.wgpu'],
   isInstance: (app) => Object.hasOwn(app, 'systems') && Object.hasOwn(app, 'root'),
 }

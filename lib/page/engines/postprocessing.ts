@@ -1,6 +1,7 @@
 // pmndrs postprocessing. Its passes and effects carry their names as strings, which a minifier keeps.
 
 import type { Adapter, Engine, Foreign } from '../scopes/engine-names.js'
+import type { ThreePasses } from './three-passes.js'
 import { hookRenderer } from './three.js'
 
 /** Each hook leaves an undo behind, and an app may make its passes anew again and again. */
@@ -14,14 +15,15 @@ const adapter: Adapter = (composer, names) => {
   if (!hooked) return false
   const { passes, materialNames } = hooked
   const jobs = new WeakMap<object, string>()
-  const outerJobs: (string | undefined)[] = []
+  const outer: Pick<ThreePasses, 'effect' | 'effectThings'>[] = []
   let hooks = 0
 
-  const enter = (owner: object) => {
-    outerJobs.push(passes.effect)
+  const enter = (owner: Foreign) => {
+    outer.push({ effect: passes.effect, effectThings: passes.effectThings })
     passes.effect = jobs.get(owner)
+    passes.effectThings = [...(owner.effects?.length === 1 ? owner.effects : []), owner, composer]
   }
-  const leave = () => (passes.effect = outerJobs.pop())
+  const leave = () => Object.assign(passes, outer.pop())
 
   function nameJobs(): void {
     // Twins are numbered by their places, so that passes which are made anew keep their rows.

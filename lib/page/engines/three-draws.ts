@@ -23,10 +23,10 @@ export class ThreeDraws {
     const draws = this
     const names = this.#names
     return names.wraps.add(renderer, 'renderBufferDirect', (wrap) => {
-      return function (this: unknown, _camera, _scene, _geometry, material, object) {
+      return function (this: unknown, _camera, scene, _geometry, material, object) {
         const { draw: outerDraw, object: outerObject } = names
         try {
-          if (!wrap.isUndone) draws.describe(material, object)
+          if (!wrap.isUndone) draws.describe(material, object, scene)
         } catch {
           // The engine's private API has changed. That must not break its frame.
           names.set()
@@ -42,12 +42,15 @@ export class ThreeDraws {
     })
   }
 
-  describe(material: Foreign, object: Foreign): void {
+  describe(material: Foreign, object: Foreign, scene?: Foreign): void {
     const draw = this.#draw
     if (material === this.#material && (!draw!.unnamed || goesBySameName(object, this.#object))) {
       return this.#names.repeat(draw, object)
     }
-    this.#nameAfresh(material, object)
+    // It stands in for the materials of all meshes, which would have a row each.
+    if (scene?.overrideMaterial === material && !materialName(material))
+      this.#names.set(`${material.type} (override)`, material, object)
+    else this.#nameAfresh(material, object)
     this.#draw = this.#names.draw
     this.#material = material
     this.#object = object
@@ -62,7 +65,9 @@ export class ThreeDraws {
     const name = this.materialNames.get(material) ?? materialName(material)
     // The node renderer draws every shadow with one material of this name.
     const isShadow = material.isShadowPassMaterial || material.isShadowNodeMaterial
-    if (name && !isShadow) return this.#names.set(name, object)
+    const isStandIn = isShadow || material.isMeshDepthMaterial || material.isMeshDistanceMaterial
+    const thing = isStandIn && material !== object.material ? undefined : material
+    if (name && !isShadow) return this.#names.set(name, thing, object)
     const unnamed = {
       kind: name ?? material.type,
       // A depth material stands in for the mesh's own, which may have a name.
@@ -71,7 +76,7 @@ export class ThreeDraws {
       material,
       ownSourceOf,
     }
-    this.#names.setUnnamed(unnamed, object)
+    this.#names.setUnnamed(unnamed, thing, object)
   }
 }
 

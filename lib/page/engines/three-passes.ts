@@ -1,7 +1,8 @@
 // Names three.js's passes for their jobs. It tells nobody what a target is for, so that is worked
 // out from who draws to it, and when.
 
-import type { EngineNames, Foreign } from '../scopes/engine-names.js'
+import { runningPass } from '../origins/calls.js'
+import type { EngineNames, Foreign, PassTrace } from '../scopes/engine-names.js'
 import { GpuEngineNames } from '../webgpu/engine-names.js'
 import {
   MAIN_SCENE,
@@ -10,6 +11,7 @@ import {
   POST_PROCESSING,
   shadowMapName,
 } from './given-names.js'
+import { wordsOf } from './support/words.js'
 
 const LINEAR_MIPMAP_LINEAR_FILTER = 1008
 const COMPOSER_BUFFER = /^EffectComposer\.rt[12]$/
@@ -26,6 +28,9 @@ const MIRROR_UNIFORMS = {
   tDiffuse: undefined,
 }
 
+/** Leaves a pass's name to the line that made it. */
+const BY_OWNER = ''
+
 /** A running call of `render()`. */
 interface Render {
   /** A scene, or the one mesh of a full-screen effect. */
@@ -38,6 +43,8 @@ interface Render {
 export class ThreePasses {
   /** The pass or effect of pmndrs postprocessing that is running. */
   effect: string | undefined
+  /** What the app made for that. */
+  effectThings: object[] = []
   readonly #renderer: Foreign
   readonly #names: EngineNames
   /** Outermost first. Mirrors, and the node renderer's shadows, render in the middle of a render. */
@@ -47,6 +54,7 @@ export class ThreePasses {
   #computeNode: Foreign
   /** By target. Null if it has no job of its own that can be known. */
   readonly #jobs = new WeakMap<object, string | null>()
+  readonly #lightOfTarget = new WeakMap<object, WeakRef<object>>()
   readonly #soughtMirrors = new WeakSet<object>()
   readonly #composerBuffers = new WeakSet<object>()
 
@@ -75,6 +83,7 @@ export class ThreePasses {
     }
     if (names instanceof GpuEngineNames) names.targetLabel = () => textureName(this.#target())
     names.namePasses(() => this.#passName())
+    names.tracePasses(() => this.#trace())
   }
 
   /** What is being rendered. */
@@ -84,6 +93,23 @@ export class ThreePasses {
 
   #target(): Foreign {
     return this.#renderer.getRenderTarget?.()
+  }
+
+  /** A composer's buffer says nothing of the pass that draws to it, but a mirror's target does. */
+  #trace(): PassTrace {
+    const [target, root] = [this.#target(), this.root()]
+    const light = this.#lightOfTarget.get(target)?.deref()
+    if (light) return { things: [light] }
+    const ofTarget = [target?.texture, target]
+    const isOneDraw = Boolean(root?.isMesh ?? root?.children.length === 1)
+    const pass = this.#renders.length > 1 ? undefined : runningPass()
+    if (!pass)
+      return {
+        things: [...this.effectThings, ...ofTarget],
+        isOneDraw: isOneDraw && Boolean(this.effect),
+      }
+    const step = stepOf(pass, root?.overrideMaterial ?? root?.material, target)
+    return { things: [...this.effectThings, pass], isOneDraw, step, plainName: POST_PROCESSING }
   }
 
   #passName(): string | undefined {
@@ -99,7 +125,8 @@ export class ThreePasses {
     if (!this.#jobs.has(target) && !given && this.#renders.length > 0 && hasMipmaps(target)) {
       return this.#names.distinct(target, 'transmission')
     }
-    return this.#jobs.get(target) ?? this.#sharedTargetJob(target, given) ?? given
+    const job = this.#jobs.get(target) ?? this.#sharedTargetJob(target, given) ?? given
+    return job === BY_OWNER ? undefined : job
   }
 
   /** For a target that has one job all its life. */
@@ -112,9 +139,10 @@ export class ThreePasses {
   }
 
   #shadowJob(lights: Foreign[], target: Foreign, given: string | undefined): string | null {
-    if (given && !SHADOW_TEXTURE.test(given)) return null
     const light = lights.find(({ shadow }) => shadow?.map === target || shadow?.mapPass === target)
     if (!light) return null
+    this.#lightOfTarget.set(target, new WeakRef(light))
+    if (given && !SHADOW_TEXTURE.test(given)) return null
     return this.#lightName(light) + (light.shadow.map === target ? '' : ' blur')
   }
 
@@ -128,8 +156,9 @@ export class ThreePasses {
       // All of them, so that twins are numbered alike whenever we came.
       const lights = allIn(root, ({ castShadow, shadow }) => castShadow && shadow)
       const lightNames = lights.map((light) => this.#lightName(light))
-      const name = lightNames[lights.findIndex(({ shadow }) => shadow.camera === camera)]
-      return name ?? names.distinct(target, given ?? 'shadow map')
+      const at = lights.findIndex(({ shadow }) => shadow.camera === camera)
+      if (at >= 0) this.#lightOfTarget.set(target, new WeakRef(lights[at]))
+      return lightNames[at] ?? names.distinct(target, given ?? 'shadow map')
     }
     if (given === 'output' && /^(Pass \/ Depth|depth)$/.test(target.depthTexture?.name)) {
       return names.distinct(target, 'scene pass')
@@ -166,7 +195,7 @@ export class ThreePasses {
     if (!root?.material) return MAIN_SCENE
     const name = materialName(root.material)
     if (name) return `${POST_PROCESSING} (${name})`
-    return this.#names.distinct(root.material, POST_PROCESSING)
+    return runningPass() ? BY_OWNER : this.#names.distinct(root.material, POST_PROCESSING)
   }
 
   #isComposerBuffer(target: Foreign, given: string | undefined, root: Foreign): boolean {
@@ -176,6 +205,17 @@ export class ThreePasses {
     if (input?.name === 'EffectComposer.rt2') this.#composerBuffers.add(target)
     return this.#composerBuffers.has(target)
   }
+}
+
+/** Such as `blend`, if a pass that has several materials keeps this one as `blendMaterial`. */
+function stepOf(pass: object, material: Foreign, target: Foreign): string | undefined {
+  const fields = Object.entries(Object.getOwnPropertyDescriptors(pass))
+  if (fields.filter(([, { value }]) => value?.isMaterial).length < 2) return undefined
+  const fieldOf = (part: Foreign) => part && fields.find(([, { value }]) => value === part)?.[0]
+  const field = fieldOf(material) ?? fieldOf(target) ?? ''
+  const step = wordsOf(field.replace(/material|renderTarget/i, '')).trim()
+  // GTAOPass's Poisson denoiser.
+  return step === 'pd' ? 'denoise' : step || undefined
 }
 
 function textureName(target: Foreign): string | undefined {

@@ -1,13 +1,14 @@
 // Finds what a three.js texture or buffer is for, by looking for it or its data in what was last rendered.
 
 import { fileOf } from '../../model/addresses.js'
-import type { EngineNames, Foreign } from '../scopes/engine-names.js'
+import { originsOf } from '../origins/origins.js'
+import type { EngineNames, Foreign, NamedResource } from '../scopes/engine-names.js'
 import { materialName, nearestName } from './given-names.js'
 
 const MAX_RECENT = 64
 
 /** By array, texture of three.js's, or resource of the GPU's. Not by image, which textures may share. */
-type Found = WeakMap<object, string>
+type Found = WeakMap<object, NamedResource>
 /** Where a renderer keeps the GPU's resources for each texture and target. */
 type Store = Foreign
 
@@ -30,7 +31,7 @@ export function nameThreeResources(
 
   names.nameResources((resource, data) => {
     const given = uploading && data && textureName(uploading)
-    if (given) return given
+    if (given) return { name: given, origins: originsOf([uploading]) }
     const { properties, backend } = reference.deref() ?? {}
     const store: Store = properties ?? backend
     const isBuffer = /Buffer\]/.test(Object.prototype.toString.call(resource))
@@ -76,10 +77,10 @@ class Recent {
 /** Its depth and samples go by its name too. An unnamed light's map is called `.shadowMap`. */
 function addTarget(found: Found, target: Foreign, store: Store): void {
   const given: string = target.texture?.name || target.depthTexture?.name
-  if (!given) return
-  const name = given.replace(/^\.shadowMap$/, 'shadow map')
+  const name = given?.replace(/^\.shadowMap$/, 'shadow map')
+  const named = { name, origins: originsOf([target.texture, target]) }
   for (const part of [target, target.texture, target.depthTexture]) {
-    for (const resource of resourcesOf(part, store)) found.set(resource, name)
+    for (const resource of resourcesOf(part, store)) found.set(resource, named)
   }
 }
 
@@ -118,8 +119,9 @@ function addTextures(found: Found, holder: Foreign, owner: string, store: Store)
     const texture = held?.isTexture ? held : held?.value
     if (!texture?.isTexture) continue
     const name = textureName(texture) ?? `${slot} of ${owner}`
+    const named = found.get(texture) ?? { name, origins: originsOf([texture]) }
     for (const key of [texture, ...resourcesOf(texture, store)]) {
-      if (!found.has(key)) found.set(key, name)
+      if (!found.has(key)) found.set(key, named)
     }
   }
 }
@@ -129,7 +131,8 @@ function addBuffers(found: Found, scene: Foreign): void {
     if (!attribute?.array || found.has(attribute.array)) return
     const { geometry, material } = object
     const owner = geometry.name || nearestName(object) || materialName(material)
-    found.set(attribute.array, attribute.name || `${slot} of ${owner ?? geometry.type}`)
+    const name = attribute.name || `${slot} of ${owner ?? geometry.type}`
+    found.set(attribute.array, { name, origins: originsOf([geometry, object]) })
   }
   scene.traverse((object: Foreign) => {
     const { attributes, index } = object.geometry ?? {}

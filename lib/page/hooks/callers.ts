@@ -9,7 +9,11 @@ const OWN_DEPTH = 20
 
 /** Innermost first. Built-in functions are left out, as are ours. */
 export function findCallers(maxDepth: number): Caller[] {
-  const [reader, ...sites] = readStack(maxDepth + OWN_DEPTH)
+  return callersAmong(readStack(maxDepth + OWN_DEPTH), maxDepth)
+}
+
+/** The same for a stack that has been read. */
+export function callersAmong([reader, ...sites]: StackSite[], maxDepth: number): Caller[] {
   return sites
     .filter((site) => !isOwnCode(site, reader))
     .slice(0, maxDepth)
@@ -23,7 +27,7 @@ export function stackKey(callers: Caller[]): string {
     .join()
 }
 
-function toCaller({ url, hash, ...position }: StackSite): Caller {
+export function toCaller({ url, hash, ...position }: StackSite): Caller {
   if (isAddress(url) || !hash) return { script: { url }, ...position }
   return { script: { scriptHash: hash }, ...(url && { sourceUrl: url }), ...position }
 }

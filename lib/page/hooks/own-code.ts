@@ -33,9 +33,6 @@ export function isOwnScript(url: string): boolean {
 /** `innermost` is the frame that read the stack, which stands in if the first mark was not had. */
 export function isOwnCode(site: StackSite, innermost: StackSite): boolean {
   const first = start.site ?? innermost
-  // Run from source, each of our modules is a script of its own.
-  const sourceFolder = /^(.*[\\/])intercept[\\/][\w-]+\.ts\b/.exec(first.url)?.[1]
-  if (sourceFolder) return site.url.startsWith(sourceFolder)
   if (!isSameScript(site, first)) return false
   if (!end || !start.site || !isSameScript(end, first)) return true
   return !isBefore(site, first) && !isBefore(end, site)

@@ -25,22 +25,29 @@ interface CallSite {
   getColumnNumber(): number | null
   getEnclosingLineNumber?(): number | null
   getEnclosingColumnNumber?(): number | null
+  getPosition(): number
   isToplevel(): boolean
 }
 
 /** Zone.js and the like replace the global, but the engine goes on reading its settings from this. */
 const NativeError = Error
 
-/** Innermost first, from this function itself. It never throws, and leaves `Error` as it was. */
-export function readStack(maxDepth: number): StackSite[] {
+/**
+ * Innermost first, from this function itself. It never throws, and leaves `Error` as it was.
+ * Reading a stack takes ten times as long as taking it, so one that is in `known` is not read again.
+ */
+export function readStack(maxDepth: number, known?: Map<string, StackSite[]>): StackSite[] {
   const undoLimit = setOnError('stackTraceLimit', maxDepth)
   const undoFormat = setOnError('prepareStackTrace', (_: Error, sites: CallSite[]) => sites)
   try {
     // The page's own formatter would be called, and could do anything.
     if (!undoFormat && isFormatterSet()) return []
     const stack: unknown = new NativeError().stack
-    if (Array.isArray(stack)) return stack.flatMap(fromCallSite)
-    return typeof stack === 'string' ? parseStack(stack) : []
+    if (!Array.isArray(stack)) return typeof stack === 'string' ? parseStack(stack) : []
+    const key = known ? stack.map((site: CallSite) => site.getPosition()).join() : ''
+    const sites = known?.get(key) ?? stack.flatMap(fromCallSite)
+    known?.set(key, sites)
+    return sites
   } catch {
     return []
   } finally {

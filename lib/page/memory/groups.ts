@@ -4,6 +4,7 @@ import { findCallers, stackKey } from '../hooks/callers.js'
 import { cleanName, cutName } from '../../model/addresses.js'
 import type { LoggedGroup } from '../../model/memory-tally.js'
 import { MAX_GROUPS, RESOURCE_KINDS, type ResourceKind } from '../../model/memory.js'
+import type { LoggedCall, Origin } from '../../model/origin.js'
 import type { ScopeLogEntry } from '../../model/scope-log.js'
 import type { Caller } from '../../model/stack.js'
 import { STACK_DEPTH } from '../scopes/places.js'
@@ -15,8 +16,7 @@ const MAX_NAMES_AT_SITE = 1000
 const MAX_NAME_CHARACTERS = 200
 
 /** One place in the page's code that makes resources. */
-export interface Site {
-  callers: Caller[]
+export interface Site extends LoggedCall {
   isOlder?: true
   byName: Map<string, LoggedGroup>
   byStem: Map<string, LoggedGroup[]>
@@ -40,11 +40,13 @@ export class ResourceGroups {
   /** That of the running call. */
   siteHere(): Site {
     const callers = findCallers(STACK_DEPTH)
-    const key = stackKey(callers)
-    if (!this.#sites.has(key) && this.#sites.size < MAX_SITES) {
-      this.#sites.set(key, newSite(callers))
-    }
-    return this.#sites.get(key) ?? this.#pastLimit()
+    return this.#siteOf(stackKey(callers), { callers }) ?? this.#pastLimit()
+  }
+
+  /** For a resource of `site` that the engine made for a thing of the app's. */
+  siteFor(site: Site, origins: Origin[]): Site {
+    const key = origins.map(({ callers = [], snippets }) => stackKey(callers) + snippets?.[0]?.text)
+    return this.#siteOf(`for ${key}`, { callers: site.callers, origins }) ?? site
   }
 
   /** `othersName` is for a name that only gives a size. It goes to the sizes that get no group of their own. */
@@ -71,6 +73,13 @@ export class ResourceGroups {
     return group.id
   }
 
+  /** Undefined if there are too many. */
+  #siteOf(key: string, { callers, origins }: LoggedCall): Site | undefined {
+    if (!this.#sites.has(key) && this.#sites.size < MAX_SITES)
+      this.#sites.set(key, { ...newSite(callers), origins })
+    return this.#sites.get(key)
+  }
+
   #find(site: Site, kind: ResourceKind, name: string): LoggedGroup {
     let group = site.byName.get(`${kind} ${name}`)
     if (group) return group
@@ -78,7 +87,8 @@ export class ResourceGroups {
     if (this.#count >= MAX_GROUPS - RESOURCE_KINDS.length && !isLastResort) {
       return this.#find(this.#pastLimit(), kind, 'others')
     }
-    group = { id: this.#count++, kind, name, callers: site.callers, isOlder: site.isOlder }
+    const { callers, origins, isOlder } = site
+    group = { id: this.#count++, kind, name, callers, origins, isOlder }
     site.byName.set(`${kind} ${name}`, group)
     this.#log.push({ group })
     return group

@@ -3,6 +3,7 @@
 
 import type { MemoryTally } from '../../model/memory-tally.js'
 import type { ResourceKind } from '../../model/memory.js'
+import type { Origin } from '../../model/origin.js'
 import type { RecorderObserver } from '../../core/recorder/observer.js'
 import type { Recorder } from '../../core/recorder/recorder.js'
 import type { EngineNames } from '../scopes/engine-names.js'
@@ -79,7 +80,7 @@ export class MemoryTracker implements RecorderObserver {
     const isFirst = resource.groupId < 0
     if (!isFirst && resource.bytes === bytes && kind === 'buffer') return
     resource.shape = shapeOf()
-    if (isFirst && resource.site !== this.#groups.older) {
+    if (isFirst && resource.site !== this.#groups.older && !resource.site?.origins) {
       resource.site = this.#sampler.settle(resource.site, kind, resource.shape)
     }
     if (kind !== 'canvas') resource.name ??= this.#labelOf(object)
@@ -94,9 +95,9 @@ export class MemoryTracker implements RecorderObserver {
     const resource = this.#resources.get(object)
     if (!resource || resource.data || !data || typeof data !== 'object') return
     resource.data = new WeakRef(data)
-    const name = this.#engine.resourceName(object, data)
+    const { name, origins } = this.#engine.describeResource(object, data) ?? {}
     if (name) this.#fresh.delete(resource)
-    this.#rename(resource, name ?? resource.name ?? file)
+    this.#rename(resource, name ?? resource.name ?? file, origins)
   }
 
   /** Undefined unless it is live, and has storage. */
@@ -162,9 +163,9 @@ export class MemoryTracker implements RecorderObserver {
       for (const [resource, reference] of unnamed) {
         const object = reference.deref()
         if (!object || resource.kind === 'program') continue
-        const name =
-          this.#engine.resourceName(object, resource.data?.deref()) ?? this.#labelOf(object)
-        this.#rename(resource, name)
+        const { name, origins } =
+          this.#engine.describeResource(object, resource.data?.deref()) ?? {}
+        this.#rename(resource, name ?? this.#labelOf(object), origins)
         const isKept = !hasNamer && this.#awaitingEngine.size < MAX_UNNAMED
         if (isKept) this.#awaitingEngine.set(resource, reference)
       }
@@ -172,9 +173,12 @@ export class MemoryTracker implements RecorderObserver {
     }
   }
 
-  #rename(resource: Resource, name: string | undefined): void {
-    if (!name || name === resource.name || resource.era !== this.#era) return
-    resource.name = name
+  #rename(resource: Resource, name: string | undefined, origins?: Origin[]): void {
+    const { site = this.#groups.nowhere } = resource
+    const isTraced = origins && !site.origins && !site.isOlder
+    if ((!isTraced && (!name || name === resource.name)) || resource.era !== this.#era) return
+    resource.name = name || resource.name
+    if (isTraced) resource.site = this.#groups.siteFor(site, origins)
     if (resource.groupId >= 0) this.#place(resource, resource.bytes)
   }
 

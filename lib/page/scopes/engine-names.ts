@@ -2,6 +2,9 @@
 
 import type { Args } from '../hooks/calls.js'
 import { Wraps } from '../hooks/wraps.js'
+import { originsOf } from '../origins/origins.js'
+import type { Owner } from '../../model/made-up-names.js'
+import type { Origin } from '../../model/origin.js'
 import type { ScopeLogEntry } from '../../model/scope-log.js'
 import type { EngineCall } from '../../model/scope-info.js'
 import { Crowds, type Label } from './crowds.js'
@@ -41,16 +44,31 @@ export interface Unnamed {
 /** What an engine says of a draw. Draws that are alike can share one. */
 export interface DrawName {
   material: string
+  /** What the app made for it: a material, a filter, a layer. */
+  thing?: object
   /** Both are set if `material` is made up. */
   unnamed?: Unnamed
   label?: Label
+}
+
+export interface PassTrace extends Omit<Owner, 'origins'> {
+  /** What the app made for the pass, the most telling first. */
+  things: unknown[]
+  /** It draws one quad, which is therefore made where the pass is. */
+  isOneDraw?: boolean
 }
 
 /** Given the `this` and the arguments of a hooked method. */
 type Describe = (self: Foreign, args: Args) => void
 
 /** Given a texture or buffer, and the array or image that has just been uploaded to it, if known. */
-export type ResourceNamer = (resource: object, data: unknown) => string | undefined
+export type ResourceNamer = (resource: object, data: unknown) => NamedResource | undefined
+
+export interface NamedResource {
+  name: string | undefined
+  /** What the app made, for an engine that makes the resource only as it draws. */
+  origins?: Origin[]
+}
 
 /** An empty name falls back to GL's. */
 export class EngineNames {
@@ -67,6 +85,7 @@ export class EngineNames {
   #lastMaterial: string | undefined
   readonly #crowds = new Crowds()
   readonly #passNamers: (() => string | undefined)[] = []
+  readonly #passTracers: (() => PassTrace)[] = []
   readonly #resourceNamers: ResourceNamer[] = []
   readonly #distinctNames = new WeakMap<object, string>()
   readonly #ownersByName = new Map<string, number>()
@@ -88,6 +107,21 @@ export class EngineNames {
     this.#passNamers.unshift(namer)
   }
 
+  /** `tracer` is asked about the running pass, as that or a draw in it gets its row. */
+  tracePasses(tracer: () => PassTrace): void {
+    this.#passTracers.unshift(tracer)
+  }
+
+  passOwner(): Owner {
+    const { things, step, plainName } = this.#trace()
+    return { origins: originsOf(things), step, plainName }
+  }
+
+  drawOrigins(): Origin[] | undefined {
+    const { things, isOneDraw } = this.#trace()
+    return originsOf([this.draw?.thing, this.object, ...(isOneDraw ? things : [])])
+  }
+
   /** `namer` is asked, about each new texture or buffer, and after a slow or large upload. It must be quick. */
   nameResources(namer: ResourceNamer): void {
     this.#resourceNamers.push(namer)
@@ -97,11 +131,13 @@ export class EngineNames {
     return this.#resourceNamers.length > 0
   }
 
-  resourceName(resource: object, data: unknown): string | undefined {
+  describeResource(resource: object, data: unknown): NamedResource | undefined {
     if (!this.namesResources()) return undefined
     try {
-      const name = this.#resourceNamers.map((namer) => namer(resource, data)).find(Boolean)
-      return name && String(name)
+      const found = this.#resourceNamers
+        .map((namer) => namer(resource, data))
+        .find((each) => each?.name || each?.origins)
+      return found && { ...found, name: found.name ? String(found.name) : undefined }
     } catch {
       // The engine's private API has changed.
       return undefined
@@ -192,20 +228,30 @@ export class EngineNames {
     this.object = object
   }
 
-  set(material?: string, object?: { name?: string }): void {
-    this.use(material === undefined ? undefined : { material }, object)
+  set(material?: string, thing?: object, object?: { name?: string }): void {
+    this.use(material === undefined ? undefined : { material, thing }, object)
   }
 
-  setUnnamed(unnamed: Unnamed, object?: { name?: string }): void {
+  setUnnamed(unnamed: Unnamed, thing?: object, object?: { name?: string }): void {
     const { kind, nearestName, shape } = unnamed
     // A user may have put a number in a name.
     const label = this.#crowds.labelOf(kind, nearestName ? String(nearestName) : undefined, shape)
-    this.use({ material: label.text, unnamed, label }, object)
+    this.use({ material: label.text, thing, unnamed, label }, object)
   }
 
   afterFrame(): void {
     this.frame++
     this.#crowds.afterFrame()
+  }
+
+  #trace(): PassTrace {
+    try {
+      const traces = this.#passTracers.map((tracer) => tracer())
+      return traces.find(({ things }) => things.some(Boolean)) ?? { things: [] }
+    } catch {
+      // The engine's private API has changed.
+      return { things: [] }
+    }
   }
 
   #describe(describe: Describe, self: unknown, args: Args): void {

@@ -3,6 +3,7 @@
 import { findCallers, stackKey } from '../hooks/callers.js'
 import { knownTask } from '../frames/ticks.js'
 import type { MemoryTally } from '../../model/memory-tally.js'
+import type { Origin } from '../../model/origin.js'
 import type { ScopeLogEntry } from '../../model/scope-log.js'
 import type { Caller } from '../../model/stack.js'
 import type { FrameEntry, LoggedCause, LoggedStall } from '../../model/stall-log.js'
@@ -61,10 +62,10 @@ export class StallWriter implements RecorderObserver, WorkObserver {
   }
 
   /** The cause that has these parts and the running call's stack. */
-  causeHere(parts: CauseParts): LoggedCause | undefined {
+  causeHere(parts: CauseParts, origins?: Origin[]): LoggedCause | undefined {
     const callers = findCallers(STACK_DEPTH)
     const key = `${Object.values(parts)} ${stackKey(callers.slice(0, KEY_DEPTH))}`
-    const cause = this.#byKey.get(key) ?? this.newCause(parts, callers)
+    const cause = this.#byKey.get(key) ?? this.newCause({ ...parts, origins }, callers)
     if (cause) this.#byKey.set(key, cause)
     return cause
   }

@@ -1,7 +1,7 @@
 // Says what each upload fills, for WebGL and WebGPU alike.
 
 import type { LoggedCause } from '../../model/stall-log.js'
-import type { EngineNames } from '../scopes/engine-names.js'
+import type { EngineNames, NamedResource } from '../scopes/engine-names.js'
 import { NOTABLE_MS, type StallWriter } from './stall-writer.js'
 import type { Upload } from './upload-sizes.js'
 
@@ -23,7 +23,7 @@ export class Uploads {
   readonly #engine: EngineNames
   readonly #smallByCall = new Map<string, LoggedCause | undefined>()
   readonly #causes = new WeakMap<object, LoggedCause | undefined>()
-  readonly #names = new WeakMap<object, string | undefined>()
+  readonly #names = new WeakMap<object, NamedResource | undefined>()
 
   constructor(stalls: StallWriter, engine: EngineNames) {
     this.#stalls = stalls
@@ -61,8 +61,9 @@ export class Uploads {
     const { source = 'data', width, height, file, data } = upload
     const resource = resourceOf(call)
     const isNew = object && !this.#names.has(object)
-    if (isNew) this.#names.set(object, this.#engine.resourceName(object, data))
-    const name = (object && this.#names.get(object)) || label || file
+    if (isNew) this.#names.set(object, this.#engine.describeResource(object, data))
+    const { name: given, origins } = this.#names.get(object!) ?? {}
+    const name = given || label || file
     const owner = this.#engine.subject()
     const unnamed = owner
       ? `${resource} of ${owner}`
@@ -70,7 +71,7 @@ export class Uploads {
         ? `${width}×${height} texture`
         : resource
     const parts = { kind: 'upload', call, resource, source, width, height } as const
-    const cause = this.#stalls.causeHere({ ...parts, subject: name || unnamed })
+    const cause = this.#stalls.causeHere({ ...parts, subject: name || unnamed }, origins)
     if (object) this.#causes.set(object, cause)
     if (isNew && cause && !name) this.#nameLater(new WeakRef(object), cause)
     return cause
@@ -80,10 +81,10 @@ export class Uploads {
   #nameLater(reference: WeakRef<object>, cause: LoggedCause): void {
     this.#stalls.atFrameEnd(() => {
       const object = reference.deref()
-      const subject = object && this.#engine.resourceName(object, undefined)
-      if (!subject) return
-      this.#names.set(object, subject)
-      this.#stalls.rename(cause, subject)
+      const found = object && this.#engine.describeResource(object, undefined)
+      if (!found?.name) return
+      this.#names.set(object!, found)
+      this.#stalls.rename(cause, found.name)
     })
   }
 }

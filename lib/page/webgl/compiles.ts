@@ -155,7 +155,8 @@ export class GlCompiles implements RecorderObserver {
 
   /** Call once the first draw's scopes are open. `path` is the scope that its later draws will have. */
   noteFirstDraw(undrawn: Undrawn, subject: string, firstPath: string[], path: string[]): void {
-    const parts = { kind: 'compile', subject, firstPath, path } as const
+    const origins = this.#engine.drawOrigins()
+    const parts = { kind: 'compile', subject, firstPath, path, origins } as const
     // A program that was linked before the recording began has only this cost in it.
     const cause = undrawn.cause
       ? this.#stalls.revise({ ...undrawn.cause, ...parts })

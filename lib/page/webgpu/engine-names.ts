@@ -14,6 +14,10 @@ export class GpuEngineNames extends EngineNames {
   constructor(passes: PassNotes) {
     super()
     this.#passes = new WeakRef(passes)
+    passes.takeOriginsFrom({
+      ofPass: () => this.passOwner().origins,
+      ofDraw: () => this.drawOrigins(),
+    })
     passes.takeJobsFrom(() => {
       const job = this.pass()
       // The pass's own labels say more than its target's.

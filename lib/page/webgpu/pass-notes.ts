@@ -3,8 +3,8 @@
 
 import { findCallers } from '../hooks/callers.js'
 import type { ScopeLogEntry } from '../../model/scope-log.js'
-import type { Target } from '../../model/scope-info.js'
-import type { Caller } from '../../model/stack.js'
+import { MAX_PLACES, type Target } from '../../model/scope-info.js'
+import type { LoggedCall, Origin } from '../../model/origin.js'
 import type { Recorder } from '../../core/recorder/recorder.js'
 import type { Work } from '../../core/timers/webgpu/work.js'
 import { STACK_DEPTH } from '../scopes/places.js'
@@ -42,8 +42,12 @@ export interface OpenPass {
   materials: Map<string, number>
   reads: TextureFacts[]
   hasWorked: boolean
-  callers: Caller[] | undefined
+  /** Of its first work, if that may be its row's first. */
+  call: LoggedCall | undefined
 }
+
+/** Of what is running. */
+type Origins = Record<'ofPass' | 'ofDraw', () => Origin[] | undefined>
 
 export class PassNotes {
   readonly #recorder: Recorder
@@ -52,6 +56,9 @@ export class PassNotes {
   /** three.js begins a pass inside another. The last one is being drawn to. */
   readonly #open: OpenPass[] = []
   #job: () => string | undefined = () => undefined
+  #origins: Origins | undefined
+  /** By the engine's name for a material, as of its first draw. */
+  readonly #materialOrigins = new Map<string, Origin[] | undefined>()
 
   constructor(recorder: Recorder, log: ScopeLogEntry[]) {
     this.#recorder = recorder
@@ -61,6 +68,10 @@ export class PassNotes {
 
   takeJobsFrom(job: () => string | undefined): void {
     this.#job = job
+  }
+
+  takeOriginsFrom(origins: Origins): void {
+    this.#origins = origins
   }
 
   /** Its scope must be the innermost open one. */
@@ -83,7 +94,7 @@ export class PassNotes {
       materials: new Map(),
       reads: [],
       hasWorked: false,
-      callers: undefined,
+      call: undefined,
     }
     this.#places.noteScopes(pass.parents)
     if (this.#open.push(pass) > MAX_OPEN_PASSES) this.#open.shift()
@@ -115,6 +126,9 @@ export class PassNotes {
       this.#noteFirstWork(pass, pass.given ?? material ?? '')
     }
     if (!material) return
+    const known = this.#materialOrigins
+    if (!known.has(material) && known.size < MAX_PLACES)
+      known.set(material, this.#origins?.ofDraw())
     const draws = pass.materials.get(material) ?? 0
     if (draws > 0 || pass.materials.size < MAX_MATERIALS) pass.materials.set(material, draws + 1)
   }
@@ -127,9 +141,10 @@ export class PassNotes {
     pass.work.name = name
     if (!this.#recorder.writer) return
     this.#places.note([...pass.parents, name], {
-      callers: pass.callers,
+      call: pass.call,
       pipelines: pass.pipelines,
       engineDraws: pass.materials,
+      materialOrigins: this.#materialOrigins,
       labels: labelsOf(pass.pipelines),
       target: () => targetOf(pass),
       canvas: pass.result?.texture.canvas,
@@ -156,7 +171,7 @@ export class PassNotes {
   #noteFirstWork(pass: OpenPass, nameSoFar: string): void {
     pass.hasWorked = true
     if (this.#places.isNewStart([...pass.parents, pass.job ?? nameSoFar])) {
-      pass.callers = findCallers(STACK_DEPTH)
+      pass.call = { callers: findCallers(STACK_DEPTH), origins: this.#origins?.ofPass() }
     }
   }
 

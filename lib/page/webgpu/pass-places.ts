@@ -8,7 +8,7 @@ import {
   type CanvasSize,
   type Target,
 } from '../../model/scope-info.js'
-import type { Caller } from '../../model/stack.js'
+import type { LoggedCall, Origin } from '../../model/origin.js'
 import type { Recorder } from '../../core/recorder/recorder.js'
 import { Places, STACK_DEPTH } from '../scopes/places.js'
 import type { PipelineFacts } from './resources.js'
@@ -21,11 +21,12 @@ const TOO_MUCH_IN_PASS = 'Only the first 50 materials and shaders of a pass are 
 const TOO_MANY_SHADERS = 'Only the first 2,000 shaders are kept.'
 
 export interface EndedPass {
-  /** Of its first work, if they were taken. */
-  callers: Caller[] | undefined
+  /** Of its first work, if that was noted. */
+  call: LoggedCall | undefined
   pipelines: Iterable<PipelineFacts>
   /** By material. Empty if no engine named any, and then its pipelines' labels stand in. */
   engineDraws: Map<string, number>
+  materialOrigins: Map<string, Origin[] | undefined>
   labels: Iterable<string>
   target(): Target | undefined
   canvas: CanvasSize | undefined
@@ -97,12 +98,14 @@ export class PassPlaces {
     const draws = (material: string) => engineDraws.get(material) ?? 0
     const materials = [...known.materials].sort((a, b) => draws(b) - draws(a))
     if (materials.length > 0) place.materials = materials
+    const materialOrigins = materials.map((material) => pass.materialOrigins.get(material) ?? [])
+    if (materialOrigins.flat().length > 0) place.materialOrigins = materialOrigins
     this.#log.push({ place })
   }
 
   #add(key: string, path: string[], pass: EndedPass): KnownPass | undefined {
     if (this.#passes.size >= MAX_PLACES) return this.#noteLimit(TOO_MANY_PASSES)
-    const place: LoggedPlace = { path, callers: pass.callers ?? findCallers(STACK_DEPTH) }
+    const place: LoggedPlace = { path, ...(pass.call ?? { callers: findCallers(STACK_DEPTH) }) }
     const target = pass.target()
     if (target) place.target = target
 

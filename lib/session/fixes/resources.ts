@@ -16,7 +16,8 @@ export function describeResource(
     name: width > 0 ? `${width}×${height}` : 'made before the profiler came',
     stack: [],
   }
-  return frozen.context.groupOf(groupId) ?? unknown
+  const { name, stack } = frozen.context.groupOf(groupId) ?? unknown
+  return { name, stack }
 }
 
 export function isMuchMemory({ report }: Watch, bytes: number): boolean {
@@ -30,6 +31,9 @@ export async function unusedResources(watch: Watch): Promise<Proof[]> {
     // It may be waiting for a click, to pick from.
     if (unused.isTarget && unused.width * unused.height <= width * height) continue
     const described = describeResource(watch, unused)
+    // With no name and no line of the app's, it is one that an engine keeps for itself.
+    const isOwn = watch.frozen.context.groupOf(unused.groupId)?.isOwn
+    if (!isOwn && /^\d+×\d+/.test(described.name)) continue
     const key = JSON.stringify(described)
     const { count = 0, bytes = 0 } = groups.get(key) ?? {}
     groups.set(key, { ...described, count: count + 1, bytes: bytes + unused.bytes })

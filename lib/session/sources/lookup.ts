@@ -1,6 +1,12 @@
 // Answers questions about a page's code from the scripts that were read, and says what was amiss.
 
-import { UNMAPPED_CODE, type Caller, type CodeFrame, type CodeLookup } from '../../model/stack.js'
+import {
+  UNMAPPED_CODE,
+  type Caller,
+  type CodeFrame,
+  type CodeLookup,
+  type Snippet,
+} from '../../model/stack.js'
 import type { PageScript } from './page-script.js'
 import { ShaderSearch } from './shader-search.js'
 import type { SourceFile } from './source-file.js'
@@ -12,6 +18,9 @@ const WEBPACK_LINES =
 export function lookupIn(scripts: PageScript[], shaderFiles: SourceFile[]): CodeLookup {
   const frames = new Map<string, [CodeFrame, note?: string]>()
   const notes = new Set<string>()
+  const snippets = new Map<string, CodeFrame | undefined>()
+  let ownFiles: SourceFile[] | undefined
+  const filesOfApp = () => (ownFiles ??= scripts.flatMap((each) => each.ownFiles()))
   let search: ShaderSearch | undefined
 
   function findFrame(caller: Caller): [CodeFrame, note?: string] {
@@ -26,6 +35,16 @@ export function lookupIn(scripts: PageScript[], shaderFiles: SourceFile[]): Code
     }
   }
 
+  function onlyFrameOf(snippet: Snippet): CodeFrame | undefined {
+    try {
+      const found = scripts.flatMap((script) => script.framesOf(snippet))
+      return found.length === 1 ? found[0] : undefined
+    } catch {
+      // As above.
+      return undefined
+    }
+  }
+
   return {
     frameOf(caller, isUnnoted) {
       const key = JSON.stringify(caller)
@@ -35,9 +54,17 @@ export function lookupIn(scripts: PageScript[], shaderFiles: SourceFile[]): Code
       return frame
     },
     findShader(sources, all) {
-      search ??= new ShaderSearch([...shaderFiles, ...scripts.flatMap((each) => each.ownFiles())])
+      search ??= new ShaderSearch([...shaderFiles, ...filesOfApp()])
       return search.find(sources, all)
     },
+    findSnippet(snippet) {
+      if (!snippets.has(snippet.text)) snippets.set(snippet.text, onlyFrameOf(snippet))
+      return snippets.get(snippet.text)
+    },
+    makingAt: (line) =>
+      filesOfApp()
+        .flatMap((file) => (file.name === line.file && file.makingAt(line)) || [])
+        .at(0),
     notes: () => [...notes].slice(0, MAX_NOTES),
   }
 }

@@ -2,10 +2,16 @@
 
 import type { Protocol } from 'puppeteer-core'
 import { fileName, isInLibraryFolder, isNamedAsVendored, isOnCdn } from '../../model/code-files.js'
-import { UNMAPPED_CODE, writtenName, type Caller, type CodeFrame } from '../../model/stack.js'
+import {
+  UNMAPPED_CODE,
+  writtenName,
+  type Caller,
+  type CodeFrame,
+  type Snippet,
+} from '../../model/stack.js'
 import type { ProtocolSession } from '../driver.js'
 import { Unreadable, type Resources } from './resources.js'
-import { isMinified, type Position } from './script-text.js'
+import { isMinified, LineIndex, type Position } from './script-text.js'
 import { SourceFile } from './source-file.js'
 import { libraryByName, SourceMap, type Original } from './source-map.js'
 
@@ -25,6 +31,7 @@ export class PageScript {
   isMinified = false
   #text: string | null = null
   #map: SourceMap | undefined
+  #lines: LineIndex | undefined
   #addedLines = 0
 
   constructor(parsed: ParsedScript) {
@@ -93,6 +100,23 @@ export class PageScript {
       // What a map leaves out is the bundler's own.
       isLibrary: this.isMapped || this.#isLibrary(),
     }
+  }
+
+  /** The first and the last place that has it. */
+  framesOf({ text, isFunctionHead }: Snippet): CodeFrame[] {
+    const [first, last] = [this.#text?.indexOf(text) ?? -1, this.#text?.lastIndexOf(text) ?? -1]
+    const start = this.#start()
+    return [...new Set(first < 0 ? [] : [first, last])].map((offset) => {
+      const { line, column } = (this.#lines ??= new LineIndex(this.#text!)).positionOf(offset)
+      return this.frameOf({
+        script: { url: this.parsed.url },
+        line: line + start.line - 1,
+        column: line === 1 ? column + start.column - 1 : column,
+        isWasm: false,
+        functionName: null,
+        isFunctionHead,
+      })
+    })
   }
 
   /** Those in which the user may have written a shader. */

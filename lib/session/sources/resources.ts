@@ -73,7 +73,11 @@ export class Resources {
     if (new URL(url).origin !== new URL(this.#pageUrl).origin) {
       throw new Unreadable("the browser refused, as under a Content-Security-Policy's connect-src")
     }
-    const response = await fetch(url, { redirect: 'manual', signal: this.#signal })
+    // A signal for each, as Node warns of one with many listeners.
+    const response = await fetch(url, {
+      redirect: 'manual',
+      signal: AbortSignal.any([this.#signal]),
+    })
     if (response.ok && response.body) return response.body as unknown as AsyncIterable<Uint8Array>
     await response.body?.cancel()
     throw new Unreadable(`HTTP ${response.status}`)

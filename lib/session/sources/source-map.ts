@@ -10,9 +10,11 @@ import {
 import { isLocalPath } from '../../model/addresses.js'
 import {
   fileName,
+  inItsPackage,
   isInLibraryFolder,
   isNamedAsVendored,
   libraryNamedBy,
+  packageOf,
   packagePath,
 } from '../../model/code-files.js'
 import type { Position } from './script-text.js'
@@ -60,7 +62,7 @@ export class SourceMap {
       const source = written?.startsWith('webpack:') ? written : resolved
       const content = this.#map.sourcesContent?.[index]
       const text = typeof content === 'string' ? content : null
-      const { address, isLocal } = locate(source, mapUrl, packageRoots)
+      const { address, isLocal } = locate(inItsPackage(source), mapUrl, packageRoots)
       const name = fileName(address, isLocal)
       const isTheirs =
         isLibrary ||
@@ -68,7 +70,9 @@ export class SourceMap {
         isInLibraryFolder(address) ||
         libraryByName(name, text) !== undefined ||
         (isNamedAsVendored(name) && !/(^|\/)src\//.test(name))
-      return new SourceFile(name, text, isTheirs)
+      // A library's own map names its files as if they were the app's.
+      const library = isLibrary && !packageOf(name) && (packageOf(mapUrl) ?? namesake)
+      return new SourceFile(library ? `${library}/${name}` : name, text, isTheirs)
     })
   }
 

@@ -2,7 +2,7 @@
 
 import type { Change, DiffReport } from '../../analysis/diff/types.js'
 import { formatMs } from '../numbers.js'
-import { formatCodeLine, informativeLines } from '../scope-info-text.js'
+import { formatCodeLine, lineWords } from '../scope-info-text.js'
 import { shortened } from '../terminal-text.js'
 
 /** Makes a user's text safe for the medium. Everything else here is our own. */
@@ -73,18 +73,12 @@ export function budgetLines({ budgets }: DiffReport, quote: Quote): string[] {
 
 /** For the scopes that got slower: where each is in the head's code. */
 export function placeLines({ scopes }: DiffReport, quote: Quote): string[] {
-  const stacks = scopes.map(({ stack }) => stack).filter((stack) => stack !== null)
   return scopes
     .filter(({ verdict, stack, shaderAt }) => verdict === 'slower' && (stack || shaderAt))
     .slice(0, MAX_LOCATED)
-    .map(({ path, context, stack, shaderAt }) => {
-      const [line, caller] = stack ? informativeLines(stack, stacks) : []
-      const words = [
-        shaderAt && `shader at ${quote(formatCodeLine(shaderAt))}`,
-        line && `first call at ${quote(line)}`,
-        caller && `called from ${quote(caller)}`,
-      ]
-      return `${labelOf(path, context, quote)}: ${words.filter(Boolean).join('; ')}.`
+    .map((scope) => {
+      const words = lineWords(scope, scopes, 'first call', (line) => quote(formatCodeLine(line)))
+      return `${labelOf(scope.path, scope.context, quote)}: ${words.join('; ')}.`
     })
 }
 

@@ -7,26 +7,41 @@ export const OTHER_BATCHES = 'other batches'
 /** So naming a batch takes the same time, whatever its size. */
 const MAX_PARTS_READ = 128
 const MAX_TRIANGLES_READ = 4
+/** An object that fills the view says more than the colour behind it, which no object draws. */
+const BACKGROUND_WEIGHT = 0.9
 
-/** `nameAt` and `areaAt` are asked about a batch's parts: its sprites, quads or triangles. */
-export function nameOfBatch(
+export interface BatchName {
+  name: string
+  /** The part that covers the most, of those that it is named for. */
+  thing: Foreign
+}
+
+/** `thingAt` and `areaAt` are asked about a batch's parts: its sprites, quads or triangles. */
+export function describeBatch(
   count: number,
-  nameAt: (index: number) => string,
+  thingAt: (index: number) => Foreign,
+  nameOf: (thing: Foreign) => string,
   areaAt: (index: number) => number,
-): string {
-  const first = nameAt(0)
-  if (count === 1) return first
-  const areas = new Map([[first, 0]]).set(nameAt(count - 1), 0)
+): BatchName {
+  if (count === 1) return { name: nameOf(thingAt(0)), thing: thingAt(0) }
+  const kinds = new Map<string, BatchName & { area: number; largestArea: number }>()
+  function add(thing: Foreign, area: number): void {
+    const name = nameOf(thing)
+    const kind = kinds.get(name) ?? { name, thing, area: 0, largestArea: 0 }
+    if (area > kind.largestArea) Object.assign(kind, { thing, largestArea: area })
+    kind.area += area
+    kinds.set(name, kind)
+  }
+  add(thingAt(0), 0)
+  add(thingAt(count - 1), 0)
   const step = Math.max(1, count / MAX_PARTS_READ)
   for (let position = step / 2; position < count; position += step) {
     const index = Math.floor(position)
-    const name = nameAt(index)
-    areas.set(name, (areas.get(name) ?? 0) + (areaAt(index) || 0))
+    const thing = thingAt(index)
+    add(thing, (areaAt(index) || 0) * (thing ? 1 : BACKGROUND_WEIGHT))
   }
-  if (areas.size === 1) return first
-  let largest = first
-  for (const [name, area] of areas) if (area > areas.get(largest)!) largest = name
-  return `${largest} and others`
+  const { name, thing } = [...kinds.values()].reduce((a, b) => (b.area > a.area ? b : a))
+  return { name: kinds.size > 1 ? `${name} and others` : name, thing }
 }
 
 /** `a`, `b` and `c` are where the corners' x lie in `floats`, each with its y after it. */

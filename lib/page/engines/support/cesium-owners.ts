@@ -48,7 +48,7 @@ export function scenePartOf(owner: Foreign, scene: Foreign): string | undefined 
 /** What the user added to the scene. Undefined for anything else, which keeps its shader's name. */
 export function contentOf(owner: Foreign): Content | undefined {
   if ('_textureScale' in owner) return stageOf(owner)
-  const tileset = owner._tileset ?? (owner._content ?? owner._batchTable?._content)?.tileset
+  const tileset = tilesetOf(owner)
   if (tileset) {
     // Most are called tileset.json, so the folder says more.
     const name = nameOfId(tileset.id) ?? withDetail('Cesium3DTileset', fileOf(tileset._url, 2))
@@ -63,6 +63,17 @@ export function contentOf(owner: Foreign): Content | undefined {
   }
   if ('_traversal' in owner) return { kind: 'VoxelPrimitive', name: 'VoxelPrimitive' }
   return 'appearance' in owner || 'material' in owner ? primitiveOf(owner) : undefined
+}
+
+/** CesiumJS makes the primitives of entities by itself. */
+export function madeFor(owner: Foreign): object {
+  const [item] = COLLECTIONS.flatMap(([field]) => owner[field]?.[0] ?? [])
+  const id = (owner._primitive ?? owner)._instanceIds?.[0] ?? (item ?? owner)._id
+  return id?.entityCollection ? id : (tilesetOf(owner) ?? owner)
+}
+
+function tilesetOf(owner: Foreign): Foreign {
+  return owner._tileset ?? (owner._content ?? owner._batchTable?._content)?.tileset
 }
 
 function stageOf(stage: Foreign): Content {

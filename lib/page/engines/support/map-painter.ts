@@ -1,5 +1,7 @@
 // Mapbox GL and its fork MapLibre GL draw through a "painter", which is still much the same in both.
 
+import type { Origin } from '../../../model/origin.js'
+import { originFinders, originsOf } from '../../origins/origins.js'
 import type { EngineNames, Foreign } from '../../scopes/engine-names.js'
 import { FirstSight, Passes, watch } from './hooks.js'
 import { wordsOf } from './words.js'
@@ -28,9 +30,10 @@ export function hookPainter(painter: Foreign, names: EngineNames): boolean {
   let layerDepth = 0
   const enterLayer = (_: Foreign, [, , layer]: Foreign[]) => {
     layerDepth++
-    names.set(layer.id)
+    names.set(layer.id, layer)
   }
   if (!names.during(painter, 'renderLayer', enterLayer, () => layerDepth--)) return false
+  originFinders.set('style layers', findInStyle)
 
   // What is no layer (terrain, the sky, tiles' stencils) has the name that its program is asked by.
   let isRendering = false
@@ -51,6 +54,15 @@ export function hookPainter(painter: Foreign, names: EngineNames): boolean {
   }
   names.during(painter, 'render', enterFrame, () => (isRendering = false))
   return true
+}
+
+/** A layer of a style is made once that has loaded, so it is looked up by its id. Failing that, the map was given it. */
+function findInStyle(layer: Foreign): Origin[] {
+  if (!Object.hasOwn(layer, '_featureFilter')) return []
+  const { id } = layer
+  const spellings = [`id: '${id}'`, `id: "${id}"`, `id:"${id}"`, `"id": "${id}"`, `'id': '${id}'`]
+  const ofMap = originsOf([layer._eventedParent?.map]) ?? []
+  return [...spellings.map((text) => ({ snippets: [{ text }] })), ...ofMap]
 }
 
 /** Returns what to call in each frame, since terrain can be turned on at any time. */

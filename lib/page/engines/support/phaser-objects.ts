@@ -12,7 +12,7 @@ export function rendererOf(engine: Foreign): Foreign {
 /** Its name or its nearest container's, or else its type and texture, as in `Image (smoke)`. */
 export function nameOf(object: Foreign): string {
   // Backgrounds, fades and flashes are drawn by no object.
-  if (!object) return 'camera'
+  if (!object) return 'camera background'
   for (let at = object; at; at = at.parentContainer) if (at.name) return String(at.name)
   if ('scrollX' in object && 'renderList' in object) return 'camera'
   return withDetail(object.type, keyOf(object))

@@ -56,7 +56,7 @@ export function hookFilters(
   const isPopping = () => passes.current() === FILTERS
   names.during(system, 'pop', () => {
     const { container } = stack.at(-1)!
-    names.set(labelOf(container))
+    names.set(labelOf(container), container)
   })
   watch(names, system, 'applyFilter', {
     enter: (_, [step]) => describe(step),
@@ -68,11 +68,11 @@ export function hookFilters(
     const filter = filters.find((one) => one === step || Object.values(one).includes(step)) ?? step
     const kind = kindOf(filter) ?? kindOf(step)
     const label = labelOf(container)
-    if (label) names.set(label, { name: `${kind ?? 'custom'} filter` })
-    else if (!kind) names.setUnnamed({ kind: 'Filter', material: step, ownSourceOf })
+    if (label) names.set(label, filter, { name: `${kind ?? 'custom'} filter` })
+    else if (!kind) names.setUnnamed({ kind: 'Filter', material: step, ownSourceOf }, filter)
     else {
       const name = container ? `${kind} filter on ${nameOf(container)}` : `${kind} filter`
-      names.set(numbering.nameOf(filter, name))
+      names.set(numbering.nameOf(filter, name), filter)
     }
   }
   return passes

@@ -84,6 +84,6 @@ export function ownSourceOf(shader: Foreign): string | undefined {
 }
 
 /** For a mesh that the user gave a shader, and no label. */
-export function setShadedMesh(names: EngineNames, shader: Foreign): void {
-  names.setUnnamed({ kind: 'Mesh', material: shader, ownSourceOf })
+export function setShadedMesh(names: EngineNames, mesh: Foreign, shader: Foreign): void {
+  names.setUnnamed({ kind: 'Mesh', material: shader, ownSourceOf }, mesh)
 }

@@ -36,6 +36,8 @@ export class OtherTargets {
   readonly #reserve: (bytes: number) => void
   readonly #renderbuffers = new Map<object, WebGLRenderbuffer>()
   readonly #framebuffers = new Map<GlTarget, WebGLFramebuffer>()
+  /** By renderbuffer that has lost its samples: where it was resolved to, and is now drawn to. */
+  readonly #resolved = new Map<object, [GlTarget, GlPlane]>()
   readonly #deletions: Undo[] = []
 
   /** `changes` are by resource. */
@@ -57,17 +59,36 @@ export class OtherTargets {
     return this.#changes.get(object ? this.#flow.idOf(object) : CANVAS)
   }
 
+  /** With no samples, an app draws straight to the texture. Returns whether that makes the blit needless. */
+  skipsResolve(source: GlTarget, destination: GlTarget): boolean {
+    const [change, [colour]] = [this.changeOf(source), destination.colours]
+    const isResolve =
+      source.isMultisampled &&
+      change?.hasSamples === false &&
+      this.changeOf(destination)?.scale === change.scale &&
+      source.colours.length === 1 &&
+      colour?.isTexture
+    const earlier = isResolve && this.#resolved.get(source.colours[0].object!)
+    if (!isResolve || earlier) return Boolean(earlier && earlier[1].object === colour.object)
+    this.#resolved.set(source.colours[0].object!, [destination, colour])
+    if (source.depth && destination.depth)
+      this.#resolved.set(source.depth.object!, [destination, destination.depth])
+    return true
+  }
+
   /** Only for one that changes. */
   framebufferFor(target: GlTarget): WebGLFramebuffer {
     if (!target.framebuffer) return (this.canvas ??= this.#makeCanvas(target)).framebuffer
     if (this.#framebuffers.has(target)) return this.#framebuffers.get(target)!
     const { gl, drawTarget, isWebGL2 } = this.#workspace
     const { colours, depth } = target
-    const planes = [...colours, ...(depth ? [depth] : [])]
-    const objects = planes.map((plane) => this.#objectFor(target, plane))
+    const planes = [...colours, ...(depth ? [depth] : [])].map(
+      (plane) => this.#resolved.get(plane.object!) ?? ([target, plane] as const),
+    )
+    const objects = planes.map(([owner, plane]) => this.#objectFor(owner, plane))
     const framebuffer = this.#makeFramebuffer()
-    planes.forEach((plane, at) => {
-      const point = plane === depth ? pointOf(gl, plane) : plane.point
+    planes.forEach(([, plane], at) => {
+      const point = at < colours.length ? colours[at].point : pointOf(gl, plane)
       attach(this.#workspace, [drawTarget, point], plane, objects[at])
     })
     const length = (colours.at(-1)?.point ?? 0) - gl.COLOR_ATTACHMENT0 + 1

@@ -21,7 +21,10 @@ export interface Guarded {
 }
 
 /** Call it inside the workspace's `use`. */
-export function retargeted(workspace: GlWorkspace, targets: OtherTargets, calls: Call[]): Guarded {
+export function retargeted(workspace: GlWorkspace, targets: OtherTargets, all: Call[]): Guarded {
+  const calls = all.filter(
+    ({ work, effect }) => !(effect?.source && targets.skipsResolve(effect.source, work!.target!)),
+  )
   const drawn = new Set(
     calls.flatMap(({ work, effect }) => [work?.target ?? [], effect?.source ?? []].flat()),
   )

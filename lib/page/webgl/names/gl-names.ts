@@ -8,6 +8,7 @@ import type { RecorderObserver } from '../../../core/recorder/observer.js'
 import type { Recorder } from '../../../core/recorder/recorder.js'
 import type { GL } from '../../../core/timers/gl-context.js'
 import { ownCalls } from '../../../core/timers/own-calls.js'
+import { originsOf } from '../../origins/origins.js'
 import type { EngineNames } from '../../scopes/engine-names.js'
 import { Places, type PlaceDetails } from '../../scopes/places.js'
 import { Destinations } from './destinations.js'
@@ -61,12 +62,12 @@ export class GlNames implements RecorderObserver {
       this.#madeUp,
     )
     this.#destinations = new Destinations(context)
-    this.#targets = new TargetRows(this.#madeUp, context.surfaces)
+    this.#targets = new TargetRows(this.#madeUp, context.surfaces, engine)
   }
 
   /** The same jobs draw differently named things from now on. */
   afterEngineFound(): void {
-    this.#targets = new TargetRows(this.#madeUp, this.#surfaces)
+    this.#targets = new TargetRows(this.#madeUp, this.#surfaces, this.#engine)
   }
 
   afterFrame(): void {
@@ -135,6 +136,12 @@ export class GlNames implements RecorderObserver {
     const isDrawn = isDraw && program && path.length > passLength
     const shader = isDrawn ? this.#materials.shaderIndex(program, this.#places) : undefined
     if (shader !== undefined) details.shaders = [shader]
+    const origins = isDrawn
+      ? this.#engine.drawOrigins()
+      : framebuffer
+        ? this.#engine.passOwner().origins
+        : originsOf([this.#gl, this.#gl.canvas])
+    if (origins) details.origins = origins
     if (!this.#canvasState) this.#noteCanvas()
     return details
   }

@@ -4,6 +4,7 @@
 
 import type { Surface } from '../state/surfaces.js'
 import { rowId, type MadeUpPass } from '../../../model/made-up-names.js'
+import type { EngineNames } from '../../scopes/engine-names.js'
 import type { MadeUpRows } from '../../scopes/made-up-rows.js'
 import type { MaterialRow } from './material-names.js'
 
@@ -48,11 +49,13 @@ export class TargetRows {
   readonly #latest = new WeakMap<Surface, { row: TargetRow; frame: number; isResolved: boolean }>()
   readonly #madeUp: MadeUpRows
   readonly #counts: Counts
+  readonly #engine: Pick<EngineNames, 'passOwner'>
   /** That of the latest draw, if it was to an unnamed target in this frame. */
   #running: TargetRow | undefined
   #frame = 0
 
-  constructor(madeUp: MadeUpRows, counts: Counts) {
+  constructor(madeUp: MadeUpRows, counts: Counts, engine: Pick<EngineNames, 'passOwner'>) {
+    this.#engine = engine
     this.#madeUp = madeUp
     this.#counts = counts
   }
@@ -147,6 +150,7 @@ export class TargetRows {
       hasColour,
       hasDepth,
       formats,
+      ...this.#engine.passOwner(),
     })
     const name = rowId(madeUp)
     const unused = { frame: -1, definitions: 0, textureBinds: 0 }

@@ -58,7 +58,7 @@ export function comparisonView(
   }
   const scopeRows = (scopes: LocatedChange[]) =>
     scopes.slice(0, MAX_LISTED_SCOPES).map((scope): ChangeView => {
-      const at = scope.shaderAt ?? scope.stack?.[0]
+      const at = scope.madeAt?.[0] ?? scope.shaderAt ?? scope.stack?.[0]
       return {
         ...rowOf(labelOf(scope.path, scope.context, shown), scope),
         place: at ? shown(formatCodeLine(at)) : '',

@@ -83,8 +83,8 @@ export function scopeTable(
   return { columns, scopes }
 }
 
-function keywordsOf({ materials, shaders, stack }: ScopeDetails): string {
-  const lines = [shaders?.find(({ writtenAt }) => writtenAt)?.writtenAt, stack?.[0]]
+function keywordsOf({ materials, shaders, stack, madeAt }: ScopeDetails): string {
+  const lines = [madeAt?.[0], shaders?.find(({ writtenAt }) => writtenAt)?.writtenAt, stack?.[0]]
   const places = lines.flatMap((line) => (line ? wholeLine(line) : []))
   return [...(materials ?? []), ...places, stack?.[0]?.function ?? ''].map(shown).join(' ')
 }

@@ -1,0 +1,60 @@
+// The fields by which each engine's objects are seen as they are made. Each is assigned in a base
+// constructor, in all versions, and has a name that no app would look for in an object of its own.
+
+import type { Wraps } from '../hooks/wraps.js'
+import type { Foreign } from '../scopes/engine-names.js'
+import { followComponents, followPasses } from './calls.js'
+import { followBabylonLoader, followThreeLoader } from './loaders.js'
+import { followReactRoot } from './react.js'
+
+/** `isNewKind` says that it is the first of its class. Its constructor is still running. */
+export type OnBirth = (thing: Foreign, isNewKind: boolean, wraps: Wraps) => void
+
+export const BIRTHMARKS: Record<string, Record<string, OnBirth | null>> = {
+  'three.js': {
+    matrixWorldNeedsUpdate: null, // Object3D
+    stencilFuncMask: null, // Material
+    unpackAlignment: null, // Texture, and so each target
+    morphTargetsRelative: null, // BufferGeometry
+    needsSwap: followPasses, // Pass, also postprocessing's
+    resourcePath: followThreeLoader,
+  },
+  React: { pingCache: followReactRoot },
+  'Babylon.js': {
+    reservedDataStore: null, // Node, Material and BaseTexture
+    alwaysForcePOT: null, // PostProcess
+    preWarmStepOffset: null, // ParticleSystem
+    _packedAndReady: null, // SpriteManager
+    renderOnlyInRenderTargetTextures: null, // Layer
+    onMeshLoadedObservable: followBabylonLoader,
+  },
+  'PixiJS 8': {
+    groupColorAlpha: null, // Container
+    _uniformBindMap: null, // Shader and Filter
+    uploadMethodId: null, // TextureSource
+  },
+  'PixiJS 7': {
+    _lastSortedIndex: null, // DisplayObject
+    disposeRunner: null, // Shader and Filter
+  },
+  Phaser: {
+    cameraFilter: null, // GameObject
+    paddingOverride: null, // A filter's Controller
+  },
+  PlayCanvas: { defaultLayerUi: followComponents },
+  'MapLibre GL and Mapbox GL': {
+    _featureFilter: null, // StyleLayer
+    _renderTaskQueue: null, // Map
+  },
+  'deck.gl': { internalState: null },
+  CesiumJS: {
+    _polylineVolumeSubscription: null, // Entity
+    _instanceIds: null, // Primitive
+    _texturesLoaded: null, // Model
+    _textureScale: null, // PostProcessStage
+    _cacheBytes: null, // Cesium3DTileset
+    _billboardsToUpdate: null, // BillboardCollection
+    _pointPrimitivesToUpdate: null, // PointPrimitiveCollection
+    _polylinesToUpdate: null, // PolylineCollection
+  },
+}

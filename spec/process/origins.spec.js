@@ -1,0 +1,47 @@
+import { editableStack, madeOf } from '../../lib/model/origin.js'
+import { UNMAPPED_CODE } from '../../lib/model/stack.js'
+import { functionCandidates, passFunction } from '../../lib/process/drawing-function.js'
+
+const at = (file, line) => ({ script: { url: `http://app.test/${file}` }, line, column: 1 })
+const ENGINE = at('node_modules/three/three.js', 900)
+const callers = [ENGINE, at('main.js', 50)]
+const madeIn = (...frames) => ({ callers: frames, isFromEngine: true })
+const linesOf = (origins) =>
+  madeOf({ callers, origins }, UNMAPPED_CODE).madeAt?.map(({ file, line }) => `${file}:${line}`)
+
+test("the first origin that has a line of the app's gives it", () => {
+  const origins = [madeIn(ENGINE, ENGINE), madeIn(ENGINE, at('sea.js', 3), at('main.js', 9))]
+  expect(linesOf(origins)).toEqual(['sea.js:3', 'main.js:9'])
+})
+
+test('what the engine makes as it draws has none, and a finding falls back on the call', () => {
+  const origins = [madeIn(ENGINE, at('main.js', 50))]
+  expect(linesOf(origins)).toBeUndefined()
+  expect(editableStack({ callers, origins }, UNMAPPED_CODE)).toMatchObject([{ line: 50 }])
+})
+
+test("in a bundle with no map, the engine's lines never pass for the app's", () => {
+  expect(linesOf([madeIn(at('bundle.js', 900), at('bundle.js', 20_000))])).toBeUndefined()
+})
+
+test('the call of a loader is kept, though no frame of the engine is above it', () => {
+  const origins = [{ callers: [at('main.js', 4)], loadedFrom: 'car.glb > Wheel' }]
+  expect(madeOf({ callers, origins }, UNMAPPED_CODE)).toMatchObject({
+    madeAt: [{ line: 4 }],
+    loadedFrom: 'car.glb > Wheel',
+  })
+})
+
+test("a row goes by a WebAssembly function, and never by the compiler's glue", () => {
+  const framesOf = (...names) => names.map((name) => ({ function: name, isLibrary: false }))
+  const [inner, outer] = [
+    ['_emscripten_glDrawElements', '_glDrawArrays', '__wbg_drawArrays_1f2e', 'invoke_vii'],
+    ['dynCall_v', 'doRewind', 'Asyncify.doRewind', 'callUserCallback', 'MainLoop_runner'],
+  ]
+  const frames = framesOf(...inner, 'DrawTerrain', ...outer)
+  expect([functionCandidates(frames), passFunction(frames)]).toEqual([
+    ['DrawTerrain'],
+    'DrawTerrain',
+  ])
+  expect(functionCandidates(framesOf(...inner, ...outer))).toEqual([])
+})
