@@ -6,8 +6,6 @@ import { type Caller, type CodeLookup, type Snippet, type Stack, toStack } from 
 /** As it is noted in the page. It may turn out to have no line of the app's. */
 export interface Origin {
   callers?: Caller[]
-  /** The first of those is the engine's own constructor. */
-  isFromEngine?: true
   /** For code that was on no stack, innermost first. */
   snippets?: Snippet[]
   /** A loader's file and the node in it, as in `car.glb > Wheel`. */
@@ -28,14 +26,12 @@ export interface Made {
 /** By the first origin that has a line of the app's. */
 export function madeOf({ callers, origins = [] }: LoggedCall, code: CodeLookup): Made {
   const [callLine] = toStack(callers.map((caller) => code.frameOf(caller, true)))
-  for (const { callers: makers = [], snippets = [], isFromEngine, loadedFrom } of origins) {
+  for (const { callers: makers = [], snippets = [], loadedFrom } of origins) {
     const frames = makers.map((caller) => code.frameOf(caller, true))
-    // In a bundle with no map, the engine's lines can't be told from the app's.
-    const enginesFile = isFromEngine && frames[0]?.file
-    const own = [
-      ...frames,
-      ...snippets.flatMap((snippet) => code.findSnippet(snippet) ?? []),
-    ].filter(({ file, isLibrary }) => !isLibrary && file !== EVALUATED && file !== enginesFile)
+    const found = snippets.flatMap((snippet) => code.findSnippet(snippet) ?? [])
+    const own = [...frames, ...found].filter(
+      ({ file, isLibrary, isInBundle }) => !isLibrary && !isInBundle && file !== EVALUATED,
+    )
     const madeAt = toStack(own)
     // What an engine makes for itself as it draws has only the line of that call.
     if (own.length > 0 && JSON.stringify(madeAt[0]) !== JSON.stringify(callLine))

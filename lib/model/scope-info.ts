@@ -67,6 +67,8 @@ export type EngineCall = (typeof ENGINE_CALLS)[number]
 
 export interface ScopeInfo {
   canvas: CanvasSize | null
+  /** Where the app asked for the context, or made the renderer that did. */
+  contextAt?: Stack
   places: Place[]
   shaders: Shader[]
   /** Those that its engines lack. */

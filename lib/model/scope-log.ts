@@ -14,6 +14,7 @@ export type LoggedPlace = Omit<Place, 'stack' | 'materialsAt' | keyof Made> &
 /** Shaders are numbered in order. A later canvas, place of one path or name of one id replaces the earlier. */
 export type ScopeLogEntry =
   | { canvas: CanvasSize }
+  | { context: LoggedCall }
   | { missingCalls: EngineCall[] }
   | { shader: Shader }
   | { place: LoggedPlace }

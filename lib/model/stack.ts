@@ -41,6 +41,8 @@ export interface Caller {
 /** @internal Code that is known only by its text, as the browser runs it. */
 export interface Snippet {
   text: string
+  /** The text is a regular expression. */
+  isPattern?: true
   /** It begins a function. */
   isFunctionHead?: true
 }
@@ -48,6 +50,8 @@ export interface Snippet {
 /** @internal A frame that is fit to be saved. A name that a minifier made is null. */
 export interface CodeFrame extends StackFrame {
   isLibrary: boolean
+  /** In a bundle with no map, where an engine's lines can't be told from the app's. */
+  isInBundle?: boolean
 }
 
 /** @internal What is known of a page's code. */

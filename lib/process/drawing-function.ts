@@ -16,7 +16,7 @@ const PLAIN_WORDS = /* @__PURE__ */ new Set(
 )
 /** What Emscripten and wasm-bindgen put between compiled code and the browser. */
 const GLUE =
-  /^(_+(emscripten|em|wbg|wbindgen|gl[A-Z])|dynCall|invoke_|wasm-to-js|js-to-wasm|.*\b(doRewind|callUserCallback|runIter|MainLoop_runner|Browser_mainLoop_runner|callMain|ccall|iterFunc|browserIterationFunc|handleSleep|wakeUp)$)/
+  /^(_+(emscripten|em_|wbg|wbindgen|gl[A-Z])|dynCall|invoke_|wasm-to-js|js-to-wasm|.*\b(doRewind|callUserCallback|runIter|MainLoop_runner|Browser_mainLoop_runner|callMain|ccall|iterFunc|browserIterationFunc|handleSleep|wakeUp)$)/
 /** Further out than this, a function is about the whole frame. */
 const MAX_CANDIDATES = 3
 

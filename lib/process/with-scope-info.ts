@@ -59,7 +59,7 @@ export function* withScopeInfo(
   const facts = recording.facts!
   for (const cause of Object.values(facts.causes ?? {})) nameCause(cause, names)
   for (const failed of facts.failedDraws ?? []) failed.path &&= names.pathOf(failed.path)
-  const scene = { ...ofWholeContext(log), places, shaders: [...shaders.values()] }
+  const scene = { ...ofWholeContext(log, code), places, shaders: [...shaders.values()] }
   return {
     recording: {
       ...recording,
@@ -110,12 +110,18 @@ function shadersAt(
   )
 }
 
-function ofWholeContext(log: ScopeLogEntry[]): Pick<ScopeInfo, 'canvas' | 'missingCalls'> {
+function ofWholeContext(
+  log: ScopeLogEntry[],
+  code: CodeLookup,
+): Omit<ScopeInfo, 'places' | 'shaders'> {
+  const context = log.find((entry) => 'context' in entry)?.context
+  const contextAt = context && madeOf(context, code).madeAt
   const missing = new Set(
     log.flatMap((entry) => ('missingCalls' in entry ? entry.missingCalls : [])),
   )
   return {
     canvas: log.findLast((entry) => 'canvas' in entry)?.canvas ?? null,
+    ...(contextAt && { contextAt }),
     ...(missing.size > 0 && { missingCalls: [...missing] }),
   }
 }

@@ -2,9 +2,10 @@
 
 import type { CanvasSize, Target } from '../model/scope-info.js'
 import type { CodeLine, Stack } from '../model/stack.js'
-import { shortened } from './terminal-text.js'
+import { printable, shortened } from './terminal-text.js'
 
 const MAX_FILE_CHARACTERS = 48
+const MAX_NODE_CHARACTERS = 64
 /** A line this long is minified, and its number alone finds nothing. */
 const MINIFIED_COLUMN = 200
 
@@ -46,8 +47,12 @@ export function lineWords(
   const shown = madeAt ?? stack
   const rivals = others.flatMap((other) => [(madeAt ? other.madeAt : other.stack) ?? []])
   const [line, caller] = shown ? informativeLines(shown, rivals, format) : []
-  const verb = loadedFrom ? `${shortened(loadedFrom, MAX_FILE_CHARACTERS)} loaded` : 'made'
-  const own = [line && `${madeAt ? verb : callWords} at ${line}`, caller && `called from ${caller}`]
+  const verb = madeAt ? (loadedFrom ? 'loaded' : 'made') : callWords
+  const own = [
+    line && `${verb} at ${line}`,
+    caller && `called from ${caller}`,
+    loadedFrom && `from ${printable(shortened(loadedFrom, MAX_NODE_CHARACTERS))}`,
+  ]
   const shader = shaderAt && `shader at ${format(shaderAt)}`
   return (madeAt ? [...own, shader] : [shader, ...own]).filter((word) => typeof word === 'string')
 }

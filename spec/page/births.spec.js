@@ -34,21 +34,45 @@ test('an object gets its stack, and is as it would have been', () => {
   expect(JSON.stringify(sea)).toBe('{"name":"","matrixWorldNeedsUpdate":false,"visible":true}')
   const copy = Object.assign({}, sea)
   expect([copy, madeBy(copy)]).toEqual([{ ...sea }, undefined])
-  for (const name of ['id', 'uid', 'uuid', 'isObject3D', 'isMaterial'])
+  for (const name of ['id', 'uid', 'uuid', 'isObject3D', 'internalState'])
     expect(name in {}).toBe(false)
 })
 
-test('a flood of one class is sampled, and leaves the others their stacks', async () => {
+test('a flood of one class is sampled, and leaves its known subclasses their stacks', async () => {
   const { Object3D, Light } = loadEngine()
+  new Light()
   jest.spyOn(performance, 'now').mockReturnValue(0)
   const crowd = Array.from({ length: 5000 }, () => new Object3D())
   expect(crowd.filter(madeBy)).toHaveLength(500)
   expect(madeBy(new Light())).toBeDefined()
   jest.restoreAllMocks()
   await new Promise((resolve) => setTimeout(resolve, 20))
-  const later = Array.from({ length: 32 }, () => new Object3D())
-  expect(later.some(madeBy)).toBe(true)
-  expect(Reflect.ownKeys(Object3D.prototype)).toEqual(['constructor'])
+  expect(Array.from({ length: 32 }, () => new Object3D()).some(madeBy)).toBe(true)
+})
+
+test('nothing is left after an uninstall in the middle of a flood', async () => {
+  const { Object3D } = loadEngine()
+  jest.spyOn(performance, 'now').mockReturnValue(0)
+  Array.from({ length: 5000 }, () => new Object3D())
+  jest.restoreAllMocks()
+  births.undo()
+  await new Promise((resolve) => setTimeout(resolve, 20))
+  expect('matrixWorldNeedsUpdate' in Object3D.prototype).toBe(false)
+})
+
+test("a draft that takes only plain assignments, as Immer's, still gets its value", () => {
+  const state = {}
+  const draft = new Proxy(state, {
+    set(target, key, value) {
+      const setter = Object.getOwnPropertyDescriptor(Object.getPrototypeOf(target), key)?.set
+      return setter ? (setter.call(draft, value), true) : Reflect.set(target, key, value)
+    },
+    defineProperty() {
+      throw new Error('not on a draft')
+    },
+  })
+  draft.ignoreDestroy = true
+  expect([state, 'ignoreDestroy' in {}]).toEqual([{ ignoreDestroy: true }, true])
 })
 
 test('once the page has loaded, only the classes of its own engine are followed', () => {
@@ -56,7 +80,7 @@ test('once the page has loaded, only the classes of its own engine are followed'
   new Object3D()
   births.afterLoading()
   expect(
-    ['matrixWorldNeedsUpdate', 'reservedDataStore', 'needsSwap'].map((name) => name in {}),
+    ['matrixWorldNeedsUpdate', 'reservedDataStore', 'stencilFuncMask'].map((name) => name in {}),
   ).toEqual([false, false, true])
   expect(madeBy(new Object3D())).toBeDefined()
   births.undo()

@@ -11,6 +11,7 @@ test.each([
   ['const renderTarget2 = |new WebGLRenderTarget()', undefined],
   ['targets.push(|new WebGLRenderTarget())', undefined],
   ['const glow = |makeGlow(new Color())', undefined],
+  ['new Promise((done) => done(|createFBO()))', undefined],
   ['const glow = |new passes[kind]()', undefined],
 ])('%s makes %s', (marked, making) => {
   const file = new SourceFile('app.jsx', marked.replace('|', ''), false)

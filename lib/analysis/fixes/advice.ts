@@ -223,7 +223,6 @@ function linesFor(fault: Fault, setting: Setting): Lines {
         },
         'Babylon.js': { shadow: `Make its ShadowGenerator with a size of ${width}.` },
         PlayCanvas: { shadow: `Set that light's shadowResolution = ${width}.` },
-        PixiJS: { filter: `Multiply the filter's resolution by ${scale}.` },
         any: { any: `Make its target ${width}×${height}.` },
       }
     }

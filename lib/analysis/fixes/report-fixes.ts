@@ -12,8 +12,6 @@ import { costliestFirst, PAGE_TRADES } from '../why/report-why.js'
 import { counted } from '../why/words.js'
 import { adviceFor } from './advice.js'
 
-const CANVAS_PATH = ['frame', 'canvas']
-
 const KINDS: Record<Fault['kind'], Finding['kind']> = {
   'unread-pass': 'unused-pass',
   'repeated-pass': 'unused-pass',
@@ -82,7 +80,7 @@ export function fixFindings(report: Report, recording: Recording): Finding[] {
       ...fix.saved,
       bytes: fix.bytes ?? null,
       frames: [],
-      stack: stackOf(fix, places),
+      stack: stackOf(fix, places, setting),
       picture: fix.picture ?? null,
     }
   })
@@ -108,14 +106,13 @@ export function trafficByPath(passes: PassTraffic[]): Map<string, Traffic> {
   return byPath
 }
 
-/** The canvas goes by where its context was made. Only a call that is made twice is itself the thing to change. */
-function stackOf(fix: Fix, places: PlaceTree): Stack {
+function stackOf(fix: Fix, places: PlaceTree, { scene }: Setting): Stack {
   const isOfCanvas = fix.kind === 'pixel-ratio' || (fix.kind === 'samples' && fix.isCanvas)
   // If the engine asks for the frames, it is told to stop where it is told to draw.
-  const path = 'path' in fix ? fix.path : fix.kind === 'idle-redraw' ? CANVAS_PATH : undefined
+  const path = 'path' in fix ? fix.path : fix.kind === 'idle-redraw' ? ['frame'] : undefined
   const place = path && placeAt(places, path)
-  const isOfCall = fix.kind === 'repeated-pass' || (!isOfCanvas && place?.path.at(-1) === 'canvas')
-  const madeAt = isOfCall ? undefined : (isOfCanvas ? placeAt(places, CANVAS_PATH) : place)?.madeAt
+  // A call that is made twice is itself the thing to change.
+  const madeAt = isOfCanvas ? scene?.contextAt : fix.kind === 'repeated-pass' ? null : place?.madeAt
   return madeAt ?? (fix.stack?.length ? fix.stack : (place?.stack ?? []))
 }
 

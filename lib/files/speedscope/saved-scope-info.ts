@@ -75,6 +75,7 @@ class ScopeInfoReader {
     return {
       ...saved,
       canvas: this.#part(saved.canvas, schema.canvas) ?? null,
+      contextAt: this.#part(saved.contextAt, FRAMES)?.slice(0, MAX_STACK_FRAMES),
       places: this.#first(MAX_PLACES, places).flatMap((each) => this.#place(each, indices)),
       shaders: shaders.map((each) => this.#shader(each)),
       missingCalls: missing && ENGINE_CALLS.filter((call) => missing.includes(call)),

@@ -101,7 +101,7 @@ export class ThreePasses {
     const light = this.#lightOfTarget.get(target)?.deref()
     if (light) return { things: [light] }
     const ofTarget = [target?.texture, target]
-    const isOneDraw = Boolean(root?.isMesh ?? root?.children.length === 1)
+    const isOneDraw = isOneMesh(root)
     const pass = this.#renders.length > 1 ? undefined : runningPass()
     if (!pass)
       return {
@@ -216,6 +216,11 @@ function stepOf(pass: object, material: Foreign, target: Foreign): string | unde
   const step = wordsOf(field.replace(/material|renderTarget/i, '')).trim()
   // GTAOPass's Poisson denoiser.
   return step === 'pd' ? 'denoise' : step || undefined
+}
+
+function isOneMesh(root: Foreign): boolean {
+  const [mesh, other] = root?.isScene ? root.children : [root]
+  return Boolean(mesh?.isMesh && !other && mesh.children.length === 0)
 }
 
 function textureName(target: Foreign): string | undefined {

@@ -20,12 +20,30 @@ export function interceptAssignment(
 ): Undo {
   function set(this: object, value: unknown): void {
     const plain = { value, writable: true, enumerable: true, configurable: true }
-    if (Object(this) === this && Reflect.defineProperty(this, name, plain)) onAssigned(this)
+    try {
+      if (Object(this) !== this || !Reflect.defineProperty(this, name, plain)) return
+    } catch {
+      // A proxy, such as Immer's, may take only plain assignments.
+      return assignUnseen(this, value)
+    }
+    onAssigned(this)
   }
-  if (!Object.hasOwn(holder, name))
-    Reflect.defineProperty(holder, name, { set, configurable: true })
-  return () => {
+  function assignUnseen(owner: object, value: unknown): void {
+    undo()
+    try {
+      Reflect.set(owner, name, value)
+    } finally {
+      install()
+    }
+  }
+  function install(): void {
+    if (!Object.hasOwn(holder, name))
+      Reflect.defineProperty(holder, name, { set, configurable: true })
+  }
+  function undo(): void {
     if (Object.getOwnPropertyDescriptor(holder, name)?.set === set)
       Reflect.deleteProperty(holder, name)
   }
+  install()
+  return undo
 }

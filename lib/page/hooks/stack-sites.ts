@@ -44,7 +44,7 @@ export function readStack(maxDepth: number, known?: Map<string, StackSite[]>): S
     if (!undoFormat && isFormatterSet()) return []
     const stack: unknown = new NativeError().stack
     if (!Array.isArray(stack)) return typeof stack === 'string' ? parseStack(stack) : []
-    const key = known ? stack.map((site: CallSite) => site.getPosition()).join() : ''
+    const key = known ? stack.map(placeOf).join() : ''
     const sites = known?.get(key) ?? stack.flatMap(fromCallSite)
     known?.set(key, sites)
     return sites
@@ -54,6 +54,15 @@ export function readStack(maxDepth: number, known?: Map<string, StackSite[]>): S
     undoLimit?.()
     undoFormat?.()
   }
+}
+
+const scriptNumbers = /* @__PURE__ */ new Map<string | undefined, number>()
+
+/** In few characters. */
+function placeOf(site: CallSite): string {
+  const script = site.getScriptNameOrSourceURL() || site.getScriptHash?.()
+  if (!scriptNumbers.has(script)) scriptNumbers.set(script, scriptNumbers.size)
+  return `${scriptNumbers.get(script)}:${site.getPosition()}`
 }
 
 /** Returns the undo, or null if `Error` is frozen. No setter of the page's is run. */

@@ -1,5 +1,5 @@
 // The fields by which each engine's objects are seen as they are made. Each is assigned in a base
-// constructor, in all versions, and has a name that no app would look for in an object of its own.
+// constructor, in all versions. A setter shows to `in`, so each has a name that no app would choose.
 
 import type { Wraps } from '../hooks/wraps.js'
 import type { Foreign } from '../scopes/engine-names.js'
@@ -16,10 +16,11 @@ export const BIRTHMARKS: Record<string, Record<string, OnBirth | null>> = {
     stencilFuncMask: null, // Material
     unpackAlignment: null, // Texture, and so each target
     morphTargetsRelative: null, // BufferGeometry
+    setURLModifier: null, // LoadingManager, which comes ahead of any loader
     needsSwap: followPasses, // Pass, also postprocessing's
     resourcePath: followThreeLoader,
   },
-  React: { pingCache: followReactRoot },
+  React: { pingedLanes: followReactRoot },
   'Babylon.js': {
     reservedDataStore: null, // Node, Material and BaseTexture
     alwaysForcePOT: null, // PostProcess
@@ -38,7 +39,7 @@ export const BIRTHMARKS: Record<string, Record<string, OnBirth | null>> = {
     disposeRunner: null, // Shader and Filter
   },
   Phaser: {
-    cameraFilter: null, // GameObject
+    ignoreDestroy: null, // GameObject
     paddingOverride: null, // A filter's Controller
   },
   PlayCanvas: { defaultLayerUi: followComponents },
@@ -46,7 +47,10 @@ export const BIRTHMARKS: Record<string, Record<string, OnBirth | null>> = {
     _featureFilter: null, // StyleLayer
     _renderTaskQueue: null, // Map
   },
-  'deck.gl': { internalState: null },
+  'deck.gl': {
+    LOG_THROTTLE_TIMEOUT: null, // Its log, which comes ahead of any layer
+    internalState: null, // Layer
+  },
   CesiumJS: {
     _polylineVolumeSubscription: null, // Entity
     _instanceIds: null, // Primitive
@@ -58,3 +62,12 @@ export const BIRTHMARKS: Record<string, Record<string, OnBirth | null>> = {
     _polylinesToUpdate: null, // PolylineCollection
   },
 }
+
+/** An app might choose these. They are watched only once their engine has shown itself, and while the page loads. */
+export const PLAIN_FIELDS = new Set([
+  'needsSwap',
+  'resourcePath',
+  'uploadMethodId',
+  'paddingOverride',
+  'internalState',
+])

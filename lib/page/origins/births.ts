@@ -1,124 +1,103 @@
 // Sees each object that an engine makes. Its base class assigns a field, and a setter of that name,
-// put on Object.prototype ahead of the page's scripts, takes the stack and then makes the field. Once
-// the page has loaded, the setters stay only on the classes that they have seen.
+// put on Object.prototype ahead of the page's scripts, makes the field and takes the stack. Once the
+// page has loaded, the setters stay only for the engines that it has.
 
 import { warnOfOwnError } from '../../core/recorder/warnings.js'
 import { interceptAssignment } from '../hooks/assignments.js'
 import { type Undo, Wraps } from '../hooks/wraps.js'
-import { BIRTHMARKS, type OnBirth } from './birthmarks.js'
+import { Allowance } from './allowance.js'
+import { BIRTHMARKS, type OnBirth, PLAIN_FIELDS } from './birthmarks.js'
 import { originFinders, originHere, setOrigin } from './origins.js'
 
-/** For each class. A stack takes about 10 µs, so a page that makes objects without end loses 2%. */
-const STACKS = { reserve: 500, perMs: 2 }
-/** The clock costs as much as all else that is done for an object with no stack. */
-const BIRTHS_PER_CLOCK_READING = 16
+/** Past these, a class is served by the setter on its base. */
+const MAX_CLASSES = 1000
 
-/** After so many with no stack, a class is let be until the task ends. Each time takes that many more. */
-const FLOOD = { births: 1000, growth: 8 }
-
-class Allowance {
-  #unnoted = 0
-  #floodBirths = FLOOD.births
-  #left = STACKS.reserve
-  #refused = 0
-  #filledMs = performance.now()
-
-  take(): boolean {
-    if (this.#left < 1 && this.#refused++ % BIRTHS_PER_CLOCK_READING === 0) {
-      const nowMs = performance.now()
-      this.#left = Math.min(this.#left + (nowMs - this.#filledMs) * STACKS.perMs, STACKS.reserve)
-      this.#filledMs = nowMs
-    }
-    if (this.#left < 1) return false
-    this.#left--
-    this.#refused = 0
-    return true
-  }
-
-  /** Call for each that got no stack. */
-  isFlooded(): boolean {
-    if (++this.#unnoted < this.#floodBirths) return false
-    this.#floodBirths *= FLOOD.growth
-    return true
-  }
+interface Mark {
+  field: string
+  onBirth: OnBirth | null
+  /** All of its engine's. */
+  family: Mark[]
+  /** By class. */
+  allowances: WeakMap<object, Allowance>
+  /** Of the setters on classes. */
+  undos: Map<object, Undo>
+  /** Takes its setter off Object.prototype. */
+  lift?: Undo
 }
 
 export class Births {
   readonly #wraps = new Wraps()
-  /** By class. */
-  readonly #allowances = new Map<string, WeakMap<object, Allowance>>()
-  /** By field, for the setters that are still on Object.prototype. */
-  readonly #shared = new Map<string, Undo>()
-  readonly #undos: Undo[] = []
-  readonly #seenFields = new Set<string>()
+  readonly #marks = Object.values(BIRTHMARKS).flatMap((fields) => {
+    const family: Mark[] = []
+    for (const [field, onBirth] of Object.entries(fields))
+      family.push({ field, onBirth, family, allowances: new WeakMap(), undos: new Map() })
+    return family
+  })
   #hasLoaded = false
 
   constructor() {
-    for (const fields of Object.values(BIRTHMARKS)) {
-      for (const [field, onBirth] of Object.entries(fields)) {
-        this.#allowances.set(field, new WeakMap())
-        this.#shared.set(field, this.#watch(Object.prototype, field, onBirth))
-      }
-    }
+    for (const mark of this.#marks)
+      if (!PLAIN_FIELDS.has(mark.field)) mark.lift = this.#watch(Object.prototype, mark)
   }
 
-  /** An engine that has shown itself may yet make its first filter or pass. */
+  /** An engine that has shown itself may yet make its first filter or particles. */
   afterLoading(): void {
-    if (this.#hasLoaded) return
     this.#hasLoaded = true
-    for (const fields of Object.values(BIRTHMARKS).map(Object.keys)) {
-      const isUsed = fields.some((field) => this.#seenFields.has(field))
-      for (const field of fields) if (!isUsed || this.#seenFields.has(field)) this.#lift(field)
-    }
+    for (const mark of this.#marks)
+      if (isSeen(mark) || !mark.family.some(isSeen) || PLAIN_FIELDS.has(mark.field)) mark.lift?.()
   }
 
   undo(): void {
-    for (const undo of [...this.#shared.values(), ...this.#undos]) undo()
+    for (const { lift, undos } of this.#marks) {
+      for (const undo of [lift, ...undos.values()]) undo?.()
+      undos.clear()
+    }
     this.#wraps.undo()
     originFinders.clear()
   }
 
-  #watch(holder: object, field: string, onBirth: OnBirth | null): Undo {
-    const allowances = this.#allowances.get(field)!
-    return interceptAssignment(holder, field, (thing) => {
+  #watch(holder: object, mark: Mark): Undo {
+    return interceptAssignment(holder, mark.field, (thing) => {
       try {
         const kind = Object.getPrototypeOf(thing)
-        // A copy of an object, or options for one.
-        if (kind === Object.prototype) return
-        let allowance = allowances.get(kind)
-        const isNewKind = !allowance
-        if (!allowance) {
-          allowances.set(kind, (allowance = new Allowance()))
-          this.#moveToClass(kind, field, onBirth)
-        }
-        if (allowance.take()) setOrigin(thing, originHere(true))
-        else if (!onBirth && allowance.isFlooded()) letBe(kind, field)
-        onBirth?.(thing, isNewKind, this.#wraps)
+        // Not a copy of an object, or options for one.
+        if (kind !== Object.prototype) this.#afterBirth(thing, kind, mark)
       } catch (error) {
         warnOfOwnError(error)
       }
     })
   }
 
-  #moveToClass(kind: object, field: string, onBirth: OnBirth | null): void {
-    let base = kind
-    while (Object.getPrototypeOf(base) !== Object.prototype) base = Object.getPrototypeOf(base)
-    if (!Object.hasOwn(base, field)) this.#undos.push(this.#watch(base, field, onBirth))
-    this.#seenFields.add(field)
-    if (this.#hasLoaded) this.#lift(field)
+  #afterBirth(thing: object, kind: object, mark: Mark): void {
+    const known = mark.allowances.get(kind)
+    const allowance = known ?? this.#addClass(kind, mark)
+    if (allowance.take()) setOrigin(thing, originHere())
+    else if (!mark.onBirth && allowance.isFlooded()) this.#letBe(kind, mark)
+    mark.onBirth?.(thing, !known, this.#wraps)
   }
 
-  #lift(field: string): void {
-    this.#shared.get(field)?.()
-    this.#shared.delete(field)
+  /** It gets a setter of its own too, which a flood of its parent's leaves on. */
+  #addClass(kind: object, mark: Mark): Allowance {
+    let base = kind
+    while (Object.getPrototypeOf(base) !== Object.prototype) base = Object.getPrototypeOf(base)
+    for (const holder of mark.undos.size < MAX_CLASSES ? [base, kind] : [])
+      if (!mark.undos.has(holder)) mark.undos.set(holder, this.#watch(holder, mark))
+    if (this.#hasLoaded) mark.lift?.()
+    else for (const each of mark.family) each.lift ??= this.#watch(Object.prototype, each)
+    return mark.allowances.set(kind, new Allowance()).get(kind)!
+  }
+
+  /** A setter makes an object slower to build. A plain field in its place turns it off, until the task ends. */
+  #letBe(kind: object, mark: Mark): void {
+    const { field, undos } = mark
+    if (!undos.has(kind)) return
+    Reflect.defineProperty(kind, field, { value: undefined, writable: true, configurable: true })
+    const timer = setTimeout(() => (undo(), undos.set(kind, this.#watch(kind, mark))))
+    const undo = () => (clearTimeout(timer), void Reflect.deleteProperty(kind, field))
+    undos.set(kind, undo)
   }
 }
 
-/** A setter makes an object several times as slow to build. A plain field in its way turns it off. */
-function letBe(kind: object, field: string): void {
-  const held = Object.getOwnPropertyDescriptor(kind, field)
-  Reflect.defineProperty(kind, field, { value: undefined, writable: true, configurable: true })
-  setTimeout(() =>
-    held ? Reflect.defineProperty(kind, field, held) : Reflect.deleteProperty(kind, field),
-  )
+function isSeen({ undos }: Mark): boolean {
+  return undos.size > 0
 }

@@ -1,8 +1,11 @@
 // Follows the calls that say more of a thing than its constructor does.
 
 import { holderOf } from '../hooks/wraps.js'
+import { Allowance } from './allowance.js'
 import type { OnBirth } from './birthmarks.js'
 import { originHere, setOrigin } from './origins.js'
+
+const DRAWING_COMPONENT = /^(render|model|light|camera|particlesystem|sprite|element|gsplat)$/
 
 /** Outermost first. */
 const runningPasses: object[] = []
@@ -37,10 +40,10 @@ export const followPasses: OnBirth = (pass, isNewKind, wraps) => {
 
 /** PlayCanvas declares its fields, which no setter sees. An entity goes by what makes it draw. */
 export const followComponents: OnBirth = ({ root }, _, wraps) => {
+  const allowance = new Allowance()
   wraps.add(newHolderOf(root, 'addComponent'), 'addComponent', (wrap) => {
     return function (this: object, ...args) {
-      const draws = /^(render|model|light|camera|particlesystem|sprite|element|gsplat)$/
-      if (draws.test(args[0])) setOrigin(this, originHere())
+      if (DRAWING_COMPONENT.test(args[0]) && allowance.take()) setOrigin(this, originHere())
       return wrap.inner.apply(this, args)
     }
   })

@@ -45,7 +45,7 @@ function noteLoaded(result: Foreign, asked: Origin, file: string | undefined): v
 
 /** Babylon.js makes a loader for each glTF file, within the call that asks for it. */
 export const followBabylonLoader: OnBirth = (loader) => {
-  const asked = originHere(true)
+  const asked = originHere()
   loader.onMeshLoadedObservable?.add((mesh: Foreign) => {
     const file = fileOf(loader._loader?._fileName)
     // Its material comes later.

@@ -15,11 +15,11 @@ const byStack = new WeakMap<StackSite[], Origin>()
 /** Others who may know of an object, by the name of what they follow. They are asked seldom. */
 export const originFinders = new Map<string, (thing: object) => Origin[]>()
 
-/** The same object for the same stack. `isFromEngine` says that an engine's constructor calls us. */
-export function originHere(isFromEngine?: true): Origin {
+/** The same object for the same stack. */
+export function originHere(): Origin {
   if (knownStacks.size > MAX_KNOWN_STACKS) knownStacks.clear()
   const sites = readStack(DEPTH, knownStacks)
-  if (!byStack.has(sites)) byStack.set(sites, { callers: callersAmong(sites, DEPTH), isFromEngine })
+  if (!byStack.has(sites)) byStack.set(sites, { callers: callersAmong(sites, DEPTH) })
   return byStack.get(sites)!
 }
 

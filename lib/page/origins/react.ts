@@ -15,13 +15,13 @@ const SNIPPET_CHARACTERS = 160
 /** Into what a hook holds: a memo's pair, the list in that, and an effect's own target. */
 const HOOK_DEPTH = 3
 const MAX_PARTS = 16
-/** A page whose tree takes long to read spends no more than this share of its time on that. */
-const READING_SHARE = 0.02
+/** A page whose tree takes long to read spends on that a reserve, and then a share of its time. */
+const READING = { reserveMs: 200, share: 0.02 }
 
 let roots: WeakRef<Foreign>[] = []
 /** The fiber that made each thing. It must not outlive its part of the tree. */
 const fibers = new WeakMap<object, WeakRef<Foreign>>()
-let nextReadingMs = 0
+let spentMs = 0
 
 export const followReactRoot: OnBirth = (root) => {
   roots = [...roots.filter((each) => each.deref()), new WeakRef(root)].slice(-MAX_ROOTS)
@@ -30,9 +30,9 @@ export const followReactRoot: OnBirth = (root) => {
 
 function findElement(thing: object): Origin[] {
   const startMs = performance.now()
-  if (!fibers.get(thing)?.deref() && startMs >= nextReadingMs) {
+  if (!fibers.get(thing)?.deref() && spentMs < READING.reserveMs + startMs * READING.share) {
     for (const root of roots) readTree(root.deref()?.current)
-    nextReadingMs = startMs + (performance.now() - startMs) / READING_SHARE
+    spentMs += performance.now() - startMs
   }
   const fiber = fibers.get(thing)?.deref()
   return fiber ? [originOf(fiber)] : []

@@ -1,6 +1,7 @@
 // Notes down each scope the first time that it is drawn: its stack, its shaders and its target.
 
 import { findCallers } from '../hooks/callers.js'
+import type { Origin } from '../../model/origin.js'
 import type { LoggedPlace, ScopeLogEntry } from '../../model/scope-log.js'
 import {
   MAX_ALL_SHADER_CHARACTERS,
@@ -77,6 +78,10 @@ export class Places {
     if (isCut) this.#recorder.session!.omissions.noteLimit(TOO_MUCH_SOURCE)
     this.#log.push({ shader: { stages, ...(isCut && { isCut }) } })
     return this.#shaders++
+  }
+
+  noteContext(origins: Origin[] | undefined): void {
+    if (origins) this.#log.push({ context: { callers: [], origins } })
   }
 
   noteCanvas(canvas: CanvasSize): void {

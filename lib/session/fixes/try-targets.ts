@@ -12,6 +12,8 @@ import { describeResource } from './resources.js'
 import type { Watch } from './watch.js'
 
 const MAX_TARGETS = 4
+/** A 2D engine's filters take their targets from a pool, so an app can't shrink one by itself. */
+const POOLED_PASS = /^(filters|FX|(filter|FX) input)$| filter( on |$| #)/
 const SCALES = [1 / 2, 1 / 4, 1 / 8]
 const LEAST_SIDE_PIXELS = 64
 /** A canvas with up to so many more pixels across than the screen has for it is only rounded. */
@@ -51,6 +53,7 @@ export class TargetTrials {
     const groups = changeableTargets(watch.needs)
       .filter(({ resources }) => !resources.some((id) => id === CANVAS || spared.has(id)))
       .filter(({ steps }) => watch.shareOf(steps) >= LEAST_SUSPECT_SHARE)
+      .filter(({ steps }) => !steps.some(({ pass }) => POOLED_PASS.test(pass.at(-1)!)))
       .sort((a, b) => watch.shareOf(b.steps) - watch.shareOf(a.steps))
     const proofs: Proof[] = []
     for (const { resources, steps } of groups.slice(0, MAX_TARGETS)) {

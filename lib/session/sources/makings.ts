@@ -7,10 +7,12 @@ import { walk } from './parse-script.js'
 const PLAIN_CLASS = /(Target|Texture|Framebuffer|FBO)$/
 const PLAIN_NAME = /^(_|render|target|texture|frame|buffer|fbo|rt|\d)+$|^.{0,2}$/i
 
-/** Of the innermost `new` or element around `offset`. Undefined if that says nothing. */
+/** Of the innermost `new` or element around `offset`, within its function. Undefined if that says nothing. */
 export function makingAt(tree: Node, offset: number): string | undefined {
   const isMaking = ({ type, start, end }: Node) =>
-    /^(NewExpression|JSXElement)$/.test(type) && start! <= offset && offset < end!
+    /^(NewExpression|JSXElement|\w*Function\w*|\w+Method)$/.test(type) &&
+    start! <= offset &&
+    offset < end!
   const found = [...walk(tree)].findLast(({ node }) => isMaking(node))
   if (found?.node.type === 'JSXElement') return lastName(found.node.openingElement.name)
   if (found?.node.type !== 'NewExpression') return undefined

@@ -99,24 +99,28 @@ export class PageScript {
       function: writtenName(caller, this.isMinified),
       // What a map leaves out is the bundler's own.
       isLibrary: this.isMapped || this.#isLibrary(),
+      isInBundle: this.#isBundle(),
     }
   }
 
-  /** The first and the last place that has it. */
-  framesOf({ text, isFunctionHead }: Snippet): CodeFrame[] {
-    const [first, last] = [this.#text?.indexOf(text) ?? -1, this.#text?.lastIndexOf(text) ?? -1]
+  /** The first two places that have it. */
+  framesOf({ text, isPattern, isFunctionHead }: Snippet): CodeFrame[] {
+    const pattern = new RegExp(isPattern ? text : text.replace(/[^\w\s]/g, '\\$&'), 'g')
+    const [first, second] = this.#text?.matchAll(pattern) ?? []
     const start = this.#start()
-    return [...new Set(first < 0 ? [] : [first, last])].map((offset) => {
-      const { line, column } = (this.#lines ??= new LineIndex(this.#text!)).positionOf(offset)
-      return this.frameOf({
-        script: { url: this.parsed.url },
-        line: line + start.line - 1,
-        column: line === 1 ? column + start.column - 1 : column,
-        isWasm: false,
-        functionName: null,
-        isFunctionHead,
+    return [first, second]
+      .flatMap((match) => match?.index ?? [])
+      .map((offset) => {
+        const { line, column } = (this.#lines ??= new LineIndex(this.#text!)).positionOf(offset)
+        return this.frameOf({
+          script: { url: this.parsed.url },
+          line: line + start.line - 1,
+          column: line === 1 ? column + start.column - 1 : column,
+          isWasm: false,
+          functionName: null,
+          isFunctionHead,
+        })
       })
-    })
   }
 
   /** Those in which the user may have written a shader. */
@@ -124,10 +128,14 @@ export class PageScript {
     const mapped = this.#map?.files.filter(({ isLibrary }) => !isLibrary)
     if (mapped) return mapped
     const text = this.#text
-    if (text === null || text.length > MAX_HANDWRITTEN_CHARACTERS) return []
-    if (this.isMinified || this.#isLibrary() || this.name.startsWith('(')) return []
+    if (text === null || this.#isBundle() || this.#isLibrary() || this.name.startsWith('('))
+      return []
     const { line, column } = this.#start()
     return [new SourceFile(this.name, text, false, { line: line - this.#addedLines, column })]
+  }
+
+  #isBundle(): boolean {
+    return this.isMinified || this.#text!.length > MAX_HANDWRITTEN_CHARACTERS
   }
 
   #isLibrary(): boolean {

@@ -56,13 +56,14 @@ export function hookPainter(painter: Foreign, names: EngineNames): boolean {
   return true
 }
 
-/** A layer of a style is made once that has loaded, so it is looked up by its id. Failing that, the map was given it. */
+/** A layer of a style is made once that has loaded, so it is looked up by its id and type. Failing that, the map was given it. */
 function findInStyle(layer: Foreign): Origin[] {
   if (!Object.hasOwn(layer, '_featureFilter')) return []
-  const { id } = layer
-  const spellings = [`id: '${id}'`, `id: "${id}"`, `id:"${id}"`, `"id": "${id}"`, `'id': '${id}'`]
+  const field = (key: string) =>
+    `\\b${key}["']?\\s*:\\s*["']${layer[key].replace(/\W/g, '\\$&')}["']`
+  const text = `${field('id')}(?=[^{}]{0,300}${field('type')})`
   const ofMap = originsOf([layer._eventedParent?.map]) ?? []
-  return [...spellings.map((text) => ({ snippets: [{ text }] })), ...ofMap]
+  return [{ snippets: [{ text, isPattern: true }] }, ...ofMap]
 }
 
 /** Returns what to call in each frame, since terrain can be turned on at any time. */

@@ -59,8 +59,8 @@ export class OtherTargets {
     return this.#changes.get(object ? this.#flow.idOf(object) : CANVAS)
   }
 
-  /** With no samples, an app draws straight to the texture. Returns whether that makes the blit needless. */
-  skipsResolve(source: GlTarget, destination: GlTarget): boolean {
+  /** Makes a target that has lost its samples draw to where it was resolved. Returns whether it is one. */
+  drawsStraight(source: GlTarget, destination: GlTarget): boolean {
     const [change, [colour]] = [this.changeOf(source), destination.colours]
     const isResolve =
       source.isMultisampled &&
@@ -68,8 +68,7 @@ export class OtherTargets {
       this.changeOf(destination)?.scale === change.scale &&
       source.colours.length === 1 &&
       colour?.isTexture
-    const earlier = isResolve && this.#resolved.get(source.colours[0].object!)
-    if (!isResolve || earlier) return Boolean(earlier && earlier[1].object === colour.object)
+    if (!isResolve) return false
     this.#resolved.set(source.colours[0].object!, [destination, colour])
     if (source.depth && destination.depth)
       this.#resolved.set(source.depth.object!, [destination, destination.depth])

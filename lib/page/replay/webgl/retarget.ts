@@ -22,9 +22,7 @@ export interface Guarded {
 
 /** Call it inside the workspace's `use`. */
 export function retargeted(workspace: GlWorkspace, targets: OtherTargets, all: Call[]): Guarded {
-  const calls = all.filter(
-    ({ work, effect }) => !(effect?.source && targets.skipsResolve(effect.source, work!.target!)),
-  )
+  const calls = withoutResolves(all, targets)
   const drawn = new Set(
     calls.flatMap(({ work, effect }) => [work?.target ?? [], effect?.source ?? []].flat()),
   )
@@ -47,6 +45,22 @@ export function retargeted(workspace: GlWorkspace, targets: OtherTargets, all: C
       uniforms.set(false)
     },
   }
+}
+
+/** With no samples, an app draws straight to the texture, unless it also samples that as it draws. */
+export function withoutResolves(calls: Call[], targets: OtherTargets): Call[] {
+  const sources = new Set(calls.flatMap(({ effect }) => effect?.source ?? []))
+  const needless = [...sources].flatMap((source) => {
+    const blits = calls.filter(({ effect }) => effect?.source === source)
+    const destination = blits[0].work!.target!
+    const texture = destination.colours[0]?.object
+    const isNeeded = ({ work, effect }: Call) =>
+      effect?.source === source
+        ? work!.target!.colours[0]?.object !== texture
+        : work?.target === source && work.state?.textures.some((use) => use.texture === texture)
+    return !calls.some(isNeeded) && targets.drawsStraight(source, destination) ? blits : []
+  })
+  return calls.filter((call) => !needless.includes(call))
 }
 
 function withTargets(workspace: GlWorkspace, targets: OtherTargets, calls: Call[]): Call[] {

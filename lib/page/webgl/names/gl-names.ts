@@ -138,9 +138,7 @@ export class GlNames implements RecorderObserver {
     if (shader !== undefined) details.shaders = [shader]
     const origins = isDrawn
       ? this.#engine.drawOrigins()
-      : framebuffer
-        ? this.#engine.passOwner().origins
-        : originsOf([this.#gl, this.#gl.canvas])
+      : framebuffer && this.#engine.passOwner().origins
     if (origins) details.origins = origins
     if (!this.#canvasState) this.#noteCanvas()
     return details
@@ -179,6 +177,7 @@ export class GlNames implements RecorderObserver {
       (last?.width === width && last.height === height && last.wasOnPage === this.#wasOnPage)
     )
       return
+    if (!last) this.#places.noteContext(originsOf([this.#gl, canvas]))
     this.#canvasState = { width, height, wasOnPage: this.#wasOnPage }
     const cssWidth = element.clientWidth
     const pixelRatio = cssWidth ? Math.round((width / cssWidth) * 100) / 100 : null
