@@ -52,6 +52,7 @@ export interface CodeFrame extends StackFrame {
   isLibrary: boolean
   /** In a bundle with no map, where an engine's lines can't be told from the app's. */
   isInBundle?: boolean
+  isWasm?: boolean
 }
 
 /** @internal What is known of a page's code. */
@@ -71,11 +72,11 @@ export interface CodeLookup {
 /** @internal With no source maps, and no sight of the scripts. */
 export const UNMAPPED_CODE: CodeLookup = {
   frameOf(caller) {
-    const { line, column } = caller
+    const { line, column, isWasm } = caller
     const address = addressOf(caller)
     const name = writtenName(caller, column > MINIFIED_COLUMN)
     const isLibrary = isLibraryAddress(address)
-    return { file: fileName(address), line, column, function: name, isLibrary }
+    return { file: fileName(address), line, column, function: name, isLibrary, isWasm }
   },
   findShader: () => undefined,
   findSnippet: () => undefined,

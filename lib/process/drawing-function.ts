@@ -14,14 +14,10 @@ const PLAIN_WORDS = /* @__PURE__ */ new Set(
     'shader start submit target the tick to triangle triangles update use webgl webgpu with wrap wrapped wrapper'
   ).split(' '),
 )
-/** What Emscripten and wasm-bindgen put between compiled code and the browser. */
-const GLUE =
-  /^(_+(emscripten|em_|wbg|wbindgen|gl[A-Z])|dynCall|invoke_|wasm-to-js|js-to-wasm|.*\b(doRewind|callUserCallback|runIter|MainLoop_runner|Browser_mainLoop_runner|callMain|ccall|iterFunc|browserIterationFunc|handleSleep|wakeUp)$)/
 /** Further out than this, a function is about the whole frame. */
 const MAX_CANDIDATES = 3
 
 function isInformative(name: string | null): name is string {
-  if (name && GLUE.test(name)) return false
   const words = name?.replace(/Web(GL|GPU)/g, ' web$1 ').replace(/([a-z])([A-Z][a-z])/g, '$1 $2')
   const found = words?.toLowerCase().match(/\p{L}{2,}/gu) ?? []
   return found.some((word) => !PLAIN_WORDS.has(word))
@@ -31,8 +27,22 @@ function informativeNames(frames: CodeFrame[]): string[] {
   return frames.map((frame) => frame.function).filter(isInformative)
 }
 
+/** WebAssembly reaches the browser through its compiler's script, which also runs its loop. */
+function withoutGlue(frames: CodeFrame[]): CodeFrame[] {
+  const inner = frames.slice(
+    0,
+    Math.max(
+      frames.findIndex(({ isWasm }) => isWasm),
+      0,
+    ),
+  )
+  const glue = new Set(inner.map(({ file }) => file))
+  return frames.filter(({ file, isWasm }) => isWasm || !glue.has(file))
+}
+
 /** The user's functions, innermost first. Failing those, the library's that the user called. */
-export function functionCandidates(frames: CodeFrame[]): string[] {
+export function functionCandidates(all: CodeFrame[]): string[] {
+  const frames = withoutGlue(all)
   const firstOwn = frames.findIndex(({ isLibrary }) => !isLibrary)
   if (firstOwn < 0) return informativeNames(frames).slice(0, MAX_CANDIDATES)
   const own = informativeNames(frames.filter(({ isLibrary }) => !isLibrary))
@@ -50,5 +60,5 @@ export function chooseFunction(
 
 /** The function that a whole pass is drawn in. Those further in belong to its first material. */
 export function passFunction(frames: CodeFrame[]): string | undefined {
-  return informativeNames(frames.filter(({ isLibrary }) => !isLibrary)).at(-1)
+  return informativeNames(withoutGlue(frames).filter(({ isLibrary }) => !isLibrary)).at(-1)
 }

@@ -59,9 +59,10 @@ function briefOf(report: Report) {
       at: frame ? short(formatCodeLine(frame)) : null,
       picture: picture?.verdict ?? null,
     })),
-    slowest: slowest.map(({ entry, share }) => ({
+    slowest: slowest.map(({ entry, share, places: [place] }) => ({
       path: short(entry.scope.path.join(' > ')),
       share,
+      place: place ? short(place) : null,
     })),
   }
 }

@@ -137,3 +137,26 @@ test('traffic can be a budget, which fails if it was not counted', () => {
     stderr: expect.stringContaining('head has no shadedPixels'),
   })
 })
+
+test('a fix and a row lead with where the thing was made', () => {
+  const at = (file, line) => [{ file, line, column: 1, function: null }]
+  const file = folder.readJson(saved({}))
+  const { scene } = file.profiles[0].webglProfiler
+  const made = { madeAt: at('src/level.js', 12), loadedFrom: 'car.glb > Wheel' }
+  for (const place of scene.places) Object.assign(place, made)
+  const { path } = scene.places.at(-1)
+  const items = [
+    { ...SHADOWS, path, picture: SAME },
+    { kind: 'samples', path, isCanvas: true, picture: SAME },
+  ]
+  scene.contextAt = at('src/renderer.js', 3)
+  file.profiles[0].webglProfiler.fixes = { frames: 30, notes: [], items }
+  const name = folder.write('made.json', file)
+  const lineOf = (kind) => reportOf(name).findings.find((each) => each.kind === kind).stack[0].file
+  expect(['unchanged-pass', 'antialiasing'].map(lineOf)).toEqual([
+    'src/level.js',
+    'src/renderer.js',
+  ])
+  expect(textOf(name)).toMatch(/Slowest by.*loaded at src\/level.js:12; from car.glb > Wheel/)
+  expect(textOf(name)).not.toContain('drawn at')
+})

@@ -1,5 +1,8 @@
+import { readdirSync, readFileSync } from 'node:fs'
+import { BIRTHMARKS } from '../../lib/page/origins/birthmarks.js'
 import { Births } from '../../lib/page/origins/births.js'
 import { originsOf } from '../../lib/page/origins/origins.js'
+import { ROOT } from '../support/cli.js'
 
 /** As an engine is, once the setters are in place. */
 function loadEngine() {
@@ -85,4 +88,14 @@ test('once the page has loaded, only the classes of its own engine are followed'
   expect(madeBy(new Object3D())).toBeDefined()
   births.undo()
   expect(Reflect.ownKeys(Emitter.prototype)).toEqual(['constructor'])
+})
+
+test('no adapter knows a thing by a field that every object then seems to have', () => {
+  const folder = `${ROOT}/lib/page/engines`
+  const source = readdirSync(folder, { recursive: true })
+    .filter((file) => file.endsWith('.ts'))
+    .map((file) => readFileSync(`${folder}/${file}`, 'utf8'))
+    .join()
+  const fields = Object.values(BIRTHMARKS).flatMap(Object.keys)
+  expect(fields.filter((field) => source.includes(`'${field}' in `))).toEqual([])
 })

@@ -1,6 +1,5 @@
 import { editableStack, madeOf } from '../../lib/model/origin.js'
 import { UNMAPPED_CODE } from '../../lib/model/stack.js'
-import { functionCandidates, passFunction } from '../../lib/process/drawing-function.js'
 
 const at = (file, line) => ({ script: { url: `http://app.test/${file}` }, line, column: 1 })
 const ENGINE = at('node_modules/three/three.js', 900)
@@ -34,18 +33,4 @@ test('what a loader made has its file, and the line that asked for it', () => {
     madeAt: [{ line: 4 }],
     loadedFrom: 'car.glb > Wheel',
   })
-})
-
-test("a row goes by a WebAssembly function, and never by the compiler's glue", () => {
-  const framesOf = (...names) => names.map((name) => ({ function: name, isLibrary: false }))
-  const [inner, outer] = [
-    ['_emscripten_glDrawElements', '_glDrawArrays', '__wbg_drawArrays_1f2e', 'invoke_vii'],
-    ['dynCall_v', 'doRewind', 'Asyncify.doRewind', 'callUserCallback', 'MainLoop_runner'],
-  ]
-  const frames = framesOf(...inner, 'DrawTerrain', ...outer)
-  expect([functionCandidates(frames), passFunction(frames)]).toEqual([
-    ['DrawTerrain'],
-    'DrawTerrain',
-  ])
-  expect(functionCandidates(framesOf(...inner, ...outer))).toEqual([])
 })

@@ -47,3 +47,14 @@ test('rows that have no place are kept apart from each other, and from those tha
     'Standard (box) #3',
   ])
 })
+
+test.each([
+  ['shaders/clouds.frag', 'clouds.frag'],
+  ['main.js', 'shader (iMouse)'],
+])('a shader that no function names, written in %s, is called %s', (file, name) => {
+  const madeUp = { kind: 'material', id: 0, base: null, traits: ['iMouse'], hints: [], callers: [] }
+  const path = ['canvas', rowId(madeUp)]
+  const names = new RowNames([{ madeUp }, { place: { path, callers: [] } }], UNMAPPED_CODE)
+  names.settle(names.readLog(), () => ({ file, line: 1, column: 1 }))
+  expect(names.pathOf(path)).toEqual(['canvas', name])
+})

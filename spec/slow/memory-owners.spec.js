@@ -27,7 +27,8 @@ test('a leak and an upload are in their own file, beside one with the same lines
         gl.bindTexture(gl.TEXTURE_2D, kept[kept.push(gl.createTexture()) - 1])
         gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, 256, 256, 0, gl.RGBA, gl.UNSIGNED_BYTE, pixels) })`,
     )
-  const head = [layer('once', 'frame !== 8'), layer('always', 'frame < 8')]
+  // Too seldom for a leak, and yet in a kept frame if one of them is dropped.
+  const head = [layer('seldom', '![8, 14, 20].includes(frame)'), layer('always', 'frame < 8')]
     .map((file) => `<script src="${file}"></script>`)
     .join('')
   const page = folder.page(
@@ -41,6 +42,6 @@ test('a leak and an upload are in their own file, beside one with the same lines
   const { causes } = folder.readJson('out.json').profiles[0].webglProfiler
   const uploads = Object.values(causes).filter(({ kind }) => kind === 'upload')
   expect(uploads.map(({ stack }) => stack[0]?.file)).toEqual(
-    expect.arrayContaining(['once.js', 'always.js']),
+    expect.arrayContaining(['seldom.js', 'always.js']),
   )
 })

@@ -55,7 +55,7 @@ export const BIRTHMARKS: Record<string, Record<string, OnBirth | null>> = {
     _polylineVolumeSubscription: null, // Entity
     _instanceIds: null, // Primitive
     _texturesLoaded: null, // Model
-    _textureScale: null, // PostProcessStage
+    _forcePowerOfTwo: null, // PostProcessStage
     _cacheBytes: null, // Cesium3DTileset
     _billboardsToUpdate: null, // BillboardCollection
     _pointPrimitivesToUpdate: null, // PointPrimitiveCollection

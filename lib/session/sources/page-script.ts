@@ -89,7 +89,8 @@ export class PageScript {
     if (original) {
       const { file, line, column } = original
       const name = this.#originalName(caller, original)
-      return { file: file.name, line, column, function: name, isLibrary: file.isLibrary }
+      const { isWasm } = caller
+      return { file: file.name, line, column, function: name, isLibrary: file.isLibrary, isWasm }
     }
     const frame = UNMAPPED_CODE.frameOf(caller)
     if (this.#text === null) return frame

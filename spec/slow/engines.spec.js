@@ -1,5 +1,4 @@
-// An adapter finds its engine's current release, and gives a name that only it can know. spec/names
-// has all the names, the engines that are slow to load, and the older releases.
+// An adapter finds its engine, under the debugger, and gives a name that only it can know.
 import { useScenes } from '../support/libraries.js'
 import { recordTab } from '../support/record-tab.js'
 
