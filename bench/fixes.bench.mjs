@@ -52,7 +52,7 @@ async function checkPlanted(result) {
   const browser = await launch(WEBGPU_FLAGS, {
     executablePath: process.env.CHROME_PATH,
   })
-  const marks = { found: [], same: [], saving: [] }
+  const marks = { found: [], same: [], saving: [], share: [] }
   for (const planted of PLANTED.filter(isWanted)) {
     const { page, query } = planted
     const report = await reportOn(planted)
@@ -73,6 +73,8 @@ async function checkPlanted(result) {
     }
     if (!finding.interval) continue
     marks.saving.push(Math.abs(finding.ms / truth.savedMs - 1) <= MOST_ERROR)
+    const speedRatio = report.search.frameMs / truth.frameMs
+    marks.share.push(Math.abs(finding.ms / truth.savedMs / speedRatio - 1) <= MOST_ERROR)
     const partOf = (ms, frameMs) => `${ms.toFixed(1)} of ${frameMs.toFixed(1)} ms`
     result(
       `${page}?${query}: the predicted saving, over the true one`,
@@ -92,6 +94,8 @@ async function checkPlanted(result) {
     const target = { unit: ` of ${each.length}`, atLeast: Math.ceil(each.length * share) }
     result(what, each.filter(Boolean).length, target)
   }
+  const unit = ` of ${marks.share.length}`
+  result('The same, as shares of the frame', marks.share.filter(Boolean).length, { unit })
 }
 
 async function checkLookAlikes(result) {

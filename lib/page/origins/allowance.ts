@@ -4,14 +4,11 @@
 const STACKS = { reserve: 500, perMs: 2 }
 /** The clock costs as much as all else that is done for an object with no stack. */
 const BIRTHS_PER_CLOCK_READING = 16
-/** So many with no stack are a flood. Each further one takes that many times more. */
-const FLOOD = { births: 1000, growth: 8 }
 
 export class Allowance {
   #left = STACKS.reserve
   #filledMs = performance.now()
   #refused = 0
-  #floodBirths = FLOOD.births
 
   take(): boolean {
     if (this.#left < 1 && this.#refused % BIRTHS_PER_CLOCK_READING === 0) {
@@ -22,12 +19,5 @@ export class Allowance {
     if (this.#left >= 1) return this.#left-- > 0
     this.#refused++
     return false
-  }
-
-  /** True once for each flood. */
-  isFlooded(): boolean {
-    if (this.#refused < this.#floodBirths) return false
-    this.#floodBirths *= FLOOD.growth
-    return true
   }
 }

@@ -9,8 +9,8 @@ import { Allowance } from './allowance.js'
 import { BIRTHMARKS, type OnBirth, PLAIN_FIELDS } from './birthmarks.js'
 import { originFinders, originHere, setOrigin } from './origins.js'
 
-/** Past these, a class is served by the setter on its base. */
-const MAX_CLASSES = 1000
+/** A page may have several copies of an engine, and a field may be in several base classes. */
+const MAX_BASES = 100
 
 interface Mark {
   field: string
@@ -19,7 +19,7 @@ interface Mark {
   family: Mark[]
   /** By class. */
   allowances: WeakMap<object, Allowance>
-  /** Of the setters on classes. */
+  /** Of the setters on base classes. */
   undos: Map<object, Undo>
   /** Takes its setter off Object.prototype. */
   lift?: Undo
@@ -72,29 +72,17 @@ export class Births {
     const known = mark.allowances.get(kind)
     const allowance = known ?? this.#addClass(kind, mark)
     if (allowance.take()) setOrigin(thing, originHere())
-    else if (!mark.onBirth && allowance.isFlooded()) this.#letBe(kind, mark)
     mark.onBirth?.(thing, !known, this.#wraps)
   }
 
-  /** It gets a setter of its own too, which a flood of its parent's leaves on. */
   #addClass(kind: object, mark: Mark): Allowance {
     let base = kind
     while (Object.getPrototypeOf(base) !== Object.prototype) base = Object.getPrototypeOf(base)
-    for (const holder of mark.undos.size < MAX_CLASSES ? [base, kind] : [])
-      if (!mark.undos.has(holder)) mark.undos.set(holder, this.#watch(holder, mark))
+    if (!mark.undos.has(base) && mark.undos.size < MAX_BASES)
+      mark.undos.set(base, this.#watch(base, mark))
     if (this.#hasLoaded) mark.lift?.()
     else for (const each of mark.family) each.lift ??= this.#watch(Object.prototype, each)
     return mark.allowances.set(kind, new Allowance()).get(kind)!
-  }
-
-  /** A setter makes an object slower to build. A plain field in its place turns it off, until the task ends. */
-  #letBe(kind: object, mark: Mark): void {
-    const { field, undos } = mark
-    if (!undos.has(kind)) return
-    Reflect.defineProperty(kind, field, { value: undefined, writable: true, configurable: true })
-    const timer = setTimeout(() => (undo(), undos.set(kind, this.#watch(kind, mark))))
-    const undo = () => (clearTimeout(timer), void Reflect.deleteProperty(kind, field))
-    undos.set(kind, undo)
   }
 }
 

@@ -15,6 +15,7 @@ const SNIPPET_CHARACTERS = 160
 /** Into what a hook holds: a memo's pair, the list in that, and an effect's own target. */
 const HOOK_DEPTH = 3
 const MAX_PARTS = 16
+const PART_MARKS = ['isWebGLRenderTarget', 'isRenderTarget', 'isShaderMaterial']
 /** A page whose tree takes long to read spends on that a reserve, and then a share of its time. */
 const READING = { reserveMs: 200, share: 0.02 }
 
@@ -63,9 +64,19 @@ function noteHeld(held: Foreign, fiber: WeakRef<Foreign>, depth: number): void {
   if (isMemo) return noteHeld(held[0], fiber, depth)
   if (Array.isArray(held))
     return held.slice(0, MAX_PARTS).forEach((part) => noteHeld(part, fiber, depth - 1))
-  const texture = Object.getOwnPropertyDescriptor(held, 'textures')?.value?.[0]
-  for (const thing of [held, texture ?? Object.getOwnPropertyDescriptor(held, 'texture')?.value])
-    if (Object(thing) === thing && !fibers.has(thing)) fibers.set(thing, fiber)
+  // A helper, such as a blur, may keep the targets and the material that it draws with.
+  const fields = ArrayBuffer.isView(held) ? [] : Object.keys(held).slice(0, MAX_PARTS)
+  const parts = fields.map((field) => fieldOf(held, field))
+  const isDrawnWith = (part: Foreign) => PART_MARKS.some((mark) => fieldOf(part, mark))
+  for (const thing of [held, ...parts.filter(isDrawnWith)]) {
+    for (const each of [thing, fieldOf(thing, 'textures')?.[0] ?? fieldOf(thing, 'texture')])
+      if (Object(each) === each && !fibers.has(each)) fibers.set(each, fiber)
+  }
+}
+
+/** A getter on some unknown object of the page's could do anything. */
+function fieldOf(owner: Foreign, field: string): Foreign {
+  return Object(owner) === owner ? Object.getOwnPropertyDescriptor(owner, field)?.value : undefined
 }
 
 /** A development build knows each element's line. Otherwise the components around it stand in. */

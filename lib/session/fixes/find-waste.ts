@@ -45,7 +45,10 @@ export async function findWaste(watch: Watch, endMs: number): Promise<Proof[]> {
   const areSame = await watch.wait(
     watch.frozen.frame.keepsPicture(suspects.map(({ steps }) => steps)),
   )
-  const passes = suspects.filter((_, at) => areSame[at])
+  const passes = suspects
+    .filter((_, at) => areSame[at])
+    // A replayed upload can take twice as long as the page's, so it is given in bytes alone.
+    .map((proof) => (proof.fix.kind === 'unchanged-upload' ? { ...proof, steps: [] } : proof))
   const parts = [...unseen.proofs(), ...(await hiddenDraws(watch))]
   return [
     ...passes,
@@ -108,11 +111,10 @@ function fromFlow(watch: Watch): Proof[] {
   const uploads = repeatedUploads(needs).map(({ resource, bytes }): Proof => {
     const facts = needs.resources[resource]
     const described = { ...describeResource(watch, facts), isBuffer: facts.width === 0, bytes }
-    const proof = proofOf(
+    return proofOf(
       { kind: 'unchanged-upload', ...described },
       { kind: 'keep', resources: [resource] },
     )
-    return { ...proof, standsAlone: true }
   })
   return [...dead, ...unchanged, ...uploads]
 }
