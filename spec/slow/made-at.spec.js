@@ -1,7 +1,13 @@
-// What spec/names can't show on a capture: a leak, and a development build.
-import { lineOf, useLibraryPages } from '../support/libraries.js'
+// Lines that depend on how a page loads or is built.
+import { lineOf, madeTexts, useLibraryPages } from '../support/libraries.js'
 
 const record = useLibraryPages()
+
+test('a pass that was under way as the engine was found still gets its line', async () => {
+  const { report } = await record('three-targets', { frames: 2, sampling: false })
+  const shadows = report.scopes.find(({ path }) => path[1] === 'sun.shadowMap')
+  expect(madeTexts(shadows)).toContain('Light')
+})
 
 test("react-three-fiber: a row has its element's line, and a leak the line that makes it", async () => {
   const { report } = await record('react-dev', { frames: 60, sampling: false })

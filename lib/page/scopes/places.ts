@@ -30,14 +30,17 @@ const enum Noted {
 
 interface PathNode {
   noted: Noted
+  /** How many engines had been found when it was noted. */
+  engines: number
   children: Map<string, PathNode>
 }
 
 export class Places {
   readonly #recorder: Recorder
   readonly #log: ScopeLogEntry[]
-  readonly #top: PathNode = { noted: Noted.ByDraw, children: new Map() }
+  readonly #top: PathNode = { noted: Noted.ByDraw, engines: 0, children: new Map() }
   #nodes = 0
+  #engines = 0
   #shaders = 0
   #shaderCharacters = 0
   #canvas = ''
@@ -58,12 +61,21 @@ export class Places {
     for (let depth = 0; depth < path.length; depth++) {
       node = node.children.get(path[depth]) ?? this.#addChild(node, path[depth])
       if (!node) return
-      if (node.noted >= noted) continue
+      const isNew = node.noted < noted
+      if (!isNew && (node.engines === this.#engines || node.noted > noted)) continue
       node.noted = noted
-      callers ??= findCallers(STACK_DEPTH)
+      node.engines = this.#engines
       const own = path.slice(0, depth + 1)
-      this.#log.push({ place: { ...detailsOf(own), path: own, callers } })
+      const details = detailsOf(own)
+      if (!isNew && !details.origins) continue
+      callers ??= findCallers(STACK_DEPTH)
+      this.#log.push({ place: { ...details, path: own, callers } })
     }
+  }
+
+  /** Call after the frame in which an engine was found. It may know who made what was noted before. */
+  askAgain(): void {
+    this.#engines++
   }
 
   /** Returns its index. Call once for each. */
@@ -96,7 +108,7 @@ export class Places {
       return undefined
     }
     this.#nodes++
-    const child = { noted: Noted.Not, children: new Map() }
+    const child = { noted: Noted.Not, engines: 0, children: new Map() }
     parent.children.set(name, child)
     return child
   }

@@ -46,6 +46,7 @@ export class GlNames implements RecorderObserver {
   #describedAt = -1
   #canvasState: { width: number; height: number; wasOnPage: boolean } | undefined
   #wasOnPage = false
+  #isEngineNew = false
 
   constructor(context: GlState, recorder: Recorder, engine: EngineNames, log: ScopeLogEntry[]) {
     this.#gl = context.gl
@@ -67,12 +68,15 @@ export class GlNames implements RecorderObserver {
 
   /** The same jobs draw differently named things from now on. */
   afterEngineFound(): void {
+    this.#isEngineNew = true
     this.#targets = new TargetRows(this.#madeUp, this.#surfaces, this.#engine)
   }
 
   afterFrame(): void {
     this.#engine.afterFrame()
     this.#targets.afterFrame()
+    if (this.#isEngineNew) this.#places.askAgain()
+    this.#isEngineNew = false
     if (this.#recorder.writer) this.#noteCanvas()
   }
 
