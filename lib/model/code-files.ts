@@ -6,6 +6,7 @@ import { cleanSteps, isLocalPath } from './addresses.js'
 export const EVALUATED = '(eval)'
 /** What the agent's script is called in stacks and samples. Lying in this folder, it counts as a library. */
 export const AGENT_URL = 'webgl-profiler:///node_modules/webgl-profiler/agent.js'
+export const SHADER_FILE = /\.(glsl|wgsl|frag|vert|fs|vs|fsh|vsh|fx|shader)$/i
 const MAX_FILE_CHARACTERS = 200
 const CDN =
   /^https?:\/\/((?:[\w-]+\.)*(?:unpkg\.com|jsdelivr\.net|cdnjs\.cloudflare\.com|esm\.(?:sh|run)|skypack\.dev|jspm\.(?:io|dev)|(?:ajax|maps)\.googleapis\.com|(?:cdn|preview)\.babylonjs\.com|code\.playcanvas\.com|api\.(?:tiles\.)?mapbox\.com|pixijs\.download|js\.arcgis\.com|code\.jquery\.com)|cesium\.com(?=\/downloads)|aframe\.io(?=\/releases)|threejs\.org(?=\/build))\//

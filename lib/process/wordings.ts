@@ -8,14 +8,13 @@ import {
   spell,
   MAX_TRAITS,
 } from '../model/made-up-names.js'
+import { SHADER_FILE } from '../model/code-files.js'
 import { madeOf } from '../model/origin.js'
 import type { CodeLine, CodeLookup } from '../model/stack.js'
 import { functionCandidates, chooseFunction, passFunction } from './drawing-function.js'
 
 const MAX_HINTS = 2
 const NO_FUNCTION = 'shader'
-/** The name of a file that holds one shader. */
-const SHADER_FILE = /[^/]+\.(glsl|wgsl|frag|fs|fsh|comp)$/
 
 /** Knows which functions draw more than one of the materials that it has been notified of. */
 export class Wordings {
@@ -30,8 +29,8 @@ export class Wordings {
 
   /** `writtenAt` is where its shader is. */
   add(material: MadeUpMaterial, writtenAt?: CodeLine): void {
-    const file = writtenAt && SHADER_FILE.exec(writtenAt.file)?.[0]
-    if (file) this.#files.set(material.id, file)
+    const file = writtenAt?.file.split('/').at(-1)
+    if (file && SHADER_FILE.test(file)) this.#files.set(material.id, file)
     if (this.#materials.has(material.id)) return
     const frames = material.callers.map((caller) => this.#code.frameOf(caller))
     const candidates = functionCandidates(frames)

@@ -1,9 +1,8 @@
 // Loads the places where shaders are kept outside scripts: the document, and files that it fetched.
 
-import { fileName, isInLibraryFolder } from '../../model/code-files.js'
+import { fileName, isInLibraryFolder, SHADER_FILE } from '../../model/code-files.js'
 import type { Realm } from '../driver.js'
 import { textOfBase64, type Resources } from './resources.js'
-import { SHADER_FILE } from './shader-texts.js'
 import { SourceFile } from './source-file.js'
 
 const MAX_FETCHED_FILES = 200

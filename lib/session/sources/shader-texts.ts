@@ -1,12 +1,12 @@
 // Picks out of one of the user's files the texts that may be shaders, or parts of one.
 
+import { SHADER_FILE } from '../../model/code-files.js'
 import type { CodeLine } from '../../model/stack.js'
 import { parseScript, type Visit } from './parse-script.js'
 import { stringsIn } from './script-strings.js'
 import { LineIndex } from './script-text.js'
 import type { SourceFile } from './source-file.js'
 
-export const SHADER_FILE = /\.(glsl|wgsl|frag|vert|fs|vs|fsh|vsh|fx|shader)$/i
 /** Spares most files from being parsed. */
 const SHADER_WORD = /\b(?:vec[234]f?|gl_Frag\w+)\b|\bfloat \w|\bfor ?\( ?int |@compute\b/
 const ENTRY = /\bvoid\s+main\s*\(|@(?:fragment|compute)\b/
