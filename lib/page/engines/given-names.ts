@@ -3,7 +3,7 @@
 import type { EngineNames, Foreign } from '../scopes/engine-names.js'
 
 const DEFAULT_MATERIAL =
-  /^(?:[Dd]efault [Mm]aterial|(?:EmitterMaterial:)?Untitled|unspecified|colorShader|__DEFAULT|__GLTFLoader\._default)$/
+  /^(?:[Dd]efault [Mm]aterial|(?:EmitterMaterial:)?Untitled|unspecified|colorShader|__DEFAULT|__GLTFLoader\._default|defaultGlbMaterial(?:-\w+)?)$/
 const DEFAULT_NODE =
   /^(?:Untitled|(?:Aux|OSG_|Sketchfab_)?Scene|Root|(?:GLTF_Scene)?RootNode.*|__root__|Sketchfab_model|(?:[Mm]esh|[Nn]ode|Object)_\d+(?:_\d+)?|node\d+|(?:Shadow Map|Point Light Shadow) [/[].*)$/
 

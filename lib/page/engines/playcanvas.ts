@@ -1,5 +1,6 @@
 // PlayCanvas 1 and 2.
 
+import { originsOf } from '../origins/origins.js'
 import type { Adapter, Engine, EngineNames, Foreign } from '../scopes/engine-names.js'
 import { GpuEngineNames } from '../webgpu/engine-names.js'
 import {
@@ -53,7 +54,11 @@ const adapter: Adapter = (app, names) => {
   const [texture] = device?.textures ?? []
   names.noteCalls({ 'texture.read': texture ? texture.read : isVersion2 })
   names.nameResources((resource) => {
-    return { name: [...device.textures].find(({ impl }) => impl?._glTexture === resource)?.name }
+    const found = [...device.textures].find(({ impl }) => impl?._glTexture === resource)
+    // It is uploaded before its asset has it.
+    const isItsAsset = (asset: Foreign) =>
+      asset.resource === found || (asset.loading && asset.name === found.name)
+    return { name: found?.name, origins: found && originsOf([app.assets?.list().find(isItsAsset)]) }
   })
   if (names instanceof GpuEngineNames) names.during(device, 'draw', () => names.noteDraw())
   names.tracePasses(() => ({ things: [lights[0]?._node] }))

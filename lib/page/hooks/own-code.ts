@@ -17,12 +17,13 @@ export interface OwnCodeMark {
   keptInPlace: unknown
 }
 
+/** Taking it has V8 parse the whole script again. The agent's build drops it, as all of that is ours. */
 const start = /* @__PURE__ */ markOwnCode()
-/** The agent has none, since all of its script is ours. */
-let end: StackSite | undefined
+let bounds: { first: StackSite; last: StackSite } | undefined
 
 export function extendOwnCode({ site }: OwnCodeMark): void {
-  if (!end || (site && isBefore(end, site))) end = site
+  if (site && start.site && (!bounds || isBefore(bounds.last, site)))
+    bounds = { first: start.site, last: site }
 }
 
 /** The app may be in it too. */
@@ -30,12 +31,12 @@ export function isOwnScript(url: string): boolean {
   return url === start.site?.url
 }
 
-/** `innermost` is the frame that read the stack, which stands in if the first mark was not had. */
+/** `innermost` is the frame that read the stack. With no marks, all of its script is ours. */
 export function isOwnCode(site: StackSite, innermost: StackSite): boolean {
-  const first = start.site ?? innermost
+  if (!bounds) return isSameScript(site, innermost)
+  const { first, last } = bounds
   if (!isSameScript(site, first)) return false
-  if (!end || !start.site || !isSameScript(end, first)) return true
-  return !isBefore(site, first) && !isBefore(end, site)
+  return !isSameScript(last, first) || (!isBefore(site, first) && !isBefore(last, site))
 }
 
 function isSameScript(a: StackSite, b: StackSite): boolean {

@@ -4,7 +4,13 @@
 import type { Wraps } from '../hooks/wraps.js'
 import type { Foreign } from '../scopes/engine-names.js'
 import { followComponents, followPasses } from './calls.js'
-import { followBabylonLoader, followThreeLoader } from './loaders.js'
+import {
+  followBabylonLoader,
+  followPhaserLoader,
+  followPixiAssets,
+  followPlayCanvasAssets,
+  followThreeLoader,
+} from './loaders.js'
 import { followReactRoot } from './react.js'
 
 /** `isNewKind` says that it is the first of its class. Its constructor is still running. */
@@ -29,6 +35,7 @@ export const BIRTHMARKS: Record<string, Record<string, OnBirth | null>> = {
     renderOnlyInRenderTargetTextures: null, // Layer
     onMeshLoadedObservable: followBabylonLoader,
   },
+  PixiJS: { _backgroundLoader: followPixiAssets },
   'PixiJS 8': {
     groupColorAlpha: null, // Container
     _uniformBindMap: null, // Shader and Filter
@@ -40,9 +47,12 @@ export const BIRTHMARKS: Record<string, Record<string, OnBirth | null>> = {
   },
   Phaser: {
     ignoreDestroy: null, // GameObject
+    multiKeyIndex: followPhaserLoader,
     paddingOverride: null, // A filter's Controller
   },
-  PlayCanvas: { defaultLayerUi: followComponents },
+  PlayCanvas: {
+    defaultLayerUi: (...birth) => (followComponents(...birth), followPlayCanvasAssets(...birth)),
+  },
   'MapLibre GL and Mapbox GL': {
     _featureFilter: null, // StyleLayer
     _renderTaskQueue: null, // Map

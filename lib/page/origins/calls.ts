@@ -3,7 +3,7 @@
 import { holderOf } from '../hooks/wraps.js'
 import { Allowance } from './allowance.js'
 import type { OnBirth } from './birthmarks.js'
-import { originHere, setOrigin } from './origins.js'
+import { originHere, originsOf, setOrigin } from './origins.js'
 
 const DRAWING_COMPONENT = /^(render|model|light|camera|particlesystem|sprite|element|gsplat)$/
 
@@ -42,8 +42,11 @@ export const followPasses: OnBirth = (pass, isNewKind, wraps) => {
 export const followComponents: OnBirth = ({ root }, _, wraps) => {
   const allowance = new Allowance()
   wraps.add(newHolderOf(root, 'addComponent'), 'addComponent', (wrap) => {
-    return function (this: object, ...args) {
-      if (DRAWING_COMPONENT.test(args[0]) && allowance.take()) setOrigin(this, originHere())
+    return function (this: { name?: string }, ...args) {
+      const [loaded] = originsOf([args[1]?.meshInstances?.[0]?.mesh]) ?? []
+      if (loaded?.loadedFrom)
+        setOrigin(this, { ...loaded, loadedFrom: `${loaded.loadedFrom} > ${this.name}` })
+      else if (DRAWING_COMPONENT.test(args[0]) && allowance.take()) setOrigin(this, originHere())
       return wrap.inner.apply(this, args)
     }
   })

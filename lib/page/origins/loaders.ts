@@ -6,7 +6,7 @@ import type { Origin } from '../../model/origin.js'
 import type { Foreign } from '../scopes/engine-names.js'
 import type { OnBirth } from './birthmarks.js'
 import { newHolderOf } from './calls.js'
-import { originHere, setOrigin } from './origins.js'
+import { originHere, originsOf, setOrigin } from './origins.js'
 
 /** Those that only fetch for another loader. */
 const RAW_RESULTS = /\[object (?!Object\])/
@@ -53,9 +53,69 @@ export const followBabylonLoader: OnBirth = (loader) => {
   })
 }
 
-function noteNode(parts: Foreign[], asked: Origin, file: string | undefined, name: unknown): void {
+/** A texture goes by the image that is uploaded to it. */
+export const followPixiAssets: OnBirth = (assets, _, wraps) => {
+  const holder = newHolderOf(assets, 'load')
+  for (const method of ['load', 'loadBundle']) {
+    wraps.add(holder, method, (wrap) => {
+      return function (this: object, ...args) {
+        const asked = originHere()
+        const loading = wrap.inner.apply(this, args)
+        // The page gets the promise that follows ours, so that it still hears of a failure that it ignores.
+        return loading?.then?.((loaded: Foreign) => (noteImages(loaded, asked), loaded)) ?? loading
+      }
+    })
+  }
+}
+
+/** Of a texture or a sheet, or of those by name, which may be by bundle. */
+function noteImages(loaded: Foreign, asked: Origin, depth: number = 2): void {
+  const source = loaded?.textureSource ?? loaded?._source
+  const image = source?.resource ?? (source ? undefined : loaded?.baseTexture?.resource?.source)
+  if (image) noteNode([image], asked)
+  else if (depth > 0 && loaded?.constructor === Object)
+    for (const each of Object.values(loaded)) noteImages(each, asked, depth - 1)
+}
+
+export const followPhaserLoader: OnBirth = (loader, _, wraps) => {
+  const holder = newHolderOf(loader, 'addFile')
+  const before = (method: string, note: (file: Foreign) => void) =>
+    wraps.add(holder, method, (wrap) => {
+      return function (this: object, ...args) {
+        for (const file of [args[0]].flat()) if (file) note(file)
+        return wrap.inner.apply(this, args)
+      }
+    })
+  before('addFile', (file) => setOrigin(file, originHere()))
+  before('fileProcessComplete', (file) => {
+    const [asked] = originsOf([file]) ?? []
+    if (asked) noteNode([file.data], asked)
+  })
+}
+
+/** A model's entities are made later, and go by their meshes. */
+export const followPlayCanvasAssets: OnBirth = ({ assets }, _, wraps) => {
+  wraps.add(assets && newHolderOf(assets, 'load'), 'load', (wrap) => {
+    return function (this: Foreign, ...args) {
+      const [asset] = args
+      if (asset?.loaded === false && !asset.loading) {
+        const asked = originHere()
+        setOrigin(asset, asked)
+        // This comes ahead of the asset's own event, on which the app makes its entities.
+        this.once(`load:${asset.id}`, () => {
+          const renders: Foreign[] = asset.resource?.renders ?? []
+          const meshes = renders.flatMap((render) => render?.resource?.meshes ?? [])
+          noteNode(meshes, asked, fileOf(asset.file?.url))
+        })
+      }
+      return wrap.inner.apply(this, args)
+    }
+  })
+}
+
+function noteNode(parts: Foreign[], asked: Origin, file?: string, name?: unknown): void {
   const origin = loadedOrigin(asked, file, name)
-  for (const part of parts) if (part) setOrigin(part, origin)
+  for (const part of parts) if (Object(part) === part) setOrigin(part, origin)
 }
 
 function loadedOrigin(asked: Origin, file: string | undefined, name?: unknown): Origin {

@@ -131,8 +131,14 @@ export class EngineNames {
     return this.#resourceNamers.length > 0
   }
 
+  /** `data` is what is put in it, which a loader may have fetched. */
   describeResource(resource: object, data: unknown): NamedResource | undefined {
-    if (!this.namesResources()) return undefined
+    const named = this.#askNamers(resource, data)
+    const loaded = originsOf([data])
+    return loaded ? { name: named?.name, origins: [...loaded, ...(named?.origins ?? [])] } : named
+  }
+
+  #askNamers(resource: object, data: unknown): NamedResource | undefined {
     try {
       const found = this.#resourceNamers
         .map((namer) => namer(resource, data))

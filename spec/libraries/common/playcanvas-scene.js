@@ -1,4 +1,6 @@
 // A scene for PlayCanvas 1 and 2. The expensive thing is the stack of planes.
+import coinUrl from '../assets/coin.png'
+import kiteUrl from '../assets/kite.gltf'
 
 export function showYard(pc) {
   const canvas = Object.assign(document.querySelector('canvas'), { width: 240, height: 135 })
@@ -43,6 +45,14 @@ export function showYard(pc) {
       effect.drawQuad(output, shader, rect)
     }
     eye.camera.postEffects.addEffect(effect)
+  }
+  if (location.search.includes('loaded')) {
+    app.assets.loadFromUrl(kiteUrl, 'container', (_, { resource }) => {
+      app.root.addChild(resource.instantiateRenderEntity())
+    })
+    app.assets.loadFromUrl(coinUrl, 'texture', (_, { resource }) => {
+      Object.assign(material, { diffuseMap: resource }).update()
+    })
   }
   app.start()
 }
