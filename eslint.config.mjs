@@ -13,6 +13,7 @@ const READING = ['analysis', 'views', 'files', 'ui/text']
 const LAYERS = [
   'model',
   ...MEASURING,
+  'shaders',
   ...READING,
   'process',
   'api',
@@ -27,6 +28,7 @@ const LAYERS = [
 /** These never run in a page while it is measured, and so may use libraries. */
 const OUTSIDE_THE_PAGE = [
   'model/picture-change.ts',
+  'shaders',
   'analysis/diff',
   'analysis/why/estimate.ts',
   'files/speedscope/key-schema.ts',
@@ -37,7 +39,7 @@ const OUTSIDE_THE_PAGE = [
   'cli',
 ]
 /** These must also run where there is no Node, as in a browser's extension. */
-const WITHOUT_NODE = ['process', 'session']
+const WITHOUT_NODE = ['shaders', 'process', 'session']
 
 const LIB = join(import.meta.dirname, 'lib')
 const isIn = (path, folder) => path === folder || path.startsWith(`${folder}/`)

@@ -4,10 +4,13 @@ import { availableParallelism } from 'node:os'
 
 const common = {
   transform: { '\\.(ts|js|mjs)$': '<rootDir>/spec/support/transform.cjs' },
-  // pixelmatch is only an ES module.
-  transformIgnorePatterns: ['/node_modules/(?!pixelmatch/)'],
-  // Sources name each other by their compiled extension.
-  moduleNameMapper: { '^(\\..*)\\.js$': '$1' },
+  // These are only ES modules.
+  transformIgnorePatterns: ['/node_modules/(?!pixelmatch/|wesl/|@shaderfrog/)'],
+  moduleNameMapper: {
+    // Sources name each other by their compiled extension.
+    '^(\\..*)\\.js$': '$1',
+    '^wesl/core$': '<rootDir>/node_modules/wesl/dist/core.js',
+  },
   moduleFileExtensions: ['js', 'ts', 'mjs', 'cjs', 'json'],
   // In jest's sandbox, each look-up of a global is a slow call into Node.
   sandboxInjectedGlobals: ['Math', 'Number', 'Infinity', 'Object', 'Array', 'Float64Array'],

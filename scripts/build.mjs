@@ -20,7 +20,16 @@ const licenceOf = async (name) =>
   `/*! Includes ${name}.\n${await readFile(`node_modules/${name}/LICENSE`, 'utf8')}*/`
 const common = { bundle: true, target: 'es2022', logLevel: 'warning' }
 const browser = { ...common, minifySyntax: true }
-const node = { ...common, platform: 'node', format: 'esm', packages: 'external' }
+const { dependencies } = JSON.parse(await readFile('package.json', 'utf8'))
+// The shader parsers are only ES modules, which Jest can't require, so they are built in.
+const node = { ...common, platform: 'node', format: 'esm', external: Object.keys(dependencies) }
+await writeFile(
+  'dist/NOTICE.txt',
+  `dist/cli and dist/node.cjs include these packages:
+@shaderfrog/glsl-parser, under the ISC licence: https://github.com/ShaderFrog/glsl-parser
+wesl, under the MIT licence: https://github.com/webgpu-tools/wesl-js
+`,
+)
 await Promise.all([
   build({
     ...browser,

@@ -4,6 +4,7 @@ import type { Traffic } from '../model/fixes.js'
 import type { ResourceKind } from '../model/memory.js'
 import type { Dropped, FrameSource, RunError, TimerKind } from '../model/recording.js'
 import type { CanvasSize, Target } from '../model/scope-info.js'
+import type { LoopBound, Runs } from '../model/shader-split.js'
 import type { CodeLine, Stack } from '../model/stack.js'
 import type { StallKind } from '../model/stalls.js'
 import type { Estimate, Parts, PictureChange, ScopeCause, Why } from '../model/why.js'
@@ -95,6 +96,37 @@ export interface Saving {
   interval: [number, number]
 }
 
+/** A function, a loop or a statement of a shader. Shares are of the scope's time, 0 to 1, with and without what it calls. */
+export interface ShaderFunction {
+  /** Such as `march`, or `loop in march`. */
+  name: string
+  kind: 'function' | 'loop' | 'statement'
+  share: number
+  selfShare: number
+  /** Holds the true `share` 95 times in 100. */
+  interval: [number, number]
+  /** Its line in your file. Empty for an engine's code. */
+  stack: Stack
+  /** The same in the text that was compiled. */
+  compiledLine: number
+  /** Calls or turns, for a pixel that it draws. Null unless they were counted. */
+  runs: Runs | null
+  /** For a loop: what sets its count. */
+  bound: LoopBound | null
+}
+
+export interface ShaderReport {
+  stage: 'vertex' | 'fragment' | 'compute'
+  /** WebGPU: which of the pass's it belongs to. */
+  material: string | null
+  /** All of it, of the scope's time. */
+  share: number
+  /** Of an engine's own shader, largest first, each with the setting that controls it. */
+  features: { name: string; share: number; advice: string | null }[]
+  /** The slowest, largest first, each with the text of its line. */
+  statements: (ShaderFunction & { code: string | null })[]
+}
+
 export interface ScopeWhyReport extends Saving {
   /** How many pairs of replays are behind `savedMs`. */
   rounds: number
@@ -104,6 +136,9 @@ export interface ScopeWhyReport extends Saving {
   layers: number | null
   /** WebGPU: the same for each material or pipeline, if the pass has several. */
   materials: (Saving & { name: string })[] | null
+  /** Those of its shader, largest first. Both are null unless that was split. */
+  functions: ShaderFunction[] | null
+  shader: ShaderReport | null
   /** The cause in words. */
   message: string
   /** Null if the saving is too small for a finding. */
@@ -164,6 +199,8 @@ export interface Finding {
     | 'oversized-texture'
     | 'unused-resource'
     | 'target-size'
+    | 'shader-function'
+    | 'loop-count'
   /** The material, resource, call or function. */
   subject: string
   message: string

@@ -241,3 +241,5 @@ export const LOAD_SPREAD = { gpu: 0.007, cpu: 0.06 }
  * quarter. Source: judgement, bench/compare-same.
  */
 export const NOISY_PAIRS = { overBars: 2, extraMargin: 0.5, maxProof: Math.log1p(0.25) }
+/** Of a scope: a function or a feature with this much to itself is where to begin. Source: judgement. */
+export const LEADING_SHADER_SHARE = 0.2

@@ -1,5 +1,7 @@
 // What may be asked of a frozen frame, and what it gives back.
 
+import { type Splice, spliced, textKey } from './splices.js'
+
 /** What is done to some of a frame's draws. */
 export type Variant =
   | 'unaltered'
@@ -12,7 +14,6 @@ export type Variant =
   /** White stand-ins, and transparent black ones: a shader may stop early for either. */
   | 'smallTextures'
   | 'emptyTextures'
-  | 'editedShader'
   /** By its `steps`, to any parts. */
   | 'fixed'
 
@@ -21,6 +22,20 @@ export interface Reordering {
   kind: 'reorder'
   keys: string[]
   last?: string
+}
+
+export type ShaderStage = 'vertex' | 'fragment' | 'compute'
+
+/** Puts `text`, with its splices, in place of each shader that fits. Steps for one shader add their splices up. */
+export interface ShaderSwap {
+  kind: 'swapShader'
+  /** Each of these narrows it down: to some parts, a stage, or the shader of that `textKey`. */
+  keys?: string[]
+  stage?: ShaderStage
+  sourceKey?: string
+  /** GLSL, or a WGSL module. */
+  text: string
+  splices?: Splice[]
 }
 
 /** What a fix does to a frame. Several can be made together. Resources go by their ids in the frame's flow. */
@@ -32,6 +47,7 @@ export type FixStep =
   /** Leaves out all that writes to them, and keeps what they hold. */
   | { kind: 'keep'; resources: string[] }
   | Reordering
+  | ShaderSwap
   /** Samples it from that mip level down. */
   | { kind: 'dropLevels'; resource: string; levels: number }
   | { kind: 'resize'; resources: string[]; scale: number }
@@ -41,13 +57,26 @@ export interface Edit {
   variant: Variant
   /** Those of the parts that it applies to. */
   keys: string[]
-  /** For `editedShader`: GLSL, or a WGSL module. */
-  fragmentShader?: string
   steps?: FixStep[]
 }
 
 export function fixedBy(steps: FixStep[]): Edit {
   return { variant: 'fixed', keys: [], steps }
+}
+
+/** Undefined if no step is for that shader of that part. */
+export function swappedSource(
+  steps: FixStep[],
+  key: string,
+  stage: ShaderStage,
+  source: string,
+): string | undefined {
+  const swaps = steps
+    .filter((step) => step.kind === 'swapShader')
+    .filter((swap) => (swap.keys?.includes(key) ?? true) && (swap.stage ?? stage) === stage)
+    .filter(({ sourceKey }) => !sourceKey || sourceKey === textKey(source))
+  const splices = swaps.flatMap((swap) => swap.splices ?? [])
+  return swaps.length > 0 ? spliced(swaps[0].text, splices) : undefined
 }
 
 export const UNALTERED: Edit = { variant: 'unaltered', keys: [] }
@@ -63,6 +92,25 @@ export interface FramePart {
   draws: number
   /** Why it is left out of every replay. What it made stays as the page left it. */
   heldOut?: string
+}
+
+/** One stage of a program or a pipeline. */
+export interface FrameShader {
+  stage: ShaderStage
+  source: string
+  /** WGSL only. */
+  entryPoint?: string
+  /** GLSL only: those that it names, and that the browser defines. */
+  macros?: string[]
+  /** Of all the parts that use it. */
+  keys: string[]
+}
+
+/** A shader that gives counters of 16 bits in place of its colours. The first is 1 too high, so that it shows where it ran. */
+export interface CountingShader {
+  swap: ShaderSwap
+  /** Two fill an RGBA8 pixel, and eight an RGBA32UI one. */
+  counters: 2 | 8
 }
 
 /** Which frame is wanted, and how long to wait for it. */

@@ -1,5 +1,6 @@
 // What could be changed in a page, as it is saved. Each fix was proven on a frozen frame.
 
+import type { LoopBound } from './shader-split.js'
 import type { Stack } from './stack.js'
 import type { Estimate, PictureChange } from './why.js'
 
@@ -28,6 +29,10 @@ export type Fault =
   | { kind: 'target-size'; path: string[]; from: Pair; to: Pair }
   | { kind: 'samples'; path: string[]; isCanvas: boolean }
   | { kind: 'pixel-ratio'; from: number; to: number; screenRatio: number | null }
+  /** A loop in that function, with its bound times `scale`. */
+  | { kind: 'loop-count'; path: string[]; function: string; bound: LoopBound; scale: number }
+  /** That function returns `result` at once. It is empty for one that returns nothing. */
+  | { kind: 'shader-call'; path: string[]; function: string; result: string }
 
 export type Fix = Fault & {
   /** Where its scope's own is not the line to go by. */

@@ -4,7 +4,7 @@ export const IMAGE_TYPES = ['image/jpeg', 'image/png', 'image/webp'] as const
 
 /** Of base64, for all the pictures that one command takes. */
 export const MAX_PICTURE_CHARACTERS = 700_000
-/** The part of that which is kept for the pictures of fixes and of overdraw, which come last. */
+/** The part of that which is kept for the pictures of fixes, of overdraw and of shaders' runs, which come last. */
 export const LATE_PICTURE_CHARACTERS = 200_000
 /** A reader leaves out what is beyond these, in one recording. */
 export const MAX_SCOPE_PICTURES = 200
@@ -29,13 +29,13 @@ export interface Image {
   height: number
 }
 
-export const PICTURE_KINDS = ['pass', 'pixels', 'overdraw'] as const
+export const PICTURE_KINDS = ['pass', 'pixels', 'overdraw', 'runs'] as const
 
 export interface ScopePicture {
   path: string[]
   /**
    * `pass` is its target as it ended. `pixels` is what the scope drew, and is transparent elsewhere.
-   * `overdraw` is how often a pass shaded each pixel.
+   * `overdraw` is how often a pass shaded each pixel, and `runs` how often a function or a loop of its shader ran there.
    */
   kind: (typeof PICTURE_KINDS)[number]
   image: Image

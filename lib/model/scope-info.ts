@@ -1,5 +1,6 @@
 // What a recording knows of its scopes beside their times: where each is drawn, with what, and to what.
 
+import type { WrittenLines } from './shader-split.js'
 import type { CodeLine, Stack } from './stack.js'
 
 /** Beyond these, scopes are still timed, and a note says what is missing. */
@@ -27,7 +28,7 @@ export interface Target {
 
 export interface Shader {
   /** `vertex` and `fragment` on WebGL; on WebGPU, a module with the stages that it serves. */
-  stages: { stage: string; source: string }[]
+  stages: { stage: string; source: string; written?: WrittenLines[] }[]
   /** Some of the text was left out, at a limit. */
   isCut?: true
   /** Where the user's code has that text. */

@@ -1,6 +1,7 @@
 // Places in the page's code: as a JavaScript engine tells them, and as a report gives them.
 
 import { EVALUATED, fileName, isLibraryAddress } from './code-files.js'
+import type { WrittenLines } from './shader-split.js'
 
 export const MAX_STACK_FRAMES = 8
 /** People don't write calls this far along a line. */
@@ -61,6 +62,8 @@ export interface CodeLookup {
   frameOf(caller: Caller, isUnnoted?: boolean): CodeFrame
   /** Where the user wrote this shader's text, if that is certain. `all` are the stages of each of the page's. */
   findShader(sources: string[], all?: string[][]): CodeLine | undefined
+  /** Which lines of that compiled text the user wrote, and where. */
+  findShaderLines(source: string): WrittenLines[]
   /** Undefined unless the app's scripts have it just once. */
   findSnippet(snippet: Snippet): CodeFrame | undefined
   /** The class or component that the app's source makes there, if that says anything. */
@@ -79,6 +82,7 @@ export const UNMAPPED_CODE: CodeLookup = {
     return { file: fileName(address), line, column, function: name, isLibrary, isWasm }
   },
   findShader: () => undefined,
+  findShaderLines: () => [],
   findSnippet: () => undefined,
   makingAt: () => undefined,
   notes: () => [],

@@ -1,6 +1,7 @@
 // What the experiments of `why` found, as it is saved.
 
 import type { Coverage } from './edits.js'
+import type { ShaderSplit } from './shader-split.js'
 
 export const CAUSES = ['geometry', 'overdraw', 'shader', 'textures'] as const
 export type ScopeCause = (typeof CAUSES)[number]
@@ -40,6 +41,8 @@ export interface ScopeWhy extends Experimented {
   coverage?: Coverage
   /** WebGPU: the same for each material or pipeline of the pass. */
   materials?: (Experimented & { name: string })[]
+  /** Only the slowest shaders are split. */
+  shader?: ShaderSplit
 }
 
 export interface Why {

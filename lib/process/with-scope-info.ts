@@ -105,7 +105,11 @@ function shadersAt(
   return new Map(
     used.map((index, position) => {
       const writtenAt = code.findShader(sources[position], sources)
-      return [index, { ...logged[index], ...(writtenAt && { writtenAt }) }]
+      const stages = logged[index].stages.map((stage) => {
+        const written = code.findShaderLines(stage.source)
+        return written.length > 0 ? { ...stage, written } : stage
+      })
+      return [index, { ...logged[index], stages, ...(writtenAt && { writtenAt }) }]
     }),
   )
 }

@@ -7,6 +7,7 @@ import { isSoftwareRenderer } from '../model/renderer.js'
 import type { Estimate } from '../model/why.js'
 import { pictureWords } from './fixes.js'
 import { lineWords } from './scope-info-text.js'
+import { type ShaderRows, shaderRows } from './shader-split.js'
 import { shortened } from './terminal-text.js'
 import { atSize } from './bottleneck.js'
 
@@ -14,6 +15,8 @@ const MAX_PATH_CHARACTERS = 200
 const MAX_MATERIAL_CHARACTERS = 64
 
 const ON_SOFTWARE = 'This is a software renderer. On a GPU, the causes and their order may differ.'
+const SOFTWARE_PRICES =
+  "So may a shader's shares, as it prices arithmetic, branches and sampling differently. The counts hold."
 
 type Why = NonNullable<Report['why']>
 
@@ -21,6 +24,9 @@ export interface SavingView {
   change: string
   saved: Estimate
   details: (string | null | undefined | false)[]
+  /** They follow the details, and then comes `advice`. */
+  shader?: ShaderRows | null
+  advice?: string | null
   /** It has something to say even if it saves nothing. */
   isInformative?: boolean
   /** Absent for a change to the page as a whole. */
@@ -48,7 +54,12 @@ export function summarizeWhy(report: Report, why: Why): WhySummary {
     lead: why.plan ? [] : leadWords(report, why),
     heading: `What each change would save, of a frame of ${formatAmount(why.frameMs)} ms, with 95% intervals`,
     items,
-    remarks: [...why.notes, ...(isSoftware ? [ON_SOFTWARE] : [])],
+    remarks: [
+      ...why.notes,
+      ...(isSoftware
+        ? [items.some(({ shader }) => shader) ? `${ON_SOFTWARE} ${SOFTWARE_PRICES}` : ON_SOFTWARE]
+        : []),
+    ],
   }
 }
 
@@ -83,11 +94,18 @@ function scopeItem(scope: ScopeReport, others: ScopeReport[]): SavingView {
     hasSaving && unclearCount > 0 && `materials with no clear saving: ${unclearCount}`,
     (advice || cause) && places.join('; '),
     disagreement,
-    advice,
   ]
   const saved = { ms: savedMs, interval }
   const isInformative = Boolean(disagreement || cause)
-  return { change: `without ${name}`, saved, details, isInformative, scope }
+  return {
+    change: `without ${name}`,
+    saved,
+    details,
+    shader: shaderRows(why!),
+    advice,
+    isInformative,
+    scope,
+  }
 }
 
 /** Those that are fixes have been told of. */
@@ -101,7 +119,7 @@ function pageItems({ findings }: Report, { resolution, antialiasing }: Why): Sav
     if (own.some((finding) => isFix(finding) && finding.ms === saved.ms)) return null
     const advice = own.find((finding) => !isFix(finding))?.advice
     const outcome = picture && (picture.verdict === 'same' ? 'the same' : pictureWords(picture))
-    return { change, saved, details: [outcome && `the picture is ${outcome}`, advice] }
+    return { change, saved, details: [outcome && `the picture is ${outcome}`], advice }
   }
   return [
     resolution &&

@@ -60,6 +60,7 @@ export function loadCapture(page) {
   const code = {
     frameOf: (caller) => frames[keyOf(caller)],
     findShader: (sources) => shaderLines[sources],
+    findShaderLines: () => [],
     findSnippet: ({ text }) => snippets[text],
     makingAt: (line) => makings[wholeLine(line)],
     notes: () => [],

@@ -1,6 +1,7 @@
 // The one line that makes each fix, in the page's engine and version.
 
 import type { Fault } from '../../model/fixes.js'
+import { scaledValue } from '../../model/shader-split.js'
 import { forEngine, lacks, type Setting } from '../findings/rules/rule.js'
 
 /** What a pass is for, by the names that the engines' adapters give. */
@@ -59,6 +60,14 @@ export function lowerRatioAdvice(ratio: number | string, setting: Setting): stri
     forEngine(setting, advice) ??
     `Give the canvas fewer pixels: ${ratio} for each CSS pixel of its size on the page.`
   )
+}
+
+function fewerTurns({ bound, scale }: Extract<Fault, { kind: 'loop-count' }>): string {
+  const { kind, name, value } = bound
+  if (value === null) return `Set the ${kind} ${name} to ${scale * 100}% of its value.`
+  const change = `${scaledValue(value, scale)} instead of ${value}`
+  if (kind === 'number') return `End the loop at ${change}.`
+  return kind === 'parameter' ? `Pass ${change} as ${name}.` : `Set ${name} to ${change}.`
 }
 
 function linesFor(fault: Fault, setting: Setting): Lines {
@@ -226,6 +235,16 @@ function linesFor(fault: Fault, setting: Setting): Lines {
         any: { any: `Make its target ${width}×${height}.` },
       }
     }
+    case 'loop-count':
+      return { any: { any: fewerTurns(fault) } }
+    case 'shader-call':
+      return {
+        any: {
+          any: fault.result
+            ? `Have it return ${fault.result} at once.`
+            : 'Leave out the calls to it.',
+        },
+      }
     case 'samples':
       if (fault.isCanvas) {
         return {

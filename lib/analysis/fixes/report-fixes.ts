@@ -28,6 +28,8 @@ const KINDS: Record<Fault['kind'], Finding['kind']> = {
   'target-size': 'target-size',
   samples: 'antialiasing',
   'pixel-ratio': 'resolution',
+  'loop-count': 'loop-count',
+  'shader-call': 'shader-function',
 }
 
 /** Whether it is among the fixes. `why` tells of a lower pixel ratio and no antialiasing even if it is not. */
@@ -111,6 +113,7 @@ function stackOf(fix: Fix, places: PlaceTree, { scene }: Setting): Stack {
   // If the engine asks for the frames, it is told to stop where it is told to draw.
   const path = 'path' in fix ? fix.path : fix.kind === 'idle-redraw' ? ['frame'] : undefined
   const place = path && placeAt(places, path)
+  if ('function' in fix && fix.stack?.length) return fix.stack
   // A call that is made twice is itself the thing to change.
   const madeAt = isOfCanvas ? scene?.contextAt : fix.kind === 'repeated-pass' ? null : place?.madeAt
   return madeAt ?? (fix.stack?.length ? fix.stack : (place?.stack ?? []))
@@ -119,6 +122,7 @@ function stackOf(fix: Fix, places: PlaceTree, { scene }: Setting): Stack {
 function subjectOf(fix: Fix): string {
   if (fix.kind === 'idle-redraw') return fix.stack?.[0]?.function ?? 'frame'
   if (fix.kind === 'pixel-ratio') return 'canvas'
+  if ('function' in fix) return (fix.kind === 'loop-count' && fix.bound.name) || fix.function
   return ('name' in fix && fix.name) || ('path' in fix ? fix.path.at(-1)! : '')
 }
 
@@ -166,6 +170,10 @@ function messageOf(fix: Fix, frames: number, { scene }: Setting): string {
       return `${fix.count > 1 ? `${fix.count} textures "${fix.name}" were` : `texture "${fix.name}" was`} never drawn with or drawn to, in all the time since the page loaded`
     case 'target-size':
       return `${quoted(fix)} draws at ${fix.from.join('×')}${scene?.canvas ? `, for a canvas of ${scene.canvas.width}×${scene.canvas.height}` : ''}`
+    case 'loop-count':
+      return `the loop in ${fix.function}, in the shader of ${quoted(fix)}, may take more turns than it needs from this view`
+    case 'shader-call':
+      return `${fix.function}, in the shader of ${quoted(fix)}, ${fix.picture?.verdict === 'same' ? 'changes no pixel' : 'hardly shows'} from this view`
     case 'samples':
       return `the antialiasing of ${fix.isCanvas ? 'the canvas' : quoted(fix)} ${fix.picture?.verdict === 'same' ? 'changes no pixel' : 'changes little'}, from this view`
     case 'pixel-ratio':

@@ -31,7 +31,6 @@ const VARIANT_WORDS: Record<Variant | 'counted', string> = {
   noVertexShader: 'skipping its vertex shader',
   smallTextures: 'shrinking its textures',
   emptyTextures: 'shrinking its textures',
-  editedShader: 'the edited shader',
   fixed: 'the fix',
   counted: 'counting its pixels',
 }

@@ -1,6 +1,6 @@
 // Adds what the experiments of `why` found to a report: to its scopes, and as findings.
 
-import type { Stack } from '../../model/stack.js'
+import { MAX_STACK_FRAMES, type Stack } from '../../model/stack.js'
 import type { Fix } from '../../model/fixes.js'
 import type { Recording } from '../../model/recording.js'
 import type { Estimate, ScopeWhy, Why } from '../../model/why.js'
@@ -9,6 +9,7 @@ import { lowerRatioAdvice, NO_SAMPLES } from '../fixes/advice.js'
 import type { Finding, Report, ScopeReport } from '../report-types.js'
 import { SAVING_AGREEMENT, SAVING_WORTH_FINDING } from '../thresholds.js'
 import { frameGpuMsOf, isInEveryFrame, ownMsOf } from './own-time.js'
+import { leadOf, reportShader } from './report-shader.js'
 import { adviceFor, causeWords, formatAmount, formatEstimate } from './words.js'
 
 /** Two shares of the frame are alike if they differ by no more than this much of the larger. */
@@ -30,21 +31,28 @@ export function withWhy(report: Report, recording: Recording): Report {
     const found = byPath.get(JSON.stringify(scope.path))
     if (!found) return scope
     const share = `only in ${Math.max(Math.round(scope.presence * 100), 1)}% of frames; `
-    const message = (isInEveryFrame(scope) ? '' : share) + causeWords(found, scope, setting)
+    const lead = found.shader && leadOf(found.shader)
+    const message =
+      (isInEveryFrame(scope) ? '' : share) +
+      causeWords(found, scope, setting) +
+      (lead ? `; ${lead.words}` : '')
+    const advice = lead?.advice ?? adviceFor(found, scope, setting)
+    const shaderAt =
+      found.cause === 'shader' && scope.shaderAt ? [{ ...scope.shaderAt, function: null }] : []
     if (isWorthFinding(found.saved, why)) {
       const subject = scope.path.at(-1)!
       const stack = slowestMaterialAt(found, scope) ?? scope.madeAt ?? scope.stack ?? []
       findings.push({
-        ...savingFinding({ kind: 'scope', subject }, found.saved, adviceFor(found, scope, setting)),
+        ...savingFinding({ kind: 'scope', subject }, found.saved, advice),
         when: isInEveryFrame(scope) ? 'every frame' : 'some frames',
         message: `leaving out "${subject}" would save ${formatEstimate(found.saved)}; ${message}`,
-        stack:
-          found.cause === 'shader' && scope.shaderAt
-            ? [{ ...scope.shaderAt, function: null }, ...stack].slice(0, 8)
-            : stack,
+        stack: [...(lead?.stack.length ? lead.stack : shaderAt), ...stack].slice(
+          0,
+          MAX_STACK_FRAMES,
+        ),
       })
     }
-    return { ...scope, why: reportScope(found, scope, message, report, why, setting) }
+    return { ...scope, why: reportScope(found, scope, { message, advice }, report, why) }
   })
   const { frameMs, cpuMs, isCpuBound, resolution = null, antialiasing = null, notes } = why
   return {
@@ -71,10 +79,9 @@ export function costliestFirst(a: Finding, b: Finding): number {
 function reportScope(
   found: ScopeWhy,
   scope: ScopeReport,
-  message: string,
+  { message, advice }: { message: string; advice: string },
   report: Report,
   why: Why,
-  setting: Setting,
 ): ScopeReport['why'] {
   const { cause, saved, parts, rounds, coverage, materials } = found
   return {
@@ -92,8 +99,9 @@ function reportScope(
         savedMs: ms,
         interval,
       })) ?? null,
+    ...reportShader(found.shader),
     message,
-    advice: isWorthFinding(saved, why) ? adviceFor(found, scope, setting) : null,
+    advice: isWorthFinding(saved, why) ? advice : null,
     // With a split by replay, it has no time of the timer's to disagree with.
     disagreement:
       report.split === 'replay'

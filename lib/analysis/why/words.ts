@@ -57,7 +57,7 @@ export function formatEstimate({ ms, interval }: Estimate): string {
 }
 
 /** Without the frame, or a pass that is named after it. */
-export function scopeWords({ path }: ScopeReport): string {
+export function scopeWords({ path }: Pick<ScopeReport, 'path'>): string {
   const names = path.length > 1 ? path.slice(1) : path
   return names.filter((name, depth) => name !== names[depth + 1]).join(' > ')
 }

@@ -24,7 +24,7 @@ export interface Metadata extends RecordingFacts {
 export interface ViewerKey {
   version: number
   recordingId: string
-  track: 'script' | 'split'
+  track: 'script' | 'split' | 'shaders'
 }
 
 export type EventedProfile = Schema.EventedProfile & { webglProfiler?: Metadata }

@@ -17,6 +17,7 @@ import {
   type Image,
 } from '../../model/pictures.js'
 import { MAX_WHOLE_FRAMES, noDrops, type Dropped } from '../../model/recording.js'
+import { MAX_SHADER_SITES, MAX_SPLIT_CHARACTERS, MAX_TREE_NODES } from '../../model/shader-split.js'
 import { MAX_STACK_FRAMES } from '../../model/stack.js'
 import { STALL_KINDS } from '../../model/stalls.js'
 import { CAUSES, MAX_STUDIED_MATERIALS, MAX_STUDIED_SCOPES } from '../../model/why.js'
@@ -60,7 +61,10 @@ const stack = listOf(stackFrame, MAX_STACK_FRAMES)
 const size = z.object({ width: whole, height: whole })
 export const canvas = size.extend({ pixelRatio: z.number().nullable() })
 export const target = size.extend({ formats: listOf(word, MAX_FORMATS), samples: whole.nullable() })
-export const shader = z.looseObject({ stages: z.array(z.object({ stage: word, source: text })) })
+const written = z.array(z.object({ from: whole, count: whole, file: word, line: whole })).optional()
+export const shader = z.looseObject({
+  stages: z.array(z.object({ stage: word, source: text, written })),
+})
 
 export const stall = z.object({
   cause: text,
@@ -116,12 +120,42 @@ const experimented = z.object({
   cause: z.enum(CAUSES).nullable(),
   parts: z.record(text, estimate),
 })
+const bound = z.object({
+  kind: z.enum(['constant', 'uniform', 'parameter', 'number']),
+  name: word.nullable(),
+  value: z.number().nullable(),
+})
+const measuredSite = z.object({
+  kind: z.enum(['function', 'loop', 'statement']),
+  name: word,
+  line: whole,
+  share: count,
+  selfShare: count,
+  interval: z.tuple([count, count]),
+  runs: z.object({ mean: count, most: count }).optional(),
+  bound: bound.optional(),
+})
+const shaderSplit = z
+  .object({
+    stage: z.enum(['vertex', 'fragment', 'compute']),
+    material: text.optional(),
+    source: text.max(MAX_SPLIT_CHARACTERS),
+    written,
+    sites: listOf(measuredSite, MAX_SHADER_SITES),
+    tree: listOf(z.object({ site: whole, parent: whole.nullable(), share: count }), MAX_TREE_NODES),
+    features: listOf(z.object({ engine: word, name: word, share: count }), MAX_SHADER_SITES),
+  })
+  .refine(
+    ({ sites, tree }) =>
+      sites[0] && tree.every(({ site, parent }, at) => sites[site] && (parent ?? -1) < at),
+  )
 const studiedScope = experimented
   .extend({
     path,
     rounds: whole,
     coverage: z.object({ pixels: whole, layers: z.number() }).optional(),
     materials: listOf(experimented.extend({ name: text }), MAX_STUDIED_MATERIALS).optional(),
+    shader: shaderSplit.optional(),
   })
   // A cause is worded from its figures.
   .refine(
@@ -164,6 +198,8 @@ const fix = z.discriminatedUnion('kind', [
   fault('target-size', { path, from: pair, to: pair }),
   fault('samples', { path, isCanvas: z.boolean() }),
   fault('pixel-ratio', { from: count, to: count, screenRatio: count.nullable() }),
+  fault('loop-count', { path, function: word, bound, scale: count }),
+  fault('shader-call', { path, function: word, result: word }),
 ])
 export const fixes = z
   .object({

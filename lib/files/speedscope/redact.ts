@@ -2,6 +2,7 @@
 
 import type { ScopeInfo, Shader } from '../../model/scope-info.js'
 import type { Cause } from '../../model/stalls.js'
+import type { ScopeWhy } from '../../model/why.js'
 import type { Metadata, Profile, SpeedscopeFile } from './file.js'
 import { shareableFile } from './shareable-file.js'
 
@@ -18,7 +19,7 @@ function redactProfile(profile: Profile): Profile {
   const key: Metadata = { ...profile.webglProfiler }
   delete key.pictures
   if (key.scene) key.scene = redactScopeInfo(key.scene)
-  if (key.why) key.why = redactNotes(key.why)
+  if (key.why) key.why = redactNotes({ ...key.why, scopes: key.why.scopes.map(redactScope) })
   if (key.fixes) key.fixes = redactNotes(key.fixes)
   if (key.causes) {
     const causes = Object.entries(key.causes).map(([name, cause]) => [name, redactCause(cause)])
@@ -35,6 +36,10 @@ function redactScopeInfo(scene: ScopeInfo): ScopeInfo {
     ...(writtenAt && { writtenAt }),
   }))
   return { ...scene, shaders }
+}
+
+function redactScope(scope: ScopeWhy): ScopeWhy {
+  return scope.shader ? { ...scope, shader: { ...scope.shader, source: '' } } : scope
 }
 
 /** Differences are the names and values of `#define` lines. An empty list tells only that there are none. */

@@ -1,4 +1,5 @@
-// A recording's further profiles: its sampled JavaScript, and its average frame as replays split it.
+// A recording's further profiles: its sampled JavaScript, and its average frame as replays split it,
+// and with its shaders' functions.
 // They are for the viewer alone, since what reports need of them is in the recording's key.
 
 import {
@@ -11,7 +12,11 @@ import {
 import { frameIdentity } from './frame-table.js'
 import { isObject } from './loose-json.js'
 
-const TITLES = { script: 'JavaScript', split: 'Average GPU frame, split by replay' }
+const TITLES = {
+  script: 'JavaScript',
+  split: 'Average GPU frame, split by replay',
+  shaders: 'Average GPU frame, with shader functions measured by experiment',
+}
 
 export interface WeightedStacks {
   /** Outermost first. */

@@ -1,12 +1,12 @@
 // Makes one file of all the contexts of all the runs, each with a name that distinguishes it from the others.
 
-import { reportOnSaved } from '../../analysis/report-file.js'
+import { averageFrame } from '../../files/speedscope/average-frame.js'
 import type { SpeedscopeFile } from '../../files/speedscope/file.js'
-import { addViewerTrack, type WeightedStacks } from '../../files/speedscope/viewer-tracks.js'
+import { addViewerTrack } from '../../files/speedscope/viewer-tracks.js'
 import { shareableFile } from '../../files/speedscope/shareable-file.js'
 import { writeSpeedscope } from '../../files/speedscope/write.js'
 import { runToEnd } from '../../model/job.js'
-import { NS_PER_MS, type Recording } from '../../model/recording.js'
+import { type Recording } from '../../model/recording.js'
 import { latestShare, ROOM_BYTES, scriptBytes, textBytes } from './file-size.js'
 import type { Outcome } from './record.js'
 import { contextLabels } from '../../session/results.js'
@@ -42,20 +42,14 @@ export function toFile(
   if (share < 1) pieces = write(recordings.map((recording) => latestShare(recording, share)))
   const file: SpeedscopeFile = JSON.parse(pieces.join(''))
   for (const [index, { recording, script }] of runs.flat().entries()) {
-    const { recordingId, split } = recording.facts!
+    const { recordingId, split, why } = recording.facts!
     if (script) addViewerTrack(file, recordingId, 'script', script)
+    if (why?.scopes.some(({ shader }) => shader))
+      addViewerTrack(file, recordingId, 'shaders', averageFrame(recording, why))
     if (!split) continue
     const splitIndex = addViewerTrack(file, recordingId, 'split', averageFrame(recording))
     // The GPU track has the timer's split, which would mislead.
     if (index === 0) file.activeProfileIndex = splitIndex
   }
   return shareableFile(file)
-}
-
-function averageFrame(recording: Recording): WeightedStacks {
-  const scopes = reportOnSaved(recording).scopes.filter(({ path }) => path[0] === 'frame')
-  return {
-    stacks: scopes.map(({ path }) => path.map((name) => ({ name }))),
-    weightsNs: scopes.map(({ average }) => Math.round((average.gpuSelfMs ?? 0) * NS_PER_MS)),
-  }
 }

@@ -1,6 +1,6 @@
 // What the rest of the replay needs of a frame, whether WebGL or WebGPU drew it.
 
-import type { Edit, FramePart, Reordering } from '../../model/edits.js'
+import type { CountingShader, Edit, FramePart, FrameShader, Reordering } from '../../model/edits.js'
 import type { Unused } from '../../model/flow.js'
 import type { Undo } from '../hooks/wraps.js'
 import { FlowLog } from './flow-log.js'
@@ -60,6 +60,12 @@ export interface Layers extends Size {
   isBottomUp: boolean
 }
 
+/** What a counting shader left in each pixel of a target, in one visit of a pass. */
+export interface Counters extends Size {
+  values: Uint16Array
+  isBottomUp: boolean
+}
+
 /** Hashes of an image: of a sample of its pixels, and if that is as it was, of all of them. */
 export interface Fingerprint {
   rough: number
@@ -91,6 +97,10 @@ export interface Replay<Of extends Plane = Plane> {
   showsChangesTo(keys: string[]): boolean
   /** With `order`, the draws are made in that one. */
   count(keys: string[], onLayers: (layers: Layers) => void, order?: Reordering): Promise<void>
+  /** The draws that `shader` is for go to targets of ours. */
+  countRuns(shader: CountingShader, onCounters: (counters: Counters) => void): Promise<void>
+  /** Those that these parts use, as far as their text is known. */
+  shaders(keys: string[]): FrameShader[]
   /** The key of each draw that touches no pixel. Null until a later task, if the GPU tells only then. */
   blindDraws(): Promise<string[] | null>
   inspect(probes: Probes<Of>): void | Promise<void>
@@ -162,6 +172,22 @@ export interface FrameSource<Log extends FrameLog = FrameLog> {
   watch(logOfCall: () => Log | undefined, latest: () => Log | undefined): Undo
 }
 
+/** From each use of a shader in a frame: those that any of `keys` uses, once each. */
+export function shadersOf(uses: FrameShader[], keys: string[]): FrameShader[] {
+  const shaders: FrameShader[] = []
+  for (const use of uses) {
+    const { stage, source, entryPoint } = use
+    const known = shaders.find(
+      (each) => each.stage === stage && each.entryPoint === entryPoint && each.source === source,
+    )
+    if (known) known.keys = [...new Set([...known.keys, ...use.keys])]
+    else shaders.push({ ...use })
+  }
+  return shaders.filter((shader) => shader.keys.some((key) => keys.includes(key)))
+}
+
+/** Of a target that takes a shader's counters, at 16 bytes each. */
+export const MAX_COUNTED_PIXELS = 9e6
 /** A texture this small is a table whose values steer the shader, and has no size to lose. */
 export const MAX_KEPT_TEXELS = 32 * 32
 /** Only textures from this size are followed, to see whether they are ever used. */

@@ -31,6 +31,8 @@ export type Question =
   | 'keepsPicture'
   | 'tryFix'
   | 'shading'
+  | 'shaders'
+  | 'countRuns'
   | 'blindDraws'
   | 'look'
   | 'unused'

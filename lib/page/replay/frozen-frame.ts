@@ -2,7 +2,9 @@
 
 import { clockStepNs } from '../../core/timers/clock-step.js'
 import {
+  type CountingShader,
   type FramePart,
+  type FrameShader,
   type Edit,
   type Timings,
   type Coverage,
@@ -27,6 +29,7 @@ import { changedShareOf, changeOf, haveOneOutline, isOneColour } from './images/
 import { type Raster, scaled } from './images/raster.js'
 import { type MappedShading, Shadings } from './shading.js'
 import { type PictureOrder, type PictureOutcome, takePictures } from './pictures.js'
+import { type MappedRuns, RunCounts } from './run-counts.js'
 import { ReplayTimer } from './timing.js'
 
 const BLANK = 'the frame is blank, so that any replay would look right'
@@ -150,6 +153,17 @@ export class FrozenFrame {
     await this.#replay.count([...this.#log.parts.keys()], shadings.add)
     this.settle()
     return shadings.byPass()
+  }
+
+  shaders(keys: string[]): FrameShader[] {
+    return this.#replay.shaders(keys)
+  }
+
+  async countRuns(order: CountingShader & { isMapped: boolean }): Promise<MappedRuns[]> {
+    const counts = new RunCounts(order.counters)
+    await this.#replay.countRuns(order, counts.add)
+    this.settle()
+    return counts.results(order.isMapped)
   }
 
   blindDraws(): Promise<string[] | null> {

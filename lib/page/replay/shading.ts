@@ -2,7 +2,7 @@
 
 import type { Coverage, Shading } from '../../model/edits.js'
 import type { Layers } from './frame.js'
-import { type Raster, readSize } from './images/raster.js'
+import { type Raster, resampled } from './images/raster.js'
 import { type Thumbnail, thumbnailOf } from './images/thumbnail.js'
 
 const MAX_MAPS = 3
@@ -63,14 +63,8 @@ export class Shadings {
 }
 
 function painted(layers: Layers): Raster {
-  const { width, height } = readSize(layers)
-  const values = new Uint8Array(width * height * 4)
-  const nearest = (at: number, to: number, from: number) => Math.floor(((at + 0.5) * from) / to)
-  for (let pixel = 0; pixel < width * height; pixel++) {
-    const row = nearest(Math.floor(pixel / width), height, layers.height)
-    const count = layers.counts[row * layers.width + nearest(pixel % width, width, layers.width)]
-    const colour = HEAT[count <= 4 ? count : Math.min(Math.ceil(Math.log2(count)) + 2, 7)]
-    values.set([colour >> 16, (colour >> 8) & 255, colour & 255, 255], pixel * 4)
-  }
-  return { width, height, values, kind: 'bytes', channels: 4, isBottomUp: layers.isBottomUp }
+  return resampled(layers, (pixel) => {
+    const count = layers.counts[pixel]
+    return HEAT[count <= 4 ? count : Math.min(Math.ceil(Math.log2(count)) + 2, 7)]
+  })
 }

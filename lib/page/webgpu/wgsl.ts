@@ -1,5 +1,7 @@
 // What a WGSL module declares, which an edit to its functions' bodies leaves as it was.
 
+import { textKey } from '../../model/splices.js'
+
 const COMMENTS = /\/\*[^]*?(?:\*\/|$)|\/\/.*/g
 const ENTRY_POINTS = /@(vertex|fragment|compute)\b[^{};]{0,200}?\bfn\s+([\p{L}\p{N}_]+)/gu
 const BINDINGS =
@@ -23,13 +25,7 @@ export class WgslModule {
 
   /** The same for modules that have the same text. */
   key(): string {
-    if (this.#key) return this.#key
-    const { source } = this
-    let hash = 0
-    for (let index = 0; index < source.length; index++) {
-      hash = (Math.imul(hash, 31) + source.charCodeAt(index)) | 0
-    }
-    return (this.#key = `${source.length}:${hash}`)
+    return (this.#key ??= textKey(this.source))
   }
 
   /** Whether it declares any storage that a shader may write. */

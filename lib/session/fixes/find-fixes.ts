@@ -28,7 +28,7 @@ const MAX_PLAN_STEPS = 5
 /** A stage of the search takes about so many replays, and is begun only if those fit the most time. */
 const STAGE_REPLAYS = 30
 
-export interface FixSearch {
+export interface FixOrders {
   /** For all contexts. What is suspected by then is still proven. */
   limitMs: number
   /** For all contexts. Proofs that would end later are not begun. */
@@ -38,20 +38,21 @@ export interface FixSearch {
 
 export type PageTrades = Pick<Why, 'resolution' | 'antialiasing'>
 
-/** Gives what was found of each context as a whole. It never rejects for a fault of the page's. */
+/** It never rejects for a fault of the page's. */
 export async function findFixes(
   contexts: Frozen[],
-  { limitMs, mostMs, triesTrades }: FixSearch,
+  { limitMs, mostMs, triesTrades }: FixOrders,
   wait: Wait,
-): Promise<Map<Frozen, PageTrades>> {
-  const found = new Map<Frozen, PageTrades>()
+): Promise<Map<Frozen, FixSearch>> {
+  const searches = new Map<Frozen, FixSearch>()
   let roomCharacters = LATE_PICTURE_CHARACTERS
   const takesRoom = (images: Image[]) =>
     (roomCharacters -= sum(images.map(({ base64 }) => base64.length))) >= 0
   for (const frozen of contexts) {
     const limits = { limitMs: limitMs / contexts.length, mostMs: mostMs / contexts.length }
-    const search = new Search(new Watch(frozen, wait), limits, takesRoom)
-    const trades = await search.run(triesTrades).catch((error) => {
+    const search = new FixSearch(new Watch(frozen, wait), limits, takesRoom)
+    searches.set(frozen, search)
+    await search.run(triesTrades).catch((error) => {
       const fault = faultOf(error)
       const reason = fault === NO_FRAME ? 'the page drew nothing after the recording' : fault
       frozen.recording.facts!.fixes = {
@@ -59,30 +60,34 @@ export async function findFixes(
         items: [],
         notes: [`No waste was looked for, as ${reason}.`],
       }
-      return {}
     })
-    found.set(frozen, trades)
   }
-  return found
+  return searches
 }
 
-type Limits = Pick<FixSearch, 'limitMs' | 'mostMs'>
+type Limits = Pick<FixOrders, 'limitMs' | 'mostMs'>
 
-class Search {
-  readonly #watch: Watch
-  readonly #startMs = performance.now()
-  readonly #limits: Limits
-  readonly #takesRoom: (images: Image[]) => boolean
+export class FixSearch {
+  /** What was found of the context as a whole. */
+  pageTrades: PageTrades = {}
+  /** Its frames have been looked at, so more trades can be added. */
+  isComplete = false
+  #startMs = performance.now()
+  #limits: Limits
+  #kept: Proof[] = []
+  readonly #pictured = new Set<Proof>()
   readonly #hasTime = () => performance.now() < this.#endMs(TIME_SHARES.timing)
 
-  constructor(watch: Watch, limits: Limits, takesRoom: (images: Image[]) => boolean) {
-    this.#watch = watch
+  constructor(
+    readonly watch: Watch,
+    limits: Limits,
+    readonly takesRoom: (images: Image[]) => boolean,
+  ) {
     this.#limits = limits
-    this.#takesRoom = takesRoom
   }
 
-  async run(triesTrades: boolean): Promise<PageTrades> {
-    const watch = this.#watch
+  async run(triesTrades: boolean): Promise<void> {
+    const { watch } = this
     const facts = watch.frozen.recording.facts!
     const { pictures } = facts
     if (!this.#fitsStage()) throw new NoReplay(this.#tooSlow())
@@ -109,29 +114,50 @@ class Search {
         proof.steps.length === 0 || proof.standsAlone || saves(proof.fix.saved, frameMs * share)
       )
     }
-    const kept = tried.filter(isKept).sort(largestFirst).slice(0, MAX_FIXES)
-    const fixes: Fixes = (facts.fixes = {
+    facts.fixes = {
       frames: watch.frames(),
       frameMs: frameMs || undefined,
-      items: kept.map(({ fix }) => fix),
+      items: [],
       notes: untried.length > 0 ? [`Not tried: ${untried.join(', ')}, as ${this.#tooSlow()}.`] : [],
-    })
-
-    if (pictures) {
-      pictures.fixes = kept.flatMap(({ pictures: shown }, fix) =>
-        shown && this.#takesRoom(Object.values(shown)) ? { fix, ...shown } : [],
-      )
-      for (const { pass, map } of shadings)
-        if (map && this.#takesRoom([map.image]))
-          pictures.scopes.push({ path: watch.pathOf(pass), kind: 'overdraw', ...map })
     }
-    const found = { resolution: asTrade(ratio), antialiasing: asTrade(samples) } as PageTrades
-    if (triesTrades)
-      await this.#plan(fixes, kept).catch((error) =>
-        fixes.notes.push(`No plan was made, as ${faultOf(error)}.`),
+    this.pageTrades = { resolution: asTrade(ratio), antialiasing: asTrade(samples) } as PageTrades
+    await this.#keep(tried.filter(isKept), triesTrades)
+    for (const { pass, map } of shadings)
+      if (pictures && map && this.takesRoom([map.image]))
+        pictures.scopes.push({ path: watch.pathOf(pass), kind: 'overdraw', ...map })
+    this.isComplete = true
+  }
+
+  /** For those that later experiments find. They get a time of their own, and the plan is made again. */
+  async addTrades(trades: Proof[], limitMs: number): Promise<void> {
+    if (trades.length === 0) return
+    const fixes = this.watch.frozen.recording.facts!.fixes!
+    ;[this.#startMs, this.#limits] = [performance.now(), { limitMs, mostMs: limitMs }]
+    const frameMs = await this.#addSavings(trades).catch(faultOf)
+    if (typeof frameMs === 'string')
+      return void fixes.notes.push(`Cheaper shaders were not timed, as ${frameMs}.`)
+    const kept = trades.filter(({ fix }) => saves(fix.saved, frameMs * LEAST_TRADE_SHARE))
+    fixes.frameMs ??= frameMs
+    for (const { fix } of kept) fix.saved = scaledBy(fix.saved!, fixes.frameMs / frameMs)
+    if (kept.length > 0) await this.#keep(kept, true)
+  }
+
+  async #keep(proofs: Proof[], isPlanned: boolean): Promise<void> {
+    const { fixes, pictures } = this.watch.frozen.recording.facts!
+    const kept = (this.#kept = [...this.#kept, ...proofs].sort(largestFirst).slice(0, MAX_FIXES))
+    Object.assign(fixes!, { items: kept.map(({ fix }) => fix), plan: undefined })
+    for (const proof of kept.filter((each) => proofs.includes(each))) {
+      if (proof.pictures && this.takesRoom(Object.values(proof.pictures))) this.#pictured.add(proof)
+      if (!saves(proof.fix.saved, 0)) delete proof.fix.saved
+    }
+    if (pictures)
+      pictures.fixes = kept.flatMap((proof, fix) =>
+        this.#pictured.has(proof) ? { fix, ...proof.pictures! } : [],
       )
-    for (const { fix } of kept) if (!saves(fix.saved, 0)) delete fix.saved
-    return found
+    if (isPlanned)
+      await this.#plan(fixes!, kept).catch((error) =>
+        fixes!.notes.push(`No plan was made, as ${faultOf(error)}.`),
+      )
   }
 
   /** `ratio` and `samples` are the usual step down and no samples anywhere, whatever those do to the picture. */
@@ -176,7 +202,7 @@ class Search {
 
   /** Waste goes first. A trade is added if the picture stays close, and it still saves something beside the others. */
   async #plan(fixes: Fixes, kept: Proof[]): Promise<void> {
-    const { frozen, wait } = this.#watch
+    const { frozen, wait } = this.watch
     const isSame = ({ fix }: Proof) => Number(fix.picture!.verdict === 'same')
     const stages: {
       proofs: Proof[]
@@ -190,7 +216,7 @@ class Search {
       const proofs = [...(stages.at(-1)?.proofs ?? []), proof]
       const steps = proofs.flatMap((each) => each.steps)
       const outcome = await wait(
-        frozen.frame.tryFix({ steps, shownScale: shownScaleOf(this.#watch) }),
+        frozen.frame.tryFix({ steps, shownScale: shownScaleOf(this.watch) }),
       ).catch(faultOf)
       if (typeof outcome !== 'string' && outcome.picture.verdict !== 'changed')
         stages.push({ proofs, steps, picture: outcome.picture })
@@ -204,26 +230,21 @@ class Search {
           )
         : undefined
     const { frameMs = fixes.frameMs!, savings = [stages[0].proofs[0].fix.saved!] } = timed ?? {}
-    // The machine's speed may have drifted since the fixes were timed.
-    const scaled = (ms: number) => (ms * fixes.frameMs!) / frameMs
     stages.forEach(({ proofs, picture }, at) => {
-      const saved = estimateIn(savings[at])
+      const timed = estimateIn(savings[at])
+      // The machine's speed may have drifted since the fixes were timed.
+      const saved = timed && scaledBy(timed, fixes.frameMs! / frameMs)
       const barMs =
         fixes.plan && !isSame(proofs.at(-1)!)
           ? fixes.frameMs! * SAVING_WORTH_FINDING.share
           : -Infinity
-      if (!saves(saved, 0) || scaled(saved!.ms) - (fixes.plan?.saved.ms ?? 0) < barMs) return
-      const interval = saved!.interval.map(scaled) as Estimate['interval']
-      fixes.plan = {
-        steps: proofs.map((each) => kept.indexOf(each)),
-        saved: { ms: scaled(saved!.ms), interval },
-        picture,
-      }
+      if (!saves(saved, 0) || saved!.ms - (fixes.plan?.saved.ms ?? 0) < barMs) return
+      fixes.plan = { steps: proofs.map((each) => kept.indexOf(each)), saved: saved!, picture }
     })
   }
 
   #time(fixes: FixStep[][], timeShare: number): Promise<Timed> {
-    const { frozen, wait } = this.#watch
+    const { frozen, wait } = this.watch
     return timeEdits(frozen.frame, fixes.map(fixedBy), wait, (saved, { frameMs, rounds }) => {
       const barMs = frameMs * SAVING_WORTH_FINDING.share
       const isUnsure = saved.ms >= barMs && saved.interval[0] <= 0
@@ -241,18 +262,22 @@ class Search {
   }
 
   #fitsStage(): boolean {
-    const stageMs = STAGE_REPLAYS * frameGpuMsOf(this.#watch.report)
+    const stageMs = STAGE_REPLAYS * frameGpuMsOf(this.watch.report)
     return performance.now() + stageMs < this.#startMs + this.#limits.mostMs
   }
 
   #tooSlow(): string {
-    const frameMs = formatAmount(frameGpuMsOf(this.#watch.report))
+    const frameMs = formatAmount(frameGpuMsOf(this.watch.report))
     return `a frame of ${frameMs} ms leaves no time. Try a smaller --viewport`
   }
 }
 
 function saves(saved: Estimate | undefined, leastMs: number): boolean {
   return saved !== undefined && saved.interval[0] > 0 && saved.ms >= leastMs
+}
+
+function scaledBy({ ms, interval: [low, high] }: Estimate, scale: number): Estimate {
+  return { ms: ms * scale, interval: [low * scale, high * scale] }
 }
 
 function estimateIn(saving: Timed['savings'][number]): Estimate | undefined {

@@ -1,7 +1,9 @@
 // The frozen frame of one context, as seen from outside the page.
 
 import {
+  type CountingShader,
   type FramePart,
+  type FrameShader,
   NO_FRAME,
   NOT_DRAWN,
   type Edit,
@@ -19,6 +21,7 @@ import { AGENT } from '../../page/agent/protocol.js'
 import type { Question } from '../../page/replay/freezer.js'
 import type { FixOrder, FixOutcome } from '../../page/replay/frozen-frame.js'
 import type { PictureOrder, PictureOutcome } from '../../page/replay/pictures.js'
+import type { MappedRuns } from '../../page/replay/run-counts.js'
 import type { MappedShading } from '../../page/replay/shading.js'
 import type { CapturedContext } from '../captured-context.js'
 import type { Realm } from '../driver.js'
@@ -115,6 +118,15 @@ export class RemoteFrame {
 
   shading(isMapped: boolean): Promise<MappedShading[]> {
     return this.#ask('shading', isMapped)
+  }
+
+  shaders(keys: string[]): Promise<FrameShader[]> {
+    return this.#ask('shaders', keys)
+  }
+
+  /** For each counter. Empty if the shader draws no pixel. */
+  countRuns(shader: CountingShader, isMapped: boolean): Promise<MappedRuns[]> {
+    return this.#ask('countRuns', { ...shader, isMapped })
   }
 
   /** The key of each draw that touches no pixel. Null if the GPU doesn't tell. */

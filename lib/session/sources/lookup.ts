@@ -22,6 +22,7 @@ export function lookupIn(scripts: PageScript[], shaderFiles: SourceFile[]): Code
   let ownFiles: SourceFile[] | undefined
   const filesOfApp = () => (ownFiles ??= scripts.flatMap((each) => each.ownFiles()))
   let search: ShaderSearch | undefined
+  const shaders = () => (search ??= new ShaderSearch([...shaderFiles, ...filesOfApp()]))
 
   function findFrame(caller: Caller): [CodeFrame, note?: string] {
     const script = scripts.find((each) => each.holds(caller))
@@ -53,10 +54,8 @@ export function lookupIn(scripts: PageScript[], shaderFiles: SourceFile[]): Code
       if (note && !isUnnoted) notes.add(note)
       return frame
     },
-    findShader(sources, all) {
-      search ??= new ShaderSearch([...shaderFiles, ...filesOfApp()])
-      return search.find(sources, all)
-    },
+    findShader: (sources, all) => shaders().find(sources, all),
+    findShaderLines: (source) => shaders().lines.find(source),
     findSnippet(snippet) {
       if (!snippets.has(snippet.text)) snippets.set(snippet.text, onlyFrameOf(snippet))
       return snippets.get(snippet.text)

@@ -10,11 +10,13 @@ export interface WrittenString {
   /** The offset of its first quote. */
   start: number
   text: string
+  /** For each line of the text, an offset on the line of the script where that begins. */
+  lineStarts: number[]
   /** The whole expression that gives it. */
   visit: Visit
 }
 
-export function stringsIn(tree: Node): WrittenString[] {
+export function stringsIn(tree: Node, source: string): WrittenString[] {
   const strings: WrittenString[] = []
   const taken = new Set<Node>()
   for (const visit of walk(tree)) {
@@ -23,9 +25,34 @@ export function stringsIn(tree: Node): WrittenString[] {
     const first = lines.flat().find((term) => textOf(term) !== undefined)
     if (!first) continue
     const text = lines.map((terms) => terms.map((term) => textOf(term) ?? HOLE).join('')).join('\n')
-    strings.push({ start: first.start!, text, visit })
+    strings.push({
+      start: first.start!,
+      text,
+      lineStarts: lines.flatMap((terms) => lineStartsOf(terms, source)),
+      visit,
+    })
   }
   return strings.sort((a, b) => a.start - b.start)
+}
+
+function lineStartsOf(terms: Node[], source: string): number[] {
+  const starts = [terms[0].start!]
+  let isAtStart = true
+  const pieces = terms.flatMap((term): [Node, string][] =>
+    term.type === 'TemplateLiteral'
+      ? term.quasis.map((each, at) => [each, (at > 0 ? HOLE : '') + (each.value.cooked ?? '')])
+      : [[term, textOf(term) ?? HOLE]],
+  )
+  for (const [{ start, end }, text] of pieces) {
+    if (isAtStart) starts[starts.length - 1] = start!
+    const breaks = [...source.slice(start!, end!).matchAll(/\n/g)]
+    const count = text.split('\n').length - 1
+    // Those that are spelt as escapes don't move on in the script.
+    for (let at = 0; at < count; at++)
+      starts.push(start! + (breaks.length === count ? breaks[at].index + 1 : 0))
+    isAtStart = text.endsWith('\n')
+  }
+  return starts
 }
 
 /** The elements of `[…].join(…)`. */

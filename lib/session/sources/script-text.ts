@@ -16,7 +16,9 @@ export class LineIndex {
   }
 
   positionOf(offset: number): Position {
-    const index = this.#starts.findLastIndex((start) => start <= offset)
+    let index = 0
+    for (let step = 2 ** 30; step >= 1; step /= 2)
+      if (this.#starts[index + step] <= offset) index += step
     return { line: index + 1, column: offset - this.#starts[index] + 1 }
   }
 }

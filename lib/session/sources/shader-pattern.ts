@@ -30,6 +30,14 @@ export function normalSource(source: string): string {
   return squeezed(withDefinesClosed(source.replace(COMMENT, ' ')))
 }
 
+/** Each line in the same form, without comments. */
+export function normalLines(text: string): string[] {
+  return text
+    .replace(COMMENT, (comment) => comment.replace(/[^\n]/g, ''))
+    .split('\n')
+    .map(squeezed)
+}
+
 export function patternOf(text: string): ShaderPattern {
   const open = withHolesForDirectives(text.replace(COMMENT, ' '))
     // three.js puts numbers in their place.

@@ -12,6 +12,7 @@ import {
   type Glob,
   type ShaderPattern,
 } from './shader-pattern.js'
+import { ShaderLines } from './shader-lines.js'
 import { shaderTextsIn } from './shader-texts.js'
 import type { SourceFile } from './source-file.js'
 
@@ -42,19 +43,17 @@ interface Matches {
 }
 
 export class ShaderSearch {
-  readonly #texts: Written[] = []
+  readonly lines: ShaderLines
+  readonly #texts: Written[]
   /** Many shaders are compiled more than once. */
   readonly #matches = new Map<string, Matches>()
 
   constructor(files: SourceFile[]) {
     // A file may come twice, as from two bundles.
-    const seen = new Set<string>()
-    for (const { text, place } of files.flatMap(textsOrNone).slice(0, MAX_TEXTS)) {
-      const key = JSON.stringify(place)
-      const written = seen.has(key) ? undefined : toWritten(text, place)
-      if (written) this.#texts.push(written)
-      seen.add(key)
-    }
+    const texts = files.flatMap(textsOrNone).slice(0, MAX_TEXTS)
+    const distinct = [...new Map(texts.map((each) => [JSON.stringify(each.place), each])).values()]
+    this.#texts = distinct.flatMap(({ text, place }) => toWritten(text, place) ?? [])
+    this.lines = new ShaderLines(distinct)
   }
 
   /** `sources` are the stages of one shader, and `all` those of each of the page's. */

@@ -3,7 +3,7 @@
 import { SHADER_FILE } from '../../model/code-files.js'
 import type { CodeLine } from '../../model/stack.js'
 import { parseScript, type Visit } from './parse-script.js'
-import { stringsIn } from './script-strings.js'
+import { stringsIn, type WrittenString } from './script-strings.js'
 import { LineIndex } from './script-text.js'
 import type { SourceFile } from './source-file.js'
 
@@ -18,6 +18,8 @@ export interface ShaderText {
   /** With `HOLE` for whatever is filled in as it runs. */
   text: string
   place: CodeLine
+  /** For each of its lines, that of the file. */
+  lines: number[]
 }
 
 export function shaderTextsIn({ name, text, start }: SourceFile): ShaderText[] {
@@ -29,12 +31,20 @@ export function shaderTextsIn({ name, text, start }: SourceFile): ShaderText[] {
     return { file: name, line: Math.max(1, line + start.line - 1), column: column + shift }
   }
   if (SHADER_FILE.test(name)) return [wholeFile(name, text)]
-  const tags = [...text.matchAll(SHADER_TAG)].map((tag) => ({ start: tag.index, text: tag[1] }))
+  const tags = [...text.matchAll(SHADER_TAG)].map(({ 0: whole, 1: inner, index }) => {
+    const innerAt = index + whole.length - inner.length
+    const breaks = [...inner.matchAll(/\n/g)].map((each) => innerAt + each.index + 1)
+    return { start: index, text: inner, lineStarts: [innerAt, ...breaks] }
+  })
   // A document's scripts are read one by one, as the browser parsed them.
   const isDocument = /^\s*</.test(text) && !/\.(vue|svelte|astro)$/.test(name)
   return [...tags, ...(isDocument ? [] : shaderStringsIn(name, text))]
     .filter((found) => SHADER_WORD.test(found.text))
-    .map((found) => ({ text: found.text, place: placeOf(found.start) }))
+    .map((found) => ({
+      text: found.text,
+      place: placeOf(found.start),
+      lines: found.lineStarts.map((offset) => placeOf(offset).line),
+    }))
 }
 
 /** A development server hands a shader's file over as a module that exports its text. */
@@ -45,12 +55,12 @@ function wholeFile(file: string, served: string): ShaderText {
     : []
   const text = longest?.text ?? served
   const entry = new LineIndex(text).positionOf(Math.max(0, text.search(ENTRY)))
-  return { text, place: { file, ...entry } }
+  return { text, place: { file, ...entry }, lines: text.split('\n').map((_, at) => at + 1) }
 }
 
-function shaderStringsIn(name: string, source: string): { start: number; text: string }[] {
+function shaderStringsIn(name: string, source: string): WrittenString[] {
   const tree = parseScript(name, source)
-  return tree ? stringsIn(tree).filter(({ visit }) => !isNotOneShaders(visit, source)) : []
+  return tree ? stringsIn(tree, source).filter(({ visit }) => !isNotOneShaders(visit, source)) : []
 }
 
 /** The text that a patch looks for is the engine's, and a replaced chunk is in all its materials. */

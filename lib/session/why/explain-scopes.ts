@@ -1,4 +1,4 @@
-// Looks for fixes in a page's contexts, and then experiments on their slowest scopes.
+// Looks for fixes in a page's contexts, and then experiments on their slowest scopes and shaders.
 
 import type { Report } from '../../analysis/report-types.js'
 import { reportOnSaved } from '../../analysis/report-file.js'
@@ -8,6 +8,7 @@ import { COMPILES } from '../../model/stalls.js'
 import { sum } from '../../model/statistics.js'
 import { findFixes } from '../fixes/find-fixes.js'
 import type { Frozen } from '../pictures/take-pictures.js'
+import { splitShaders } from '../shaders/split-shaders.js'
 import { type Subject, type Wait, ScopeStudies, shareOf } from './study-scopes.js'
 
 export const USUAL_STUDIED_SCOPES = 5
@@ -15,6 +16,8 @@ export const USUAL_STUDIED_SCOPES = 5
 const TIME = { briefMs: 2500, keepsUpMs: 1000 / 60, frames: 500, mostMs: 22_000 }
 /** Beside the scopes' time: usually a share of that, and on a slow page up to `mostMs`. */
 const FIXES_TIME = { share: 0.5, leastMs: 2000, mostMs: 120_000 }
+/** The same for the insides of the slowest shaders. */
+const SHADERS_TIME = { share: 1, leastMs: 4000, mostMs: 60_000 }
 /** Of the slowest scope's time. Less would be lost in the noise of the whole frame. */
 const LEAST_SHARE = 0.01
 
@@ -46,16 +49,31 @@ export async function explainScopes<Each extends Frozen>(
     mostMs: Math.max(limits.usualMs, FIXES_TIME.mostMs),
     triesTrades: true,
   }
-  const trades = await findFixes(contexts, search, wait)
+  const searches = await findFixes(contexts, search, wait)
   const subjectCount = sum(candidates.map(({ subjects }) => subjects.length))
   const faults: (string | undefined)[] = []
   for (const { frozen, report, subjects } of candidates) {
     const studies = new ScopeStudies(report, subjects, frozen.frame, wait)
     await studies
       .run(shareOf(limits, subjects.length / subjectCount), progress)
-      .finally(() => (frozen.recording.facts!.why = { ...studies.result(), ...trades.get(frozen) }))
+      .finally(
+        () =>
+          (frozen.recording.facts!.why = {
+            ...studies.result(),
+            ...searches.get(frozen)!.pageTrades,
+          }),
+      )
     faults.push(studies.fault)
   }
+  const usualMs = limitMs ?? Math.max(limits.usualMs * SHADERS_TIME.share, SHADERS_TIME.leastMs)
+  const forShaders = { usualMs, mostMs: limitMs ?? SHADERS_TIME.mostMs }
+  for (const [at, { frozen }] of candidates.entries())
+    if (!faults[at])
+      await splitShaders(
+        searches.get(frozen)!,
+        shareOf(forShaders, 1 / candidates.length),
+        progress,
+      )
   return { slowest: candidates[0].frozen, limitMs: limits.usualMs, fault: faults[0] }
 }
 

@@ -16,12 +16,13 @@ export interface Timed {
   savings: (Estimate | string | null)[]
 }
 
-/** `needsMore` is asked of each saving, once it has the fewest rounds that give one. */
+/** `needsMore` is asked of each saving, once it has the fewest rounds that give one. Savings are against `baseline`. */
 export async function timeEdits(
   frame: RemoteFrame,
   edits: Edit[],
   wait: Wait,
   needsMore: (saved: Estimate, so: { frameMs: number; rounds: number; spentMs: number }) => boolean,
+  baseline: Edit = UNALTERED,
 ): Promise<Timed> {
   const startMs = performance.now()
   const unalteredMs: number[] = []
@@ -35,7 +36,7 @@ export async function timeEdits(
       stepMs,
     )
   for (let open = edits.map((_, at) => at); open.length > 0;) {
-    const batch = [UNALTERED, ...open.map((at) => edits[at])]
+    const batch = [baseline, ...open.map((at) => edits[at])]
     const { outcomes, roundsMs, ...rest } = await wait(frame.time(batch, BATCH_MS))
     stepMs = rest.stepMs
     unalteredMs.push(...roundsMs.map(([ms]) => ms!))

@@ -27,7 +27,11 @@ export async function tryChange(
   )
   const edit: Edit = isLeftOut
     ? { variant: 'leftOut', keys }
-    : { variant: 'editedShader', keys, fragmentShader: change.fragmentShader }
+    : {
+        variant: 'fixed',
+        keys,
+        steps: [{ kind: 'swapShader', keys, stage: 'fragment', text: change.fragmentShader }],
+      }
   const picture = await wait(frame.compare(edit))
 
   const { savings } = await timeEdits(

@@ -5,6 +5,8 @@ import type { Finding } from '../../analysis/report-types.js'
 import type { ResourceKind } from '../../model/memory.js'
 import type { ChangePictures, Image, ScopePicture } from '../../model/pictures.js'
 import type { Shader } from '../../model/scope-info.js'
+import type { ShaderSplit } from '../../model/shader-split.js'
+import type { ShaderRow } from '../../views/shader-split.js'
 
 export type Tone = 'good' | 'bad' | 'doubt' | 'plain'
 export type CauseKind = Finding['kind'] | 'unexplained'
@@ -172,6 +174,17 @@ export interface ScopeView {
   shaders: number[]
   pictures: Omit<ScopePicture, 'path'>[]
   why: { sentences: string[]; savings: Saving[] } | null
+  split: SplitView | null
+}
+
+/** Where the time goes inside a scope's shader. */
+export interface SplitView extends Pick<ShaderSplit, 'stage' | 'source' | 'written'> {
+  title: string
+  /** `start` and `share` are of the scope. `line` is of the compiled text. */
+  boxes: { name: string; words: string; row: number; start: number; share: number; line: number }[]
+  rows: ShaderRow[]
+  heat: { line: number; share: number; ownShare: number; words: string }[]
+  slowestLine: number
 }
 
 export interface MemoryView {

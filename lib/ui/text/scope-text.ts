@@ -3,6 +3,8 @@
 import type { Report } from '../../analysis/report-types.js'
 import type { MatchReport, ScopeDetails } from '../../analysis/scope-details.js'
 import type { Shader } from '../../model/scope-info.js'
+import type { WrittenLines } from '../../model/shader-split.js'
+import { numberingWords, shownLine } from '../../views/shader-listing.js'
 import { formatWhole } from '../../views/numbers.js'
 import { entriesOf } from '../../views/report-entries.js'
 import { printable, shortened } from '../../views/terminal-text.js'
@@ -68,19 +70,19 @@ class SourcePrinter {
     this.#printedUnder.set(shader, printable(shortened(pathOf(path), 200)))
     return [
       ...(shader.isCut ? ['  The file has only a part of this shader.'] : []),
-      ...shader.stages.flatMap(({ stage, source }) => [
-        printable(`  Shader source (${stage})`),
-        ...this.#numbered(source),
+      ...shader.stages.flatMap(({ stage, source, written }) => [
+        printable(`  Shader source (${stage}${numberingWords(written)})`),
+        ...this.#numbered(source, written),
       ]),
     ]
   }
 
-  #numbered(source: string): string[] {
+  #numbered(source: string, written: WrittenLines[] | undefined): string[] {
     const lines = source.trimEnd().split(/\r?\n/)
     const kept = lines.slice(0, this.#roomLines)
     this.#roomLines -= kept.length
     const printed = kept.map((line, index) =>
-      `${String(index + 1).padStart(6)}  ${printable(line.replaceAll('\t', '  '))}`.trimEnd(),
+      `${String(shownLine(written, index + 1) ?? '').padStart(6)}  ${printable(line.replaceAll('\t', '  '))}`.trimEnd(),
     )
     const cut = lines.length - kept.length
     return cut > 0

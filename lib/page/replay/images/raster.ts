@@ -38,3 +38,19 @@ export function readSize({ width, height }: Size): Size {
 export function scaled({ width, height }: Size, scale: number): Size {
   return { width: Math.round(width * scale) || 1, height: Math.round(height * scale) || 1 }
 }
+
+/** A picture of an image's values, at the size for reading. `colourOf` gives 0xRRGGBB for a pixel's index. */
+export function resampled(
+  image: Size & { isBottomUp: boolean },
+  colourOf: (pixel: number) => number,
+): Raster {
+  const { width, height } = readSize(image)
+  const values = new Uint8Array(width * height * 4)
+  const nearest = (at: number, to: number, from: number) => Math.floor(((at + 0.5) * from) / to)
+  for (let pixel = 0; pixel < width * height; pixel++) {
+    const row = nearest(Math.floor(pixel / width), height, image.height)
+    const colour = colourOf(row * image.width + nearest(pixel % width, width, image.width))
+    values.set([colour >> 16, (colour >> 8) & 255, colour & 255, 255], pixel * 4)
+  }
+  return { width, height, values, kind: 'bytes', channels: 4, isBottomUp: image.isBottomUp }
+}

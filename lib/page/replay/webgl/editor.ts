@@ -1,14 +1,14 @@
 // Turns an edit into another list of calls. An alteration stays in place over a run of draws, so that
 // it costs next to nothing for each, and is undone ahead of any call that could notice it.
 
-import type { Edit } from '../../../model/edits.js'
+import { type Edit, type FixStep, swappedSource } from '../../../model/edits.js'
 import type { Args } from '../../hooks/calls.js'
 import { MAX_KEPT_TEXELS, CannotReplay, SHARED_TEXTURE } from '../frame.js'
 import { type GlWork, type Call, stepOf, callOn } from './calls.js'
 import type { BoundTexture } from './draw-states.js'
 import type { FragmentCount } from './fragment-count.js'
 import type { GlFrameLog } from './log.js'
-import { ProgramTwin, PageProgram } from './program-twins.js'
+import { ProgramTwin, PageProgram, type Stages, stagesOf } from './program-twins.js'
 import { skippable, skippableVertices, counting, usesUniform } from './shader-edits.js'
 import { makeSmallTexture } from './small-textures.js'
 import type { Sampler } from './uniforms.js'
@@ -25,6 +25,8 @@ interface Alteration {
   }
 }
 
+type SourcesOf = (stages: Stages, key: string) => [vertex: string, fragment: string]
+
 const NOTHING = { enter: [], leave: [] }
 /** A program can't be changed between these and their ends. */
 const FEEDBACK_START = /^(begin|resume)TransformFeedback/
@@ -34,7 +36,7 @@ export class GlEditor {
   readonly #log: GlFrameLog
   readonly #workspace: GlWorkspace
   readonly #programs = new Map<WebGLProgram, PageProgram>()
-  readonly #twins = new Map<PageProgram, Map<string, ProgramTwin>>()
+  readonly #twins = new Map<WebGLProgram, Map<string, ProgramTwin>>()
   readonly #smallTextures = new Map<string, WebGLTexture>()
 
   constructor(log: GlFrameLog) {
@@ -43,7 +45,7 @@ export class GlEditor {
   }
 
   /** Null if it changes no call. */
-  edit({ variant, keys, fragmentShader }: Edit): Call[] | null {
+  edit({ variant, keys }: Edit): Call[] | null {
     const { calls } = this.#log
     const chosen = new Set(keys)
     if (variant === 'unaltered' || variant === 'fixed') return null
@@ -53,24 +55,27 @@ export class GlEditor {
     }
     const alterations = {
       scissored: () => this.#scissoring(),
-      noShader: () =>
-        this.#swapping(variant, ({ vertex, fragment }) => [vertex, skippable(fragment)]),
+      noShader: () => this.#swapping(({ vertex, fragment }) => [vertex, skippable(fragment)], true),
       noVertexShader: () =>
-        this.#swapping(variant, ({ vertex, fragment }) => [skippableVertices(vertex), fragment]),
-      editedShader: () =>
-        this.#swapping(fragmentShader!, ({ vertex }) => [vertex, fragmentShader!]),
+        this.#swapping(({ vertex, fragment }) => [skippableVertices(vertex), fragment]),
       smallTextures: () => this.#shrinking(false),
       emptyTextures: () => this.#shrinking(true),
     }
     return this.#workspace.use(() => this.#alter(calls, chosen, alterations[variant]()))
   }
 
-  /** The draws add their fragments up in `count`, instead of being shaded. */
-  counting(calls: Call[], keys: string[], count: FragmentCount): Call[] | null {
-    const swapping = this.#swapping('counting', ({ vertex, fragment }) => [
-      vertex,
-      counting(fragment),
-    ])
+  /** Makes those of the steps that swap shaders. Null if they change no call. */
+  withShaders(calls: Call[], steps: FixStep[]): Call[] | null {
+    if (!steps.some(({ kind }) => kind === 'swapShader')) return null
+    const keys = new Set(this.#log.parts.keys())
+    return this.#workspace.use(() => this.#alter(calls, keys, this.#swappingBy(steps)))
+  }
+
+  /** The draws go to `count`, with the shader that `swap` gives, or else with one that adds up fragments. */
+  counting(calls: Call[], keys: string[], count: FragmentCount, swap?: FixStep): Call[] | null {
+    const swapping = swap
+      ? this.#swappingBy([swap])
+      : this.#swapping(({ vertex, fragment }) => [vertex, counting(fragment)], true)
     const passes = new Map(calls.map(({ work, effect }) => [work?.key, effect?.pass]))
     const hiding = calls.flatMap(({ work }) =>
       work?.state?.testsDepth && work.state.writesDepth && keys.includes(work.key) ? work : [],
@@ -83,6 +88,7 @@ export class GlEditor {
       const bind = () =>
         count.bind(work.target!, passes.get(work.key)!, depthTests.get(work.target))
       const { enter, leave, twin } = swapping.of(work)
+      if (swap && !twin) return NOTHING
       const unbind = this.#call(
         'bindFramebuffer',
         this.#workspace.drawTarget,
@@ -153,21 +159,25 @@ export class GlEditor {
     }
   }
 
-  /** `kind` tells one twin of a program from another. */
-  #swapping(
-    kind: string,
-    sourcesOf: (program: PageProgram) => [vertex: string, fragment: string],
-  ): Alteration {
-    const of: Alteration['of'] = ({ state: { program, isDiscarded, writesDepth } }) => {
-      if (!program || (isDiscarded && kind !== 'noVertexShader')) return NOTHING
-      const original = this.#programOf(program)
-      if (!this.#twins.has(original)) this.#twins.set(original, new Map())
-      const twins = this.#twins.get(original)!
-      if (!twins.has(kind))
-        twins.set(kind, new ProgramTwin(this.#workspace, original, ...sourcesOf(original)))
-      const twin = twins.get(kind)!
+  #swappingBy(steps: FixStep[]): Alteration {
+    return this.#swapping(({ vertex, fragment }, key) => [
+      swappedSource(steps, key, 'vertex', vertex) ?? vertex,
+      swappedSource(steps, key, 'fragment', fragment) ?? fragment,
+    ])
+  }
+
+  /** `dropsDiscards` says that the new fragment shader has none of the old one's. */
+  #swapping(sourcesOf: SourcesOf, dropsDiscards: boolean = false): Alteration {
+    const known = new Map<WebGLProgram, Map<string, ProgramTwin | undefined>>()
+    const of: Alteration['of'] = ({ key, state: { program, isDiscarded, writesDepth } }) => {
+      if (!program) return NOTHING
+      if (!known.has(program)) known.set(program, new Map())
+      const twins = known.get(program)!
+      if (!twins.has(key)) twins.set(key, this.#twinOf(program, key, sourcesOf))
+      const twin = twins.get(key)
+      if (!twin || (isDiscarded && twin.vertex === this.#programOf(program).vertex)) return NOTHING
       // With nothing discarded it would hide what is behind it, and be credited with that saving.
-      const keepsDepth = (kind === 'noShader' || kind === 'counting') && original.discards()
+      const keepsDepth = dropsDiscards && this.#programOf(program).discards()
       const mask = (isOn: boolean) => (keepsDepth ? [this.#call('depthMask', isOn)] : [])
       return {
         enter: [this.#call('useProgram', twin.program), ...mask(false)],
@@ -176,6 +186,19 @@ export class GlEditor {
       }
     }
     return { endsAt: /^(useProgram|depthMask)$/, of }
+  }
+
+  /** Undefined if it would be the same as the page's. */
+  #twinOf(program: WebGLProgram, key: string, sourcesOf: SourcesOf): ProgramTwin | undefined {
+    const original = stagesOf(this.#workspace, program)
+    const [vertex, fragment] = sourcesOf(original, key)
+    if (vertex === original.vertex && fragment === original.fragment) return undefined
+    if (!this.#twins.has(program)) this.#twins.set(program, new Map())
+    const twins = this.#twins.get(program)!
+    const text = vertex + fragment
+    if (!twins.has(text))
+      twins.set(text, new ProgramTwin(this.#workspace, this.#programOf(program), vertex, fragment))
+    return twins.get(text)
   }
 
   #shrinking(isEmpty: boolean): Alteration {

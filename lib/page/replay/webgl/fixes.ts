@@ -5,6 +5,7 @@ import { CannotReplay } from '../frame.js'
 import { reordered } from '../sweeps.js'
 import { targetChanges } from '../target-changes.js'
 import type { Call } from './calls.js'
+import type { GlEditor } from './editor.js'
 import type { GlFrameLog } from './log.js'
 import { type OtherCanvas, OtherTargets } from './other-targets.js'
 import { type Guarded, retargeted } from './retarget.js'
@@ -22,6 +23,7 @@ export function fixed(
   log: GlFrameLog,
   steps: FixStep[],
   blind: Set<Call> | undefined,
+  editor: GlEditor,
 ): Edited | null {
   const { workspace } = log
   const isDropped = (call: Call, step: FixStep) => {
@@ -42,12 +44,15 @@ export function fixed(
   const changes = targetChanges(steps)
   const isSame =
     calls.length === log.calls.length && calls.every((call, at) => call === log.calls[at])
-  if (isSame && levels.length + changes.size === 0) return null
+  if (isSame && levels.length + changes.size === 0) {
+    const swapped = editor.withShaders(calls, steps)
+    return swapped && { calls: swapped }
+  }
   const targets = new OtherTargets(workspace, log.glFlow, changes, log.reserve)
   try {
     const guarded = workspace.use(() => retargeted(workspace, targets, calls))
     return {
-      calls: guarded.calls,
+      calls: editor.withShaders(guarded.calls, steps) ?? guarded.calls,
       enter: () => (levels.forEach((set) => set(true)), guarded.enter()),
       leave: () => (guarded.leave(), levels.forEach((set) => set(false))),
       canvas: targets.canvas,

@@ -1,7 +1,7 @@
-// Counts the pixels that a scope covers, and how many times over, by adding its fragments up in a
-// target of our own.
+// Sends a scope's fragments to a target of our own, to count them or what their shader does.
 
-import type { Layers } from '../frame.js'
+import { CannotReplay, MAX_COUNTED_PIXELS } from '../frame.js'
+import type { Size } from '../images/raster.js'
 import type { GlTarget } from './target.js'
 import type { Scratch, GlWorkspace } from './workspace.js'
 
@@ -12,17 +12,28 @@ interface Tally extends Scratch {
   pass: string[]
 }
 
+/** `sums` of the fragments in RGBA8, or the last one of each pixel: in RGBA8 `bytes`, or RGBA32UI `words`. */
+export type TallyKind = 'sums' | 'bytes' | 'words'
+
+export interface Tallied extends Size {
+  pass: string[]
+  pixels: ArrayBuffer
+  isBottomUp: boolean
+}
+
 /** For one replay. Each time that the page turns to a target is counted apart, as a blur's steps are. */
 export class FragmentCount {
   readonly #workspace: GlWorkspace
   readonly #gl: WebGL2RenderingContext
-  readonly #onLayers: (layers: Layers) => void
+  readonly #kind: TallyKind
+  readonly #onTallied: (tallied: Tallied) => void
   #tally: Tally | null = null
 
-  constructor(workspace: GlWorkspace, onLayers: (layers: Layers) => void) {
+  constructor(workspace: GlWorkspace, kind: TallyKind, onTallied: (tallied: Tallied) => void) {
     this.#workspace = workspace
     this.#gl = workspace.gl
-    this.#onLayers = onLayers
+    this.#kind = kind
+    this.#onTallied = onTallied
   }
 
   /**
@@ -42,14 +53,17 @@ export class FragmentCount {
     const indexed = this.#workspace.indexedIfOn()
     if (indexed) indexed.enableiOES(gl.BLEND, 0)
     else gl.enable(gl.BLEND)
-    gl.blendFunc(gl.ONE, gl.ONE)
+    gl.blendFunc(gl.ONE, this.#kind === 'sums' ? gl.ONE : gl.ZERO)
     gl.blendEquation(gl.FUNC_ADD)
     gl.colorMask(true, true, true, true)
   }
 
   #makeTally(target: GlTarget, farDepth: number | null): Omit<Tally, 'pass'> {
     return this.#workspace.use(() => {
-      const scratch = this.#workspace.makeScratch(target)
+      const isWide = this.#kind === 'words'
+      if (isWide && target.width * target.height > MAX_COUNTED_PIXELS)
+        throw new CannotReplay('its target is too large')
+      const scratch = this.#workspace.makeScratch(target, isWide ? this.#gl.RGBA32UI : undefined)
       this.#workspace.reachAllPixels()
       const depth =
         farDepth === null ? null : this.#attachDepth(target.width, target.height, farDepth)
@@ -98,18 +112,18 @@ export class FragmentCount {
     if (!this.#tally) return
     const { framebuffer, depth, target, pass, dispose } = this.#tally
     const [gl, workspace] = [this.#gl, this.#workspace]
-    const bytes = new Uint8Array(target.width * target.height * 4)
+    const { width, height, colours } = target
+    const isWide = this.#kind === 'words'
+    const values = new (isWide ? Uint32Array : Uint8Array)(width * height * 4)
+    const [format, type] = isWide ? [gl.RGBA_INTEGER, gl.UNSIGNED_INT] : [gl.RGBA, gl.UNSIGNED_BYTE]
+    this.#tally = null
     workspace.use(() => {
+      workspace.afterwards(() => (dispose(), gl.deleteRenderbuffer(depth)))
       workspace.packPlainly()
       gl.bindFramebuffer(workspace.readTarget, framebuffer)
-      gl.readPixels(0, 0, target.width, target.height, gl.RGBA, gl.UNSIGNED_BYTE, bytes)
+      gl.readPixels(0, 0, width, height, format, type, values)
     })
-    dispose()
-    gl.deleteRenderbuffer(depth)
-    const { width, height, colours } = target
-    const counts = new Uint8Array(width * height)
-    for (let at = 0; at < counts.length; at++) counts[at] = bytes[at * 4]
-    this.#onLayers({ pass, width, height, counts, isBottomUp: !colours[0]?.isCubeFace })
-    this.#tally = null
+    const isBottomUp = !colours[0]?.isCubeFace
+    this.#onTallied({ pass, width, height, pixels: values.buffer, isBottomUp })
   }
 }

@@ -7,6 +7,30 @@ import { activeUniforms, listOf, setUniform, type Uniform, setterOf } from './un
 import type { GlWorkspace } from './workspace.js'
 
 const MAX_LOG_CHARACTERS = 160
+const MAX_MACROS = 30
+
+export interface Stages {
+  vertex: string
+  fragment: string
+}
+
+/** Both are empty if the page had let go of its shaders before we came. */
+export function stagesOf({ context }: GlWorkspace, program: WebGLProgram): Stages {
+  const stages = context.programs.stagesOf(program)
+  const [vertex = '', fragment = ''] = stages.length === 2 ? stages.map(({ source }) => source) : []
+  return { vertex, fragment }
+}
+
+/** Of the browser's macros that a shader names, those that are defined, as for an extension that is on. */
+export function definedMacros({ gl }: GlWorkspace, type: number, source: string): string[] {
+  const [version = ''] = /^\s*#\s*version.*/.exec(source) ?? []
+  return [...new Set(source.match(/\bGL_\w+/g))].slice(0, MAX_MACROS).filter((name) => {
+    const shader = compile(gl, type, `${version}\n#ifdef ${name}\nvoid main() {}\n#endif`)
+    const isDefined = gl.getShaderParameter(shader, gl.COMPILE_STATUS)
+    gl.deleteShader(shader)
+    return isDefined
+  })
+}
 
 export class ProgramTwin {
   readonly program: WebGLProgram
@@ -15,7 +39,12 @@ export class ProgramTwin {
   readonly #locations = new Map<string | undefined, WebGLUniformLocation | null>()
 
   /** It starts with the uniforms that the page's has now. Call it inside the workspace's `use`. */
-  constructor(workspace: GlWorkspace, original: PageProgram, vertex: string, fragment: string) {
+  constructor(
+    workspace: GlWorkspace,
+    original: PageProgram,
+    readonly vertex: string,
+    fragment: string,
+  ) {
     const gl = (this.#gl = workspace.gl)
     this.#original = original
     this.program = link(workspace, original.program, vertex, fragment)
@@ -75,9 +104,8 @@ export class PageProgram {
     readonly program: WebGLProgram,
     knownNames: Map<WebGLUniformLocation, string>,
   ) {
-    const stages = workspace.context.programs.stagesOf(program)
-    if (stages.length !== 2) throw new CannotReplay("the program's source is unknown")
-    ;[this.vertex, this.fragment] = stages.map(({ source }) => source)
+    ;({ vertex: this.vertex, fragment: this.fragment } = stagesOf(workspace, program))
+    if (!this.vertex) throw new CannotReplay("the program's source is unknown")
     this.#workspace = workspace
     this.#names = knownNames
     this.uniforms = activeUniforms(workspace.gl, program)

@@ -2,8 +2,15 @@
 // replay is always an unedited one, which leaves them as the page's frame did.
 
 import { PrivateTarget } from '../../../core/timers/private-target.js'
-import { type Edit, type Reordering, CONTEXT_LOST } from '../../../model/edits.js'
 import {
+  type CountingShader,
+  type Edit,
+  type FrameShader,
+  type Reordering,
+  CONTEXT_LOST,
+} from '../../../model/edits.js'
+import {
+  type Counters,
   type Replay,
   type Drawing,
   type Layers,
@@ -12,6 +19,7 @@ import {
   type Read,
   MARK,
   CannotReplay,
+  shadersOf,
 } from '../frame.js'
 import type { Raster } from '../images/raster.js'
 import { BlindDraws } from './blind-draws.js'
@@ -20,8 +28,11 @@ import { GlEditor } from './editor.js'
 import { type Edited, fixed, inOrder } from './fixes.js'
 import { FragmentCount } from './fragment-count.js'
 import type { GlFrameLog, Result } from './log.js'
+import { definedMacros, stagesOf } from './program-twins.js'
 import type { GlPlane } from './target.js'
 import type { GlWorkspace, Scratch } from './workspace.js'
+
+const COMPILING_STEPS = ['resize', 'dropSamples', 'swapShader']
 
 export class GlReplay implements Replay<GlPlane> {
   readonly reference: Promise<Raster>
@@ -74,12 +85,12 @@ export class GlReplay implements Replay<GlPlane> {
   async prepare(edit: Edit): Promise<Playable | null> {
     const calls = this.#editor.edit(edit)
     const edited = edit.steps
-      ? fixed(this.#log, edit.steps, this.#blindDraws?.found)
+      ? fixed(this.#log, edit.steps, this.#blindDraws?.found, this.#editor)
       : calls && { calls }
     if (!edited) return null
     this.#fixes.push(edited)
     // A first draw with another program or target compiles, which is not to be timed.
-    const compiles = edit.steps?.some(({ kind }) => kind === 'resize' || kind === 'dropSamples')
+    const compiles = edit.steps?.some(({ kind }) => COMPILING_STEPS.includes(kind))
     if (compiles ?? edit.variant !== 'leftOut') this.#playChecked(edited)
     return this.#playable(edited)
   }
@@ -93,18 +104,44 @@ export class GlReplay implements Replay<GlPlane> {
     onLayers: (layers: Layers) => void,
     order?: Reordering,
   ): Promise<void> {
-    const count = new FragmentCount(this.#workspace, onLayers)
+    const count = new FragmentCount(this.#workspace, 'sums', ({ pixels, ...tallied }) => {
+      const bytes = new Uint8Array(pixels)
+      const counts = new Uint8Array(bytes.length / 4)
+      for (let at = 0; at < counts.length; at++) counts[at] = bytes[at * 4]
+      onLayers({ ...tallied, counts })
+    })
     const log = this.#log
-    const calls = this.#editor.counting(
-      order ? inOrder(log, log.calls, order) : log.calls,
-      keys,
-      count,
+    const calls = order ? inOrder(log, log.calls, order) : log.calls
+    this.#playCounting(this.#editor.counting(calls, keys, count), count)
+  }
+
+  async countRuns(
+    { swap, counters }: CountingShader,
+    onCounters: (counters: Counters) => void,
+  ): Promise<void> {
+    const kind = counters > 2 ? 'words' : 'bytes'
+    const count = new FragmentCount(this.#workspace, kind, ({ pixels, ...tallied }) =>
+      onCounters({ ...tallied, values: new Uint16Array(pixels) }),
     )
-    try {
-      if (calls) this.#playChecked({ calls })
-    } finally {
-      count.finish()
-    }
+    this.#playCounting(this.#editor.counting(this.#log.calls, swap.keys!, count, swap), count)
+  }
+
+  shaders(keys: string[]): FrameShader[] {
+    const workspace = this.#workspace
+    const types = { vertex: workspace.gl.VERTEX_SHADER, fragment: workspace.gl.FRAGMENT_SHADER }
+    const uses = this.#log.calls.flatMap(({ work }) => {
+      if (!work?.state?.program) return []
+      const stages = stagesOf(workspace, work.state.program)
+      return (['vertex', 'fragment'] as const).flatMap((stage) =>
+        stages[stage] ? { stage, source: stages[stage], keys: [work.key] } : [],
+      )
+    })
+    return workspace.use(() =>
+      shadersOf(uses, keys).map((shader) => ({
+        ...shader,
+        macros: definedMacros(workspace, types[shader.stage as keyof typeof types], shader.source),
+      })),
+    )
   }
 
   async blindDraws(): Promise<string[] | null> {
@@ -202,6 +239,14 @@ export class GlReplay implements Replay<GlPlane> {
         if (canvas) return reader.read(canvas.shown, canvas.shown.colours[0], canvas.shown)
         return picture ?? this.#result.read()
       },
+    }
+  }
+
+  #playCounting(calls: Call[] | null, count: FragmentCount): void {
+    try {
+      if (calls) this.#playChecked({ calls })
+    } finally {
+      count.finish()
     }
   }
 

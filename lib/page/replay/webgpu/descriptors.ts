@@ -36,7 +36,10 @@ export class GpuDescriptors {
   watch(): void {
     if (this.#observers.length > 0) return
     const tables: [classes: { prototype: object }[], CallTable<true>][] = [
-      [[GPUDevice, GPUTexture, GPUCanvasContext, GPURenderPipeline], this.#makingCalls()],
+      [
+        [GPUDevice, GPUTexture, GPUCanvasContext, GPURenderPipeline, GPUComputePipeline],
+        this.#makingCalls(),
+      ],
       [[GPURenderBundleEncoder], this.#bundleCalls()],
     ]
     this.#observers = tables.map(([classes, table]) => {

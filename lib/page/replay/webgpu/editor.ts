@@ -1,6 +1,12 @@
 // Turns a pass into the commands of a replay: around the stand-ins, and with an edit made.
 
-import type { Edit, Variant } from '../../../model/edits.js'
+import {
+  type CountingShader,
+  type Edit,
+  type ShaderStage,
+  type Variant,
+  swappedSource,
+} from '../../../model/edits.js'
 import { CannotReplay, MAX_KEPT_TEXELS, SHARED_TEXTURE } from '../frame.js'
 import type { Command } from './copy-arguments.js'
 import type { PipelineSource } from './descriptors.js'
@@ -14,9 +20,22 @@ import type { Mapping } from './stand-ins.js'
 const SMALL_SIDE = 2
 const UNKNOWN_PIPELINE = 'its pipeline was made before the profiler came'
 export const COUNT_FORMAT = 'depth24plus-stencil8'
+export const RUNS_FORMAT = 'rgba32uint'
+export const STAGES: ShaderStage[] = ['vertex', 'fragment', 'compute']
 
-/** `counted` draws add 1 to a stencil of ours for each fragment. */
-export type GpuEdit = Omit<Edit, 'variant'> & { variant: Variant | 'counted' }
+/** `counted` draws add 1 to a stencil of ours for each fragment, or with `counting`, write its counters. */
+export type GpuEdit = Omit<Edit, 'variant'> & {
+  variant: Variant | 'counted'
+  counting?: CountingShader
+}
+
+interface Twin {
+  pipeline: GPURenderPipeline
+  /** By the page's. */
+  groups: Map<object, GPUBindGroup>
+}
+
+type Swapped = Partial<Record<ShaderStage, string>>
 
 /** A work as it is to be drawn. */
 type Drawn = Pick<GpuWork, 'pipeline' | 'groups' | 'scissor'>
@@ -31,11 +50,10 @@ export class GpuEditor {
   readonly #log: GpuFrameLog
   readonly #edit: GpuEdit
   readonly #chosen: Set<string>
-  /** By the page's pipeline: its twin, and the bind groups that go with that. */
-  readonly #twins = new Map<
-    object,
-    { pipeline: GPURenderPipeline; groups: Map<object, GPUBindGroup> }
-  >()
+  /** By the page's pipeline, and by what is changed in it. */
+  readonly #twins = new Map<object, Map<string, Twin>>()
+  /** By the page's pipeline, and by part. */
+  readonly #swapped = new Map<object, Map<string, Swapped | undefined>>()
   readonly #smallViews = new Map<string, GPUTextureView>()
 
   constructor(log: GpuFrameLog, edit: GpuEdit, fixes?: GpuFixes) {
@@ -57,9 +75,15 @@ export class GpuEditor {
     for (const command of pass.commands) {
       if (isWork(command)) {
         const isChosen = this.#fixes?.singleSampled.has(pass) ?? this.#chosen.has(command.part.key)
+        const swapped = this.#swappedOf(command)
         this.isAnyAltered ||= isChosen && variant === 'leftOut'
         if (isChosen ? variant === 'leftOut' : variant === 'counted') continue
-        const drawn = isChosen && plane ? this.#altered(command) : this.#unaltered(command)
+        if (this.#edit.counting && !swapped) continue
+        const isAltered = isChosen && plane !== undefined
+        const drawn =
+          isAltered || swapped
+            ? this.#altered(command, isAltered, swapped)
+            : this.#unaltered(command)
         drawn.scissor ??= whole
         commands.push(...changes(set, drawn))
         set = drawn
@@ -77,7 +101,28 @@ export class GpuEditor {
     }
   }
 
-  #altered(work: GpuWork): Drawn {
+  /** The text of each stage that gets another. Undefined if none does. */
+  #swappedOf({ pipeline, part: { key } }: GpuWork): Swapped | undefined {
+    const { counting, steps = counting ? [counting.swap] : [] } = this.#edit
+    const swaps = steps.filter((step) => step.kind === 'swapShader')
+    if (swaps.length === 0) return undefined
+    const source = pipeline && this.#log.descriptors.pipelines.get(pipeline)
+    if (!source && swaps.some((swap) => !swap.sourceKey && swap.keys?.includes(key)))
+      throw new CannotReplay(UNKNOWN_PIPELINE)
+    if (!source) return undefined
+    return cached(this.#swapped, pipeline, key, () => {
+      const texts = STAGES.flatMap((stage) => {
+        const old =
+          source[stage] && (this.#log.resources.module(source[stage].module)?.source ?? '')
+        const text = old !== undefined && swappedSource(swaps, key, stage, old)
+        return text ? [[stage, text]] : []
+      })
+      return texts.length > 0 ? Object.fromEntries(texts) : undefined
+    })
+  }
+
+  /** Without `isChosen`, only its shaders change. */
+  #altered(work: GpuWork, isChosen: boolean, swapped: Swapped = {}): Drawn {
     const { descriptors } = this.#log
     const { variant } = this.#edit
     if (variant === 'unaltered') return this.#unaltered(work)
@@ -87,12 +132,10 @@ export class GpuEditor {
     }
     const source = work.pipeline && descriptors.pipelines.get(work.pipeline)
     if (!source) throw new CannotReplay(UNKNOWN_PIPELINE)
-    if (!this.#twins.has(work.pipeline!))
-      this.#twins.set(work.pipeline!, {
-        pipeline: this.#twinOf(source) ?? work.pipeline!,
-        groups: new Map(),
-      })
-    const twin = this.#twins.get(work.pipeline!)!
+    const twin = cached(this.#twins, work.pipeline!, isChosen + JSON.stringify(swapped), () => ({
+      pipeline: this.#twinOf(source, isChosen, swapped) ?? work.pipeline!,
+      groups: new Map(),
+    }))
     const groups = work.groups.map((bound, index) => {
       if (!bound) return undefined
       if (!twin.groups.has(bound.group))
@@ -103,9 +146,13 @@ export class GpuEditor {
   }
 
   /** Undefined if the edit leaves the pipeline as it is. */
-  #twinOf(source: PipelineSource): GPURenderPipeline | undefined {
+  #twinOf(
+    source: PipelineSource,
+    isChosen: boolean,
+    swapped: Swapped,
+  ): GPURenderPipeline | undefined {
     const { device } = this.#log.own
-    const { variant, fragmentShader } = this.#edit
+    const { variant, counting } = this.#edit
     const { vertex, fragment, depthStencil } = source
     const withCode = <Stage extends GPUProgrammableStage>(stage: Stage, code: string) => ({
       ...stage,
@@ -122,10 +169,8 @@ export class GpuEditor {
       depthStencil?.depthWriteEnabled &&
       !(fragment && choosesItsDepth(this.#codeOf(fragment, 'fragment').code))
     let changed: PipelineSource | undefined
-    if (variant === 'fixed') changed = { multisample: undefined }
+    if (variant === 'fixed' && isChosen) changed = { multisample: undefined }
     if (variant === 'noVertexShader') changed = { vertex: skipped(vertex!, 'vertex') }
-    if (variant === 'editedShader' && fragment)
-      changed = { fragment: withCode(fragment, fragmentShader!) }
     if (variant === 'noShader' && fragment) {
       changed = {
         fragment: skipped(fragment, 'fragment'),
@@ -139,7 +184,9 @@ export class GpuEditor {
           ? depthStencil!.depthCompare
           : 'always'
       changed = {
-        fragment: fragment && { ...skipped(fragment, 'fragment'), targets: [] },
+        fragment: counting
+          ? { ...fragment!, targets: [{ format: RUNS_FORMAT }] }
+          : fragment && { ...skipped(fragment, 'fragment'), targets: [] },
         depthStencil: {
           format: COUNT_FORMAT,
           depthWriteEnabled: depthCompare !== 'always',
@@ -150,11 +197,15 @@ export class GpuEditor {
         multisample: undefined,
       }
     }
-    this.isAnyAltered ||= changed !== undefined
-    return (
-      changed &&
-      device.createRenderPipeline({ ...source, ...changed } as GPURenderPipelineDescriptor)
-    )
+    for (const stage of STAGES.filter((each) => swapped[each]))
+      changed = {
+        ...changed,
+        [stage]: withCode((changed?.[stage] ?? source[stage])!, swapped[stage]!),
+      }
+    if (!changed) return undefined
+    this.isAnyAltered = true
+    const create = source.compute ? 'createComputePipeline' : 'createRenderPipeline'
+    return device[create]({ ...source, ...changed } as never) as GPURenderPipeline
   }
 
   #groupFor(
@@ -272,4 +323,16 @@ function changes(from: Drawn, to: Drawn): Command[] {
   if (String(to.scissor) !== String(from.scissor))
     commands.push({ name: 'setScissorRect', args: to.scissor! })
   return commands
+}
+
+function cached<Value>(
+  cache: Map<object, Map<string, Value>>,
+  owner: object,
+  key: string,
+  make: () => Value,
+): Value {
+  if (!cache.has(owner)) cache.set(owner, new Map())
+  const known = cache.get(owner)!
+  if (!known.has(key)) known.set(key, make())
+  return known.get(key)!
 }

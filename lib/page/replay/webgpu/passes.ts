@@ -126,3 +126,16 @@ export function sizeOf({ texture, mipLevel }: Pick<GpuPlane, 'texture' | 'mipLev
 export function destinationOf({ args }: Command): Resource {
   return args.map((arg) => arg.texture ?? arg).find((arg) => arg.usage)
 }
+
+/** A command of an encoder's, around the stand-ins. */
+export interface Prepared extends Command {
+  pass?: Pass
+  commands?: Command[]
+}
+
+export function encode(encoder: GPUCommandEncoder, { name, args, commands }: Prepared): void {
+  const pass = Reflect.get(encoder, name).apply(encoder, args)
+  if (!commands) return
+  for (const command of commands) pass[command.name](...command.args)
+  pass.end()
+}

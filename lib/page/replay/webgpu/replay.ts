@@ -1,7 +1,14 @@
 // Replays a logged frame on the page's own device. It writes only to stand-ins, so there is nothing to put back.
 
-import { UNALTERED, type Edit, type Reordering } from '../../../model/edits.js'
 import {
+  UNALTERED,
+  type CountingShader,
+  type Edit,
+  type FrameShader,
+  type Reordering,
+} from '../../../model/edits.js'
+import {
+  type Counters,
   type Replay,
   type Drawing,
   type Layers,
@@ -11,11 +18,12 @@ import {
   type Probes,
   type Read,
   MARK,
+  shadersOf,
 } from '../frame.js'
 import type { Raster } from '../images/raster.js'
-import { type Resource, isBuffer, copyAll, clearedDepth } from './copier.js'
+import { type Resource, isBuffer, copyAll } from './copier.js'
 import type { Command } from './copy-arguments.js'
-import { GpuEditor, COUNT_FORMAT } from './editor.js'
+import { GpuEditor, STAGES } from './editor.js'
 import { GpuFixes, inOrder } from './fixes.js'
 import type { GpuFrameLog } from './log.js'
 import { type OwnDevice, scalarOf } from './own-device.js'
@@ -23,15 +31,16 @@ import {
   type Pass,
   type GpuPlane,
   type GpuWork,
+  type Prepared,
   WORK_CALL,
   destinationOf,
+  encode,
   isWork,
-  sizeOf,
 } from './passes.js'
 import { type GpuReader, readCanvas } from './reader.js'
 import type { Mapping } from './stand-ins.js'
+import { countersIn, layersIn } from './tallies.js'
 
-const ROW_ALIGNMENT_BYTES = 256
 /** Of one query set, and so for one pass. */
 const MAX_QUERIES = 4096
 const QUERY_BYTES = 8
@@ -41,12 +50,6 @@ const LEAST_TIMED_UPLOAD_BYTES = 2 ** 18
 export interface ShownCanvas {
   picture: Raster
   configuration: GPUCanvasConfiguration
-}
-
-/** A command of an encoder's, around the stand-ins. */
-interface Prepared extends Command {
-  pass?: Pass
-  commands?: Command[]
 }
 
 /** An upload is `isOnPages` if what it writes has no stand-in. */
@@ -129,20 +132,36 @@ export class GpuReplay implements Replay<GpuPlane> {
     order?: Reordering,
   ): Promise<void> {
     const editor = new GpuEditor(this.#log, { variant: 'counted', keys })
-    const passes = new Set(
-      this.#passes(keys).filter(({ drawing }) => drawing?.colours[0] ?? drawing?.depth),
-    )
-    const counting: Promise<void>[] = []
-    const failure = await this.#playInPieces((prepared) => {
-      const { pass } = prepared
-      if (pass && passes.has(pass)) {
-        const commands = order ? inOrder(pass.commands, order) : pass.commands
-        counting.push(handled(this.#countIn({ ...pass, commands }, editor).then(onLayers)))
-      }
-      this.#submit(prepared)
+    await this.#aheadOfDrawings(keys, async (pass) => {
+      const commands = order ? inOrder(pass.commands, order) : pass.commands
+      onLayers(await layersIn(this.#log, { ...pass, commands }, editor))
     })
-    await Promise.all(counting)
-    if (failure && !(await this.#ownError)) throw new CannotReplay(`the frame failed (${failure})`)
+  }
+
+  async countRuns(
+    counting: CountingShader,
+    onCounters: (counters: Counters) => void,
+  ): Promise<void> {
+    const keys = counting.swap.keys!
+    const editor = new GpuEditor(this.#log, { variant: 'counted', keys, counting })
+    await this.#aheadOfDrawings(keys, async (pass) =>
+      onCounters(await countersIn(this.#log, pass, editor)),
+    )
+  }
+
+  shaders(keys: string[]): FrameShader[] {
+    const { descriptors, resources } = this.#log
+    const works = this.#passes().flatMap(({ commands }) => commands.filter(isWork))
+    const uses = works.flatMap(({ pipeline, part }) =>
+      STAGES.flatMap((stage) => {
+        const used = descriptors.pipelines.get(pipeline!)?.[stage]
+        const module = used && resources.module(used.module)
+        if (!module) return []
+        const entryPoint = used.entryPoint ?? module.onlyEntryPoint(stage)
+        return { stage, source: module.source, entryPoint, keys: [part.key] }
+      }),
+    )
+    return shadersOf(uses, keys)
   }
 
   async blindDraws(): Promise<string[]> {
@@ -180,6 +199,20 @@ export class GpuReplay implements Replay<GpuPlane> {
   }
 
   settle(): void {}
+
+  /** Replays the frame, and begins `work` ahead of each pass in which those parts draw. */
+  async #aheadOfDrawings(keys: string[], work: (pass: Pass) => Promise<void>): Promise<void> {
+    const passes = new Set(
+      this.#passes(keys).filter(({ drawing }) => drawing?.colours[0] ?? drawing?.depth),
+    )
+    const working: Promise<void>[] = []
+    const failure = await this.#playInPieces((prepared) => {
+      if (passes.has(prepared.pass!)) working.push(handled(work(prepared.pass!)))
+      this.#submit(prepared)
+    })
+    await Promise.all(working)
+    if (failure && !(await this.#ownError)) throw new CannotReplay(`the frame failed (${failure})`)
+  }
 
   #isAnyHeldOut(): boolean {
     return [...this.#log.parts.values()].some(({ heldOut }) => heldOut)
@@ -334,43 +367,6 @@ export class GpuReplay implements Replay<GpuPlane> {
     const samples = new BigUint64Array(bytes.buffer)
     return works.filter((_, at) => samples[at] === 0n)
   }
-
-  async #countIn(pass: Pass, editor: GpuEditor): Promise<Layers> {
-    const { device } = this.#own
-    const { width, height } = sizeOf(pass.drawing!.colours[0] ?? pass.drawing!.depth)
-    const bytesPerRow = Math.ceil(width / ROW_ALIGNMENT_BYTES) * ROW_ALIGNMENT_BYTES
-    const commands = editor.commandsOf(pass)
-    const isReversed = pass.commands.some(
-      (each) =>
-        isWork(each) &&
-        this.#log.descriptors.pipelines
-          .get(each.pipeline!)
-          ?.depthStencil?.depthCompare?.startsWith('greater'),
-    )
-    const rows = await this.#reader.readBytes(bytesPerRow * height, (encoder, buffer) => {
-      const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.COPY_SRC
-      const texture = device.createTexture({ size: [width, height], format: COUNT_FORMAT, usage })
-      const depthStencilAttachment = clearedDepth(
-        texture.createView(),
-        COUNT_FORMAT,
-        isReversed ? 0 : 1,
-      )
-      encode(encoder, {
-        name: 'beginRenderPass',
-        args: [{ colorAttachments: [], depthStencilAttachment }],
-        commands,
-      })
-      encoder.copyTextureToBuffer({ texture, aspect: 'stencil-only' }, { buffer, bytesPerRow }, [
-        width,
-        height,
-      ])
-      return [texture]
-    })
-    const counts = new Uint8Array(width * height)
-    for (let row = 0; row < height; row++)
-      counts.set(rows.subarray(row * bytesPerRow, row * bytesPerRow + width), row * width)
-    return { pass: pass.path, width, height, counts, isBottomUp: false }
-  }
 }
 
 /** By a pass. */
@@ -380,13 +376,6 @@ function isWritable(resource: Resource): boolean {
     resource.usage &
     (isBuffer(resource) ? GPUBufferUsage.STORAGE : STORAGE_BINDING | RENDER_ATTACHMENT),
   )
-}
-
-function encode(encoder: GPUCommandEncoder, { name, args, commands }: Prepared): void {
-  const pass = Reflect.get(encoder, name).apply(encoder, args)
-  if (!commands) return
-  for (const command of commands) pass[command.name](...command.args)
-  pass.end()
 }
 
 /** The same pass, which discards nothing. */

@@ -28,6 +28,8 @@ export const KINDS: Record<CauseKind, [letter: string, label: string]> = {
   'oversized-texture': ['W', 'Oversized texture'],
   'unused-resource': ['W', 'Unused texture'],
   'target-size': ['T', 'Target size'],
+  'shader-function': ['T', 'Shader function'],
+  'loop-count': ['T', 'Loop count'],
   unexplained: ['?', 'Unexplained'],
 }
 

@@ -1,21 +1,20 @@
 // All that is known of one scope.
 
 import type { JSX } from 'preact'
-import { useLayoutEffect, useRef, useState } from 'preact/hooks'
 import { printable } from '../../../views/terminal-text.js'
 import type { RecordingView, ScopeView } from '../view-types.js'
 import { Savings } from './findings.js'
 import { Facts, namesAbove, Picture } from './parts.js'
+import { ShaderSplit, Source } from './shader.js'
 
 const PICTURE_TITLES = {
   pixels: 'What it draws',
   pass: 'Its target, as it ended',
   overdraw: 'Overdraw',
+  runs: 'For each pixel',
 }
-const MAIN = /\bvoid\s+main\s*\(|^\s*@(fragment|compute)\b/
 /** Lines of code need the whole width. */
 const isCode = ([label]: [string, unknown]) => label === 'Shader' || label === 'First call'
-const QUIET_LINE = /^\s*(#|\/\/)/
 
 export function ScopeDetails({
   view,
@@ -24,14 +23,15 @@ export function ScopeDetails({
   view: RecordingView
   scope: ScopeView
 }): JSX.Element {
-  const { name, pictures, facts, times, why } = scope
+  const { name, pictures, facts, times, why, split } = scope
   const [titles, ...rows] = times
   const stages = scope.shaders.flatMap((index, order) => {
     const { stages, isCut } = view.shaders[index]
     const of = scope.shaders.length > 1 ? ` ${order + 1} of ${scope.shaders.length}` : ''
-    return stages.map(({ stage, source }) => ({
+    return stages.map(({ stage, source, written }) => ({
       title: `Shader${of}, ${printable(stage)}${isCut ? ' (only a part is kept)' : ''}`,
       source,
+      written,
     }))
   })
   return (
@@ -76,44 +76,12 @@ export function ScopeDetails({
           ))}
         </div>
       )}
+      {split && <ShaderSplit split={split} hue={scope.hue} />}
       {stages
-        .filter(({ source }) => source !== '')
+        .filter(({ source }) => source !== '' && source !== split?.source)
         .map((stage, index, all) => (
-          <Source {...stage} startsOpen={index === all.length - 1} />
+          <Source {...stage} startsOpen={!split && index === all.length - 1} />
         ))}
     </div>
-  )
-}
-
-interface SourceProps {
-  title: string
-  source: string
-  startsOpen: boolean
-}
-
-function Source({ title, source, startsOpen }: SourceProps): JSX.Element {
-  const [isOpen, setOpen] = useState(startsOpen)
-  const listing = useRef<HTMLOListElement>(null)
-  const lines = source.trimEnd().split(/\r?\n/)
-  // An engine puts hundreds of its own lines ahead of the user's.
-  useLayoutEffect(() => {
-    const main = listing.current?.children[lines.findIndex((line) => MAIN.test(line))]
-    if (main) listing.current!.scrollTop = (main as HTMLElement).offsetTop - 60
-  }, [isOpen])
-  return (
-    <details open={isOpen} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
-      <summary>
-        {title} <small>{lines.length === 1 ? '1 line' : `${lines.length} lines`}</small>
-      </summary>
-      {isOpen && (
-        <ol class="source" tabIndex={0} ref={listing}>
-          {lines.map((line) => (
-            <li class={QUIET_LINE.test(line) ? 'quiet' : undefined}>
-              {printable(line.replaceAll('\t', '  '))}
-            </li>
-          ))}
-        </ol>
-      )}
-    </details>
   )
 }

@@ -18,6 +18,7 @@ import { CAUSES } from '../../../model/why.js'
 import type { Column, RecordingView, ScopeView } from '../view-types.js'
 import { savingView } from './findings.js'
 import type { ScopeIndex } from './scope-index.js'
+import { splitView } from './shader-split.js'
 import { capitalized, shown } from './words.js'
 import type { ScopeDetails } from '../../../analysis/scope-details.js'
 import { clockOf, unitOf } from '../../../views/clocks.js'
@@ -43,10 +44,14 @@ export function scopeTable(
     index.entries.some((entry) => typeof figure(entry) === 'number'),
   )
   const places = placeTree(facts?.scene)
+  const splits = new Map(
+    facts?.why?.scopes.map(({ path, shader }) => [JSON.stringify(path), shader]),
+  )
   const hues = huesOf(index.entries)
   const scopes = index.entries.map((entry): ScopeView => {
     const { scope, whole, own } = entry
     const place = placeAt(places, scope.path)
+    const split = splits.get(JSON.stringify(scope.path))
     const shaders = [...new Set(place?.shaders)]
     const details = {
       ...scope,
@@ -74,6 +79,7 @@ export function scopeTable(
       shaders,
       pictures: [],
       why: whyView(scope),
+      split: split && scope.why ? splitView(split, scope.why) : null,
     }
   })
   for (const { path, kind, image, caption } of facts?.pictures?.scopes ?? []) {

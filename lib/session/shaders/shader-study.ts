@@ -1,0 +1,242 @@
+// Measures the functions, loops and statements of one shader, from the top down, by running each twice.
+
+import { marginOf } from '../../analysis/why/estimate.js'
+import { type Edit, type FrameShader, fixedBy, type ShaderSwap } from '../../model/edits.js'
+import { textKey } from '../../model/splices.js'
+import type { Estimate } from '../../model/why.js'
+import type { MappedRuns } from '../../page/replay/run-counts.js'
+import { Attribution } from '../../shaders/attribution.js'
+import { CostModel } from '../../shaders/costs.js'
+import { counting } from '../../shaders/counting.js'
+import { doubled } from '../../shaders/doubling.js'
+import type { Program, Statement } from '../../shaders/program.js'
+import type { Site } from '../../shaders/sites.js'
+import { faultOf, NoReplay, type RemoteFrame } from '../replay/remote-frame.js'
+import type { Wait } from '../why/study-scopes.js'
+import { timeEdits } from '../why/time-edits.js'
+
+/** Of the whole shader. A site that is expected to take less is not measured. */
+const LEAST_SHARE = { function: 0.03, loop: 0.03, statement: 0.06 }
+const MOST_SITES = { all: 40, statement: 8 }
+/** They share the replays that they are compared with. */
+const BATCH_SITES = 4
+/** These are measured even if the usual time is up. */
+const FIRST_BATCHES = 2
+const ROUNDS = { fewest: 6, most: 24 }
+/** A share is settled to within this much, and a tenth of itself. */
+const MARGIN = { ofScope: 0.02, ofItself: 0.1 }
+/** Compilers round two forms of one shader differently. A larger error in the picture is a real change. */
+const ROUNDING_ERROR = 0.002
+/** A function that does nothing but one call or loop has that one's time. */
+const WHOLE_SHARE = 0.98
+const COUNTING_PASSES = { first: 2, last: 2 }
+
+export interface Measurement {
+  site: Site
+  /** Of the frame. */
+  share: number
+  interval: [number, number]
+}
+
+export interface Deadlines {
+  usualMs: number
+  mostMs: number
+}
+
+export class ShaderStudy {
+  /** By the statements of their sites. */
+  readonly measurements = new Map<Statement, Measurement>()
+  readonly counts = new Map<Statement, MappedRuns>()
+  /** Sites whose doubling changed the picture, or was refused. */
+  readonly discarded: Site[] = []
+  model: CostModel
+  /** Of the frame. */
+  scopeShare = 0
+  /** Some sites that may matter were not reached. */
+  isCutShort = false
+  readonly #frame: RemoteFrame
+  readonly #wait: Wait
+  readonly #tried = new Set<Statement>()
+
+  /** `keys` are those of the parts whose shader is studied. */
+  constructor(
+    readonly shader: FrameShader,
+    readonly program: Program,
+    readonly keys: string[],
+    frame: RemoteFrame,
+    wait: Wait,
+  ) {
+    this.model = new CostModel(program)
+    this.#frame = frame
+    this.#wait = wait
+  }
+
+  /** Of the frame. */
+  wholeShare(): number {
+    return this.measurements.get(this.program.entry.body)?.share ?? 0
+  }
+
+  /** Measures all of it, beside the scope of `scopeKeys`. `fallback` is its time if it can't be run twice, in shares of the frame. */
+  async begin(scopeKeys: string[], fallback: Estimate, endMs: number): Promise<void> {
+    const fault = await this.#faultOf(this.program.text)
+    if (fault) throw new NoReplay("our copy of it doesn't draw the same")
+    const [{ site }] = this.model.nodes
+    this.scopeShare = fallback.ms
+    const [leftOut] = await this.#measure([site], endMs, [{ variant: 'leftOut', keys: scopeKeys }])
+    if (!this.measurements.has(site.statement))
+      this.measurements.set(site.statement, {
+        site,
+        share: fallback.ms,
+        interval: fallback.interval,
+      })
+    this.scopeShare = Math.max(leftOut ?? 0, this.wholeShare())
+  }
+
+  async run(
+    { usualMs, mostMs }: Deadlines,
+    isMapped: boolean,
+    progress: (sites: number) => void,
+  ): Promise<void> {
+    const byCost = () => this.model.nodes.slice(1).sort((a, b) => b.total - a.total)
+    const [loops, functions] = ['loop', 'function'].map((kind) =>
+      byCost().filter(({ site }) => site.kind === kind),
+    )
+    await this.#count(
+      [...loops, ...functions].map(({ site }) => site),
+      COUNTING_PASSES.first,
+      isMapped,
+    )
+    for (let batches = 0; ; batches++) {
+      const sites = this.#nextSites()
+      this.isCutShort = sites.some(({ kind }) => kind !== 'statement')
+      if (sites.length === 0 || performance.now() > (batches < FIRST_BATCHES ? mostMs : usualMs))
+        break
+      progress(this.measurements.size)
+      await this.#measure(sites, usualMs)
+    }
+    const measured = [...this.measurements.values()].slice(1).sort((a, b) => b.share - a.share)
+    const uncounted = measured
+      .map(({ site }) => site)
+      .filter(({ kind, statement }) => kind !== 'statement' && !this.counts.has(statement))
+    if (performance.now() < mostMs) await this.#count(uncounted, COUNTING_PASSES.last, isMapped)
+  }
+
+  /** In shares of the frame. */
+  attribution(): Attribution {
+    const shares = [...this.measurements].map(
+      ([key, { share }]) => [key, Math.max(share, 0)] as const,
+    )
+    return new Attribution(this.model, new Map(shares))
+  }
+
+  swapTo(text: string): ShaderSwap {
+    const { stage, source } = this.shader
+    return { kind: 'swapShader', keys: this.keys, stage, sourceKey: textKey(source), text }
+  }
+
+  #nextSites(): Site[] {
+    this.#passOnWholes()
+    const measured = [...this.measurements.values()]
+    const hasRoom = ({ kind }: Site) =>
+      kind !== 'statement' ||
+      measured.filter(({ site }) => site.kind === kind).length < MOST_SITES.statement
+    // A statement's time is that of its calls too, which is known.
+    const isAboutItself = (site: Site) =>
+      site.kind !== 'statement' || site.statement.cost >= this.model.costOf(site) / 2
+    const open = [...this.attribution().expectedShares()]
+      .filter(([site, share]) => share >= this.wholeShare() * LEAST_SHARE[site.kind])
+      .sort(([, a], [, b]) => b - a)
+      .map(([site]) => site)
+      .filter((site) => !this.#tried.has(site.statement) && hasRoom(site) && isAboutItself(site))
+    const isWhole = (site: Site) => open.some((other) => this.#wholeOf(other) === site.statement)
+    return open
+      .filter((site) => !isWhole(site))
+      .slice(0, Math.min(BATCH_SITES, MOST_SITES.all - measured.length))
+  }
+
+  #passOnWholes(): void {
+    for (const { site } of this.model.nodes) {
+      const [outer, inner] = [this.measurements.get(site.statement), this.#wholeOf(site)]
+      if (outer && inner && !this.measurements.has(inner))
+        this.measurements.set(inner, { ...outer, site: this.model.nodeOf(inner)!.site })
+    }
+  }
+
+  /** The loop or function that is all of a site's work and has no other caller, by exact counts. */
+  #wholeOf({ statement }: Site): Statement | undefined {
+    const node = this.model.nodeOf(statement)
+    const [inner] =
+      [...(node?.children ?? [])].find(
+        ([child, share]) => share > WHOLE_SHARE && child.total >= node!.total * WHOLE_SHARE,
+      ) ?? []
+    return inner && this.counts.has(inner.site.statement) ? inner.site.statement : undefined
+  }
+
+  /** Gives what each of `others` saves, as a share of the frame. */
+  async #measure(
+    sites: Site[],
+    endMs: number,
+    others: Edit[] = [],
+  ): Promise<(number | undefined)[]> {
+    const variants: { site: Site; text: string; ownShare: number }[] = []
+    for (const site of sites) {
+      this.#tried.add(site.statement)
+      const [variant, cost] = [doubled(this.program, site), this.model.costOf(site)]
+      // What we add to a site this small would be most of what is measured.
+      if (!variant || cost < variant.overhead) continue
+      if (await this.#faultOf(variant.text)) this.discarded.push(site)
+      else variants.push({ site, text: variant.text, ownShare: cost / (cost + variant.overhead) })
+    }
+    const edits = [...others, ...variants.map(({ text }) => fixedBy([this.swapTo(text)]))]
+    const { frameMs, savings } = await timeEdits(
+      this.#frame,
+      edits,
+      this.#wait,
+      (saved, { frameMs, rounds }) =>
+        rounds < ROUNDS.fewest ||
+        (rounds < ROUNDS.most &&
+          performance.now() < endMs &&
+          marginOf(saved) >
+            frameMs * this.scopeShare * MARGIN.ofScope + Math.abs(saved.ms) * MARGIN.ofItself),
+      fixedBy([this.swapTo(this.program.text)]),
+    )
+    const estimates = savings.map((each) => (typeof each === 'string' ? null : each))
+    variants.forEach(({ site, ownShare }, at) => {
+      const saved = estimates[others.length + at]
+      if (!saved) return void this.discarded.push(site)
+      const [share, high, low] = [saved.ms, ...saved.interval].map(
+        (ms) => (-ms * ownShare) / frameMs,
+      )
+      this.measurements.set(site.statement, { site, share, interval: [low, high] })
+    })
+    return others.map((_, at) => (estimates[at] ? estimates[at].ms / frameMs : undefined))
+  }
+
+  /** Why that text can't stand in for the shader, if so. */
+  async #faultOf(text: string): Promise<string | undefined> {
+    const outcome = await this.#wait(this.#frame.tryFix({ steps: [this.swapTo(text)] })).catch(
+      faultOf,
+    )
+    if (typeof outcome === 'string') return outcome
+    return outcome.picture.error > ROUNDING_ERROR ? 'it changed the picture' : undefined
+  }
+
+  async #count(sites: Site[], passes: number, isMapped: boolean): Promise<void> {
+    const counters = this.program.language.countersPerPixel
+    // A pass has room for few, and so more are worth it.
+    const most = this.program.stage === 'fragment' ? passes * Math.max(counters, 4) : 0
+    for (let at = 0; at < Math.min(sites.length, most); at += counters) {
+      const some = sites.slice(at, at + counters)
+      const swap = this.swapTo(counting(this.program, some))
+      const runs = await this.#wait(this.#frame.countRuns({ swap, counters }, isMapped)).catch(
+        faultOf,
+      )
+      if (typeof runs === 'string' || runs.length === 0) break
+      some.forEach(({ statement }, index) => this.counts.set(statement, runs[index]))
+    }
+    this.model = new CostModel(
+      this.program,
+      new Map([...this.counts].map(([key, { mean }]) => [key, mean])),
+    )
+  }
+}

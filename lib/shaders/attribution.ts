@@ -1,0 +1,112 @@
+// From the sites that have been measured: what each has to itself, who it runs for, and what is worth measuring next.
+
+import type { CostModel, CostNode } from './costs.js'
+import type { Statement } from './program.js'
+import type { Site } from './sites.js'
+
+/** A measured node, with the unmeasured ones below it. */
+interface Region {
+  /** The share of each node's runs that come from the top, through unmeasured nodes alone. */
+  flows: Map<CostNode, number>
+  /** What it spends in each of the nearest measured nodes below it. */
+  spent: Map<CostNode, number>
+}
+
+export class Attribution {
+  /** Callers first. */
+  readonly measured: CostNode[]
+  readonly #model: CostModel
+  readonly #shares: Map<Statement, number>
+  readonly #regions = new Map<CostNode, Region>()
+
+  /** `shares` are those that have been measured, by the statements of their sites. */
+  constructor(model: CostModel, shares: Map<Statement, number>) {
+    this.#model = model
+    this.#shares = shares
+    this.measured = model.nodes.filter(this.#isMeasured)
+    for (const node of this.measured)
+      this.#regions.set(node, { flows: this.#flowsFrom(node), spent: new Map() })
+    for (const node of this.measured) {
+      const callers = this.measured.filter(
+        (each) => each !== node && this.#regions.get(each)!.flows.has(node),
+      )
+      // A caller that was measured as slow calls it more than was guessed.
+      const weights = callers.map(
+        (caller) =>
+          (this.#regions.get(caller)!.flows.get(node)! * this.shareOf(caller)) /
+            (caller.total || 1) +
+          Number.MIN_VALUE,
+      )
+      const sum = weights.reduce((total, weight) => total + weight, 0)
+      callers.forEach((caller, at) =>
+        this.#regions.get(caller)!.spent.set(node, this.shareOf(node) * (weights[at] / sum)),
+      )
+    }
+  }
+
+  shareOf({ site }: CostNode): number {
+    return this.#shares.get(site.statement) ?? 0
+  }
+
+  /** What a measured node spends in each of the nearest measured ones below it. */
+  spentBy(node: CostNode): Map<CostNode, number> {
+    return this.#regions.get(node)!.spent
+  }
+
+  /** What is left of its share. Below 0 if its parts were measured as more than it. */
+  restOf(node: CostNode): number {
+    return [...this.spentBy(node).values()].reduce(
+      (rest, share) => rest - share,
+      this.shareOf(node),
+    )
+  }
+
+  /** Without the functions that it calls, but with its own loops. */
+  selfShareOf(node: CostNode): number {
+    const loops = [...this.spentBy(node).keys()].filter(
+      ({ site }) => site.kind === 'loop' && site.function === node.site.function,
+    )
+    const ofLoops = loops.reduce((sum, loop) => sum + this.selfShareOf(loop), 0)
+    return Math.min(Math.max(this.restOf(node), 0) + ofLoops, this.shareOf(node))
+  }
+
+  /** For each site that has not been measured. What is left of a node goes to its parts, as they were guessed. */
+  expectedShares(): Map<Site, number> {
+    const expected = new Map<Site, number>()
+    const add = (site: Site, share: number) => {
+      if (!this.#shares.has(site.statement)) expected.set(site, (expected.get(site) ?? 0) + share)
+    }
+    for (const [top, { flows, spent }] of this.#regions) {
+      const open = [...flows].filter(([node]) => node === top || !this.#isMeasured(node))
+      const price =
+        Math.max(this.restOf(top), 0) /
+          open.reduce((sum, [node, flow]) => sum + node.own * flow, 0) || 0
+      /** Of all of a node's runs, at this region's prices. */
+      const values = new Map(
+        [...spent].map(([node, share]) => [node, share / flows.get(node)! || 0]),
+      )
+      for (const [node, flow] of open.sort(
+        ([a], [b]) => this.#model.nodes.indexOf(b) - this.#model.nodes.indexOf(a),
+      )) {
+        let value = node.own * price || 0
+        for (const [child, share] of node.children) value += (values.get(child) ?? 0) * share
+        values.set(node, value)
+        add(node.site, value * flow)
+        for (const { site, own } of node.statements) add(site, own * price * flow)
+      }
+    }
+    return expected
+  }
+
+  #isMeasured = ({ site }: CostNode): boolean => this.#shares.has(site.statement)
+
+  #flowsFrom(top: CostNode): Map<CostNode, number> {
+    const flows = new Map([[top, 1]])
+    for (const node of this.#model.nodes) {
+      if (!flows.has(node) || (node !== top && this.#isMeasured(node))) continue
+      for (const [child, share] of node.children)
+        flows.set(child, (flows.get(child) ?? 0) + flows.get(node)! * share)
+    }
+    return flows
+  }
+}
