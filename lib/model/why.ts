@@ -67,3 +67,7 @@ export interface TriedChange {
   /** Null if the replay can't show it, as when the page set up its targets before the profiler came. */
   picture: PictureChange | null
 }
+
+export function scaledBy({ ms, interval: [low, high] }: Estimate, scale: number): Estimate {
+  return { ms: ms * scale, interval: [low * scale, high * scale] }
+}

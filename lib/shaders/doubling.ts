@@ -37,6 +37,7 @@ export interface Doubled {
 
 /** Null if the site can't be run twice without a trace. */
 export function doubled(program: Program, site: Site): Doubled | null {
+  const { language } = program
   const { read, written, statements } = effectsOf(site)
   const stores = statements.some(({ store }) => store)
   // With its stores held back, a loop that waits for one would never end.
@@ -53,7 +54,10 @@ export function doubled(program: Program, site: Site): Doubled | null {
 
   const hidden = namesDeclared(site, (at) => at < site.statement.start)
   const isInReach = (variable: Variable) =>
-    variable.components !== null && (isLocal(variable) || !hidden.has(variable.name))
+    variable.components !== null &&
+    (isLocal(variable) ||
+      (!hidden.has(variable.name) &&
+        (language.isOrderFree || variable.declaredAt < site.statement.start)))
   const results = [...written].filter(({ role }) => role === 'local' || role === 'global')
   if (!results.every(isInReach)) return null
   const inputs = [...read].filter(

@@ -122,6 +122,8 @@ export interface Language {
   declareGlobal(name: string, scalar: Scalar): string
   /** In GLSL ES 1, an integer that isn't constant can't be an index. */
   hasFreeIndices: boolean
+  /** A function can see globals that are declared after it. */
+  isOrderFree: boolean
   countersPerPixel: 2 | 8
   /** Has the entry point give these global counters, and no colours. */
   givingCounters(counters: string[]): Splice[]

@@ -24,7 +24,7 @@ export interface ShaderRows {
 }
 
 /** Null unless the scope's shader was split. */
-export function shaderRows({ shader, functions }: ScopeWhyReport): ShaderRows | null {
+export function shaderRows({ shader, functions, advice: lead }: ScopeWhyReport): ShaderRows | null {
   if (!shader || !functions) return null
   const features = shader.features.slice(0, MOST_ROWS.features)
   const isItsLoop = (each: ShaderFunction) =>
@@ -56,7 +56,7 @@ export function shaderRows({ shader, functions }: ScopeWhyReport): ShaderRows | 
       ...features.map(({ name, share, advice }) => ({
         share: percent(share),
         own: '',
-        words: advice ? `${name}. ${advice}` : name,
+        words: advice && advice !== lead ? `${name}. ${advice}` : name,
       })),
       ...shown.map((each) => ({
         share: percent(each.share),

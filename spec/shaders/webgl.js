@@ -1,9 +1,11 @@
-import { MAP, PLANTS } from './plants.js'
+import { MAP, PLANTS } from './plants.mjs'
 
 const query = new URLSearchParams(location.search)
 const isVersion3 = query.get('language') !== 'glsl1'
 const isForVertices = query.get('stage') === 'vertex'
-const gl = document.querySelector('canvas').getContext(isVersion3 ? 'webgl2' : 'webgl', { antialias: false })
+const gl = document
+  .querySelector('canvas')
+  .getContext(isVersion3 ? 'webgl2' : 'webgl', { antialias: false })
 gl.getExtension('OES_standard_derivatives')
 
 const head = (stage) =>
@@ -26,9 +28,13 @@ const sources = {
 const program = gl.createProgram()
 for (const [stage, source] of Object.entries(sources)) {
   const shader = gl.createShader(stage === 'vertex' ? gl.VERTEX_SHADER : gl.FRAGMENT_SHADER)
-  gl.shaderSource(shader, `${head(stage)}\n#define SHADER_NAME Planted\nprecision highp float; varying vec3 passed;\n${source}`)
+  gl.shaderSource(
+    shader,
+    `${head(stage)}\n#define SHADER_NAME Planted\nprecision highp float; varying vec3 passed;\n${source}`,
+  )
   gl.compileShader(shader)
-  if (!gl.getShaderParameter(shader, gl.COMPILE_STATUS)) throw new Error(gl.getShaderInfoLog(shader))
+  if (!gl.getShaderParameter(shader, gl.COMPILE_STATUS))
+    throw new Error(gl.getShaderInfoLog(shader))
   gl.attachShader(program, shader)
 }
 gl.linkProgram(program)
@@ -47,7 +53,17 @@ gl.bufferData(gl.ARRAY_BUFFER, new Float32Array(corners), gl.STATIC_DRAW)
 gl.vertexAttribPointer(0, 2, gl.FLOAT, false, 0, 0)
 gl.enableVertexAttribArray(0)
 gl.bindTexture(gl.TEXTURE_2D, gl.createTexture())
-gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, MAP.side, MAP.side, 0, gl.RGBA, gl.UNSIGNED_BYTE, MAP.texels)
+gl.texImage2D(
+  gl.TEXTURE_2D,
+  0,
+  gl.RGBA,
+  MAP.side,
+  MAP.side,
+  0,
+  gl.RGBA,
+  gl.UNSIGNED_BYTE,
+  MAP.texels,
+)
 gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR)
 
 export function draw() {

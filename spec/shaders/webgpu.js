@@ -1,4 +1,4 @@
-import { MAP, PLANTS } from './plants.js'
+import { MAP, PLANTS } from './plants.mjs'
 
 const query = new URLSearchParams(location.search)
 const stage = query.get('stage') ?? 'fragment'
@@ -55,9 +55,18 @@ const one = device.createBuffer({ size: 4, usage: UNIFORM | COPY_DST })
 device.queue.writeBuffer(one, 0, Float32Array.of(1))
 const colours = device.createBuffer({ size: width * height * 16, usage: STORAGE })
 const size = [MAP.side, MAP.side]
-const map = device.createTexture({ size, format, usage: GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST })
+const map = device.createTexture({
+  size,
+  format,
+  usage: GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST,
+})
 device.queue.writeTexture({ texture: map }, MAP.texels, { bytesPerRow: MAP.side * 4 }, size)
-const smoothly = device.createSampler({ magFilter: 'linear', minFilter: 'linear', addressModeU: 'repeat', addressModeV: 'repeat' })
+const smoothly = device.createSampler({
+  magFilter: 'linear',
+  minFilter: 'linear',
+  addressModeU: 'repeat',
+  addressModeV: 'repeat',
+})
 const resources = [{ buffer: one }, map.createView(), smoothly, { buffer: colours }]
 const groupFor = (pipeline, bindings) =>
   device.createBindGroup({
@@ -70,8 +79,12 @@ const painting = device.createRenderPipeline({
   vertex: { module, entryPoint: stage === 'vertex' ? 'specks' : 'cover' },
   fragment: { module, targets: [{ format }] },
 })
-const filling = stage === 'compute' && device.createComputePipeline({ layout: 'auto', compute: { module } })
-const groups = { painting: groupFor(painting, filling ? [3] : [0, 1, 2]), filling: filling && groupFor(filling, [0, 1, 2, 3]) }
+const filling =
+  stage === 'compute' && device.createComputePipeline({ layout: 'auto', compute: { module } })
+const groups = {
+  painting: groupFor(painting, filling ? [3] : [0, 1, 2]),
+  filling: filling && groupFor(filling, [0, 1, 2, 3]),
+}
 
 export function draw() {
   const encoder = device.createCommandEncoder()

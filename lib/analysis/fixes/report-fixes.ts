@@ -171,7 +171,7 @@ function messageOf(fix: Fix, frames: number, { scene }: Setting): string {
     case 'target-size':
       return `${quoted(fix)} draws at ${fix.from.join('×')}${scene?.canvas ? `, for a canvas of ${scene.canvas.width}×${scene.canvas.height}` : ''}`
     case 'loop-count':
-      return `the loop in ${fix.function}, in the shader of ${quoted(fix)}, may take more turns than it needs from this view`
+      return `the loop in ${fix.function}, in the shader of ${quoted(fix)}, takes more turns than this view needs`
     case 'shader-call':
       return `${fix.function}, in the shader of ${quoted(fix)}, ${fix.picture?.verdict === 'same' ? 'changes no pixel' : 'hardly shows'} from this view`
     case 'samples':

@@ -1,8 +1,14 @@
 // Splits what a scope costs by the differences between its variants, and names a cause where they
 // leave no doubt.
 
-import type { Coverage, Variant } from '../../model/edits.js'
-import type { Estimate, Experimented, Parts, ScopeCause } from '../../model/why.js'
+import type { Coverage, ShaderStage, Variant } from '../../model/edits.js'
+import {
+  type Estimate,
+  type Experimented,
+  type Parts,
+  scaledBy,
+  type ScopeCause,
+} from '../../model/why.js'
 import {
   CAUSE_CONFIDENCE,
   CREDIBLE_PARTS,
@@ -83,8 +89,7 @@ function atSpeedOfAll(rounds: Round[], contrast: Contrast): Estimate | null {
     entriesOf(contrast).every(([variant]) => round[variant] !== undefined),
   )
   const [allMs, itsMs] = [rounds, its].map((some) => measure(some, { unaltered: 1 })!.ms)
-  const scale = itsMs > 0 ? allMs / itsMs : 1
-  return { ms: found.ms * scale, interval: [found.interval[0] * scale, found.interval[1] * scale] }
+  return scaledBy(found, itsMs > 0 ? allMs / itsMs : 1)
 }
 
 function findCause(rounds: Round[], parts: Parts, facts: ScopeFacts): ScopeCause | null {
@@ -129,6 +134,37 @@ function findCause(rounds: Round[], parts: Parts, facts: ScopeFacts): ScopeCause
     return named('geometry', plus(geometry, overdraw, 1))
   }
   return layers >= LEAST_OVERDRAW_LAYERS ? named('overdraw', fragments) : null
+}
+
+/**
+ * Some renderers run straight-line code even on the side of a branch that isn't taken, so that skipping
+ * a shader saves little. `time` is what running it twice adds, which then has the last word.
+ */
+export function withShaderTime(
+  found: Experimented,
+  stage: ShaderStage,
+  time: Estimate,
+): Pick<Experimented, 'cause' | 'parts'> {
+  const { cause, parts } = found
+  const { vertexShader, geometry, overdraw, shader, textures, fragments } = parts
+  const shifted = ({ ms, interval: [low, high] }: Estimate, byMs: number): Estimate => ({
+    ms: ms + byMs,
+    interval: [low + byMs, high + byMs],
+  })
+  if (stage === 'vertex' && geometry && time.interval[0] > (vertexShader?.ms ?? 0))
+    return { cause, parts: { ...parts, vertexShader: time.ms < geometry.ms ? time : geometry } }
+  if (stage !== 'fragment' || !overdraw || !shader || !textures) return { cause, parts }
+  const skippedMs = fragments!.ms - overdraw.ms
+  if (time.interval[0] <= skippedMs || overdraw.ms <= 0) return { cause, parts }
+  const missedMs = Math.min(time.ms - skippedMs, overdraw.ms)
+  const mended = {
+    ...parts,
+    shader: shifted(shader, missedMs),
+    overdraw: shifted(overdraw, -missedMs),
+  }
+  const isMost = time.interval[0] - Math.max(textures.ms, 0) > found.saved.ms / 2
+  // Drawing each pixel once would save its shading too.
+  return { cause: isMost && cause !== 'overdraw' ? 'shader' : cause, parts: mended }
 }
 
 /** Whether that is what its geometry comes to, rather than the number of its primitives. */

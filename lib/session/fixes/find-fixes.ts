@@ -8,7 +8,7 @@ import { type FixStep, fixedBy, NO_FRAME } from '../../model/edits.js'
 import { type Fixes, MAX_FIXES } from '../../model/fixes.js'
 import { type Image, LATE_PICTURE_CHARACTERS } from '../../model/pictures.js'
 import { sum } from '../../model/statistics.js'
-import type { Estimate, Why } from '../../model/why.js'
+import { type Estimate, scaledBy, type Why } from '../../model/why.js'
 import type { Frozen } from '../pictures/take-pictures.js'
 import { faultOf, NoReplay } from '../replay/remote-frame.js'
 import type { Wait } from '../why/study-scopes.js'
@@ -274,10 +274,6 @@ export class FixSearch {
 
 function saves(saved: Estimate | undefined, leastMs: number): boolean {
   return saved !== undefined && saved.interval[0] > 0 && saved.ms >= leastMs
-}
-
-function scaledBy({ ms, interval: [low, high] }: Estimate, scale: number): Estimate {
-  return { ms: ms * scale, interval: [low * scale, high * scale] }
 }
 
 function estimateIn(saving: Timed['savings'][number]): Estimate | undefined {

@@ -17,14 +17,18 @@ import { timeEdits } from '../why/time-edits.js'
 
 /** Of the whole shader. A site that is expected to take less is not measured. */
 const LEAST_SHARE = { function: 0.03, loop: 0.03, statement: 0.06 }
+/** Beside a function or a loop that is as slow. */
+const STATEMENT_WORTH = 0.15
+/** A shader with fewer operations has nothing to split. */
+const LEAST_COST = 100
 const MOST_SITES = { all: 40, statement: 8 }
 /** They share the replays that they are compared with. */
 const BATCH_SITES = 4
 /** These are measured even if the usual time is up. */
 const FIRST_BATCHES = 2
 const ROUNDS = { fewest: 6, most: 24 }
-/** A share is settled to within this much, and a tenth of itself. */
-const MARGIN = { ofScope: 0.02, ofItself: 0.1 }
+/** A share is settled to within this much, of its scope, and of itself. */
+const MARGIN = { ofScope: 0.02, ofItself: 0.05 }
 /** Compilers round two forms of one shader differently. A larger error in the picture is a real change. */
 const ROUNDING_ERROR = 0.002
 /** A function that does nothing but one call or loop has that one's time. */
@@ -52,6 +56,8 @@ export class ShaderStudy {
   model: CostModel
   /** Of the frame. */
   scopeShare = 0
+  /** Otherwise it can't be run twice, and its time is that of its parts. */
+  isWholeMeasured = false
   /** Some sites that may matter were not reached. */
   isCutShort = false
   readonly #frame: RemoteFrame
@@ -76,19 +82,17 @@ export class ShaderStudy {
     return this.measurements.get(this.program.entry.body)?.share ?? 0
   }
 
-  /** Measures all of it, beside the scope of `scopeKeys`. `fallback` is its time if it can't be run twice, in shares of the frame. */
-  async begin(scopeKeys: string[], fallback: Estimate, endMs: number): Promise<void> {
-    const fault = await this.#faultOf(this.program.text)
-    if (fault) throw new NoReplay("our copy of it doesn't draw the same")
+  /** Measures all of it, beside the scope of `scopeKeys`. `bound` is the most that it can take, in shares of the frame. */
+  async begin(scopeKeys: string[], bound: Estimate, endMs: number): Promise<void> {
     const [{ site }] = this.model.nodes
-    this.scopeShare = fallback.ms
+    if (this.model.costOf(site) < LEAST_COST) return
+    if (!(await this.drawsTheSame(this.program.text)))
+      throw new NoReplay("our copy of it doesn't draw the same")
+    this.scopeShare = bound.ms
     const [leftOut] = await this.#measure([site], endMs, [{ variant: 'leftOut', keys: scopeKeys }])
-    if (!this.measurements.has(site.statement))
-      this.measurements.set(site.statement, {
-        site,
-        share: fallback.ms,
-        interval: fallback.interval,
-      })
+    this.isWholeMeasured = this.measurements.has(site.statement)
+    if (!this.isWholeMeasured)
+      this.measurements.set(site.statement, { site, share: bound.ms, interval: bound.interval })
     this.scopeShare = Math.max(leftOut ?? 0, this.wholeShare())
   }
 
@@ -114,6 +118,11 @@ export class ShaderStudy {
       progress(this.measurements.size)
       await this.#measure(sites, usualMs)
     }
+    if (!this.isWholeMeasured) {
+      const [whole] = this.measurements.values()
+      whole.share -= Math.max(this.attribution().restOf(this.model.nodes[0]), 0)
+      whole.interval = [whole.share, whole.interval[1]]
+    }
     const measured = [...this.measurements.values()].slice(1).sort((a, b) => b.share - a.share)
     const uncounted = measured
       .map(({ site }) => site)
@@ -134,6 +143,12 @@ export class ShaderStudy {
     return { kind: 'swapShader', keys: this.keys, stage, sourceKey: textKey(source), text }
   }
 
+  async drawsTheSame(text: string): Promise<boolean> {
+    const order = { steps: [this.swapTo(text)] }
+    const outcome = await this.#wait(this.#frame.tryFix(order)).catch(faultOf)
+    return typeof outcome !== 'string' && outcome.picture.error <= ROUNDING_ERROR
+  }
+
   #nextSites(): Site[] {
     this.#passOnWholes()
     const measured = [...this.measurements.values()]
@@ -143,9 +158,11 @@ export class ShaderStudy {
     // A statement's time is that of its calls too, which is known.
     const isAboutItself = (site: Site) =>
       site.kind !== 'statement' || site.statement.cost >= this.model.costOf(site) / 2
+    const worthOf = ([{ kind }, share]: [Site, number]) =>
+      share * (kind === 'statement' ? STATEMENT_WORTH : 1)
     const open = [...this.attribution().expectedShares()]
       .filter(([site, share]) => share >= this.wholeShare() * LEAST_SHARE[site.kind])
-      .sort(([, a], [, b]) => b - a)
+      .sort((a, b) => worthOf(b) - worthOf(a))
       .map(([site]) => site)
       .filter((site) => !this.#tried.has(site.statement) && hasRoom(site) && isAboutItself(site))
     const isWhole = (site: Site) => open.some((other) => this.#wholeOf(other) === site.statement)
@@ -184,7 +201,7 @@ export class ShaderStudy {
       const [variant, cost] = [doubled(this.program, site), this.model.costOf(site)]
       // What we add to a site this small would be most of what is measured.
       if (!variant || cost < variant.overhead) continue
-      if (await this.#faultOf(variant.text)) this.discarded.push(site)
+      if (!(await this.drawsTheSame(variant.text))) this.discarded.push(site)
       else variants.push({ site, text: variant.text, ownShare: cost / (cost + variant.overhead) })
     }
     const edits = [...others, ...variants.map(({ text }) => fixedBy([this.swapTo(text)]))]
@@ -210,15 +227,6 @@ export class ShaderStudy {
       this.measurements.set(site.statement, { site, share, interval: [low, high] })
     })
     return others.map((_, at) => (estimates[at] ? estimates[at].ms / frameMs : undefined))
-  }
-
-  /** Why that text can't stand in for the shader, if so. */
-  async #faultOf(text: string): Promise<string | undefined> {
-    const outcome = await this.#wait(this.#frame.tryFix({ steps: [this.swapTo(text)] })).catch(
-      faultOf,
-    )
-    if (typeof outcome === 'string') return outcome
-    return outcome.picture.error > ROUNDING_ERROR ? 'it changed the picture' : undefined
   }
 
   async #count(sites: Site[], passes: number, isMapped: boolean): Promise<void> {

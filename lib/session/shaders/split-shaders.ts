@@ -1,10 +1,11 @@
 // Chooses the slowest shaders of a context, splits each, and offers cheaper forms of them as fixes.
 
+import { withShaderTime } from '../../analysis/why/cause.js'
 import { scopeWords } from '../../analysis/why/words.js'
 import { runInSlices } from '../../api/run-in-slices.js'
-import { type FrameShader, isWithin, type ShaderStage } from '../../model/edits.js'
+import { type FrameShader, isWithin } from '../../model/edits.js'
 import { sum } from '../../model/statistics.js'
-import type { Estimate, Experimented, ScopeWhy } from '../../model/why.js'
+import { type Estimate, type Experimented, scaledBy, type ScopeWhy } from '../../model/why.js'
 import { UnreadShader } from '../../shaders/program.js'
 import { readShader } from '../../shaders/read.js'
 import type { FixSearch } from '../fixes/find-fixes.js'
@@ -18,20 +19,10 @@ import { CheaperTrials } from './try-cheaper.js'
 /** Of the frame. */
 const LEAST_SHADER_SHARE = 0.15
 const MAX_SHADERS = 3
-/** A scope may draw with several. The slowest of so many is split. */
+/** A scope may draw with several, each of two stages. The slowest of so many is split. */
 const MAX_RIVALS = 4
 /** Of a shader's time, for its split. The rest is for its fixes. */
 const SPLIT_TIME_SHARE = 0.75
-
-/** A stage of a scope, or of one material in a WebGPU pass. */
-interface SlowShader {
-  scope: ScopeWhy
-  material?: string
-  stage: ShaderStage
-  /** What skipping it saved. `isExact` says that this is the shader alone. */
-  saved: Estimate
-  isExact: boolean
-}
 
 /** Adds to the recording's `why`, and to its fixes. */
 export async function splitShaders(
@@ -39,122 +30,125 @@ export async function splitShaders(
   limits: TimeLimits,
   progress: (text: string) => void,
 ): Promise<void> {
-  const { recording } = search.watch.frozen
-  const why = recording.facts!.why!
+  const why = search.watch.frozen.recording.facts!.why!
+  const savedMs = (scope: ScopeWhy) => slowestPartOf(scope).saved.ms
   const slowest = why.scopes
-    .map((scope) => slowShaderOf(scope, recording.overlaps))
-    .filter(({ saved }) => saved.interval[0] > 0 && saved.ms >= why.frameMs * LEAST_SHADER_SHARE)
-    .sort((a, b) => b.saved.ms - a.saved.ms)
+    .filter((scope) => isSlow(slowestPartOf(scope).saved, why.frameMs))
+    .sort((a, b) => savedMs(b) - savedMs(a))
     .slice(0, MAX_SHADERS)
   const [usualEndMs, mostEndMs] = [limits.usualMs, limits.mostMs].map(
     (ms) => performance.now() + ms,
   )
+  /** By what they change, as two scopes may have one shader. */
   const proofs = new Map<string, Proof>()
-  for (const [at, slow] of slowest.entries()) {
+  for (const [at, scope] of slowest.entries()) {
     const nowMs = performance.now()
-    if (at > 0 && nowMs > usualEndMs) break
-    const share = slow.saved.ms / sum(slowest.slice(at).map(({ saved }) => saved.ms))
-    const forMs = (usualEndMs - nowMs) * share
-    const note = (clause: string) =>
-      why.notes.push(`In the shader of "${scopeWords(slow.scope)}", ${clause}.`)
+    const name = scopeWords(scope)
+    const forMs = ((usualEndMs - nowMs) * savedMs(scope)) / sum(slowest.slice(at).map(savedMs))
     try {
+      if (at > 0 && forMs <= 0) throw new NoReplay('no time was left')
+      progress(`Splitting the shader of ${name}`)
       const deadlines = { usualMs: nowMs + forMs * SPLIT_TIME_SHARE, mostMs: mostEndMs }
-      const study = await split(search, slow, deadlines, progress)
+      const study = await slowestShader(search, scope, deadlines)
       if (!study) continue
-      doubtsOf(study, slow.isExact ? slow.saved.ms / slow.scope.saved.ms : undefined).forEach(note)
-      progress('Trying cheaper shaders')
-      const trials = new CheaperTrials(
-        study,
-        search.watch,
-        slow.scope.path,
-        slow.scope.shader!.written!,
+      await split(search, scope, study, deadlines, (sites) =>
+        progress(`Splitting the shader of ${name}: ${sites} measured`),
       )
-      // Two scopes may have one shader.
-      for (const proof of search.isComplete ? await trials.run(nowMs + forMs) : []) {
-        const [{ start }] = proof.steps.flatMap((step) =>
-          step.kind === 'swapShader' ? step.splices! : [],
+      if (!search.isComplete) continue
+      progress(`Trying cheaper forms of the shader of ${name}`)
+      const trials = new CheaperTrials(study, search.watch, scope.path, scope.shader!.written!)
+      for (const proof of await trials.run(nowMs + forMs)) {
+        const starts = proof.steps.map(
+          (step) => step.kind === 'swapShader' && step.splices![0].start,
         )
-        proofs.set(`${start} ${study.shader.source}`, proof)
+        proofs.set(`${starts} ${study.shader.source}`, proof)
       }
     } catch (error) {
       const reason = error instanceof UnreadShader ? error.message : faultOf(error)
-      why.notes.push(
-        `The shader of "${scopeWords(slow.scope)}" was not split by function, as ${reason}.`,
-      )
+      why.notes.push(`The shader of "${name}" was not split by function, as ${reason}.`)
     }
   }
   await search.addTrades([...proofs.values()], limits.usualMs * (1 - SPLIT_TIME_SHARE))
 }
 
-function slowShaderOf(scope: ScopeWhy, isWebGPU: boolean): SlowShader {
-  const [material] = scope.materials ?? []
-  const { saved, parts }: Experimented = material ?? scope
-  const { geometry, vertexShader, fragments = saved, overdraw } = parts
-  const common = { scope, material: material?.name }
-  if (!geometry)
-    return { ...common, stage: isWebGPU ? 'compute' : 'fragment', saved, isExact: false }
-  const lessMs = Math.max(overdraw?.ms ?? 0, 0)
-  const shading: Estimate = {
-    ms: fragments.ms - lessMs,
-    interval: [fragments.interval[0] - lessMs, fragments.interval[1] - lessMs],
-  }
-  return vertexShader && vertexShader.ms > shading.ms
-    ? { ...common, stage: 'vertex', saved: vertexShader, isExact: true }
-    : { ...common, stage: 'fragment', saved: shading, isExact: overdraw !== undefined }
+/** A WebGPU pass goes by its slowest material. */
+function slowestPartOf(scope: ScopeWhy): Experimented & { name?: string } {
+  return scope.materials?.[0] ?? scope
 }
 
-/** Undefined if the scope has no such shader. What has been measured is saved even if this throws. */
-async function split(
-  search: FixSearch,
-  { scope, material, stage, saved }: SlowShader,
-  deadlines: Deadlines,
-  progress: (text: string) => void,
+function isSlow({ ms, interval: [low] }: Estimate, frameMs: number): boolean {
+  return low > 0 && ms >= frameMs * LEAST_SHADER_SHARE
+}
+
+/** Runs each of its shaders twice that could be slow. Undefined if none is. */
+async function slowestShader(
+  { watch: { frozen, wait } }: FixSearch,
+  scope: ScopeWhy,
+  { usualMs }: Deadlines,
 ): Promise<ShaderStudy | undefined> {
-  const { frozen, wait } = search.watch
   const { frame, context, recording } = frozen
-  const { why, engines = [], pictures } = recording.facts!
-  progress(`Splitting the shader of ${scopeWords(scope)}`)
+  const { frameMs } = recording.facts!.why!
+  const { name: material, saved, parts } = slowestPartOf(scope)
   const pagePath = context.paths!.toPage(scope.path)!
-  const parts = (await wait(frame.freeze([pagePath]))).filter(({ path }) =>
+  const ofScope = (await wait(frame.freeze([pagePath]))).filter(({ path }) =>
     isWithin(path, pagePath),
   )
-  const keys = parts.flatMap((part) => (!material || part.material === material ? part.key : []))
-  const all = await wait(frame.shaders(keys))
-  if (all.length === 0) throw new NoReplay('it was made before the profiler came')
-  // A material whose saving was too small to split may be no compute work.
-  const ofStage = (wanted: ShaderStage) => all.filter((shader) => shader.stage === wanted)
-  const rivals = ofStage(stage === 'compute' && ofStage(stage).length === 0 ? 'fragment' : stage)
+  const keys = ofScope.flatMap((part) => (!material || part.material === material ? part.key : []))
+  const shaders = await wait(frame.shaders(keys))
+  if (shaders.length === 0) throw new NoReplay('it was made before the profiler came')
 
-  const [share, low, high] = [saved.ms, ...saved.interval].map((ms) => ms / why!.frameMs)
-  const begin = async (shader: FrameShader) => {
+  /** The most that its stage can take. */
+  const boundOf = ({ stage }: FrameShader) =>
+    (stage === 'vertex' ? parts.geometry : stage === 'fragment' ? parts.fragments : undefined) ??
+    saved
+  const rivals = shaders
+    .filter((shader) => isSlow(boundOf(shader), frameMs))
+    .sort((a, b) => boundOf(b).ms - boundOf(a).ms || b.source.length - a.source.length)
+  let slowest: ShaderStudy | undefined
+  for (const shader of rivals.slice(0, MAX_RIVALS)) {
+    const bound = scaledBy(boundOf(shader), 1 / frameMs)
+    if (slowest && slowest.wholeShare() >= Math.min(bound.ms, slowest.scopeShare / 2)) break
     const study = new ShaderStudy(shader, await runInSlices(readShader(shader)), keys, frame, wait)
     await study.begin(
-      parts.map(({ key }) => key),
-      { ms: share, interval: [low, high] },
-      deadlines.usualMs,
+      ofScope.map(({ key }) => key),
+      bound,
+      usualMs,
     )
-    return study
+    if (study.wholeShare() > (slowest?.wholeShare() ?? 0)) slowest = study
   }
-  const studies: ShaderStudy[] = []
-  for (const shader of rivals
-    .sort((a, b) => b.source.length - a.source.length)
-    .slice(0, MAX_RIVALS))
-    studies.push(await begin(shader))
-  const [study] = studies.sort((a, b) => b.wholeShare() - a.wholeShare())
-  if (!study) return undefined
-  if (study.wholeShare() <= 0) throw new NoReplay('running it twice added no time')
+  return slowest && slowest.wholeShare() >= LEAST_SHADER_SHARE ? slowest : undefined
+}
+
+/** What has been measured is saved even if this throws. */
+async function split(
+  search: FixSearch,
+  scope: ScopeWhy,
+  study: ShaderStudy,
+  deadlines: Deadlines,
+  progress: (sites: number) => void,
+): Promise<void> {
+  const { context, recording } = search.watch.frozen
+  const { why, engines = [], pictures } = recording.facts!
+  const part = slowestPartOf(scope)
   try {
-    await study.run(deadlines, pictures !== undefined, (sites) =>
-      progress(`Splitting the shader of ${scopeWords(scope)}: ${sites} measured`),
-    )
+    await study.run(deadlines, pictures !== undefined, progress)
   } finally {
-    scope.shader = {
-      ...toSplit(study, context.code.findShaderLines(study.shader.source), engines),
-      material,
-    }
+    const written = context.code.findShaderLines(study.shader.source)
+    if (study.isWholeMeasured || study.measurements.size > 1)
+      scope.shader = { ...toSplit(study, written, engines), material: part.name }
+  }
+  if (!scope.shader) throw new NoReplay('no part of it can be run twice')
+  const { fragments, overdraw } = part.parts
+  const skippedMs = study.shader.stage === 'fragment' && overdraw ? fragments!.ms - overdraw.ms : 0
+  for (const clause of doubtsOf(study, skippedMs / scope.saved.ms))
+    why!.notes.push(`In the shader of "${scopeWords(scope)}", ${clause}.`)
+  if (study.isWholeMeasured) {
+    const [{ share, interval }] = scope.shader.sites
+    const time = scaledBy({ ms: share, interval }, scope.saved.ms)
+    for (const each of new Set([part, scope]))
+      Object.assign(each, withShaderTime(each, study.shader.stage, time))
   }
   pictures?.scopes.push(
     ...heatMapsOf(study, scope.path).filter(({ image }) => search.takesRoom([image])),
   )
-  return study
 }

@@ -140,7 +140,7 @@ function featureShares(
 }
 
 /** As clauses. `skippedShare` is what skipping the shader saved, of the scope. */
-export function doubtsOf(study: ShaderStudy, skippedShare: number | undefined): string[] {
+export function doubtsOf(study: ShaderStudy, skippedShare: number): string[] {
   const { scopeShare, measurements, discarded } = study
   const attribution = study.attribution()
   const percent = (share: number) => `${Math.round((share / scopeShare) * 100)}%`
@@ -152,7 +152,7 @@ export function doubtsOf(study: ShaderStudy, skippedShare: number | undefined): 
     -attribution.restOf(node) -
     Math.hypot(...[node, ...attribution.spentBy(node).keys()].map(marginOf))
   const worst = attribution.measured.reduce((a, b) => (excessOf(b) > excessOf(a) ? b : a))
-  const [whole, skipped] = [study.wholeShare(), (skippedShare ?? NaN) * scopeShare]
+  const [whole, skipped] = [study.wholeShare(), skippedShare * scopeShare]
   return [
     excessOf(worst) > scopeShare * MOST_EXCESS &&
       `the parts of ${siteWords(nameOf(worst.site))} don't add up: they come to ${percent(attribution.shareOf(worst) - attribution.restOf(worst))}, and the whole to ${percent(attribution.shareOf(worst))}`,

@@ -16,8 +16,8 @@ export const USUAL_STUDIED_SCOPES = 5
 const TIME = { briefMs: 2500, keepsUpMs: 1000 / 60, frames: 500, mostMs: 22_000 }
 /** Beside the scopes' time: usually a share of that, and on a slow page up to `mostMs`. */
 const FIXES_TIME = { share: 0.5, leastMs: 2000, mostMs: 120_000 }
-/** The same for the insides of the slowest shaders. */
-const SHADERS_TIME = { share: 1, leastMs: 4000, mostMs: 60_000 }
+/** For the insides of the slowest shaders, which take a compile for each part. */
+const SHADERS_TIME = { briefMs: 4000, leastMs: 12_000, share: 0.8, mostMs: 60_000 }
 /** Of the slowest scope's time. Less would be lost in the noise of the whole frame. */
 const LEAST_SHARE = 0.01
 
@@ -65,7 +65,7 @@ export async function explainScopes<Each extends Frozen>(
       )
     faults.push(studies.fault)
   }
-  const usualMs = limitMs ?? Math.max(limits.usualMs * SHADERS_TIME.share, SHADERS_TIME.leastMs)
+  const usualMs = limitMs ?? shadersTimeMs(limits.usualMs)
   const forShaders = { usualMs, mostMs: limitMs ?? SHADERS_TIME.mostMs }
   for (const [at, { frozen }] of candidates.entries())
     if (!faults[at])
@@ -81,6 +81,11 @@ function usualTimeMs(report: Report): number {
   // The interval of a page that draws on demand says nothing of its frames.
   const frameMs = Math.max(frameGpuMsOf(report), frameScriptMsOf(report))
   return frameMs <= TIME.keepsUpMs ? TIME.briefMs : Math.min(TIME.frames * frameMs, TIME.mostMs)
+}
+
+function shadersTimeMs(scopesMs: number): number {
+  const { briefMs, leastMs, share } = SHADERS_TIME
+  return scopesMs > TIME.briefMs ? Math.max(scopesMs * share, leastMs) : briefMs
 }
 
 /** The contexts that have any of the `top` slowest scopes, the one with the slowest first. */

@@ -27,6 +27,7 @@ export function glslLanguage(
     globals,
     declareGlobal: declare,
     hasFreeIndices: isVersion3,
+    isOrderFree: false,
     countersPerPixel: isVersion3 ? 8 : 2,
     givingCounters(counters) {
       const values = counters.map((name, at) => `min(${name}, ${MAX_RUNS}.)${at ? '' : ' + 1.'}`)

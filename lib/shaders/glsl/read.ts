@@ -59,8 +59,12 @@ function piecesOf(tokens: Token[]): Piece[] {
 
 function parsed(text: string, { start, end }: Span): Node[] {
   const code = text.slice(start, end).replace(/^#.*/gm, (directive) => ' '.repeat(directive.length))
+  // The parser prints a warning for a parameter whose size is a sum, so that is made one word.
+  const quiet = code.replace(/^[^{=]*/, (head) =>
+    head.replace(/(?<=\[ )[^\]\n]* [^\]\n]*(?= \])/g, (size) => 'x'.repeat(size.length)),
+  )
   try {
-    return parse(code, { includeLocation: true, quiet: true }).program as Node[]
+    return parse(quiet, { includeLocation: true, quiet: true }).program as Node[]
   } catch (error) {
     const offset = start + ((error as Node).location?.start.offset ?? 0)
     throw new UnreadShader(`line ${lineAt(text, offset)} of its compiled text couldn't be parsed`)

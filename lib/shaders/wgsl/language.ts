@@ -26,6 +26,7 @@ export function wgslLanguage(text: string, entry: FnElem): Language {
     ],
     declareGlobal: (name, scalar: Scalar) => `var<private> ${name}: ${TYPES[scalar]};`,
     hasFreeIndices: true,
+    isOrderFree: true,
     countersPerPixel: 8,
     givingCounters(counters) {
       const { name, params, attributes = [], returnAttributes = [] } = entry

@@ -3,10 +3,15 @@
 const STEP = 'v = sin(v.yzx * 3. + cos(v * 5.));\n'
 const steps = (count) => STEP.repeat(count)
 const taps = (count, sample) =>
-  Array.from({ length: count }, (_, tap) => `v += ${sample(`at * ${tap + 2}.3 + v.xy * .01`)}.rgb * .01;`).join('\n')
+  Array.from(
+    { length: count },
+    (_, tap) => `v += ${sample(`at * ${tap + 2}.3 + v.xy * .01`)}.rgb * .01;`,
+  ).join('\n')
 
-const glslFunction = (name, body) => `vec3 ${name}(vec2 at) {\nvec3 v = vec3(at, ${name.length}.);\n${body}\nreturn v;\n}`
-const wgslFunction = (name, body) => `fn ${name}(at: vec2f) -> vec3f {\nvar v = vec3f(at, ${name.length}.);\n${body}\nreturn v;\n}`
+const glslFunction = (name, body) =>
+  `vec3 ${name}(vec2 at) {\nvec3 v = vec3(at, ${name.length}.);\n${body}\nreturn v;\n}`
+const wgslFunction = (name, body) =>
+  `fn ${name}(at: vec2f) -> vec3f {\nvar v = vec3f(at, ${name.length}.);\n${body}\nreturn v;\n}`
 
 /** `bodies` gives those of haze, ground and water, whose results are added. */
 function ofThree(shares, bodies) {
@@ -23,19 +28,28 @@ const STRAIGHT = [12, 36, 72].map(steps)
 const BREAKS = [60, 10, 30]
 
 export const PLANTS = {
+  flat: { glsl: glslFunction('shade', ''), wgsl: wgslFunction('shade', '') },
   straight: ofThree({ haze: 0.1, ground: 0.3, water: 0.6 }, { glsl: STRAIGHT, wgsl: STRAIGHT }),
   breaking: ofThree(
     { haze: 0.6, ground: 0.1, water: 0.3 },
     {
-      glsl: BREAKS.map((turns) => `for (int i = 0; i < 200; i++) {\n${STEP} if (float(i + 1) * one > ${turns - 0.5}) break;\n}`),
-      wgsl: BREAKS.map((turns) => `for (var i = 0; i < 200; i++) {\n${STEP} if (f32(i + 1) * one > ${turns - 0.5}) { break; }\n}`),
+      glsl: BREAKS.map(
+        (turns) =>
+          `for (int i = 0; i < 200; i++) {\n${STEP} if (float(i + 1) * one > ${turns - 0.5}) break;\n}`,
+      ),
+      wgsl: BREAKS.map(
+        (turns) =>
+          `for (var i = 0; i < 200; i++) {\n${STEP} if (f32(i + 1) * one > ${turns - 0.5}) { break; }\n}`,
+      ),
     },
   ),
   sampling: ofThree(
     { haze: 0.125, ground: 0.625, water: 0.25 },
     {
       glsl: [8, 40, 16].map((count) => taps(count, (at) => `texture2D(map, ${at})`)),
-      wgsl: [8, 40, 16].map((count) => taps(count, (at) => `textureSampleLevel(map, smoothly, ${at}, 0)`)),
+      wgsl: [8, 40, 16].map((count) =>
+        taps(count, (at) => `textureSampleLevel(map, smoothly, ${at}, 0)`),
+      ),
     },
   ),
   nested: {
@@ -113,11 +127,12 @@ export const PLANTS = {
       bool probe(vec2 at, out Hit hit, inout float total) {
         vec3 v = vec3(at, total);
         hit = Hit(v, false, 0);
-        TURNS(100) {
-          ${STEP}
+        TURNS(30) ${STEP}
+        hit.colour = v;
+        TURNS(9) {
           total += v.x * .01;
-          hit.turns++;
-          if (float(i + 1) * one > 29.5) { hit.colour = v; return true; }
+          hit.turns += 15;
+          if (float(i) * one > .5) return true;
         }
         return false;
       }
@@ -149,11 +164,12 @@ export const PLANTS = {
       }
       fn probe(at: vec2f, hit: ptr<function, Hit>, total: ptr<function, f32>) -> bool {
         var v = vec3f(at, *total);
-        for (var i = 0; i < 100; i++) {
-          ${STEP}
+        for (var i = 0; i < 30; i++) { ${STEP} }
+        (*hit).colour = v;
+        for (var i = 0; i < 9; i++) {
           *total += v.x * .01;
-          (*hit).turns++;
-          if (f32(i + 1) * one > 29.5) { (*hit).colour = v; return true; }
+          (*hit).turns += 15;
+          if (f32(i) * one > .5) { return true; }
         }
         return false;
       }
@@ -221,11 +237,24 @@ export const PLANTS = {
   // About 500 lines, in 60 functions.
   long: {
     glsl: [
-      ...Array.from({ length: 60 }, (_, at) => glslFunction(`part${at}`, at === 17 ? `for (int i = 0; i < 60; i++) ${STEP}` : `${STEP}v *= .9;\nv += ${at}. / 99.;\nv = abs(v);`)),
-      glslFunction('shade', Array.from({ length: 60 }, (_, at) => `v += part${at}(at + v.xy * .01) / 60.;`).join('\n')),
+      ...Array.from({ length: 60 }, (_, at) =>
+        glslFunction(
+          `part${at}`,
+          at === 17
+            ? `for (int i = 0; i < 60; i++) ${STEP}`
+            : `${STEP}v *= .9;\nv += ${at}. / 99.;\nv = abs(v);`,
+        ),
+      ),
+      glslFunction(
+        'shade',
+        Array.from({ length: 60 }, (_, at) => `v += part${at}(at + v.xy * .01) / 60.;`).join('\n'),
+      ),
     ].join('\n'),
   },
 }
 
 /** Texels that differ from their neighbours. */
-export const MAP = { side: 64, texels: new Uint8Array(new Uint32Array(64 * 64).map((_, at) => Math.imul(at, 2654435761)).buffer) }
+export const MAP = {
+  side: 64,
+  texels: new Uint8Array(new Uint32Array(64 * 64).map((_, at) => Math.imul(at, 2654435761)).buffer),
+}
