@@ -4,6 +4,9 @@ import type { CostModel, CostNode } from './costs.js'
 import type { Statement } from './program.js'
 import type { Site } from './sites.js'
 
+/** Of that which the guesses give. */
+const LEAST_PRICE = 0.4
+
 /** A measured node, with the unmeasured ones below it. */
 interface Region {
   /** The share of each node's runs that come from the top, through unmeasured nodes alone. */
@@ -78,9 +81,10 @@ export class Attribution {
     }
     for (const [top, { flows, spent }] of this.#regions) {
       const open = [...flows].filter(([node]) => node === top || !this.#isMeasured(node))
+      const guessed = open.reduce((sum, [node, flow]) => sum + node.own * flow, 0)
+      // What is left is a difference of noisy times, and must not rule out a part that was guessed to be large.
       const price =
-        Math.max(this.restOf(top), 0) /
-          open.reduce((sum, [node, flow]) => sum + node.own * flow, 0) || 0
+        Math.max(this.restOf(top) / guessed, (this.shareOf(top) / top.total) * LEAST_PRICE) || 0
       /** Of all of a node's runs, at this region's prices. */
       const values = new Map(
         [...spent].map(([node, share]) => [node, share / flows.get(node)! || 0]),

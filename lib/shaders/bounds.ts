@@ -2,13 +2,13 @@
 
 import { type LoopBound, scaledValue } from '../model/shader-split.js'
 import { isInside, type Span, type Splice } from '../model/splices.js'
+import { limitsOf, valuesPassedAs } from './endings.js'
 import {
   type Expression,
   lineAt,
   numberIn,
   type Program,
   type Statement,
-  statementsIn,
   type Use,
 } from './program.js'
 import { allStatements } from './sites.js'
@@ -19,74 +19,78 @@ const MAX_STEPS = 6
 export interface Bound extends LoopBound {
   /** Where it would be changed. */
   line: number
-  /** All that such a change would reach. Empty if there is no one thing to change. */
+  /** All that such a change would reach. Empty if we can't make the same change. */
   places: Span[]
   /** For one whose value is unknown. */
   scalar?: Use['access']['scalar']
 }
 
-/** Whether it is sure to end: its head steps a variable that nothing else changes, and compares that. */
-export function isCounted(statement: Statement): boolean {
-  const { stepped } = statement.loop!
-  const inBody = [...statementsIn(statement.children[0])].flatMap(({ uses }) => uses)
-  return (
-    limitOf(statement) !== undefined &&
-    !inBody.some((use) => use.variable === stepped && use.isWritten)
-  )
-}
-
+/** Undefined unless one thing sets it. */
 export function boundOf(program: Program, statement: Statement): Bound | undefined {
-  const limit = limitOf(statement)
-  if (!limit) return undefined
-  const start = statement.loop!.stepped!.initializer
-  const isCountdown = start && Math.abs(numberAt(program, limit) ?? Infinity) <= 1
-  return sourceOf(program, isCountdown ? start : limit, MAX_STEPS)
+  const { variable, step } = statement.loop!.index ?? {}
+  const far = step! < 0 ? variable!.initializer : limitsOf(statement)[0]?.limit
+  return far && sourceOf(program, far, MAX_STEPS)
 }
 
-/** What its index is compared with. */
-function limitOf({ loop }: Statement): Expression | undefined {
-  const hasIndex = ({ uses }: Expression) => uses.some(({ variable }) => variable === loop!.stepped)
-  const isIndex = (side: Expression) => hasIndex(side) && side.uses.length === 1
-  return loop!.tests.flatMap(([a, b]) =>
-    isIndex(a) && !hasIndex(b) ? b : isIndex(b) && !hasIndex(a) ? a : [],
-  )[0]
+/** The most that it takes, if its text tells. */
+export function turnsOf(program: Program, statement: Statement): number | undefined {
+  const { variable, step } = statement.loop!.index ?? {}
+  const valueOf = (each: Expression | undefined) =>
+    each && sourceOf(program, each, MAX_STEPS)?.value
+  const limit = valueOf(limitsOf(statement)[0]?.limit)
+  return typeof limit === 'number'
+    ? Math.max((limit - (valueOf(variable!.initializer) ?? 0)) / step!, 1)
+    : undefined
 }
 
 function sourceOf(program: Program, expression: Expression, steps: number): Bound | undefined {
   const { text, expansions } = program
-  const line = lineAt(text, expression.start)
-  const macro = expansions.findLast(
+  const macros = expansions.filter(
     (each) => isInside(each, expression) && numberAt(program, each) !== undefined,
   )
-  const value = numberAt(program, macro ?? expression)
-  if (macro) {
-    const { name, definedOnLine } = macro
-    const places = expansions.filter(
-      (each) => each.name === name && each.definedOnLine === definedOnLine,
-    )
-    return { kind: 'constant', name, value: value!, line: definedOnLine, places }
-  }
-  if (value !== undefined) return { kind: 'number', name: null, value, line, places: [expression] }
-  return steps > 0
-    ? expression.uses.reduce<Bound | undefined>(
-        (found, use) => found ?? behind(program, use, steps - 1),
-        undefined,
-      )
-    : undefined
+  // Of one that stands for another, the inner.
+  const innermost = macros.filter(
+    (each, at) => !macros.slice(at + 1).some((other) => isInside(other, each)),
+  )
+  const found = [
+    ...innermost.map(({ name, definedOnLine: line, isTested, ...span }): Bound => {
+      const places = isTested
+        ? []
+        : expansions.filter((each) => each.name === name && each.definedOnLine === line)
+      return { kind: 'constant', name, value: numberAt(program, span)!, line, places }
+    }),
+    ...expression.uses.map((use) => (steps > 0 ? behind(program, use, steps - 1) : undefined)),
+  ]
+  if (found.length > 0)
+    return found.every((each) => each?.name === found[0]?.name) ? found[0] : undefined
+  const value = numberAt(program, expression)
+  const line = lineAt(text, expression.start)
+  return value === undefined
+    ? undefined
+    : { kind: 'number', name: null, value, line, places: [expression] }
 }
 
 function behind(program: Program, { variable, access }: Use, steps: number): Bound | undefined {
   const { text } = program
-  const statements = allStatements(program)
-  const uses = statements.flatMap((each) => each.uses).filter((use) => use.variable === variable)
+  const uses = allStatements(program)
+    .flatMap((each) => each.uses)
+    .filter((use) => use.variable === variable)
   const line = lineAt(text, variable.declaredAt)
   const spelling = ({ start, end }: Span) => text.slice(start, end).replace(/\s/g, '')
   if (variable.role === 'uniform' || variable.role === 'shared') {
+    if (!access.scalar) return undefined
     const name = spelling(access)
-    const isOne = variable.role === 'uniform' && access.scalar
-    const places = isOne
-      ? uses.map((use) => use.access).filter((each) => spelling(each) === name)
-      : []
+    const same = uses.filter((use) => spelling(use.access) === name)
+    // As in `size.xy` beside `size.x`, or with all of the struct passed on.
+    const owner = name.replace(/(\.[xyzwrgba]|\[[^\]]*\])$/, '')
+    const overlaps = (other: string) =>
+      other.startsWith(owner)
+        ? !/^\w/.test(other.slice(owner.length))
+        : name.startsWith(`${other}.`)
+    const isApart =
+      variable.role === 'uniform' &&
+      uses.every((use) => same.includes(use) || !overlaps(spelling(use.access)))
+    const places = isApart ? same.map((use) => use.access) : []
     return { kind: 'uniform', name, value: null, line, places, scalar: access.scalar }
   }
   if (variable.isIndex || uses.some(({ isWritten }) => isWritten)) return undefined
@@ -95,22 +99,11 @@ function behind(program: Program, { variable, access }: Use, steps: number): Bou
     const found = sourceOf(program, initializer, steps)
     return found?.kind === 'number' ? { ...found, kind: 'constant', name, line } : found
   }
-  const owner = program.functions.find(({ parameters }) => parameters.includes(variable))
-  if (!owner) return undefined
-  const [first, ...others] = statements
-    .flatMap(({ calls }) => calls)
-    .filter(({ callees }) => callees.includes(owner))
-    .map(({ values }) => sourceOf(program, values[owner.parameters.indexOf(variable)], steps))
-  if (first?.name && others.every((other) => other?.name === first.name)) return first
-  const isOneNumber = first && others.length === 0
-  return {
-    kind: 'parameter',
-    name,
-    value: null,
-    line,
-    places: [],
-    ...(isOneNumber && { value: first.value, line: first.line, places: first.places }),
-  }
+  const passed = valuesPassedAs(program, variable).map((value) => sourceOf(program, value, steps))
+  const [first] = passed
+  if (first?.name && passed.every((other) => other?.name === first.name)) return first
+  if (first && passed.length === 1) return { ...first, kind: 'parameter', name }
+  return passed.length > 0 ? { kind: 'parameter', name, value: null, line, places: [] } : undefined
 }
 
 /** Empty if it has no such value. `scale` is a whole number of eighths. */

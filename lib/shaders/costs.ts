@@ -1,7 +1,7 @@
 // Guesses what each function and loop costs, from its operations and from how often it runs. The guesses
 // only choose what to measure, and share a function's measured time among its callers.
 
-import { boundOf } from './bounds.js'
+import { turnsOf } from './bounds.js'
 import type { Program, ShaderFunction, Statement } from './program.js'
 import type { Site } from './sites.js'
 
@@ -90,14 +90,14 @@ export class CostModel {
     const owner = outer.site.function
     let [node, runs] = [outer, outerRuns]
     if (statement.loop) {
-      const turns = Math.abs(boundOf(this.#program, statement)?.value ?? USUAL_TURNS)
+      const turns = turnsOf(this.#program, statement) ?? USUAL_TURNS
       node = this.#addNode({ kind: 'loop', function: owner, statement }, runs * turns, runs)
       runs = node.runs
       outer.children.set(node, 1)
     }
     const own = statement.cost * runs
     node.own += own
-    if (statement.children.length === 0 && own > 0)
+    if (/simple|declaration|return/.test(statement.kind) && own > 0)
       node.statements.push({ site: { kind: 'statement', function: owner, statement }, own })
     for (const { callees, at } of statement.calls) {
       for (const callee of callees) {

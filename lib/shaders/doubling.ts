@@ -6,7 +6,7 @@
 // rule out. So the two runs can't be merged, and what is unused or constant in one is so in the other.
 
 import { insertion, type Splice, spliced } from '../model/splices.js'
-import { isCounted } from './bounds.js'
+import { areSureToEnd } from './endings.js'
 import {
   type Component,
   type Language,
@@ -40,16 +40,15 @@ export function doubled(program: Program, site: Site): Doubled | null {
   const { language } = program
   const { read, written, statements } = effectsOf(site)
   const stores = statements.some(({ store }) => store)
-  // With its stores held back, a loop that waits for one would never end.
-  const mayHang =
-    stores &&
-    statements.some((each) => each.loop && !isCounted(each)) &&
-    statements.some(({ uses, store }) =>
-      uses.some(
-        (use) =>
-          use.variable.role === 'shared' && use.isRead && (store || written.has(use.variable)),
-      ),
-    )
+  // With its stores held back, it reads stale values, for which a loop might never end.
+  const stored = statements.flatMap(({ store, uses }) =>
+    store ? uses.filter(({ isWritten }) => isWritten) : [],
+  )
+  const readsOwnStores = stored.some(
+    ({ variable }) =>
+      variable.role === 'shared' && (read.has(variable) || variable.name.startsWith('(')),
+  )
+  const mayHang = readsOwnStores && !areSureToEnd(program, statements)
   if (mayHang || statements.some(({ isUnrepeatable }) => isUnrepeatable)) return null
 
   const hidden = namesDeclared(site, (at) => at < site.statement.start)

@@ -59,10 +59,10 @@ export interface Call {
 
 export interface Loop {
   body: Span
-  /** The variable that its head moves on by a fixed step. */
-  stepped?: Variable
-  /** The two sides of each comparison that ends it: in a first `if (…) break`, and then in its head. */
-  tests: [Expression, Expression][]
+  /** The variable that its head moves on, and by how much. */
+  index?: { variable: Variable; step: number }
+  /** Each comparison that ends it: in a first `if (…) break`, and then in its head. */
+  tests: { operator: string; sides: [Expression, Expression] }[]
 }
 
 export interface Statement extends Span {
@@ -88,6 +88,8 @@ export interface ShaderFunction {
   parameters: Variable[]
   /** Undefined if it returns nothing. */
   result?: { type: string; components: Component[] | null }
+  /** Only GLSL has `out` parameters. */
+  hasOutputs?: boolean
   body: Statement
 }
 
@@ -95,6 +97,8 @@ export interface ShaderFunction {
 export interface Expansion extends Span {
   name: string
   definedOnLine: number
+  /** An `#if` reads it too. */
+  isTested?: boolean
 }
 
 export interface Program {
@@ -106,6 +110,8 @@ export interface Program {
   /** Those that the entry point can reach, callers first. */
   functions: ShaderFunction[]
   expansions: Expansion[]
+  /** The functions that only a module's other entry points may use. */
+  otherCode: string
 }
 
 /** How a language spells what the experiments add. */
@@ -186,6 +192,15 @@ export function lineAt(text: string, offset: number): number {
 export function numberIn(text: string): number | undefined {
   const [, digits] = /^[(\s]*(-?\s*(?:\d+\.?\d*|\.\d+))[uifh]?[)\s]*$/i.exec(text) ?? []
   return digits === undefined ? undefined : Number(digits.replace(/\s/g, ''))
+}
+
+/** From the last part of a `for` loop's head, and the variables in that. Undefined unless it adds a fixed step to one. */
+export function indexOf(update: string, uses: Use[]): Loop['index'] {
+  const [, once, sign, amount = '1'] =
+    /^(?:\w*(\+\+|--)\w*|\w+(?:=\w+)?([+-])=?([\d.]+[uif]?))$/.exec(update.replace(/\s/g, '')) ?? []
+  const step = (numberIn(amount) ?? 0) * ((once ?? sign)?.startsWith('-') ? -1 : 1)
+  const [variable, other] = new Set(uses.map((use) => use.variable))
+  return (once ?? sign) && step !== 0 && variable && !other ? { variable, step } : undefined
 }
 
 const SLOW_FUNCTION = /^(a?(sin|cos|tan)h?|atan2|pow|exp2?|log2?)$/

@@ -45,8 +45,15 @@ export function isLocal({ role }: Variable): boolean {
   return role === 'local' || role === 'value'
 }
 
-export function allStatements({ functions }: Program): Statement[] {
-  return functions.flatMap(({ body }) => [...statementsIn(body)])
+const statementLists = new WeakMap<Program, Statement[]>()
+
+export function allStatements(program: Program): Statement[] {
+  if (!statementLists.has(program))
+    statementLists.set(
+      program,
+      program.functions.flatMap(({ body }) => [...statementsIn(body)]),
+    )
+  return statementLists.get(program)!
 }
 
 /** Where it is listed: a function at its name. */

@@ -1,7 +1,7 @@
 // Makes a function return at once, to see whether anyone would miss it.
 
 import { insertion, type Splice } from '../model/splices.js'
-import { isCounted } from './bounds.js'
+import { areSureToEnd } from './endings.js'
 import type { Program, ShaderFunction } from './program.js'
 import { allStatements } from './sites.js'
 
@@ -13,7 +13,7 @@ export interface Stub {
 
 /** With the values that most often mean "no effect". None if a wrong one could keep a loop from ending. */
 export function stubsOf(program: Program, stubbed: ShaderFunction): Stub[] {
-  if (allStatements(program).some((each) => each.loop && !isCounted(each))) return []
+  if (stubbed.hasOutputs || !areSureToEnd(program, allStatements(program))) return []
   // The body stays, as a WebGPU pipeline's own layout follows the bindings that it names.
   return resultsOf(stubbed).map((result) => ({
     result,

@@ -56,7 +56,7 @@ export function shaderRows({ shader, functions, advice: lead }: ScopeWhyReport):
       ...features.map(({ name, share, advice }) => ({
         share: percent(share),
         own: '',
-        words: advice && advice !== lead ? `${name}. ${advice}` : name,
+        words: advice && !lead?.includes(advice) ? `${name}. ${advice}` : name,
       })),
       ...shown.map((each) => ({
         share: percent(each.share),

@@ -66,7 +66,7 @@ function fewerTurns({ bound, scale }: Extract<Fault, { kind: 'loop-count' }>): s
   const { kind, name, value } = bound
   if (value === null) return `Set the ${kind} ${name} to ${scale * 100}% of its value.`
   const change = `${scaledValue(value, scale)} instead of ${value}`
-  if (kind === 'number') return `End the loop at ${change}.`
+  if (kind === 'number') return `Give the loop ${change}.`
   return kind === 'parameter' ? `Pass ${change} as ${name}.` : `Set ${name} to ${change}.`
 }
 

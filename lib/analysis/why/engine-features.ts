@@ -15,13 +15,14 @@ const fewer = (kind: string, how: string) => `Use fewer ${kind}: ${how}.`
 const HIDE = 'each costs every pixel until it has visible = false'
 const EXCLUDE = "set the material's maxSimultaneousLights, or a light's excludedMeshes"
 
-const ENGINES: Record<string, { rows: Row[]; afterLight?: RegExp }> = {
+const ENGINES: Record<string, { mark: RegExp; afterLight?: RegExp; rows: Row[] }> = {
   'three.js': {
+    mark: /\bReflectedLight reflectedLight\b/,
     afterLight: /^RE_Direct_(?!RectArea)/,
     rows: [
       [
         'shadow filtering',
-        /^get\w*Shadow$/,
+        /^get(Point|Sun)?Shadow$/,
         'Use a cheaper renderer.shadowMap.type, or set receiveShadow = false on it, or castShadow = false on some lights.',
       ],
       [
@@ -57,6 +58,7 @@ const ENGINES: Record<string, { rows: Row[]; afterLight?: RegExp }> = {
     ],
   },
   'Babylon.js': {
+    mark: /\bvEyePosition\b/,
     afterLight: /^compute(Diffuse|Specular)Lighting|^compute\w+LightFalloff/,
     rows: [
       [
@@ -117,6 +119,7 @@ const ENGINES: Record<string, { rows: Row[]; afterLight?: RegExp }> = {
     ],
   },
   PlayCanvas: {
+    mark: /\bevaluateBackend\b/,
     rows: [
       [
         'soft shadow filtering',
@@ -146,6 +149,11 @@ const ENGINES: Record<string, { rows: Row[]; afterLight?: RegExp }> = {
       ['parallax', /^getParallax/, "Drop the material's heightMap."],
     ],
   },
+}
+
+/** Whether it is one of that engine's own materials. */
+export function isBuiltIn(engine: string, source: string): boolean {
+  return Object.hasOwn(ENGINES, engine) && ENGINES[engine].mark.test(source)
 }
 
 export function featuresOf(engine: string): EngineFeature[] {

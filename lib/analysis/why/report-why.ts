@@ -36,7 +36,12 @@ export function withWhy(report: Report, recording: Recording): Report {
       (isInEveryFrame(scope) ? '' : share) +
       causeWords(found, scope, setting) +
       (lead ? `; ${lead.words}` : '')
-    const advice = lead?.advice ?? adviceFor(found, scope, setting)
+    const isOfShader = [null, 'shader', found.shader?.stage === 'vertex' && 'geometry'].includes(
+      found.cause,
+    )
+    const advice = [!(lead && isOfShader) && adviceFor(found, scope, setting), lead?.advice]
+      .filter(Boolean)
+      .join(' ')
     const shaderAt =
       found.cause === 'shader' && scope.shaderAt ? [{ ...scope.shaderAt, function: null }] : []
     if (isWorthFinding(found.saved, why)) {

@@ -181,6 +181,7 @@ export class ShaderStudy {
 
   /** The loop or function that is all of a site's work and has no other caller, by exact counts. */
   #wholeOf({ statement }: Site): Statement | undefined {
+    if (statement === this.program.entry.body && !this.isWholeMeasured) return undefined
     const node = this.model.nodeOf(statement)
     const [inner] =
       [...(node?.children ?? [])].find(

@@ -1,6 +1,6 @@
 // Puts what a study has measured in the form that is saved, and says what is doubtful in it.
 
-import { featureOf, followsLight } from '../../analysis/why/engine-features.js'
+import { featureOf, followsLight, isBuiltIn } from '../../analysis/why/engine-features.js'
 import type { ScopePicture } from '../../model/pictures.js'
 import {
   type CallNode,
@@ -61,9 +61,9 @@ export function toSplit(
   }))
   const isEngines = (each: ShaderFunction) =>
     !writtenLine(written, lineAt(program.text, each.nameAt))
-  const features = engines.flatMap((engine) =>
-    featureShares(nodes, mixesOf(study, engine, isEngines), engine),
-  )
+  const features = engines
+    .filter((engine) => isBuiltIn(engine, shader.source))
+    .flatMap((engine) => featureShares(nodes, mixesOf(study, engine, isEngines), engine))
   return {
     stage: shader.stage,
     source: shader.source,

@@ -1,10 +1,12 @@
 // Tries a shader with fewer turns of its slowest loops, and without its slowest calls.
 
 import { LEAST_TRADE_SHARE } from '../../analysis/thresholds.js'
+import type { FrameShader } from '../../model/edits.js'
 import type { Fault } from '../../model/fixes.js'
 import { type WrittenLines, writtenLine } from '../../model/shader-split.js'
 import type { Splice } from '../../model/splices.js'
-import { type Bound, boundOf, isCounted, scaledBound } from '../../shaders/bounds.js'
+import { type Bound, boundOf, scaledBound } from '../../shaders/bounds.js'
+import { areSureToEnd } from '../../shaders/endings.js'
 import { lineAt } from '../../shaders/program.js'
 import { allStatements, type Site } from '../../shaders/sites.js'
 import { stubsOf } from '../../shaders/stubs.js'
@@ -36,23 +38,25 @@ export class CheaperTrials {
 
   async run(endMs: number): Promise<Proof[]> {
     const { program, shader, measurements } = this.#study
-    const { needs } = this.#watch
+    const { needs, frozen, wait } = this.#watch
     // What feeds a later frame, or script, shows in no picture of this one.
     const draws = needs.flows.at(-1)!.steps.filter(({ key }) => shader.keys.includes(key))
     if (draws.length === 0 || !draws.every((step) => needs.isOnlyShown(step))) return []
     const slowest = [...measurements.values()]
       .filter(({ share }) => share >= LEAST_TRADE_SHARE)
       .sort((a, b) => b.share - a.share)
+    const others = await wait(frozen.frame.shaders(shader.keys))
     const loops = new Map<string, [Site, Bound]>()
     for (const { site } of slowest) {
       const bound = site.kind === 'loop' && boundOf(program, site.statement)
       const key = JSON.stringify(bound && bound.places)
-      if (bound && this.#isEditable(bound.line) && this.#isSafe(bound) && !loops.has(key))
-        loops.set(key, [site, bound])
+      if (!bound || loops.has(key) || this.#isShared(others, bound.name)) continue
+      if (this.#isEditable(bound.line) && this.#isSafe(site, bound)) loops.set(key, [site, bound])
     }
     const functions = slowest.filter(
       ({ site, share }) =>
         site.kind === 'function' &&
+        !this.#isShared(others) &&
         share < this.#study.wholeShare() * MOST_STUBBED_SHARE &&
         this.#isEditable(lineAt(program.text, site.function.nameAt)),
     )
@@ -80,11 +84,23 @@ export class CheaperTrials {
     return !hasEngine || writtenLine(this.#written, line) !== undefined
   }
 
-  /** A loop that isn't sure to end might never do so with another value. */
-  #isSafe({ kind }: Bound): boolean {
+  /** A number in a loop's own head reaches no other loop. */
+  #isSafe({ statement }: Site, { kind, places }: Bound): boolean {
+    const { program } = this.#study
+    return areSureToEnd(program, kind === 'number' ? [statement] : allStatements(program), places)
+  }
+
+  /** The user's edit would reach another stage or entry point too, which we don't try. */
+  #isShared(others: FrameShader[], name?: string | null): boolean {
+    const { program, shader } = this.#study
+    const count = (text: string, word: string) =>
+      text.split(/\W+/).filter((each) => each === word).length
+    const word = name?.split('.').findLast((part) => !/^[xyzwrgba]$/.test(part)) ?? name ?? ''
+    const helpers = program.functions.slice(1).map((each) => each.name)
+    // Another stage may only declare it.
     return (
-      kind === 'number' ||
-      allStatements(this.#study.program).every((each) => !each.loop || isCounted(each))
+      [word, ...helpers].some((each) => each && count(program.otherCode, each) > 0) ||
+      others.some(({ source }) => word && source !== shader.source && count(source, word) > 1)
     )
   }
 
@@ -127,9 +143,9 @@ export class CheaperTrials {
   async #try(fault: Fault, splices: Splice[], line: number): Promise<Proof | undefined> {
     if (splices.length === 0) return undefined
     const { frozen, wait } = this.#watch
-    // An edit to the text reaches every draw and stage that has it.
-    const { kind, sourceKey, text } = this.#study.swapTo(this.#study.program.text)
-    const steps = [{ kind, sourceKey, text, splices }]
+    // An edit to the text reaches every draw that has it.
+    const { program, shader } = this.#study
+    const steps = [{ ...this.#study.swapTo(program.text), keys: shader.keys, splices }]
     const isPictured = frozen.recording.facts!.pictures !== undefined
     const order = { steps, shownScale: shownScaleOf(this.#watch), isPictured }
     const outcome = await wait(frozen.frame.tryFix(order)).catch(faultOf)

@@ -5,6 +5,7 @@ import type { Span } from '../../model/splices.js'
 import {
   builtInCost,
   type Expression,
+  indexOf,
   type Loop,
   newStatement,
   numberIn,
@@ -49,7 +50,6 @@ const KINDS: Record<string, Statement['kind']> = {
   declaration_statement: 'declaration',
   return_statement: 'return',
 }
-const STEP = /^(?:(?:\+\+|--) \w+|\w+ (?:\+\+|--)|\w+ [+-]= [\d.]*[1-9][\d.]*u?)$/
 
 type Access = Pick<Use, 'isRead' | 'isWritten'>
 const READ: Access = { isRead: true, isWritten: false }
@@ -117,6 +117,7 @@ export class GlslBuilder {
         nameAt: this.#span(name).start,
         parameters: [],
         result: result.name === 'void' ? undefined : described,
+        hasOutputs: parametersOf(node).some(({ qualifier }) => hasWord(qualifier, 'out')),
         body: this.#statement,
       },
       parameters: parametersOf(node).map(({ specifier, quantifier, qualifier }) => ({
@@ -164,7 +165,7 @@ export class GlslBuilder {
     else if (init?.type) this.#visit(init)
     for (const variable of statement.declared) variable.isIndex = true
     if (condition) this.#visit(condition.initializer ?? condition)
-    const step = operation ? this.#expression(operation) : undefined
+    const update = operation ? this.#expression(operation) : undefined
     const child = this.#read(body)
     statement.children.push(child)
 
@@ -179,12 +180,14 @@ export class GlslBuilder {
       const span = this.#span(side)
       return { ...span, uses: uses.filter(({ start }) => start >= span.start && start < span.end) }
     }
-    const isStep = step && STEP.test(this.#text.slice(step.start, step.end))
     return {
       body: child,
-      stepped: isStep ? step.uses[0]?.variable : undefined,
+      index: update && indexOf(this.#text.slice(update.start, update.end), update.uses),
       tests: [...comparisonsIn(breaksAt, '||'), ...comparisonsIn(condition, '&&')].map(
-        ({ left, right }) => [sideOf(left), sideOf(right)],
+        ({ operator, left, right }) => ({
+          operator: operator.literal,
+          sides: [sideOf(left), sideOf(right)],
+        }),
       ),
     }
   }

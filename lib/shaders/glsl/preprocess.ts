@@ -67,7 +67,11 @@ export function preprocess(source: string, defined: string[] = []): Preprocessed
     else if (isActive && KEPT_DIRECTIVE.test(directive)) output.write(text.trim(), line)
   }
   output.add(macros.expand(waiting))
-  return { text: output.text, tokens: output.tokens, expansions: [...output.expansions], version }
+  const expansions = [...output.expansions].map((each) => ({
+    ...each,
+    isTested: macros.tested.has(each.name),
+  }))
+  return { text: output.text, tokens: output.tokens, expansions, version }
 }
 
 /** Without comments, and with continued lines joined. */
@@ -88,6 +92,8 @@ function tokensOf(text: string, line: number): Token[] {
 }
 
 class Macros {
+  /** Those whose values a condition has read. */
+  readonly tested = new Set<string>()
   readonly #macros = new Map<string, Macro>()
   #madeTokens = 0
 
@@ -113,7 +119,9 @@ class Macros {
   }
 
   holds(condition: Token[]): boolean {
-    return isTrue(this.expand(condition, true).map(({ text }) => text))
+    const tokens = this.expand(condition, true)
+    for (const { name } of tokens.flatMap(({ from }) => from)) this.tested.add(name)
+    return isTrue(tokens.map(({ text }) => text))
   }
 
   expand(tokens: Token[], isCondition: boolean = false): Token[] {

@@ -33,7 +33,7 @@ export function* readGlsl({ source, stage, macros }: Omit<FrameShader, 'keys'>):
   const entry = builder.build(trees).find(({ name }) => name === 'main')
   if (!entry) throw new UnreadShader('it has no main function')
   const language = glslLanguage(text, version, tokens[0].start, entry, builder.outputQualifiers)
-  return { text, stage, language, entry, functions: reachedFrom(entry), expansions }
+  return { text, stage, language, entry, functions: reachedFrom(entry), expansions, otherCode: '' }
 }
 
 function piecesOf(tokens: Token[]): Piece[] {

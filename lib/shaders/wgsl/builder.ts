@@ -6,6 +6,7 @@ import {
   builtInCost,
   type Component,
   type Expression,
+  indexOf,
   joined,
   type Loop,
   newStatement,
@@ -33,6 +34,7 @@ const KINDS: Record<string, Statement['kind']> = {
   block: 'block',
   continuing: 'block',
   if: 'branch',
+  break: 'branch',
   switch: 'switch',
   for: 'loop',
   while: 'loop',
@@ -43,7 +45,6 @@ const KINDS: Record<string, Statement['kind']> = {
   return: 'return',
 }
 const STORING_CALL = /^(textureStore|atomic(?!Load))/
-const STEP = /^\w+\s*(\+\+|--|[+-]=\s*[1-9][\d.]*[uif]?|=\s*\w+\s*[+-]\s*[1-9][\d.]*[uif]?)$/
 
 export class WgslBuilder {
   readonly #text: string
@@ -116,14 +117,14 @@ export class WgslBuilder {
       end,
       uses: usesIn({ start, end }),
     })
-    const changed = update && STEP.test(this.#textOf(update)) ? usesIn(update) : []
     return {
       body,
-      stepped: changed.every(({ variable }) => variable === changed[0].variable)
-        ? changed[0]?.variable
-        : undefined,
+      index: update && indexOf(this.#textOf(update), usesIn(update)),
       tests: [...comparisonsIn(breaksAt, '||'), ...comparisonsIn(condition, '&&')].map(
-        ({ left, right }) => [sideOf(left), sideOf(right)],
+        ({ operator, left, right }) => ({
+          operator: operator.value,
+          sides: [sideOf(left), sideOf(right)],
+        }),
       ),
     }
   }

@@ -21,11 +21,13 @@ export function readWgsl(
     resolver: new wesl.RecordResolver({}),
     accumulateUnbound: true,
   })
-  const node = wesl
-    .declsOfKind(tree.moduleElem, 'fn')
-    .find(({ name }) => name.ident.originalName === entryPoint)
+  const nodes = wesl.declsOfKind(tree.moduleElem, 'fn')
+  const node = nodes.find(({ name }) => name.ident.originalName === entryPoint)
   if (!node) throw new UnreadShader('its entry point was not found')
   const entry = new WgslBuilder(text, { bindings }).functionOf(node)
   const language = wgslLanguage(text, node)
-  return { text, stage, language, entry, functions: reachedFrom(entry), expansions: [] }
+  const functions = reachedFrom(entry)
+  const others = nodes.filter(({ name }) => !functions.some(({ nameAt }) => nameAt === name.start))
+  const otherCode = others.map(({ body }) => text.slice(body.start, body.end)).join('')
+  return { text, stage, language, entry, functions, expansions: [], otherCode }
 }

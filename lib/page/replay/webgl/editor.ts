@@ -25,7 +25,8 @@ interface Alteration {
   }
 }
 
-type SourcesOf = (stages: Stages, key: string) => [vertex: string, fragment: string]
+/** Undefined for a program that is left alone. */
+type SourcesOf = (stages: Stages, key: string) => [vertex: string, fragment: string] | undefined
 
 const NOTHING = { enter: [], leave: [] }
 /** A program can't be changed between these and their ends. */
@@ -160,10 +161,12 @@ export class GlEditor {
   }
 
   #swappingBy(steps: FixStep[]): Alteration {
-    return this.#swapping(({ vertex, fragment }, key) => [
-      swappedSource(steps, key, 'vertex', vertex) ?? vertex,
-      swappedSource(steps, key, 'fragment', fragment) ?? fragment,
-    ])
+    return this.#swapping(({ vertex, fragment }, key) => {
+      const newVertex = swappedSource(steps, key, 'vertex', vertex)
+      const newFragment = swappedSource(steps, key, 'fragment', fragment)
+      if (newVertex === undefined && newFragment === undefined) return undefined
+      return [newVertex ?? vertex, newFragment ?? fragment]
+    })
   }
 
   /** `dropsDiscards` says that the new fragment shader has none of the old one's. */
@@ -173,9 +176,10 @@ export class GlEditor {
       if (!program) return NOTHING
       if (!known.has(program)) known.set(program, new Map())
       const twins = known.get(program)!
-      if (!twins.has(key)) twins.set(key, this.#twinOf(program, key, sourcesOf))
-      const twin = twins.get(key)
-      if (!twin || (isDiscarded && twin.vertex === this.#programOf(program).vertex)) return NOTHING
+      const use = `${isDiscarded} ${key}`
+      if (!twins.has(use)) twins.set(use, this.#twinOf(program, key, isDiscarded, sourcesOf))
+      const twin = twins.get(use)
+      if (!twin) return NOTHING
       // With nothing discarded it would hide what is behind it, and be credited with that saving.
       const keepsDepth = dropsDiscards && this.#programOf(program).discards()
       const mask = (isOn: boolean) => (keepsDepth ? [this.#call('depthMask', isOn)] : [])
@@ -188,11 +192,17 @@ export class GlEditor {
     return { endsAt: /^(useProgram|depthMask)$/, of }
   }
 
-  /** Undefined if it would be the same as the page's. */
-  #twinOf(program: WebGLProgram, key: string, sourcesOf: SourcesOf): ProgramTwin | undefined {
+  /** Undefined if no stage that runs would change. */
+  #twinOf(
+    program: WebGLProgram,
+    key: string,
+    isDiscarded: boolean,
+    sourcesOf: SourcesOf,
+  ): ProgramTwin | undefined {
     const original = stagesOf(this.#workspace, program)
-    const [vertex, fragment] = sourcesOf(original, key)
-    if (vertex === original.vertex && fragment === original.fragment) return undefined
+    const sources = sourcesOf(original, key)
+    if (!sources || (isDiscarded && sources[0] === original.vertex)) return undefined
+    const [vertex, fragment] = sources
     if (!this.#twins.has(program)) this.#twins.set(program, new Map())
     const twins = this.#twins.get(program)!
     const text = vertex + fragment

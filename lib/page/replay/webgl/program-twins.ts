@@ -39,12 +39,7 @@ export class ProgramTwin {
   readonly #locations = new Map<string | undefined, WebGLUniformLocation | null>()
 
   /** It starts with the uniforms that the page's has now. Call it inside the workspace's `use`. */
-  constructor(
-    workspace: GlWorkspace,
-    original: PageProgram,
-    readonly vertex: string,
-    fragment: string,
-  ) {
+  constructor(workspace: GlWorkspace, original: PageProgram, vertex: string, fragment: string) {
     const gl = (this.#gl = workspace.gl)
     this.#original = original
     this.program = link(workspace, original.program, vertex, fragment)
