@@ -6,6 +6,8 @@ import type { Site } from './sites.js'
 
 /** Of that which the guesses give. */
 const LEAST_PRICE = 0.4
+/** Noise alone can put parts so far over their whole. Cutting that at each level would make deep ones too small. */
+const MOST_OVERSHOOT = 1.05
 
 /** A measured node, with the unmeasured ones below it. */
 interface Region {
@@ -71,6 +73,27 @@ export class Attribution {
     )
     const ofLoops = loops.reduce((sum, loop) => sum + this.selfShareOf(loop), 0)
     return Math.min(Math.max(this.restOf(node), 0) + ofLoops, this.shareOf(node))
+  }
+
+  /** All that the nodes have to themselves. It is more than the shader's share if they don't add up. */
+  sumOfParts(): number {
+    return this.measured.reduce((sum, node) => sum + Math.max(this.restOf(node), 0), 0)
+  }
+
+  /** Scales down the parts that come to more than their whole, as doubling overstates small ones the most. */
+  fit(): this {
+    const called = new Map<CostNode, number>()
+    for (const node of this.measured) {
+      const [measured, spent] = [this.shareOf(node), this.spentBy(node)]
+      const share = called.get(node) ?? measured
+      const scale = share / Math.max(measured, (measured - this.restOf(node)) / MOST_OVERSHOOT) || 0
+      this.#shares.set(node.site.statement, share)
+      for (const [child, each] of spent) {
+        spent.set(child, each * scale)
+        called.set(child, (called.get(child) ?? 0) + each * scale)
+      }
+    }
+    return this
   }
 
   /** For each site that has not been measured. What is left of a node goes to its parts, as they were guessed. */

@@ -103,10 +103,16 @@ test('a variant that changes the picture is discarded', async () => {
 })
 
 test('parts that come to more than their whole are told of', async () => {
-  const { made } = await study(MARCHER, { ...SHARES, march: 0.95, 'loop in march': 0.95 })
+  const { made, byName } = await study(MARCHER, {
+    ...SHARES,
+    sky: 0,
+    march: 0.95,
+    'loop in march': 0.95,
+  })
   expect(doubtsOf(made, 1)).toEqual([
-    "the parts of main don't add up: they come to 125%, and the whole to 100%",
+    expect.stringContaining('came to 125%, and the whole to 100%'),
   ])
+  expect(byName('share')).toMatchObject({ march: 0.8, shadow: 0.25 })
 })
 
 test('a shader that saves far more when skipped than it adds when run twice is told of', async () => {

@@ -266,6 +266,7 @@ function linesFor(fault: Fault, setting: Setting): Lines {
             ? 'Make the renderer with antialias: false.'
             : 'Give its render target samples: 0.',
         },
+        PlayCanvas: { canvas: 'Give the graphics device antialias: false.' },
         'Babylon.js': { any: 'Set samples = 1 on that texture or pipeline.' },
         any: {
           any: setting.isWebGPU

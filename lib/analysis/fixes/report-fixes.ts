@@ -1,6 +1,7 @@
 // Adds a recording's fixes to its report, as findings and a plan, and its passes' traffic to their scopes.
 
 import { formatBytes } from '../../model/bytes.js'
+import { isInLibraryFolder } from '../../model/code-files.js'
 import type { Fault, Fix, PassTraffic, Traffic } from '../../model/fixes.js'
 import type { Recording } from '../../model/recording.js'
 import { placeAt, type PlaceTree, placeTree } from '../../model/scope-info.js'
@@ -109,14 +110,19 @@ export function trafficByPath(passes: PassTraffic[]): Map<string, Traffic> {
 }
 
 function stackOf(fix: Fix, places: PlaceTree, { scene }: Setting): Stack {
-  const isOfCanvas = fix.kind === 'pixel-ratio' || (fix.kind === 'samples' && fix.isCanvas)
+  const isOfCanvas =
+    fix.kind === 'pixel-ratio' ||
+    (fix.kind === 'samples' && (fix.isCanvas || fix.path.at(-1) === 'canvas'))
   // If the engine asks for the frames, it is told to stop where it is told to draw.
   const path = 'path' in fix ? fix.path : fix.kind === 'idle-redraw' ? ['frame'] : undefined
   const place = path && placeAt(places, path)
   if ('function' in fix && fix.stack?.length) return fix.stack
   // A call that is made twice is itself the thing to change.
   const madeAt = isOfCanvas ? scene?.contextAt : fix.kind === 'repeated-pass' ? null : place?.madeAt
-  return madeAt ?? (fix.stack?.length ? fix.stack : (place?.stack ?? []))
+  const stack = madeAt ?? (fix.stack?.length ? fix.stack : (place?.stack ?? []))
+  // An engine with a loop of its own is told to stop where it was made.
+  const isEngines = fix.kind === 'idle-redraw' && stack[0] && isInLibraryFolder(stack[0].file)
+  return (isEngines && scene?.contextAt) || stack
 }
 
 function subjectOf(fix: Fix): string {

@@ -119,12 +119,11 @@ export function leadOf(split: ShaderSplit): Lead | undefined {
   if (stack.length === 0 && features.length > 0) return undefined
   const runs = site.runs && site.runs.mean >= 1.5 ? `, with ${runsWords(site)}` : ''
   const words = `${percent(site.selfShare)} of it is ${site.kind === 'loop' ? 'a ' : ''}${siteWords(site)}${runs}`
+  const fewer = site.bound?.name
+    ? `Lower ${boundWords({ ...site.bound, value: null })}`
+    : 'Take fewer turns'
   if (site.kind === 'loop')
-    return {
-      words,
-      advice: `Do less in each turn of that loop${byWords(site)}, or take fewer.`,
-      stack,
-    }
+    return { words, advice: `${fewer}, or do less in each turn of that loop.`, stack }
   const calls = tree
     .filter((node) => sites[node.site] === site && node.parent !== null)
     .sort((a, b) => b.share - a.share)

@@ -64,8 +64,9 @@ const adapter: Adapter = (app, names) => {
   names.tracePasses(() => ({ things: [lights[0]?._node] }))
   names.namePasses(() => {
     const name = targetName()
-    if (!name && names instanceof GpuEngineNames && device.renderTarget === device.backBuffer)
-      return 'canvas'
+    // On WebGL, it draws the canvas's samples to a framebuffer of its own.
+    const isUnseen = names instanceof GpuEngineNames || device.backBuffer?.samples > 1
+    if (isUnseen && device.renderTarget === device.backBuffer) return 'canvas'
     return name && (SHADOW_TARGET.test(name) ? shadowJob(lights[0]) : jobOf(name))
   })
   return true

@@ -13,6 +13,7 @@ import {
   type WrittenLines,
   writtenLine,
 } from '../../model/shader-split.js'
+import { isInside } from '../../model/splices.js'
 import { sum } from '../../model/statistics.js'
 import type { Attribution } from '../../shaders/attribution.js'
 import { boundOf } from '../../shaders/bounds.js'
@@ -24,8 +25,8 @@ import type { ShaderStudy } from './shader-study.js'
 /** Of the scope. */
 const LEAST_NODE_SHARE = 0.005
 const LEAST_FEATURE_SHARE = 0.02
-/** Parts that come to so much more of the scope than their whole, beyond their margins, don't add up. */
-const MOST_EXCESS = 0.1
+/** Parts that are further from their whole don't add up. */
+const MOST_GAP = 0.2
 const MAX_HEAT_MAPS = 3
 
 /** The share that goes to each feature. */
@@ -37,10 +38,15 @@ export function toSplit(
   engines: string[],
 ): ShaderSplit {
   const { program, shader, scopeShare, measurements, counts, model } = study
-  const attribution = study.attribution()
+  const attribution = study.attribution().fit()
   const ofScope = (share: number) => Math.min(Math.max(share / scopeShare, 0), 1)
-  const sites = [...measurements.values()].map(({ site, share, interval }): MeasuredSite => {
+  const sites = [...measurements.values()].map(({ site, ...measured }): MeasuredSite => {
     const [node, runs] = [model.nodeOf(site.statement), counts.get(site.statement)]
+    const around = attribution.measured.findLast((each) =>
+      isInside(site.statement, each.site.statement),
+    )
+    const share = Math.min(measured.share, around ? attribution.shareOf(around) : Infinity)
+    const interval = measured.interval.map((end) => end + share - measured.share)
     const bound = site.kind === 'loop' ? boundOf(program, site.statement) : undefined
     return {
       ...nameOf(site),
@@ -142,22 +148,15 @@ function featureShares(
 /** As clauses. `skippedShare` is what skipping the shader saved, of the scope. */
 export function doubtsOf(study: ShaderStudy, skippedShare: number): string[] {
   const { scopeShare, measurements, discarded } = study
-  const attribution = study.attribution()
   const percent = (share: number) => `${Math.round((share / scopeShare) * 100)}%`
-  const marginOf = ({ site }: CostNode) => {
-    const { share, interval } = measurements.get(site.statement)!
-    return interval[1] - share
-  }
-  const excessOf = (node: CostNode) =>
-    -attribution.restOf(node) -
-    Math.hypot(...[node, ...attribution.spentBy(node).keys()].map(marginOf))
-  const worst = attribution.measured.reduce((a, b) => (excessOf(b) > excessOf(a) ? b : a))
   const [whole, skipped] = [study.wholeShare(), skippedShare * scopeShare]
+  const parts = study.attribution().sumOfParts()
+  const [{ interval }] = measurements.values()
   return [
-    excessOf(worst) > scopeShare * MOST_EXCESS &&
-      `the parts of ${siteWords(nameOf(worst.site))} don't add up: they come to ${percent(attribution.shareOf(worst) - attribution.restOf(worst))}, and the whole to ${percent(attribution.shareOf(worst))}`,
-    skipped - whole - marginOf(attribution.measured[0]) > scopeShare * MOST_EXCESS * 2 &&
-      `its parts don't add up: running it twice adds ${percent(whole)}, but skipping it saves ${percent(skipped)}. A second run finds its textures and buffers in the cache`,
+    parts - whole > scopeShare * MOST_GAP &&
+      `the parts don't add up: they came to ${percent(parts)}, and the whole to ${percent(whole)}. They are scaled down to fit`,
+    skipped - interval[1] > scopeShare * MOST_GAP &&
+      `the parts don't add up: running it twice adds ${percent(whole)}, but skipping it saves ${percent(skipped)}. A second run finds its textures and buffers in the cache`,
     discarded.length > 0 &&
       `${[...new Set(discarded.map((site) => siteWords(nameOf(site))))].join(', ')} couldn't be run twice with the same picture, and so has no share`,
     study.isCutShort && 'no time was left for its smaller functions',

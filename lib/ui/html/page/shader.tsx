@@ -22,7 +22,10 @@ export function ShaderSplit({ split, hue }: { split: SplitView; hue: number }): 
       <h4>{title}</h4>
       <div class="boxes" style={{ '--rows': largest(boxes.map(({ row }) => row + 1)) }}>
         {boxes.map((box) => (
-          <button
+          <div
+            role="button"
+            tabIndex={0}
+            onKeyDown={({ key }) => key === 'Enter' && pick(box)}
             class={`box${box === picked ? ' picked' : ''}`}
             title={box.words}
             style={{
@@ -36,7 +39,7 @@ export function ShaderSplit({ split, hue }: { split: SplitView; hue: number }): 
             <span>
               {box.name} <small>{rounded(box.share)}</small>
             </span>
-          </button>
+          </div>
         ))}
       </div>
       <p class="flame-foot" aria-live="polite">
