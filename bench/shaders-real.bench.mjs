@@ -32,12 +32,12 @@ const TRIED_SITES = 2
 async function faultOf(shader, frame) {
   const program = runToEnd(readShader(shader))
   const study = new ShaderStudy(shader, program, shader.keys, frame, (work) => work)
-  if (!(await study.drawsTheSame(program.text))) return 'our copy differs'
+  if (!(await study.timer.drawsTheSame(program.text))) return 'our copy differs'
   const slowest = study.model.nodes.toSorted((a, b) => b.total - a.total)
   const variants = slowest.flatMap(({ site }) => doubled(program, site) ?? []).slice(0, TRIED_SITES)
   if (variants.length === 0) return 'no part can run twice'
   for (const { text } of variants)
-    if (!(await study.drawsTheSame(text))) return 'a part that runs twice differs'
+    if (!(await study.timer.drawsTheSame(text))) return 'a part that runs twice differs'
 }
 
 /** Adds to `seen` what is wrong with each shader that is new, and to `harms` what the page suffered. */

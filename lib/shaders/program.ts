@@ -209,5 +209,5 @@ const CHEAP_FUNCTION = /^(abs|min|max|floor|ceil|fract|sign|step|saturate|select
 /** A guess, for a built-in function on values of so many components. */
 export function builtInCost(name: string, width: number): number {
   if (/^(texture|texel|shadow2D)/.test(name)) return /Size|Dimensions|Num/.test(name) ? 2 : 60
-  return width * (SLOW_FUNCTION.test(name) ? 12 : CHEAP_FUNCTION.test(name) ? 1 : 3)
+  return width * (SLOW_FUNCTION.test(name) ? 20 : CHEAP_FUNCTION.test(name) ? 1 : 3)
 }

@@ -52,7 +52,7 @@ test.each([
       const found = []
       for (const site of sites) {
         const { text } = doubled(study.program, site)
-        const { picture } = await frame.tryFix({ steps: [study.swapTo(text)] })
+        const { picture } = await frame.tryFix({ steps: [study.timer.swapTo(text)] })
         found.push(`${nameOf(site)}: ${picture.verdict}`)
       }
       return found
@@ -73,7 +73,7 @@ test.each(['glsl1', 'glsl3', 'wgsl'])(
         const loops = ['haze', 'water'].map(
           (name) => model.nodes.find(({ site }) => nameOf(site) === `loop in ${name}`).site,
         )
-        const swap = study.swapTo(counting(program, loops))
+        const swap = study.timer.swapTo(counting(program, loops))
         return frame.countRuns({ swap, counters: program.language.countersPerPixel }, true)
       },
     )

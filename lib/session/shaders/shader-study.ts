@@ -1,9 +1,9 @@
 // Measures the functions, loops and statements of one shader, from the top down, by running each twice.
 
 import { marginOf } from '../../analysis/why/estimate.js'
-import { type Edit, type FrameShader, fixedBy, type ShaderSwap } from '../../model/edits.js'
+import { type FrameShader, fixedBy } from '../../model/edits.js'
 import { textKey } from '../../model/splices.js'
-import type { Estimate } from '../../model/why.js'
+import { type Estimate, scaledBy } from '../../model/why.js'
 import type { MappedRuns } from '../../page/replay/run-counts.js'
 import { Attribution } from '../../shaders/attribution.js'
 import { CostModel } from '../../shaders/costs.js'
@@ -13,7 +13,7 @@ import type { Program, Statement } from '../../shaders/program.js'
 import type { Site } from '../../shaders/sites.js'
 import { faultOf, NoReplay, type RemoteFrame } from '../replay/remote-frame.js'
 import type { Wait } from '../why/study-scopes.js'
-import { timeEdits } from '../why/time-edits.js'
+import { type Reading, VariantTimer } from './variant-timer.js'
 
 /** Of the whole shader. A site that is expected to take less is not measured. */
 const LEAST_SHARE = { function: 0.03, loop: 0.03, statement: 0.06 }
@@ -26,14 +26,14 @@ const MOST_SITES = { all: 40, statement: 8 }
 const BATCH_SITES = 4
 /** These are measured even if the usual time is up. */
 const FIRST_BATCHES = 2
-const ROUNDS = { fewest: 6, most: 24 }
-/** A share is settled to within this much, of its scope, and of itself. */
-const MARGIN = { ofScope: 0.02, ofItself: 0.05 }
-/** Compilers round two forms of one shader differently. A larger error in the picture is a real change. */
-const ROUNDING_ERROR = 0.002
+/** Of the scope: enough to lead the search, and what the time that is left then aims for. */
+const MARGINS = { rough: 0.06, fine: 0.02 }
+const MOST_REFINED = 8
 /** A function that does nothing but one call or loop has that one's time. */
 const WHOLE_SHARE = 0.98
 const COUNTING_PASSES = { first: 2, last: 2 }
+/** A scope that saves less than this share of its shader's time hides other work, which is then done instead. */
+const LEAST_SAVED_SHARE = 0.6
 
 export interface Measurement {
   site: Site
@@ -47,12 +47,16 @@ export interface Deadlines {
   mostMs: number
 }
 
+/** `ownShare` is the part of the added time that is the site's, and not that of our additions. */
+type Doubling = Reading & { ownShare: number }
+
 export class ShaderStudy {
-  /** By the statements of their sites. */
+  /** By the statements of their sites. The entry point's is the first. */
   readonly measurements = new Map<Statement, Measurement>()
   readonly counts = new Map<Statement, MappedRuns>()
   /** Sites whose doubling changed the picture, or was refused. */
   readonly discarded: Site[] = []
+  readonly timer: VariantTimer
   model: CostModel
   /** Of the frame. */
   scopeShare = 0
@@ -63,15 +67,25 @@ export class ShaderStudy {
   readonly #frame: RemoteFrame
   readonly #wait: Wait
   readonly #tried = new Set<Statement>()
+  readonly #doublings = new Map<Site, Doubling>()
+  #leftOut!: Reading
 
   /** `keys` are those of the parts whose shader is studied. */
   constructor(
     readonly shader: FrameShader,
     readonly program: Program,
-    readonly keys: string[],
+    keys: string[],
     frame: RemoteFrame,
     wait: Wait,
   ) {
+    const [{ stage, source }, { text }] = [shader, program]
+    this.timer = new VariantTimer(frame, wait, {
+      kind: 'swapShader',
+      keys,
+      stage,
+      sourceKey: textKey(source),
+      text,
+    })
     this.model = new CostModel(program)
     this.#frame = frame
     this.#wait = wait
@@ -86,14 +100,14 @@ export class ShaderStudy {
   async begin(scopeKeys: string[], bound: Estimate, endMs: number): Promise<void> {
     const [{ site }] = this.model.nodes
     if (this.model.costOf(site) < LEAST_COST) return
-    if (!(await this.drawsTheSame(this.program.text)))
+    if (!(await this.timer.drawsTheSame(this.program.text)))
       throw new NoReplay("our copy of it doesn't draw the same")
     this.scopeShare = bound.ms
-    const [leftOut] = await this.#measure([site], endMs, [{ variant: 'leftOut', keys: scopeKeys }])
-    this.isWholeMeasured = this.measurements.has(site.statement)
-    if (!this.isWholeMeasured)
-      this.measurements.set(site.statement, { site, share: bound.ms, interval: bound.interval })
-    this.scopeShare = Math.max(leftOut ?? 0, this.wholeShare())
+    this.measurements.set(site.statement, { site, share: bound.ms, interval: bound.interval })
+    this.#leftOut = { edit: { variant: 'leftOut', keys: scopeKeys } }
+    const doublings = await this.#prepare([site])
+    await this.#time([this.#leftOut, ...doublings], MARGINS.rough, endMs)
+    this.isWholeMeasured = doublings[0]?.saved !== undefined
   }
 
   async run(
@@ -101,30 +115,31 @@ export class ShaderStudy {
     isMapped: boolean,
     progress: (sites: number) => void,
   ): Promise<void> {
-    const byCost = () => this.model.nodes.slice(1).sort((a, b) => b.total - a.total)
-    const [loops, functions] = ['loop', 'function'].map((kind) =>
-      byCost().filter(({ site }) => site.kind === kind),
+    const byCost = this.model.nodes
+      .slice(1)
+      .sort((a, b) => b.total - a.total)
+      .map(({ site }) => site)
+    // The turns of loops are what the guesses lack most.
+    const loopsFirst = ['loop', 'function'].flatMap((kind) =>
+      byCost.filter((site) => site.kind === kind),
     )
-    await this.#count(
-      [...loops, ...functions].map(({ site }) => site),
-      COUNTING_PASSES.first,
-      isMapped,
-    )
+    await this.#count(loopsFirst, COUNTING_PASSES.first, isMapped)
     for (let batches = 0; ; batches++) {
       const sites = this.#nextSites()
       this.isCutShort = sites.some(({ kind }) => kind !== 'statement')
       if (sites.length === 0 || performance.now() > (batches < FIRST_BATCHES ? mostMs : usualMs))
         break
       progress(this.measurements.size)
-      await this.#measure(sites, usualMs)
+      await this.#time(await this.#prepare(sites), MARGINS.rough, usualMs)
     }
+    if (performance.now() < usualMs) await this.#refine(usualMs)
+    const [whole, ...parts] = this.measurements.values()
     if (!this.isWholeMeasured) {
-      const [whole] = this.measurements.values()
       whole.share -= Math.max(this.attribution().restOf(this.model.nodes[0]), 0)
       whole.interval = [whole.share, whole.interval[1]]
     }
-    const measured = [...this.measurements.values()].slice(1).sort((a, b) => b.share - a.share)
-    const uncounted = measured
+    const uncounted = parts
+      .sort((a, b) => b.share - a.share)
       .map(({ site }) => site)
       .filter(({ kind, statement }) => kind !== 'statement' && !this.counts.has(statement))
     if (performance.now() < mostMs) await this.#count(uncounted, COUNTING_PASSES.last, isMapped)
@@ -136,17 +151,6 @@ export class ShaderStudy {
       ([key, { share }]) => [key, Math.max(share, 0)] as const,
     )
     return new Attribution(this.model, new Map(shares))
-  }
-
-  swapTo(text: string): ShaderSwap {
-    const { stage, source } = this.shader
-    return { kind: 'swapShader', keys: this.keys, stage, sourceKey: textKey(source), text }
-  }
-
-  async drawsTheSame(text: string): Promise<boolean> {
-    const order = { steps: [this.swapTo(text)] }
-    const outcome = await this.#wait(this.#frame.tryFix(order)).catch(faultOf)
-    return typeof outcome !== 'string' && outcome.picture.error <= ROUNDING_ERROR
   }
 
   #nextSites(): Site[] {
@@ -174,7 +178,7 @@ export class ShaderStudy {
   #passOnWholes(): void {
     for (const { site } of this.model.nodes) {
       const [outer, inner] = [this.measurements.get(site.statement), this.#wholeOf(site)]
-      if (outer && inner && !this.measurements.has(inner))
+      if (outer && inner && !this.#tried.has(inner))
         this.measurements.set(inner, { ...outer, site: this.model.nodeOf(inner)!.site })
     }
   }
@@ -190,44 +194,44 @@ export class ShaderStudy {
     return inner && this.counts.has(inner.site.statement) ? inner.site.statement : undefined
   }
 
-  /** Gives what each of `others` saves, as a share of the frame. */
-  async #measure(
-    sites: Site[],
-    endMs: number,
-    others: Edit[] = [],
-  ): Promise<(number | undefined)[]> {
-    const variants: { site: Site; text: string; ownShare: number }[] = []
+  /** Gives the variants that can be timed. */
+  async #prepare(sites: Site[]): Promise<Doubling[]> {
     for (const site of sites) {
       this.#tried.add(site.statement)
       const [variant, cost] = [doubled(this.program, site), this.model.costOf(site)]
       // What we add to a site this small would be most of what is measured.
       if (!variant || cost < variant.overhead) continue
-      if (!(await this.drawsTheSame(variant.text))) this.discarded.push(site)
-      else variants.push({ site, text: variant.text, ownShare: cost / (cost + variant.overhead) })
+      const edit = fixedBy([this.timer.swapTo(variant.text)])
+      if (await this.timer.drawsTheSame(variant.text))
+        this.#doublings.set(site, { edit, ownShare: cost / (cost + variant.overhead) })
+      else this.discarded.push(site)
     }
-    const edits = [...others, ...variants.map(({ text }) => fixedBy([this.swapTo(text)]))]
-    const { frameMs, savings } = await timeEdits(
-      this.#frame,
-      edits,
-      this.#wait,
-      (saved, { frameMs, rounds }) =>
-        rounds < ROUNDS.fewest ||
-        (rounds < ROUNDS.most &&
-          performance.now() < endMs &&
-          marginOf(saved) >
-            frameMs * this.scopeShare * MARGIN.ofScope + Math.abs(saved.ms) * MARGIN.ofItself),
-      fixedBy([this.swapTo(this.program.text)]),
-    )
-    const estimates = savings.map((each) => (typeof each === 'string' ? null : each))
-    variants.forEach(({ site, ownShare }, at) => {
-      const saved = estimates[others.length + at]
-      if (!saved) return void this.discarded.push(site)
-      const [share, high, low] = [saved.ms, ...saved.interval].map(
-        (ms) => (-ms * ownShare) / frameMs,
-      )
-      this.measurements.set(site.statement, { site, share, interval: [low, high] })
-    })
-    return others.map((_, at) => (estimates[at] ? estimates[at].ms / frameMs : undefined))
+    return sites.flatMap((site) => this.#doublings.get(site) ?? [])
+  }
+
+  /** They are compiled by now, so more rounds are cheap. */
+  async #refine(endMs: number): Promise<void> {
+    const vague = [...this.#doublings]
+      .flatMap(([{ kind }, each]) => (kind !== 'statement' && each.saved ? each : []))
+      .filter(({ saved }) => marginOf(saved!) > this.scopeShare * MARGINS.fine)
+      .sort((a, b) => a.saved!.ms - b.saved!.ms)
+    await this.#time(vague.slice(0, MOST_REFINED), MARGINS.fine, endMs)
+  }
+
+  async #time(readings: Reading[], margin: number, endMs: number): Promise<void> {
+    await this.timer.time(readings, this.scopeShare * margin, endMs)
+    const savedShare = this.#leftOut.saved?.ms ?? 0
+    for (const [site, { saved, ownShare }] of this.#doublings) {
+      if (!saved) continue
+      const { ms: share, interval } = scaledBy(saved, -ownShare)
+      this.measurements.set(site.statement, { site, share, interval: [interval[1], interval[0]] })
+    }
+    // Code that is twice as long may take more than twice the time.
+    const [whole] = this.measurements.values()
+    if (savedShare >= whole.share * LEAST_SAVED_SHARE)
+      whole.share = Math.min(whole.share, savedShare)
+    this.scopeShare = Math.max(savedShare, whole.share)
+    this.#passOnWholes()
   }
 
   async #count(sites: Site[], passes: number, isMapped: boolean): Promise<void> {
@@ -236,7 +240,7 @@ export class ShaderStudy {
     const most = this.program.stage === 'fragment' ? passes * Math.max(counters, 4) : 0
     for (let at = 0; at < Math.min(sites.length, most); at += counters) {
       const some = sites.slice(at, at + counters)
-      const swap = this.swapTo(counting(this.program, some))
+      const swap = this.timer.swapTo(counting(this.program, some))
       const runs = await this.#wait(this.#frame.countRuns({ swap, counters }, isMapped)).catch(
         faultOf,
       )

@@ -53,7 +53,7 @@ export function toSplit(
       line: lineAt(program.text, offsetOf(site)),
       share: ofScope(share),
       selfShare: ofScope(node ? attribution.selfShareOf(node) : share),
-      interval: [ofScope(interval[0]), ofScope(interval[1])],
+      interval: [ofScope(Math.min(interval[0], share)), ofScope(interval[1])],
       runs: runs && { mean: runs.mean, most: runs.most },
       bound: bound && { kind: bound.kind, name: bound.name, value: bound.value },
     }

@@ -145,7 +145,7 @@ export class CheaperTrials {
     const { frozen, wait } = this.#watch
     // An edit to the text reaches every draw that has it.
     const { program, shader } = this.#study
-    const steps = [{ ...this.#study.swapTo(program.text), keys: shader.keys, splices }]
+    const steps = [{ ...this.#study.timer.swapTo(program.text), keys: shader.keys, splices }]
     const isPictured = frozen.recording.facts!.pictures !== undefined
     const order = { steps, shownScale: shownScaleOf(this.#watch), isPictured }
     const outcome = await wait(frozen.frame.tryFix(order)).catch(faultOf)
