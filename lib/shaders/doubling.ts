@@ -79,6 +79,11 @@ export function doubled(program: Program, site: Site): Doubled | null {
   }
 }
 
+/** The same variant, which no driver has compiled yet. */
+export function anotherCopy(text: string): string {
+  return text.replaceAll(String(RARE.float[0]), `${RARE.float[0]}6`)
+}
+
 /** Of the locals of its function, by where they are declared. */
 function namesDeclared(site: Site, isWanted: (at: number) => boolean): Set<string> {
   const { parameters, body } = site.function
@@ -251,10 +256,34 @@ class Doubling {
         : [],
     )
     const code = spliced(text, [...everywhere, ...edits], statement)
+    const waiting = this.#afterDryRun()
     if (statement.kind === 'declaration')
-      return `${declared.length > 0 ? code.replace(/^let\b/, 'var') : code} ${this.#kept([...seen, ...declared])}`
+      return `${waiting} ${declared.length > 0 ? code.replace(/^let\b/, 'var') : code} ${this.#kept([...seen, ...declared])}`
     const hasReturned = statement.kind === 'return' || (kind === 'function' && owner.result)
-    return hasReturned ? code : `${code} ${this.#kept(results)}`
+    return `${waiting} ${code} ${hasReturned ? '' : this.#kept(results)}`
+  }
+
+  /** Makes the real run's inputs wait for a result of the dry run, or a processor would overlap the two. */
+  #afterDryRun(): string {
+    const { literal, choose, declareAs } = this.#language
+    const { results, declared, returned } = this.#dry
+    const result = [...returned, ...declared, ...results].find(({ scalar }) => scalar === 'float')
+    // A declaration has no block of its own, in which a value could be given a new one.
+    const inputs = this.#inputs.filter(
+      ({ role }) => role !== 'value' || this.#site.statement.kind !== 'declaration',
+    )
+    if (!result) return ''
+    const rare = literal(RARE.float[0], 'float')
+    return [
+      ...inputs.flatMap(({ role, name }) =>
+        role === 'value' ? declareAs(name, undefined, name) : [],
+      ),
+      ...copiesOf(inputs, '').flatMap(({ place, scalar }) =>
+        scalar === 'float'
+          ? `${place} = ${choose(`${place} == ${rare}`, result.copy, place)};`
+          : [],
+      ),
+    ].join(' ')
   }
 
   /** Turns a return into a block that has its value in `wpValue`, and goes on with `ending`. */

@@ -4,7 +4,7 @@ import { withShaderTime } from '../../lib/analysis/why/cause.js'
 import { ShaderStudy } from '../../lib/session/shaders/shader-study.js'
 import { doubtsOf, toSplit } from '../../lib/session/shaders/to-split.js'
 import { CostModel } from '../../lib/shaders/costs.js'
-import { doubled } from '../../lib/shaders/doubling.js'
+import { anotherCopy, doubled } from '../../lib/shaders/doubling.js'
 import { nameOf, readProgram, shaderOf } from '../support/shaders.js'
 
 const FRAME_MS = 40
@@ -36,7 +36,12 @@ const SHARES = {
 async function study(source, shares, { changing = [], engines = [], written = [] } = {}) {
   const { program, sites } = readProgram(source)
   const model = new CostModel(program)
-  const variants = new Map(sites.map((site) => [doubled(program, site).text, site]))
+  const variants = new Map(
+    sites.flatMap((site) => {
+      const { text } = doubled(program, site)
+      return [text, anotherCopy(text)].map((each) => [each, site])
+    }),
+  )
   const compiled = new Set()
   const timeOf = ({ variant, steps }) => {
     const site = variants.get(steps?.[0].text)
@@ -91,7 +96,7 @@ test('what a cheap function calls is not measured', async () => {
     void main() { gl_FragColor = vec4(rare(usual(gl_FragCoord.xyz)), 1.); }`
   const { functions, compiles } = await study(source, { main: 1, usual: 0.98, rare: 0.02 })
   expect(functions[0].name).toBe('usual')
-  expect(compiles).toBeLessThan(18)
+  expect(compiles).toBeLessThan(30)
 })
 
 test('a variant that changes the picture is discarded', async () => {

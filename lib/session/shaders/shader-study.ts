@@ -1,6 +1,5 @@
 // Measures the functions, loops and statements of one shader, from the top down, by running each twice.
 
-import { marginOf } from '../../analysis/why/estimate.js'
 import { type FrameShader, fixedBy } from '../../model/edits.js'
 import { textKey } from '../../model/splices.js'
 import { type Estimate, scaledBy } from '../../model/why.js'
@@ -8,7 +7,7 @@ import type { MappedRuns } from '../../page/replay/run-counts.js'
 import { Attribution } from '../../shaders/attribution.js'
 import { CostModel } from '../../shaders/costs.js'
 import { counting } from '../../shaders/counting.js'
-import { doubled } from '../../shaders/doubling.js'
+import { anotherCopy, doubled } from '../../shaders/doubling.js'
 import type { Program, Statement } from '../../shaders/program.js'
 import type { Site } from '../../shaders/sites.js'
 import { faultOf, NoReplay, type RemoteFrame } from '../replay/remote-frame.js'
@@ -48,7 +47,7 @@ export interface Deadlines {
 }
 
 /** `ownShare` is the part of the added time that is the site's, and not that of our additions. */
-type Doubling = Reading & { ownShare: number }
+type Doubling = Reading & { text: string; ownShare: number }
 
 export class ShaderStudy {
   /** By the statements of their sites. The entry point's is the first. */
@@ -105,6 +104,7 @@ export class ShaderStudy {
     this.scopeShare = bound.ms
     this.measurements.set(site.statement, { site, share: bound.ms, interval: bound.interval })
     this.#leftOut = { edit: { variant: 'leftOut', keys: scopeKeys } }
+    await this.timer.chooseBaseline(bound.ms * MARGINS.rough, endMs)
     const doublings = await this.#prepare([site])
     await this.#time([this.#leftOut, ...doublings], MARGINS.rough, endMs)
     this.isWholeMeasured = doublings[0]?.saved !== undefined
@@ -203,19 +203,28 @@ export class ShaderStudy {
       if (!variant || cost < variant.overhead) continue
       const edit = fixedBy([this.timer.swapTo(variant.text)])
       if (await this.timer.drawsTheSame(variant.text))
-        this.#doublings.set(site, { edit, ownShare: cost / (cost + variant.overhead) })
+        this.#doublings.set(site, {
+          edit,
+          text: variant.text,
+          ownShare: cost / (cost + variant.overhead),
+        })
       else this.discarded.push(site)
     }
     return sites.flatMap((site) => this.#doublings.get(site) ?? [])
   }
 
-  /** They are compiled by now, so more rounds are cheap. */
+  /** Times the largest again, each as a fresh program. */
   async #refine(endMs: number): Promise<void> {
-    const vague = [...this.#doublings]
+    const largest = [...this.#doublings]
       .flatMap(([{ kind }, each]) => (kind !== 'statement' && each.saved ? each : []))
-      .filter(({ saved }) => marginOf(saved!) > this.scopeShare * MARGINS.fine)
       .sort((a, b) => a.saved!.ms - b.saved!.ms)
-    await this.#time(vague.slice(0, MOST_REFINED), MARGINS.fine, endMs)
+    const again: Doubling[] = []
+    for (const each of largest.slice(0, MOST_REFINED)) {
+      const text = anotherCopy(each.text)
+      if (performance.now() < endMs && (await this.timer.drawsTheSame(text)))
+        again.push(Object.assign(each, { edit: fixedBy([this.timer.swapTo(text)]) }))
+    }
+    await this.#time(again, MARGINS.fine, endMs)
   }
 
   async #time(readings: Reading[], margin: number, endMs: number): Promise<void> {

@@ -20,7 +20,7 @@ export interface Reading {
 export class VariantTimer {
   readonly #frame: RemoteFrame
   readonly #wait: Wait
-  readonly #baseline: ShaderSwap
+  #baseline: ShaderSwap
 
   constructor(frame: RemoteFrame, wait: Wait, baseline: ShaderSwap) {
     this.#frame = frame
@@ -36,6 +36,14 @@ export class VariantTimer {
     const order = { steps: [this.swapTo(text)] }
     const outcome = await this.#wait(this.#frame.tryFix(order)).catch(faultOf)
     return typeof outcome !== 'string' && outcome.picture.error <= ROUNDING_ERROR
+  }
+
+  /** Where a program lies in memory can make it a tenth slower, for good. So the faster of two copies is kept. */
+  async chooseBaseline(margin: number, endMs: number): Promise<void> {
+    const other = this.swapTo(`${this.#baseline.text} `)
+    const reading: Reading = { edit: fixedBy([other]) }
+    await this.time([reading], margin, endMs)
+    if ((reading.saved?.ms ?? 0) > margin / 2) this.#baseline = other
   }
 
   /** Each gets its first rounds, and more until it is within `margin` of the frame, or the time is up. */
@@ -58,7 +66,9 @@ export class VariantTimer {
   }
 }
 
+/** Of two copies that clearly differ, one is slow by chance. */
 function pooled(a: Estimate, b: Estimate): Estimate {
+  if (Math.abs(a.ms - b.ms) > marginOf(a) + marginOf(b)) return a.ms > b.ms ? a : b
   const [weightA, weightB] = [a, b].map((each) => marginOf(each) ** -2)
   const ms = (a.ms * weightA + b.ms * weightB) / (weightA + weightB)
   const margin = (weightA + weightB) ** -0.5
