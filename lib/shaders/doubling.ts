@@ -260,7 +260,7 @@ class Doubling {
     if (statement.kind === 'declaration')
       return `${waiting} ${declared.length > 0 ? code.replace(/^let\b/, 'var') : code} ${this.#kept([...seen, ...declared])}`
     const hasReturned = statement.kind === 'return' || (kind === 'function' && owner.result)
-    return `${waiting} ${code} ${hasReturned ? '' : this.#kept(results)}`
+    return `{ ${waiting} ${code} ${hasReturned ? '' : this.#kept(results)} }`
   }
 
   /** Makes the real run's inputs wait for a result of the dry run, or a processor would overlap the two. */
