@@ -82,7 +82,7 @@ async function plantedShares(result) {
   result(
     `all shares are within ${MOST_POINTS} points`,
     count(({ error }) => error <= MOST_POINTS),
-    bar,
+    { ...bar, atLeast: outcomes.length },
   )
 }
 

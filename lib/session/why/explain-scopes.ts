@@ -54,15 +54,13 @@ export async function explainScopes<Each extends Frozen>(
   const faults: (string | undefined)[] = []
   for (const { frozen, report, subjects } of candidates) {
     const studies = new ScopeStudies(report, subjects, frozen.frame, wait)
-    await studies
-      .run(shareOf(limits, subjects.length / subjectCount), progress)
-      .finally(
-        () =>
-          (frozen.recording.facts!.why = {
-            ...studies.result(),
-            ...searches.get(frozen)!.pageTrades,
-          }),
-      )
+    await studies.run(shareOf(limits, subjects.length / subjectCount), progress).finally(
+      () =>
+        (frozen.recording.facts!.why = {
+          ...studies.result(),
+          ...searches.get(frozen)!.pageTrades,
+        }),
+    )
     faults.push(studies.fault)
   }
   const usualMs = limitMs ?? shadersTimeMs(limits.usualMs)
