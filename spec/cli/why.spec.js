@@ -139,3 +139,52 @@ test.each([
   const { status, stderr } = folder.run(['why', 'page.html', ...options])
   expect([status, stderr]).toEqual([2, expect.stringMatching(message)])
 })
+
+describe("a shader's split", () => {
+  const site = (kind, name, line, share, selfShare) => ({
+    kind,
+    name,
+    line,
+    share,
+    selfShare,
+    interval: [share, share],
+  })
+  const split = {
+    stage: 'fragment',
+    source: 'preamble\nfloat waves() {\nfor (;;) {',
+    written: [{ from: 2, count: 2, file: 'sea.frag', line: 10 }],
+    sites: [
+      site('function', 'main', 1, 0.9, 0.05),
+      site('function', 'waves\x1b[2J', 2, 0.85, 0.85),
+      {
+        ...site('loop', 'waves\x1b[2J', 3, 0.8, 0.8),
+        runs: { mean: 40, most: 64 },
+        bound: { kind: 'uniform', name: 'uWaves', value: null },
+      },
+    ],
+    tree: [0.9, 0.85, 0.8].map((share, at) => ({
+      site: at,
+      parent: at > 0 ? at - 1 : null,
+      share,
+    })),
+    features: [],
+  }
+
+  test("leads the scope's finding to the loop's line, and its names stay text", () => {
+    const { findings } = reportAfter((_, ocean) => (ocean.shader = split), '--json')
+    expect(findings.find(({ subject }) => subject === 'Ocean')).toMatchObject({
+      advice: 'Lower the uniform uWaves, or do less in each turn of that loop.',
+      stack: expect.arrayContaining([expect.objectContaining({ file: 'sea.frag', line: 11 })]),
+    })
+    const text = reportAfter((_, ocean) => (ocean.shader = split))
+    expect(text).toMatch(
+      /80% 80% loop in waves.*, at sea.frag:11: 40 turns a pixel, set by the uniform uWaves/,
+    )
+    expect(text).not.toContain('\x1b')
+  })
+
+  test('that is damaged is not shown', () => {
+    const tree = [{ site: 9, parent: 0, share: 1 }]
+    expect(reportAfter((_, ocean) => (ocean.shader = { ...split, tree }))).not.toContain('uWaves')
+  })
+})

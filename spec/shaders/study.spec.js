@@ -1,6 +1,7 @@
 // The search for a shader's slow parts, on a frame whose times are given.
 import { leadOf, reportShader } from '../../lib/analysis/why/report-shader.js'
 import { withShaderTime } from '../../lib/analysis/why/cause.js'
+import { splitShaders } from '../../lib/session/shaders/split-shaders.js'
 import { ShaderStudy } from '../../lib/session/shaders/shader-study.js'
 import { doubtsOf, toSplit } from '../../lib/session/shaders/to-split.js'
 import { CostModel } from '../../lib/shaders/costs.js'
@@ -182,4 +183,25 @@ test('a shader that could not be skipped is not taken for rasterizing', () => {
   expect(withShaderTime({ ...found, cause: 'overdraw' }, 'fragment', exactly(18)).cause).toBe(
     'overdraw',
   )
+})
+
+test("a shader that can't be parsed keeps its cause, with a note", async () => {
+  const saved = { ms: SCOPE_MS, interval: [19, 21] }
+  const scope = { path: ['frame', 'Sea'], saved, cause: 'shader', parts: { fragments: saved } }
+  const why = { frameMs: FRAME_MS, scopes: [structuredClone(scope)], notes: [] }
+  const frame = {
+    freeze: async () => [{ key: 'part', path: scope.path }],
+    shaders: async () => [shaderOf('void main() {\n  secret words here;\n}')],
+  }
+  const frozen = {
+    frame,
+    recording: { facts: { why } },
+    context: { paths: { toPage: (path) => path } },
+  }
+  const search = { watch: { frozen, wait: (work) => work }, addTrades: async () => {} }
+  await splitShaders(search, { usualMs: 1000, mostMs: 1000 }, () => {})
+  expect(why.scopes).toEqual([scope])
+  expect(why.notes).toEqual([
+    `The shader of "Sea" was not split by function, as line 2 of its compiled text couldn't be parsed.`,
+  ])
 })
