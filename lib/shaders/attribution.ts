@@ -80,8 +80,18 @@ export class Attribution {
     return this.measured.reduce((sum, node) => sum + Math.max(this.restOf(node), 0), 0)
   }
 
-  /** Scales down the parts that come to more than their whole, as doubling overstates small ones the most. */
-  fit(): this {
+  /**
+   * Where parts come to more than their whole, that is raised, up to `mostOf` it. Then they are scaled
+   * down, as doubling overstates small ones the most.
+   */
+  fit(mostOf: (node: CostNode) => number): this {
+    for (const node of this.measured.toReversed()) {
+      const [share, parts] = [this.shareOf(node), this.shareOf(node) - this.restOf(node)]
+      const raised = Math.max(share, Math.min(parts, mostOf(node)))
+      this.#shares.set(node.site.statement, raised)
+      for (const { spent } of this.#regions.values())
+        if (spent.has(node) && share > 0) spent.set(node, (spent.get(node)! * raised) / share)
+    }
     const called = new Map<CostNode, number>()
     for (const node of this.measured) {
       const [measured, spent] = [this.shareOf(node), this.spentBy(node)]

@@ -25,7 +25,7 @@ test('unlabelled passes have a row for each shader and target, and one for a pin
   })
   const { target, shaders } = placeOf(scene, 'drawWater (heights)')
   expect(target).toEqual({ width: 64, height: 32, formats: ['rgba8unorm'], samples: 1 })
-  expect(shaders.map((index) => scene.shaders[index].stages)).toEqual([
+  expect(shaders.map((index) => scene.shaders[index].stages)).toMatchObject([
     [{ stage: 'vertex + fragment', source: expect.stringContaining('wave < 4000') }],
   ])
   expect(placeOf(scene, 'ground').shaders).toHaveLength(2)

@@ -108,6 +108,13 @@ test('a variant that changes the picture is discarded', async () => {
   ])
 })
 
+test('a whole whose time is vague gives way to its parts', async () => {
+  const { made } = await study(MARCHER, { ...SHARES, main: 0.4 })
+  made.measurements.get(made.program.entry.body).interval = [0, 1]
+  const shares = toSplit(made, [], []).sites.map(({ name, share }) => `${name} ${share.toFixed(1)}`)
+  expect(shares).toEqual(expect.arrayContaining(['main 0.9', 'march 0.6', 'field 0.9']))
+})
+
 test('parts that come to more than their whole are told of', async () => {
   const { made, byName } = await study(MARCHER, {
     ...SHARES,

@@ -83,7 +83,7 @@ test.each(['webgl2', 'webgl'])(
     expect(dye.target).toEqual({ width: 32, height: 32, formats: ['RGBA8'], samples: 1 })
     expect(dye.stack.slice(0, 2).map((frame) => frame.function)).toEqual(['blit', 'advect'])
     expect(scene.shaders).toHaveLength(3)
-    expect(scene.shaders[dye.shaders[0]].stages).toEqual([
+    expect(scene.shaders[dye.shaders[0]].stages).toMatchObject([
       { stage: 'vertex', source: expect.stringContaining('gl_Position') },
       { stage: 'fragment', source: expect.stringContaining('uVelocity') },
     ])

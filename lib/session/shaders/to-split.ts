@@ -38,14 +38,18 @@ export function toSplit(
   engines: string[],
 ): ShaderSplit {
   const { program, shader, scopeShare, measurements, counts, model } = study
-  const attribution = study.attribution().fit()
+  const attribution = study
+    .attribution()
+    .fit(({ site }) => Math.min(measurements.get(site.statement)!.interval[1], scopeShare))
   const ofScope = (share: number) => Math.min(Math.max(share / scopeShare, 0), 1)
   const sites = [...measurements.values()].map(({ site, ...measured }): MeasuredSite => {
     const [node, runs] = [model.nodeOf(site.statement), counts.get(site.statement)]
     const around = attribution.measured.findLast((each) =>
       isInside(site.statement, each.site.statement),
     )
-    const share = Math.min(measured.share, around ? attribution.shareOf(around) : Infinity)
+    const share = node
+      ? attribution.shareOf(node)
+      : Math.min(measured.share, around ? attribution.shareOf(around) : Infinity)
     const interval = measured.interval.map((end) => end + share - measured.share)
     const bound = site.kind === 'loop' ? boundOf(program, site.statement) : undefined
     return {
@@ -154,7 +158,7 @@ export function doubtsOf(study: ShaderStudy, skippedShare: number): string[] {
   const [{ interval }] = measurements.values()
   return [
     parts - whole > scopeShare * MOST_GAP &&
-      `the parts don't add up: they came to ${percent(parts)}, and the whole to ${percent(whole)}. They are scaled down to fit`,
+      `the parts don't add up: they came to ${percent(parts)}, and the whole to ${percent(whole)}. Their shares are adjusted to fit`,
     skipped - interval[1] > scopeShare * MOST_GAP &&
       `the parts don't add up: running it twice adds ${percent(whole)}, but skipping it saves ${percent(skipped)}. A second run finds its textures and buffers in the cache`,
     discarded.length > 0 &&
