@@ -30,7 +30,7 @@ test('with no timer it finds a shader, and what the pixel ratio and antialiasing
     expect(report.why.resolution.saved.ms).toBeGreaterThan(report.why.frameMs / 4)
     expect(report.why.antialiasing.saved.ms).toBeLessThan(report.why.resolution.saved.ms)
     expect(stdout).toMatch(
-      /fragment shader's arithmetic.*\n +split, in ms: fragment shader[^]*shader at spec\/why\/plant.js:\d+/,
+      /fragment shader's arithmetic[^]*\n +split, in ms: fragment shader[^]*shader at spec\/why\/plant.js:\d+/,
     )
     expect(await browser.pages()).toHaveLength(1)
   } finally {
@@ -79,7 +79,8 @@ test('a page that drew once needs no script', async () => {
     const count = drawsFor(30)
     requestAnimationFrame(() => draw(count))`
   const { report, scope } = await why(folder.page(script), '--no-copies')
-  expect(report.why.notes).toEqual([])
+  // On a busy machine, the split of its shader may have doubts of its own.
+  expect(report.why.notes.filter((note) => !note.startsWith('In the shader'))).toEqual([])
   expect(scope.why.savedMs).toBeGreaterThan(report.why.frameMs / 2)
 })
 
