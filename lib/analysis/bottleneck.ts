@@ -8,6 +8,7 @@ import {
   MISS_RATIO,
   BUSY_SHARE,
   GPU_LEAD,
+  SCRIPT_FILLS_SHARE,
 } from './thresholds.js'
 
 export interface FrameLoad {
@@ -15,6 +16,10 @@ export interface FrameLoad {
   cpuMs: number
   /** The part of the CPU's time that was spent in calls which wait for the GPU. */
   blockedMs: number | null
+  /** Script between frames, which is no part of `cpuMs`. */
+  betweenMs?: number
+  /** All that samples show to be script, and in no call that could wait for the GPU. */
+  scriptMs?: number
   intervalMs: number
   /** The display's period, if it is known. */
   refreshMs: number | null
@@ -22,7 +27,8 @@ export interface FrameLoad {
 }
 
 export function findLimit(load: FrameLoad): Limit {
-  const { gpuMs, cpuMs, blockedMs, intervalMs, refreshMs, source = 'animation' } = load
+  const { gpuMs, blockedMs, intervalMs, refreshMs, scriptMs = 0, source = 'animation' } = load
+  const cpuMs = load.cpuMs + (load.betweenMs ?? 0)
   const isOnDisplay = source === 'animation' || source === 'xr'
   const busyMs = Math.max(gpuMs, cpuMs)
   const periodMs = refreshMs ?? SLOWEST_REFRESH_MS
@@ -35,6 +41,7 @@ export function findLimit(load: FrameLoad): Limit {
     if (hasMissed) return 'unexplained'
     return refreshMs === null && busyMs > intervalMs / 2 ? 'display or work' : 'display'
   }
+  if (scriptMs >= intervalMs * SCRIPT_FILLS_SHARE) return 'cpu'
   const waitMs = blockedMs ?? 0
   if (waitMs > cpuMs / 2) return gpuMs > cpuMs / 2 ? 'gpu' : 'blocking calls'
   return gpuMs > (cpuMs - waitMs) * GPU_LEAD ? 'gpu' : 'cpu'

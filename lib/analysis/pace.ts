@@ -10,6 +10,7 @@ import {
   type RecordingFacts,
 } from '../model/recording.js'
 import type { Spans } from '../model/spans.js'
+import { isScript, type Stall } from '../model/stalls.js'
 import { mean, median, sum } from '../model/statistics.js'
 import { findLimit, type FrameLoad } from './bottleneck.js'
 import type { Pace, Report } from './report-types.js'
@@ -31,6 +32,8 @@ export interface FrameSample {
   gpuNs: number
   cpuNs: number
   blockedNs: number
+  betweenNs: number
+  sampledNs: number
   isCompiling: boolean
 }
 
@@ -46,6 +49,10 @@ export function finishNs(spans: Spans, row: number, isPlaced: boolean): number {
 
 export function blockedNs(spans: Spans, row: number): number {
   return sum(spans.counts.columns[BLOCKED_NS]?.subarray(row, row + spans.size[row]) ?? [])
+}
+
+export function scriptNs(stalls: Stall[], { causes = {} }: RecordingFacts): number {
+  return sum(stalls.map(({ cause, ns }) => (isScript(causes[cause]) ? ns : 0)))
 }
 
 /** The call that blocked for longest in all. */
@@ -79,6 +86,11 @@ export function sampleFrames(recording: Recording): FrameSample[] {
         gpuNs: spans.gpuNs(row),
         cpuNs: spans.cpuNs(row),
         blockedNs: blockedNs(spans, row),
+        betweenNs: scriptNs(
+          stalls.filter(({ atNs }) => atNs < 0),
+          facts!,
+        ),
+        sampledNs: facts!.isSampled ? scriptNs(stalls, facts!) : 0,
         isCompiling: stalls.some(({ isFirstDraw }) => isFirstDraw),
       })
     }
@@ -113,10 +125,11 @@ export function findPace(
   const source = mainSource(facts)
   const [finishedMs, issuedMs] = [typicalMs('intervalNs'), typicalMs('issueIntervalNs')]
   const isCatchingUp = finishedMs < Math.min(issuedMs * CATCHING_UP.ratio, CATCHING_UP.ms)
-  const load: FrameLoad = {
+  const load: FrameLoad & Pick<Pace, 'betweenMs'> = {
     gpuMs: typicalMs('gpuNs'),
     cpuMs: typicalMs('cpuNs'),
     blockedMs: facts.blockedNsByCall ? typicalMs('blockedNs') : null,
+    betweenMs: typicalMs('betweenNs'),
     intervalMs: isCatchingUp ? issuedMs : finishedMs,
     // A headset has a display of its own.
     refreshMs: facts.refreshNs && source !== 'xr' ? facts.refreshNs / NS_PER_MS : null,
@@ -124,8 +137,8 @@ export function findPace(
   }
   if (undisturbed) {
     const { gpuMs, cpuMs, blockedMs } = undisturbed
-    const busyMs = Math.max(gpuMs, cpuMs)
-    const addedMs = Math.max(load.gpuMs, load.cpuMs) - busyMs
+    const busyMs = Math.max(gpuMs, cpuMs + load.betweenMs)
+    const addedMs = Math.max(load.gpuMs, load.cpuMs + load.betweenMs) - busyMs
     const leastMs = Math.max(busyMs, Math.min(load.refreshMs ?? 0, load.intervalMs))
     // If the detailed frames set the pace, then so would the undisturbed ones, or else the display.
     const limit = findLimit(load)
@@ -133,5 +146,11 @@ export function findPace(
     else if (limit !== 'page') load.intervalMs = leastMs
     Object.assign(load, { gpuMs, cpuMs, blockedMs })
   }
-  return { limit: findLimit(load), ...load, blockedIn: mostBlockingCall(facts) }
+  const limit = findLimit({ ...load, scriptMs: typicalMs('sampledNs') })
+  return { limit, ...load, blockedIn: mostBlockingCall(facts) }
+}
+
+/** Whether its frames come later than the display or the page itself asks for them, or only just in time. */
+export function isLate({ limit }: Pace): boolean {
+  return !['display', 'display or work', 'page'].includes(limit)
 }

@@ -7,6 +7,7 @@ import type { CanvasSize, Target } from '../model/scope-info.js'
 import type { LoopBound, Runs } from '../model/shader-split.js'
 import type { CodeLine, Stack } from '../model/stack.js'
 import type { StallKind } from '../model/stalls.js'
+import type { HeapPool } from '../model/thread.js'
 import type { Estimate, Parts, PictureChange, ScopeCause, Why } from '../model/why.js'
 
 /** Statistics over the frames that hold a scope. Null if unknown. */
@@ -171,6 +172,8 @@ export interface Pace {
   cpuMs: number
   /** The part of `cpuMs` in calls that wait for the GPU. Null if they were not watched. */
   blockedMs: number | null
+  /** Script between one frame and the next, as far as it was seen. It is no part of `cpuMs`. */
+  betweenMs: number
   /** The call that waited longest in all. */
   blockedIn: string | null
   /** The time that passed for each frame finished. An estimate if there is an `undisturbed`. */
@@ -188,6 +191,8 @@ export interface Finding {
     | 'leak'
     | 'failed-draws'
     | 'unbatched'
+    | 'abandoned-context'
+    | 'browser'
     | 'scope'
     | 'resolution'
     | 'antialiasing'
@@ -219,8 +224,24 @@ export interface Finding {
   picture: PictureChange | null
 }
 
+/** Those of all a page's recordings, and of the page as a whole. */
+export interface PageReport {
+  /** Costliest first. One that several contexts or runs have is given once. */
+  findings: Finding[]
+}
+
+/** Main-thread time in an average frame and the gap before it. */
+export interface ScriptTime {
+  /** A function of yours, or a job of the engine's, with any event that runs it. */
+  name: string
+  ms: number
+  stack: Stack
+}
+
 export interface SlowFrames {
   count: number
+  /** Those of them in which unrelated work slowed down together, as it does on a busy machine. */
+  machineCount: number
   /** From when the median frame was due until it was done. */
   usualMs: number
   /** The slowest, worst first, at most 20. `unexplainedMs` is the part of `ms - usualMs` that no cause was found for. */
@@ -245,6 +266,8 @@ export interface MemoryReport {
   }[]
   /** The same, as the context was first lost. */
   atContextLoss: Pick<MemoryReport, 'bytes' | 'resources'> | null
+  /** JavaScript's objects, their array buffers and WebAssembly's memory, at the end. Null unless script was sampled. */
+  heapBytes: Record<HeapPool, number> | null
 }
 
 export interface Report {
@@ -301,8 +324,10 @@ export interface Report {
   slowFrames: SlowFrames | null
   /** From the navigation until the first frame was done. Only `record --load` measures it. */
   load: { firstFrameMs: number; unexplainedMs: number } | null
-  /** Slowest first, and then the leaks. */
+  /** By the time that each takes from all frames, and then the leaks. */
   findings: Finding[]
+  /** Largest first. Null unless script was sampled. */
+  script: ScriptTime[] | null
   memory: MemoryReport | null
   /** What the findings of waste rest on: the frames that were looked at, and the time of one's replay. Null if none was sought. */
   search: { frames: number; frameMs: number | null; notes: string[] } | null

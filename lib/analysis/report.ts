@@ -114,6 +114,7 @@ export function* buildReport(
     slowFrames: null,
     load: null,
     findings: [],
+    script: null,
     memory: null,
     search: null,
     why: null,
@@ -194,6 +195,9 @@ function reportScope(
   }
 }
 
-function splitNote({ reason }: ReplaySplit): string {
-  return `The scopes' GPU times are each frame's total, shared out as replays of one frame found, because ${reason}. The saved GPU track and \`diff\` keep the timer's.`
+function splitNote({ reason, busyShare }: ReplaySplit): string {
+  const total = busyShare
+    ? `${Math.max(Math.round(busyShare * 100), 1)}% of each frame's total`
+    : "each frame's total"
+  return `The scopes' GPU times are ${total}, shared out as replays of one frame found, because ${reason}. The saved GPU track and \`diff\` keep the timer's.`
 }

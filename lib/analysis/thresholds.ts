@@ -33,6 +33,18 @@ export const UNSURE_MISS_RATIO = 1.25
  */
 export const SLOWEST_REFRESH_MS = 1000 / 60
 
+/**
+ * Script that samples show to fill this much of the interval is what the frame waits for, whatever the
+ * timer read. Source: judgement, bench/frame.
+ */
+export const SCRIPT_FILLS_SHARE = 0.85
+/**
+ * A timer that reads `intervalShare` of the interval has counted waits for commands, if a replay with
+ * `drawShare` of the usual draws needs `share` less, and the main thread worked for about that long.
+ * Source: judgement, bench/frame.
+ */
+export const COUNTED_WAIT = { intervalShare: 0.3, share: 0.4, slack: 1.3, drawShare: 0.8 }
+
 // Whether timing the scopes has distorted them
 
 /**
@@ -53,13 +65,31 @@ export const LEAST_ADDED_CPU_NS = 2e6
 
 // Slow frames, and what is worth a finding
 
-/** A slow frame is longer than the usual one by all of these. Source: judgement, bench/stalls. */
-export const SLOW_FRAME = { ratio: 1.5, ns: 20e6, deviations: 6 }
 /**
- * A stall in a slow frame is a finding from this long: a busy machine makes anything take a little
- * longer now and then. Source: judgement, bench/stalls.
+ * A slow frame is longer than the usual one by all of these, and by the display's period. On a page that
+ * keeps up, so is one whose main thread overran the period, and by `leastPeriods` more than usual.
+ * Source: judgement, bench/stalls.
  */
-export const LEAST_FINDING_NS = 25e6
+export const SLOW_FRAME = { ratio: 1.5, deviations: 6, leastPeriods: 0.25 }
+/**
+ * One stall in a slow frame is a finding from so many of the display's periods, and so long: a busy
+ * machine makes anything take a little longer now and then. Script that is timed as a whole can't be
+ * told from that at all. Source: judgement, bench/stalls.
+ */
+export const LONE_STALL = { periods: 1.5, ns: 15e6, unsampledNs: 50e6 }
+/**
+ * A shorter stall is one if it makes up `ofFrame` of the delay of so many frames, and takes `ofRest` as
+ * long in those as in all others. Any but sampled script must also be in `ofSlowFrames` of the slow
+ * ones. Source: judgement, bench/frame.
+ */
+export const RECURRING_STALL = { frames: 3, ofFrame: 0.5, ofRest: 0.5, ofSlowFrames: 1 / 3 }
+/** The least cost that is a finding while the page loads. Source: judgement, bench/stalls. */
+export const LEAST_LOADING_NS = 50e6
+/**
+ * It is the machine if `share` of a frame's scopes take `ratio` times as long for the same work, or if
+ * spikes fall on so many `scopes` alike. Source: judgement, bench/frame.
+ */
+export const MACHINE_SLOWDOWN = { ratio: 1.8, share: 2 / 3, scopes: 3 }
 /**
  * A spike on the GPU is the page's from this long: other programs take the GPU for a moment now
  * and then. Source: judgement, bench/stalls.
@@ -82,16 +112,23 @@ export const FRAMES_AHEAD = 4
 export const LEAST_STEADY_NS = 2e6
 /**
  * The share of the frame from which such a stall is one, on a page that keeps up and on one that
- * doesn't. Script is always there. Source: judgement, bench/stalls.
+ * doesn't. Script is always there, and a video must be uploaded. Source: judgement, bench/stalls.
  */
-export const STEADY_SHARES = { keepingUp: 0.3, late: 0.15, script: 0.35 }
+export const STEADY_SHARES = { keepingUp: 0.3, late: 0.15, script: 0.25, video: 0.5 }
+/**
+ * Frames grow steadily slower if each fifth of them is slower than the last, and the last takes `ratio`
+ * times as long as the first, and `ns` more. Source: judgement, bench/frame.
+ */
+export const SLOWING = { ratio: 1.6, ns: 4e6, fewestFrames: 20 }
+/**
+ * The browser's own work holds up a late frame from this share of it. Source: judgement, bench/frame.
+ */
+export const BROWSER_SHARE = 0.4
 /**
  * Uploading this much in every frame is a cost on any machine, however fast this one is. Source:
  * judgement, bench/stalls.
  */
 export const LEAST_STEADY_UPLOAD_BYTES = 4 * 2 ** 20
-/** With no known bottleneck, a frame longer than this has missed a 60 Hz display. Source: platform. */
-export const LATE_FRAME_NS = 21e6
 /**
  * Unbatched draws are a finding from this share of the frame interval, if that is `leastMs`; and
  * from `surelyMs` on. Source: judgement, spec/slow/counts.
@@ -125,6 +162,12 @@ export const PAUSES_TO_LEVEL = 2.5
  * judgement, spec/analysis/growth.
  */
 export const LEAST_PACE_KEPT = 0.6
+
+/**
+ * The heap leaks if so much outlives the recording, and it goes on at `bytesPerSecond`, and at `paceKept`
+ * of its pace so far. Source: judgement, bench/frame.
+ */
+export const HEAP_LEAK = { bytes: 2 ** 21, bytesPerSecond: 2 ** 19, paceKept: 0.2 }
 
 // What `why` concludes
 

@@ -1,7 +1,8 @@
-// Shares out each frame's GPU time as replays found it to be shared. The frames' totals stay as measured.
+// Shares out each frame's GPU time as replays found it to be shared. The frames' totals stay as measured,
+// less any waits for script that the timer counted.
 
 import { DRAWS } from '../model/counters.js'
-import { type Recording, rootRows } from '../model/recording.js'
+import { type Recording, rootRows, type WholeFrame } from '../model/recording.js'
 import { Spans } from '../model/spans.js'
 import { median } from '../model/statistics.js'
 import { sum } from './statistics.js'
@@ -18,11 +19,20 @@ export function withSplit(recording: Recording): Recording {
     kind === 'frame' ? [rowsOf(spans, row)] : [],
   )
   const usualNs = usualTimes(frames)
+  const { busyShare = 1 } = split
   for (const rows of frames) {
     shareOut(rows, replayedMs, split.restMs, usualNs)
-    layOut(spans, rows)
+    layOut(spans, rows, busyShare)
   }
-  return { ...recording, spans, isResplit: true }
+  const busyIn = (checked?: WholeFrame[]) =>
+    checked?.map((each) => ({ ...each, gpuNs: each.gpuNs * busyShare }))
+  const { wholeFrames, splitFrames } = recording.facts!
+  const facts = {
+    ...recording.facts!,
+    wholeFrames: busyIn(wholeFrames),
+    splitFrames: busyIn(splitFrames),
+  }
+  return { ...recording, facts, spans, isResplit: true }
 }
 
 interface Row {
@@ -86,11 +96,11 @@ function shareOut(
   rows.forEach((row, at) => (row.selfNs = keptNs[at] + weights[at] * scale))
 }
 
-/** Each scope's own time comes ahead of its children. */
-function layOut(spans: Spans, rows: Row[]): void {
+/** Each scope's own time comes ahead of its children. The frame ends when it did. */
+function layOut(spans: Spans, rows: Row[], busyShare: number): void {
   const root = rows[0].row
-  const startsNs = [spans.gpuStartNs[root]]
-  for (const { selfNs } of rows) startsNs.push(startsNs.at(-1)! + selfNs)
+  const startsNs = [spans.gpuStartNs[root] + spans.gpuNs(root) * (1 - busyShare)]
+  for (const { selfNs } of rows) startsNs.push(startsNs.at(-1)! + selfNs * busyShare)
   startsNs[rows.length] = spans.gpuEndNs[root]
   rows.forEach(({ row }, at) => {
     spans.gpuStartNs[row] = Math.round(startsNs[at])

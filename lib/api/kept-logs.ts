@@ -3,7 +3,7 @@
 import { explain } from '../analysis/findings/explain.js'
 import type { Report } from '../analysis/report-types.js'
 import type { Logs } from '../page/stalls/stall-writer.js'
-import { longScripts } from '../page/frames/long-scripts.js'
+import { followScripts, type LongScript } from '../page/frames/long-scripts.js'
 import { isOwnScript } from '../page/hooks/own-code.js'
 import type { Job } from '../model/job.js'
 import { MemoryTally } from '../model/memory-tally.js'
@@ -14,10 +14,9 @@ import { Causes, type FrameEntry, type StallLog } from '../model/stall-log.js'
 import type { Recorder } from '../core/recorder/recorder.js'
 import type { Session } from '../core/recorder/session.js'
 import type { InstrumentLog, InstrumentOutputs } from './outputs.js'
-import { isOwnCallback } from './own-callback.js'
 import type { Snapshot } from '../core/recorder/snapshot.js'
 import { RowNames } from '../process/row-names.js'
-import { addLongScript } from '../process/script/long-scripts.js'
+import { addLongScripts } from '../process/script/long-scripts.js'
 import { toRecording } from '../process/to-recording.js'
 import { nameCause } from '../process/with-scope-info.js'
 
@@ -27,7 +26,7 @@ const OLD_FRAMES_PER_SLOWEST = 8
 const SPARE_FRAMES = 64
 
 /** A long frame takes this much more than a running mean, in which each frame has this weight. */
-const LONG = { ratio: 1.5, ms: 10, weight: 0.1 }
+const LONG = { ratio: 1.25, ms: 2, weight: 0.1 }
 
 export class KeptLogs implements Logs, InstrumentOutputs {
   /** Those that gave names. */
@@ -38,7 +37,9 @@ export class KeptLogs implements Logs, InstrumentOutputs {
   #meanMs = 0
   readonly #recorder: Recorder
   readonly #entries = new WeakMap<Session, { recent: FrameEntry[]; old: FrameEntry[] }>()
-
+  readonly #newScripts = followScripts()
+  /** By the frame after which they became known, so that they age out with it. */
+  readonly #scripts = new WeakMap<FrameEntry, LongScript[]>()
   readonly #liveNames = new RowNames(this.scopeLog, UNMAPPED_CODE)
   #hasShownNames = false
 
@@ -50,6 +51,7 @@ export class KeptLogs implements Logs, InstrumentOutputs {
     const tookMs = entry.endMs - (entry.dueMs ?? entry.startMs)
     if (tookMs > this.#meanMs * LONG.ratio + LONG.ms) this.longFrames++
     this.#meanMs += (tookMs - this.#meanMs) * LONG.weight
+    this.#keepScripts(entry)
     const { session, settings } = this.#recorder
     const kept = this.#entries.get(session!) ?? { recent: [], old: [] }
     this.#entries.set(session!, kept)
@@ -63,15 +65,17 @@ export class KeptLogs implements Logs, InstrumentOutputs {
 
   logOf(session: Session): InstrumentLog {
     const { recent = [], old = [] } = this.#entries.get(session) ?? {}
+    if (recent.length > 0) this.#keepScripts(recent.at(-1)!)
+    const frameEntries = [...old, ...recent].sort((a, b) => a.frame - b.frame)
     return {
       scopeLog: this.scopeLog,
-      frameEntries: [...old, ...recent].sort((a, b) => a.frame - b.frame),
+      frameEntries,
       memory: this.memory.read(),
       engines: this.engines,
-      longScripts: longScripts()
-        .filter((script) => !isOwnCallback(script))
+      longScripts: frameEntries
+        .flatMap((entry) => this.#scripts.get(entry) ?? [])
         // The app may share our script, whose name would then say nothing.
-        .map((script) => (isOwnScript(script.url) ? { ...script, url: '' } : script)),
+        .map((script) => (script.url && isOwnScript(script.url) ? { ...script, url: '' } : script)),
     }
   }
 
@@ -83,7 +87,7 @@ export class KeptLogs implements Logs, InstrumentOutputs {
 
   stallsOf({ frameEntries, longScripts }: InstrumentLog): StallLog {
     const log = { entries: [...frameEntries], causes: new Causes(this.scopeLog, UNMAPPED_CODE) }
-    for (const script of longScripts ?? []) addLongScript(script, log)
+    addLongScripts(longScripts ?? [], log)
     this.#settleNewNames()
     const ids = new Set(log.entries.flatMap(({ stalls }) => stalls.map(({ causeId }) => causeId)))
     for (const id of ids) nameCause(log.causes.get(id)!, this.#liveNames)
@@ -97,6 +101,11 @@ export class KeptLogs implements Logs, InstrumentOutputs {
 
   explain(report: Report, recording: Recording): Job<Report> {
     return explain(report, recording)
+  }
+
+  #keepScripts(entry: FrameEntry): void {
+    const fresh = this.#newScripts()
+    if (fresh.length > 0) this.#scripts.set(entry, [...(this.#scripts.get(entry) ?? []), ...fresh])
   }
 
   #settleNewNames(): void {

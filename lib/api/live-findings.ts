@@ -7,7 +7,7 @@ import type { Session } from '../core/recorder/session.js'
 import { warnOfOwnError } from '../core/recorder/warnings.js'
 import { internalsOf } from './internals.js'
 import { assembleRecording, type Outputs } from './outputs.js'
-import { ownCallback } from './own-callback.js'
+import { ownCallback } from '../core/timers/own-work.js'
 import type { Profiler } from './profiler.js'
 import { runInSlices } from './run-in-slices.js'
 

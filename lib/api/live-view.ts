@@ -19,7 +19,8 @@ import {
   type RecordingFacts,
 } from '../model/recording.js'
 import { CleanNames } from '../model/shareable.js'
-import type { StallLog } from '../model/stall-log.js'
+import type { FrameEntry, StallLog } from '../model/stall-log.js'
+import { median } from '../model/statistics.js'
 import { clockStepNs } from '../core/timers/clock-step.js'
 import { internalsOf } from './internals.js'
 import { assembleRecording } from './outputs.js'
@@ -40,7 +41,7 @@ export interface LiveFrame {
   blockedMs: number
   /** Since the start of the frame before it. */
   intervalMs: number
-  /** In a view that is held, the stalls in the gap before it. */
+  /** In a view that is held: how much later than usual it began, or the stalls in the gap before it. */
   leadMs?: number
   tree?: TreeRef
 }
@@ -66,6 +67,7 @@ export interface LiveView extends Pick<
   isRunning: boolean
   /** Whether the app marks frames at all. */
   hasFrames: boolean
+  renderer: string
   dropped: number
   /** Why, in words. */
   dropReasons: string[]
@@ -131,16 +133,19 @@ export function readLiveView(profiler: Profiler, count?: number): LiveView | nul
   const heldLog = held ? instruments?.logOf(session) : undefined
   const stallLog = heldLog && instruments!.stallsOf(heldLog)
   const entries = new Map(stallLog?.entries.map((entry) => [entry.frame, entry]))
-  for (const frame of stallLog ? frames : []) {
-    const before = entries
-      .get(frame.number)
-      ?.stalls.filter(({ startMs }) => startMs < frame.startMs - 1)
-    frame.leadMs = sum(before?.map(({ ms }) => ms) ?? [])
+  const waitMsOf = ({ startMs, dueMs }: FrameEntry) => startMs - (dueMs ?? NaN)
+  const usualWaitMs = median([...entries.values()].map(waitMsOf).filter((ms) => ms >= 0))
+  for (const frame of frames) {
+    const entry = entries.get(frame.number)
+    if (!entry) continue
+    const before = entry.stalls.filter(({ startMs }) => startMs < frame.startMs - 1)
+    frame.leadMs = Math.max(sum(before.map(({ ms }) => ms)), waitMsOf(entry) - usualWaitMs || 0)
   }
   return {
     ...timer.facts,
     frames: frames.slice(-(count ?? Infinity)),
     aligned: facts.aligned,
+    renderer: facts.renderer,
     blockedIn: mostBlockingCall(facts),
     source: mainSource(facts),
     isRunning: writer !== null,

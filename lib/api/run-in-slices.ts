@@ -1,3 +1,4 @@
+import { markOwnWork } from '../core/timers/own-work.js'
 import type { Job } from '../model/job.js'
 
 const SLICE_MS = 6
@@ -15,6 +16,7 @@ export async function runInSlices<Result>(
       if (step.done) return step.value
     } while (performance.now() < deadlineMs)
     await pause()
+    markOwnWork()
   }
 }
 

@@ -18,7 +18,7 @@ const LONG_RUN = /[a-z\d]{20,}|[A-Z\d]{20,}|[a-zA-Z\d]{28,}/g
 const RARE_PAIR =
   /q(?=[^u])|[jvz](?=[^aeiouy])|x(?=[^aeiouyptc])|[^aeiouns](?=[jqxz])|[bcfghkmpw](?=[vw])|[bfghmpw](?=k)|[cfhkpw](?=[bg])|[fkwy](?=[cdhp])|u(?=[uwhjq])|[iy](?=[iyhjw])/gi
 /** In any language, as in `sciezka_krzywa_01`. */
-const SPACED_WORDS = /^[A-Z]?[a-z]{2,15}(?:[_-](?:[A-Z]?[a-z]{1,15}|\d{1,4}))+$/
+const SPACED_WORDS = /^[A-Z]?[a-z]{2,15}(?:[_-](?:[A-Z]?[a-z]{1,15}|\d{1,4}|[a-z]?\d[a-z]))+$/
 /** As bundlers name their output. The page gives these to anyone, and they distinguish one build from another. */
 const HASHED_SCRIPT =
   /^(?:(?:[\w~-]{1,40}[.-]){1,4}[\da-f]{16,32}|[\da-f]{16,20})(?:\.[a-z]+)?\.(?:[cm]?js|wasm)$/

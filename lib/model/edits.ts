@@ -8,6 +8,8 @@ export type Variant =
   | 'leftOut'
   /** To one pixel, which leaves the work for each vertex and primitive. */
   | 'scissored'
+  /** Scissored too, which leaves what a draw costs whatever it draws. */
+  | 'oneTriangle'
   | 'noShader'
   /** With no position, nothing is rasterized either. */
   | 'noVertexShader'

@@ -6,9 +6,10 @@ import type { Memory } from './memory.js'
 import type { Pictures } from './pictures.js'
 import type { ScopeInfo } from './scope-info.js'
 import type { Spans } from './spans.js'
-import type { ReplaySplit } from './split.js'
+import type { DrawCost, ReplaySplit } from './split.js'
 import type { Stack } from './stack.js'
 import type { Cause, Stall } from './stalls.js'
+import type { BrowserWork, Habit, Heap } from './thread.js'
 import type { Why } from './why.js'
 
 export const NS_PER_MS = 1e6
@@ -49,6 +50,13 @@ export interface Root {
   loadNs?: number
   /** Those in it, and since the frame before. */
   stalls?: Stall[]
+  /** The page was still loading its scene, so a delay here is no stutter. */
+  isLoading?: true
+  /** By samples, over the same time as its stalls: in calls of WebGL's or WebGPU's, and in the browser's own work. */
+  callsNs?: number
+  browserNs?: number
+  /** Under `compare`: the timers, messages and events since the frame before. */
+  betweenNs?: number
   /** WebGPU, once stacked: the time that its passes add. */
   addedNs?: number
   /** WebGPU, once stacked: the union of its passes. */
@@ -117,6 +125,17 @@ export interface RecordingFacts {
   scene?: ScopeInfo
   /** Of the roots' stalls. Absent if those were not watched. Only the first track of a saved recording has it. */
   causes?: Record<string, Cause>
+  /** The thread was sampled, and all of its script is among the stalls. */
+  isSampled?: true
+  /** Only the first track of a saved recording has these four. */
+  habits?: Habit[]
+  heap?: Heap
+  browser?: BrowserWork
+  drawCost?: DrawCost
+  /** Its canvas was taken off the page, and it went on drawing. */
+  isAbandoned?: true
+  /** The browser draws in software, though nobody asked it to. */
+  isSoftwareFallback?: true
   /** Draws, primitives, upload bytes and compiles were all counted. */
   hasCounts?: true
   /** Only the first track of a saved recording has it. */

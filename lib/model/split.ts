@@ -9,4 +9,13 @@ export interface ReplaySplit {
   scopes: { path: string[]; ms: number }[]
   /** What is left with all of them left out: uploads, and the calls that set state. */
   restMs: number
+  /** Set if the timer also counted the GPU's waits for commands: the part of a frame's total that was work. */
+  busyShare?: number
+}
+
+/** What a draw costs the GPU and its driver, whatever it draws. */
+export interface DrawCost {
+  /** An unaltered replay. */
+  frameMs: number
+  msPerDraw: number
 }

@@ -95,7 +95,12 @@ export function addressOf({ script, sourceUrl }: Caller): string {
 
 /** @internal As much of the engine's name for a function as a person wrote. Minifiers spare methods. */
 export function writtenName({ functionName, isWasm }: Caller, isMinified: boolean): string | null {
-  if (!functionName || /^(eval|anonymous|\$?(func)?\d+)$|[/<]|__WEBPACK/.test(functionName))
+  if (
+    !functionName ||
+    /^(eval|anonymous|\$?(func)?\d+|wasm-function\[\d+\]|js-to-wasm.*)$|[/<]|__WEBPACK/.test(
+      functionName,
+    )
+  )
     return null
   if (isWasm) return functionName.replace(/^\$/, '')
   const isMade = (part: string) =>

@@ -16,13 +16,17 @@ export interface LoggedStall extends Pick<Stall, 'calls' | 'bytes' | 'isFirstDra
 }
 
 /** All that was noted from the end of one frame to the end of the next. */
-export interface FrameEntry {
+export interface FrameEntry extends Pick<Root, 'isLoading'> {
   frame: number
   startMs: number
   endMs: number
   /** Since when the page had been waiting to draw it. Absent unless an animation tick drew it. */
   dueMs?: number
   stalls: LoggedStall[]
+  /** These are added outside the page. */
+  callsMs?: number
+  browserMs?: number
+  betweenMs?: number
 }
 
 export interface StallLog {
@@ -76,6 +80,10 @@ export function withStalls(recording: Recording, log: StallLog): Recording {
       ...root,
       ...(entry.dueMs !== undefined && { dueNs: Math.min(toNs(entry.dueMs - entry.startMs), 0) }),
       ...(stalls.length > 0 && { stalls }),
+      ...(entry.isLoading && { isLoading: true }),
+      ...(entry.callsMs && { callsNs: toNs(entry.callsMs) }),
+      ...(entry.browserMs && { browserNs: toNs(entry.browserMs) }),
+      ...(entry.betweenMs && { betweenNs: toNs(entry.betweenMs) }),
     }
   })
   return { ...recording, roots, facts: { ...facts, causes } }

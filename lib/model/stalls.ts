@@ -1,5 +1,6 @@
 // Time that the main thread lost in a frame, or in the gap before it, and what it lost it to.
 
+import { ENGINE_JOBS, type EngineJob } from './jobs.js'
 import type { Stack } from './stack.js'
 
 export const STALL_KINDS = [
@@ -60,8 +61,10 @@ export interface Cause {
   height?: number
   /** Script: the functions that it calls and that hold most of its time, slowest first. */
   callees?: string[]
-  /** Script: most of its time is in a library that it calls. */
-  isInLibrary?: true
+  /** Script: the engine's work that it is. The stack is then that of its caller. */
+  job?: EngineJob
+  /** Script: the type of the event that runs it. */
+  event?: string
 }
 
 /** All that one cause took in one frame, or in the gap before it. */
@@ -78,6 +81,11 @@ export interface Stall {
   isFirstDraw?: true
 }
 
+/** Whether it is time in JavaScript, and in no call of WebGL's or WebGPU's. */
+export function isScript({ kind }: { kind: string }): boolean {
+  return kind === 'script' || kind === 'garbage-collection'
+}
+
 /** The name of its row, such as `compiling "BossArmor"`. */
 export function stallTitle({ kind, subject }: Pick<Cause, 'kind' | 'subject'>): string {
   const titles: Record<StallKind, string> = {
@@ -85,7 +93,7 @@ export function stallTitle({ kind, subject }: Pick<Cause, 'kind' | 'subject'>): 
     upload: `uploading "${subject}"`,
     'blocking-call': `waiting in ${subject}`,
     resize: 'resizing the canvas',
-    script: `script in ${subject}`,
+    script: (ENGINE_JOBS as readonly string[]).includes(subject) ? subject : `script in ${subject}`,
     'garbage-collection': 'collecting garbage',
   }
   return titles[kind]

@@ -4,9 +4,10 @@ import type { WeightedStacks } from '../files/speedscope/viewer-tracks.js'
 import { NS_PER_MS, rootRows, type Recording } from '../model/recording.js'
 import type { CodeLookup } from '../model/stack.js'
 import { Causes, withStalls, type FrameEntry } from '../model/stall-log.js'
+import type { ThreadLog } from '../model/thread.js'
 import type { RawCapture } from './raw-capture.js'
 import { FunctionFrames } from './script/function-frames.js'
-import { addLongScript } from './script/long-scripts.js'
+import { addLongScripts } from './script/long-scripts.js'
 import type { Sample } from './script/samples.js'
 import { scriptProfile } from './script/script-profile.js'
 import { addScriptStalls } from './script/script-stalls.js'
@@ -15,32 +16,76 @@ import { addScriptStalls } from './script/script-stalls.js'
 export const MAX_SAMPLING_MS = 600_000
 const SAMPLES_ENDED = `JavaScript was sampled for the first ${MAX_SAMPLING_MS / 60_000} minutes only.`
 
-/** With `isFromLoad`, all that came before the first frame counts as part of that. */
+/**
+ * `first frame`: all that came before the first frame counts as part of that. `all`: the page drew
+ * only while it loaded. With neither, a page session has waited for the loading to end.
+ */
+export type Loading = 'first frame' | 'all' | undefined
+
 export function attachStalls(
   recording: Recording,
   raw: RawCapture,
   code: CodeLookup,
-  isFromLoad: boolean,
+  loading: Loading,
 ): Recording {
   const entries = entriesOf(recording, raw)
   if (entries.length === 0) return recording
+  const isFromLoad = loading === 'first frame'
+  if (raw.session && !isFromLoad) for (const entry of entries) entry.isLoading = loading && true
   const log = { entries, causes: new Causes(raw.scopeLog, code) }
   const samples = unpausedSamples(raw)
   const before = raw.frameEntries.find(({ frame }) => frame === entries[0].frame - 1)
   const fromMs = isFromLoad ? 0 : before ? unpaused(before.endMs, raw) : entries[0].startMs
   const loaded = isFromLoad ? recording.roots.find(({ kind }) => kind === 'frame') : undefined
-  if (samples.length > 0)
-    addScriptStalls(log, samples, fromMs, new FunctionFrames(code), loaded?.number)
-  for (const script of raw.longScripts ?? []) addLongScript(script, log)
+  const { inputs = [], tasks = [] } = raw.session?.thread ?? {}
+  if (samples.length > 0) {
+    const unpausedInputs = inputs.map(([type, atMs]): [string, number] => [
+      type,
+      unpaused(atMs, raw),
+    ])
+    const sampled = { samples, inputs: unpausedInputs, fromMs, loadedFrame: loaded?.number }
+    addScriptStalls(log, sampled, new FunctionFrames(code))
+  }
+  addLongScripts(raw.longScripts ?? [], log, syncWaitsMs(recording, entries))
+  addTasks(
+    entries,
+    tasks.map(([from, to]) => [unpaused(from, raw), unpaused(to, raw)]),
+    fromMs,
+  )
 
   const result = withStalls(recording, log)
   if (samples.length > 0 && entries.at(-1)!.endMs - samples[0].atMs > MAX_SAMPLING_MS) {
     result.facts!.notes = [...result.facts!.notes, SAMPLES_ENDED]
-  }
+  } else if (samples.length > 0) result.facts!.isSampled = true
   const first = loaded && result.roots[recording.roots.indexOf(loaded)]
   const firstEntry = first && entries.find(({ frame }) => frame === first.number)
   if (firstEntry) first.loadNs = Math.round(firstEntry.startMs * NS_PER_MS)
   return result
+}
+
+/** By frame: how long the sync timer waited for the GPU, inside the page's script. */
+function syncWaitsMs(recording: Recording, entries: FrameEntry[]): Map<number, number> | undefined {
+  if (recording.facts!.timer !== 'sync') return undefined
+  const rows = new Map(Array.from(rootRows(recording), ([{ number }, row]) => [number, row]))
+  const cpuMsOf = (frame: number) =>
+    rows.has(frame) ? recording.spans.cpuNs(rows.get(frame)!) / NS_PER_MS : 0
+  return new Map(
+    entries.map(({ frame, startMs, endMs }) => [
+      frame,
+      Math.max(endMs - startMs - cpuMsOf(frame), 0),
+    ]),
+  )
+}
+
+/** Each goes to the frame after it. From that frame's start on, its time is the frame's own. */
+function addTasks(entries: FrameEntry[], tasks: ThreadLog['tasks'], fromMs: number): void {
+  let index = 0
+  for (const [startMs, endMs] of tasks.filter(([startMs]) => startMs >= fromMs)) {
+    while (entries[index]?.endMs <= startMs) index++
+    const entry = entries[index]
+    if (entry && startMs < entry.startMs)
+      entry.betweenMs = (entry.betweenMs ?? 0) + Math.min(endMs, entry.startMs) - startMs
+  }
 }
 
 /** The sampled JavaScript, on the timeline of `recording`. Undefined if there is none. */
@@ -69,8 +114,8 @@ function entriesOf({ roots }: Recording, raw: RawCapture): FrameEntry[] {
   const numbers = roots.flatMap(({ number }) => number ?? [])
   return raw.frameEntries
     .filter(({ frame }) => frame >= numbers[0] && frame <= numbers.at(-1)!)
-    .map(({ frame, startMs, endMs, dueMs, stalls }) => ({
-      frame,
+    .map(({ startMs, endMs, dueMs, stalls, ...others }) => ({
+      ...others,
       startMs: unpaused(startMs, raw),
       endMs: unpaused(endMs, raw),
       dueMs: dueMs && unpaused(dueMs, raw),

@@ -8,6 +8,8 @@ import type { MemoryLog } from '../model/memory-tally.js'
 import type { ScopeLogEntry } from '../model/scope-log.js'
 import type { FrameEntry } from '../model/stall-log.js'
 import type { LongScript } from '../page/frames/long-scripts.js'
+import type { ThreadLog } from '../model/thread.js'
+import type { HeapSamples } from './heap.js'
 import type { Samples } from './script/samples.js'
 import type { WarmUp } from './stage.js'
 
@@ -44,6 +46,8 @@ export interface SessionCapture {
   /** When the debugger stopped the page, on the page's clock. */
   pausesMs: [from: number, to: number][]
   samples?: Samples
+  heap?: HeapSamples
+  thread?: ThreadLog
   /** The frame in which the user's script was done. */
   actionsEndNumber?: number
 }

@@ -24,6 +24,8 @@ export interface Reading {
   isFromLoad?: boolean
   /** Those that a live view has shown already, which are kept. */
   liveNames?: RowNames
+  /** Adds what only a page session has, so that a page need not carry the code for that. */
+  complete?(recording: Recording): Recording
 }
 
 /** Between a scope's path in a recording, and the ids by which the page knows it. */
@@ -36,7 +38,13 @@ export interface ScopePaths {
 /** Throws, saying why, if the capture holds nothing valid. */
 export function* toRecording(
   whole: RawCapture,
-  { code = UNMAPPED_CODE, loading, isFromLoad = false, liveNames }: Reading = {},
+  {
+    code = UNMAPPED_CODE,
+    loading,
+    isFromLoad = false,
+    liveNames,
+    complete = (same) => same,
+  }: Reading = {},
 ): Job<{ recording: Recording; paths: ScopePaths }> {
   const { session, scopeLog, engines } = whole
   const range = session && keptRange(session.counts, session.warmUp, loading)
@@ -56,12 +64,12 @@ export function* toRecording(
   if (engines.length > 0) timed.facts!.engines = engines
   if (failedDraws.length > 0) timed.facts!.failedDraws = failedDraws
 
-  const explained = attachStalls(timed, raw, code, isFromLoad)
+  const explained = attachStalls(timed, raw, code, isFromLoad ? 'first frame' : loading && 'all')
   yield
   const { recording: named, pagePaths } = yield* withScopeInfo(explained, scopeLog, code, names)
   const counted = withMemory(named, raw.memory, scopeLog, code, session?.actionsEndNumber)
   const clean = new CleanNames()
-  const recording = yield* shareable(counted, clean)
+  const recording = yield* shareable(complete(counted), clean)
 
   const fromPage = (ids: string[]) => names.pathOf(ids).map((name) => clean.of(name))
   let byPath: Map<string, string[]> | undefined

@@ -10,13 +10,13 @@ import { type Caller, type Stack, toStack, UNMAPPED_CODE } from '../model/stack.
 import type { ContextStatus, ContextUpdate } from '../page/agent/protocol.js'
 import { scriptOf } from '../process/attach-stalls.js'
 import type { RawCapture } from '../process/raw-capture.js'
-import type { Samples } from '../process/script/samples.js'
 import { stageOf, type Stage } from '../process/stage.js'
 import { toRecording, type Reading, type ScopePaths } from '../process/to-recording.js'
+import { callersOfThread, withThread } from '../process/with-thread.js'
 import type { Realm } from './driver.js'
 import { warmUpEnd, type Plan } from './plan.js'
 import { isQuiet, type Progress } from './progress.js'
-import { countsOf, Received, type OutsideFacts } from './received.js'
+import { countsOf, Received, type OutsideFacts, type Profiles } from './received.js'
 import { readPageCode } from './sources/page-code.js'
 
 const NOT_WARM = { endFrame: null, recoveryFrames: null, frameLimit: null }
@@ -96,13 +96,17 @@ export class CapturedContext implements Progress {
   /** Ahead of another recording. */
   forgetFrames(): void {
     this.#received = new Received(this.status, this.#received.scopeLog)
-    Object.assign(this.facts, { warmUp: { ...NOT_WARM }, samples: undefined })
+    Object.assign(this.facts, { warmUp: { ...NOT_WARM }, samples: undefined, heap: undefined })
     this.actionsEndMs = NaN
   }
 
-  async readCode(samples: Samples | undefined): Promise<void> {
-    this.facts.samples = samples
-    const callers = [...callersIn(this.#received.scopeLog), ...(samples?.callers ?? [])]
+  async readCode(profiles: Profiles): Promise<void> {
+    Object.assign(this.facts, profiles)
+    const callers = [
+      ...callersIn(this.#received.scopeLog),
+      ...(profiles.samples?.callers ?? []),
+      ...callersOfThread(this.facts),
+    ]
     if (callers.length > 0) this.code = await readPageCode(this.realm, callers)
   }
 
@@ -136,7 +140,9 @@ export class CapturedContext implements Progress {
   toRecording(reading?: Omit<Reading, 'code'>): Recording | null {
     const raw = this.capture()
     if (!raw) return null
-    const { recording, paths } = runToEnd(toRecording(raw, { ...reading, code: this.code }))
+    const { code } = this
+    const complete = (recording: Recording) => withThread(recording, raw, code)
+    const { recording, paths } = runToEnd(toRecording(raw, { ...reading, code, complete }))
     this.paths = paths
     return recording
   }

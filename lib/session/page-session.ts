@@ -7,6 +7,7 @@ import type { CapturedContext } from './captured-context.js'
 import { debuggerRequests } from './debugger-requests.js'
 import { topOf, type Driver, type Realm } from './driver.js'
 import { EngineDebugger } from './engine-debugger.js'
+import { HeapWatch } from './heap-watch.js'
 import { inEachRealm, Injection } from './injection.js'
 import { inheritedFrames, isQuiet, restMs } from './progress.js'
 import { RealmLink } from './realm-link.js'
@@ -73,6 +74,8 @@ export class PageSession {
   readonly #debugger = new EngineDebugger()
   readonly #awaitingRound: (() => void)[] = []
   #cpuProfiler: CpuProfiler | null
+  /** It goes with the CPU's profiler. */
+  readonly #heap = new HeapWatch()
   #round = 0
   #pause: AbortController | undefined
   #plan: Plan | null
@@ -198,7 +201,15 @@ export class PageSession {
     const links = this.links()
     const reading = async () => {
       const samples = await this.#cpuProfiler?.take(links)
-      await Promise.all(links.map((link) => link.readCode(samples?.get(link))))
+      const heaps = await Promise.all(
+        links.map((link) =>
+          samples?.has(link) ? this.#heap.take(link, samples.get(link)!) : undefined,
+        ),
+      )
+      this.#heap.abandon()
+      await Promise.all(
+        links.map((link, at) => link.readCode({ samples: samples?.get(link), heap: heaps[at] })),
+      )
     }
     await (this.#readingCode ??= waitAtMost(READ_CODE_MS, reading()))
   }
@@ -209,6 +220,7 @@ export class PageSession {
     this.hurry()
     void this.#debugger.grant(new Map())
     this.#cpuProfiler?.abandon()
+    this.#heap.abandon()
   }
 
   /** Leaves the page as it was. */
@@ -234,6 +246,8 @@ export class PageSession {
       await this.#exchange(links, plan)
       this.#countRest(performance.now() - lastMs, links)
       this.#followPlan(plan)
+      if (this.#cpuProfiler && !plan?.isHeld && !this.#isStopping && this.#isPolling)
+        this.#heap.follow(links)
       this.longestRoundMs = Math.max(this.longestRoundMs, performance.now() - lastMs)
       lastMs = this.answeredAtMs = performance.now()
       for (const resolve of this.#awaitingRound.splice(0)) resolve()

@@ -4,7 +4,8 @@ import { AGENT, type AgentUpdate, type Orders } from '../page/agent/protocol.js'
 import { cleanSteps } from '../model/addresses.js'
 import { CapturedContext } from './captured-context.js'
 import type { Realm } from './driver.js'
-import type { Samples } from '../process/script/samples.js'
+import type { ThreadLog } from '../model/thread.js'
+import { append, type Profiles } from './received.js'
 
 /** An iframe that is out of sight gets no animation frames at all, however long it waits. */
 const LONGEST_IFRAME_STALL_MS = 5000
@@ -15,6 +16,7 @@ export class RealmLink {
   readonly #contexts = new Map<number, CapturedContext>()
   readonly #onNewContext: (context: CapturedContext) => void
   readonly #onUpdate: () => void
+  #thread: ThreadLog = { inputs: [], tasks: [] }
   #unstalledAtMs = 0
   #pending: Promise<void> | null = null
 
@@ -45,14 +47,15 @@ export class RealmLink {
   }
 
   /** For each context of its document, those that the page has let go of included. */
-  async readCode(samples: Samples | undefined): Promise<void> {
-    for (const context of this.#contexts.values()) await context.readCode(samples)
+  async readCode(profiles: Profiles): Promise<void> {
+    for (const context of this.#contexts.values()) await context.readCode(profiles)
   }
 
   /** Its document is no more. */
   close(): void {
     for (const context of this.#contexts.values()) context.isGone = true
     this.#contexts.clear()
+    this.#thread = { inputs: [], tasks: [] }
   }
 
   async #drain(orders: Orders, currentRound: () => number): Promise<void> {
@@ -73,6 +76,10 @@ export class RealmLink {
     if (!update.isStalled || !this.latest) this.#unstalledAtMs = performance.now()
     if (update.agentId !== this.latest?.agentId) this.close()
     this.latest = update
+    const { inputs, tasks, ...ofEnd } = update.thread ?? {}
+    append(this.#thread.inputs, inputs)
+    append(this.#thread.tasks, tasks)
+    Object.assign(this.#thread, ofEnd)
     for (const contextUpdate of update.contexts) {
       const { status } = contextUpdate
       let context = this.#contexts.get(status.id)
@@ -83,6 +90,7 @@ export class RealmLink {
       }
       context.originMs = update.originMs
       context.facts.pausesMs = update.pausesMs
+      context.facts.thread = this.#thread
       context.receive(contextUpdate, round)
     }
     const all = [...this.#contexts.values()]

@@ -17,8 +17,12 @@ const MAX_ENTRIES = MAX_SCOPES
 /** What the session knows, and the page doesn't. */
 export type OutsideFacts = Pick<
   SessionCapture,
-  'warmUp' | 'unfoundEngines' | 'framesWithSlowWasm' | 'pausesMs' | 'samples' | 'actionsEndNumber'
->
+  'warmUp' | 'unfoundEngines' | 'framesWithSlowWasm' | 'pausesMs' | 'thread' | 'actionsEndNumber'
+> &
+  Profiles
+
+/** What the browser's own profilers gave. */
+export type Profiles = Pick<SessionCapture, 'samples' | 'heap'>
 
 export class Received {
   status: ContextStatus
@@ -84,7 +88,7 @@ export function countsOf(status: ContextStatus): SessionCapture['counts'] {
   return { drawnFrames, startFrame, endFrame, searchedFrames, framesBeforeEngine, isSearching }
 }
 
-function append<Entry>(list: Entry[], entries: Entry[] = []): void {
+export function append<Entry>(list: Entry[], entries: Entry[] = []): void {
   for (const entry of entries) list.push(entry)
   if (list.length > MAX_ENTRIES) list.splice(0, MAX_ENTRIES / 10)
 }

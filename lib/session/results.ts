@@ -5,7 +5,7 @@ import type { WeightedStacks } from '../files/speedscope/viewer-tracks.js'
 import type { Recording, RunError } from '../model/recording.js'
 import type { PageSession } from './page-session.js'
 import type { CapturedContext } from './captured-context.js'
-import { isQuiet, keptFrames } from './progress.js'
+import { hasRested, isQuiet, keptFrames } from './progress.js'
 import { describeSceneChange } from '../process/scene-change.js'
 import { countedFrames } from './stop-rule.js'
 import { omissionOf } from './left-out.js'
@@ -30,6 +30,10 @@ const FROM_FIRST_CALL =
 const CAME_LATE =
   'The page had loaded before the profiler came. Reload it while attached, to see which of your lines made each thing.'
 const LOGGED_FRAMES = 'These frames were being logged for replay, which adds to their times.'
+
+/** A canvas that is off the page is abandoned if it has drawn so many frames there, and has not come to rest. */
+const ABANDONED_FRAMES = 5
+const ABANDONED_REST_MS = 50
 
 /** What is known of a run beside its contexts. */
 export interface RunFacts {
@@ -116,6 +120,12 @@ function resultOf(
   ]
   const facts = { ...recording.facts!, refreshNs, notes }
   const { status, realmName } = context
+  if (
+    status.framesOffPage >= ABANDONED_FRAMES &&
+    !status.loss &&
+    !hasRested(context, ABANDONED_REST_MS)
+  )
+    facts.isAbandoned = true
   const script = context.scriptOf(recording)
   return { recording: { ...recording, facts }, script, status, realmName, context }
 }

@@ -53,10 +53,14 @@ export function bottleneckView(report: Report): BottleneckView | null {
   const frame = report.undisturbed
     ? 'an undisturbed frame'
     : `a frame every ${formatMs(pace.intervalMs)} ms`
+  const between =
+    pace.betweenMs >= pace.intervalMs * NOTED_WAIT_SHARE
+      ? `, and ${formatMs(pace.betweenMs)} ms of script between frames`
+      : ''
   const remarks = [describeWait(pace), explain(pace, report)].filter((line) => line !== null)
   return {
     headline: bottleneckHeadline(pace),
-    figures: `GPU ${gpu} ms and CPU ${cpu} ms in ${frame}`,
+    figures: `GPU ${gpu} ms and CPU ${cpu} ms in ${frame}${between}`,
     remarks,
   }
 }
@@ -104,7 +108,10 @@ function explain(pace: Pace, report: Report): string | null {
   const { limit, gpuMs, cpuMs, blockedMs, intervalMs, refreshMs, source } = pace
   const uploadMs = uploadCpuMs(report)
   if (limit === 'page') {
-    const unseen = source === 'task' ? " Script before a frame's first draw is not counted." : ''
+    const unseen =
+      source === 'task' && !report.script
+        ? " Script before a frame's first draw is not counted."
+        : ''
     const cause =
       (source && Object.hasOwn(PACE_WORDS, source) && PACE_WORDS[source]) || PACE_WORDS.task
     return `${cause}. Neither the GPU nor the CPU fills the time between frames.${unseen}`
@@ -119,12 +126,16 @@ function explain(pace: Pace, report: Report): string | null {
   }
   if (limit === 'unexplained') {
     const display = refreshMs ? `The display takes one every ${formatMs(refreshMs)} ms. ` : ''
+    const browser = report.findings.find(({ kind }) => kind === 'browser')
+    if (browser) return `${display}The browser's own ${browser.subject} holds it up.`
     return uploadMs > cpuMs / 2
       ? `${display}Look at uploads: they block the CPU for ${formatMs(uploadMs)} ms, and timers miss their work on the GPU.`
       : `${display}The rest is work outside the frames or unseen by timers, unless the rate is limited on purpose.`
   }
   if (limit !== 'cpu') return null
   if (uploadMs > cpuMs / 2) return `Most of that CPU time, ${formatMs(uploadMs)} ms, is in uploads.`
+  // Samples show where the time goes.
+  if (report.script) return null
   if (gpuMs < cpuMs * 0.75 || report.timer !== 'query') return null
   return blockedMs === null
     ? 'The CPU may be waiting for the GPU, as in readPixels(). instrument() and record can tell.'

@@ -37,6 +37,13 @@ export function slowFramesSentence({ count, worst, usualMs }: SlowFrames, frames
   )
 }
 
+/** Null if the machine slowed no frame. */
+export function machineSentence({ slowFrames }: Report): string | null {
+  const count = slowFrames?.machineCount
+  if (!count) return null
+  return `In ${count} slow frame${count > 1 ? 's' : ''}, unrelated draws slowed down alike. That is the machine, and not the page: close other programs, and record again.`
+}
+
 /** The slow frames with enough time that nothing explains to be worth a word, most first. */
 export function unexplainedFrames({ worst, usualMs }: SlowFrames): SlowFrames['worst'] {
   return worst

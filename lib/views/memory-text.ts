@@ -2,6 +2,7 @@
 
 import type { MemoryReport, Report, WorkCounts } from '../analysis/report-types.js'
 import { formatBytes } from '../model/bytes.js'
+import { HEAP_POOLS } from '../model/thread.js'
 import { formatWhole } from './numbers.js'
 import { formatCodeLine } from './scope-info-text.js'
 import { printable, shortened } from './terminal-text.js'
@@ -33,6 +34,13 @@ export function memoryWords({ bytes, peakBytes, isPartial, atContextLoss }: Memo
     ? `${formatBytes(atContextLoss.bytes)} when the context was LOST, ${end} at the end`
     : end + (peak === end ? '' : ` at the end, ${peak} at its peak`)
   return words + (isPartial ? ' (partial)' : '')
+}
+
+/** Such as `JavaScript heap 12 MB, array buffers 3 MB`. */
+export function heapWords({ heapBytes }: MemoryReport): string | null {
+  const names = { objects: 'JavaScript heap', buffers: 'array buffers', wasm: 'WebAssembly' }
+  const pools = HEAP_POOLS.filter((pool) => heapBytes?.[pool])
+  return pools.map((pool) => `${names[pool]} ${formatBytes(heapBytes![pool])}`).join(', ') || null
 }
 
 /** With `all`, no group is left out. */

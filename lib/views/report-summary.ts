@@ -1,7 +1,7 @@
 // The words above a report's table.
 
 import type { Report } from '../analysis/report-types.js'
-import { countWords, memoryWords } from './memory-text.js'
+import { countWords, heapWords, memoryWords } from './memory-text.js'
 import { formatMs } from './numbers.js'
 import { formatCanvas, stackLines } from './scope-info-text.js'
 
@@ -40,6 +40,7 @@ export function workEntries({ scopes, memory }: Report): Entry[] {
   return present([
     ['Counts', counts && `${countWords(counts)} a frame`],
     ['Memory', memory && memoryWords(memory)],
+    ['Heap', memory && heapWords(memory)],
   ])
 }
 

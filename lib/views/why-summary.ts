@@ -44,6 +44,12 @@ export function isFromExperiment({ kind }: Finding): boolean {
   return kind === 'scope' || kind === 'resolution' || kind === 'antialiasing'
 }
 
+/** Whether its fixes matter more than its other findings. */
+export function leadsWithFix({ findings: [first] }: Report): boolean {
+  const isUntimed = first?.ms === null && first.kind !== 'failed-draws'
+  return !first || isFix(first) || isFromExperiment(first) || isUntimed
+}
+
 export function summarizeWhy(report: Report, why: Why): WhySummary {
   const { scopes, renderer } = report
   const scopeItems = scopes.flatMap((scope) => (scope.why ? scopeItem(scope, scopes) : []))

@@ -166,8 +166,9 @@ test.each([
 })
 
 test('a GPU that catches up after a stall sets no pace', () => {
-  const times = { intervalNs: 6e6, issueIntervalNs: 16.7e6, gpuNs: 6e6, cpuNs: 1e6, blockedNs: 0 }
-  expect(findPace(Array(30).fill(times), { refreshNs: 16.7e6 }, null)).toMatchObject({
+  const times = { intervalNs: 6e6, issueIntervalNs: 16.7e6, gpuNs: 6e6, cpuNs: 1e6 }
+  const sample = { ...times, blockedNs: 0, betweenNs: 0, sampledNs: 0 }
+  expect(findPace(Array(30).fill(sample), { refreshNs: 16.7e6 }, null)).toMatchObject({
     limit: 'display',
     intervalMs: expect.closeTo(16.7),
   })

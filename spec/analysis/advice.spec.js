@@ -64,10 +64,10 @@ test.each([
 })
 
 test.each([
-  [['postprocessing', 'three.js'], /^That is three.js's own work.*instancing/],
-  [['MapLibre GL'], /^Do less/],
+  [['postprocessing', 'three.js'], /instancing/],
+  [['MapLibre GL'], /fewer objects or layers/],
 ])('script that renders, with %j', (engines, expected) => {
-  const cause = { kind: 'script', callees: ['render'], isInLibrary: true }
+  const cause = { kind: 'script', job: 'setting up draws', subject: 'setting up draws' }
   expect(adviceFor(engines, cause, { when: 'every frame' })).toMatch(expected)
 })
 

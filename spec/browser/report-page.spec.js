@@ -54,10 +54,10 @@ test("it opens on the canvas that has findings, and the other's page links to th
   expect(await page.texts('h1')).toEqual([expect.stringContaining('a leak')])
   expect(await page.texts('.elsewhere')).toEqual([])
   await page.select('[aria-label=Recording]', '0')
-  expect(await page.texts('.elsewhere')).toEqual([
-    expect.stringMatching(/canvas 1 has a finding: .*"terrain.png" keeps growing/),
+  expect(await page.texts('.findings li:has(.elsewhere)')).toEqual([
+    expect.stringMatching(/"terrain.png" keeps growing[^]*In GPU canvas 1/),
   ])
-  await page.click('.elsewhere button')
+  await page.click('.elsewhere')
   await page.waitForSelector('h1::-p-text(a leak)')
 })
 

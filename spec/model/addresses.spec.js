@@ -77,7 +77,12 @@ test.each([
     'main.9f8e7d6c5b4a39281706.js',
     'LOD/quality=high',
   ],
-  ...['zhuangshiwu_qiangbi_01.png', 'sciezka_krzywa_wzgorze.png', 'loadKTX2onWorker.js'],
+  ...[
+    'zhuangshiwu_qiangbi_01.png',
+    'sciezka_krzywa_wzgorze.png',
+    'loadKTX2onWorker.js',
+    'src/hover-raycast-r3f.html',
+  ],
   ...['mapFormatToGlType.js', 'screenSpaceReflections2Configuration.js'],
   'gltf/MaterialsVariantsShoe2/diffuse.jpg',
   ...['Cesium3DTileset (city/tileset.json)', 'Characters/MainCharacterHairMaterial', '雾/远景?'],

@@ -150,3 +150,11 @@ test('a new recording replaces the old one on show', () => {
 test('with no page, showOverlay says what to use instead', () => {
   expect(() => showOverlay(watch().profiler)).toThrow(/needs a page.*onFrame/)
 })
+
+test('a rest is no part of the rate', () => {
+  const { run, scope, reading, page } = watch()
+  run(20, () => scope('scene', 2, 1))
+  page.idle(5000)
+  run(20, () => scope('scene', 2, 1))
+  expect(reading().rate).toBe('50 fps')
+})

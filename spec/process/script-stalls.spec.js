@@ -1,70 +1,27 @@
 // From the browser's samples to the function that is blamed.
-import { AGENT_URL } from '../../lib/model/code-files.js'
 import { FunctionFrames } from '../../lib/process/script/function-frames.js'
-import { readSamples, SAMPLE_MS } from '../../lib/process/script/samples.js'
 import { scriptProfile } from '../../lib/process/script/script-profile.js'
 import { addScriptStalls } from '../../lib/process/script/script-stalls.js'
 import { UNMAPPED_CODE } from '../../lib/model/stack.js'
 import { Causes } from '../../lib/model/stall-log.js'
+import { sampled } from '../support/sampled.js'
 
-const URLS = {
-  lib: 'http://a.test/node_modules/engine.js',
-  agent: AGENT_URL,
-  inlined: '',
-  native: '',
-}
 const HEALTHY = { 'tick > physics': 8, 'tick > move': 4, '(idle)': 4 }
 
-/**
- * Each frame is milliseconds by stack. A function is the user's unless it is such as `lib:render`.
- * What comes before `draw` is in the gap before the frame.
- */
-function sampled(frames) {
-  const nodes = [{ id: 0, callFrame: { functionName: '(root)', lineNumber: -1 }, children: [] }]
-  const lines = []
-  const nodeOf = (parent, text) => {
-    const [functionName, place = text.startsWith('(') ? 'native' : ''] = text.split(':').reverse()
-    let node = parent.children.map((id) => nodes[id]).find((each) => each.text === text)
-    if (node) return node
-    if (!lines.includes(text)) lines.push(text)
-    const lineNumber = place === 'native' ? -1 : lines.indexOf(text) + 1
-    const url = URLS[place] ?? 'http://a.test/src/app.js'
-    node = {
-      id: nodes.length,
-      text,
-      callFrame: {
-        functionName,
-        url,
-        scriptId: place === 'inlined' ? 'agent' : place,
-        lineNumber,
-        columnNumber: 0,
-      },
-      children: [],
-    }
-    parent.children.push(nodes.push(node) - 1)
-    return node
-  }
-  const samples = []
-  const entries = frames.map((stacks, frame) => {
-    let startMs = samples.length * SAMPLE_MS
-    for (const [stack, ms] of Object.entries(stacks)) {
-      if (stack === 'draw') startMs = samples.length * SAMPLE_MS
-      const { id } = stack.split(' > ').reduce(nodeOf, nodes[0])
-      samples.push(...Array(ms / SAMPLE_MS).fill(id))
-    }
-    return { frame, startMs, endMs: samples.length * SAMPLE_MS, stalls: [] }
-  })
-  const timeDeltas = samples.map((_, index) => (index > 0 ? SAMPLE_MS * 1000 : 0))
-  return { entries, samples: readSamples({ nodes, samples, timeDeltas, startTime: 5e6 }, 5000).all }
+/** Each frame's stalls. */
+function stallsIn(frames, inputsOf = () => []) {
+  const { entries, samples } = sampled(frames)
+  const log = { entries, causes: new Causes([], UNMAPPED_CODE) }
+  const inputs = entries.flatMap((_, at) => inputsOf(entries[at - 1]?.endMs ?? 0))
+  addScriptStalls(log, { samples, inputs, fromMs: 0 }, new FunctionFrames(UNMAPPED_CODE))
+  return entries.map(({ stalls }) =>
+    stalls.map(({ causeId, ms, calls }) => ({ ms, calls, ...log.causes.get(causeId) })),
+  )
 }
 
-/** The stalls of one frame among usual ones. */
-function blamedIn(frame, usual = HEALTHY) {
-  const { entries, samples } = sampled([usual, usual, frame, usual, usual])
-  const log = { entries, causes: new Causes([], UNMAPPED_CODE) }
-  addScriptStalls(log, samples, 0, new FunctionFrames(UNMAPPED_CODE))
-  return entries[2].stalls.map(({ causeId, ms }) => ({ ms, ...log.causes.get(causeId) }))
-}
+/** The long stalls of one frame among usual ones. */
+const blamedIn = (frame, usual = HEALTHY) =>
+  stallsIn([usual, usual, frame, usual, usual])[2].filter(({ ms }) => ms > 10)
 
 test.each([
   [
@@ -72,7 +29,7 @@ test.each([
     { 'tick > move': 4, 'tick > plan > search': 92 },
     [['search', 92]],
   ],
-  ['its extra time alone', { 'tick > move': 72 }, [['move', 68]]],
+  ['a usual function that took longer', { 'tick > move': 72 }, [['move', 72]]],
   [
     'the caller of several lesser ones',
     { 'tick > plan > sort': 40, 'tick > plan > search': 32 },
@@ -122,14 +79,14 @@ test.each([
 test('a cause has its callers, and what it calls', () => {
   const [cause] = blamedIn({ 'agent:wrapper > tick > rebuild > lib:triangulate': 80 })
   expect(cause.stack.map((frame) => frame.function)).toEqual(['rebuild', 'tick'])
-  expect(cause).toMatchObject({ callees: ['triangulate'], isInLibrary: true })
+  expect(cause).toMatchObject({ callees: ['triangulate'] })
 })
 
 test('what is slowest in every frame is named too, apart from a spike beside it', () => {
   const usual = { 'tick > physics': 20, 'tick > move': 4 }
   expect(blamedIn({ ...usual, 'tick > search': 80 }, usual)).toMatchObject([
-    { subject: 'search', ms: 80 },
     { subject: 'physics', ms: 20 },
+    { subject: 'search', ms: 80 },
   ])
 })
 
@@ -139,6 +96,50 @@ test.each([
 ])('garbage that is collected after %s goes by %s', (before, subject) => {
   const frame = { [before]: 4, '(program)': 4, '(garbage collector)': 60 }
   expect(blamedIn(frame)).toMatchObject([{ kind: 'garbage-collection', subject, ms: 60 }])
+})
+
+test.each([
+  ['tick > lib:render > lib:updateMatrixWorld > lib:multiplyMatrices', 'updating matrices', 'tick'],
+  ['tick > lib:render > lib:renderObjects > lib:setProgram', 'setting up draws', 'tick'],
+  ['tick > lib:render > lib:renderObjects > lib:getProgram', 'looking up programs', 'tick'],
+  ['lib:performWorkUntilDeadline > lib:reconcile', "React's rendering", undefined],
+  ['lib:performWorkUntilDeadline > lib:reconcile > Bar > lib:BoxGeometry', 'making objects', 'Bar'],
+  ['tick > lib:render > lib:renderObjects > onBeforeRender', 'onBeforeRender', 'onBeforeRender'],
+  ['tick > solve > wasm:wasm-function[7] > wasm:wasm-function[9]', 'WebAssembly', 'solve'],
+  ['tick > render > buildGeometry', 'buildGeometry', 'buildGeometry'],
+])('%s is %s', (stack, subject, caller) => {
+  const [[stall]] = stallsIn(Array(5).fill({ [stack]: 20, '(idle)': 4 }))
+  expect([stall.subject, stall.stack[0]?.function, stall.ms]).toEqual([subject, caller, 20])
+})
+
+test('a small stall goes by its caller, where a helper that others call too holds its time', () => {
+  const usual = { 'tick > move > spin': 4, '(idle)': 12 }
+  const frames = Array.from({ length: 90 }, (_, at) =>
+    at % 30 === 9 ? { 'tick > plan > spin': 8, ...usual } : usual,
+  )
+  expect(stallsIn(frames)[39]).toMatchObject([
+    { subject: 'plan', ms: 8, callees: ['spin'] },
+    { subject: 'move', ms: 4 },
+  ])
+})
+
+test('a handler has its event and its count, and a callback that follows an event has none', () => {
+  const frame = {
+    'lib:onEvent > lib:intersectObject': 24,
+    'agent:onTimer > save': 8,
+    draw: 4,
+    '(idle)': 4,
+  }
+  const inputsOf = (startMs) => [
+    ['pointermove', startMs],
+    ['pointermove', startMs + 12],
+  ]
+  const stalls = stallsIn(Array(5).fill(frame), inputsOf)[2]
+  expect(stalls.map(({ subject, event, calls }) => [subject, event, calls])).toEqual([
+    ['raycasting', 'pointermove', 2],
+    ['save', undefined, 1],
+    ['draw', undefined, 1],
+  ])
 })
 
 test('the saved profile keeps idle time, and none of our wrappers', () => {

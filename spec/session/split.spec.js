@@ -140,3 +140,31 @@ describe('timing replays', () => {
     expect(frame.spentMs()).toBeLessThan(25_000)
   })
 })
+
+describe('a timer that also runs while the GPU waits for script', () => {
+  const drawFrame = (draw) =>
+    ['sky', 'sea'].forEach((name) => (draw(name, 1), sim.page.work(20), draw(name, 1)))
+  const recordWith = (ms, draws) => {
+    const work = ['sky', 'sea'].map((name) => ({ path: ['frame', 'canvas', name], ms }))
+    const frame = simulatedFrame(work)
+    const freeze = async () => (await frame.freeze()).map((part) => ({ ...part, draws }))
+    return record({ gpu: { countsIdle: true }, frame: { ...frame, freeze }, drawFrame })
+  }
+
+  test("has those waits taken out, by a replay's time", async () => {
+    const { report } = await recordWith(2, 2)
+    expect([report.bound, report.split]).toEqual(['cpu', 'replay'])
+    expect([report.pace.gpuMs, scopeOf(report, 'sea').gpuMs.median]).toEqual([
+      expect.closeTo(4, 0),
+      expect.closeTo(2, 0),
+    ])
+  })
+
+  test.each([
+    ['takes as long', 20, 2],
+    ['lacks the usual draws', 2, 1],
+  ])('keeps its times if the replay %s', async (_, ms, draws) => {
+    const { report } = await recordWith(ms, draws)
+    expect([report.split, report.pace.gpuMs > 40]).toEqual(['timer', true])
+  })
+})

@@ -175,14 +175,14 @@ function shaderHashOf(place: Place | undefined, { shaders }: ScopeInfo): string 
   return shaderHashes.get(shader)
 }
 
-/** For each frame among `roots`. */
+/** For each frame among `roots`. Under `compare`, it has the script that ran since the one before. */
 export function cpuTimesNs(
   { spans }: Recording,
   roots: [Root, number][],
 ): Record<keyof NonNullable<Run['cpu']>, number[]> {
-  const rows = roots.flatMap(([{ kind }, row]) => (kind === 'frame' ? row : []))
-  const whole = rows.map((row) => spans.cpuNs(row))
-  const waiting = rows.map((row) => blockedNs(spans, row))
+  const frames = roots.filter(([{ kind }]) => kind === 'frame')
+  const whole = frames.map(([{ betweenNs = 0 }, row]) => spans.cpuNs(row) + betweenNs)
+  const waiting = frames.map(([, row]) => blockedNs(spans, row))
   return { whole, waiting, working: whole.map((ns, frame) => Math.max(ns - waiting[frame], 0)) }
 }
 

@@ -3,7 +3,7 @@
 import { sum } from '../../model/statistics.js'
 import { FRAMES_AHEAD, LEAST_HELD_NS } from '../thresholds.js'
 import { addAside, type Charge } from './charges.js'
-import type { TimedFrame } from './frame-times.js'
+import { hasMissedOnCpu, type TimedFrame, type UsualTimes } from './frame-times.js'
 
 const LEAST_BLAMED_NS = 1e6
 
@@ -14,7 +14,10 @@ export interface ChargedFrame extends TimedFrame {
 export interface SlowFrame {
   number: number
   ns: number
+  /** Beyond the usual frame's. */
+  extraNs: number
   unexplainedNs: number
+  isLoading: boolean
 }
 
 export interface Blamed {
@@ -28,13 +31,11 @@ export interface Blamed {
 interface Debt {
   ns: number
   index: number
-  /** Set for work in WebGPU's own process, which is blamed only for the delays that really follow it. */
+  /** Set for work that no timer saw, such as that in WebGPU's own process, which is blamed only for the delays that really follow it. */
   pending?: Blamed
 }
 
-export interface Usual {
-  usualNs: number
-  slowNs: number
+export interface Usual extends UsualTimes {
   /** The median frame's, by key. */
   chargesNs: Map<string, number>
 }
@@ -56,7 +57,9 @@ export function blame(
     backlogsNs.push(sum(extras.map(gpuExtraNs)))
     debts = debts.filter((debt) => index - debt.index <= FRAMES_AHEAD)
     for (const charge of frame.charges.values()) {
-      const ns = sum(charge.causes.map(({ backgroundNs = 0 }) => backgroundNs))
+      const ns = charge.isUntimed
+        ? Infinity
+        : sum(charge.causes.map(({ backgroundNs = 0 }) => backgroundNs))
       if (ns === 0) continue
       const known = extras.find((extra) => extra.charge === charge)
       debts.push({ ns, index, pending: known ?? { charge, number, extraNs: 0 } })
@@ -68,8 +71,9 @@ export function blame(
         .map((extra) => extra.extraNs - gpuExtraNs(extra)),
     )
     const isHeld = Math.min(heldNs, frame.issuedNs) >= Math.max(LEAST_HELD_NS, usual.usualNs / 2)
-    if (frame.tookNs <= usual.slowNs && !isHeld) return
-    const ns = isHeld ? Math.max(frame.tookNs, frame.issuedNs) : frame.tookNs
+    const isLateOnCpu = isHeld || hasMissedOnCpu(frame, usual)
+    if (frame.tookNs <= usual.slowNs && !isLateOnCpu) return
+    const ns = isLateOnCpu ? Math.max(frame.tookNs, frame.issuedNs) : frame.tookNs
     const explainedNs = sum(extras.map(({ extraNs }) => extraNs))
     let restNs = ns - usual.usualNs - explainedNs
     blamed.push(...extras)
@@ -82,7 +86,14 @@ export function blame(
       blamed.push(debt.pending)
     }
     if (restNs < 0) debts.push({ ns: -restNs, index })
-    slow.push({ number, ns, unexplainedNs: Math.max(restNs, 0) })
+    const isLoading = frame.root.isLoading === true
+    slow.push({
+      number,
+      ns,
+      extraNs: ns - usual.usualNs,
+      unexplainedNs: Math.max(restNs, 0),
+      isLoading,
+    })
   })
   return { slow, blamed: [...new Set(blamed)] }
 }
@@ -105,7 +116,10 @@ function extrasOf({ charges, root }: ChargedFrame, usual: Usual, backlogNs: numb
     extra.charge = { ...extra.charge, ns: extra.charge.ns - deductedNs }
     if (firstDraw && extra.charge.kind === 'blocking-call') passOnWait(extra, firstDraw)
   }
-  return all.filter(({ extraNs }) => extraNs >= LEAST_BLAMED_NS)
+  // A machine that slows the GPU's work slows the usual script too.
+  const isMachines = ({ charge }: Blamed) =>
+    charges.has('machine') && usual.chargesNs.has(charge.key)
+  return all.filter((extra) => extra.extraNs >= LEAST_BLAMED_NS && !isMachines(extra))
 }
 
 /** Timers miss some of a first draw, which a call after it then waits for. At most as much again. */
@@ -118,7 +132,7 @@ function passOnWait(wait: Blamed, compile: Blamed): void {
 }
 
 function gpuExtraNs({ charge: { kind, ns, asideNs } }: Blamed): number {
-  return kind === 'gpu-spike' ? ns : kind === 'compile' ? asideNs : 0
+  return kind === 'gpu-spike' || kind === 'machine' ? ns : kind === 'compile' ? asideNs : 0
 }
 
 /** Script that was not sampled is timed as a whole, with any wait for the GPU in it. */

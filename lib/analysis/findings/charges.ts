@@ -3,6 +3,7 @@
 import type { Root } from '../../model/recording.js'
 import type { Stack } from '../../model/stack.js'
 import type { Cause, StallKind, Stall } from '../../model/stalls.js'
+import type { Habit } from '../../model/thread.js'
 
 /** Plain data goes over far faster than this, so any more time was a wait for the GPU. */
 const SLOWEST_UPLOAD = { nsPerByte: 25, nsPerCall: 3e6 }
@@ -10,7 +11,8 @@ const SLOWEST_UPLOAD = { nsPerByte: 25, nsPerCall: 3e6 }
 export interface Charge {
   /** The same in every frame. */
   key: string
-  kind: StallKind | 'gpu-spike'
+  /** `machine` is the GPU's extra time in a frame whose scopes all slowed down. */
+  kind: StallKind | 'gpu-spike' | 'machine'
   subject: string
   stack: Stack
   /** Slowest first. Empty for a spike. */
@@ -21,6 +23,11 @@ export interface Charge {
   asideNs: number
   /** A spike in a scope's first frame. */
   isFirstUse?: boolean
+  /** A compile that first drew in this frame, where no timer saw what that cost. */
+  isUntimed?: boolean
+  /** What the app keeps doing to cause it, and the further charges that follow from that. */
+  habits?: Habit[]
+  parts?: Charge[]
   bytes: number
   calls: number
 }
@@ -65,9 +72,11 @@ export function addUp(charges: Charge[]): Charge {
   }
 }
 
-export function keyOf({ kind, subject, stack: [at] }: Cause): string {
+export function keyOf({ kind, subject, stack: [at], event = '' }: Cause): string {
   if (kind === 'resize' || kind === 'garbage-collection') return kind
-  return kind === 'compile' ? `${kind} ${subject}` : `${kind} ${subject} ${at?.file}:${at?.line}`
+  return kind === 'compile'
+    ? `${kind} ${subject}`
+    : `${kind} ${subject} ${at?.file}:${at?.line}${event}`
 }
 
 function ownNs({ ns, bytes = 0, calls }: Stall, { kind, source = 'data' }: Cause): number {

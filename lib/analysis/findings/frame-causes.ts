@@ -14,13 +14,15 @@ export interface CausedFrame extends SlowFrame {
 /** Only for a recording whose report has slow frames. */
 export function slowFramesWithCauses(recording: Recording): CausedFrame[] {
   const frames = timeFrames(recording).filter(({ root }) => root.loadNs === undefined)
-  const times = findUsual(frames)
+  const times = findUsual(frames, recording)
   const charges = new FrameCharges(recording)
   if (frames.some(({ tookNs }) => tookNs > times.slowNs)) runToEnd(charges.readScopes())
   const charged = runToEnd(charges.chargeAll(frames, times))
   const { slow, blamed } = blame(charged, { ...times, chargesNs: usualCharges(charged) })
   const byNumber = new Map(
-    slow.map((frame) => [frame.number, { ...frame, blamed: [] as Blamed[] }]),
+    slow
+      .filter(({ isLoading }) => !isLoading)
+      .map((frame) => [frame.number, { ...frame, blamed: [] as Blamed[] }]),
   )
   for (const each of blamed.toSorted((a, b) => b.extraNs - a.extraNs)) {
     byNumber.get(each.number)?.blamed.push(each)

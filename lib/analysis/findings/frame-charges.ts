@@ -1,15 +1,18 @@
 // The stalls of each frame, and what its scopes' times on the GPU add to those.
 
 import type { Job } from '../../model/job.js'
+import { PRIMITIVES } from '../../model/counters.js'
 import { hasUsableGpuTimes, rootRows, type Recording, type Root } from '../../model/recording.js'
 import { placeTree } from '../../model/scope-info.js'
 import { median, sum } from '../../model/statistics.js'
-import type { ChargedFrame, Usual } from './blame.js'
-import { chargesOf, type Charge } from './charges.js'
+import type { ChargedFrame } from './blame.js'
+import { chargesOf, keyOf, type Charge } from './charges.js'
 import { chargeFirstDraws } from './first-draws.js'
-import { stallsInTheWay, type TimedFrame } from './frame-times.js'
-import { findSpikes } from './gpu-spikes.js'
+import { stallsInTheWay, type TimedFrame, type UsualTimes } from './frame-times.js'
+import { findSpikes, mergeScatteredSpikes } from './gpu-spikes.js'
 import { TimesByScope, type ScopeTimes } from './scope-times.js'
+
+const MORE_WORK_RATIO = 1.5
 
 export class FrameCharges {
   readonly #recording: Recording
@@ -36,10 +39,14 @@ export class FrameCharges {
   ): { charges: Map<string, Charge>; firstDraws: Set<ScopeTimes> } {
     const { causes = {} } = this.#recording.facts!
     const charges = chargesOf(root, causes)
+    for (const { cause, isFirstDraw } of hasUsableGpuTimes(this.#recording.facts!)
+      ? []
+      : (root.stalls ?? []))
+      if (isFirstDraw) charges.get(keyOf(causes[cause]))!.isUntimed = true
     return { charges, firstDraws: chargeFirstDraws(root, row, causes, this.#times.top, charges) }
   }
 
-  *chargeAll(frames: TimedFrame[], { slowNs }: Pick<Usual, 'slowNs'>): Job<ChargedFrame[]> {
+  *chargeAll(frames: TimedFrame[], { slowNs }: UsualTimes): Job<ChargedFrame[]> {
     const { spans, facts, overlaps } = this.#recording
     const search = {
       times: this.#times,
@@ -47,6 +54,9 @@ export class FrameCharges {
       frameCount: frames.length,
     }
     const usualCpuNs = median(frames.map(({ row }) => spans.cpuNs(row)))
+    const primitivesIn = (row: number) =>
+      sum(spans.counts.columns[PRIMITIVES]?.subarray(row, row + spans.size[row]) ?? [])
+    let usualPrimitives: number | undefined
     const charged: (ChargedFrame & { firstDraws: Set<ScopeTimes> })[] = []
     for (const frame of frames) {
       const stalls = stallsInTheWay(frame.root, facts!.causes ?? {})
@@ -68,11 +78,15 @@ export class FrameCharges {
       const idleNs = !mayHoldIdleTime ? 0 : Math.max(spans.cpuNs(row) - usualCpuNs - waitsNs, 0)
       // Until the engine was found, a scope may be rare only by its name.
       const hasEarlyNames = root.number! < (facts!.firstNamedFrame ?? -Infinity)
-      for (const spike of findSpikes(search, row, firstDraws, idleNs)) {
-        if (!hasEarlyNames || spike.asideNs > 0) charges.set(spike.key, spike)
+      usualPrimitives ??= median(frames.map((frame) => primitivesIn(frame.row)))
+      const hasMoreWork = primitivesIn(row) > usualPrimitives * MORE_WORK_RATIO
+      for (const spike of findSpikes(search, row, { firstDraws, idleNs, hasMoreWork })) {
+        if (!hasEarlyNames || spike.asideNs > 0 || spike.kind === 'machine')
+          charges.set(spike.key, spike)
       }
       yield
     }
+    mergeScatteredSpikes(charged.map(({ charges }) => charges))
     return charged
   }
 }

@@ -10,11 +10,13 @@ import {
 } from '../../model/recording.js'
 import { MAX_LINK_MS, type Cause, type Stall } from '../../model/stalls.js'
 import { median } from '../../model/statistics.js'
-import { canPlaceFrames, finishNs } from '../pace.js'
-import { SLOW_FRAME } from '../thresholds.js'
+import { canPlaceFrames, finishNs, scriptNs } from '../pace.js'
+import { MISS_RATIO, SLOW_FRAME, SLOWEST_REFRESH_MS } from '../thresholds.js'
 
 /** Shorter work puts no frame off. */
 const LEAST_DELAY_NS = 10e6
+/** With shorter intervals, the browser's limit has been lifted. */
+const FASTEST_REFRESH_NS = 2.5e6
 const MAX_LINK_NS = MAX_LINK_MS * NS_PER_MS
 
 export interface TimedFrame {
@@ -23,6 +25,8 @@ export interface TimedFrame {
   tookNs: number
   /** The same, as far as the main thread's part. */
   issuedNs: number
+  /** How long the GPU went on with earlier frames, once this one was due. */
+  backlogNs: number
 }
 
 export function timeFrames(recording: Recording): TimedFrame[] {
@@ -35,6 +39,7 @@ export function timeFrames(recording: Recording): TimedFrame[] {
     const gpuNs = hasUsableGpuTimes(facts!) ? spans.gpuNs(row) : 0
     const issuedNs = waitNs + spans.cpuNs(row)
     let tookNs = Math.max(waitNs + gpuNs, issuedNs)
+    let backlogNs = 0
     if (isPlaced) {
       const last = frames.at(-1)
       const follows = last?.root.number === root.number! - 1
@@ -42,26 +47,73 @@ export function timeFrames(recording: Recording): TimedFrame[] {
       const fromNs = follows
         ? Math.max(finishNs(spans, last.row, true), spans.cpuStartNs[row] - waitNs)
         : NaN
+      backlogNs = fromNs - (spans.cpuStartNs[row] - waitNs) || 0
       tookNs = follows
         ? Math.max(finishNs(spans, row, true) - fromNs, gpuNs)
         : Math.max(gpuNs, spans.cpuNs(row))
     }
-    frames.push({ root, row, tookNs, issuedNs })
+    frames.push({ root, row, tookNs, issuedNs, backlogNs })
   }
   return frames
 }
 
-/** The median frame's time, and the time beyond which one is slow. */
-export function findUsual(frames: TimedFrame[]): { usualNs: number; slowNs: number } {
-  const timesNs = frames.filter(({ root }) => !root.outlier).map(({ tookNs }) => tookNs)
+export interface UsualTimes {
+  /** The display's. */
+  periodNs: number
+  /** The median frame's time, and the time beyond which one is slow. */
+  usualNs: number
+  slowNs: number
+  /** The same as far as the main thread's part, beyond which a frame has missed its refresh. */
+  usualIssuedNs: number
+  missedNs: number
+}
+
+export function findUsual(all: TimedFrame[], { spans, facts }: Recording): UsualTimes {
+  const frames = all.filter(({ root }) => !root.outlier)
+  const timesNs = frames.map(({ tookNs }) => tookNs)
   const usualNs = median(timesNs)
+  const usualIssuedNs = median(frames.map(({ issuedNs }) => issuedNs))
+  const periodNs = facts!.refreshNs ?? guessPeriodNs(frames)
   const deviationNs = median(timesNs.map((ns) => Math.abs(ns - usualNs)))
   const marginNs = Math.max(
     usualNs * (SLOW_FRAME.ratio - 1),
-    SLOW_FRAME.ns,
+    periodNs,
     Math.min(deviationNs * SLOW_FRAME.deviations, usualNs),
   )
-  return { usualNs, slowNs: usualNs + marginNs }
+  const workNs = median(
+    frames.map(
+      ({ row, root: { stalls = [] } }) =>
+        spans.cpuNs(row) +
+        scriptNs(
+          stalls.filter(({ atNs }) => atNs < 0),
+          facts!,
+        ),
+    ),
+  )
+  const roomNs = Math.max(periodNs - workNs, periodNs * SLOW_FRAME.leastPeriods)
+  const keepsUp = usualNs <= periodNs * MISS_RATIO
+  return {
+    periodNs,
+    usualNs,
+    slowNs: usualNs + marginNs,
+    usualIssuedNs,
+    missedNs: keepsUp ? usualIssuedNs + roomNs : Infinity,
+  }
+}
+
+/** The browser gives no animation frame while the GPU is far behind, which is an earlier frame's delay. */
+export function hasMissedOnCpu(
+  { issuedNs, backlogNs }: TimedFrame,
+  { missedNs, periodNs }: UsualTimes,
+): boolean {
+  return issuedNs - (backlogNs > periodNs ? backlogNs : 0) > missedNs
+}
+
+/** Animation frames come no faster than the display's, so a page that beats 60 Hz has a faster one. */
+function guessPeriodNs(frames: TimedFrame[]): number {
+  const loopNs = median(frames.flatMap(({ root, issuedNs }) => (root.dueNs ? issuedNs : [])))
+  const slowestNs = SLOWEST_REFRESH_MS * NS_PER_MS
+  return loopNs >= FASTEST_REFRESH_NS && loopNs < slowestNs / MISS_RATIO ? loopNs : slowestNs
 }
 
 /** Leaves out those that were over while the page was still at rest, and so held up no frame. */

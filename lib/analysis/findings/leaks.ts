@@ -11,8 +11,12 @@ const MAX_LEAKS = 10
 
 type Group = Memory['groups'][number]
 
-/** Largest first. */
-export function leakFindings({ groups, frames }: Memory, setting: Setting): Finding[] {
+/** Largest first. Where each frame `drawsMore`, a buffer that only gets larger follows from that. */
+export function leakFindings(
+  { groups, frames }: Memory,
+  setting: Setting,
+  drawsMore: boolean = false,
+): Finding[] {
   const byPlace = new Map<string, Group[]>()
   for (const group of groups) {
     if (!group.history?.length || group.kind === 'canvas') continue
@@ -21,7 +25,10 @@ export function leakFindings({ groups, frames }: Memory, setting: Setting): Find
   }
   return [...byPlace.values()]
     .flatMap((alike) => leaksAt(alike, frames))
-    .filter(isWorthReporting)
+    .filter(
+      (leak) =>
+        isWorthReporting(leak) && !(drawsMore && leak.kind === 'buffer' && leak.count === 0),
+    )
     .sort((a, b) => b.bytes - a.bytes || b.count - a.count)
     .slice(0, MAX_LEAKS)
     .map((leak) => ({

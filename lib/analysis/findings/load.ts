@@ -4,7 +4,7 @@ import { NS_PER_MS, type Recording } from '../../model/recording.js'
 import { sum } from '../../model/statistics.js'
 import { canPlaceFrames, finishNs } from '../pace.js'
 import type { Finding, Report } from '../report-types.js'
-import { LEAST_FINDING_NS } from '../thresholds.js'
+import { LEAST_LOADING_NS } from '../thresholds.js'
 import { groupAlike } from './alike.js'
 import { addAside, addUp, type Charge } from './charges.js'
 import type { TimedFrame } from './frame-times.js'
@@ -36,9 +36,7 @@ export function explainLoad(
   return {
     times: { firstFrameMs: loadNs / NS_PER_MS, unexplainedMs: unexplainedNs / NS_PER_MS },
     findings: totals
-      .filter(
-        ({ ns, asideNs }) => Math.max(ns, asideNs) >= Math.max(2 * LEAST_FINDING_NS, loadNs / 20),
-      )
+      .filter(({ ns, asideNs }) => Math.max(ns, asideNs) >= Math.max(LEAST_LOADING_NS, loadNs / 20))
       .map((charge) => toFinding(charge, { when: 'loading', words: '' }, setting)),
   }
 }

@@ -1,13 +1,21 @@
-// Finds the scopes whose long runs of small draws take CPU time that matters to the frame.
+// Finds the scopes with long runs of small draws, and prices each by what batching would save of a frame.
 
-import { UNBATCHED_DRAWS, UNBATCHED_NS } from '../../model/counters.js'
-import { NS_PER_MS, type Recording } from '../../model/recording.js'
+import { DRAWS, UNBATCHED_DRAWS, UNBATCHED_NS } from '../../model/counters.js'
+import type { EngineJob } from '../../model/jobs.js'
+import { NS_PER_MS, rootRows, type Recording } from '../../model/recording.js'
 import { editableStackOf, placeAt, placeTree } from '../../model/scope-info.js'
 import { median, sum } from '../../model/statistics.js'
 import type { Finding, Report } from '../report-types.js'
 import { UNBATCHED_MATTERS } from '../thresholds.js'
-import type { Setting } from './rules/rule.js'
+import type { Charge } from './charges.js'
+import { countedRows } from './counted-rows.js'
+import { PLAIN_FINDING, type Setting } from './rules/rule.js'
 import { unbatchedWords } from './rules/unbatched.js'
+
+/** With fewer in a frame, a replay isn't worth its time. */
+const FEWEST_PRICED_DRAWS = 200
+/** The engine does these for each object, ahead of its draw. */
+const AHEAD_OF_DRAWS: (EngineJob | undefined)[] = ['updating matrices', 'culling and sorting']
 
 /** With an entry for each frame. */
 interface Runs {
@@ -16,56 +24,102 @@ interface Runs {
   ns: number[]
 }
 
-/** `frameRows` are the roots of the frames that count. */
+/** The scopes that a replay should price. */
+export function unbatchedPaths(recording: Recording): string[][] {
+  const rows = frameRows(recording)
+  const all = runsByScope(recording, rows)
+  return typical(all, 'draws', rows) >= FEWEST_PRICED_DRAWS ? all.map(({ path }) => path) : []
+}
+
+/** `charges` are those of the typical frame. */
 export function unbatchedFindings(
   recording: Recording,
-  frameRows: number[],
   report: Report,
+  charges: Charge[],
   setting: Setting,
 ): Finding[] {
+  const rows = frameRows(recording)
+  const all = runsByScope(recording, rows).sort(
+    (a, b) => sum(b.ns.filter(Boolean)) - sum(a.ns.filter(Boolean)),
+  )
+  if (all.length === 0) return []
+  const { spans, facts } = recording
+  const allDraws = median(
+    rows.map((row) => sum(spans.counts.columns[DRAWS]?.subarray(row, row + spans.size[row]) ?? [])),
+  )
+  const jobMs = (jobs: typeof AHEAD_OF_DRAWS) =>
+    sum(charges.map(({ causes, ns }) => (jobs.includes(causes[0]?.job) ? ns : 0))) / NS_PER_MS
+  // Looking programs up lies within the runs, and has a cause of its own.
+  const scriptMsPerDraw = (jobMs(AHEAD_OF_DRAWS) - jobMs(['looking up programs'])) / allDraws || 0
+
+  /** The GPU and the CPU work at once, so a frame is as long as the slower. */
+  const savedMs = (scopes: Runs[]) => {
+    const draws = typical(scopes, 'draws', rows)
+    const cpuSavedMs = Math.max(
+      typical(scopes, 'ns', rows) / NS_PER_MS + draws * scriptMsPerDraw,
+      0,
+    )
+    const { pace } = report
+    const { drawCost } = facts!
+    if (!pace || !drawCost) return cpuSavedMs
+    const cpuMs = pace.cpuMs + pace.betweenMs
+    const gpuLeftMs =
+      Math.min(pace.gpuMs, drawCost.frameMs) *
+      Math.max(1 - (draws * drawCost.msPerDraw) / drawCost.frameMs, 0)
+    return Math.max(cpuMs, pace.gpuMs) - Math.max(cpuMs - cpuSavedMs, gpuLeftMs)
+  }
   const intervalMs = report.frameIntervalMs?.median ?? Infinity
   const leastMs = Math.max(
     Math.min(intervalMs * UNBATCHED_MATTERS.share, UNBATCHED_MATTERS.surelyMs),
     UNBATCHED_MATTERS.leastMs,
   )
-  const typical = (scopes: Runs[], figure: 'draws' | 'ns') =>
-    median(frameRows.map((_, frame) => sum(scopes.map((scope) => scope[figure][frame] ?? 0))))
-  const matters = (scopes: Runs[]) => typical(scopes, 'ns') >= leastMs * NS_PER_MS
+  const cpuMsOf = (scopes: Runs[]) => typical(scopes, 'ns', rows) / NS_PER_MS
+  const wholeMs = savedMs(all)
+  const shareOf = (scopes: Runs[]) => (wholeMs * cpuMsOf(scopes)) / cpuMsOf(all) || 0
 
-  const all = runsByScope(recording, frameRows).sort((a, b) => sum(b.ns) - sum(a.ns))
-  const apart = all.filter((scope) => matters([scope]))
+  const apart = all.filter((scope) => shareOf([scope]) >= leastMs)
   const rest = all.filter((scope) => !apart.includes(scope))
-  const places = placeTree(recording.facts!.scene)
-  return [...apart.map((scope) => [scope]), ...(matters(rest) ? [rest] : [])].map((scopes) => {
-    const { path } = scopes[0]
-    const subject = path.at(-1)!
-    return {
-      kind: 'unbatched',
-      subject,
-      ...unbatchedWords(subject, Math.round(typical(scopes, 'draws')), scopes.length - 1, setting),
-      when: 'every frame',
-      ms: typical(scopes, 'ns') / NS_PER_MS,
-      bytes: null,
-      frames: [],
-      picture: null,
-      stack: editableStackOf(placeAt(places, path)),
-    }
-  })
+  const places = placeTree(facts!.scene)
+  return [...apart.map((scope) => [scope]), ...(shareOf(rest) >= leastMs ? [rest] : [])].map(
+    (scopes) => {
+      const { path } = scopes[0]
+      const subject = path.at(-1)!
+      return {
+        ...PLAIN_FINDING,
+        kind: 'unbatched',
+        subject,
+        ...unbatchedWords(
+          subject,
+          Math.round(typical(scopes, 'draws', rows)),
+          scopes.length - 1,
+          setting,
+        ),
+        when: 'every frame',
+        ms: shareOf(scopes),
+        stack: editableStackOf(placeAt(places, path)),
+      }
+    },
+  )
 }
 
-function runsByScope({ spans }: Recording, frameRows: number[]): Runs[] {
+function frameRows(recording: Recording): number[] {
+  return [...rootRows(recording)].flatMap(([{ kind, outlier, loadNs }, row]) =>
+    kind === 'frame' && !outlier && loadNs === undefined ? row : [],
+  )
+}
+
+function typical(scopes: Runs[], figure: 'draws' | 'ns', rows: number[]): number {
+  return median(rows.map((_, frame) => sum(scopes.map((scope) => scope[figure][frame] ?? 0))))
+}
+
+function runsByScope({ spans }: Recording, rows: number[]): Runs[] {
   const [draws, ns] = [UNBATCHED_DRAWS, UNBATCHED_NS].map(
     (counter) => spans.counts.columns[counter],
   )
   if (!draws || !ns) return []
   const byPath = new Map<string, Runs>()
-  frameRows.forEach((root, frame) => {
-    const open: number[] = []
-    for (let row = root; row < root + spans.size[root]; row++) {
-      while (open.length > 0 && open.at(-1)! + spans.size[open.at(-1)!] <= row) open.pop()
-      open.push(row)
-      if (!(draws[row] > 0)) continue
-      const path = open.map((each) => spans.name[each])
+  rows.forEach((root, frame) => {
+    for (const [path, row] of countedRows(spans, root, UNBATCHED_DRAWS)) {
       const key = JSON.stringify(path)
       const runs = byPath.get(key) ?? { path, draws: [], ns: [] }
       byPath.set(key, runs)

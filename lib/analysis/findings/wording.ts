@@ -14,7 +14,7 @@ import { upload } from './rules/upload.js'
 
 export type { Setting }
 
-const RULES: Record<Charge['kind'], Rule> = {
+const RULES: Record<Exclude<Charge['kind'], 'machine'>, Rule> = {
   compile,
   upload,
   'blocking-call': blockingCall,
@@ -24,8 +24,10 @@ const RULES: Record<Charge['kind'], Rule> = {
   'gpu-spike': gpuSpike,
 }
 
+/** The machine's charge is no finding. */
 export function toFinding(charge: Charge, occasion: Occasion, setting: Setting): Finding {
-  const { kind, ns, bytes } = charge
+  const { ns, bytes } = charge
+  const kind = charge.kind as keyof typeof RULES
   const { when, words } = occasion
   const {
     subject = charge.subject,

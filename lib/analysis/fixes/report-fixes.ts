@@ -6,10 +6,11 @@ import type { Fault, Fix, PassTraffic, Traffic } from '../../model/fixes.js'
 import type { Recording } from '../../model/recording.js'
 import { placeAt, type PlaceTree, placeTree } from '../../model/scope-info.js'
 import type { Stack } from '../../model/stack.js'
+import { ranked } from '../findings/ranking.js'
 import { type Setting, settingOf } from '../findings/rules/rule.js'
 import type { Finding, Report } from '../report-types.js'
 import { frameGpuMsOf } from '../why/own-time.js'
-import { costliestFirst, PAGE_TRADES } from '../why/report-why.js'
+import { PAGE_TRADES } from '../why/report-why.js'
 import { counted } from '../why/words.js'
 import { adviceFor } from './advice.js'
 
@@ -59,10 +60,7 @@ export function withFixes(report: Report, recording: Recording): Report {
     ...report,
     scopes,
     search: { frames, frameMs, notes },
-    findings:
-      findings.length > 0
-        ? [...report.findings, ...findings].sort(costliestFirst)
-        : report.findings,
+    findings: ranked([...report.findings, ...findings], report.frames),
     why: report.why && { ...report.why, plan: steps ?? null },
   }
 }

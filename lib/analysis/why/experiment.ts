@@ -27,6 +27,7 @@ const VARIANT_WORDS: Record<Variant | 'counted', string> = {
   unaltered: 'timing it',
   leftOut: 'leaving it out',
   scissored: 'the scissor',
+  oneTriangle: 'with one triangle for each draw',
   noShader: 'skipping its fragment shader',
   noVertexShader: 'skipping its vertex shader',
   smallTextures: 'shrinking its textures',

@@ -4,6 +4,7 @@ import { MAX_STACK_FRAMES, type Stack } from '../../model/stack.js'
 import type { Fix } from '../../model/fixes.js'
 import type { Recording } from '../../model/recording.js'
 import type { Estimate, ScopeWhy, Why } from '../../model/why.js'
+import { ranked } from '../findings/ranking.js'
 import { type Setting, settingOf } from '../findings/rules/rule.js'
 import { lowerRatioAdvice, NO_SAMPLES } from '../fixes/advice.js'
 import type { Finding, Report, ScopeReport } from '../report-types.js'
@@ -63,7 +64,7 @@ export function withWhy(report: Report, recording: Recording): Report {
   return {
     ...report,
     why: { frameMs, cpuMs, isCpuBound, resolution, antialiasing, plan: null, notes },
-    findings: [...report.findings, ...findings].sort(costliestFirst),
+    findings: ranked([...report.findings, ...findings], report.frames),
     scopes,
   }
 }
@@ -73,12 +74,6 @@ function slowestMaterialAt({ saved, materials }: ScopeWhy, scope: ScopeReport): 
   const slowest = materials?.find((material) => material.saved.interval[0] > saved.ms / 2)
   const line = slowest && scope.materialsAt?.[scope.materials!.indexOf(slowest.name)]
   return line ? [{ ...line, function: null }] : undefined
-}
-
-export function costliestFirst(a: Finding, b: Finding): number {
-  const rankOf = ({ kind, ms }: Finding) =>
-    kind === 'failed-draws' ? Number.MAX_VALUE : (ms ?? -1)
-  return rankOf(b) - rankOf(a)
 }
 
 function reportScope(

@@ -6,7 +6,8 @@ import { reportOnSaved } from '../../analysis/report-file.js'
 import type { Report } from '../../analysis/report-types.js'
 import { findScopes, ownCost, type MatchReport } from '../../analysis/scope-details.js'
 import { OutputLimit } from '../../files/output-limit.js'
-import { briefLines, reportLines } from '../../ui/text/report-text.js'
+import { pageReport, type Reported } from '../../analysis/page.js'
+import { pagesLines } from '../../ui/text/page-text.js'
 import { scopeLines } from '../../ui/text/scope-text.js'
 import type { SpeedscopeFile } from '../../files/speedscope/file.js'
 import { readRecordings } from '../../files/speedscope/read.js'
@@ -29,8 +30,7 @@ interface Options extends DisplayOptions {
   json?: boolean
 }
 
-interface Result {
-  report: Report
+interface Result extends Reported {
   /** With `--scope`, what is printed in its place. */
   match?: MatchReport
 }
@@ -48,8 +48,9 @@ export async function run(patterns: string[], options: Options): Promise<number>
 export async function printReports(file: SpeedscopeFile, options: Options): Promise<number> {
   const results = resultsOf(file, options)
   const reports = results.map(({ report, match }) => match ?? report)
-  if (options.json && options.brief) await streamToStdout([`${briefJson(reports)}\n`])
-  else if (options.json) await printLargeJson({ version: 1, recordings: reports })
+  if (options.json && options.brief) await streamToStdout([`${briefJson(results)}\n`])
+  else if (options.json)
+    await printLargeJson({ version: 1, recordings: reports, page: pageReport(results) })
   else await streamToStdout(textOf(results, options))
   return statusOf(reports)
 }
@@ -59,16 +60,16 @@ function resultsOf(file: SpeedscopeFile, options: Options): Result[] {
   const limit = new OutputLimit('list fewer levels with --depth, or open it with the view command')
   limit.allowFor(recordings)
   const onPath = (node: PathNode) => limit.addPath(printedCharacters(node, options))
-  const reports = recordings.map((recording) => reportOnSaved(recording, options.depth, onPath))
+  const all = recordings.map((recording) => ({
+    recording,
+    report: reportOnSaved(recording, options.depth, onPath),
+  }))
+  const reports = all.map(({ report }) => report)
   const { scope: text } = options
-  if (text === undefined || reports.every(({ scopes }) => scopes.length === 0))
-    return reports.map((report) => ({ report }))
+  if (text === undefined || reports.every(({ scopes }) => scopes.length === 0)) return all
 
-  const found = reports
-    .map((report, index) => ({
-      report,
-      match: findScopes(report, recordings[index].facts?.scene, text),
-    }))
+  const found = all
+    .map((each) => ({ ...each, match: findScopes(each.report, each.recording.facts?.scene, text) }))
     .filter(({ match }) => match.matches > 0)
   if (found.length === 0) throw noMatch(text, reports)
   for (const { shaders } of found.flatMap(({ match }) => match.scopes)) {
@@ -101,15 +102,15 @@ const TERMINAL: Terminal = {
   highlight: (warning) => paint(warning, 'red'),
 }
 
-function* textOf(results: Result[], { flat, all, brief }: Options): Generator<string> {
-  for (const [index, { report, match }] of results.entries()) {
-    if (index > 0) yield '\n'
-    const lines = match
-      ? scopeLines(match, report, TERMINAL)
-      : brief
-        ? briefLines(report, TERMINAL)
-        : reportLines(report, { flat, all }, TERMINAL)
+function* textOf(results: Result[], options: Options): Generator<string> {
+  const parts = results[0]?.match
+    ? results.map(({ report, match }) => scopeLines(match!, report, TERMINAL))
+    : pagesLines(results, options, TERMINAL)
+  let gap = ''
+  for (const lines of parts) {
+    yield gap
     for (const line of lines) yield `${line}\n`
+    gap = '\n'
   }
 }
 

@@ -1,3 +1,4 @@
+import { ownCallback } from '../timers/own-work.js'
 import type { Fault } from '../../model/faults.js'
 import type { Session } from './session.js'
 
@@ -66,7 +67,10 @@ export class Collector {
 
   #pollEvery(periodMs: number): void {
     this.#stopPolling()
-    this.#interval = setInterval(() => this.#collect(), periodMs)
+    this.#interval = setInterval(
+      ownCallback(() => this.#collect()),
+      periodMs,
+    )
   }
 
   #stopPolling(): void {

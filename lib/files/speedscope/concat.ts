@@ -170,6 +170,7 @@ function joinMetadata(keys: Metadata[]): Metadata {
       ? Object.fromEntries(keys.flatMap((key) => Object.entries(key.causes ?? {})))
       : undefined,
     hasCounts: keys.every((key) => key.hasCounts) || undefined,
+    isSampled: keys.every((key) => key.isSampled) || undefined,
     tookTurns: keys.some((key) => key.tookTurns) || undefined,
     memory: keys
       .flatMap((key) => key.memory ?? [])

@@ -3,6 +3,7 @@
 import { z } from 'zod/v4'
 import { COUNTER_NAMES } from '../../model/counters.js'
 import { MAX_FIXES, MAX_TRAFFIC_PASSES } from '../../model/fixes.js'
+import { ENGINE_JOBS } from '../../model/jobs.js'
 import {
   MAX_GROUPS,
   MAX_HISTORY_POINTS,
@@ -20,6 +21,13 @@ import { MAX_WHOLE_FRAMES, noDrops, type Dropped } from '../../model/recording.j
 import { MAX_SHADER_SITES, MAX_SPLIT_CHARACTERS, MAX_TREE_NODES } from '../../model/shader-split.js'
 import { MAX_STACK_FRAMES } from '../../model/stack.js'
 import { STALL_KINDS } from '../../model/stalls.js'
+import {
+  BROWSER_TASKS,
+  HABIT_KINDS,
+  HEAP_POOLS,
+  MAX_HABITS,
+  MAX_HEAP_GROWTHS,
+} from '../../model/thread.js'
 import { CAUSES, MAX_STUDIED_MATERIALS, MAX_STUDIED_SCOPES } from '../../model/why.js'
 import { MAX_SPLIT_SCOPES } from '../../model/split.js'
 
@@ -90,6 +98,25 @@ export const stallCause = z.object({
   width: timeNs.optional(),
   height: timeNs.optional(),
   callees: z.array(text).optional(),
+  job: z.enum(ENGINE_JOBS).optional(),
+  event: word.optional(),
+})
+
+export const habits = listOf(
+  z.object({ kind: z.enum(HABIT_KINDS), noun: word, count, stack }),
+  MAX_HABITS,
+)
+export const heap = z.object({
+  bytes: z.record(z.enum(HEAP_POOLS), amount),
+  growths: listOf(
+    z.object({ pool: z.enum(HEAP_POOLS), bytes: amount, seconds: amount.positive(), stack }),
+    MAX_HEAP_GROWTHS,
+  ),
+})
+export const browser = z.object({
+  intervalMs: amount,
+  tasks: listOf(z.object({ task: z.enum(BROWSER_TASKS), ms: amount, stack }), BROWSER_TASKS.length),
+  beside: z.object({ images: whole, videos: whole, animations: whole }),
 })
 
 /** The state before frame 0 is that of frame -1. */
@@ -220,6 +247,7 @@ export const split = z.object({
   reason: text,
   scopes: listOf(z.object({ path, ms: z.number().nonnegative() }), MAX_SPLIT_SCOPES),
   restMs: z.number().nonnegative(),
+  busyShare: z.number().positive().max(1).optional(),
 })
 
 export const failedDraws = z.object({
@@ -321,6 +349,10 @@ export const facts = z.object({
   context: orAbsent(text),
   hasCounts: orAbsent(z.literal(true)),
   tookTurns: orAbsent(z.literal(true)),
+  isSampled: orAbsent(z.literal(true)),
+  isAbandoned: orAbsent(z.literal(true)),
+  isSoftwareFallback: orAbsent(z.literal(true)),
+  drawCost: orAbsent(z.object({ frameMs: amount, msPerDraw: amount })),
   firstNamedFrame: orAbsent(count),
   engines: soundItems(text).optional(),
   errors: soundItems(z.object({ message: text, stack: z.array(stackFrame) })).optional(),

@@ -14,6 +14,8 @@ const MEMORY_LOSS_NOTE = "The file's memory figures were damaged, and are left o
 const WHY_LOSS_NOTE = "The file's experiments were damaged, and are left out."
 const FIXES_LOSS_NOTE = "The file's fixes were damaged, and are left out."
 const TRAFFIC_LOSS_NOTE = "The file's shaded pixels and bytes were damaged, and are left out."
+const THREAD_LOSS_NOTE =
+  "Some of the file's figures for the page as a whole were damaged, and are left out."
 const SPLIT_LOSS_NOTE =
   "The file's split by replay was damaged, so the scopes' times are the timer's."
 const FAILED_DRAWS_LOSS_NOTE =
@@ -66,6 +68,9 @@ export function readMetadata(key: JsonObject): Metadata {
     fixes: wholeOrNone(saved.fixes, schema.fixes, FIXES_LOSS_NOTE),
     traffic: wholeOrNone(saved.traffic, schema.traffic, TRAFFIC_LOSS_NOTE),
     split: wholeOrNone(saved.split, schema.split, SPLIT_LOSS_NOTE),
+    habits: wholeOrNone(saved.habits, schema.habits, THREAD_LOSS_NOTE),
+    heap: wholeOrNone(saved.heap, schema.heap, THREAD_LOSS_NOTE),
+    browser: wholeOrNone(saved.browser, schema.browser, THREAD_LOSS_NOTE),
     pictures: readPictures(key.pictures, noting(PICTURE_LOSS_NOTE)),
     failedDraws: readFailedDraws(key.failedDraws, noting(FAILED_DRAWS_LOSS_NOTE)),
   }

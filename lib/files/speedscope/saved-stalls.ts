@@ -23,7 +23,7 @@ export function readStalls(
     entries.filter(([, cause]) => fits(schema.stallCause, cause)),
   ) as Record<string, Cause>
   for (const root of roots) {
-    for (const name of ['dueNs', 'loadNs'] as const) {
+    for (const name of ['dueNs', 'loadNs', 'callsNs', 'browserNs', 'betweenNs'] as const) {
       if (root[name] !== undefined && !fits(schema.timeNs, root[name])) delete root[name]
     }
     if (root.stalls === undefined) continue

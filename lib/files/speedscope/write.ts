@@ -11,6 +11,23 @@ import { FORMAT_VERSION, SCHEMA_URL, type FileHeader, type SavedRoot } from './f
 
 export const EXPORTER = `webgl-profiler@${version}`
 
+/** The facts that a recording's second track doesn't repeat. */
+const OF_FIRST_TRACK = [
+  'failedDraws',
+  'scene',
+  'causes',
+  'memory',
+  'why',
+  'fixes',
+  'traffic',
+  'split',
+  'pictures',
+  'habits',
+  'heap',
+  'browser',
+  'drawCost',
+] as const
+
 /** The file, in pieces to be joined. `header` replaces or adds to its top-level keys. */
 export function* writeSpeedscope(recordings: Recording[], header?: FileHeader): Job<string[]> {
   const frameIndex = new Map<string, number>()
@@ -52,17 +69,7 @@ function* writeHead(pieces: string[], recording: Recording, track: Track): Job<v
   pieces.push(leftOpen({ type: 'evented', name, unit, startValue: 0 }))
   if (!facts) return
   const key = { version: FORMAT_VERSION, track, ...facts }
-  if (isSecondTrack)
-    key.failedDraws =
-      key.scene =
-      key.causes =
-      key.memory =
-      key.why =
-      key.fixes =
-      key.traffic =
-      key.split =
-      key.pictures =
-        undefined
+  if (isSecondTrack) for (const name of OF_FIRST_TRACK) delete key[name]
   pieces.push(`,"webglProfiler":${leftOpen(key)},"roots":[`)
   const roots = new JsonItems(pieces)
   for (const [root, row] of rootRows(recording)) {

@@ -2,6 +2,7 @@
 
 import { mkdirSync } from 'node:fs'
 import { dirname } from 'node:path'
+import { pageReport } from '../../analysis/page.js'
 import { reportOnSaved } from '../../analysis/report-file.js'
 import { writeTraceWithPasses } from '../../files/pass-lanes.js'
 import type { SpeedscopeFile } from '../../files/speedscope/file.js'
@@ -18,8 +19,13 @@ const WRITERS: Record<string, (file: SpeedscopeFile) => string[]> = {
 }
 
 export function captureOf(file: SpeedscopeFile): Capture {
+  const all = readRecordings(file).map((recording) => ({
+    recording,
+    report: reportOnSaved(recording),
+  }))
   return {
-    reports: readRecordings(file).map((recording) => reportOnSaved(recording)),
+    reports: all.map(({ report }) => report),
+    page: pageReport(all),
     save: async (path) => save(file, path),
   }
 }

@@ -3,6 +3,7 @@
 import type { Change } from '../../model/why.js'
 import type { FrozenPage } from '../../session/replay/frozen-page.js'
 import { faultOf, NoReplay, RESUMED } from '../../session/replay/remote-frame.js'
+import { takeDrawCost } from '../../session/replay/take-draw-cost.js'
 import { takeSplit } from '../../session/replay/take-split.js'
 import type { ContextResult } from '../../session/results.js'
 import { explainScopes, USUAL_STUDIED_SCOPES } from '../../session/why/explain-scopes.js'
@@ -64,8 +65,10 @@ export async function freezeFrames({
     why: () =>
       inTurn('why', async (wait) => {
         if (!isRedacting && !contexts[0].recording.facts!.pictures) await wait(page.takePictures())
-        for (const context of contexts)
+        for (const context of contexts) {
           if (!context.recording.facts!.split) await wait(takeSplit(context, false))
+          await wait(takeDrawCost(context))
+        }
         await explainScopes(contexts, { top: USUAL_STUDIED_SCOPES }, wait, () => {})
         return captureOf(page.contexts)
       }),

@@ -97,6 +97,8 @@ class Profiler implements PageProfiler {
     const { results, failure, whyNone } = recordings.collect(this.#notes)
     // If the page goes now, this recording is still whole, and the next call will say so.
     const frozen = recordings.frozen(results)
+    if (!error && this.#settings.sampling)
+      await this.#wait('stop', frozen.traceBrowser()).catch(ignore)
     if (!error) await this.#wait('stop', frozen.checkDraws()).catch(ignore)
     if (!error && !this.#settings.redact)
       await this.#wait('stop', frozen.takePictures()).catch(ignore)

@@ -1,6 +1,6 @@
 // The public shape of `webgl-profiler/node`. It needs the types of neither puppeteer nor Playwright.
 
-import type { Report } from '../../analysis/report-types.js'
+import type { PageReport, Report } from '../../analysis/report-types.js'
 import type { Change, TriedChange } from '../../model/why.js'
 
 /** A `Page` of puppeteer's or Playwright's, in Chrome, Chromium or Edge. */
@@ -26,6 +26,8 @@ export interface AttachOptions {
 export interface Capture {
   /** One for each context or device that drew. Never empty. */
   reports: Report[]
+  /** All their findings, and those of the page as a whole, ranked together. */
+  page: PageReport
   /** Writes .html, .speedscope.json or .trace.json, by the name, whole or not at all. */
   save(path: string): Promise<void>
 }

@@ -8,7 +8,7 @@ import { checkedSettings, inUncheckedBrowser } from '../record/in-browser.js'
 import type { Interrupts, Listener, RecordOptions } from '../record/options.js'
 import { PageRecording } from '../record/record-page.js'
 import type { Outcome } from '../record/record.js'
-import { softwareWarnings } from '../record/software-warnings.js'
+import { noteSoftwareFallback, softwareWarnings } from '../record/software-warnings.js'
 import { sessionDriver } from '../../session/session-driver.js'
 import { shareableAddress } from '../shareable-name.js'
 import { waitAtMost } from '../../session/wait-at-most.js'
@@ -41,6 +41,7 @@ export async function recordTab(
       const recording = new PageRecording(page, options, listener, interrupts, tab)
       const { contexts, error } = await recording.run(settings, afterRun(recording, settings))
       if (contexts.length > 0) runs.push(contexts)
+      await noteSoftwareFallback(contexts, browser, options)
       if (error) throw error
     } finally {
       await waitAtMost(LEAVE_WAIT_MS, Promise.allSettled([checking, tab.leave()]))

@@ -4,6 +4,7 @@ import type { AgentSettings } from '../../page/agent/protocol.js'
 import type { Nudge } from '../../session/extra-frames.js'
 import { findFixes } from '../../session/fixes/find-fixes.js'
 import { FrozenPage } from '../../session/replay/frozen-page.js'
+import { takeDrawCost } from '../../session/replay/take-draw-cost.js'
 import { takeSplit } from '../../session/replay/take-split.js'
 import type { ContextResult } from '../../session/results.js'
 import { experiment } from '../why/why.js'
@@ -34,6 +35,7 @@ export function afterRun(
     })
     const attempt = (work: Promise<void>) => guard.wait(work).catch(() => {})
     try {
+      if (isLast && options.sampling !== false) await attempt(page.traceBrowser())
       if (isLast) await attempt(page.checkDraws())
       if (isLast && !options.redact && !guard.hasFailed()) {
         listener.progress('Taking pictures')
@@ -41,8 +43,11 @@ export function afterRun(
       }
       for (const context of options.isCompared ? [] : page.contexts) {
         listener.progress('Replaying a frame')
-        if (!guard.hasFailed())
-          await guard.wait(takeSplit(context, options.timer !== 'auto'), HUNG).catch(() => {})
+        if (guard.hasFailed()) break
+        const replaying = takeSplit(context, options.timer !== 'auto').then(() =>
+          takeDrawCost(context),
+        )
+        await guard.wait(replaying, HUNG).catch(() => {})
       }
       if (asksWhy) await experiment(recording, settings, page, guard)
       else if (isLast && options.fixes !== false && !guard.hasFailed()) {

@@ -3,7 +3,7 @@ import { inBrowser } from './in-browser.js'
 import type { Interrupts, Listener, RecordOptions } from './options.js'
 import { PageRecording } from './record-page.js'
 import type { ContextResult } from '../../session/results.js'
-import { softwareWarnings } from './software-warnings.js'
+import { noteSoftwareFallback, softwareWarnings } from './software-warnings.js'
 import { openTab } from './tab.js'
 import { afterRun } from './after-run.js'
 import { resizing } from './nudges.js'
@@ -35,6 +35,7 @@ export async function record(
       })
       const { contexts, error } = await recording.run(settings, afterwards)
       if (contexts.length > 0) runs.push(contexts)
+      await noteSoftwareFallback(contexts, browser, options)
       await close()
       if (error) throw error
       if (run === lastRun) break

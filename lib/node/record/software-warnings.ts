@@ -1,6 +1,12 @@
+// What is said when a page was drawn in software.
+
+import type { Browser } from 'puppeteer-core'
 import { isSoftwareRenderer } from '../../model/renderer.js'
 import { contextLabels, type ContextResult } from '../../session/results.js'
+import { waitAtMost } from '../../session/wait-at-most.js'
+import type { RecordOptions } from './options.js'
 
+const ANSWER_MS = 3000
 const API_NAMES = { webgl: 'WebGL', webgpu: 'WebGPU' }
 
 /** One line for each API and software renderer, which names its contexts if the page has several. */
@@ -21,4 +27,27 @@ export function softwareWarnings(runs: ContextResult[][]): string[] {
     const subject = labels.size > 0 ? `${api} (${[...labels].join('; ')})` : api
     return `${subject} ran on a software renderer, so scopes may rank differently on hardware: ${renderer}`
   })
+}
+
+/** Marks the recordings that were made in software, unless a flag of the user's asked for that. */
+export async function noteSoftwareFallback(
+  contexts: ContextResult[],
+  browser: Browser,
+  options: RecordOptions,
+): Promise<void> {
+  const inSoftware = contexts.filter(({ recording }) =>
+    isSoftwareRenderer(recording.facts!.renderer),
+  )
+  if (inSoftware.length === 0 || options.software) return
+  const flags = options.connect
+    ? await waitAtMost(ANSWER_MS, commandLineOf(browser))
+    : options.browserArg?.join(' ')
+  if (/--use-(angle|gl|webgpu-adapter)=/.test(flags ?? '')) return
+  for (const { recording } of inSoftware) recording.facts!.isSoftwareFallback = true
+}
+
+async function commandLineOf(browser: Browser): Promise<string> {
+  const session = await browser.target().createCDPSession()
+  const { commandLine } = await session.send('SystemInfo.getInfo').finally(() => session.detach())
+  return commandLine
 }

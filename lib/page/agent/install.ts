@@ -10,6 +10,7 @@ import { mirrorPageProfilers } from '../discover/page-profilers.js'
 import { Births } from '../origins/births.js'
 import { PendingWork } from './pending-work.js'
 import { AGENT, type Agent, type AgentSettings } from './protocol.js'
+import { ThreadWatch } from './thread-watch.js'
 import { Turns } from './turns.js'
 import { watchWebGL } from './webgl-contexts.js'
 import { watchWebGPU } from './webgpu-devices.js'
@@ -28,6 +29,7 @@ export function installAgent(settings: AgentSettings, isLate: boolean): void {
   const gate = new TickGate()
   const births = isLate ? undefined : new Births()
   const contexts = new ContextList(isLate, gate, settings.firstOrders, turns)
+  const thread = new ThreadWatch(turns?.spans)
   const pageProfilers = mirrorPageProfilers()
 
   const lease = new Lease(settings.leaseSeconds, () => agent.uninstall())
@@ -40,6 +42,7 @@ export function installAgent(settings: AgentSettings, isLate: boolean): void {
     () => turns?.undo(),
     () => contexts.dispose(),
     () => births?.undo(),
+    () => thread.undo(),
     watchTicks(),
     watchWebGL(contexts, settings),
     watchWebGPU(contexts, turns?.tasks),
@@ -58,7 +61,11 @@ export function installAgent(settings: AgentSettings, isLate: boolean): void {
       if (Object.keys(orders.wanted).length > 0) births?.afterLoading()
       // A paused page still answers, in the middle of one of its calls.
       if (contexts.pauses.isPaused) return null
-      return JSON.stringify({ ...contexts.exchange(orders), pending: pending?.read() })
+      return JSON.stringify({
+        ...contexts.exchange(orders),
+        pending: pending?.read(),
+        thread: thread.take(orders),
+      })
     },
     answerPause: () => contexts.pauses.answer(),
     offerEngine: (candidate) => contexts.offerEngine(candidate),

@@ -63,6 +63,7 @@ export class Outbox implements Logs {
       unhookedEngines: [],
       lateCompiles: 0,
       hasCleared: api === 'webgpu',
+      framesOffPage: 0,
       isCollected: false,
     }
   }

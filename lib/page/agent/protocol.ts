@@ -6,6 +6,7 @@ import type { DrawCheck, Rejection } from '../../model/failed-draws.js'
 import type { MemoryLog } from '../../model/memory-tally.js'
 import type { ScopeLogEntry } from '../../model/scope-log.js'
 import type { FrameEntry } from '../../model/stall-log.js'
+import type { ThreadLog } from '../../model/thread.js'
 import type { TreeBatch } from '../../model/tree-batch.js'
 import type { Snapshot } from '../../core/recorder/snapshot.js'
 import type { CanvasViewer } from './canvas-view.js'
@@ -97,6 +98,8 @@ export interface ContextStatus extends FrameCounts, EngineStatus {
   startFailure: string | null
   /** Set if it was lost by the end of its recording. `released` is a loss that the page asked for, of a context that it had done with. */
   loss: 'released' | 'shown' | 'not shown' | null
+  /** How many it has drawn since its canvas was taken off the page. */
+  framesOffPage: number
   /** The page let go of it. */
   isCollected: boolean
 }
@@ -138,6 +141,7 @@ export interface AgentUpdate {
   backlog: number
   /** Only if the settings ask for it. */
   pending?: Pending
+  thread?: ThreadLog
 }
 
 /** What a frame or worker says after its turn. */

@@ -41,6 +41,8 @@ export interface Attached extends Partial<Drawing> {
   label(): string
   /** Whether its canvas is known to be displayed. */
   isShown?(): boolean
+  /** Whether it has a canvas that is in a document, displayed or not. */
+  isOnPage?(): boolean
   frames: FrameSource
   /** The cheapest timer with which each call still gets its scope. */
   createScopeTimer(marks: Marks): Timer
@@ -72,6 +74,7 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
   #hasDrawn = false
   #hasFrames = false
   #hasAppFrames = false
+  #wasOnPage = false
   /** A start that failed is tried again after ever more frames, as a lost context may come back. */
   #nextStartFrame = 0
   /** How many frames it had drawn when the page let go of it. */
@@ -275,6 +278,7 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
     if (this.#freezer.afterFrame()) this.#noteSearchedFrame()
     this.#extraFrames?.afterFrame()
     status.drawnFrames++
+    this.#followCanvas()
     this.#check?.afterFrame()
     if (!this.#orders().wanted[status.id]) status.label = this.#attached.label()
     this.logs.noteFrameEnd(this.recorder.frameNumber)
@@ -282,6 +286,13 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
     // Here, between frames, what starting costs is billed to none.
     this.#startIfDue()
     this.#afterDrawnFrame?.()
+  }
+
+  /** One that was never on the page may be drawn for its pixels alone. */
+  #followCanvas(): void {
+    const isOnPage = this.#attached.isOnPage?.() ?? false
+    this.#wasOnPage ||= isOnPage
+    this.status.framesOffPage = this.#wasOnPage && !isOnPage ? this.status.framesOffPage + 1 : 0
   }
 
   /** Once the wanted frames have begun, a search for some other context's engine doesn't put them off. */

@@ -3,6 +3,7 @@
 import { PageClock } from '../lockstep/page-clock.js'
 import { PageRandom } from '../lockstep/page-random.js'
 import { TaskGate } from '../lockstep/task-gate.js'
+import { TaskSpans } from '../lockstep/task-spans.js'
 import { TickGate } from '../frames/tick-gate.js'
 import { isTickAwaited, tickCount } from '../frames/ticks.js'
 import type { Undo } from '../hooks/wraps.js'
@@ -23,7 +24,8 @@ const LOADING_LEAD_FRAMES = 30
 /** It begins held, so that the page can load its files before its first animation frame. */
 export class Turns {
   readonly #ticks = new TickGate()
-  readonly tasks = new TaskGate()
+  readonly spans = new TaskSpans()
+  readonly tasks = new TaskGate(this.spans.begin)
   readonly #clock: PageClock | undefined
   readonly #random: PageRandom | undefined
   #releaseTicks: Undo | null = this.#ticks.hold()

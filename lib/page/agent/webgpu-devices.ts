@@ -23,12 +23,28 @@ export function watchWebGPU(
   const releases = new CallObserver<() => void>('discovery', {
     destroy: { before: (notify) => notify() },
   })
+  const canvasesByDevice = new WeakMap<GPUDevice, WeakRef<object>[]>()
+  const presentations = new CallObserver<true>('discovery', {
+    configure: {
+      after(_, [{ device }], _result, context) {
+        const { canvas } = context as GPUCanvasContext
+        const others = (canvasesByDevice.get(device) ?? []).filter(
+          (each) => (each.deref() ?? canvas) !== canvas,
+        )
+        canvasesByDevice.set(device, [...others, new WeakRef(canvas)])
+      },
+    },
+  })
   const stopFinding = findWebGPU({
     tasks,
     has: (device) => contexts.registry.has(device),
     onDevice: (found) =>
       contexts.add(found.device, 'webgpu', (recorded) => attach(found, recorded)),
-    onClasses: () => (descriptors.watch(), usage.watch()),
+    onClasses() {
+      descriptors.watch()
+      usage.watch()
+      presentations.watchClass(globalThis.GPUCanvasContext?.prototype, true)
+    },
   })
 
   function attach({ device, instrument }: FoundDevice, recorded: RecordedContext): Attached {
@@ -43,6 +59,10 @@ export function watchWebGPU(
     return {
       backend,
       label: () => device.label,
+      isOnPage: () =>
+        canvasesByDevice
+          .get(device)
+          ?.some((each) => (each.deref() as Node | undefined)?.isConnected) ?? false,
       useEngine,
       frames: gpuFrames({ device, descriptors, resources, usage, tracker }, { scopes, names }),
       createScopeTimer: (marks) => backend.createTimer(marks),
@@ -54,6 +74,7 @@ export function watchWebGPU(
   return () => {
     stopFinding()
     releases.undo()
+    presentations.undo()
     descriptors.undo()
     usage.undo()
   }

@@ -129,9 +129,11 @@ export class AutoContext implements RecorderObserver, WorkObserver {
     this.recorder.session!.omissions.note(`GPU times are unknown: ${this.whyNoGpuTimes}.`)
   }
 
-  startWith(backend: Backend | null): void {
+  /** A page that `isResting` has no delay to get over, and may draw only once. */
+  startWith(backend: Backend | null, isResting: boolean = false): void {
     this.#backend = backend
-    this.recorder.settings.warmupFrames = this.recorder.session ? FRAMES_AFTER_RESTART : 0
+    this.recorder.settings.warmupFrames =
+      this.recorder.session && !isResting ? FRAMES_AFTER_RESTART : 0
     this.profiler.start()
   }
 

@@ -17,6 +17,8 @@ const RESTING_MS = 3000
 const DOUBLE_TAP_MS = 600
 const NOTHING_DRAWN =
   'Nothing has drawn with WebGL or WebGPU. A worker is not seen, and an iframe needs the script too.'
+const AT_REST =
+  'The page draws only on demand. Move or tap the scene, so that there is something to measure.'
 
 export class AutoSource implements Source {
   readonly #page: AutoPage
@@ -30,6 +32,7 @@ export class AutoSource implements Source {
 
   /** Turns to the largest of the contexts that are drawing. */
   advance(): void {
+    this.#sample()?.advance()
     const shown = this.#shown?.deref()
     if (shown && (this.#isChosenByUser || this.#samples.has(shown))) return
     const drawn = this.#drawn()
@@ -55,6 +58,8 @@ export class AutoSource implements Source {
     }
     if (!sample) return {}
     if (sample.failure) return { headline: 'Could not measure', warning: sample.failure }
+    if (sample.state === 'measuring' && !sample.isUnderWay())
+      return { headline: 'Waiting for a frame', warning: AT_REST, areFindingsOlder: true }
     const headline = sample.state === 'done' ? 'GPU sample' : 'Measuring the GPU'
     return { headline, areFindingsOlder: true }
   }

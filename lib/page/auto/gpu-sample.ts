@@ -31,8 +31,12 @@ export class GpuSample {
 
   /** It will end by itself shortly, unlike one that waits for a page at rest to draw. */
   isUnderWay(): boolean {
-    const isDrawing = performance.now() - this.#context.drawnMs < LONGEST_MS
-    return this.state === 'checking' || (this.state === 'measuring' && isDrawing)
+    return this.state === 'checking' || (this.state === 'measuring' && !this.#isResting())
+  }
+
+  /** Call often. A page that draws on demand may give only a few frames, which then have to do. */
+  advance(): void {
+    if (this.state === 'measuring' && this.#isResting() && this.#frames() > 0) this.#finish()
   }
 
   /** Goes back to the live times, in a new recording. */
@@ -46,7 +50,7 @@ export class GpuSample {
     if (this.state !== 'checking') return
     const context = this.#context
     try {
-      context.startWith(context.attached.waitingBackend!)
+      context.startWith(context.attached.waitingBackend!, this.#isResting())
     } catch (error) {
       this.failure = (error as Error).message
       return this.#finish()
@@ -56,11 +60,20 @@ export class GpuSample {
     let firstMs: number | undefined
     this.#stopObserving = context.recorder.observe({
       afterFrame: () => {
-        const frames = context.recorder.frameNumber - context.recorder.settings.warmupFrames
+        const frames = this.#frames()
         const elapsedMs = performance.now() - (firstMs ??= performance.now())
         if (frames >= (elapsedMs >= LONGEST_MS ? FEWEST_FRAMES : MOST_FRAMES)) this.#finish()
       },
     })
+  }
+
+  #frames(): number {
+    const { frameNumber, settings } = this.#context.recorder
+    return frameNumber - settings.warmupFrames
+  }
+
+  #isResting(): boolean {
+    return performance.now() - this.#context.drawnMs >= LONGEST_MS
   }
 
   #finish(): void {

@@ -1,7 +1,7 @@
 // `<script src="webgl-profiler.js" data-auto>`: profiles every context of the page, with no code.
 
 import { mirrorPageProfilers } from '../discover/page-profilers.js'
-import { ownCallback } from '../../api/own-callback.js'
+import { ownCallback } from '../../core/timers/own-work.js'
 import type { RecordedScope } from '../../api/profiler.js'
 import { DETAILS, type Detail } from '../scopes/work.js'
 import { watchLongScripts } from '../frames/long-scripts.js'

@@ -8,6 +8,7 @@ import {
   type GL,
 } from '../../core/timers/gl-context.js'
 import { ownCalls } from '../../core/timers/own-calls.js'
+import { ownCallback } from '../../core/timers/own-work.js'
 import { checkTimer } from '../../core/timers/self-check/check-timer.js'
 
 /** With this many contexts open, one more could make a phone's browser take the app's oldest away. */
@@ -36,7 +37,7 @@ export class TimerChecks {
 
   async #run(gl: GL, renderer: string): Promise<Verdicts> {
     // Out of the page's draw call, and behind the frame that it belongs to.
-    await new Promise((resolve) => setTimeout(resolve))
+    await new Promise<void>((resolve) => setTimeout(ownCallback(resolve)))
     if (this.countContexts() > MAX_CONTEXTS) return {}
     const { powerPreference } = ownCalls(gl).getContextAttributes() ?? {}
     const canvas = Object.assign(document.createElement('canvas'), { width: 1, height: 1 })

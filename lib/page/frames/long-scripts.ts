@@ -1,11 +1,12 @@
-// What the browser says of the scripts in long animation frames. It names only each one's entry point.
+// How long the page's scripts take, where nothing samples them. Each is known only by its entry point.
+// We time the callbacks that we wrap, in any browser. Chromium tells of others, in long animation frames.
 
+import { isOwnWork } from '../../core/timers/own-work.js'
 import { sharedBetweenCallers } from '../hooks/wraps.js'
 
 const MAX_SCRIPTS = 500
-const MAX_CALLBACKS = 256
-/** Between the browser's calling our wrapper, and that calling the page's function. */
-const CALLBACK_SLACK_MS = 2
+const LEAST_CALLBACK_MS = 1
+const WRAPPED_INVOKER = /^(FrameRequestCallback|TimerHandler)/
 
 export interface LongScript {
   startMs: number
@@ -24,53 +25,82 @@ interface ScriptTiming extends PerformanceEntry {
   windowAttribution: string
 }
 
+/** The latest, in the order in which they became known. */
 const scripts: LongScript[] = []
-/** The browser takes our wrappers for the entry points of these. */
-const callbacks: { name: string; startMs: number }[] = []
+let scriptCount = 0
+let running: Omit<LongScript, 'ms' | 'url'> | undefined
+let isWatching = false
 let observer: PerformanceObserver | undefined
 
-export function noteCallback({ name }: { name: unknown }): void {
-  if (!observer) return
-  const noted = { name: typeof name === 'string' ? name : '', startMs: performance.now() }
-  if (callbacks.push(noted) > MAX_CALLBACKS) callbacks.shift()
+/** It lasts until the next, or the end of its task, and so holds whatever it resolves. */
+export function beginCallback({ name }: { name: unknown }, invoker: string): void {
+  if (!isWatching) return
+  endCallback()
+  running = {
+    functionName: typeof name === 'string' ? name : '',
+    invoker,
+    startMs: performance.now(),
+  }
 }
 
-/** The latest ones, oldest first. */
-export function longScripts(): LongScript[] {
-  if (observer) take(observer.takeRecords())
-  return scripts
+export function endCallback(): void {
+  if (!running) return
+  const ms = performance.now() - running.startMs
+  if (ms >= LEAST_CALLBACK_MS) add({ ...running, ms, url: '' })
+  running = undefined
 }
 
-/** Does nothing in a worker, or in a browser that has no such entries. */
+/** Returns a function that gives those which have become known since it was last called. */
+export function followScripts(): () => LongScript[] {
+  let seenCount = scriptCount
+  return () => {
+    if (observer) take(observer.takeRecords())
+    const fresh = scripts.slice(Math.max(scripts.length - (scriptCount - seenCount), 0))
+    seenCount = scriptCount
+    return fresh
+  }
+}
+
 export const watchLongScripts = /* @__PURE__ */ sharedBetweenCallers(() => {
+  isWatching = true
   const type = 'long-animation-frame'
-  if (!globalThis.PerformanceObserver?.supportedEntryTypes.includes(type)) return []
-  observer = new PerformanceObserver((list) => take(list.getEntries()))
-  observer.observe({ type })
-  return [stopObserving]
+  if (globalThis.PerformanceObserver?.supportedEntryTypes.includes(type)) {
+    observer = new PerformanceObserver((list) => take(list.getEntries()))
+    observer.observe({ type })
+  }
+  return [stopWatching]
 })
 
-function stopObserving(): void {
-  take(observer!.takeRecords())
-  observer!.disconnect()
-  observer = undefined
+function stopWatching(): void {
+  take(observer?.takeRecords() ?? [])
+  observer?.disconnect()
+  observer = running = undefined
+  isWatching = false
 }
 
 function take(frames: PerformanceEntry[]): void {
-  for (const timing of frames.flatMap(
-    (frame): ScriptTiming[] => Reflect.get(frame, 'scripts') ?? [],
-  )) {
-    if (timing.windowAttribution !== 'self') continue
-    const { startTime: startMs, duration: ms, invoker } = timing
-    const inside = callbacks.filter(
-      (each) => each.startMs > startMs - CALLBACK_SLACK_MS && each.startMs < startMs + ms,
-    )
-    // On a busy machine, our wrapper may take longer than the slack.
-    const wrapped =
-      inside.findLast((each) => each.startMs < startMs + CALLBACK_SLACK_MS) ?? inside[0]
-    const isWrapped = wrapped && /^(FrameRequestCallback|TimerHandler)/.test(invoker)
-    const functionName = isWrapped ? wrapped.name : timing.sourceFunctionName
-    const url = isWrapped ? '' : timing.sourceURL
-    if (scripts.push({ startMs, ms, functionName, url, invoker }) > MAX_SCRIPTS) scripts.shift()
+  const timings = frames.flatMap((frame): ScriptTiming[] => Reflect.get(frame, 'scripts') ?? [])
+  for (const {
+    startTime,
+    duration,
+    invoker,
+    sourceFunctionName,
+    sourceURL,
+    windowAttribution,
+  } of timings) {
+    if (windowAttribution === 'self' && !WRAPPED_INVOKER.test(invoker))
+      add({
+        startMs: startTime,
+        ms: duration,
+        functionName: sourceFunctionName,
+        url: sourceURL,
+        invoker,
+      })
   }
+}
+
+function add(script: LongScript): void {
+  if (isOwnWork(script.startMs, script.ms)) return
+  scriptCount++
+  if (scripts.push(script) > MAX_SCRIPTS) scripts.shift()
 }

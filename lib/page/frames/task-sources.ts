@@ -1,7 +1,7 @@
 // Follows the page's script outside animation ticks: timers, messages and any other task.
 
 import type { FrameSource } from '../../model/recording.js'
-import { noteCallback } from './long-scripts.js'
+import { beginCallback } from './long-scripts.js'
 import { Task } from './task.js'
 import { holderOf, Wraps, type Undo } from '../hooks/wraps.js'
 
@@ -54,13 +54,15 @@ export function wrapTasks(): Undo {
   // Until its script has begun, a Chromium worker has no timers unless its class has been asked for.
   Reflect.get(globalThis, 'WorkerGlobalScope')
   for (const name of ['setTimeout', 'setInterval']) {
+    const invoker = `TimerHandler:${name}`
     wraps.add(holderOf(globalThis, name), name, (wrap) => {
       return function (this: unknown, ...args) {
         const [callback, ...rest] = args
         if (wrap.isUndone || typeof callback !== 'function') return wrap.inner.apply(this, args)
         function onTimer(this: unknown, ...passed: unknown[]): unknown {
-          if (!wrap.isUndone) beginTask('timer')
-          noteCallback(callback)
+          if (wrap.isUndone) return callback.apply(this, passed)
+          beginTask('timer')
+          beginCallback(callback, invoker)
           return callback.apply(this, passed)
         }
         return wrap.inner.call(this, onTimer, ...rest)

@@ -2,6 +2,7 @@
 
 import type { FrameSource } from '../../model/recording.js'
 import { warnOfOwnError } from '../../core/recorder/warnings.js'
+import { endCallback } from './long-scripts.js'
 
 /** A promise of WebGPU's that the page holds. */
 export interface GpuWait {
@@ -40,6 +41,7 @@ export class Task {
   }
 
   end(): void {
+    endCallback()
     for (const listener of this.#endListeners.splice(0)) {
       try {
         listener()

@@ -2,7 +2,7 @@
 // callbacks of one animation frame, and whatever they resolve.
 
 import type { FrameSource } from '../../model/recording.js'
-import { noteCallback } from './long-scripts.js'
+import { beginCallback } from './long-scripts.js'
 import { parentTick, publishTick } from './parent-ticks.js'
 import { endTask, taskOutsideTicks, prolongTask, wrapTasks } from './task-sources.js'
 import { Task } from './task.js'
@@ -86,7 +86,7 @@ class CallbackQueue {
   request(self: unknown, callback: Method, source: FrameSource): number {
     const id = this.wrap.inner.call(self, (...args: unknown[]) => {
       this.beforeCallback(source)
-      noteCallback(callback)
+      beginCallback(callback, 'FrameRequestCallback')
       callback(...args)
     })
     if (!isTickAwaited && !tick) restartWait()

@@ -1,7 +1,7 @@
 // Reports when the page sets a canvas's width or height, and how long that took.
 
 import { warnOfOwnError } from '../../core/recorder/warnings.js'
-import { sharedBetweenCallers, wrapSetter, type Undo } from './wraps.js'
+import { sharedBetweenCallers, wrapAccessor, type Undo } from './wraps.js'
 
 export interface ResizeListener {
   afterResize(
@@ -30,7 +30,7 @@ export const watchCanvasSizes = /* @__PURE__ */ sharedBetweenCallers(() =>
 )
 
 function wrap(prototype: object | undefined, side: string): Undo | null {
-  return wrapSetter(prototype, side, (made) => {
+  return wrapAccessor(prototype, side, 'set', (made) => {
     return function (this: OffscreenCanvas, value: number) {
       const listeners = made.isUndone ? undefined : listenersByCanvas.get(this)
       const startMs = listeners ? performance.now() : 0

@@ -80,21 +80,27 @@ function unwrap(wrap: InstalledWrap): void {
   above.replaced = replaced
 }
 
-/** The same for the setter of an accessor, which must be `owner`'s own. */
-export function wrapSetter(
-  owner: object | undefined,
+/** The same for one half of an accessor. */
+export function wrapAccessor(
+  owner: object | null | undefined,
   name: string,
+  half: 'get' | 'set',
   make: (wrap: Wrap) => Method,
 ): Undo | null {
-  const inner = owner && Object.getOwnPropertyDescriptor(owner, name)?.set
-  if (!inner) return null
+  const holder = holderOf(owner ?? null, name)
+  const accessor = holder && Object.getOwnPropertyDescriptor(holder, name)
+  const inner = accessor?.[half]
+  if (!owner || !inner) return null
   const wrap = { inner, isUndone: false }
-  const set = make(wrap)
-  if (!Reflect.defineProperty(owner, name, { set })) return null
+  const wrapper = make(wrap)
+  Object.defineProperty(wrapper, 'name', { value: inner.name })
+  if (!Reflect.defineProperty(owner, name, { ...accessor, [half]: wrapper, configurable: true }))
+    return null
   return () => {
     wrap.isUndone = true
-    const isOnTop = Object.getOwnPropertyDescriptor(owner, name)?.set === set
-    if (isOnTop) Reflect.defineProperty(owner, name, { set: inner })
+    if (Object.getOwnPropertyDescriptor(owner, name)?.[half] !== wrapper) return
+    if (holder === owner) Reflect.defineProperty(owner, name, { [half]: inner })
+    else Reflect.deleteProperty(owner, name)
   }
 }
 
@@ -107,6 +113,12 @@ export class Wraps {
     const undo = wrapMethod(owner, name, make)
     if (undo) this.#undos.push(undo)
     return undo !== null
+  }
+
+  /** For a class, which its undo keeps alive. */
+  addAccessor(...wrapping: Parameters<typeof wrapAccessor>): void {
+    const undo = wrapAccessor(...wrapping)
+    if (undo) this.#undos.push(undo)
   }
 
   undo(): void {

@@ -1,7 +1,7 @@
 // Holds back what runs a page's script outside animation frames: timers, messages and WebGPU's promises.
 
 import { beginTask } from '../frames/task-sources.js'
-import { holderOf, wrapSetter, Wraps, type Undo } from '../hooks/wraps.js'
+import { holderOf, wrapAccessor, Wraps, type Undo } from '../hooks/wraps.js'
 
 /** Make it before anything else wraps timers or listens for messages, so that those see no held task. */
 export class TaskGate {
@@ -14,7 +14,8 @@ export class TaskGate {
   #isHeld = false
   #replayed: Event | null = null
 
-  constructor() {
+  /** `beforeTask` is called ahead of each of the page's that it lets run. */
+  constructor(readonly beforeTask: () => void) {
     this.#channel.port1.onmessage = () => this.#runNext()
     this.#wrapTimers()
     this.#wrapMessages()
@@ -59,7 +60,7 @@ export class TaskGate {
     for (const name of ['setTimeout', 'setInterval']) {
       this.#wraps.add(holderOf(globalThis, name), name, (wrap) => (callback, delayMs, ...args) => {
         if (typeof callback !== 'function') return wrap.inner.call(globalThis, callback, delayMs)
-        const run = () => callback.apply(globalThis, args)
+        const run = () => (this.beforeTask(), callback.apply(globalThis, args))
         const onTimer = () => (this.#mustWait() ? this.#held.set(id, run) : run())
         const id: number = wrap.inner.call(globalThis, onTimer, delayMs)
         return id
@@ -87,7 +88,7 @@ export class TaskGate {
           return Reflect.apply(EventTarget.prototype.addEventListener, this, args)
         }
       })
-      const undo = wrapSetter(prototype, 'onmessage', (wrap) => {
+      const undo = wrapAccessor(prototype, 'onmessage', 'set', (wrap) => {
         return function (this: EventTarget, listener) {
           listenTo(this)
           wrap.inner.call(this, listener)
@@ -98,7 +99,7 @@ export class TaskGate {
   }
 
   #onMessage = (event: Event): void => {
-    if (event === this.#replayed || !this.#mustWait()) return
+    if (event === this.#replayed || !this.#mustWait()) return this.beforeTask()
     const target = event.currentTarget!
     event.stopImmediatePropagation()
     this.#held.set(event, () => {

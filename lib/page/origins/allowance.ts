@@ -6,14 +6,19 @@ const STACKS = { reserve: 500, perMs: 2 }
 const BIRTHS_PER_CLOCK_READING = 16
 
 export class Allowance {
-  #left = STACKS.reserve
+  #left: number
   #filledMs = performance.now()
   #refused = 0
+
+  constructor(readonly stacks: typeof STACKS = STACKS) {
+    this.#left = stacks.reserve
+  }
 
   take(): boolean {
     if (this.#left < 1 && this.#refused % BIRTHS_PER_CLOCK_READING === 0) {
       const nowMs = performance.now()
-      this.#left = Math.min(this.#left + (nowMs - this.#filledMs) * STACKS.perMs, STACKS.reserve)
+      const { perMs, reserve } = this.stacks
+      this.#left = Math.min(this.#left + (nowMs - this.#filledMs) * perMs, reserve)
       this.#filledMs = nowMs
     }
     if (this.#left >= 1) return this.#left-- > 0

@@ -4,6 +4,7 @@
 import type { Wraps } from '../hooks/wraps.js'
 import type { Foreign } from '../scopes/engine-names.js'
 import { followComponents, followPasses } from './calls.js'
+import { followGraphics, followInvalidation } from './habits.js'
 import {
   followBabylonLoader,
   followPhaserLoader,
@@ -19,7 +20,7 @@ export type OnBirth = (thing: Foreign, isNewKind: boolean, wraps: Wraps) => void
 export const BIRTHMARKS: Record<string, Record<string, OnBirth | null>> = {
   'three.js': {
     matrixWorldNeedsUpdate: null, // Object3D
-    stencilFuncMask: null, // Material
+    stencilFuncMask: followInvalidation, // Material
     unpackAlignment: null, // Texture, and so each target
     morphTargetsRelative: null, // BufferGeometry
     setURLModifier: null, // LoadingManager, which comes ahead of any loader
@@ -37,16 +38,16 @@ export const BIRTHMARKS: Record<string, Record<string, OnBirth | null>> = {
   },
   PixiJS: { _backgroundLoader: followPixiAssets },
   'PixiJS 8': {
-    groupColorAlpha: null, // Container
+    groupColorAlpha: followGraphics, // Container
     _uniformBindMap: null, // Shader and Filter
     uploadMethodId: null, // TextureSource
   },
   'PixiJS 7': {
-    _lastSortedIndex: null, // DisplayObject
+    _lastSortedIndex: followGraphics, // DisplayObject
     disposeRunner: null, // Shader and Filter
   },
   Phaser: {
-    ignoreDestroy: null, // GameObject
+    ignoreDestroy: followGraphics, // GameObject
     multiKeyIndex: followPhaserLoader,
     paddingOverride: null, // A filter's Controller
   },
@@ -81,3 +82,16 @@ export const PLAIN_FIELDS = new Set([
   'paddingOverride',
   'internalState',
 ])
+
+/** Those that are costly to make in every frame. deck.gl's layers are meant to be. */
+export const NOUNS: Record<string, string | undefined> = {
+  matrixWorldNeedsUpdate: 'object',
+  stencilFuncMask: 'material',
+  unpackAlignment: 'texture',
+  morphTargetsRelative: 'geometry',
+  reservedDataStore: 'object',
+  groupColorAlpha: 'object',
+  uploadMethodId: 'texture',
+  _lastSortedIndex: 'object',
+  ignoreDestroy: 'object',
+}

@@ -6,7 +6,8 @@ import { warnOfOwnError } from '../../core/recorder/warnings.js'
 import { interceptAssignment } from '../hooks/assignments.js'
 import { type Undo, Wraps } from '../hooks/wraps.js'
 import { Allowance } from './allowance.js'
-import { BIRTHMARKS, type OnBirth, PLAIN_FIELDS } from './birthmarks.js'
+import { BIRTHMARKS, NOUNS, type OnBirth, PLAIN_FIELDS } from './birthmarks.js'
+import { noteHabit } from './habits.js'
 import { originFinders, originHere, setOrigin } from './origins.js'
 
 /** A page may have several copies of an engine, and a field may be in several base classes. */
@@ -14,6 +15,7 @@ const MAX_BASES = 100
 
 interface Mark {
   field: string
+  noun: string | undefined
   onBirth: OnBirth | null
   /** All of its engine's. */
   family: Mark[]
@@ -30,7 +32,14 @@ export class Births {
   readonly #marks = Object.values(BIRTHMARKS).flatMap((fields) => {
     const family: Mark[] = []
     for (const [field, onBirth] of Object.entries(fields))
-      family.push({ field, onBirth, family, allowances: new WeakMap(), undos: new Map() })
+      family.push({
+        field,
+        noun: NOUNS[field],
+        onBirth,
+        family,
+        allowances: new WeakMap(),
+        undos: new Map(),
+      })
     return family
   })
   #hasLoaded = false
@@ -71,7 +80,9 @@ export class Births {
   #afterBirth(thing: object, kind: object, mark: Mark): void {
     const known = mark.allowances.get(kind)
     const allowance = known ?? this.#addClass(kind, mark)
-    if (allowance.take()) setOrigin(thing, originHere())
+    const origin = allowance.take() ? originHere() : undefined
+    if (origin) setOrigin(thing, origin)
+    if (mark.noun) noteHabit('made', mark.noun, origin)
     mark.onBirth?.(thing, !known, this.#wraps)
   }
 

@@ -3,6 +3,7 @@
 
 import type { Origin } from '../../model/origin.js'
 import type { Snippet } from '../../model/stack.js'
+import type { LoggedHabit } from '../../model/thread.js'
 import { toCaller } from '../hooks/callers.js'
 import { parseStack } from '../hooks/stack-sites.js'
 import type { Foreign } from '../scopes/engine-names.js'
@@ -16,6 +17,8 @@ const SNIPPET_CHARACTERS = 160
 const HOOK_DEPTH = 3
 const MAX_PARTS = 16
 const PART_MARKS = ['isWebGLRenderTarget', 'isRenderTarget', 'isShaderMaterial']
+/** react-three-fiber tests an object with any of these at each move of the pointer. */
+const HOVER_PROPS = ['Move', 'Over', 'Enter', 'Out', 'Leave'].map((name) => `onPointer${name}`)
 /** A page whose tree takes long to read spends on that a reserve, and then a share of its time. */
 const READING = { reserveMs: 200, share: 0.02 }
 
@@ -27,6 +30,27 @@ let spentMs = 0
 export const followReactRoot: OnBirth = (root) => {
   roots = [...roots.filter((each) => each.deref()), new WeakRef(root)].slice(-MAX_ROOTS)
   originFinders.set('React', findElement)
+}
+
+/** The objects with a handler for hovering, by the one that has most vertices. */
+export function hoveredObjects(): LoggedHabit[] {
+  const hovered = roots.flatMap((root) =>
+    [...fibersUnder(root.deref()?.current)].flatMap((fiber) => {
+      const object = typeof fiber.type === 'string' && (fiber.stateNode?.object ?? fiber.stateNode)
+      const handler =
+        object?.isObject3D && HOVER_PROPS.map((name) => fiber.memoizedProps?.[name]).find(Boolean)
+      if (typeof handler !== 'function') return []
+      let vertices = 0
+      object.traverse(
+        (each: Foreign) => (vertices += each.geometry?.attributes?.position?.count ?? 0),
+      )
+      return { fiber, handler, vertices }
+    }),
+  )
+  const [largest] = hovered.sort((a, b) => b.vertices - a.vertices)
+  if (!largest) return []
+  const origins = [{ snippets: headOf({ type: largest.handler }) }, originOf(largest.fiber)]
+  return [{ kind: 'hovered', noun: 'object', count: hovered.length, origins }]
 }
 
 function findElement(thing: object): Origin[] {
@@ -41,9 +65,7 @@ function findElement(thing: object): Origin[] {
 
 /** Parents come first, so that what a component holds goes to the element that it gives that to. */
 function readTree(top: Foreign): void {
-  for (const waiting = [top]; waiting.length > 0;) {
-    const fiber = waiting.pop()
-    if (!fiber) continue
+  for (const fiber of fibersUnder(top)) {
     const reference = new WeakRef(fiber)
     const { stateNode, type } = fiber
     if (typeof type === 'string' && stateNode) {
@@ -53,6 +75,14 @@ function readTree(top: Foreign): void {
       for (let hook = fiber.memoizedState; hook && 'baseQueue' in hook; hook = hook.next)
         noteHeld(hook.memoizedState, reference, HOOK_DEPTH)
     }
+  }
+}
+
+function* fibersUnder(top: Foreign): Generator<Foreign> {
+  for (const waiting = [top]; waiting.length > 0;) {
+    const fiber = waiting.pop()
+    if (!fiber) continue
+    yield fiber
     waiting.push(fiber.sibling, fiber.child)
   }
 }

@@ -12,6 +12,7 @@ import type { RecorderObserver } from '../../core/recorder/observer.js'
 import type { Recorder } from '../../core/recorder/recorder.js'
 import { STACK_DEPTH } from '../scopes/places.js'
 import type { WorkObserver } from '../scopes/work.js'
+import { Loading } from './loading.js'
 
 /** After a wait this long, taking a stack costs nothing that could be noticed. */
 export const NOTABLE_MS = 1
@@ -37,6 +38,7 @@ export class StallWriter implements RecorderObserver, WorkObserver {
   readonly #byKey = new Map<string, LoggedCause>()
   /** By cause, and by whether they are in the frame or before it. */
   readonly #open = new Map<number, LoggedStall>()
+  readonly #loading = new Loading()
   #causes = 0
   #lastFrame = -1
   #atFrameEnd: (() => void)[] = []
@@ -132,7 +134,9 @@ export class StallWriter implements RecorderObserver, WorkObserver {
     // The sync timer has taken its waits out of the marks.
     const isSync = timer.facts.timer === 'sync'
     const endMs = isSync ? performance.now() : marks.issuedMs[writer.lastTreeEnd & marks.mask]
-    this.#logs.addFrame({ frame, startMs: marks.issuedMs[start], endMs, dueMs, stalls })
+    const entry: FrameEntry = { frame, startMs: marks.issuedMs[start], endMs, dueMs, stalls }
+    if (this.#loading.afterFrame(stalls, endMs)) entry.isLoading = true
+    this.#logs.addFrame(entry)
   }
 
   #noteLimit(): undefined {

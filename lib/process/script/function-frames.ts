@@ -8,11 +8,19 @@ import {
   type CodeLookup,
   type Stack,
 } from '../../model/stack.js'
+import { BROAD_JOBS, jobOf, type EngineJob } from '../../model/jobs.js'
 import type { CallNode } from './samples.js'
+
+export interface RunningJob {
+  job: EngineJob
+  /** The function with which it begins. */
+  node: CallNode
+}
 
 export class FunctionFrames {
   readonly #code: CodeLookup
   readonly #frames = new Map<CallNode['caller'], CodeFrame>()
+  readonly #jobs = new Map<CallNode, RunningJob | null>()
 
   constructor(code: CodeLookup) {
     this.#code = code
@@ -31,7 +39,15 @@ export class FunctionFrames {
   }
 
   isOwn(node: CallNode): boolean {
-    return this.frameOf(node)?.isLibrary === false
+    const frame = this.frameOf(node)
+    return frame?.isLibrary === false && !(frame.isWasm && !frame.function)
+  }
+
+  /** The engine's job that it runs in. A callback of the user's is in none. */
+  jobAt(node: CallNode): RunningJob | null {
+    for (const each of this.#jobs.has(node) ? [] : pathTo(node))
+      if (!this.#jobs.has(each)) this.#jobs.set(each, this.#findJob(each))
+    return this.#jobs.get(node)!
   }
 
   /** Null if a person gave it no name. */
@@ -46,12 +62,26 @@ export class FunctionFrames {
     return this.nameOf(node) ?? `${unnamed} of ${file}`
   }
 
-  stackOf(node: CallNode): Stack {
-    return toStack(
-      pathTo(node)
-        .reverse()
-        .flatMap((each) => this.frameOf(each) ?? []),
-    )
+  /** With `isOwnOnly`, it is empty if the user has no function in it. */
+  stackOf(node: CallNode, isOwnOnly: boolean = false): Stack {
+    const frames = pathTo(node)
+      .reverse()
+      .flatMap((each) => this.frameOf(each) ?? [])
+    // A module with no map has no lines to edit.
+    const written = frames.filter(({ isWasm, file }) => !isWasm || !/wasm\)?$/.test(file))
+    return toStack(isOwnOnly ? written.filter(({ isLibrary }) => !isLibrary) : written)
+  }
+
+  #findJob(node: CallNode): RunningJob | null {
+    const outer = node.parent && this.#jobs.get(node.parent)!
+    const frame = this.frameOf(node)
+    if (!frame) return outer
+    if (this.isOwn(node) && (!frame.isInBundle || frame.isWasm)) return null
+    if (outer && !BROAD_JOBS.includes(outer.job)) return outer
+    const job = frame.isWasm
+      ? 'WebAssembly'
+      : jobOf(frame.function ?? node.name, frame.isLibrary ? frame.file : null)
+    return job && !(outer && BROAD_JOBS.includes(job)) ? { job, node } : outer
   }
 }
 

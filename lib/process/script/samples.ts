@@ -19,6 +19,8 @@ export interface CallNode {
   name: string
   /** Null for a function of the browser's. */
   caller: Caller | null
+  /** It is the callback of a timer or an animation frame. */
+  isCallback: boolean
 }
 
 export interface Sample {
@@ -36,6 +38,8 @@ export interface Samples {
   all: Sample[]
   /** One for each function. */
   callers: Caller[]
+  /** The address of each script that was sampled, by its id. */
+  urls: Map<string, string>
 }
 
 const KINDS: Record<string, Sample['kind']> = {
@@ -46,7 +50,8 @@ const KINDS: Record<string, Sample['kind']> = {
 }
 
 export function readSamples(profile: Protocol.Profiler.Profile, originMs: number): Samples {
-  const { found, callers } = readTree(profile.nodes)
+  const urls = urlsIn(profile.nodes)
+  const { found, callers } = readTree(profile.nodes, urls)
   const { samples = [], timeDeltas = [] } = profile
   let atMs = profile.startTime / 1000 - originMs
   const all = samples
@@ -63,27 +68,70 @@ export function readSamples(profile: Protocol.Profiler.Profile, originMs: number
     if (sample.kind === 'garbage' && isUnbroken) sample.node = running!.node
     if (sample.kind !== 'browser') running = sample
   })
-  return { all, callers }
+  return { all, callers, urls }
+}
+
+/** What the page's script allocated, and was still live at the end. */
+export interface Allocations {
+  sites: { node: CallNode; bytes: number }[]
+  callers: Caller[]
+}
+
+/** This profile has no `sourceURL` at all. Unless `urls` tell which script is the agent, any such one may be. */
+export function readAllocations(
+  { head }: Protocol.HeapProfiler.SamplingHeapProfile,
+  urls: Samples['urls'],
+): Allocations {
+  const nodes = [head]
+  for (const { children } of nodes) nodes.push(...children)
+  const isAgentKnown = [...urls.values()].includes(AGENT_URL)
+  const unnamed = nodes.filter(
+    ({ callFrame: { url, lineNumber } }) => !url && lineNumber >= 0 && !isAgentKnown,
+  )
+  const { found, callers } = readTree(
+    nodes.map(({ id, callFrame, children }) => ({
+      id,
+      callFrame,
+      children: children.map((child) => child.id),
+    })),
+    new Map([
+      ...unnamed.map(({ callFrame }): [string, string] => [callFrame.scriptId, AGENT_URL]),
+      ...urls,
+    ]),
+  )
+  const sites = nodes.flatMap(({ id, selfSize }) => {
+    const { kind, node } = found.get(id)!
+    return kind === 'script' && node && selfSize > 0 ? { node, bytes: selfSize } : []
+  })
+  return { sites, callers }
+}
+
+/** An inlined function lacks its script's `sourceURL`. */
+function urlsIn(nodes: Protocol.Profiler.ProfileNode[]): Samples['urls'] {
+  return new Map(
+    nodes.flatMap(({ callFrame: { scriptId, url } }) => (url ? [[scriptId, url]] : [])),
+  )
 }
 
 /** The agent's wrappers are left out, so what they call hangs from what called them. */
-function readTree(nodes: Protocol.Profiler.ProfileNode[]) {
+function readTree(nodes: Protocol.Profiler.ProfileNode[], urls: Samples['urls']) {
   const byId = new Map(nodes.map((node) => [node.id, node]))
-  // An inlined function lacks its script's `sourceURL`.
-  const urls = new Map(
-    nodes.flatMap(({ callFrame: { scriptId, url } }) => (url ? [[scriptId, url]] : [])),
-  )
   const found = new Map<number, Pick<Sample, 'kind' | 'node'>>()
   const callers = new Map<string, Caller>()
   const children = new Map<CallNode | null, Map<string, CallNode>>()
 
-  function childOf(parent: CallNode | null, callFrame: Protocol.Runtime.CallFrame): CallNode {
+  function childOf(
+    parent: CallNode | null,
+    callFrame: Protocol.Runtime.CallFrame,
+    isCallback: boolean,
+  ): CallNode {
     const { functionName: name, scriptId, lineNumber, columnNumber } = callFrame
     const key = `${name} ${scriptId}:${lineNumber}:${columnNumber}`
     if (lineNumber >= 0 && !callers.has(key)) callers.set(key, callerOf(callFrame))
     const siblings = children.get(parent) ?? new Map<string, CallNode>()
     children.set(parent, siblings)
-    if (!siblings.has(key)) siblings.set(key, { parent, name, caller: callers.get(key) ?? null })
+    if (!siblings.has(key))
+      siblings.set(key, { parent, name, caller: callers.get(key) ?? null, isCallback })
     return siblings.get(key)!
   }
 
@@ -96,7 +144,7 @@ function readTree(nodes: Protocol.Profiler.ProfileNode[]) {
     const isAgent = url === AGENT_URL
     const special = isNative && Object.hasOwn(KINDS, functionName) && KINDS[functionName]
     const isGraphics = isAgent || (isNative && (isUnderAgent || GRAPHICS_CALL.test(functionName)))
-    const node = special || isAgent ? parent : childOf(parent, callFrame)
+    const node = special || isAgent ? parent : childOf(parent, callFrame, isUnderAgent && !parent)
     found.set(id, { kind: special || (isGraphics ? 'graphics' : 'script'), node })
     for (const child of childIds) {
       queue.push({ id: child, parent: node, isUnderAgent: isAgent || (isNative && isUnderAgent) })

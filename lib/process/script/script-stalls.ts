@@ -2,47 +2,102 @@
 
 import type { FrameEntry, LoggedStall, StallLog } from '../../model/stall-log.js'
 import { MAX_LINK_MS, type Cause } from '../../model/stalls.js'
-import type { FunctionFrames } from './function-frames.js'
+import { sum } from '../../model/statistics.js'
+import type { ThreadLog } from '../../model/thread.js'
+import { Activities } from './activities.js'
+import { findHandlers } from './events.js'
+import { pathTo, type FunctionFrames } from './function-frames.js'
 import { SAMPLE_MS, type CallNode, type Sample } from './samples.js'
-import { ScriptBlame, type Spent, type Tree } from './script-blame.js'
 
-const LEAST_GARBAGE_MS = 4
+/** A shorter collection goes by the function that sets off most of them. */
+const LEAST_OWN_GARBAGE_MS = 10
 /** Far fewer samples than this mean that the machine gave the page no time, whatever it was running. */
 const MAX_MS_PER_SAMPLE = 3 * SAMPLE_MS
 
-/**
- * Adds to the entries of `log`, which must be in order. The first covers the time from `fromMs`.
- * Those up to `loadedFrame` are part of loading, in which all script counts.
- */
+export interface Sampled {
+  samples: Sample[]
+  inputs: ThreadLog['inputs']
+  /** The first entry covers the time from here. */
+  fromMs: number
+  /** The entries up to this one are part of loading, in which all script counts. */
+  loadedFrame?: number
+}
+
+/** Adds to the entries of `log`, which must be in order. */
 export function addScriptStalls(
-  log: StallLog,
-  samples: Sample[],
-  fromMs: number,
+  { entries, causes }: StallLog,
+  { samples, inputs, fromMs, loadedFrame = -1 }: Sampled,
   functions: FunctionFrames,
-  loadedFrame: number = -1,
 ): void {
-  const windows = windowsOf(log.entries, samples, fromMs).map((window, index) => {
-    const { frame, startMs, dueMs = startMs } = log.entries[index]
-    return frame <= loadedFrame ? window : sinceRest(window, dueMs)
+  const windows = windowsOf(entries, samples, fromMs).map((window, index) => {
+    const { frame, startMs, endMs, dueMs = startMs } = entries[index]
+    const kept = frame <= loadedFrame ? window : sinceRest(window, dueMs)
+    const before = kept.filter(({ kind, atMs }) => kind === 'script' && atMs < startMs)
+    return { samples: kept, busyMs: endMs - startMs + msOf(before) }
   })
-  const trees = windows.map((window) => treeOf(window.filter(({ kind }) => kind === 'script')))
-  const blame = new ScriptBlame(trees, functions)
+  const activities = new Activities(windows, functions)
+  const handlers = findHandlers(samples, inputs, entries)
+  const ofKind = (all: Sample[], wanted: Sample['kind']) =>
+    all.filter(({ kind }) => kind === wanted)
+  const usualGarbage = activities.causeOfGarbage(
+    windows.flatMap((each) => ofKind(each.samples, 'garbage')),
+  )
+
   const ids = new Map<string, string>()
-  const stallOf = (cause: Cause, { startMs, ms }: Omit<Spent, 'samples'>): LoggedStall => {
-    const key = JSON.stringify(cause)
-    if (!ids.has(key)) log.causes.set(ids.set(key, `s${ids.size}`).get(key)!, cause)
-    return { causeId: ids.get(key)!, startMs, ms, calls: 1 }
+  const idOf = (cause: Cause) => {
+    const key = JSON.stringify([cause.kind, cause.subject, cause.stack[0], cause.event])
+    if (!ids.has(key)) causes.set(ids.set(key, `s${ids.size}`).get(key)!, cause)
+    return ids.get(key)!
   }
-  log.entries.forEach((entry, index) => {
-    const garbage = treeOf(windows[index].filter(({ kind }) => kind === 'garbage'))
-    const collected = garbage.get(null)
-    entry.stalls = [
-      ...entry.stalls,
-      ...blame.of(trees[index]).map(([cause, spent]) => stallOf(cause, spent)),
-      ...(collected && collected.ms >= LEAST_GARBAGE_MS
-        ? [stallOf(blame.ofGarbage(garbage), collected)]
-        : []),
-    ]
+  const msByOwner = new Map<CallNode, number>()
+  for (const { node, ms } of windows.flatMap((each) => ofKind(each.samples, 'script'))) {
+    const owner = node && activities.ownerOf(node)
+    if (owner) msByOwner.set(owner, (msByOwner.get(owner) ?? 0) + ms)
+  }
+  // A function that several others call gets the stack of the one under which it takes longest.
+  const idsByOwner = new Map(
+    [...msByOwner]
+      .sort((a, b) => b[1] - a[1])
+      .map(([owner]) => {
+        const event = handlers.get(pathTo(owner)[0])
+        return [owner, idOf({ ...activities.causeOf(owner), ...(event && { event }) })]
+      }),
+  )
+
+  let nextInput = 0
+  entries.forEach((entry, index) => {
+    const all = windows[index].samples
+    const firstInput = nextInput
+    while (inputs[nextInput]?.[1] < entry.endMs) nextInput++
+    const events = inputs.slice(firstInput, nextInput).filter(([, atMs]) => atMs >= fromMs)
+    const stallOf = (causeId: string, some: Sample[]): LoggedStall => {
+      const calls = events.filter(([type]) => type === causes.get(causeId)!.event).length || 1
+      return { causeId, startMs: some[0].atMs, ms: msOf(some), calls }
+    }
+    const stalls = [true, false].flatMap((isBefore) => {
+      const part = all.filter(({ atMs }) => atMs < entry.startMs === isBefore)
+      const byCause = new Map<string, Sample[]>()
+      for (const sample of ofKind(part, 'script').filter(({ node }) => node)) {
+        const id = idsByOwner.get(activities.ownerOf(sample.node!))!
+        if (!byCause.has(id)) byCause.set(id, [])
+        byCause.get(id)!.push(sample)
+      }
+      const garbage = ofKind(part, 'garbage')
+      if (garbage.length > 0)
+        byCause.set(
+          idOf(
+            msOf(garbage) < LEAST_OWN_GARBAGE_MS
+              ? usualGarbage
+              : activities.causeOfGarbage(garbage),
+          ),
+          garbage,
+        )
+      return [...byCause].map(([id, some]) => stallOf(id, some))
+    })
+    entry.stalls = [...entry.stalls, ...stalls]
+    // With no function of the page's around it, such time is the agent's own.
+    entry.callsMs = msOf(ofKind(all, 'graphics').filter(({ node }) => node))
+    entry.browserMs = msOf(ofKind(all, 'browser'))
   })
 }
 
@@ -67,17 +122,8 @@ function sinceRest(window: Sample[], dueMs: number): Sample[] {
   return window.slice(restEnd + 1)
 }
 
-function treeOf(samples: Sample[]): Tree {
-  const tree: Tree = new Map()
-  for (const { node, atMs, ms } of samples) {
-    for (let at: CallNode | null | undefined = node; at !== undefined; at = at?.parent) {
-      const spent = tree.get(at) ?? { startMs: atMs, ms: 0, samples: 0 }
-      spent.ms += ms
-      spent.samples++
-      tree.set(at, spent)
-    }
-  }
-  for (const spent of tree.values())
-    spent.ms = Math.min(spent.ms, spent.samples * MAX_MS_PER_SAMPLE)
-  return tree
+/** A lone sample says least of how long its function ran. */
+function msOf(samples: Sample[]): number {
+  const mostMs = Math.max(samples.length - 0.5, 0) * MAX_MS_PER_SAMPLE
+  return Math.min(sum(samples.map(({ ms }) => ms)), mostMs)
 }

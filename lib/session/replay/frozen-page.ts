@@ -9,6 +9,7 @@ import {
   takePagePicture,
   takeScopePictures,
 } from '../pictures/take-pictures.js'
+import { traceBrowser } from '../trace-browser.js'
 import { waitAtMost } from '../wait-at-most.js'
 import { RemoteFrame, keepAlive } from './remote-frame.js'
 
@@ -44,7 +45,12 @@ export class FrozenPage<Each extends Recorded = Recorded> {
     this.#stopHeartbeat = keepAlive(page)
   }
 
-  /** Call it first, as the console doesn't distinguish the errors of a replay from the page's. */
+  /** Call it ahead of all else, while the page still runs as it did. */
+  traceBrowser(): Promise<void> {
+    return traceBrowser(this.contexts, this.#page)
+  }
+
+  /** Call it before any replay, as the console doesn't distinguish the errors of a replay from the page's. */
   checkDraws(): Promise<void> {
     return checkDraws(this.contexts, this.#options)
   }

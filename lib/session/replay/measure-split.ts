@@ -26,29 +26,36 @@ export async function measureSplit(
   frame: Pick<RemoteFrame, 'time'>,
   groups: Group[],
 ): Promise<{ groupsMs: number[]; restMs: number }> {
-  const timeCuts = async (cuts: number[], forMs: number) => {
-    const edits = cuts.map((cut): Edit => ({
+  const editsAt = (cuts: number[]) =>
+    cuts.map((cut): Edit => ({
       variant: 'leftOut',
       keys: groups.slice(cut).flatMap(({ keys }) => keys),
     }))
-    return (await frame.time(edits, forMs)).roundsMs as number[][]
-  }
-  const cuts = await chooseCuts(groups.length, async (some) => (await timeCuts(some, 0))[0])
-  const rounds = await timeCuts(cuts, ROUNDS.forMs)
-  while (rounds.length < ROUNDS.fewest) rounds.push(...(await timeCuts(cuts, 0)))
-  const upToMs = neverFalling(
-    cuts.map(
-      (_, at) =>
-        rounds.map((round) => round[at]).sort((a, b) => a - b)[
-          Math.floor(rounds.length * QUANTILE)
-        ],
-    ),
-  )
+  const timeOnce = async (cuts: number[]) =>
+    (await frame.time(editsAt(cuts), 0)).roundsMs[0] as number[]
+  const cuts = await chooseCuts(groups.length, timeOnce)
+  const upToMs = neverFalling(await timeCalmly(frame, editsAt(cuts), ROUNDS.forMs))
   const groupsMs = cuts.slice(1).flatMap((cut, at) => {
     const guesses = groups.slice(cuts[at], cut).map(({ guess }) => guess + Number.EPSILON)
     return guesses.map((guess) => ((upToMs[at + 1] - upToMs[at]) * guess) / sum(guesses))
   })
   return { groupsMs, restMs: upToMs[0] }
+}
+
+/** Of each edit, in at least three rounds. NaN for one that can't be made. */
+export async function timeCalmly(
+  frame: Pick<RemoteFrame, 'time'>,
+  edits: Edit[],
+  forMs: number,
+): Promise<number[]> {
+  const rounds = (await frame.time(edits, forMs)).roundsMs
+  while (rounds.length < ROUNDS.fewest) rounds.push(...(await frame.time(edits, 0)).roundsMs)
+  return edits.map(
+    (_, at) =>
+      rounds.map((round) => round[at] ?? NaN).sort((a, b) => a - b)[
+        Math.floor(rounds.length * QUANTILE)
+      ],
+  )
 }
 
 /** Halves the slowest stretches of groups, for as long as there is time to measure them all. */

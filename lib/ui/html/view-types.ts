@@ -6,10 +6,11 @@ import type { ResourceKind } from '../../model/memory.js'
 import type { ChangePictures, Image, ScopePicture } from '../../model/pictures.js'
 import type { Shader } from '../../model/scope-info.js'
 import type { ShaderSplit } from '../../model/shader-split.js'
+import type { ScriptRow } from '../../views/script-rows.js'
 import type { ShaderRow } from '../../views/shader-split.js'
 
 export type Tone = 'good' | 'bad' | 'doubt' | 'plain'
-export type CauseKind = Finding['kind'] | 'unexplained'
+export type CauseKind = Finding['kind'] | 'unexplained' | 'machine'
 
 export interface PageView {
   title: string
@@ -30,10 +31,14 @@ export interface RecordingView {
   name: string
   /** Which of a page's graphics contexts. Null if it has one. */
   context: string | null
+  isAbandoned: boolean
   summary: SummaryView
   picture: Image | null
+  /** Or else its findings come first. */
+  leadsWithFix: boolean
   fixes: FixGroupView[]
   findings: FindingsView
+  script: ScriptRow[]
   effects: EffectView[]
   slowest: { title: string; items: SlowView[] }
   experiments: ExperimentsView | null
@@ -89,8 +94,6 @@ export interface FindingsView {
   /** What was looked for, and how it went. */
   lead: string[]
   items: FindingView[]
-  /** Other recordings, by index, with findings that this one lacks: how many, and the one to name. */
-  elsewhere: { recording: number; name: string; count: number; lead: FindingView }[]
 }
 
 export interface FindingView {
@@ -102,6 +105,8 @@ export interface FindingView {
   places: string[]
   frames: number[]
   scope: number | null
+  /** Set if it is another recording's, by index. */
+  elsewhere?: { recording: number; name: string }
 }
 
 export interface SlowView {

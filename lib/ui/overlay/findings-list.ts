@@ -64,7 +64,7 @@ function createItem(pickFrame: (number: number) => void) {
     const { frames } = finding
     const words = findingView(finding)
     setText(amount, words.amount || finding.kind)
-    setText(message, words.message)
+    setText(message, finding.when === 'loading' ? `while loading: ${words.message}` : words.message)
     setLine(place, words.places.length > 0 ? `at ${words.places[0]}` : '')
     setText(advice, words.advice)
     setLine(goTo, hasFrames && frames.length > 0 ? `Show frame ${frames[0]}` : '')

@@ -1,4 +1,6 @@
 import { download } from '../../api/download.js'
+import type { Found } from '../../api/live-findings.js'
+import { markOwnWork } from '../../core/timers/own-work.js'
 import type { LiveFrame } from '../../api/live-view.js'
 import { runInSlices } from '../../api/run-in-slices.js'
 import { writeSpeedscope } from '../../files/speedscope/write.js'
@@ -22,6 +24,8 @@ import type { Source } from './source.js'
 /** The slider's steps while it is not yet known how many frames are kept. */
 const LIVE_STEPS = 10_000
 const SAVE_ERROR_MS = 8000
+/** Stutter is noticed from this share of the frames, or from one that is so much late. */
+const NOTICED = { share: 0.02, ms: 50 }
 
 /** @internal */
 export interface Panel {
@@ -43,6 +47,7 @@ export function createPanel(source: Source, budgetMs: number, isCollapsed: boole
   let saveError = { message: '', untilMs: 0 }
 
   function act(action: () => void, nextSlowRank: number = 0): void {
+    markOwnWork()
     action()
     slowRank = nextSlowRank
     saveError.untilMs = 0
@@ -125,15 +130,15 @@ export function createPanel(source: Source, budgetMs: number, isCollapsed: boole
     const status = source.status()
     const reading = read(view, picked, status)
     const found = source.findings()
-    const findingCount = found?.findings.length ?? 0
+    const trouble = troubleWords(found)
     setHidden(body, isCollapsed)
     // First, as it reads its scroll position, which after any change would force a layout.
     if (!isCollapsed) table.show(reading, isFlat)
     setAttribute(toggle, 'aria-expanded', !isCollapsed)
-    const isFlagged = reading.isSuspect || view?.dropped || (isCollapsed && findingCount > 0)
+    const isFlagged = reading.isSuspect || view?.dropped || (isCollapsed && trouble)
     setAttribute(toggle, 'class', isFlagged ? 'suspect' : '')
     setText(headline, reading.headline)
-    setText(rate, isCollapsed ? badgeText(reading, findingCount) : reading.rate)
+    setText(rate, isCollapsed ? badgeText(reading, trouble) : reading.rate)
     if (isCollapsed) return
 
     setLine(warning, performance.now() < saveError.untilMs ? saveError.message : reading.warning)
@@ -175,9 +180,21 @@ export function createPanel(source: Source, budgetMs: number, isCollapsed: boole
   }
 }
 
-function badgeText({ hasGpuTimes, clock, gpu, cpu }: Reading, findingCount: number): string {
+function badgeText({ hasGpuTimes, clock, gpu, cpu }: Reading, trouble: string | null): string {
   const time = hasGpuTimes ? `${clock} ${gpu}` : cpu
-  return findingCount ? `${time} · ${findingCount} finding${findingCount > 1 ? 's' : ''}` : time
+  return trouble ? `${time} · ${trouble}` : time
+}
+
+/** Stutter shows even if nothing explains it, but for the odd frame that any machine misses. */
+function troubleWords(found: Found | null): string | null {
+  const count = found?.findings.filter(({ when }) => when !== 'loading').length
+  if (count) return `${count} finding${count > 1 ? 's' : ''}`
+  const slow = found?.slowFrames
+  if (!slow?.count) return null
+  const isNoticed =
+    slow.count >= Math.max(found!.frames * NOTICED.share, 2) ||
+    slow.worst[0].ms - slow.usualMs >= NOTICED.ms
+  return isNoticed ? `${slow.count} slow frame${slow.count > 1 ? 's' : ''}` : null
 }
 
 function stallRow({ title, ms }: Reading['stalls'][number]): HTMLElement {

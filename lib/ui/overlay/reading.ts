@@ -6,12 +6,16 @@ import { timerDoubts, bottleneckHeadline } from '../../views/bottleneck.js'
 import { formatBytes } from '../../model/bytes.js'
 import type { StallLog } from '../../model/stall-log.js'
 import { stallTitle } from '../../model/stalls.js'
-import { mean } from '../../model/statistics.js'
+import { isSoftwareRenderer } from '../../model/renderer.js'
+import { mean, median, sum } from '../../model/statistics.js'
 import type { Status } from './source.js'
 
 /** Live times are means over this long, which is steady and still shows a change at once. */
 const STEADY_MS = 1000
 const STALE_MS = 3000
+/** A gap of so many usual intervals, and so long, with no work in it. */
+const REST = { intervals: 5, ms: 100 }
+const IN_SOFTWARE = 'This browser draws in software. Turn on hardware acceleration in its settings.'
 const MAX_STALLS = 5
 const LEAST_STALL_MS = 1
 const UNKNOWN = 'no data'
@@ -51,9 +55,7 @@ export function read(view: LiveView | null, picked?: LiveFrame, status: Status =
   const scopes = picked ? meanScopes([picked], view) : steady
   const frame = scopes.at(0)
 
-  // Slow frames are issued in bursts, so they are counted as they finish, from the one before these.
-  const first = frames[Math.max(start - 1, 0)]
-  const intervalMs = first && (last!.finishMs - first.finishMs) / (last!.number - first.number)
+  const intervalMs = meanIntervalMs(frames.slice(Math.max(start - 1, 0)))
   const isSync = view?.timer === 'sync'
   const hasGpuTimes = view?.timer !== 'none'
   const overCounts = !isSync && !view?.aligned && steady[0]?.gpuMs > intervalMs
@@ -89,6 +91,7 @@ export function read(view: LiveView | null, picked?: LiveFrame, status: Status =
     headline: headline(),
     rate: !picked && isCurrent && intervalMs ? `${+(1000 / intervalMs).toPrecision(3)} fps` : '',
     warning: [
+      isSoftwareRenderer(view?.renderer ?? '') && IN_SOFTWARE,
       status.warning,
       !view && !status.headline && 'Call profiler.start().',
       // An instrumented profiler finds frames by itself.
@@ -116,6 +119,18 @@ export function read(view: LiveView | null, picked?: LiveFrame, status: Status =
     gpuText,
     cpuText,
   }
+}
+
+/** Slow frames are issued in bursts, so they are counted as they finish. A page that rests is not slow. */
+function meanIntervalMs(frames: LiveFrame[]): number {
+  const steps = frames.slice(1).map(({ number, finishMs, gpuMs, cpuMs }, at) => ({
+    ms: finishMs - frames[at].finishMs,
+    count: number - frames[at].number,
+    workMs: (gpuMs || 0) + (cpuMs || 0),
+  }))
+  const restMs = Math.max(median(steps.map(({ ms }) => ms)) * REST.intervals, REST.ms)
+  const busy = steps.filter(({ ms, workMs }) => ms - workMs < restMs)
+  return sum(busy.map(({ ms }) => ms)) / sum(busy.map(({ count }) => count))
 }
 
 /** @internal The time that no child accounts for: the GPU's, or where that is unknown the CPU's. */

@@ -1,4 +1,4 @@
-import { ownCallback } from '../../api/own-callback.js'
+import { ownCallback } from '../../core/timers/own-work.js'
 import type { Profiler } from '../../api/profiler.js'
 import { html } from './dom.js'
 import { createPanel } from './panel.js'

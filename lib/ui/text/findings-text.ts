@@ -2,6 +2,7 @@
 
 import { isFix } from '../../analysis/fixes/report-fixes.js'
 import type { Finding, Report, SlowFrames } from '../../analysis/report-types.js'
+import { pictureWords } from '../../views/fixes.js'
 import { printable, shortened } from '../../views/terminal-text.js'
 import { LINE_CELLS, wrapped, type MeasureText } from './text-table.js'
 import { isFromExperiment } from '../../views/why-summary.js'
@@ -21,52 +22,77 @@ interface Item {
   ms: number
   /** By default, its time. */
   amount?: string
-  isFailure?: boolean
   paragraphs: string[]
 }
 
-/** Each section shows at most so many. */
-export function findingsLines(
-  { findings, slowFrames, load, frames, outliers }: Report,
+/** Each section shows at most so many. They go by their first findings, and slow frames that nothing explains come last. */
+export function findingsLines(report: Report, most: number, measure: MeasureText): string[] {
+  const { findings, slowFrames, load, frames, outliers } = report
+  const measured = findings.filter((each) => !isFromExperiment(each) && !isFix(each))
+  const sectionOf = ({ kind, when }: Finding) => (kind === 'failed-draws' ? kind : when)
+  const itemsOf = (section: string) =>
+    measured.filter((each) => sectionOf(each) === section).map(itemOf)
+  const slow = [...itemsOf('slow frames'), ...(slowFrames ? unexplained(slowFrames) : [])]
+  const isMachines = slow.length === 0 && slowFrames?.machineCount
+  const remark = itemsOf('every frame').length > 0 ? ' See above.' : ' No one thing stands out.'
+  const rest = load ? [{ ms: load.unexplainedMs, paragraphs: [UNEXPLAINED_LOADING] }] : []
+  const sections: Record<string, [title: string | null, Item[]]> = {
+    'failed-draws': [
+      'The browser rejects these draws, so they only seem cheap.',
+      itemsOf('failed-draws'),
+    ],
+    loading: [
+      load ? loadSentence(load) : 'While the page loaded, this held it up.',
+      [...itemsOf('loading'), ...rest],
+    ],
+    'slow frames': [
+      slowFrames?.count && !isMachines
+        ? slowFramesSentence(slowFrames, frames + outliers) + (slow.length > 0 ? '' : remark)
+        : null,
+      slow,
+    ],
+    'every frame': ['The typical frame loses time to this.', itemsOf('every frame')],
+    growing: ['This looks like a leak.', itemsOf('growing')],
+  }
+  const order = new Set([...(load ? ['loading'] : []), ...measured.map(sectionOf), 'slow frames'])
+  return [...order]
+    .flatMap((name) => {
+      const [title, items] = sections[name] ?? []
+      return title ? ['', title, ...listLines(items, most, measure)] : []
+    })
+    .slice(1)
+}
+
+/** Any findings, as they are ranked. `tagOf` gives what is to be said ahead of one. */
+export function rankedLines(
+  findings: Finding[],
   most: number,
   measure: MeasureText,
+  tagOf: (finding: Finding) => string | null = () => null,
 ): string[] {
-  const failed = findings.filter(({ kind }) => kind === 'failed-draws')
-  const measured = findings.filter(
-    (each) => !failed.includes(each) && !isFromExperiment(each) && !isFix(each),
-  )
-  const itemsOf = (when: Finding['when']) =>
-    measured.filter((each) => each.when === when).map(itemOf)
-  const sections: [title: string, Item[]][] = []
-  if (failed.length > 0)
-    sections.push(['The browser rejects these draws, so they only seem cheap.', failed.map(itemOf)])
-  if (load) {
-    const rest = { ms: load.unexplainedMs, paragraphs: [UNEXPLAINED_LOADING] }
-    sections.push([loadSentence(load), [...itemsOf('loading'), rest]])
-  }
-  if (slowFrames?.count) {
-    const title = slowFramesSentence(slowFrames, frames + outliers)
-    const items = [...itemsOf('slow frames'), ...unexplained(slowFrames)]
-    const remark = itemsOf('every frame').length > 0 ? ' See below.' : ' No one thing stands out.'
-    sections.push([items.length > 0 ? title : title + remark, items])
-  }
-  if (itemsOf('every frame').length > 0)
-    sections.push(['The typical frame loses time to this.', itemsOf('every frame')])
-  if (itemsOf('growing').length > 0) sections.push(['This looks like a leak.', itemsOf('growing')])
-
-  return sections.flatMap(([title, items], index) => {
-    const shown = items.sort((a, b) => b.ms - a.ms).slice(0, most)
-    const more = items.length - shown.length
-    const size = items[most]?.isFailure
-      ? ''
-      : more && `, of ${amountOf(items[most]) || 'that'} or less`
-    return [
-      ...(index > 0 ? [''] : []),
-      title,
-      ...shown.flatMap((item) => itemLines(item, measure)),
-      ...(more > 0 ? [`${' '.repeat(AMOUNT_CELLS)}  and ${more} more${size}`] : []),
-    ]
+  const items = findings.map((finding) => {
+    const {
+      paragraphs: [message, ...others],
+      ...item
+    } = itemOf(finding)
+    const [tag, picture] = [tagOf(finding), finding.picture && pictureWords(finding.picture)]
+    return {
+      ...item,
+      paragraphs: [
+        `${tag ? `${tag}: ` : ''}${message}${picture ? ` (${picture})` : ''}`,
+        ...others,
+      ],
+    }
   })
+  return listLines(items, most, measure)
+}
+
+function listLines(items: Item[], most: number, measure: MeasureText): string[] {
+  const more = items.length - most
+  return [
+    ...items.slice(0, most).flatMap((item) => itemLines(item, measure)),
+    ...(more > 0 ? [`${' '.repeat(AMOUNT_CELLS)}  and ${more} more`] : []),
+  ]
 }
 
 function itemOf(finding: Finding): Item {
@@ -75,7 +101,6 @@ function itemOf(finding: Finding): Item {
   return {
     ms: finding.ms ?? 0,
     amount,
-    isFailure: finding.kind === 'failed-draws',
     paragraphs: [shortened(message, MAX_MESSAGE_CHARACTERS), ...place, advice],
   }
 }

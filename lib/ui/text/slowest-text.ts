@@ -1,9 +1,10 @@
-// The lists of the slowest passes and scopes.
+// The lists of the slowest passes, scopes and script.
 
 import type { Report } from '../../analysis/report-types.js'
 import { formatPercent, formatPresence } from '../../views/numbers.js'
 import { slowestPasses } from '../../views/passes.js'
 import type { Entry } from '../../views/report-entries.js'
+import { SCRIPT_TITLE, scriptRows } from '../../views/script-rows.js'
 import { slowestScopes, pathWords, slowestTitle } from '../../views/slowest-scopes.js'
 import { printable, shortened } from '../../views/terminal-text.js'
 import { type MeasureText, LINE_CELLS, wrapped } from './text-table.js'
@@ -26,6 +27,21 @@ export function passesLines(report: Report, entries: Entry[], measure: MeasureTe
     ).map((text, line) => (line === 0 ? lead : ' '.repeat(lead.length + 2)) + text)
   })
   return lines.length > 0 ? ['Slowest passes and effects', ...lines] : []
+}
+
+export function scriptLines(report: Report, most: number, measure: MeasureText): string[] {
+  const rows = scriptRows(report, most === Infinity).slice(0, most)
+  const amountCells = Math.max(...rows.map(({ amount }) => amount.length))
+  const lines = rows.flatMap(({ name, amount, share, place }) => {
+    const lead = `  ${amount.padStart(amountCells)}${formatPercent(share).padStart(8)}  `
+    const words = [shortened(name, MAX_PASS_CHARACTERS), ...(place ? [`at ${place}`] : [])].map(
+      printable,
+    )
+    return wrapped(words, ',', LINE_CELLS - lead.length, measure).map(
+      (text, line) => (line === 0 ? lead : ' '.repeat(lead.length + 2)) + text,
+    )
+  })
+  return lines.length > 0 ? [SCRIPT_TITLE, ...lines] : []
 }
 
 /** Empty if they would only repeat the top of the table. With `most`, there is no table. */

@@ -2,7 +2,7 @@ import { formatBytes } from '../../../model/bytes.js'
 import { MAX_HISTORY_POINTS, type ResourceGroup, type ResourceKind } from '../../../model/memory.js'
 import type { Finding } from '../../report-types.js'
 import type { Growth } from '../growth.js'
-import { forEngine, type Setting } from './rule.js'
+import { counted, forEngine, type Setting } from './rule.js'
 
 /** `count` and `bytes` are what it grew by. The name is that of the group which grew most. */
 export interface Leak extends ResourceGroup {
@@ -64,8 +64,4 @@ function rawAdvice(kind: ResourceKind, { isWebGPU }: Setting): string {
   if (isWebGPU && kind === 'program') return 'Make each pipeline once, and keep it.'
   const call = isWebGPU ? 'destroy()' : `gl.delete${kind[0].toUpperCase()}${kind.slice(1)}()`
   return `Reuse one, or call ${call} on each that you are done with. A cache needs a limit.`
-}
-
-function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`
 }

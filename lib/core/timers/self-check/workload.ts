@@ -1,3 +1,4 @@
+import { ownCallback } from '../own-work.js'
 import { indexedIfOn } from '../error-flags.js'
 import type { GL } from '../gl-context.js'
 import { ownCalls } from '../own-calls.js'
@@ -117,7 +118,7 @@ export function createWorkload(context: GL): Workload {
     stall(ms) {
       for (const endMs = performance.now() + ms; performance.now() < endMs;);
     },
-    nextTask: () => new Promise((resolve) => setTimeout(resolve, 2)),
+    nextTask: () => new Promise<void>((resolve) => setTimeout(ownCallback(resolve), 2)),
     dispose() {
       if (!target.isAlive()) return
       target.dispose()

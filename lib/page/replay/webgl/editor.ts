@@ -56,13 +56,16 @@ export class GlEditor {
     }
     const alterations = {
       scissored: () => this.#scissoring(),
+      oneTriangle: () => this.#scissoring(),
       noShader: () => this.#swapping(({ vertex, fragment }) => [vertex, skippable(fragment)], true),
       noVertexShader: () =>
         this.#swapping(({ vertex, fragment }) => [skippableVertices(vertex), fragment]),
       smallTextures: () => this.#shrinking(false),
       emptyTextures: () => this.#shrinking(true),
     }
-    return this.#workspace.use(() => this.#alter(calls, chosen, alterations[variant]()))
+    const cut = (call: Call) => (chosen.has(call.work?.key ?? '') ? withOneTriangle(call) : call)
+    const given = variant === 'oneTriangle' ? calls.map(cut) : calls
+    return this.#workspace.use(() => this.#alter(given, chosen, alterations[variant]()))
   }
 
   /** Makes those of the steps that swap shaders. Null if they change no call. */
@@ -269,6 +272,16 @@ export class GlEditor {
 
   #call(name: string, ...args: Args): Call {
     return callOn(this.#workspace.context.gl, name, ...args)
+  }
+}
+
+/** Any other draw is batched already. */
+function withOneTriangle(call: Call): Call {
+  const at = { drawArrays: 2, drawElements: 1, drawRangeElements: 3 }[call.name]
+  if (at === undefined) return call
+  return {
+    ...call,
+    args: call.args.map((each, index) => (index === at ? Math.min(each, 3) : each)),
   }
 }
 

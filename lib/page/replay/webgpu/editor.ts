@@ -87,6 +87,11 @@ export class GpuEditor {
         drawn.scissor ??= whole
         commands.push(...changes(set, drawn))
         set = drawn
+        if (isChosen && variant === 'oneTriangle' && /^draw(Indexed)?$/.test(command.name)) {
+          const [count, ...others] = command.args
+          commands.push({ name: command.name, args: [Math.min(count, 3), ...others] })
+          continue
+        }
       }
       commands.push({ name: command.name, args: this.mapping.of(command.args) })
     }
@@ -126,7 +131,7 @@ export class GpuEditor {
     const { descriptors } = this.#log
     const { variant } = this.#edit
     if (variant === 'unaltered') return this.#unaltered(work)
-    if (variant === 'scissored') {
+    if (variant === 'scissored' || variant === 'oneTriangle') {
       this.isAnyAltered = true
       return { ...this.#unaltered(work), scissor: [0, 0, 1, 1] }
     }

@@ -16,9 +16,9 @@ interface Props {
 }
 
 export function Findings({ view, showFrame, showScope, showRecording }: Props): JSX.Element | null {
-  const { lead, items, elsewhere } = view
+  const { lead, items } = view
   const [count, setCount] = useState(FIRST_SHOWN)
-  const hasAny = items.length + elsewhere.length > 0
+  const hasAny = items.length > 0
   if (!hasAny && lead.length === 0) return null
   return (
     <Section id="findings" title={hasAny ? 'Findings' : 'No findings'} lead={lead}>
@@ -26,7 +26,7 @@ export function Findings({ view, showFrame, showScope, showRecording }: Props): 
         <ol class="card findings">
           {items
             .slice(0, count)
-            .map(({ kind, amount, when, message, advice, places, frames, scope }) => (
+            .map(({ kind, amount, when, message, advice, places, frames, scope, elsewhere }) => (
               <li>
                 <div class="cost">
                   <b>{amount}</b>
@@ -48,6 +48,14 @@ export function Findings({ view, showFrame, showScope, showRecording }: Props): 
                         Frame {number}
                       </button>
                     ))}
+                    {elsewhere && (
+                      <button
+                        class="link elsewhere"
+                        onClick={() => showRecording(elsewhere.recording)}
+                      >
+                        In {elsewhere.name}
+                      </button>
+                    )}
                     {scope !== null && (
                       <button class="link" onClick={() => showScope(scope)}>
                         Show the scope
@@ -64,15 +72,6 @@ export function Findings({ view, showFrame, showScope, showRecording }: Props): 
           Show {items.length - count} more
         </button>
       )}
-      {elsewhere.map(({ recording, name, count: total, lead: first }) => (
-        <p class="elsewhere">
-          <button class="link" onClick={() => showRecording(recording)}>
-            {name}
-          </button>{' '}
-          has {total > 1 ? `${total} findings, among them` : 'a finding'}: <b>{first.amount}</b>{' '}
-          {first.when}. {first.message}.
-        </p>
-      ))}
     </Section>
   )
 }

@@ -30,6 +30,9 @@ export const KINDS: Record<CauseKind, [letter: string, label: string]> = {
   'target-size': ['T', 'Target size'],
   'shader-function': ['T', 'Shader function'],
   'loop-count': ['T', 'Loop count'],
+  'abandoned-context': ['A', 'Abandoned canvas'],
+  browser: ['P', 'The browser'],
+  machine: ['M', 'The machine'],
   unexplained: ['?', 'Unexplained'],
 }
 

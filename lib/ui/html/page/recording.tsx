@@ -10,6 +10,7 @@ import { Effects, Overdraw, Passes, Slowest } from './galleries.js'
 import { Memory } from './memory.js'
 import { Facts, Notes, Picture, Section } from './parts.js'
 import { ScopeTable, type Selection } from './scope-table.js'
+import { Script } from './script.js'
 import { Summary } from './summary.js'
 
 interface Props {
@@ -30,10 +31,12 @@ export function Recording({ view, firstScope, showRecording }: Props): JSX.Eleme
     if (index >= 0) setFrame(index)
     document.getElementById('frames')!.scrollIntoView()
   }
-  const hasFindings = view.findings.items.length + view.findings.elsewhere.length > 0
+  const hasFindings = view.findings.items.length > 0
+  const fixes = <Fixes groups={view.fixes} showScope={showScope} />
   const sections: [id: string, title: string, isThere: boolean][] = [
     ['fixes', 'What to change', view.fixes.length > 0],
     ['findings', 'Findings', hasFindings],
+    ['script', 'Main thread', view.script.length > 0],
     ['experiments', 'Experiments', experiments !== null],
     ['frames', 'Flamechart', scopes.length > 0],
     ['passes', 'Passes', view.passes.length > 0],
@@ -52,10 +55,12 @@ export function Recording({ view, firstScope, showRecording }: Props): JSX.Eleme
           </figure>
         )}
       </Summary>
-      <Fixes groups={view.fixes} showScope={showScope} />
+      {view.leadsWithFix && fixes}
       {(hasFindings || view.fixes.length === 0) && (
         <Findings view={view.findings} {...{ showFrame, showScope, showRecording }} />
       )}
+      {!view.leadsWithFix && fixes}
+      {view.script.length > 0 && <Script rows={view.script} />}
       <Effects {...{ view, showScope }} />
       {experiments && <Experiments view={experiments} showScope={showScope} />}
       <Slowest {...{ view, showScope }} />

@@ -52,13 +52,25 @@ export function findingsView(report: Report, index: ScopeIndex): FindingsView {
   return {
     lead: lead.filter((sentence) => typeof sentence === 'string'),
     items,
-    elsewhere: [],
+  }
+}
+
+export function unlinkedFinding(finding: Finding): FindingView {
+  const { amount, message, advice, places } = findingView(finding)
+  return {
+    kind: finding.kind,
+    amount,
+    when: isFix(finding) ? 'to be saved' : WHEN[finding.when],
+    message: shown(capitalized(message)),
+    advice: shown(advice),
+    places: places.map(shown),
+    frames: [],
+    scope: null,
   }
 }
 
 function linkedFinding(finding: Finding, index: ScopeIndex): FindingView {
-  const { kind, subject, when, ms, frames } = finding
-  const { amount, message, advice, places } = findingView(finding)
+  const { kind, subject, ms, frames, message } = finding
   const scope = index.entries.findIndex(
     ({ scope: { why, path } }) =>
       path.at(-1) === subject &&
@@ -66,16 +78,7 @@ function linkedFinding(finding: Finding, index: ScopeIndex): FindingView {
         ? why?.savedMs === ms
         : kind === 'failed-draws' && message.includes(quotedPath(path))),
   )
-  return {
-    kind,
-    amount,
-    when: WHEN[when],
-    message: shown(capitalized(message)),
-    advice: shown(advice),
-    places: places.map(shown),
-    frames,
-    scope: scope < 0 ? null : scope,
-  }
+  return { ...unlinkedFinding(finding), frames, scope: scope < 0 ? null : scope }
 }
 
 function unexplained(

@@ -120,7 +120,12 @@ function slowFrames(recording: Recording): Map<number, FrameView['slow']> {
     const parts = blamed.map(({ charge: { kind, subject }, extraNs }) => ({
       kind: kind as CauseKind,
       ns: extraNs,
-      title: kind === 'gpu-spike' ? `"${subject}" on the GPU` : stallTitle({ kind, subject }),
+      title:
+        kind === 'machine'
+          ? 'a busy machine'
+          : kind === 'gpu-spike'
+            ? `"${subject}" on the GPU`
+            : stallTitle({ kind, subject }),
     }))
     parts.push({ kind: 'unexplained', ns: unexplainedNs, title: 'unexplained' })
     const notable = parts.filter((part) => part.ns >= ns * LEAST_CAUSE_SHARE)

@@ -8,7 +8,7 @@ import type { SpeedscopeFile } from '../../../files/speedscope/file.js'
 import { readRecordings } from '../../../files/speedscope/read.js'
 import type { ComparedImages, PageView, ProfileView } from '../view-types.js'
 import { comparisonView } from './comparison.js'
-import { firstRecording, linkFindings } from './several.js'
+import { addPage, firstRecording } from './several.js'
 import { recordingView, type IndexedView } from './recording.js'
 import { shown } from './words.js'
 import { withSplit } from '../../../analysis/with-split.js'
@@ -55,9 +55,9 @@ function recordingsOf(file: SpeedscopeFile): IndexedView[] {
   const onPath = (node: PathNode) => limit.addPath(pathCharactersOf(node) + node.depth)
   const reports = recordings.map((each) => reportOnSaved(each, undefined, onPath))
   const views = reports.map((report, index) => recordingView(report, recordings[index]))
-  linkFindings(
+  addPage(
     views.map(({ view }) => view),
-    reports,
+    reports.map((report, index) => ({ report, recording: recordings[index] })),
   )
   // Of a page's contexts, only the first is saved with its picture.
   recordings.forEach(({ facts }, index) => {

@@ -1,7 +1,9 @@
 // All that the page shows of one recording.
 
 import type { MemoryReport, Report } from '../../../analysis/report-types.js'
-import { memoryWords } from '../../../views/memory-text.js'
+import { leadsWithFix } from '../../../views/why-summary.js'
+import { scriptRows } from '../../../views/script-rows.js'
+import { heapWords, memoryWords } from '../../../views/memory-text.js'
 import { formatWhole, isTinyTime } from '../../../views/numbers.js'
 import { slowestPasses } from '../../../views/passes.js'
 import { slowestScopes, slowestTitle } from '../../../views/slowest-scopes.js'
@@ -51,10 +53,17 @@ export function recordingView(report: Report, recording: Recording): IndexedView
   const view: RecordingView = {
     name: shown(report.name || '(unnamed profile)'),
     context: facts?.context ?? null,
+    isAbandoned: facts?.isAbandoned === true,
     summary: summaryView(report),
     picture: facts?.pictures?.page ?? null,
+    leadsWithFix: leadsWithFix(report) && !facts?.isSoftwareFallback,
     fixes: fixesView(report, recording, index),
     findings: findingsView(report, index),
+    script: scriptRows(report).map((row) => ({
+      ...row,
+      name: shown(row.name),
+      place: row.place && shown(row.place),
+    })),
     effects: slowestPasses(report, entries).map(({ name, entries: [entry], ...effect }) => ({
       ...effect,
       name: shown(name),
@@ -96,6 +105,7 @@ function memoryView(memory: MemoryReport): MemoryView {
     sentences: [
       `${memoryWords(memory)}. This is what the page asked for; drivers add to it.`,
       ...(memory.isPartial ? ['Whatever was made before the profiler attached is missing.'] : []),
+      ...(heapWords(memory) ? [`Beside that: ${heapWords(memory)}.`] : []),
     ],
     bytes,
     resources: resources.map(({ stack: [frame], name, ...resource }) => ({

@@ -1,40 +1,39 @@
 // A profile with several contexts or runs shows one at a time, which must not hide what the others found.
 
 import { isFix } from '../../../analysis/fixes/report-fixes.js'
-import type { Report } from '../../../analysis/report-types.js'
+import { findingKey, pageFindings, pagesOf, type Reported } from '../../../analysis/page.js'
 import { sum } from '../../../model/statistics.js'
-import { fixGroups } from '../../../views/fixes.js'
+import { pageVerdict } from '../../../views/page.js'
 import type { FindingView, RecordingView } from '../view-types.js'
+import { unlinkedFinding } from './findings.js'
+import { shown } from './words.js'
 
-const MAX_LINKS = 10
+const OF_NO_CONTEXT = ['unexplained', 'abandoned-context', 'browser']
 
-/** Gives each view the findings that it lacks. One that several runs have goes to the first of them. */
-export function linkFindings(views: RecordingView[], reports: Report[]): void {
-  // In the order of each view's fixes and findings.
-  const keys = reports.map((report, index) => {
-    const fixes = fixGroups(report).flatMap((group) => group.fixes.map(({ finding }) => finding))
-    const all = [...fixes, ...report.findings.filter((finding) => !isFix(finding))]
-    return all.map(({ kind, subject }) => JSON.stringify([views[index].context, kind, subject]))
-  })
-  const seen = new Set<string>()
-  const sources = views.flatMap(({ name, fixes, findings }, recording) => {
-    const saving = fixes.flatMap((group) =>
-      group.fixes.map((fix) => ({ ...fix, when: 'to be saved', frames: [] })),
-    )
-    const items: FindingView[] = [...saving, ...findings.items]
-    const fresh = keys[recording].flatMap((key, at) =>
-      seen.has(key) ? [] : { key, item: items[at] },
-    )
-    for (const { key } of fresh) seen.add(key)
-    return fresh.length > 0 ? { recording, name, fresh } : []
-  })
-  views.forEach(({ findings: { elsewhere } }, index) => {
-    const own = new Set(keys[index])
-    for (const { recording, name, fresh } of sources) {
-      const items = fresh.flatMap(({ key, item }) => (own.has(key) ? [] : item))
-      const lead = items.find(({ kind }) => kind === 'leak') ?? items[0]
-      if (lead && elsewhere.push({ recording, name, count: items.length, lead }) >= MAX_LINKS) break
-    }
+/** Gives each view the page's verdict, and the page's whole list of findings in place of its own. */
+export function addPage(views: RecordingView[], all: Reported[]): void {
+  const found = pageFindings(all)
+  for (const contexts of pagesOf(all).filter(({ length }) => length > 1)) {
+    const verdict = pageVerdict(contexts)
+    for (const each of verdict ? contexts : [])
+      views[all.indexOf(each)].summary.sentences.push(`The page as a whole. ${verdict}.`)
+  }
+  views.forEach(({ findings }, index) => {
+    const own = all[index].report.findings
+    // The view's items begin with these, in this order.
+    const listed = own.filter((finding) => !isFix(finding))
+    const placeByKey = new Map(listed.map((finding, at) => [findingKey(finding, all[index]), at]))
+    const ownKeys = new Set(own.map((finding) => findingKey(finding, all[index])))
+    const used = new Set<number | undefined>()
+    const items = found.flatMap(({ finding, source }): FindingView | [] => {
+      const key = findingKey(finding, source)
+      used.add(placeByKey.get(key))
+      if (!source) return unlinkedFinding(finding)
+      if (ownKeys.has(key)) return findings.items[placeByKey.get(key) ?? -1] ?? []
+      const elsewhere = { recording: all.indexOf(source), name: shown(source.report.name) }
+      return { ...unlinkedFinding(finding), elsewhere }
+    })
+    findings.items = [...items, ...findings.items.filter((_, at) => !used.has(at))]
   })
 }
 
@@ -44,16 +43,24 @@ export function firstRecording(views: RecordingView[]): number {
     views
       .filter(
         ({ findings, fixes }) =>
-          fixes.length > 0 || findings.items.some(({ kind }) => kind !== 'unexplained'),
+          fixes.length > 0 ||
+          findings.items.some(({ kind, elsewhere }) => !elsewhere && !OF_NO_CONTEXT.includes(kind)),
       )
       .map(({ context }) => context),
   )
-  const ranked = views.map(({ context, picture, frames, clocks }, index) => ({
+  const ranked = views.map(({ context, picture, frames, clocks, isAbandoned }, index) => ({
     index,
+    isShown: Number(!isAbandoned),
     hasFindings: Number(withFindings.has(context)),
     hasPicture: Number(picture !== null),
     ms: clocks[0].unit === 'ms' ? sum(frames.map(({ amounts }) => amounts[0])) : -1,
   }))
-  ranked.sort((a, b) => b.hasFindings - a.hasFindings || b.hasPicture - a.hasPicture || b.ms - a.ms)
+  ranked.sort(
+    (a, b) =>
+      b.isShown - a.isShown ||
+      b.hasFindings - a.hasFindings ||
+      b.hasPicture - a.hasPicture ||
+      b.ms - a.ms,
+  )
   return ranked[0]?.index ?? 0
 }
