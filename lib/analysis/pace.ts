@@ -8,6 +8,7 @@ import {
   type FrameSource,
   type Recording,
   type RecordingFacts,
+  type Root,
 } from '../model/recording.js'
 import type { Spans } from '../model/spans.js'
 import { isScript, type Stall } from '../model/stalls.js'
@@ -51,7 +52,15 @@ export function blockedNs(spans: Spans, row: number): number {
   return sum(spans.counts.columns[BLOCKED_NS]?.subarray(row, row + spans.size[row]) ?? [])
 }
 
-export function scriptNs(stalls: Stall[], { causes = {} }: RecordingFacts): number {
+/** In the gap before a frame. */
+export function betweenNs({ stalls = [] }: Root, facts: RecordingFacts): number {
+  return scriptNs(
+    stalls.filter(({ atNs }) => atNs < 0),
+    facts,
+  )
+}
+
+function scriptNs(stalls: Stall[], { causes = {} }: RecordingFacts): number {
   return sum(stalls.map(({ cause, ns }) => (isScript(causes[cause]) ? ns : 0)))
 }
 
@@ -76,7 +85,8 @@ export function sampleFrames(recording: Recording): FrameSample[] {
   let previousNumber = NaN
   let previousNs = 0
   let previousStartNs = 0
-  for (const [{ kind, number, outlier, stalls = [] }, row] of rootRows(recording)) {
+  for (const [root, row] of rootRows(recording)) {
+    const { kind, number, outlier, stalls = [] } = root
     if (kind !== 'frame' || outlier) continue
     const atNs = finishNs(spans, row, isPlaced)
     if (number === previousNumber + 1) {
@@ -86,10 +96,7 @@ export function sampleFrames(recording: Recording): FrameSample[] {
         gpuNs: spans.gpuNs(row),
         cpuNs: spans.cpuNs(row),
         blockedNs: blockedNs(spans, row),
-        betweenNs: scriptNs(
-          stalls.filter(({ atNs }) => atNs < 0),
-          facts!,
-        ),
+        betweenNs: betweenNs(root, facts!),
         sampledNs: facts!.isSampled ? scriptNs(stalls, facts!) : 0,
         isCompiling: stalls.some(({ isFirstDraw }) => isFirstDraw),
       })

@@ -219,6 +219,8 @@ export interface Finding {
   bytes: number | null
   /** Those that have it, worst first, at most 20. Empty for loading, and for all frames alike. */
   frames: number[]
+  /** For slow frames: how many have it. */
+  frameCount?: number
   stack: Stack
   /** What the change does to the canvas. Null unless it was tried on a frozen frame. */
   picture: PictureChange | null

@@ -16,7 +16,7 @@ import type { Session } from '../core/recorder/session.js'
 import type { InstrumentLog, InstrumentOutputs } from './outputs.js'
 import type { Snapshot } from '../core/recorder/snapshot.js'
 import { RowNames } from '../process/row-names.js'
-import { addLongScripts } from '../process/script/long-scripts.js'
+import { addLongScripts, syncWaitsMs } from '../process/script/long-scripts.js'
 import { toRecording } from '../process/to-recording.js'
 import { nameCause } from '../process/with-scope-info.js'
 
@@ -85,9 +85,12 @@ export class KeptLogs implements Logs, InstrumentOutputs {
     return (yield* toRecording({ ...log, snapshot }, { liveNames })).recording
   }
 
-  stallsOf({ frameEntries, longScripts }: InstrumentLog): StallLog {
+  stallsOf(
+    { frameEntries, longScripts }: InstrumentLog,
+    syncCpuMs?: Map<number, number>,
+  ): StallLog {
     const log = { entries: [...frameEntries], causes: new Causes(this.scopeLog, UNMAPPED_CODE) }
-    addLongScripts(longScripts ?? [], log)
+    addLongScripts(longScripts ?? [], log, syncCpuMs && syncWaitsMs(frameEntries, syncCpuMs))
     this.#settleNewNames()
     const ids = new Set(log.entries.flatMap(({ stalls }) => stalls.map(({ causeId }) => causeId)))
     for (const id of ids) nameCause(log.causes.get(id)!, this.#liveNames)

@@ -131,7 +131,9 @@ export function readLiveView(profiler: Profiler, count?: number): LiveView | nul
   const held = count ? null : session.snapshot()
   const { instruments } = outputs
   const heldLog = held ? instruments?.logOf(session) : undefined
-  const stallLog = heldLog && instruments!.stallsOf(heldLog)
+  const cpuMs = () => new Map(frames.map((frame) => [frame.number, frame.cpuMs || 0]))
+  const stallLog =
+    heldLog && instruments!.stallsOf(heldLog, facts.timer === 'sync' ? cpuMs() : undefined)
   const entries = new Map(stallLog?.entries.map((entry) => [entry.frame, entry]))
   const waitMsOf = ({ startMs, dueMs }: FrameEntry) => startMs - (dueMs ?? NaN)
   const usualWaitMs = median([...entries.values()].map(waitMsOf).filter((ms) => ms >= 0))

@@ -31,7 +31,8 @@ export interface InstrumentOutputs {
   /** A copy, as of now. */
   logOf(session: Session): InstrumentLog
   toRecording(snapshot: Snapshot, log: InstrumentLog): Job<Recording>
-  stallsOf(log: InstrumentLog): StallLog
+  /** Under the sync timer, it needs each frame's CPU time. */
+  stallsOf(log: InstrumentLog, syncCpuMs?: Map<number, number>): StallLog
   /** For a live display: the names of a path in the recorder's own rows. Once given, a name stays. */
   pathOf(ids: string[]): string[]
   explain(report: Report, recording: Recording): Job<Report>

@@ -29,25 +29,28 @@ const FUNCTIONS: Partial<Record<EngineJob, RegExp>> = {
   'updating matrices':
     /^(updateMatrixWorld|updateWorldMatrix|computeWorldMatrix|updateTransform(AndChildren)?|updateRenderGroupTransforms|syncHierarchy)$/,
   'culling and sorting':
-    /^(_?projectObject|(reverseP|p)ainterSortStable|_evaluateActiveMeshes|cullComposition|cullMeshInstances|cullShadowmaps|createPotentiallyVisibleSet|sortChildren|depthSort)$/,
+    /^(_?projectObject|(reverseP|p)ainterSortStable|_evaluateActiveMeshes|cullComposition|cullMeshInstances|cullShadowmaps|createPotentiallyVisibleSet)$/,
   animation:
-    /^(AnimationMixer\.update|Skeleton\.(update|prepare)|_updateTime|interpolate_|_setValue_\w+|slerpFlat|_animate|_processLateAnimationBindings|onAnimationUpdate|updateMatrixPalette)$/,
+    /^(AnimationMixer\.update|Skeleton\.(update|prepare)|_updateTime|interpolate_|_setValue_\w+|slerpFlat|_processLateAnimationBindings|onAnimationUpdate|updateMatrixPalette)$/,
   'looking up programs':
     /^(getProgram(CacheKey)?|initMaterial|acquireProgram|getShaderInstance|getMaterialCacheKey|_prepareDefines)$/,
   'building geometry':
     /^(updateBatches|buildContextBatches|updateGpuContext|endShape|_tesselateShape|_processVertices|computeVertexNormals|mergeGeometries|triangulateShape|ComputeNormals)$/,
-  'laying out text': /^(updateText|_updateGpuText|_updateText|wordWrap|_wordWrap)$/,
+  'laying out text': /^_updateGpuText$/,
   "React's rendering":
     /^(perform(Sync|Concurrent)?WorkOnRoot\w*|performWorkUntilDeadline|renderRoot(Sync|Concurrent)|commitRoot|flushPassiveEffects|flushSyncWork\w*)$/,
   'setting up draws':
-    /^(_?renderObjects|_?renderScene|renderBufferDirect|_renderForCamera|_renderFrame|renderForward\w*|renderComposition|executeInstructions|_?buildInstructions|renderLayers?|executeCommands)$/,
+    /^(renderBufferDirect|_renderForCamera|renderForward\w*|renderComposition|executeInstructions|_?buildInstructions|executeCommands)$/,
 }
 /** Any app has such functions, so they count only where they are known to be a library's. */
 const IN_LIBRARY: Partial<Record<EngineJob, RegExp>> = {
   raycasting: /^(pick|multiPick|hitTest)$/,
   'making objects':
     /^(Create[A-Z]\w+|(?!WebGL)([A-Z]\w*)?(Geometry|Material|Mesh|Texture|Sprite|Graphics|Container|Object3D))$/,
-  'setting up draws': /^_?render$/,
+  'setting up draws': /^_?render(Objects|Scene|Frame|Layers?)?$/,
+  'culling and sorting': /^(sortChildren|depthSort)$/,
+  animation: /^_animate$/,
+  'laying out text': /^_?(updateText|wordWrap)$/,
 }
 /** In a production build, React's own functions have no names left. */
 const REACT_FILE = /(^|\/)(react-(dom|reconciler)|scheduler)[/.]/

@@ -7,7 +7,7 @@ import { Causes, withStalls, type FrameEntry } from '../model/stall-log.js'
 import type { ThreadLog } from '../model/thread.js'
 import type { RawCapture } from './raw-capture.js'
 import { FunctionFrames } from './script/function-frames.js'
-import { addLongScripts } from './script/long-scripts.js'
+import { addLongScripts, syncWaitsMs } from './script/long-scripts.js'
 import type { Sample } from './script/samples.js'
 import { scriptProfile } from './script/script-profile.js'
 import { addScriptStalls } from './script/script-stalls.js'
@@ -46,7 +46,15 @@ export function attachStalls(
     const sampled = { samples, inputs: unpausedInputs, fromMs, loadedFrame: loaded?.number }
     addScriptStalls(log, sampled, new FunctionFrames(code))
   }
-  addLongScripts(raw.longScripts ?? [], log, syncWaitsMs(recording, entries))
+  const cpuMs = () =>
+    new Map(
+      Array.from(rootRows(recording), ([{ number }, row]) => [
+        number,
+        recording.spans.cpuNs(row) / NS_PER_MS,
+      ]),
+    )
+  const waitsMs = recording.facts!.timer === 'sync' ? syncWaitsMs(entries, cpuMs()) : undefined
+  addLongScripts(raw.longScripts ?? [], log, waitsMs)
   addTasks(
     entries,
     tasks.map(([from, to]) => [unpaused(from, raw), unpaused(to, raw)]),
@@ -61,20 +69,6 @@ export function attachStalls(
   const firstEntry = first && entries.find(({ frame }) => frame === first.number)
   if (firstEntry) first.loadNs = Math.round(firstEntry.startMs * NS_PER_MS)
   return result
-}
-
-/** By frame: how long the sync timer waited for the GPU, inside the page's script. */
-function syncWaitsMs(recording: Recording, entries: FrameEntry[]): Map<number, number> | undefined {
-  if (recording.facts!.timer !== 'sync') return undefined
-  const rows = new Map(Array.from(rootRows(recording), ([{ number }, row]) => [number, row]))
-  const cpuMsOf = (frame: number) =>
-    rows.has(frame) ? recording.spans.cpuNs(rows.get(frame)!) / NS_PER_MS : 0
-  return new Map(
-    entries.map(({ frame, startMs, endMs }) => [
-      frame,
-      Math.max(endMs - startMs - cpuMsOf(frame), 0),
-    ]),
-  )
 }
 
 /** Each goes to the frame after it. From that frame's start on, its time is the frame's own. */

@@ -48,15 +48,27 @@ export interface TraceEvent {
   }
 }
 
-/** `ownGpuMs` is what the page's own draws took meanwhile. `callers` are those that most often changed the document. */
+export interface Traced {
+  frames: number
+  /** What the page's own draws took in all. */
+  ownGpuMs: number
+  /** It has a video or a CSS animation running. */
+  isAnimated: boolean
+}
+
+/** `callers` are those that changed the document in most frames, if any did. */
 export function browserWorkIn(
   events: TraceEvent[],
-  ownGpuMs: number,
+  { frames: frameCount, ownGpuMs, isAnimated }: Traced,
 ): { tasks: [BrowserTask, ms: number][]; callers: Caller[] } {
   const frames = events.find(({ name }) => name === 'TracingStartedInBrowser')?.args?.data?.frames
   const ofPage = events.filter(({ pid }) => frames?.some(({ processId }) => processId === pid))
   const msOf = (some: TraceEvent[]) => sum(some.map(({ dur = 0 }) => dur)) / 1000
-  const onGpuMs = Math.max(msOf(events.filter(({ name }) => GPU_EVENT.test(name))) - ownGpuMs, 0)
+  // The GPU's process works for every window.
+  const isPainted = isAnimated || ofPage.some(({ name }) => name === 'RasterTask')
+  const onGpuMs = isPainted
+    ? Math.max(msOf(events.filter(({ name }) => GPU_EVENT.test(name))) - ownGpuMs, 0)
+    : 0
   const tasks = BROWSER_TASKS.map((task): [BrowserTask, number] => [
     task,
     msOf(ofPage.filter(({ name }) => PAGE_EVENTS[name] === task)) +
@@ -69,7 +81,9 @@ export function browserWorkIn(
       INVALIDATION.test(name) && args?.data?.stackTrace && JSON.stringify(args.data.stackTrace)
     if (key) counts.set(key, (counts.get(key) ?? 0) + 1)
   }
-  const [[commonest = '[]'] = []] = [...counts].sort((a, b) => b[1] - a[1])
+  const [[commonest = '[]'] = []] = [...counts]
+    .filter(([, count]) => count >= frameCount / 2)
+    .sort((a, b) => b[1] - a[1])
   const stack: TracedCall[] = JSON.parse(commonest)
   const callers = stack.map(({ functionName, url, lineNumber, columnNumber }) => ({
     script: { url },

@@ -2,7 +2,7 @@
 
 import { madeOf } from '../model/origin.js'
 import type { Recording } from '../model/recording.js'
-import type { Caller, CodeLookup } from '../model/stack.js'
+import type { Caller, CodeFrame, CodeLookup } from '../model/stack.js'
 import type { Habit, LoggedHabit } from '../model/thread.js'
 import { heapOf } from './heap.js'
 import type { RawCapture, SessionCapture } from './raw-capture.js'
@@ -46,7 +46,12 @@ export function callersOfThread({
 
 function habitOf({ origins, ...habit }: LoggedHabit, code: CodeLookup): Habit {
   const [first] = origins[0].callers ?? []
-  const isByEngine = habit.kind === 'invalidated' && first && code.frameOf(first, true).isLibrary
+  const isByEngine = habit.kind === 'invalidated' && first && isDrawing(code.frameOf(first, true))
   const { madeAt = [] } = madeOf({ callers: [], origins }, code)
   return { ...habit, stack: madeAt, ...(isByEngine && { isByEngine }) }
+}
+
+/** Any other library sets `needsUpdate` because the app asked for some change. */
+function isDrawing({ isLibrary, function: name }: CodeFrame): boolean {
+  return isLibrary && /render(Object|TransmissionPass)$/.test(name ?? '')
 }

@@ -16,6 +16,7 @@ const MAX_SIZES = 10_000
 interface Watched {
   startMs: number
   sizes: HeapSize[]
+  isAbandoned?: true
   samples?: Promise<HeapSamples | null>
 }
 
@@ -50,16 +51,20 @@ export class HeapWatch {
   }
 
   abandon(): void {
-    for (const session of this.#bySession.keys()) session.send('HeapProfiler.disable').catch(ignore)
+    for (const [session, watched] of this.#bySession) {
+      watched.isAbandoned = true
+      session.send('HeapProfiler.disable').catch(ignore)
+    }
     this.#bySession.clear()
   }
 }
 
 async function examine(
   session: ProtocolSession,
-  { startMs, sizes }: Watched,
+  watched: Watched,
   urls: Samples['urls'],
 ): Promise<HeapSamples> {
+  const { startMs, sizes } = watched
   const last = await sizeOf(session)
   sizes.push(last)
   const recorded = await endStretch(session, performance.now() - startMs, urls)
@@ -67,7 +72,11 @@ async function examine(
   const mayBuffersGrow =
     kept.buffers + Math.max(last.buffers - recorded.size.buffers, 0) >= HEAP_LEAK.bytes
   const later: HeapStretch[] = []
-  while ((mayBuffersGrow || kept.objects >= HEAP_LEAK.bytes) && later.length < LATER.stretches) {
+  while (
+    (mayBuffersGrow || kept.objects >= HEAP_LEAK.bytes) &&
+    later.length < LATER.stretches &&
+    !watched.isAbandoned
+  ) {
     await startSampling(session, INTERVAL_BYTES[mayBuffersGrow ? 'buffers' : 'objects'])
     const fromMs = performance.now()
     await sleep(LATER.ms)

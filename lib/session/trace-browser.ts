@@ -3,7 +3,7 @@
 import { mayBeHeldByBrowser } from '../analysis/findings/browser.js'
 import { reportOnSaved } from '../analysis/report-file.js'
 import { sum } from '../model/statistics.js'
-import type { BrowserWork } from '../model/thread.js'
+import type { BrowserTask, BrowserWork } from '../model/thread.js'
 import { browserWorkIn, TRACE_CATEGORIES, type TraceEvent } from '../process/browser-work.js'
 import { topOf, type ProtocolSession, type Realm } from './driver.js'
 import type { Recorded } from './pictures/take-pictures.js'
@@ -29,14 +29,19 @@ export async function traceBrowser(
   if (!traced || !traced.result.frames) return
   const { frames, ...watched } = traced.result
   const ownGpuMs = frames * sum(reports.map(({ pace }) => pace?.gpuMs ?? 0))
-  const { tasks, callers } = browserWorkIn(traced.events, ownGpuMs)
+  const { images, videos, animations } = watched.beside
+  const isAnimated = videos + animations > 0
+  const { tasks, callers } = browserWorkIn(traced.events, { frames, ownGpuMs, isAnimated })
   const stack = await held.context.stackOf(callers)
+  // A frame counter changes the page too, and is not why its images are painted.
+  const isByScript = (task: BrowserTask) =>
+    task === 'layout' || (task === 'painting' && !isAnimated && images === 0)
   held.recording.facts!.browser = {
     ...watched,
     tasks: tasks.map(([task, ms]) => ({
       task,
       ms: ms / frames,
-      stack: task === 'decoding' ? [] : stack,
+      stack: isByScript(task) ? stack : [],
     })),
   }
 }

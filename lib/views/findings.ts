@@ -38,8 +38,8 @@ export function slowFramesSentence({ count, worst, usualMs }: SlowFrames, frames
 }
 
 /** Null if the machine slowed no frame. */
-export function machineSentence({ slowFrames }: Report): string | null {
-  const count = slowFrames?.machineCount
+export function machineSentence(reports: Report[]): string | null {
+  const count = Math.max(...reports.map(({ slowFrames }) => slowFrames?.machineCount ?? 0))
   if (!count) return null
   return `In ${count} slow frame${count > 1 ? 's' : ''}, unrelated draws slowed down alike. That is the machine, and not the page: close other programs, and record again.`
 }

@@ -2,7 +2,6 @@
 
 import type { Report } from '../analysis/report-types.js'
 import { isSoftwareRenderer } from '../model/renderer.js'
-import { machineSentence } from './findings.js'
 import { formatMs } from './numbers.js'
 import { type Entry, namesAlong } from './report-entries.js'
 import { shortened } from './terminal-text.js'
@@ -28,7 +27,6 @@ export function footnotes(
     ...idleClockNote(report),
     ...(report.search?.notes ?? []),
     ...report.notes,
-    ...[machineSentence(report) ?? []].flat(),
   ]
 }
 

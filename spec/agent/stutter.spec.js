@@ -124,3 +124,11 @@ test.each([
   })
   expect(findings.map(({ kind }) => kind)).toEqual(kinds)
 })
+
+test("a frame that draws far more, in several scopes, is the page's", async () => {
+  const { findings } = await record((draw, _, number) => {
+    for (const name of ['shadow', 'depth', 'main'])
+      for (let part = number === 9 ? 20 : 1; part > 0; part--) draw(name, 3, 30)
+  })
+  expect(findings.map(({ kind }) => kind)).toEqual(Array(3).fill('gpu-spike'))
+})

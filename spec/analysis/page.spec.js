@@ -109,7 +109,7 @@ test("a trace gives the page's own work, less its draws, and the line that most 
     { name: 'RasterTask', pid: 2, dur: 2000 },
     { name: 'SkiaOutputSurfaceImplOnGpu::SwapBuffers', pid: 3, dur: 10_000 },
   ]
-  expect(browserWorkIn(events, 4)).toMatchObject({
+  expect(browserWorkIn(events, { frames: 3, ownGpuMs: 4, isAnimated: false })).toMatchObject({
     tasks: [
       ['layout', 5],
       ['painting', 8],

@@ -1,4 +1,5 @@
 import * as THREE from 'three'
+import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js'
 import { kind, openViewers, updateWith } from './plant.js'
 
 const scene = new THREE.Scene()
@@ -50,6 +51,14 @@ function updateGauge(frame) {
   gauge.geometry.dispose()
   gauge.geometry = new THREE.TorusGeometry(1, 0.1, 200, 500, frame) /* remade */
   gauge.geometry.setDrawRange(0, 300)
+}
+
+const CRATES = 8000
+if (kind === 'unbatched') times(CRATES, () => place(new THREE.Mesh(shape, material)))
+// A software renderer draws each instance by itself, so only merging saves its work for each draw.
+if (kind === 'batched') {
+  const moved = () => shape.clone().translate(...new THREE.Vector3().randomDirection().toArray())
+  scene.add(new THREE.Mesh(mergeGeometries(times(CRATES, moved)), material))
 }
 
 const update = updateWith({

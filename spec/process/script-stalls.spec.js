@@ -1,5 +1,6 @@
 // From the browser's samples to the function that is blamed.
 import { FunctionFrames } from '../../lib/process/script/function-frames.js'
+import { addLongScripts } from '../../lib/process/script/long-scripts.js'
 import { scriptProfile } from '../../lib/process/script/script-profile.js'
 import { addScriptStalls } from '../../lib/process/script/script-stalls.js'
 import { UNMAPPED_CODE } from '../../lib/model/stack.js'
@@ -139,6 +140,27 @@ test('a handler has its event and its count, and a callback that follows an even
     ['raycasting', 'pointermove', 2],
     ['save', undefined, 1],
     ['draw', undefined, 1],
+  ])
+})
+
+test('a callback that was timed whole is between frames only until the app marks its frame', () => {
+  const entries = [0, 1].map((frame) => ({
+    frame,
+    startMs: frame * 16 + 2,
+    endMs: frame * 16 + 9,
+    stalls: [],
+  }))
+  const script = {
+    startMs: 16,
+    ms: 9,
+    functionName: 'tick',
+    url: '',
+    invoker: 'FrameRequestCallback',
+  }
+  addLongScripts([script], { entries, causes: new Causes([], UNMAPPED_CODE) }, new Map([[1, 3]]))
+  expect(entries[1].stalls.map(({ startMs, ms }) => [startMs, ms])).toEqual([
+    [16, 2],
+    [18, 4],
   ])
 })
 

@@ -12,6 +12,7 @@ import { SyncTimer } from '../../lib/core/timers/sync-timer.js'
 import { SimGpu } from './sim-gpu.js'
 
 const DISJOINT = 0x8fbb
+const TRIANGLES = 4
 
 /** Work calls take as many milliseconds as their last argument says, of the GPU's or the CPU's. */
 export function addWorkCalls(gpu) {
@@ -35,9 +36,10 @@ export function addWorkCalls(gpu) {
     getParameter: (name) => (name === DISJOINT || name === gl.RENDERER ? getParameter(name) : null),
     RENDERER: 0x1f01,
   })
-  return (name, ms) => {
+  return (name, ms, vertices) => {
     gl.useProgram({ __SPECTOR_Metadata: { name } })
-    gl.drawArrays(ms)
+    if (vertices) gl.drawArrays(TRIANGLES, 0, vertices, ms)
+    else gl.drawArrays(ms)
   }
 }
 

@@ -31,7 +31,7 @@ export function abandonedFinding(reports: Report[], setting: Setting): Finding {
   const bytes = sum(reports.map(({ memory }) => memory?.bytes ?? 0))
   const firstDraw = setting.scene?.places[0]?.stack
   const stack = setting.scene?.contextAt ?? firstDraw ?? []
-  const maker = setting.scene?.contextAt?.[0].function
+  const maker = setting.scene?.contextAt?.[0]?.function
   const words =
     reports.length > 1
       ? `${reports.length} canvases were taken off the page, but still draw in every frame and hold`
@@ -42,7 +42,7 @@ export function abandonedFinding(reports: Report[], setting: Setting): Finding {
     kind: 'abandoned-context',
     subject: maker ?? 'canvas',
     message: `${words} ${formatBytes(bytes)}${maker ? `: what ${maker} starts is never ended` : ''}`,
-    advice: `As its canvas is removed, call ${forEngine(setting, END_IT) ?? raw}. Or keep one canvas, and use it again.`,
+    advice: `Unless its pixels are still read, end it as its canvas is removed: call ${forEngine(setting, END_IT) ?? raw}.`,
     when: 'every frame',
     // Their timers overlap on a GPU that they fill.
     ms: Math.min(ms, ...reports.map(({ pace }) => pace?.intervalMs ?? Infinity)),

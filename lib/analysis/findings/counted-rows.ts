@@ -1,7 +1,8 @@
-// Walks the scopes of one frame that counted something.
+// What the scopes of one frame counted.
 
 import type { Counter } from '../../model/counters.js'
 import type { Spans } from '../../model/spans.js'
+import { sum } from '../../model/statistics.js'
 
 export function* countedRows(
   spans: Spans,
@@ -15,4 +16,9 @@ export function* countedRows(
     open.push(row)
     if (counts[row] > 0) yield [open.map((each) => spans.name[each]), row]
   }
+}
+
+/** With all that is inside it. */
+export function totalOf(spans: Spans, row: number, counter: Counter): number {
+  return sum(spans.counts.columns[counter]?.subarray(row, row + spans.size[row]) ?? [])
 }

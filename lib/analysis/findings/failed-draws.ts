@@ -3,6 +3,7 @@
 import { SUBMIT, type FailedDraws } from '../../model/failed-draws.js'
 import { sum } from '../../model/statistics.js'
 import type { Finding } from '../report-types.js'
+import { counted } from './rules/rule.js'
 
 const MAX_SCOPES_NAMED = 3
 const EVERY_FRAME_SHARE = 0.9
@@ -100,8 +101,4 @@ function scopeWords(group: FailedDraws[]): string {
   const more = names.length - listed.length
   const last = more > 0 ? counted(more, 'more scope') : listed.pop()!
   return listed.length > 0 ? `${listed.join(', ')} and ${last}` : last
-}
-
-function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`
 }

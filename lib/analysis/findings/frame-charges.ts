@@ -7,6 +7,7 @@ import { placeTree } from '../../model/scope-info.js'
 import { median, sum } from '../../model/statistics.js'
 import type { ChargedFrame } from './blame.js'
 import { chargesOf, keyOf, type Charge } from './charges.js'
+import { totalOf } from './counted-rows.js'
 import { chargeFirstDraws } from './first-draws.js'
 import { stallsInTheWay, type TimedFrame, type UsualTimes } from './frame-times.js'
 import { findSpikes, mergeScatteredSpikes } from './gpu-spikes.js'
@@ -54,8 +55,8 @@ export class FrameCharges {
       frameCount: frames.length,
     }
     const usualCpuNs = median(frames.map(({ row }) => spans.cpuNs(row)))
-    const primitivesIn = (row: number) =>
-      sum(spans.counts.columns[PRIMITIVES]?.subarray(row, row + spans.size[row]) ?? [])
+    const primitivesIn = (row: number) => totalOf(spans, row, PRIMITIVES)
+    const ofUsualWork: Map<string, Charge>[] = []
     let usualPrimitives: number | undefined
     const charged: (ChargedFrame & { firstDraws: Set<ScopeTimes> })[] = []
     for (const frame of frames) {
@@ -79,14 +80,16 @@ export class FrameCharges {
       // Until the engine was found, a scope may be rare only by its name.
       const hasEarlyNames = root.number! < (facts!.firstNamedFrame ?? -Infinity)
       usualPrimitives ??= median(frames.map((frame) => primitivesIn(frame.row)))
-      const hasMoreWork = primitivesIn(row) > usualPrimitives * MORE_WORK_RATIO
+      const hasMoreWork =
+        primitivesIn(row) > usualPrimitives * MORE_WORK_RATIO || charges.has('resize')
+      if (!hasMoreWork) ofUsualWork.push(charges)
       for (const spike of findSpikes(search, row, { firstDraws, idleNs, hasMoreWork })) {
         if (!hasEarlyNames || spike.asideNs > 0 || spike.kind === 'machine')
           charges.set(spike.key, spike)
       }
       yield
     }
-    mergeScatteredSpikes(charged.map(({ charges }) => charges))
+    mergeScatteredSpikes(ofUsualWork)
     return charged
   }
 }

@@ -8,9 +8,10 @@ import {
   type Recording,
   type Root,
 } from '../../model/recording.js'
+import type { Spans } from '../../model/spans.js'
 import { MAX_LINK_MS, type Cause, type Stall } from '../../model/stalls.js'
 import { median } from '../../model/statistics.js'
-import { canPlaceFrames, finishNs, scriptNs } from '../pace.js'
+import { betweenNs, canPlaceFrames, finishNs } from '../pace.js'
 import { MISS_RATIO, SLOW_FRAME, SLOWEST_REFRESH_MS } from '../thresholds.js'
 
 /** Shorter work puts no frame off. */
@@ -63,8 +64,7 @@ export interface UsualTimes {
   /** The median frame's time, and the time beyond which one is slow. */
   usualNs: number
   slowNs: number
-  /** The same as far as the main thread's part, beyond which a frame has missed its refresh. */
-  usualIssuedNs: number
+  /** The main thread's part, beyond which a frame has missed its refresh. */
   missedNs: number
 }
 
@@ -73,31 +73,25 @@ export function findUsual(all: TimedFrame[], { spans, facts }: Recording): Usual
   const timesNs = frames.map(({ tookNs }) => tookNs)
   const usualNs = median(timesNs)
   const usualIssuedNs = median(frames.map(({ issuedNs }) => issuedNs))
-  const periodNs = facts!.refreshNs ?? guessPeriodNs(frames)
+  const periodNs = facts!.refreshNs ?? guessPeriodNs(frames, spans)
   const deviationNs = median(timesNs.map((ns) => Math.abs(ns - usualNs)))
   const marginNs = Math.max(
     usualNs * (SLOW_FRAME.ratio - 1),
     periodNs,
     Math.min(deviationNs * SLOW_FRAME.deviations, usualNs),
   )
-  const workNs = median(
-    frames.map(
-      ({ row, root: { stalls = [] } }) =>
-        spans.cpuNs(row) +
-        scriptNs(
-          stalls.filter(({ atNs }) => atNs < 0),
-          facts!,
-        ),
-    ),
-  )
+  const workNs = median(frames.map(({ root, row }) => spans.cpuNs(row) + betweenNs(root, facts!)))
   const roomNs = Math.max(periodNs - workNs, periodNs * SLOW_FRAME.leastPeriods)
-  const keepsUp = usualNs <= periodNs * MISS_RATIO
+  // A page that asks for frames on input may wait a whole period for one, or not at all.
+  const isOnDemand =
+    usualIssuedNs < periodNs / MISS_RATIO && frames.some(({ root }) => root.dueNs !== undefined)
+  const missedNs =
+    usualNs > periodNs * MISS_RATIO ? Infinity : (isOnDemand ? periodNs : usualIssuedNs) + roomNs
   return {
     periodNs,
     usualNs,
-    slowNs: usualNs + marginNs,
-    usualIssuedNs,
-    missedNs: keepsUp ? usualIssuedNs + roomNs : Infinity,
+    slowNs: Math.max(usualNs + marginNs, isOnDemand ? missedNs : 0),
+    missedNs,
   }
 }
 
@@ -110,8 +104,13 @@ export function hasMissedOnCpu(
 }
 
 /** Animation frames come no faster than the display's, so a page that beats 60 Hz has a faster one. */
-function guessPeriodNs(frames: TimedFrame[]): number {
-  const loopNs = median(frames.flatMap(({ root, issuedNs }) => (root.dueNs ? issuedNs : [])))
+function guessPeriodNs(frames: TimedFrame[], spans: Spans): number {
+  const intervalsNs = frames.slice(1).flatMap(({ root, row }, at) => {
+    const before = frames[at]
+    const isInLoop = root.dueNs !== undefined && before.root.number === root.number! - 1
+    return isInLoop ? spans.cpuStartNs[row] - spans.cpuStartNs[before.row] : []
+  })
+  const loopNs = median(intervalsNs)
   const slowestNs = SLOWEST_REFRESH_MS * NS_PER_MS
   return loopNs >= FASTEST_REFRESH_NS && loopNs < slowestNs / MISS_RATIO ? loopNs : slowestNs
 }

@@ -47,7 +47,7 @@ export function findSpikes(
   const isStoppedClear = (scope: ScopeTimes) =>
     scope.path.at(-1) === 'clear' &&
     scope.ownNs.get(rootRow)! - scope.medianNs() >= LEAST_GPU_SPIKE_NS
-  const slowed = [...new Set([...together, ...usual.filter(isStoppedClear)])]
+  const slowed = new Set([...together, ...usual.filter(isStoppedClear)])
   const spikes = scopes.flatMap((scope): Charge[] => {
     const { path, ownNs } = scope
     const isNew =
@@ -55,10 +55,9 @@ export function findSpikes(
       ownNs.size > FEWEST_LATER_FRAMES &&
       ownNs.size < frameCount
     const isFirstUse = isNew && ownNs.get(rootRow)! > 3 * scope.medianNs()
-    const usualNs = isFirstUse || usual.includes(scope) ? scope.medianNs() : 0
+    const usualNs = isFirstUse || ownNs.size > frameCount / 2 ? scope.medianNs() : 0
     const extraNs = ownNs.get(rootRow)! - usualNs
-    if (extraNs - idleNs < Math.max(LEAST_GPU_SPIKE_NS, usualNs) || slowed.includes(scope))
-      return []
+    if (extraNs - idleNs < Math.max(LEAST_GPU_SPIKE_NS, usualNs) || slowed.has(scope)) return []
     const stack = editableStackOf(placeAt(places, ['frame', ...path]))
     const what = {
       key: `gpu-spike ${path}`,
@@ -69,14 +68,15 @@ export function findSpikes(
     return [{ ...what, ...NO_CAUSE, isFirstUse, ns: extraNs, asideNs: usualNs }]
   })
   const machineNs =
-    sum(slowed.map((scope) => scope.ownNs.get(rootRow)! - scope.medianNs())) - idleNs
+    sum([...slowed].map((scope) => scope.ownNs.get(rootRow)! - scope.medianNs())) - idleNs
   return machineNs > 0 ? [...spikes, machineCharge(machineNs)] : spikes
 }
 
 /** A machine that stops for a moment hits whichever scope is running. It changes the charges of each frame. */
-export function mergeScatteredSpikes(frames: Map<string, Charge>[]): void {
+export function mergeScatteredSpikes(all: Map<string, Charge>[]): void {
   const isOfUsualScope = ({ kind, asideNs, isFirstUse }: Charge) =>
     kind === 'gpu-spike' && asideNs > 0 && !isFirstUse
+  const frames = all.filter((charges) => [...charges.values()].filter(isOfUsualScope).length === 1)
   const keys = frames.flatMap((charges) =>
     [...charges.values()].filter(isOfUsualScope).map(({ key }) => key),
   )

@@ -1,5 +1,6 @@
 // A finding for each thing that made frames slow: by a long stall, or by a short one that keeps coming.
 
+import { isScript } from '../../model/stalls.js'
 import { sum } from '../../model/statistics.js'
 import type { Finding } from '../report-types.js'
 import { LEAST_LOADING_NS, LONE_STALL, RECURRING_STALL } from '../thresholds.js'
@@ -44,6 +45,7 @@ export function slowFrameFindings(stutter: Stutter, setting: Setting): Map<strin
     findings.set(key, {
       ...toFinding(withHabitsLine(cases[0].charge, setting), occasion, setting),
       frames,
+      frameCount: cases.length,
     })
   }
   return findings
@@ -98,14 +100,14 @@ function isLong({ charge, extraNs }: Case, { periodNs, chargesNs }: Usual): bool
 
 /** A busy machine also delays whatever runs in every frame, but by little beside all its time. */
 function recurringAmong(all: Case[], { frames, slow, usual }: Stutter): Case[] {
-  const { key, kind } = all[0].charge
-  const isScript = kind === 'script' || kind === 'garbage-collection'
+  const [{ charge }] = all
+  const { key } = charge
   // A call that is in every frame waits for whatever the GPU has queued.
-  if (isVideo(all[0].charge) || (!isScript && usual.chargesNs.has(key))) return []
+  if (isVideo(charge) || (!isScript(charge) && usual.chargesNs.has(key))) return []
   const cases = all.filter(
     ({ extraNs, frame }) => extraNs >= frame.extraNs * RECURRING_STALL.ofFrame,
   )
-  const leastShare = isScript && !isUnsampled(all[0].charge) ? 0 : RECURRING_STALL.ofSlowFrames
+  const leastShare = isScript(charge) && !isUnsampled(charge) ? 0 : RECURRING_STALL.ofSlowFrames
   if (cases.length < Math.max(RECURRING_STALL.frames, slow.length * leastShare)) return []
   const extraNs = sum(cases.map((each) => each.extraNs))
   const restNs = sum(frames.map(({ charges }) => charges.get(key)?.ns ?? 0)) - extraNs

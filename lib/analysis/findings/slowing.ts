@@ -6,10 +6,10 @@ import { editableStackOf, placeAt, placeTree } from '../../model/scope-info.js'
 import type { Spans } from '../../model/spans.js'
 import { isScript, stallTitle } from '../../model/stalls.js'
 import { mean, median } from '../../model/statistics.js'
-import { scriptNs } from '../pace.js'
+import { betweenNs } from '../pace.js'
 import type { Finding } from '../report-types.js'
 import { SLOWING } from '../thresholds.js'
-import { countedRows } from './counted-rows.js'
+import { countedRows, totalOf } from './counted-rows.js'
 import type { ChargedFrame } from './blame.js'
 import { counted, formatNs, PLAIN_FINDING, type Setting } from './rules/rule.js'
 import { because, habitAdvice } from './rules/script.js'
@@ -36,14 +36,10 @@ export function findSlowing(
   const { spans, facts } = recording
   const edge = (part: number) => Math.round((part * frames.length) / PARTS)
   const parts = Array.from({ length: PARTS }, (_, part) => frames.slice(edge(part), edge(part + 1)))
-  const busyNs = ({ row, root: { stalls = [] } }: ChargedFrame) =>
+  const busyNs = ({ row, root }: ChargedFrame) =>
     Math.max(
       hasUsableGpuTimes(facts!) ? spans.gpuNs(row) : 0,
-      spans.cpuNs(row) +
-        scriptNs(
-          stalls.filter(({ atNs }) => atNs < 0),
-          facts!,
-        ),
+      spans.cpuNs(row) + betweenNs(root, facts!),
     )
   const times = parts.map((part) => median(part.map(busyNs)))
   const [firstNs, lastNs] = [times[0], times.at(-1)!]
@@ -106,6 +102,8 @@ function growingScope(
   spans: Spans,
 ): { path: string[]; counter: Counter; from: number; to: number } | undefined {
   const found = [DRAWS, PRIMITIVES].map((counter) => {
+    const [first, last] = [frames[0], frames.at(-1)!].map(({ row }) => totalOf(spans, row, counter))
+    if (!(last > first)) return undefined
     const byPath = new Map<string, number[]>()
     frames.forEach(({ row }, frame) => {
       for (const [path, at] of countedRows(spans, row, counter)) {

@@ -8,7 +8,7 @@ import { median, sum } from '../../model/statistics.js'
 import type { Finding, Report } from '../report-types.js'
 import { UNBATCHED_MATTERS } from '../thresholds.js'
 import type { Charge } from './charges.js'
-import { countedRows } from './counted-rows.js'
+import { countedRows, totalOf } from './counted-rows.js'
 import { PLAIN_FINDING, type Setting } from './rules/rule.js'
 import { unbatchedWords } from './rules/unbatched.js'
 
@@ -44,9 +44,7 @@ export function unbatchedFindings(
   )
   if (all.length === 0) return []
   const { spans, facts } = recording
-  const allDraws = median(
-    rows.map((row) => sum(spans.counts.columns[DRAWS]?.subarray(row, row + spans.size[row]) ?? [])),
-  )
+  const allDraws = median(rows.map((row) => totalOf(spans, row, DRAWS)))
   const jobMs = (jobs: typeof AHEAD_OF_DRAWS) =>
     sum(charges.map(({ causes, ns }) => (jobs.includes(causes[0]?.job) ? ns : 0))) / NS_PER_MS
   // Looking programs up lies within the runs, and has a cause of its own.

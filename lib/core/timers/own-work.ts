@@ -1,7 +1,7 @@
 // Keeps the profiler's own timers and controls from being blamed, as the page's script, for a slow frame.
 // It goes by when they ran, since in the user's bundle they have no file or name of their own.
 
-const MAX_MARKS = 256
+const MAX_MARKS = 512
 
 const marksMs: number[] = []
 

@@ -179,6 +179,8 @@ function joinMetadata(keys: Metadata[]): Metadata {
     // A fix's pictures go by its index, so they must be of the same recording.
     fixes: keys.findLast((key) => key.pictures ?? key.fixes)?.fixes,
     traffic: keys.findLast((key) => key.traffic)?.traffic,
+    browser: keys.findLast((key) => key.browser)?.browser,
+    drawCost: keys.findLast((key) => key.drawCost)?.drawCost,
     split: keys.findLast((key) => key.split)?.split,
     pictures: keys.findLast((key) => key.pictures)?.pictures,
     failedDraws: keys.findLast((key) => key.failedDraws)?.failedDraws,

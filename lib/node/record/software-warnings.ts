@@ -42,7 +42,7 @@ export async function noteSoftwareFallback(
   const flags = options.connect
     ? await waitAtMost(ANSWER_MS, commandLineOf(browser))
     : options.browserArg?.join(' ')
-  if (/--use-(angle|gl|webgpu-adapter)=/.test(flags ?? '')) return
+  if (/--use-[\w-]+=(swiftshader|[\w-]*warp)/.test(flags ?? '')) return
   for (const { recording } of inSoftware) recording.facts!.isSoftwareFallback = true
 }
 

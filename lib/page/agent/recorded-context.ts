@@ -43,6 +43,8 @@ export interface Attached extends Partial<Drawing> {
   isShown?(): boolean
   /** Whether it has a canvas that is in a document, displayed or not. */
   isOnPage?(): boolean
+  /** Whether that is in an element at all, as it stays when a whole part of the page is removed. */
+  isPlaced?(): boolean
   frames: FrameSource
   /** The cheapest timer with which each call still gets its scope. */
   createScopeTimer(marks: Marks): Timer
@@ -291,7 +293,8 @@ export class RecordedContext implements RecorderObserver, WorkObserver {
   /** One that was never on the page may be drawn for its pixels alone. */
   #followCanvas(): void {
     const isOnPage = this.#attached.isOnPage?.() ?? false
-    this.#wasOnPage ||= isOnPage
+    this.#wasOnPage ||=
+      isOnPage || (this.status.isLate === true && this.#attached.isPlaced?.() === true)
     this.status.framesOffPage = this.#wasOnPage && !isOnPage ? this.status.framesOffPage + 1 : 0
   }
 

@@ -65,6 +65,7 @@ export function watchWebGL(contexts: ContextList, settings: AgentSettings): Undo
       label: () => ('id' in gl.canvas ? gl.canvas.id : ''),
       isShown: () => 'checkVisibility' in gl.canvas && gl.canvas.checkVisibility(),
       isOnPage: () => 'isConnected' in gl.canvas && gl.canvas.isConnected,
+      isPlaced: () => 'parentNode' in gl.canvas && gl.canvas.parentNode !== null,
       program: () => context.state.bindings.program,
       isNamed: () => context.isDrawNamed(),
       useEngine: (engine, likely) => context.useEngine(engine, likely),

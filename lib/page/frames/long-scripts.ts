@@ -6,7 +6,6 @@ import { sharedBetweenCallers } from '../hooks/wraps.js'
 
 const MAX_SCRIPTS = 500
 const LEAST_CALLBACK_MS = 1
-const WRAPPED_INVOKER = /^(FrameRequestCallback|TimerHandler)/
 
 export interface LongScript {
   startMs: number
@@ -88,7 +87,11 @@ function take(frames: PerformanceEntry[]): void {
     sourceURL,
     windowAttribution,
   } of timings) {
-    if (windowAttribution === 'self' && !WRAPPED_INVOKER.test(invoker))
+    const middleMs = startTime + duration / 2
+    const isTimed = scripts.some(
+      ({ startMs, ms }) => startMs <= middleMs && middleMs <= startMs + ms,
+    )
+    if (windowAttribution === 'self' && !isTimed)
       add({
         startMs: startTime,
         ms: duration,

@@ -1,6 +1,7 @@
 // Follows the page's animation frames: the window's, a video's and an XR session's. A tick is all the
 // callbacks of one animation frame, and whatever they resolve.
 
+import { markOwnWork } from '../../core/timers/own-work.js'
 import type { FrameSource } from '../../model/recording.js'
 import { beginCallback } from './long-scripts.js'
 import { parentTick, publishTick } from './parent-ticks.js'
@@ -136,6 +137,7 @@ class CallbackQueue {
     if (this.scheduler === globalThis) isTickAwaited = this.#isRunning && this.#lastId !== 0
     this.#isRunning = false
     if (tickQueue === this) endTick()
+    markOwnWork()
   }
 }
 

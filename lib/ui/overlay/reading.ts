@@ -13,8 +13,8 @@ import type { Status } from './source.js'
 /** Live times are means over this long, which is steady and still shows a change at once. */
 const STEADY_MS = 1000
 const STALE_MS = 3000
-/** A gap of so many usual intervals, and so long, with no work in it. */
-const REST = { intervals: 5, ms: 100 }
+/** A gap of so many usual intervals, and so long, with no work in it. A shorter one may be a stall. */
+const REST = { intervals: 5, ms: 400 }
 const IN_SOFTWARE = 'This browser draws in software. Turn on hardware acceleration in its settings.'
 const MAX_STALLS = 5
 const LEAST_STALL_MS = 1

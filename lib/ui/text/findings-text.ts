@@ -33,8 +33,6 @@ export function findingsLines(report: Report, most: number, measure: MeasureText
   const itemsOf = (section: string) =>
     measured.filter((each) => sectionOf(each) === section).map(itemOf)
   const slow = [...itemsOf('slow frames'), ...(slowFrames ? unexplained(slowFrames) : [])]
-  const isMachines = slow.length === 0 && slowFrames?.machineCount
-  const remark = itemsOf('every frame').length > 0 ? ' See above.' : ' No one thing stands out.'
   const rest = load ? [{ ms: load.unexplainedMs, paragraphs: [UNEXPLAINED_LOADING] }] : []
   const sections: Record<string, [title: string | null, Item[]]> = {
     'failed-draws': [
@@ -46,9 +44,7 @@ export function findingsLines(report: Report, most: number, measure: MeasureText
       [...itemsOf('loading'), ...rest],
     ],
     'slow frames': [
-      slowFrames?.count && !isMachines
-        ? slowFramesSentence(slowFrames, frames + outliers) + (slow.length > 0 ? '' : remark)
-        : null,
+      slow.length > 0 ? slowFramesSentence(slowFrames!, frames + outliers) : null,
       slow,
     ],
     'every frame': ['The typical frame loses time to this.', itemsOf('every frame')],
@@ -79,7 +75,7 @@ export function rankedLines(
     return {
       ...item,
       paragraphs: [
-        `${tag ? `${tag}: ` : ''}${message}${picture ? ` (${picture})` : ''}`,
+        `${tag ? `${tag}: ` : ''}${finding.when === 'loading' ? 'while loading, ' : ''}${message}${picture ? ` (${picture})` : ''}`,
         ...others,
       ],
     }

@@ -1,6 +1,7 @@
 // Writes all the recordings of a file. A page's contexts get one verdict and one list of findings.
 
 import { isAbandoned, pageFindings, pagesOf, type Reported } from '../../analysis/page.js'
+import { machineSentence } from '../../views/findings.js'
 import { busiestFirst, contextOf, contextWords, pageVerdict } from '../../views/page.js'
 import { printable } from '../../views/terminal-text.js'
 import { rankedLines } from './findings-text.js'
@@ -11,6 +12,7 @@ import {
   reportLines,
   type FormatOptions,
 } from './report-text.js'
+import { summaryLines } from './summary-text.js'
 import type { Terminal } from './text-table.js'
 
 const MAX_DETAILED_CONTEXTS = 3
@@ -53,8 +55,17 @@ function* contextsLines(
   const rows = contexts.slice(0, all ? Infinity : MAX_LISTED_CONTEXTS).map(contextWords)
   const amountCells = Math.max(...rows.map(({ amount }) => amount.length))
   const verdict = pageVerdict(contexts)
+  const reports = contexts.map(({ report }) => report)
+  // Without its name, which leads.
+  const warnings = reports.flatMap((report) =>
+    summaryLines({ ...report, pace: null, undisturbed: null }, terminal.highlight).slice(1),
+  )
   yield paragraphs([
-    [`The page has ${contexts.length} contexts`, ...(verdict ? [`Verdict   ${verdict}`] : [])],
+    [
+      `The page has ${contexts.length} contexts`,
+      ...(brief ? new Set(warnings) : []),
+      ...(verdict ? [`Verdict   ${verdict}`] : []),
+    ],
     found.length > 0
       ? [
           'Findings, costliest first',
@@ -79,4 +90,6 @@ function* contextsLines(
     yield [
       `Left out: the scopes of ${left} context${left > 1 ? 's' : ''}; ${terminal.allOption} shows them.`,
     ]
+  const machine = machineSentence(reports)
+  if (machine) yield [machine]
 }

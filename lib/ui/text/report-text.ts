@@ -10,6 +10,7 @@ import { flatRows, treeRows } from '../../views/report-rows.js'
 import { layOutTable, type Table } from './report-table.js'
 import { estimateCells, printable } from '../../views/terminal-text.js'
 import type { Terminal } from './text-table.js'
+import { machineSentence } from '../../views/findings.js'
 import { footnotes } from '../../views/footnotes.js'
 import { fixesLines } from './fixes-text.js'
 import { passesLines, scriptLines, slowestLines } from './slowest-text.js'
@@ -52,7 +53,10 @@ export function reportLines(
     // Beside other contexts, its own verdict would leave out their work.
     summaryLines(areFindingsListed ? { ...report, pace: null } : report, highlight),
     ...(areFindingsListed
-      ? [report.why?.plan ? fixesLines(report, 0, measure) : []]
+      ? [
+          report.why?.plan ? fixesLines(report, 0, measure) : [],
+          findingsLines({ ...report, findings: [] }, most, measure),
+        ]
       : costliestFirst(
           report,
           fixesLines(report, most, measure),
@@ -65,7 +69,9 @@ export function reportLines(
     table.lines,
     memoryLines(report, all),
     methodLines(report),
-    notes.map(printable),
+    [...notes, !areFindingsListed && machineSentence([report])].flatMap((note) =>
+      note ? printable(note) : [],
+    ),
   ])
 }
 
@@ -84,7 +90,9 @@ export function briefLines(report: Report, { measure, highlight }: Terminal): st
     script.length > 0 || report.why?.plan
       ? script
       : slowestLines(report, entries, false, measure, mostSlowest),
-    (report.search?.notes ?? []).map(printable),
+    [...(report.search?.notes ?? []), machineSentence([report])].flatMap((note) =>
+      note ? printable(note) : [],
+    ),
   ])
 }
 

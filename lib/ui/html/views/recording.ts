@@ -18,6 +18,7 @@ import { MAX_LISTED_SCOPES, ScopeIndex } from './scope-index.js'
 import { scopeTable } from './scopes.js'
 import { summaryView } from './summary.js'
 import { shown } from './words.js'
+import { machineSentence } from '../../../views/findings.js'
 import { footnotes } from '../../../views/footnotes.js'
 import { methodEntries } from '../../../views/report-summary.js'
 import { distortionLines } from '../../../views/bottleneck.js'
@@ -79,9 +80,11 @@ export function recordingView(report: Report, recording: Recording): IndexedView
     shaders: facts?.scene?.shaders ?? [],
     memory: report.memory && memoryView(report.memory),
     about: [...methodEntries(report), ...checks].map(([label, text]) => [label, shown(text)]),
-    notes: [...footnotes(report, entries, table, omissions), ...(facts?.pictures?.notes ?? [])].map(
-      shown,
-    ),
+    notes: [
+      ...footnotes(report, entries, table, omissions),
+      ...(facts?.pictures?.notes ?? []),
+      ...[machineSentence([report]) ?? []].flat(),
+    ].map(shown),
   }
   return { view, index }
 }
