@@ -47,19 +47,20 @@ export function unbatchedFindings(
   const allDraws = median(rows.map((row) => totalOf(spans, row, DRAWS)))
   const jobMs = (jobs: typeof AHEAD_OF_DRAWS) =>
     sum(charges.map(({ causes, ns }) => (jobs.includes(causes[0]?.job) ? ns : 0))) / NS_PER_MS
+  const aheadMsPerDraw = jobMs(AHEAD_OF_DRAWS) / allDraws || 0
   // Looking programs up lies within the runs, and has a cause of its own.
-  const scriptMsPerDraw = (jobMs(AHEAD_OF_DRAWS) - jobMs(['looking up programs'])) / allDraws || 0
+  const lookUpMsPerDraw = jobMs(['looking up programs']) / allDraws || 0
+  const setUpMsPerDraw = jobMs(['setting up draws']) / allDraws || 0
 
   /** The GPU and the CPU work at once, so a frame is as long as the slower. */
   const savedMs = (scopes: Runs[]) => {
     const draws = typical(scopes, 'draws', rows)
-    const cpuSavedMs = Math.max(
-      typical(scopes, 'ns', rows) / NS_PER_MS + draws * scriptMsPerDraw,
-      0,
-    )
+    const runsMs = Math.max(typical(scopes, 'ns', rows) / NS_PER_MS - draws * lookUpMsPerDraw, 0)
     const { pace } = report
     const { drawCost } = facts!
-    if (!pace || !drawCost) return cpuSavedMs
+    if (!pace || !drawCost) return runsMs + draws * aheadMsPerDraw
+    // Samples also hold the waits on a full command buffer, which go as far as the GPU's work does.
+    const cpuSavedMs = Math.max(runsMs, draws * setUpMsPerDraw) + draws * aheadMsPerDraw
     const cpuMs = pace.cpuMs + pace.betweenMs
     const gpuLeftMs =
       Math.min(pace.gpuMs, drawCost.frameMs) *
