@@ -22,6 +22,8 @@ const LAYERS = [
   'page/auto',
   'session',
   'ui/html',
+  'add-on',
+  'extension',
   'node',
   'cli',
 ]
@@ -35,11 +37,13 @@ const OUTSIDE_THE_PAGE = [
   'files/speedscope/saved-scope-info.ts',
   'session',
   'ui/html',
+  'add-on',
+  'extension',
   'node',
   'cli',
 ]
 /** These must also run where there is no Node, as in a browser's extension. */
-const WITHOUT_NODE = ['shaders', 'process', 'session']
+const WITHOUT_NODE = ['shaders', 'process', 'session', 'ui/html', 'add-on', 'extension']
 
 const LIB = join(import.meta.dirname, 'lib')
 const isIn = (path, folder) => path === folder || path.startsWith(`${folder}/`)

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto'
 import { readdir, readFile, rm, writeFile } from 'node:fs/promises'
 import { fileURLToPath } from 'node:url'
 import { build } from 'esbuild'
@@ -98,10 +99,16 @@ await Promise.all([
   build({ ...node, entryPoints: ['lib/node/index.ts'], outfile: '.cache/capture.mjs' }),
 ])
 
+const read = (name) => readFile(`dist/${name}`, 'utf8')
+const [script, styles] = [await read('report-page.js'), await read('report-page.css')]
+const scriptHash = createHash('sha256').update(script).digest('base64')
+await writeFile('dist/report-page.json', JSON.stringify({ script, scriptHash, styles }))
+for (const name of ['report-page.js', 'report-page.css']) await rm(`dist/${name}`)
+await import('./in-browser.mjs')
+
 // A second pass folds constants, which a user's bundler can't do once they are bundled. Inlining is
 // kept simple, or it puts closures on hot paths.
 const squeeze = { ecma: 2020, compress: { inline: 1, reduce_funcs: false, passes: 2 } }
-const read = (name) => readFile(`dist/${name}`, 'utf8')
 for (const name of Object.keys(SCRIPTS)) {
   // A page that declares no charset would garble anything but ASCII.
   const { code } = await minify(await read(name), { ...squeeze, format: { ascii_only: true } })

@@ -219,6 +219,8 @@ export interface Finding {
   bytes: number | null
   /** Those that have it, worst first, at most 20. Empty for loading, and for all frames alike. */
   frames: number[]
+  /** How many entries at the start of `stack` are lines of a shader. The rest made or drew its material. */
+  shaderLines?: number
   /** For slow frames: how many have it. */
   frameCount?: number
   stack: Stack
@@ -247,7 +249,7 @@ export interface SlowFrames {
   /** From when the median frame was due until it was done. */
   usualMs: number
   /** The slowest, worst first, at most 20. `unexplainedMs` is the part of `ms - usualMs` that no cause was found for. */
-  worst: { number: number; ms: number; unexplainedMs: number }[]
+  worst: { number: number; ms: number; unexplainedMs: number; within?: Within }[]
 }
 
 /** What the page asked for. Drivers add to it. */
@@ -354,4 +356,10 @@ export interface FrameReport {
     cpuMs: number
     latencyMs: number | null
   }[]
+}
+
+/** The scope whose own time holds most of a slow frame's `unexplainedMs`. */
+export interface Within {
+  name: string
+  track: 'gpu' | 'cpu'
 }

@@ -49,6 +49,7 @@ export function instrument(profiler: WebGLProfiler, options: InstrumentOptions =
     if (isUndone) return
     isUndone = true
     stopObserving()
+    logs.stopTracks?.()
     context.undo()
     instruments.undo()
     unwatchScripts()

@@ -15,6 +15,7 @@ import type { Recorder } from '../core/recorder/recorder.js'
 import type { Session } from '../core/recorder/session.js'
 import type { InstrumentLog, InstrumentOutputs } from './outputs.js'
 import type { Snapshot } from '../core/recorder/snapshot.js'
+import { hasPanelTracks, PanelTracks } from './panel-tracks.js'
 import { RowNames } from '../process/row-names.js'
 import { addLongScripts, syncWaitsMs } from '../process/script/long-scripts.js'
 import { toRecording } from '../process/to-recording.js'
@@ -34,6 +35,7 @@ export class KeptLogs implements Logs, InstrumentOutputs {
   readonly scopeLog: ScopeLogEntry[] = []
   readonly memory = new MemoryTally()
   longFrames = 0
+  readonly stopTracks: (() => void) | undefined
   #meanMs = 0
   readonly #recorder: Recorder
   readonly #entries = new WeakMap<Session, { recent: FrameEntry[]; old: FrameEntry[] }>()
@@ -41,10 +43,12 @@ export class KeptLogs implements Logs, InstrumentOutputs {
   /** By the frame after which they became known, so that they age out with it. */
   readonly #scripts = new WeakMap<FrameEntry, LongScript[]>()
   readonly #liveNames = new RowNames(this.scopeLog, UNMAPPED_CODE)
+  readonly #tracks = hasPanelTracks() ? new PanelTracks(this.scopeLog) : undefined
   #hasShownNames = false
 
   constructor(recorder: Recorder) {
     this.#recorder = recorder
+    if (this.#tracks) this.stopTracks = recorder.observe(this.#tracks)
   }
 
   addFrame(entry: FrameEntry): void {
@@ -52,6 +56,7 @@ export class KeptLogs implements Logs, InstrumentOutputs {
     if (tookMs > this.#meanMs * LONG.ratio + LONG.ms) this.longFrames++
     this.#meanMs += (tookMs - this.#meanMs) * LONG.weight
     this.#keepScripts(entry)
+    this.#tracks?.addFrame(entry)
     const { session, settings } = this.#recorder
     const kept = this.#entries.get(session!) ?? { recent: [], old: [] }
     this.#entries.set(session!, kept)

@@ -80,6 +80,12 @@ export function defineBrowserCommands(program: Command): void {
     .option('--json', 'print the findings as JSON')
     .addHelpText('after', examples('doctor', 'doctor --full', 'doctor --software --json'))
     .action(lazily(() => import('./commands/doctor.js')))
+
+  program
+    .command('extension')
+    .description('show where the Chrome extension is, and how to load it')
+    .addHelpText('after', examples('extension'))
+    .action(lazily(() => import('./commands/extension.js')))
 }
 
 function withRecordOptions(command: Command, usualFrames: string): Command {

@@ -9,6 +9,7 @@ import { measureRefreshNs } from './refresh-rate.js'
 import { collectResults, removedRealms, whyNotStarted, type ContextResult } from './results.js'
 import { waitAtMost } from './wait-at-most.js'
 import { type Plan, FRAMES_AFTER_DEBUGGER } from './plan.js'
+import { countedFrames } from './stop-rule.js'
 import { asSentence } from './messages.js'
 import { FrozenPage } from './replay/frozen-page.js'
 
@@ -20,6 +21,10 @@ const EVERY_FRAME: Plan = {
 }
 /** Between recordings, engines are looked for. Never by a pause, which would lose the test's input. */
 const HELD: Plan = { ...EVERY_FRAME, isHeld: true }
+
+const FROM_LOAD: Plan = { ...EVERY_FRAME, isForLoad: true, checksDistortion: false }
+/** The debugger may pause a loading page to find its engine, until it has drawn so many frames, or for so long. */
+const PAUSES = { frames: 3, ms: 10_000 }
 
 /** Enough to name and rank the scopes of a frame that is to be frozen. */
 const FOR_FREEZING: Plan = {
@@ -42,12 +47,21 @@ const TWO_FRAMES = `document.hidden || new Promise((done) => {
 const MADE_UP_CLOCK =
   "The test's clock paced the frames, so their interval, the verdict and the slow frames are not the app's own. Each scope's times and counts are real. Frames are missed unless the clock is installed before the page loads."
 
+/** How its owner would mend a recording that holds nothing. */
+export interface Remedies {
+  /** When nothing drew. It ends the sentence "nothing drew with WebGL or WebGPU …". */
+  stretch: string
+  /** For a WebGPU device that has no timestamps. */
+  earlier: string
+}
+
 export class Recordings {
   readonly #session: PageSession
   readonly #timeoutMs: number
   readonly #patienceMs: number
   readonly #refreshNs: number | undefined
   #hasMadeUpClock = false
+  #isForLoad = false
 
   private constructor(session: PageSession, timeoutMs: number, refreshNs: number | undefined) {
     this.#session = session
@@ -72,15 +86,54 @@ export class Recordings {
     return new Recordings(session, timeoutMs, refreshNs ?? undefined)
   }
 
+  /** It is recording from the page's first call. `load` resolves once the new document has begun. */
+  static async fromLoad(
+    driver: Driver,
+    settings: AgentSettings,
+    timeoutMs: number,
+    load: () => Promise<void>,
+  ): Promise<Recordings> {
+    const session = await openSession(driver, settings, { plan: FROM_LOAD, mayPause: true })
+    const recordings = new Recordings(session, timeoutMs, undefined)
+    recordings.#isForLoad = true
+    try {
+      await session.nextRound()
+      await load()
+    } catch (error) {
+      session.abandon()
+      throw error
+    }
+    void recordings.#followLoad()
+    return recordings
+  }
+
   async start(samplesScript: boolean): Promise<void> {
     const session = this.#session
     // Ahead of the warm-up, since starting the sampler stalls the page.
     if (samplesScript) session.sampleScript()
-    await this.#awaitTwoFrames()
-    await session.start(HELD)
-    await this.#warmUp()
+    await this.warmUp()
     session.forgetGone()
     await session.startEverywhere(EVERY_FRAME)
+  }
+
+  /** Until each context that keeps drawing has had its engine looked for. */
+  async warmUp(): Promise<void> {
+    const session = this.#session
+    await this.#awaitTwoFrames()
+    await session.start(HELD)
+    const warmAtFrame = new Map<CapturedContext, number>()
+    const isWarm = (context: CapturedContext) => {
+      const { search, drawnFrames } = context.status
+      if (search || !warmAtFrame.has(context))
+        warmAtFrame.set(context, drawnFrames + FRAMES_AFTER_DEBUGGER)
+      return (
+        context.isGone || hasRested(context, REST_MS) || drawnFrames >= warmAtFrame.get(context)!
+      )
+    }
+    const endMs = performance.now() + this.#patienceMs
+    while (session.contexts.map(isWarm).includes(false) && performance.now() < endMs) {
+      await session.nextRound()
+    }
   }
 
   async stop(): Promise<void> {
@@ -92,6 +145,11 @@ export class Recordings {
     this.#hasMadeUpClock = (await waitAtMost(this.#patienceMs, asked)) === true
   }
 
+  /** How many have been recorded since the start. */
+  frames(): number {
+    return countedFrames(this.#session.contexts)
+  }
+
   /** Whether a document that had drawn has been left since the start. */
   hasNavigated(): boolean {
     return this.#session.contexts.some(
@@ -100,17 +158,21 @@ export class Recordings {
   }
 
   /** What has come since the start, and why that is nothing. `webglNotes` are for each WebGL context. */
-  collect(webglNotes: string[], isForFreezing: boolean = false): ReturnType<typeof collectResults> {
+  collect(
+    webglNotes: string[],
+    remedies: Remedies,
+    isForFreezing: boolean = false,
+  ): ReturnType<typeof collectResults> {
     const collected = collectResults(this.#session, {
       refreshNs: this.#refreshNs,
       loading: isForFreezing ? FOR_FREEZING : undefined,
       keptLastFrames: isForFreezing,
-      isForLoad: false,
+      isForLoad: this.#isForLoad,
       notes: [
         ...(this.#hasMadeUpClock ? [MADE_UP_CLOCK] : []),
         ...removedRealms(this.#session).map(asSentence),
       ],
-      whyNothingDrew,
+      whyNothingDrew: (session) => whyNothingDrew(session, remedies),
     })
     for (const { recording, status } of collected.results) {
       if (status.api === 'webgl') recording.facts!.notes.push(...webglNotes)
@@ -145,6 +207,7 @@ export class Recordings {
 
   /** Makes ready for the next start. */
   rewind(): Promise<void> {
+    this.#isForLoad = false
     return this.#session.rewind(HELD)
   }
 
@@ -164,37 +227,28 @@ export class Recordings {
     await waitAtMost(this.#patienceMs, topOf(this.#session).evaluate(TWO_FRAMES))
   }
 
-  /** Until each context that keeps drawing has had its engine looked for. */
-  async #warmUp(): Promise<void> {
+  /** Forgets the document before, and ends the pauses, by which whoever uses the page would lose input. */
+  async #followLoad(): Promise<void> {
     const session = this.#session
-    const warmAtFrame = new Map<CapturedContext, number>()
-    const isWarm = (context: CapturedContext) => {
-      const { search, drawnFrames } = context.status
-      if (search || !warmAtFrame.has(context))
-        warmAtFrame.set(context, drawnFrames + FRAMES_AFTER_DEBUGGER)
-      return (
-        context.isGone || hasRested(context, REST_MS) || drawnFrames >= warmAtFrame.get(context)!
-      )
-    }
-    const endMs = performance.now() + this.#patienceMs
-    while (session.contexts.map(isWarm).includes(false) && performance.now() < endMs) {
-      await session.nextRound()
-    }
+    const endMs = performance.now() + PAUSES.ms
+    await session.nextRound()
+    await session.nextRound()
+    session.forgetGone()
+    while (this.frames() < PAUSES.frames && performance.now() < endMs) await session.nextRound()
+    await session.allowPauses(false)
   }
 }
 
-function whyNothingDrew({ contexts, wasRefused }: PageSession): Error {
+function whyNothingDrew({ contexts, wasRefused }: PageSession, remedies: Remedies): Error {
   const failure = whyNotStarted(contexts)
   if (failure?.includes('timestamp-query')) {
-    return new Error(
-      `${failure} Or attach before the page loads, and they are asked for on its behalf`,
-    )
+    return new Error(`${failure} Or ${remedies.earlier}, and they are asked for on its behalf`)
   }
   if (failure) return new Error(failure)
   if (wasRefused && contexts.length === 0) {
     return new Error('nothing drew: the browser gave the page no WebGL context')
   }
   return new Error(
-    'nothing drew with WebGL or WebGPU between start() and stop(). If the page draws only on input, give it some. If it is behind another tab, bring it to the front',
+    `nothing drew with WebGL or WebGPU ${remedies.stretch}. If the page draws only on input, give it some. If it is behind another tab, bring it to the front`,
   )
 }

@@ -16,14 +16,19 @@ export interface FindingWords {
   amount: string
   message: string
   advice: string
-  /** The line that it is about, and the one that called that. */
+  /** The line that it is about, and the one that led to that. */
   places: string[]
+  /** What stands between the two. */
+  placeLink: string
 }
 
-export function findingView({ kind, ms, bytes, message, advice, stack }: Finding): FindingWords {
+export function findingView(finding: Finding): FindingWords {
+  const { kind, ms, bytes, message, advice, stack, shaderLines } = finding
   const untimed = kind === 'failed-draws' ? 'failed' : bytes ? `+${formatBytes(bytes)}` : ''
-  const places = [...new Set(stack.map(formatCodeLine))].slice(0, MAX_PLACES)
-  return { amount: ms === null ? untimed : formatTime(ms), message, advice, places }
+  const lines = shaderLines ? [stack[0], ...stack.slice(shaderLines)] : stack
+  const places = [...new Set(lines.map(formatCodeLine))].slice(0, MAX_PLACES)
+  const placeLink = shaderLines ? 'in a shader used at' : 'called from'
+  return { amount: ms === null ? untimed : formatTime(ms), message, advice, places, placeLink }
 }
 
 export function loadSentence({ firstFrameMs }: NonNullable<Report['load']>): string {
@@ -57,4 +62,9 @@ export function unexplainedFrames({ worst, usualMs }: SlowFrames): SlowFrames['w
 /** With its unit, which fits its size. */
 export function formatTime(ms: number): string {
   return formatNs(ms * NS_PER_MS)
+}
+
+/** For time that no cause was found for. Null if it lies in no scope. */
+export function withinWords(within: SlowFrames['worst'][number]['within']): string | null {
+  return within ? `time inside "${within.name}", on the ${within.track.toUpperCase()}` : null
 }

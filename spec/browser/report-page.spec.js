@@ -1,7 +1,8 @@
 // The page that --html writes, opened from disk as its reader would.
 import { readdirSync } from 'node:fs'
+import { pathToFileURL } from 'node:url'
 import { useBrowser } from '../support/browser.js'
-import { ROOT, useFolder } from '../support/cli.js'
+import { ROOT, until, useFolder } from '../support/cli.js'
 import { HOSTILE, plannedProfile, SHADER } from '../support/planned-profile.js'
 import { evented, fileOf, sampled } from '../support/profiles.js'
 import { openReport } from '../support/report-page.js'
@@ -102,6 +103,61 @@ test('a frame is picked by pointer, keyboard, number or finding', async () => {
   expect(await page.texts('.frame-head')).toEqual([expect.stringMatching(/^Frame 20 .*90 ms comp/)])
 })
 
+test('the address keeps the place, through a link, Back and a reload', async () => {
+  const page = await openPlanned()
+  const picked = async () => (await page.texts('.frame-head h3'))[0]
+  const isInView = (selector) =>
+    until(async () => (await page.$(selector))?.isIntersectingViewport())
+  await page.press('Frame 20')
+  await page.waitForSelector('.timeline:focus')
+  await page.keyboard.press('ArrowRight')
+  await page.click('#slowest .tile')
+  await page.waitForSelector('.selected .name:focus')
+  await page.reload()
+  await isInView('.selected')
+  expect([await picked(), ...(await page.texts('.selected .name'))]).toEqual(['Frame 21', 'water'])
+  await page.evaluate(() => history.back())
+  await page.waitForSelector('.selected', { hidden: true })
+  expect(page.url()).toMatch(/page\.html#frames&frame=21$/)
+
+  const address = page.url().replace(/#.*/, '#memory&scope=999&recording=7')
+  await page.goto('about:blank')
+  await page.goto(address)
+  await isInView('#memory h2')
+})
+
+test('zooming keeps the selected box in view', async () => {
+  const page = await openPlanned()
+  await page.locator('[data-tone=gpu] .box::-p-text(img)').click()
+  for (let step = 0; step < 5; step++) await page.click('[aria-label="Zoom in"]')
+  await page.waitForSelector('output::-p-text(32×)')
+  const isSeen = (box) => {
+    const [own, around] = [box, box.closest('.scroller')].map((each) =>
+      each.getBoundingClientRect(),
+    )
+    return own.left < around.right && own.right > around.left
+  }
+  await until(() => page.$eval('.picked', isSeen))
+})
+
+test('a file that is cut off says so, and a whole one with no scripts says that', async () => {
+  const page = await openPlanned()
+  const whole = folder.read('page.html')
+  const textOf = async (html) => {
+    await page.goto(pathToFileURL(folder.path(folder.write(`${html.length}.html`, html))).href)
+    return until(() =>
+      page.evaluate(
+        () => /cut off|runs scripts/.test(document.body.innerText) && document.body.innerText,
+      ),
+    )
+  }
+  const cut = await textOf(whole.slice(0, -5000))
+  expect([/planRoutes[^]*cut off/i.test(cut), /runs scripts/.test(cut)]).toEqual([true, false])
+  await page.setJavaScriptEnabled(false)
+  const inert = await textOf(whole)
+  expect([/runs scripts/.test(inert), /cut off/.test(inert)]).toEqual([true, false])
+})
+
 test('the table sorts, folds and filters', async () => {
   const page = await openPlanned()
   const names = async () => (await page.texts('#scopes .name')).join().replace(HOSTILE, 'odd')
@@ -114,6 +170,8 @@ test('the table sorts, folds and filters', async () => {
   await (await page.$$('button.fold'))[2].click()
   expect(await names()).toBe('frame,shadows,rock,canvas')
   await page.type('[type=search]', 'OCEAN.js')
+  expect(await names()).toBe('frame,canvas,water')
+  await page.type('[type=search]', ' world.js')
   expect(await names()).toBe('frame,canvas,water')
   await page.type('[type=search]', ' nothing')
   expect(await page.texts('.empty')).toEqual(['No scope matches.'])
@@ -172,12 +230,15 @@ test.each([
 
 test('it fits a phone, and follows the colour scheme until that is switched', async () => {
   const page = await openPlanned(async (page) => {
-    await page.setViewport({ width: 340, height: 640, isMobile: true, hasTouch: true })
+    await page.setViewport({ width: 320, height: 640, isMobile: true, hasTouch: true })
     await page.emulateMediaFeatures([{ name: 'prefers-color-scheme', value: 'dark' }])
   })
   await page.tap('#slowest .tile')
   await page.waitForSelector('.source')
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(340)
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(320)
+  const rightEdges = (all) => all.map((each) => each.getBoundingClientRect().right)
+  const inRow = '.opened :is(figure, dd, .times td, summary, .source)'
+  expect(Math.max(...(await page.$$eval(inRow, rightEdges)))).toBeLessThanOrEqual(320 - 16)
   const isDark = () =>
     page.evaluate(() => parseInt(getComputedStyle(document.body).backgroundColor.slice(4)) < 64)
   expect(await isDark()).toBe(true)

@@ -4,14 +4,12 @@ import * as THREE from 'three'
 import { kind } from './plant.js'
 
 extend(THREE)
+const { BoxGeometry, MeshNormalMaterial } = THREE
 const shoe = new THREE.SphereGeometry(3, 300, 300)
 const hidden = new THREE.MeshBasicMaterial({ visible: false })
 
 function Bar({ x }) {
-  const args = [
-    new THREE.BoxGeometry(0.02, 1, 0.02, 8, 8, 8),
-    new THREE.MeshNormalMaterial(),
-  ] /* remade */
+  const args = [new BoxGeometry(0.02, 1, 0.02, 8, 8, 8), new MeshNormalMaterial()] /* remade */
   return <mesh args={args} position-x={x} visible={false} />
 }
 

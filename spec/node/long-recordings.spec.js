@@ -1,7 +1,7 @@
 // Recordings that reach a bound are cut, with a word, and never lost.
 import { attachStalls, scriptOf } from '../../lib/process/attach-stalls.js'
-import { runBytes, runsWithRoom } from '../../lib/node/record/file-size.js'
-import { toFile } from '../../lib/node/record/to-file.js'
+import { runBytes, runsWithRoom } from '../../lib/session/file-size.js'
+import { toFile } from '../../lib/session/to-file.js'
 import { normalize } from '../../lib/files/speedscope/normalize.js'
 import { readRecordings } from '../../lib/files/speedscope/read.js'
 import { Spans } from '../../lib/model/spans.js'

@@ -1,6 +1,6 @@
 /* global worker */
 import { basename, dirname, resolve } from 'node:path'
-import { toFile } from '../../lib/node/record/to-file.js'
+import { toFile } from '../../lib/session/to-file.js'
 import { formatReport } from '../../lib/ui/text/report-text.js'
 import { useBrowser } from './browser.js'
 import { recordTab } from './record-tab.js'

@@ -51,7 +51,7 @@ export function plannedProfile({ waterMs = 6, id = 'planned', name = HOSTILE } =
     scene: {
       canvas: { width: 640, height: 360, pixelRatio: 1 },
       shaders: [{ stages: [{ stage: 'fragment', source: SHADER }] }],
-      places: [{ path: water, stack: at('ocean.js', 52), shaders: [0] }],
+      places: [{ path: water, stack: [...at('ocean.js', 52), ...at('world.js', 9)], shaders: [0] }],
     },
     memory: {
       bytes: 5 * 2 ** 20,

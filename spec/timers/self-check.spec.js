@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs'
-import { checkWarnings } from '../../lib/node/record/check-warnings.js'
+import { checkWarnings } from '../../lib/session/check-warnings.js'
 import { formatReport } from '../../lib/index.js'
 import { checkWith } from '../../lib/core/timers/self-check/check-timer.js'
 import { judge } from '../../lib/core/timers/self-check/judge.js'

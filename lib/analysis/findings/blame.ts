@@ -1,6 +1,7 @@
 // Shares out each slow frame's extra time among the things that cost more in it than they usually do.
 
 import { sum } from '../../model/statistics.js'
+import type { Within } from '../report-types.js'
 import { FRAMES_AHEAD, LEAST_HELD_NS } from '../thresholds.js'
 import { addAside, type Charge } from './charges.js'
 import { hasMissedOnCpu, type TimedFrame, type UsualTimes } from './frame-times.js'
@@ -17,6 +18,7 @@ export interface SlowFrame {
   /** Beyond the usual frame's. */
   extraNs: number
   unexplainedNs: number
+  within?: Within
   isLoading: boolean
 }
 

@@ -21,6 +21,7 @@ import { loadingFindings, slowFrameFindings, type Stutter } from './slow-frames.
 import { findSlowing } from './slowing.js'
 import { steadyFindings, typicalCharges } from './steady.js'
 import { unbatchedFindings } from './unbatched.js'
+import { findWithin } from './within.js'
 
 /** With fewer, no frame is usual. */
 const FEWEST_FRAMES = 5
@@ -83,6 +84,7 @@ function* explainFrames(report: Report, recording: Recording, setting: Setting):
   const charged = yield* frameCharges.chargeAll(frames, times)
   const usual = { ...times, chargesNs: usualCharges(charged) }
   const stutter = { frames: charged, usual, ...blame(charged, usual) }
+  findWithin(stutter.slow, charged, recording)
   yield
   const typical = withHabits(typicalCharges(charged.filter(({ root }) => !root.outlier)), setting)
   const steady = steadyFindings(typical, usual, report.pace, setting)
@@ -118,10 +120,11 @@ function slowFramesOf({ slow: all, blamed, usual }: Stutter): SlowFrames {
     count: slow.length,
     machineCount: slow.filter(({ number }) => byMachine.has(number)).length,
     usualMs: usual.usualNs / NS_PER_MS,
-    worst: worst.map(({ number, ns, unexplainedNs }) => ({
+    worst: worst.map(({ number, ns, unexplainedNs, within }) => ({
       number,
       ms: ns / NS_PER_MS,
       unexplainedMs: byMachine.has(number) ? 0 : unexplainedNs / NS_PER_MS,
+      ...(within && { within }),
     })),
   }
 }

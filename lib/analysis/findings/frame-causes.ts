@@ -5,6 +5,7 @@ import type { Recording } from '../../model/recording.js'
 import { blame, type Blamed, type SlowFrame } from './blame.js'
 import { FrameCharges, usualCharges } from './frame-charges.js'
 import { findUsual, timeFrames } from './frame-times.js'
+import { findWithin } from './within.js'
 
 export interface CausedFrame extends SlowFrame {
   /** Slowest first. */
@@ -19,6 +20,7 @@ export function slowFramesWithCauses(recording: Recording): CausedFrame[] {
   if (frames.some(({ tookNs }) => tookNs > times.slowNs)) runToEnd(charges.readScopes())
   const charged = runToEnd(charges.chargeAll(frames, times))
   const { slow, blamed } = blame(charged, { ...times, chargesNs: usualCharges(charged) })
+  findWithin(slow, charged, recording)
   const byNumber = new Map(
     slow
       .filter(({ isLoading }) => !isLoading)

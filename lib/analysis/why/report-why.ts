@@ -48,14 +48,13 @@ export function withWhy(report: Report, recording: Recording): Report {
     if (isWorthFinding(found.saved, why)) {
       const subject = scope.path.at(-1)!
       const stack = slowestMaterialAt(found, scope) ?? scope.madeAt ?? scope.stack ?? []
+      const inShader = (lead?.stack.length ? lead.stack : shaderAt).slice(0, MAX_STACK_FRAMES / 2)
       findings.push({
         ...savingFinding({ kind: 'scope', subject }, found.saved, advice),
         when: isInEveryFrame(scope) ? 'every frame' : 'some frames',
         message: `leaving out "${subject}" would save ${formatEstimate(found.saved)}; ${message}`,
-        stack: [...(lead?.stack.length ? lead.stack : shaderAt), ...stack].slice(
-          0,
-          MAX_STACK_FRAMES,
-        ),
+        stack: [...inShader, ...stack].slice(0, MAX_STACK_FRAMES),
+        ...(inShader.length > 0 && { shaderLines: inShader.length }),
       })
     }
     return { ...scope, why: reportScope(found, scope, { message, advice }, report, why) }

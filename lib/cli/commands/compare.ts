@@ -10,7 +10,7 @@ import { compare, type CompareOptions, type Comparison } from '../../node/compar
 import { comparedImages } from '../../node/compare/compared-images.js'
 import type { Load, Sides } from '../../node/compare/load-both.js'
 import { namedLoads, pairedRuns } from '../../node/compare/moment-runs.js'
-import { toFile } from '../../node/record/to-file.js'
+import { toFile } from '../../session/to-file.js'
 import type { SpeedscopeFile } from '../../files/speedscope/file.js'
 import type { ComparedImages } from '../../ui/html/view-types.js'
 import { SECONDS_PER_MOMENT } from '../at-option.js'

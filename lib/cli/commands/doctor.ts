@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import type { WebGPUDiagnosis } from '../../node/browser/diagnose-webgpu.js'
-import { NoWebGL, type Diagnosis } from '../../node/browser/diagnose-webgl.js'
+import { NoWebGL, type Diagnosis } from '../../session/timer-check.js'
 import { diagnose } from '../../node/browser/diagnose.js'
 import type { BrowserChoice } from '../../node/browser/launch.js'
 import { printable } from '../../views/terminal-text.js'

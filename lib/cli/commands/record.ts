@@ -2,7 +2,7 @@ import { statSync } from 'node:fs'
 import { recordTab } from '../../node/open-tab/record-tab.js'
 import { type RecordOptions } from '../../node/record/options.js'
 import { record, type Outcome } from '../../node/record/record.js'
-import { toFile } from '../../node/record/to-file.js'
+import { toFile } from '../../session/to-file.js'
 import type { DisplayOptions } from '../display-options.js'
 import {
   complainOfRun,

@@ -1,20 +1,12 @@
 // Runs the self-check beside a page that is someone else's, in a page that is no tab.
 
-import { setTimeout as sleep } from 'node:timers/promises'
-import { RELEASE } from '../../page/agent/hold.js'
-import { examine, type Diagnosis } from './diagnose-webgl.js'
-import type { Connection, Driver } from '../../session/driver.js'
-import { agentScript, inEachRealm } from '../../session/injection.js'
-import { evaluateIn } from '../../session/session-driver.js'
 import { ChildSessions } from '../../session/child-sessions.js'
+import type { Connection, Driver } from '../../session/driver.js'
+import { evaluateIn } from '../../session/session-driver.js'
+import { type Diagnosis, examineWhileHeld } from '../../session/timer-check.js'
+import { examine } from './diagnose-webgl.js'
 
-export const MAX_CHECK_MS = 15_000
-
-/**
- * The page's animation is held meanwhile: beside a page that fills the GPU, the check takes a minute
- * and fails an honest timer. Null if the browser can't make such a page, or the check takes too long.
- * Aborting `signal` ends it early, with the page let go.
- */
+/** Null if the browser can't make such a page, or the check takes too long. */
 export async function examineBeside(
   driver: Driver,
   connection: Connection,
@@ -27,14 +19,9 @@ export async function examineBeside(
   if (!made) return null
   const { targetId } = made
   try {
-    await inEachRealm(driver, agentScript(driver, `holdTicks(${MAX_CHECK_MS})`))
-    signal.throwIfAborted()
-    // An abort ends the wait as its time does.
-    const timeUp = sleep(MAX_CHECK_MS, null, { signal, ref: false }).catch(() => null)
-    return await Promise.race([examineTarget(connection, targetId), timeUp])
+    return await examineWhileHeld(driver, signal, () => examineTarget(connection, targetId))
   } finally {
     await session.send('Target.closeTarget', { targetId }).catch(() => {})
-    await inEachRealm(driver, `globalThis.${RELEASE}?.()`)
   }
 }
 

@@ -1,4 +1,5 @@
-import { examineBrowser, NoWebGL, type Diagnosis } from './diagnose-webgl.js'
+import { NoWebGL, type Diagnosis } from '../../session/timer-check.js'
+import { examineBrowser } from './diagnose-webgl.js'
 import { examineWebGPU, type WebGPUDiagnosis } from './diagnose-webgpu.js'
 import { closeBrowser, launchForTiming, type BrowserChoice } from './launch.js'
 

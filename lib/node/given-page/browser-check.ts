@@ -2,9 +2,9 @@
 
 import type { AgentSettings } from '../../page/agent/protocol.js'
 import { asSentence } from '../../session/messages.js'
-import { checkedOf, NoWebGL, type Diagnosis } from '../browser/diagnose-webgl.js'
+import { checkedOf, NoWebGL, type Diagnosis } from '../../session/timer-check.js'
 import { HARDWARE_FLAGS, SOFTWARE_FLAGS } from '../browser/flags.js'
-import { timerWarnings, type TimerOption } from '../record/check-warnings.js'
+import { timerWarnings, type TimerOption } from '../../session/check-warnings.js'
 
 const AS_OPTION: TimerOption = (kind) => (kind ? `timer: '${kind}'` : 'the timer option')
 const FLAGS_ADVICE = `start the browser with ${HARDWARE_FLAGS.join(' ')} on a machine with a GPU, or with ${SOFTWARE_FLAGS.join(' ')} on one without`

@@ -2,11 +2,9 @@
 
 import type { Change } from '../../model/why.js'
 import type { FrozenPage } from '../../session/replay/frozen-page.js'
-import { faultOf, NoReplay, RESUMED } from '../../session/replay/remote-frame.js'
-import { takeDrawCost } from '../../session/replay/take-draw-cost.js'
-import { takeSplit } from '../../session/replay/take-split.js'
+import { NoReplay, RESUMED } from '../../session/replay/remote-frame.js'
 import type { ContextResult } from '../../session/results.js'
-import { explainScopes, USUAL_STUDIED_SCOPES } from '../../session/why/explain-scopes.js'
+import { FrozenScene } from '../../session/why/frozen-scene.js'
 import type { Wait } from '../../session/why/study-scopes.js'
 import { tryChange } from '../../session/why/try-change.js'
 import type { Capture, FrozenFrame } from './types.js'
@@ -31,18 +29,10 @@ export async function freezeFrames({
 }: FrozenParts): Promise<FrozenFrame> {
   let resuming: Promise<void> | undefined
   const resume = () => (resuming ??= page.thaw().then(afterResume))
-  const outcomes = await wait(
-    'freeze',
-    Promise.all(page.contexts.map(({ frame }) => frame.freeze().catch(faultOf))),
-  ).catch(async (error) => {
+  const scene = await wait('freeze', FrozenScene.of(page)).catch(async (error) => {
     await resume()
-    throw error
+    throw error instanceof NoReplay ? new Error(`freeze(): ${error.message}`) : error
   })
-  const contexts = page.contexts.filter((_, at) => typeof outcomes[at] !== 'string')
-  if (contexts.length === 0) {
-    await resume()
-    throw new Error(`freeze(): the frame can't be replayed, as ${outcomes[0]}`)
-  }
 
   /** One call at a time, as each needs the GPU to itself. */
   let latest: Promise<unknown> = Promise.resolve()
@@ -60,16 +50,11 @@ export async function freezeFrames({
   return {
     try: async (change) => (
       assertChange(change),
-      inTurn('try', (wait) => tryChange(contexts, change, wait))
+      inTurn('try', (wait) => tryChange(scene.contexts, change, wait))
     ),
     why: () =>
       inTurn('why', async (wait) => {
-        if (!isRedacting && !contexts[0].recording.facts!.pictures) await wait(page.takePictures())
-        for (const context of contexts) {
-          if (!context.recording.facts!.split) await wait(takeSplit(context, false))
-          await wait(takeDrawCost(context))
-        }
-        await explainScopes(contexts, { top: USUAL_STUDIED_SCOPES }, wait, () => {})
+        await scene.explain(!isRedacting, wait, () => {})
         return captureOf(page.contexts)
       }),
     resume,

@@ -1,9 +1,10 @@
 // `attach()` and the profiler that it gives: the order of its calls, and what ends them early.
 
 import { redact } from '../../files/speedscope/redact.js'
-import { examineBeside, MAX_CHECK_MS } from '../browser/diagnose-beside.js'
+import { MAX_CHECK_MS } from '../../session/timer-check.js'
+import { examineBeside } from '../browser/diagnose-beside.js'
 import { hasAgent } from '../../session/injection.js'
-import { toFile } from '../record/to-file.js'
+import { toFile } from '../../session/to-file.js'
 import { sessionDriver } from '../../session/session-driver.js'
 import { shareableAddress } from '../shareable-name.js'
 import { waitAtMost } from '../../session/wait-at-most.js'
@@ -24,6 +25,8 @@ const OWN_WORK_MS = 30_000
 const LOOK_MS = 100
 const NOTHING_TO_FREEZE =
   'the page drew no frame (see timeoutMs). If it draws only on input, give it some while freeze() waits'
+
+const REMEDIES = { stretch: 'between start() and stop()', earlier: 'attach before the page loads' }
 
 const attachedPages = new WeakSet<object>()
 
@@ -94,7 +97,7 @@ class Profiler implements PageProfiler {
         `stop(): the page navigated to ${address} while it was being recorded. Call stop() before that, and start() again after it`,
       )
     }
-    const { results, failure, whyNone } = recordings.collect(this.#notes)
+    const { results, failure, whyNone } = recordings.collect(this.#notes, REMEDIES)
     // If the page goes now, this recording is still whole, and the next call will say so.
     const frozen = recordings.frozen(results)
     if (!error && this.#settings.sampling)
@@ -121,7 +124,7 @@ class Profiler implements PageProfiler {
       this.#state = 'idle'
     }
     const hasDrawn = await this.#wait('freeze', recordings.recordForFreezing())
-    const { results, whyNone } = recordings.collect(this.#notes, true)
+    const { results, whyNone } = recordings.collect(this.#notes, REMEDIES, true)
     if (!hasDrawn || results.length === 0) {
       await afterResume()
       throw new Error(`freeze(): ${hasDrawn ? whyNone!.message : NOTHING_TO_FREEZE}`)

@@ -1,11 +1,9 @@
-// What follows a run's recording: the check of its draws, its pictures, its split, its waste, and any experiments.
+// What a run's options ask for after its recording.
 
 import type { AgentSettings } from '../../page/agent/protocol.js'
 import type { Nudge } from '../../session/extra-frames.js'
-import { findFixes } from '../../session/fixes/find-fixes.js'
+import { afterRecording } from '../../session/after-recording.js'
 import { FrozenPage } from '../../session/replay/frozen-page.js'
-import { takeDrawCost } from '../../session/replay/take-draw-cost.js'
-import { takeSplit } from '../../session/replay/take-split.js'
 import type { ContextResult } from '../../session/results.js'
 import { experiment } from '../why/why.js'
 import { type Guard, HUNG } from './guard.js'
@@ -14,8 +12,6 @@ import type { PageRecording } from './record-page.js'
 
 /** A screenshot waits behind the frames that are on the GPU, so a slow page gets so many more. */
 const SLOW_FRAMES = 8
-/** A share of the run's time so far. The proofs of a slow page may take all of that, or `mostMs`. */
-const WASTE_TIME = { share: 0.25, mostMs: 10_000 }
 
 /** For `PageRecording.run`. The recording is whole by then, so only the experiments can fail it. */
 export function afterRun(
@@ -33,33 +29,22 @@ export function afterRun(
       isExperiment: Boolean(asksWhy),
       nudge: (asksWhy && scriptAgain(recording)) || nudge,
     })
-    const attempt = (work: Promise<void>) => guard.wait(work).catch(() => {})
+    const steps = {
+      tracesBrowser: isLast && options.sampling !== false,
+      checksDraws: isLast,
+      takesPictures: isLast && !options.redact,
+      replays: !options.isCompared,
+      isTimerChosen: options.timer !== 'auto',
+      wasteSinceMs: isLast && !asksWhy && options.fixes !== false ? recording.startMs : null,
+    }
     try {
-      if (isLast && options.sampling !== false) await attempt(page.traceBrowser())
-      if (isLast) await attempt(page.checkDraws())
-      if (isLast && !options.redact && !guard.hasFailed()) {
-        listener.progress('Taking pictures')
-        await attempt(page.takePictures())
-      }
-      for (const context of options.isCompared ? [] : page.contexts) {
-        listener.progress('Replaying a frame')
-        if (guard.hasFailed()) break
-        const replaying = takeSplit(context, options.timer !== 'auto').then(() =>
-          takeDrawCost(context),
-        )
-        await guard.wait(replaying, HUNG).catch(() => {})
-      }
+      await afterRecording(page, steps, {
+        wait: (work) => guard.wait(work),
+        waitForReplay: (work) => guard.wait(work, HUNG),
+        hasFailed: () => guard.hasFailed(),
+        progress: (text) => listener.progress(text),
+      })
       if (asksWhy) await experiment(recording, settings, page, guard)
-      else if (isLast && options.fixes !== false && !guard.hasFailed()) {
-        listener.progress('Looking for waste')
-        const runMs = performance.now() - recording.startMs
-        const search = {
-          limitMs: runMs * WASTE_TIME.share,
-          mostMs: Math.max(runMs, WASTE_TIME.mostMs),
-          triesTrades: false,
-        }
-        await findFixes(page.contexts, search, (work) => guard.wait(work, HUNG)).catch(() => {})
-      }
     } finally {
       await page.thaw()
     }

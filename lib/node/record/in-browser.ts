@@ -2,10 +2,11 @@
 
 import type { Browser } from 'puppeteer-core'
 import type { AgentSettings } from '../../page/agent/protocol.js'
-import { checkedOf, examineBrowser, type Diagnosis } from '../browser/diagnose-webgl.js'
+import { checkedOf, type Diagnosis } from '../../session/timer-check.js'
+import { examineBrowser } from '../browser/diagnose-webgl.js'
 import { closeBrowser, launchForTiming } from '../browser/launch.js'
 import { waitAtMost } from '../../session/wait-at-most.js'
-import { AS_FLAGS, timerWarnings } from './check-warnings.js'
+import { AS_FLAGS, timerWarnings } from '../../session/check-warnings.js'
 import { connectTo, explainRefusedTab } from './connect.js'
 import { Guard } from './guard.js'
 import type { Interrupts, Listener, RecordOptions } from './options.js'

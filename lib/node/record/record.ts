@@ -1,4 +1,4 @@
-import { runBytes, runsWithRoom } from './file-size.js'
+import { runBytes, runsWithRoom } from '../../session/file-size.js'
 import { inBrowser } from './in-browser.js'
 import type { Interrupts, Listener, RecordOptions } from './options.js'
 import { PageRecording } from './record-page.js'

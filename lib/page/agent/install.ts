@@ -58,7 +58,9 @@ export function installAgent(settings: AgentSettings, isLate: boolean): void {
   const agent: Agent = {
     exchange(orders) {
       lease.renew()
-      if (Object.keys(orders.wanted).length > 0) births?.afterLoading()
+      // The first orders to reach a new document may be for the contexts of the one before.
+      if (Object.keys(orders.wanted).some((id) => contexts.withId(Number(id))))
+        births?.afterLoading()
       // A paused page still answers, in the middle of one of its calls.
       if (contexts.pauses.isPaused) return null
       return JSON.stringify({

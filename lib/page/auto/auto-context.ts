@@ -45,6 +45,8 @@ export class AutoContext implements RecorderObserver, WorkObserver {
   readonly recorder: Recorder
   readonly logs: KeptLogs
   readonly attached: Attached
+  /** Those that give its names. */
+  readonly engines: object[] = []
   /** When its latest frame that drew was over. NaN until it has drawn. */
   drawnMs = NaN
   /** While set, it doesn't start by itself. */
@@ -85,7 +87,9 @@ export class AutoContext implements RecorderObserver, WorkObserver {
     this.logs = outputs.instruments = new KeptLogs(recorder)
     this.#hooks = new EngineHooks({ engines: [], unhookedEngines: [] }, (engine, likely) => {
       const name = this.attached.useEngine(engine, likely)
-      if (name) this.logs.engines = [...new Set([...this.logs.engines, name])]
+      if (!name) return name
+      this.logs.engines = [...new Set([...this.logs.engines, name])]
+      this.engines.push(engine)
       return name
     })
     recorder.observe(this)
@@ -139,6 +143,17 @@ export class AutoContext implements RecorderObserver, WorkObserver {
 
   stop(): void {
     if (this.recorder.writer) this.profiler.stop()
+  }
+
+  /** Stops until `release`, which begins a new recording. */
+  hold(): void {
+    this.isHeld = true
+    this.stop()
+  }
+
+  release(): void {
+    this.isHeld = false
+    if (this.recorder.session) this.startIfDue()
   }
 
   /** Throws the recording away, and chooses a timer afresh. */

@@ -6,8 +6,9 @@ import { readLiveView, type LiveView } from '../../api/live-view.js'
 import type { Profiler } from '../../api/profiler.js'
 import { cleanName } from '../../model/addresses.js'
 import type { Recording } from '../../model/recording.js'
-import { html, setAttribute, setHidden, setLine, setText } from '../../ui/overlay/dom.js'
+import { button, html, setAttribute, setHidden, setLine, setText } from '../../ui/overlay/dom.js'
 import type { Controls, Source, Status } from '../../ui/overlay/source.js'
+import type { AddOn } from './add-on.js'
 import type { AutoContext } from './auto-context.js'
 import type { AutoPage } from './auto-page.js'
 import { GpuSample } from './gpu-sample.js'
@@ -22,12 +23,14 @@ const AT_REST =
 
 export class AutoSource implements Source {
   readonly #page: AutoPage
+  readonly #addOn: AddOn
   readonly #samples = new WeakMap<AutoContext, GpuSample>()
   #shown: WeakRef<AutoContext> | undefined
   #isChosenByUser = false
 
-  constructor(page: AutoPage) {
+  constructor(page: AutoPage, addOn: AddOn) {
     this.#page = page
+    this.#addOn = addOn
   }
 
   /** Turns to the largest of the contexts that are drawing. */
@@ -51,6 +54,10 @@ export class AutoSource implements Source {
   }
 
   status(): Status {
+    return { ...this.#ownStatus(), ...this.#addOn.status() }
+  }
+
+  #ownStatus(): Status {
     if (!this.profiler()) return { headline: 'No frames yet', warning: NOTHING_DRAWN }
     const sample = this.#sample()
     if (this.#page.runningChecks > 0 || sample?.state === 'checking') {
@@ -66,7 +73,7 @@ export class AutoSource implements Source {
 
   findings(): Found | null {
     const profiler = this.profiler()
-    if (!profiler || this.#page.runningChecks > 0) return null
+    if (!profiler || this.#page.runningChecks > 0 || this.#addOn.isBusy()) return null
     const sample = this.#sample()
     return sample ? sample.found : readFindings(profiler)
   }
@@ -94,7 +101,11 @@ export class AutoSource implements Source {
     const chooser = html('select', { 'aria-label': 'Context' })
     const [state, reason, request] = [html('b'), html('small'), html('button')]
     const gpuRow = html('p', { class: 'buttons' }, html('span', {}, state, reason), request)
-    const element = html('div', { class: 'controls' }, chooser, gpuRow)
+    const addOn = this.#addOn
+    const fixes = button(() => act(() => this.#toggleFixes()), 'Find fixes')
+    const report = button(() => act(() => void addOn.report(() => this.#allRecordings())), 'Report')
+    const addOnRow = html('p', { class: 'buttons' }, fixes, report)
+    const element = html('div', { class: 'controls' }, chooser, gpuRow, addOnRow)
     let listed: WeakRef<AutoContext>[] = []
     chooser.onchange = () =>
       act(() => {
@@ -124,8 +135,10 @@ export class AutoSource implements Source {
       const sample = this.#sample()
       const why = shown?.whyNoGpuTimes
       setHidden(chooser, drawn.length < 2)
-      setHidden(gpuRow, !why)
-      setHidden(element, drawn.length < 2 && !why)
+      setHidden(gpuRow, !why || addOn.isBusy())
+      setHidden(element, !shown)
+      setText(fixes, addOn.stopper() ? 'Stop' : 'Find fixes')
+      setAttribute(report, 'aria-disabled', addOn.isBusy())
       if (!why) return
       setText(state, sample ? 'GPU times by waiting' : 'GPU time unknown')
       setText(reason, sample ? "they include the CPU's" : why)
@@ -134,6 +147,17 @@ export class AutoSource implements Source {
       setLine(request, shown.attached.waitingBackend ? label : '')
     }
     return { element, update }
+  }
+
+  #toggleFixes(): void {
+    const [context, stopper] = [this.#shown?.deref(), this.#addOn.stopper()]
+    if (stopper) return stopper.abort(new Error('it was stopped'))
+    if (this.#sample()) this.#toggleSample()
+    if (context) void this.#addOn.findFixes(context)
+  }
+
+  async #allRecordings(): Promise<Recording[]> {
+    return this.toSave(await readLiveView(this.profiler()!)!.record())
   }
 
   #toggleSample(): void {

@@ -55,12 +55,8 @@ export function profileWebGL(page: AutoPage, detail: Detail, isLate: boolean): v
 /** For the page's own `checkTimer()`. Returns what takes it back. */
 function lendTimer(context: AutoContext): () => void {
   if (context.isHeld) return () => {}
-  context.isHeld = true
-  context.stop()
-  return () => {
-    context.isHeld = false
-    if (context.recorder.session) context.startIfDue()
-  }
+  context.hold()
+  return () => context.release()
 }
 
 function labelOf(gl: GL): string {

@@ -23,8 +23,7 @@ export class GpuSample {
   constructor(context: AutoContext) {
     this.#context = context
     this.found = readFindings(context.profiler)
-    context.isHeld = true
-    context.stop()
+    context.hold()
     this.interrupted = readLiveView(context.profiler)
     void Promise.resolve(context.attached.checkTimers()).then(() => this.#measure())
   }
@@ -42,8 +41,7 @@ export class GpuSample {
   /** Goes back to the live times, in a new recording. */
   close(): void {
     this.#finish()
-    this.#context.isHeld = false
-    this.#context.startIfDue()
+    this.#context.release()
   }
 
   #measure(): void {

@@ -12,6 +12,7 @@ import {
   type OverlayOptions,
 } from '../../ui/overlay/show-overlay.js'
 import { warn } from '../../core/recorder/warnings.js'
+import { AddOn } from './add-on.js'
 import { AutoProfiler } from './auto-context.js'
 import { AutoPage } from './auto-page.js'
 import { AutoSource } from './auto-source.js'
@@ -37,7 +38,7 @@ export function startIfAsked(): void {
 
 function start(tag: Element, isLate: boolean): void {
   const page = new AutoPage(() => setTimeout(ownCallback(show)))
-  const source = new AutoSource(page)
+  const source = new AutoSource(page, new AddOn(page, tag as HTMLScriptElement))
   profileWebGL(page, detailOf(tag), isLate)
   profileWebGPU(page)
   watchLongScripts()

@@ -10,6 +10,7 @@ import {
 import { ownCalls } from '../../core/timers/own-calls.js'
 import { ownCallback } from '../../core/timers/own-work.js'
 import { checkTimer } from '../../core/timers/self-check/check-timer.js'
+import type { AgentSettings } from '../agent/protocol.js'
 
 /** With this many contexts open, one more could make a phone's browser take the app's oldest away. */
 const MAX_CONTEXTS = 7
@@ -26,6 +27,14 @@ export class TimerChecks {
   applyTo(gl: GL, renderer: string): boolean {
     Object.assign(contextState(gl), this.#done.get(renderer))
     return this.#done.has(renderer)
+  }
+
+  /** Of the GPU that was checked last. */
+  latest(): AgentSettings['checked'] {
+    const [renderer, { verdict = null, syncVerdict, resolutionNs = null }] = [...this.#done].at(
+      -1,
+    ) ?? ['', {}]
+    return renderer ? { renderer, verdict, syncVerdict, resolutionNs } : null
   }
 
   /** Never rejects. If the check can't be made, the timers stay unchecked. */

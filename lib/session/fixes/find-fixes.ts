@@ -146,6 +146,8 @@ export class FixSearch {
     const { fixes, pictures } = this.watch.frozen.recording.facts!
     const kept = (this.#kept = [...this.#kept, ...proofs].sort(largestFirst).slice(0, MAX_FIXES))
     Object.assign(fixes!, { items: kept.map(({ fix }) => fix), plan: undefined })
+    const shownScale = shownScaleOf(this.watch)
+    this.watch.frozen.fixOrders = kept.map(({ steps }) => ({ steps, shownScale }))
     for (const proof of kept.filter((each) => proofs.includes(each))) {
       if (proof.pictures && this.takesRoom(Object.values(proof.pictures))) this.#pictured.add(proof)
       if (!saves(proof.fix.saved, 0)) delete proof.fix.saved

@@ -7,6 +7,7 @@ import {
   type Pictures,
 } from '../../model/pictures.js'
 import type { Recording } from '../../model/recording.js'
+import type { FixOrder } from '../../page/replay/frozen-frame.js'
 import type { CapturedContext } from '../captured-context.js'
 import type { Realm } from '../driver.js'
 import { waitAtMost } from '../wait-at-most.js'
@@ -32,6 +33,8 @@ export interface Recorded {
 
 export interface Frozen extends Recorded {
   frame: RemoteFrame
+  /** What each of its recording's fixes does to that frame, once some have been found. */
+  fixOrders?: FixOrder[]
 }
 
 interface Outcome {

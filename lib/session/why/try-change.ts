@@ -3,7 +3,7 @@
 import { isSettled } from '../../analysis/why/experiment.js'
 import { spelling } from '../../analysis/scope-details.js'
 import { type Edit, type FramePart } from '../../model/edits.js'
-import type { Change, TriedChange } from '../../model/why.js'
+import type { Change, Estimate, TriedChange } from '../../model/why.js'
 import type { Frozen } from '../pictures/take-pictures.js'
 import { NoReplay, type RemoteFrame } from '../replay/remote-frame.js'
 import type { Wait } from './study-scopes.js'
@@ -34,17 +34,27 @@ export async function tryChange(
       }
   const picture = await wait(frame.compare(edit))
 
+  return { saved: await timeChange(frame, edit, wait, TIME), picture }
+}
+
+/** Throws, saying why, if it can't be made. */
+export async function timeChange(
+  frame: RemoteFrame,
+  edit: Edit,
+  wait: Wait,
+  time: typeof TIME,
+): Promise<Estimate> {
   const { savings } = await timeEdits(
     frame,
     [edit],
     wait,
     (saved, { frameMs, rounds, spentMs }) => {
-      const limitMs = Math.min(Math.max(TIME.frames * frameMs, TIME.leastMs), TIME.mostMs)
+      const limitMs = Math.min(Math.max(time.frames * frameMs, time.leastMs), time.mostMs)
       return spentMs < limitMs && !(rounds >= FEWEST_ROUNDS && isSettled(saved, frameMs))
     },
   )
   const [saved] = savings
-  if (saved && typeof saved === 'object') return { saved, picture }
+  if (saved && typeof saved === 'object') return saved
   throw new NoReplay(saved ?? 'it has no fragment shader to replace')
 }
 

@@ -10,7 +10,7 @@ import type { ScriptRow } from '../../views/script-rows.js'
 import type { ShaderRow } from '../../views/shader-split.js'
 
 export type Tone = 'good' | 'bad' | 'doubt' | 'plain'
-export type CauseKind = Finding['kind'] | 'unexplained' | 'machine'
+export type CauseKind = Finding['kind'] | 'unexplained' | 'in-scope' | 'machine'
 
 export interface PageView {
   title: string
@@ -103,6 +103,7 @@ export interface FindingView {
   message: string
   advice: string | null
   places: string[]
+  placeLink?: string
   frames: number[]
   scope: number | null
   /** Set if it is another recording's, by index. */

@@ -12,6 +12,7 @@ import {
   slowFramesSentence,
   findingView,
   unexplainedFrames,
+  withinWords,
   formatTime,
 } from '../../views/findings.js'
 
@@ -92,8 +93,8 @@ function listLines(items: Item[], most: number, measure: MeasureText): string[] 
 }
 
 function itemOf(finding: Finding): Item {
-  const { amount, message, advice, places } = findingView(finding)
-  const place = places.length > 0 ? [`at ${places.join(', called from ')}`] : []
+  const { amount, message, advice, places, placeLink } = findingView(finding)
+  const place = places.length > 0 ? [`at ${places.join(`, ${placeLink} `)}`] : []
   return {
     ms: finding.ms ?? 0,
     amount,
@@ -105,7 +106,12 @@ function unexplained(slowFrames: SlowFrames): Item[] {
   const [first, ...others] = unexplainedFrames(slowFrames)
   if (!first) return []
   const where = `frame ${first.number}${others.length > 0 ? ` and ${others.length} more` : ''}`
-  return [{ ms: first.unexplainedMs, paragraphs: [`unexplained (${where})`] }]
+  return [
+    {
+      ms: first.unexplainedMs,
+      paragraphs: [`${withinWords(first.within) ?? 'unexplained'} (${where})`],
+    },
+  ]
 }
 
 function amountOf({ ms, amount }: Item): string {

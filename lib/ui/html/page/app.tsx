@@ -5,28 +5,28 @@ import { useState } from 'preact/hooks'
 import type { PageView } from '../view-types.js'
 import { Comparison } from './comparison.js'
 import { Recording } from './recording.js'
-import { saveProfile } from './stored-data.js'
+import { startOf, usePlace } from './place.js'
 
 const SIDES = ['Base', 'Head']
 
-interface Place {
-  /** Null for the comparison. */
-  profile: number | null
-  recording: number
-  scope?: number
+interface Props {
+  view: PageView
+  saveProfile(index: number, fileName: string): Promise<void>
+  /** Given where the report is not a file already. */
+  saveHtml?(): Promise<void>
 }
 
-export function App({ view }: { view: PageView }): JSX.Element {
+export function App({ view, saveProfile, saveHtml }: Props): JSX.Element {
   const { title, profiles, comparison } = view
-  const startOf = (profile: number | null): Place => ({
-    profile,
-    recording: profile === null ? 0 : profiles[profile].firstRecording,
-  })
-  const [place, setPlace] = useState(startOf(comparison ? null : 0))
+  const [place, moves] = usePlace(view)
   const recordings = place.profile === null ? [] : profiles[place.profile].recordings
-  const showRecording = (recording: number) => setPlace({ profile: place.profile, recording })
+  const showRecording = (recording: number) =>
+    moves.go({ ...startOf(view, place.profile), recording })
   const tab = (label: string, profile: number | null) => (
-    <button aria-pressed={place.profile === profile} onClick={() => setPlace(startOf(profile))}>
+    <button
+      aria-pressed={place.profile === profile}
+      onClick={() => moves.go(startOf(view, profile))}
+    >
       {label}
     </button>
   )
@@ -56,9 +56,13 @@ export function App({ view }: { view: PageView }): JSX.Element {
           </select>
         )}
         <div class="actions">
+          {saveHtml && (
+            <SaveButton label="Save HTML" title="One file, to keep or send" save={saveHtml} />
+          )}
           {profiles.map(({ fileName }, index) => (
             <SaveButton
               label={comparison ? `Save ${SIDES[index].toLowerCase()}` : 'Save speedscope file'}
+              title="For speedscope, and for webgl-profiler's commands"
               save={() => saveProfile(index, fileName)}
             />
           ))}
@@ -71,14 +75,13 @@ export function App({ view }: { view: PageView }): JSX.Element {
         <Comparison
           view={comparison!}
           sides={profiles}
-          onOpen={(inHead) => setPlace({ profile: 1, ...inHead })}
+          onOpen={(inHead) => moves.go({ ...startOf(view, 1), ...inHead, section: 'scopes' })}
         />
       ) : recordings.length > 0 ? (
         <Recording
           key={`${place.profile} ${place.recording}`}
           view={recordings[place.recording]}
-          showRecording={showRecording}
-          firstScope={place.scope ?? null}
+          {...{ place, moves, showRecording }}
         />
       ) : (
         <main>
@@ -89,7 +92,13 @@ export function App({ view }: { view: PageView }): JSX.Element {
   )
 }
 
-function SaveButton({ label, save }: { label: string; save: () => Promise<void> }): JSX.Element {
+interface SaveProps {
+  label: string
+  title: string
+  save(): Promise<void>
+}
+
+function SaveButton({ label, title, save }: SaveProps): JSX.Element {
   const [state, setState] = useState('')
   const onClick = () => {
     setState('Saving…')
@@ -99,7 +108,7 @@ function SaveButton({ label, save }: { label: string; save: () => Promise<void> 
     )
   }
   return (
-    <button title="For speedscope, and for webgl-profiler's commands" onClick={onClick}>
+    <button title={title} onClick={onClick}>
       {state || label}
     </button>
   )

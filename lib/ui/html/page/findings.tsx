@@ -26,45 +26,58 @@ export function Findings({ view, showFrame, showScope, showRecording }: Props): 
         <ol class="card findings">
           {items
             .slice(0, count)
-            .map(({ kind, amount, when, message, advice, places, frames, scope, elsewhere }) => (
-              <li>
-                <div class="cost">
-                  <b>{amount}</b>
-                  <small>{when}</small>
-                  <Kind kind={kind} />
-                </div>
-                <div>
-                  <p class="message">{message}</p>
-                  {advice && <p class="advice">{advice}</p>}
-                  <p class="links">
-                    {places.map((place, index) => (
-                      <span>
-                        {index > 0 && 'from '}
-                        <code>{place}</code>
-                      </span>
-                    ))}
-                    {frames.slice(0, MAX_FRAME_LINKS).map((number) => (
-                      <button class="link" onClick={() => showFrame(number)}>
-                        Frame {number}
-                      </button>
-                    ))}
-                    {elsewhere && (
-                      <button
-                        class="link elsewhere"
-                        onClick={() => showRecording(elsewhere.recording)}
-                      >
-                        In {elsewhere.name}
-                      </button>
-                    )}
-                    {scope !== null && (
-                      <button class="link" onClick={() => showScope(scope)}>
-                        Show the scope
-                      </button>
-                    )}
-                  </p>
-                </div>
-              </li>
-            ))}
+            .map(
+              ({
+                kind,
+                amount,
+                when,
+                message,
+                advice,
+                places,
+                placeLink,
+                frames,
+                scope,
+                elsewhere,
+              }) => (
+                <li>
+                  <div class="cost">
+                    <b>{amount}</b>
+                    <small>{when}</small>
+                    <Kind kind={kind} />
+                  </div>
+                  <div>
+                    <p class="message">{message}</p>
+                    {advice && <p class="advice">{advice}</p>}
+                    <p class="links">
+                      {places.map((place, index) => (
+                        <span>
+                          {index > 0 && `${placeLink} `}
+                          <code>{place}</code>
+                        </span>
+                      ))}
+                      {frames.slice(0, MAX_FRAME_LINKS).map((number) => (
+                        <button class="link" onClick={() => showFrame(number)}>
+                          Frame {number}
+                        </button>
+                      ))}
+                      {elsewhere && (
+                        <button
+                          class="link elsewhere"
+                          onClick={() => showRecording(elsewhere.recording)}
+                        >
+                          In {elsewhere.name}
+                        </button>
+                      )}
+                      {scope !== null && (
+                        <button class="link" onClick={() => showScope(scope)}>
+                          Show the scope
+                        </button>
+                      )}
+                    </p>
+                  </div>
+                </li>
+              ),
+            )}
         </ol>
       )}
       {items.length > count && (

@@ -1,6 +1,7 @@
 // What to change: the plan, and the fixes beside it.
 
 import type { JSX } from 'preact'
+import type { ChangePictures } from '../../../model/pictures.js'
 import type { FixGroupView } from '../view-types.js'
 import { Kind, Notes, Picture, Section } from './parts.js'
 
@@ -48,19 +49,7 @@ export function Fixes({ groups, showScope }: Props): JSX.Element {
                         </button>
                       )}
                     </p>
-                    {pictures && (
-                      <div class="change-pictures">
-                        {Object.entries(PICTURE_TITLES).map(([name, caption]) => (
-                          <figure>
-                            <Picture
-                              image={pictures[name as keyof typeof PICTURE_TITLES]}
-                              alt={caption}
-                            />
-                            <figcaption>{caption}</figcaption>
-                          </figure>
-                        ))}
-                      </div>
-                    )}
+                    {pictures && <ChangeFigures pictures={pictures} />}
                   </div>
                 </li>
               ),
@@ -70,5 +59,18 @@ export function Fixes({ groups, showScope }: Props): JSX.Element {
         </Section>
       ))}
     </>
+  )
+}
+
+export function ChangeFigures({ pictures }: { pictures: ChangePictures }): JSX.Element {
+  return (
+    <div class="change-pictures">
+      {Object.entries(PICTURE_TITLES).map(([name, caption]) => (
+        <figure>
+          <Picture image={pictures[name as keyof typeof PICTURE_TITLES]} alt={caption} />
+          <figcaption>{caption}</figcaption>
+        </figure>
+      ))}
+    </div>
   )
 }

@@ -2,7 +2,7 @@
 // be a sliver of its GPU time.
 
 import type { JSX } from 'preact'
-import { useMemo, useState } from 'preact/hooks'
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks'
 import type { CauseKind, Clock, FrameView, RecordingView, ScopeView } from '../view-types.js'
 import { formatAmount, largest, namesAbove, percent } from './parts.js'
 
@@ -100,8 +100,25 @@ interface LaneProps {
 function Lane({ boxes, clock, scopes, zoom, picked, onPick }: LaneProps): JSX.Element {
   const from = -largest(boxes.map(({ start }) => -start))
   const span = largest(boxes.map(({ start, length }) => start + length)) - from || 1
-  const shown = boxes.filter(({ length }) => length * zoom >= span * LEAST_SHOWN_SHARE)
+  const shown = boxes.filter(
+    (box) => box === picked || box.length * zoom >= span * LEAST_SHOWN_SHARE,
+  )
   const rows = largest(shown.map(({ row }) => row + 1))
+  const scroller = useRef<HTMLDivElement>(null)
+  /** What is in the middle of the view, as a share of the whole width. */
+  const middle = useRef(0.5)
+  const noteMiddle = () => {
+    const { scrollLeft, clientWidth, scrollWidth } = scroller.current!
+    middle.current = (scrollLeft + clientWidth / 2) / scrollWidth
+  }
+  // Zooming keeps the selected box in the middle, or else what was there.
+  useLayoutEffect(() => {
+    const { clientWidth, scrollWidth } = scroller.current!
+    const share = shown.includes(picked!)
+      ? (picked!.start + picked!.length / 2 - from) / span
+      : middle.current
+    scroller.current!.scrollLeft = share * scrollWidth - clientWidth / 2
+  }, [zoom])
   const onKeyDown = (event: KeyboardEvent) => {
     const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key]
     const next = step && shown[shown.indexOf(picked!) + step]
@@ -112,7 +129,15 @@ function Lane({ boxes, clock, scopes, zoom, picked, onPick }: LaneProps): JSX.El
     boxes[shown.indexOf(next)].scrollIntoView({ block: 'nearest', inline: 'nearest' })
   }
   return (
-    <div class="scroller" role="group" aria-label={clock.label} tabIndex={0} onKeyDown={onKeyDown}>
+    <div
+      ref={scroller}
+      onScroll={noteMiddle}
+      class="scroller"
+      role="group"
+      aria-label={clock.label}
+      tabIndex={0}
+      onKeyDown={onKeyDown}
+    >
       <div class="boxes" style={{ width: percent(zoom), '--rows': rows }}>
         {ticksOf(from, span, zoom).map((at) => (
           <span class="tick" style={{ left: percent((at - from) / span) }}>

@@ -2,17 +2,19 @@
 
 import { render } from 'preact'
 import { App } from './app.js'
-import { readView } from './stored-data.js'
+import { readView, saveProfile } from './stored-data.js'
 import './styles/index.css'
 
 const root = document.getElementById('app')!
+const ending = document.getElementById('ending')!
+ending.textContent = ''
 readView().then(
   (view) => {
     root.replaceChildren()
-    render(<App view={view} />, root)
+    ending.remove()
+    render(<App {...{ view, saveProfile }} />, root)
   },
   (error: Error) => {
-    root.querySelector('p:last-child')!.textContent =
-      `The rest can't be read. The file may be damaged, or this browser too old: ${error.message}`
+    ending.textContent = `The rest can't be read. The file may be damaged, or this browser too old: ${error.message}`
   },
 )

@@ -34,6 +34,7 @@ export const KINDS: Record<CauseKind, [letter: string, label: string]> = {
   browser: ['P', 'The browser'],
   machine: ['M', 'The machine'],
   unexplained: ['?', 'Unexplained'],
+  'in-scope': ['T', 'In a scope'],
 }
 
 export function Kind({ kind }: { kind: CauseKind }): JSX.Element {
@@ -55,7 +56,7 @@ interface SectionProps {
 
 export function Section({ id, title, lead = [], tools, children }: SectionProps): JSX.Element {
   return (
-    <section id={id} aria-labelledby={`${id}-title`}>
+    <section id={id} tabIndex={-1} aria-labelledby={`${id}-title`}>
       <div class="section-head">
         <h2 id={`${id}-title`}>{title}</h2>
         {tools && <div class="tools">{tools}</div>}

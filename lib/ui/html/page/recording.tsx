@@ -1,7 +1,7 @@
 // One recording's sections, and the frame and the scope that are selected in them.
 
 import type { JSX } from 'preact'
-import { useState } from 'preact/hooks'
+import { useEffect, useMemo } from 'preact/hooks'
 import type { FrameView, RecordingView } from '../view-types.js'
 import { Experiments, Findings } from './findings.js'
 import { Frames } from './frames.js'
@@ -9,28 +9,49 @@ import { Fixes } from './fixes.js'
 import { Effects, Overdraw, Passes, Slowest } from './galleries.js'
 import { Memory } from './memory.js'
 import { Facts, Notes, Picture, Section } from './parts.js'
+import type { Moves, Place } from './place.js'
 import { ScopeTable, type Selection } from './scope-table.js'
 import { Script } from './script.js'
 import { Summary } from './summary.js'
 
 interface Props {
   view: RecordingView
-  firstScope: number | null
+  place: Place
+  moves: Moves
   showRecording(index: number): void
 }
 
-export function Recording({ view, firstScope, showRecording }: Props): JSX.Element {
+export function Recording({ view, place, moves, showRecording }: Props): JSX.Element {
   const { summary, picture, frames, scopes, experiments, memory, about, notes } = view
-  const [frame, setFrame] = useState(() => firstFrame(frames))
-  const [selection, select] = useState<Selection | null>(
-    firstScope === null ? null : { scope: firstScope, scrolls: true },
+  const { section, scope, isArriving = false } = place
+  const frame = useMemo(() => {
+    const index = frames.findIndex(({ number }) => number === place.frame)
+    return index < 0 ? firstFrame(frames) : index
+  }, [place.frame])
+  const setFrame = (index: number) =>
+    moves.stay({ section: 'frames', frame: frames[index].number! })
+  const isForScope = section === 'scopes' && scope !== undefined
+  const selection = useMemo(
+    () => (scope === undefined ? null : { scope, scrolls: isArriving && isForScope }),
+    [place],
   )
-  const showScope = (scope: number) => select({ scope, scrolls: true })
-  const showFrame = (wanted: number) => {
-    const index = frames.findIndex(({ number }) => number === wanted)
-    if (index >= 0) setFrame(index)
-    document.getElementById('frames')!.scrollIntoView()
-  }
+  const select = (next: Selection | null) => moves.stay({ section: 'scopes', scope: next?.scope })
+  const showScope = (scope: number) => moves.go({ section: 'scopes', scope })
+  const showFrame = (frame: number) => moves.go({ section: 'frames', frame })
+  useEffect(() => {
+    if (isArriving && !isForScope) arriveAt(section)
+  }, [place])
+  const linkTo = (id: string, title: string) => (
+    <a
+      href={`#${id}`}
+      onClick={(event) => (
+        event.preventDefault(),
+        moves.go({ section: id, ...(id === 'scopes' && { scope: undefined }) })
+      )}
+    >
+      {title}
+    </a>
+  )
   const hasFindings = view.findings.items.length > 0
   const fixes = <Fixes groups={view.fixes} showScope={showScope} />
   const sections: [id: string, title: string, isThere: boolean][] = [
@@ -46,7 +67,7 @@ export function Recording({ view, firstScope, showRecording }: Props): JSX.Eleme
   return (
     <main>
       <nav aria-label="Sections">
-        {sections.map(([id, title, isThere]) => isThere && <a href={`#${id}`}>{title}</a>)}
+        {sections.map(([id, title, isThere]) => isThere && linkTo(id, title))}
       </nav>
       <Summary view={summary}>
         {picture && (
@@ -81,6 +102,13 @@ export function Recording({ view, firstScope, showRecording }: Props): JSX.Eleme
       </Section>
     </main>
   )
+}
+
+/** The keyboard's focus comes along. */
+function arriveAt(id: string): void {
+  const section = document.getElementById(id)
+  section?.scrollIntoView()
+  ;(section?.querySelector<HTMLElement>('.timeline') ?? section)?.focus({ preventScroll: true })
 }
 
 /** The worst of the slow ones, or else the median. */

@@ -1,10 +1,8 @@
 // Reads the compressed blocks that are in the page's own file.
 
+import { download } from '../download.js'
 import { unpack } from '../line-pool.js'
 import type { PackedJson, PageView } from '../view-types.js'
-
-/** Safari reads an address after the click has returned. */
-const REVOKE_DELAY_MS = 60_000
 
 function readBlock<Value>(id: string): Promise<Value> {
   const binary = atob(document.getElementById(id)!.textContent!)
@@ -24,8 +22,8 @@ export async function readView(): Promise<PageView> {
 }
 
 export async function saveProfile(index: number, fileName: string): Promise<void> {
-  const blob = new Blob(await readJsonPieces(`profile-${index}`), { type: 'application/json' })
-  const href = URL.createObjectURL(blob)
-  Object.assign(document.createElement('a'), { href, download: fileName }).click()
-  setTimeout(() => URL.revokeObjectURL(href), REVOKE_DELAY_MS)
+  download(
+    new Blob(await readJsonPieces(`profile-${index}`), { type: 'application/json' }),
+    fileName,
+  )
 }

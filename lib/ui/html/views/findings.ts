@@ -11,6 +11,7 @@ import type { ScopeIndex } from './scope-index.js'
 import { capitalized, shown } from './words.js'
 import {
   unexplainedFrames,
+  withinWords,
   UNEXPLAINED_LOADING,
   loadSentence,
   slowFramesSentence,
@@ -34,14 +35,10 @@ export function findingsView(report: Report, index: ScopeIndex): FindingsView {
   if (load) items.push(unexplained(load.unexplainedMs, UNEXPLAINED_LOADING, 'loading', []))
   if (worst) {
     const numbers = [worst, ...others].map(({ number }) => number)
-    items.push(
-      unexplained(
-        worst.unexplainedMs,
-        'time that nothing measured explains',
-        'slow frames',
-        numbers,
-      ),
-    )
+    const within = withinWords(worst.within)
+    const words = shown(within ?? 'time that nothing measured explains')
+    const item = unexplained(worst.unexplainedMs, words, 'slow frames', numbers)
+    items.push(within ? { ...item, kind: 'in-scope' } : item)
   }
   const lead = [
     load && loadSentence(load),
@@ -56,7 +53,7 @@ export function findingsView(report: Report, index: ScopeIndex): FindingsView {
 }
 
 export function unlinkedFinding(finding: Finding): FindingView {
-  const { amount, message, advice, places } = findingView(finding)
+  const { amount, message, advice, places, placeLink } = findingView(finding)
   return {
     kind: finding.kind,
     amount,
@@ -64,6 +61,7 @@ export function unlinkedFinding(finding: Finding): FindingView {
     message: shown(capitalized(message)),
     advice: shown(advice),
     places: places.map(shown),
+    placeLink,
     frames: [],
     scope: null,
   }

@@ -12,6 +12,7 @@ import type { Spans } from '../../../model/spans.js'
 import { stallTitle } from '../../../model/stalls.js'
 import type { CauseKind, Clock, FrameView, RecordingView } from '../view-types.js'
 import type { ScopeIndex } from './scope-index.js'
+import { withinWords } from '../../../views/findings.js'
 import { shown } from './words.js'
 import { unitOf, clockOf } from '../../../views/clocks.js'
 
@@ -116,27 +117,36 @@ function stallsOf(root: Root, { facts }: Recording): FrameView['stalls'] {
 /** By number. */
 function slowFrames(recording: Recording): Map<number, FrameView['slow']> {
   let earlier: CauseKind = 'unexplained'
-  const entries = slowFramesWithCauses(recording).map(({ number, ns, unexplainedNs, blamed }) => {
-    const parts = blamed.map(({ charge: { kind, subject }, extraNs }) => ({
-      kind: kind as CauseKind,
-      ns: extraNs,
-      title:
-        kind === 'machine'
-          ? 'a busy machine'
-          : kind === 'gpu-spike'
-            ? `"${subject}" on the GPU`
-            : stallTitle({ kind, subject }),
-    }))
-    parts.push({ kind: 'unexplained', ns: unexplainedNs, title: 'unexplained' })
-    const notable = parts.filter((part) => part.ns >= ns * LEAST_CAUSE_SHARE)
-    notable.sort((a, b) => b.ns - a.ns)
-    // The page runs ahead of the GPU, so one stall can hold up the frames after it too.
-    const named = notable.find(({ kind }) => kind !== 'unexplained') ?? notable[0]
-    const kind = (earlier = named?.kind ?? blamed[0]?.charge.kind ?? earlier)
-    const causes = notable.slice(0, MAX_CAUSES).map((part) => `${formatNs(part.ns)} ${part.title}`)
-    const fallback = blamed.length > 0 ? 'many small things' : 'held up by an earlier frame'
-    const slow = { ms: toMs(ns), kind, causes: causes.length > 0 ? causes.map(shown) : [fallback] }
-    return [number, slow] as const
-  })
+  const entries = slowFramesWithCauses(recording).map(
+    ({ number, ns, unexplainedNs, within, blamed }) => {
+      const parts = blamed.map(({ charge: { kind, subject }, extraNs }) => ({
+        kind: kind as CauseKind,
+        ns: extraNs,
+        title:
+          kind === 'machine'
+            ? 'a busy machine'
+            : kind === 'gpu-spike'
+              ? `"${subject}" on the GPU`
+              : stallTitle({ kind, subject }),
+      }))
+      const title = withinWords(within) ?? 'unexplained'
+      parts.push({ kind: within ? 'in-scope' : 'unexplained', ns: unexplainedNs, title })
+      const notable = parts.filter((part) => part.ns >= ns * LEAST_CAUSE_SHARE)
+      notable.sort((a, b) => b.ns - a.ns)
+      // The page runs ahead of the GPU, so one stall can hold up the frames after it too.
+      const named = notable.find(({ kind }) => kind !== 'unexplained') ?? notable[0]
+      const kind = (earlier = named?.kind ?? blamed[0]?.charge.kind ?? earlier)
+      const causes = notable
+        .slice(0, MAX_CAUSES)
+        .map((part) => `${formatNs(part.ns)} ${part.title}`)
+      const fallback = blamed.length > 0 ? 'many small things' : 'held up by an earlier frame'
+      const slow = {
+        ms: toMs(ns),
+        kind,
+        causes: causes.length > 0 ? causes.map(shown) : [fallback],
+      }
+      return [number, slow] as const
+    },
+  )
   return new Map(entries)
 }

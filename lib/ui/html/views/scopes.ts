@@ -89,10 +89,22 @@ export function scopeTable(
   return { columns, scopes }
 }
 
-function keywordsOf({ materials, shaders, stack, madeAt }: ScopeDetails): string {
-  const lines = [madeAt?.[0], shaders?.find(({ writtenAt }) => writtenAt)?.writtenAt, stack?.[0]]
-  const places = lines.flatMap((line) => (line ? wholeLine(line) : []))
-  return [...(materials ?? []), ...places, stack?.[0]?.function ?? ''].map(shown).join(' ')
+/** All the files and functions that its row shows when it is open. */
+function keywordsOf(details: ScopeDetails): string {
+  const { materials, materialsAt, shaders, stack, madeAt, loadedFrom } = details
+  const frames = [...(madeAt ?? []), ...(stack ?? [])]
+  const lines = [
+    ...frames,
+    ...(materialsAt ?? []),
+    ...(shaders ?? []).map(({ writtenAt }) => writtenAt),
+  ]
+  const words = [
+    ...(materials ?? []),
+    ...lines.map((line) => line && wholeLine(line)),
+    ...frames.map((frame) => frame.function),
+    loadedFrom,
+  ]
+  return [...new Set(words)].flatMap((word) => (word ? shown(word) : [])).join(' ')
 }
 
 /** Passes are a golden angle apart, slowest first, so that those that are seen are far apart. */

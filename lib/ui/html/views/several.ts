@@ -8,7 +8,7 @@ import type { FindingView, RecordingView } from '../view-types.js'
 import { unlinkedFinding } from './findings.js'
 import { shown } from './words.js'
 
-const OF_NO_CONTEXT = ['unexplained', 'abandoned-context', 'browser']
+const OF_NO_CONTEXT = ['unexplained', 'in-scope', 'abandoned-context', 'browser']
 
 /** Gives each view the page's verdict, and the page's whole list of findings in place of its own. */
 export function addPage(views: RecordingView[], all: Reported[]): void {

@@ -1,15 +1,14 @@
 // Makes one file of all the contexts of all the runs, each with a name that distinguishes it from the others.
 
-import { averageFrame } from '../../files/speedscope/average-frame.js'
-import type { SpeedscopeFile } from '../../files/speedscope/file.js'
-import { addViewerTrack } from '../../files/speedscope/viewer-tracks.js'
-import { shareableFile } from '../../files/speedscope/shareable-file.js'
-import { writeSpeedscope } from '../../files/speedscope/write.js'
-import { runToEnd } from '../../model/job.js'
-import { type Recording } from '../../model/recording.js'
+import { averageFrame } from '../files/speedscope/average-frame.js'
+import type { SpeedscopeFile } from '../files/speedscope/file.js'
+import { addViewerTrack } from '../files/speedscope/viewer-tracks.js'
+import { shareableFile } from '../files/speedscope/shareable-file.js'
+import { writeSpeedscope } from '../files/speedscope/write.js'
+import { runToEnd } from '../model/job.js'
+import { type Recording } from '../model/recording.js'
 import { latestShare, ROOM_BYTES, scriptBytes, textBytes } from './file-size.js'
-import type { Outcome } from './record.js'
-import { contextLabels } from '../../session/results.js'
+import { contextLabels, type ContextResult } from './results.js'
 
 const LIST = new Intl.ListFormat('en-GB')
 
@@ -18,7 +17,7 @@ const LIST = new Intl.ListFormat('en-GB')
  * the names of its contexts.
  */
 export function toFile(
-  { runs, moments = [] }: Outcome & { moments?: string[] },
+  { runs, moments = [] }: { runs: ContextResult[][]; moments?: string[] },
   title: string,
   roomBytes: number = ROOM_BYTES,
 ): SpeedscopeFile {

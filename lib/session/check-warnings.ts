@@ -1,5 +1,7 @@
-import type { Diagnosis } from '../browser/diagnose-webgl.js'
-import type { RecordOptions } from './options.js'
+// What is said of the timers' self-check.
+
+import type { AgentSettings } from '../page/agent/protocol.js'
+import type { Diagnosis } from './timer-check.js'
 
 /** How the user asks for a timer: that one, or with no argument, any. */
 export type TimerOption = (kind?: string) => string
@@ -9,7 +11,7 @@ export const AS_FLAGS: TimerOption = (kind = '') => `--timer ${kind}`.trim()
 /** All that is to be said of the self-check. `diagnosis` is null if it gave no answer. */
 export function timerWarnings(
   diagnosis: Diagnosis | null,
-  asked: RecordOptions['timer'],
+  asked: AgentSettings['timer'],
   option: TimerOption,
 ): string[] {
   if (!diagnosis)
@@ -30,7 +32,7 @@ export function timerWarnings(
 /** What `record` has to say when the sync timer failed the self-check, or the check was undecided. */
 export function checkWarnings(
   { check, use }: Diagnosis,
-  asked: RecordOptions['timer'],
+  asked: AgentSettings['timer'],
   option: TimerOption = AS_FLAGS,
 ): string[] {
   const timer = asked === 'auto' ? use : asked

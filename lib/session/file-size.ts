@@ -1,12 +1,12 @@
 // Keeps what is recorded within the size of a file that can be read again.
 
-import { MAX_FILE_BYTES } from '../../files/speedscope/file.js'
-import { writeSpeedscope } from '../../files/speedscope/write.js'
-import { runToEnd } from '../../model/job.js'
-import { rootRows, type Recording } from '../../model/recording.js'
-import { Spans } from '../../model/spans.js'
-import { sum } from '../../model/statistics.js'
-import type { ContextResult } from '../../session/results.js'
+import { MAX_FILE_BYTES } from '../files/speedscope/file.js'
+import { writeSpeedscope } from '../files/speedscope/write.js'
+import { runToEnd } from '../model/job.js'
+import { rootRows, type Recording } from '../model/recording.js'
+import { Spans } from '../model/spans.js'
+import { sum } from '../model/statistics.js'
+import type { ContextResult } from './results.js'
 
 /** The rest is for pictures and experiments, which come after the last run. */
 export const ROOM_BYTES = 0.95 * MAX_FILE_BYTES
@@ -14,7 +14,8 @@ export const ROOM_BYTES = 0.95 * MAX_FILE_BYTES
 const BYTES_PER_SAMPLED_NUMBER = 8
 
 export function textBytes(pieces: string[]): number {
-  return sum(pieces.map((piece) => Buffer.byteLength(piece)))
+  const encoder = new TextEncoder()
+  return sum(pieces.map((piece) => encoder.encode(piece).length))
 }
 
 export function scriptBytes(contexts: ContextResult[]): number {

@@ -1,0 +1,152 @@
+// A page that stays frozen for as long as someone has questions: why it is slow, and what a change would do.
+
+import { fixFindings } from '../../analysis/fixes/report-fixes.js'
+import { reportOnSaved } from '../../analysis/report-file.js'
+import type { Finding } from '../../analysis/report-types.js'
+import { type Edit, fixedBy, type FramePart } from '../../model/edits.js'
+import type { ChangePictures } from '../../model/pictures.js'
+import type { TriedChange } from '../../model/why.js'
+import type { FixOrder } from '../../page/replay/frozen-frame.js'
+import type { Frozen } from '../pictures/take-pictures.js'
+import type { FrozenPage } from '../replay/frozen-page.js'
+import { faultOf, NoReplay } from '../replay/remote-frame.js'
+import { takeDrawCost } from '../replay/take-draw-cost.js'
+import { takeSplit } from '../replay/take-split.js'
+import type { ContextResult } from '../results.js'
+import { explainScopes, USUAL_STUDIED_SCOPES } from './explain-scopes.js'
+import type { Wait } from './study-scopes.js'
+import { timeChange } from './try-change.js'
+
+/** Someone is watching, so an answer comes soon, with a wider interval. */
+const TRY_TIME = { frames: 40, leastMs: 1500, mostMs: 6000 }
+
+type Context = ContextResult & Frozen
+
+/** A pass or a material that draws, with all that is inside it. */
+export interface ScenePart {
+  context: Context
+  /** Without the frame. */
+  names: string[]
+  keys: string[]
+  /** Null for a material of a WebGPU pass, which has no time of its own. */
+  share: number | null
+}
+
+export interface SceneFix {
+  context: Context
+  finding: Finding
+  order: FixOrder
+}
+
+export type Tried = TriedChange & { pictures?: ChangePictures }
+
+export class FrozenScene {
+  private constructor(
+    readonly page: FrozenPage<ContextResult>,
+    readonly contexts: Context[],
+  ) {}
+
+  /** Contexts whose frames can't be replayed are left out. Throws `NoReplay` if that is all of them. */
+  static async of(page: FrozenPage<ContextResult>): Promise<FrozenScene> {
+    const outcomes = await Promise.all(
+      page.contexts.map(({ frame }) => frame.freeze().catch(faultOf)),
+    )
+    const contexts = page.contexts.filter((_, at) => typeof outcomes[at] !== 'string')
+    if (contexts.length === 0) throw new NoReplay(`the frame can't be replayed, as ${outcomes[0]}`)
+    return new FrozenScene(page, contexts)
+  }
+
+  /** Adds to the recordings as it goes, so they hold what it had found even if `wait` rejects. */
+  async explain(
+    takesPictures: boolean,
+    wait: Wait,
+    progress: (text: string) => void,
+  ): Promise<void> {
+    if (takesPictures && !this.contexts[0].recording.facts!.pictures) {
+      progress('Taking pictures')
+      await wait(this.page.takePictures())
+    }
+    for (const context of this.contexts) {
+      progress('Replaying the frame')
+      if (!context.recording.facts!.split) await wait(takeSplit(context, false))
+      await wait(takeDrawCost(context))
+    }
+    await explainScopes(this.contexts, { top: USUAL_STUDIED_SCOPES }, wait, progress)
+  }
+
+  /** Parents before their children, and the slowest first. */
+  async parts(): Promise<ScenePart[]> {
+    const parts: ScenePart[] = []
+    for (const context of this.contexts)
+      parts.push(...partsOf(context, await context.frame.freeze()))
+    return parts
+  }
+
+  /** Those that `explain` has found, and that change something in a frame. */
+  fixes(): SceneFix[] {
+    return this.contexts.flatMap((context) => {
+      const findings = fixFindings(reportOnSaved(context.recording), context.recording)
+      return (context.fixOrders ?? []).flatMap((order, at) =>
+        order.steps.length > 0 ? { context, finding: findings[at], order } : [],
+      )
+    })
+  }
+
+  async fragmentShaderOf({ context, keys }: ScenePart): Promise<string> {
+    const shaders = (await context.frame.shaders(keys)).filter(({ stage }) => stage === 'fragment')
+    if (shaders.length === 1) return shaders[0].source
+    throw new NoReplay(`it has ${shaders.length || 'no'} fragment shaders`)
+  }
+
+  tryWithout({ context, keys }: ScenePart, wait: Wait): Promise<Tried> {
+    const order: FixOrder = { steps: [{ kind: 'leaveOut', keys }] }
+    return tryOrder(context, order, wait, { variant: 'leftOut', keys })
+  }
+
+  tryShader({ context, keys }: ScenePart, text: string, wait: Wait): Promise<Tried> {
+    const order: FixOrder = { steps: [{ kind: 'swapShader', keys, stage: 'fragment', text }] }
+    return tryOrder(context, order, wait, { ...fixedBy(order.steps), keys })
+  }
+
+  tryFix({ context, order }: SceneFix, wait: Wait): Promise<Tried> {
+    return tryOrder(context, order, wait)
+  }
+}
+
+/** An `edit` of some parts is judged with their targets wiped, where the last frame would hide what it does. */
+async function tryOrder(
+  { frame }: Context,
+  order: FixOrder,
+  wait: Wait,
+  edit?: Edit,
+): Promise<Tried> {
+  const seen = await wait(frame.tryFix({ ...order, isPictured: true }))
+  const picture = edit ? await wait(frame.compare(edit)) : seen.picture
+  const saved = await timeChange(frame, edit ?? fixedBy(order.steps), wait, TRY_TIME)
+  return { saved, picture, pictures: seen.pictures }
+}
+
+function partsOf(context: Context, frameParts: FramePart[]): ScenePart[] {
+  const { scopes } = reportOnSaved(context.recording)
+  const shares = new Map(scopes.map(({ path, share }) => [JSON.stringify(path.slice(1)), share]))
+  const children = new Map<string, ScenePart[]>()
+  const byNames = new Map<string, ScenePart>()
+  for (const { key, path, material, draws, heldOut } of frameParts) {
+    if (draws === 0 || heldOut) continue
+    const all = [...context.context.paths!.fromPage(path).slice(1), ...(material ? [material] : [])]
+    all.forEach((_, depth) => {
+      const names = all.slice(0, depth + 1)
+      const [id, parentId] = [names, names.slice(0, -1)].map((each) => JSON.stringify(each))
+      if (!byNames.has(id)) {
+        byNames.set(id, { context, names, keys: [], share: shares.get(id) ?? null })
+        children.set(parentId, [...(children.get(parentId) ?? []), byNames.get(id)!])
+      }
+      byNames.get(id)!.keys.push(key)
+    })
+  }
+  const under = (names: string[]): ScenePart[] =>
+    (children.get(JSON.stringify(names)) ?? [])
+      .sort((a, b) => (b.share ?? 0) - (a.share ?? 0))
+      .flatMap((part) => [part, ...under(part.names)])
+  return under([])
+}
