@@ -12,11 +12,16 @@ import { showSheet } from './sheet.js'
 declare const AGENT_SOURCE: string
 
 const OFFER_MS = 30
-const REMEDIES = { stretch: 'in half a minute', earlier: 'put the script tag ahead of your own' }
+const REMEDIES = {
+  stretch: 'in half a minute',
+  earlier: 'put the script tag ahead of your own',
+  lines: 'Use webgl-profiler record',
+}
 
 async function findFixes({ engines, checked, signal, progress }: FixesOrder): Promise<void> {
   const driver = ownPageDriver({ agentSource: () => AGENT_SOURCE })
   const page = new UsedPage(driver, {
+    owner: 'overlay',
     checked,
     notes: [],
     remedies: REMEDIES,
@@ -30,10 +35,11 @@ async function findFixes({ engines, checked, signal, progress }: FixesOrder): Pr
   }, OFFER_MS)
   try {
     const scene = await page.freeze().finally(() => clearInterval(offering))
-    await scene.explain(true, page.wait, progress).catch((error) => {
-      if (!signal.aborted) throw error
-    })
-    await showSheet(page.fileOf(scene.page.contexts))
+    const failure = await scene
+      .explain(true, page.wait, progress)
+      .catch((error: Error) => !signal.aborted && error)
+    await showSheet(page.fileOf(scene.page.contexts), 'fixes')
+    if (failure) throw failure
   } catch (error) {
     throw new Error(asSentence((error as Error).message), { cause: error })
   } finally {

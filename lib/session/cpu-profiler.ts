@@ -5,6 +5,7 @@ import type { ProtocolSession } from './driver.js'
 import type { RealmLink } from './realm-link.js'
 import { readSamples, SAMPLE_MS, type Samples } from '../process/script/samples.js'
 import { MAX_SAMPLING_MS } from '../process/attach-stalls.js'
+import { type EndTrace, type Profiles, traceProfiles } from './traced-profiles.js'
 
 interface Sampler {
   startMs: number
@@ -14,13 +15,16 @@ interface Sampler {
 
 export class CpuProfiler {
   readonly #bySession = new Map<ProtocolSession, Sampler>()
+  /** Set if the browser refused its profiler. */
+  #tracing: Promise<EndTrace> | undefined
+  #traced: Promise<Profiles> | undefined
 
   /** Call in each round. The page's own starts at once, so that it covers the loading. */
   async start(links: RealmLink[]): Promise<void> {
     for (const { realm, latest } of links) {
       const session = realm.session()
       const sampler = this.#bySession.get(session)
-      if (sampler && performance.now() - sampler.startMs > MAX_SAMPLING_MS) stop(session, sampler)
+      if (sampler && performance.now() - sampler.startMs > MAX_SAMPLING_MS) this.#stop(session)
       if (sampler || (realm.kind !== 'page' && !latest?.createdContexts)) continue
       this.#bySession.set(session, { startMs: performance.now() })
       const starting = Promise.allSettled([
@@ -29,7 +33,10 @@ export class CpuProfiler {
         session.send('Profiler.start'),
       ])
       // A worker may be blocked.
-      if (realm.kind === 'page') await starting
+      if (realm.kind !== 'page') continue
+      const [{ status }] = await starting
+      if (status === 'rejected' && !this.#bySession.get(session)!.profile)
+        await (this.#tracing = traceProfiles(session))
     }
   }
 
@@ -49,14 +56,20 @@ export class CpuProfiler {
   }
 
   abandon(): void {
-    for (const [session, sampler] of this.#bySession) stop(session, sampler)
+    for (const session of this.#bySession.keys()) this.#stop(session)
   }
-}
 
-function stop(session: ProtocolSession, sampler: Sampler): void {
-  if (sampler.profile) return
-  sampler.profile = session.send('Profiler.stop').then(({ profile }) => profile, ignore)
-  session.send('Profiler.disable').catch(ignore)
+  #stop(session: ProtocolSession): void {
+    const sampler = this.#bySession.get(session)!
+    if (sampler.profile) return
+    if (this.#tracing) {
+      this.#traced ??= this.#tracing.then((end) => end([...this.#bySession.keys()]))
+      sampler.profile = this.#traced.then((profiles) => profiles.get(session))
+      return
+    }
+    sampler.profile = session.send('Profiler.stop').then(({ profile }) => profile, ignore)
+    session.send('Profiler.disable').catch(ignore)
+  }
 }
 
 /** The 0 of the page's `performance.now()`, on the clock that samples are stamped by. */

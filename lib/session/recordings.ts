@@ -47,15 +47,19 @@ const TWO_FRAMES = `document.hidden || new Promise((done) => {
 const MADE_UP_CLOCK =
   "The test's clock paced the frames, so their interval, the verdict and the slow frames are not the app's own. Each scope's times and counts are real. Frames are missed unless the clock is installed before the page loads."
 
-/** How its owner would mend a recording that holds nothing. */
+/** How its owner would mend a recording that lacks something. */
 export interface Remedies {
   /** When nothing drew. It ends the sentence "nothing drew with WebGL or WebGPU …". */
   stretch: string
   /** For a WebGPU device that has no timestamps. */
   earlier: string
+  /** For a page that had loaded, and so has no lines that made things. */
+  lines?: string
 }
 
 export class Recordings {
+  /** After `fromLoad`, until the page has drawn a few frames. */
+  isLoading = false
   readonly #session: PageSession
   readonly #timeoutMs: number
   readonly #patienceMs: number
@@ -95,12 +99,12 @@ export class Recordings {
   ): Promise<Recordings> {
     const session = await openSession(driver, settings, { plan: FROM_LOAD, mayPause: true })
     const recordings = new Recordings(session, timeoutMs, undefined)
-    recordings.#isForLoad = true
+    recordings.#isForLoad = recordings.isLoading = true
     try {
       await session.nextRound()
       await load()
     } catch (error) {
-      session.abandon()
+      await session.detach()
       throw error
     }
     void recordings.#followLoad()
@@ -172,6 +176,7 @@ export class Recordings {
         ...(this.#hasMadeUpClock ? [MADE_UP_CLOCK] : []),
         ...removedRealms(this.#session).map(asSentence),
       ],
+      linesRemedy: remedies.lines,
       whyNothingDrew: (session) => whyNothingDrew(session, remedies),
     })
     for (const { recording, status } of collected.results) {
@@ -207,7 +212,7 @@ export class Recordings {
 
   /** Makes ready for the next start. */
   rewind(): Promise<void> {
-    this.#isForLoad = false
+    this.#isForLoad = this.isLoading = false
     return this.#session.rewind(HELD)
   }
 
@@ -235,6 +240,7 @@ export class Recordings {
     await session.nextRound()
     session.forgetGone()
     while (this.frames() < PAUSES.frames && performance.now() < endMs) await session.nextRound()
+    this.isLoading = false
     await session.allowPauses(false)
   }
 }

@@ -27,8 +27,6 @@ export class NothingCaptured extends Error {}
 const FROM_FIRST_CALL =
   'Recorded from the first call: these are loading frames, which include compiling shaders and first uploads.'
 
-const CAME_LATE =
-  'The page had loaded before the profiler came. Reload it while attached, to see which of your lines made each thing.'
 const LOGGED_FRAMES = 'These frames were being logged for replay, which adds to their times.'
 
 /** A canvas that is off the page is abandoned if it has drawn so many frames there, and has not come to rest. */
@@ -47,6 +45,8 @@ export interface RunFacts {
   pageError?: RunError
   /** What is said of frames that stand in by the `loading`. */
   stillNote?: string
+  /** How to get the lines of a page that had loaded already. */
+  linesRemedy?: string
   whyNothingDrew(session: PageSession): Error
 }
 
@@ -102,7 +102,15 @@ export function collectResults(session: PageSession | undefined, run: RunFacts):
 function resultOf(
   context: CapturedContext,
   isStill: boolean,
-  { refreshNs, loading, isForLoad, notes: runNotes, stillNote, keptLastFrames }: RunFacts,
+  {
+    refreshNs,
+    loading,
+    isForLoad,
+    notes: runNotes,
+    stillNote,
+    keptLastFrames,
+    linesRemedy,
+  }: RunFacts,
 ): ContextResult | undefined {
   const recording = context.toRecording({
     loading: isStill ? loading : undefined,
@@ -114,7 +122,7 @@ function resultOf(
   const notes = [
     ...(note ? [note] : []),
     ...(wasLogged ? [LOGGED_FRAMES] : []),
-    ...(context.status.isLate && context.status.engines.length > 0 ? [CAME_LATE] : []),
+    ...(context.status.isLate && context.status.engines.length > 0 ? [cameLate(linesRemedy)] : []),
     ...runNotes,
     ...recording.facts!.notes,
   ]
@@ -128,6 +136,10 @@ function resultOf(
     facts.isAbandoned = true
   const script = context.scriptOf(recording)
   return { recording: { ...recording, facts }, script, status, realmName, context }
+}
+
+function cameLate(remedy: string = 'Reload it while attached'): string {
+  return `The page had loaded before the profiler came. ${remedy}, to see which of your lines made each thing.`
 }
 
 /** Those whose loading frames are to be reported, as the page drew too few others. */

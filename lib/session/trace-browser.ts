@@ -8,6 +8,7 @@ import { browserWorkIn, TRACE_CATEGORIES, type TraceEvent } from '../process/bro
 import { topOf, type ProtocolSession, type Realm } from './driver.js'
 import type { Recorded } from './pictures/take-pictures.js'
 import { isQuiet } from './progress.js'
+import { startTrace } from './trace.js'
 import { waitAtMost } from './wait-at-most.js'
 
 const TRACE_MS = 800
@@ -50,23 +51,9 @@ async function trace<Result>(
   session: ProtocolSession,
   work: () => Promise<Result>,
 ): Promise<{ result: Result; events: TraceEvent[] }> {
-  const events: TraceEvent[] = []
-  const onData = ({ value }: { value: object[] }) => void events.push(...(value as TraceEvent[]))
-  let onComplete = () => {}
-  const completion = new Promise<void>((resolve) => (onComplete = resolve))
-  await session.send('Tracing.start', { traceConfig: { includedCategories: TRACE_CATEGORIES } })
-  session.on('Tracing.dataCollected', onData)
-  session.on('Tracing.tracingComplete', onComplete)
-  try {
-    return { result: await work(), events }
-  } finally {
-    await session.send('Tracing.end').then(
-      () => completion,
-      () => {},
-    )
-    session.off('Tracing.dataCollected', onData)
-    session.off('Tracing.tracingComplete', onComplete)
-  }
+  const end = await startTrace<TraceEvent>(session, TRACE_CATEGORIES)
+  const result = await work().finally(end)
+  return { result, events: await end() }
 }
 
 /** Runs in the page. */

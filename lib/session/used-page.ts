@@ -2,10 +2,11 @@
 // limit, as they can see what it waits for. Whatever ends it early, they get what had been recorded.
 
 import type { SpeedscopeFile } from '../files/speedscope/file.js'
-import type { AgentSettings } from '../page/agent/protocol.js'
+import { AGENT, type AgentSettings } from '../page/agent/protocol.js'
+import type { RecordingFacts } from '../model/recording.js'
 import { afterRecording } from './after-recording.js'
 import { topOf, type Driver } from './driver.js'
-import { hasAgent } from './injection.js'
+import { hasAgent, inEachRealm } from './injection.js'
 import { asSentence } from './messages.js'
 import { pageTitle } from './page-title.js'
 import { Recordings, type Remedies } from './recordings.js'
@@ -27,6 +28,7 @@ const LONGEST_COUNTED_MS = 8000
 const AT_REST = 'Waiting for a frame. If the page draws only on demand, move its scene'
 
 export interface UsedPageOptions {
+  owner: string
   checked: AgentSettings['checked']
   /** For the reports of WebGL. */
   notes: string[]
@@ -42,6 +44,7 @@ export class UsedPage {
   readonly #options: UsedPageOptions
   #attaching: Promise<Recordings> | undefined
   #frozen: FrozenPage | undefined
+  #recordings: Recordings | undefined
   #title = ''
 
   constructor(driver: Driver, options: UsedPageOptions) {
@@ -61,7 +64,7 @@ export class UsedPage {
     const { wait } = this
     const { over, progress, notes, remedies } = this.#options
     progress(reload ? 'Reloading' : 'Looking for the engine')
-    const recordings = await wait(this.#attach(reload))
+    const recordings = (this.#recordings = await wait(this.#attach(reload)))
     if (!reload) await wait(recordings.start(true))
     const startMs = performance.now()
     const count = () => progress(`${recordings.frames()} frames`)
@@ -80,6 +83,7 @@ export class UsedPage {
       await this.resume()
       throw over.reason ?? whyNone
     }
+    for (const { recording } of over.aborted ? [] : results) noteUnseen(recording.facts!)
     const steps = {
       tracesBrowser: true,
       checksDraws: true,
@@ -92,6 +96,10 @@ export class UsedPage {
     await afterRecording((this.#frozen = recordings.frozen(results)), steps, waits)
     await this.resume()
     return this.fileOf(results)
+  }
+
+  isLoading(): boolean {
+    return this.#recordings?.isLoading ?? false
   }
 
   /** The page waits until `resume`, unless this throws. */
@@ -143,16 +151,20 @@ export class UsedPage {
   }
 
   async #attach(reload?: () => Promise<void>): Promise<Recordings> {
-    const [driver, { checked, over }] = [this.#driver, this.#options]
+    const [driver, { owner, checked, over }] = [this.#driver, this.#options]
     this.#title = pageTitle(topOf(driver).url())
     if (this.#attaching && !reload) return this.#attaching
     await this.leave()
+    this.#attaching = undefined
+    // As in a page that has come back from the browser's history.
+    await inEachRealm(driver, `globalThis.${AGENT}?.owner === '${owner}' && ${AGENT}.uninstall()`)
     if (await hasAgent(driver))
       throw new Error('a command or a test is already recording this page')
     over.throwIfAborted()
     const settings = {
       detail: 'material',
       timer: 'auto',
+      owner,
       checked,
       leaseSeconds: LEASE_SECONDS,
     } as const
@@ -160,4 +172,11 @@ export class UsedPage {
       ? Recordings.fromLoad(driver, settings, TIMEOUT_MS, reload)
       : Recordings.attach(driver, settings, TIMEOUT_MS))
   }
+}
+
+/** Or a report with no such findings would look like a clean bill. */
+function noteUnseen({ isSampled, heap, notes }: RecordingFacts): void {
+  if (!isSampled)
+    notes.push('JavaScript was not sampled. That needs a trace, and only one can run at a time.')
+  if (!heap) notes.push('The JavaScript heap was not followed, which only the command line can do.')
 }

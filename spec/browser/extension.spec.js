@@ -3,12 +3,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import { validate } from '../../lib/files/speedscope/validate.js'
 import { ROOT, until, useFolder } from '../support/cli.js'
 import { openReport } from '../support/report-page.js'
-import {
-  expectLetGo,
-  LAYERS,
-  recordSomeFrames,
-  useExtension,
-} from '../support/use-extension.js'
+import { expectLetGo, LAYERS, recordSomeFrames, useExtension } from '../support/use-extension.js'
 import { catchDownload } from '../support/viewer.js'
 
 const session = useExtension()
@@ -32,6 +27,8 @@ test('it records an open tab with its worker and iframe, and saves both kinds of
   await recordSomeFrames(panel)
   await panel.press('Stop')
   await panel.shows(/Open the report/)
+  const sampled = (await savedRecordings(panel)).map(({ facts }) => facts.isSampled)
+  expect(sampled).toEqual([true, true, true])
   await panel.press('Let go of the tab')
   await expectLetGo(page)
   expect(await page.evaluate('window.isSameDocument')).toBe(true)
@@ -58,4 +55,3 @@ test('it records an open tab with its worker and iframe, and saves both kinds of
   ])
   await report.close()
 })
-

@@ -60,6 +60,15 @@ async function expectFixesAndReport(page, click) {
   await closeReport()
   await shows(/^CPU times only[^]*Clouds/)
   await expectDrawing(page)
+  // The recording from before the search is kept.
+  await press('Report')
+  await report()
+  const recordings = () =>
+    document
+      .querySelector('webgl-profiler-report')
+      .shadowRoot.querySelector('iframe')
+      .contentDocument.querySelectorAll('option').length
+  expect(await page.evaluate(recordings)).toBe(2)
   expect([await loads(), await page.evaluate("'__webglProfilerAgent' in window")]).toEqual([
     1,
     false,

@@ -37,7 +37,7 @@ test('closing the panel lets a frozen page go on', async () => {
   const { page, panel } = await session.openWithPanel()
   await panel.press('Find fixes')
   await panel.reaches('searching')
-  await panel.press('Skip the rest')
+  await panel.press('Skip')
   await panel.shows(/Clouds/, '#parts')
   await panel.leave()
   await expectLetGo(page)
@@ -75,6 +75,32 @@ test('Cancel keeps nothing', async () => {
   await panel.reaches('idle')
   await expectLetGo(page)
   expect([await listSaved(panel), await panel.$('.warning')]).toEqual([earlier, null])
+})
+
+test('a page that is paused in DevTools at the end still gives its recording', async () => {
+  const { page, panel, earlier } = await startRecording()
+  const client = await page.createCDPSession()
+  await client.send('Debugger.enable')
+  const pausing = new Promise((resolve) => client.once('Debugger.paused', resolve))
+  await client.send('Debugger.pause')
+  await pausing
+  await panel.press('Stop')
+  await panel.press('Skip')
+  await expectKept(panel, earlier, /the rest was skipped/)
+  await client.detach()
+  await expectLetGo(page)
+})
+
+test('Reload and record follows a redirect that comes before the first frame', async () => {
+  const { page, panel } = await session.openWithPanel()
+  await page.evaluateOnNewDocument(() => location.search || location.replace('?signed-in'))
+  await recordSomeFrames(panel, 'Reload and record')
+  await panel.press('Stop')
+  await panel.shows(/Open the report/)
+  expect([page.url(), await panel.$('.warning')]).toEqual([
+    expect.stringMatching(/signed-in/),
+    null,
+  ])
 })
 
 test('DevTools may be open', async () => {

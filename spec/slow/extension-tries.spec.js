@@ -1,5 +1,5 @@
-// What the extension does with a frozen frame.
-import { expectDrawing, useExtension } from '../support/use-extension.js'
+// What the extension finds, and what it does with a frozen frame.
+import { expectDrawing, savedRecordings, useExtension } from '../support/use-extension.js'
 
 const session = useExtension()
 
@@ -44,4 +44,17 @@ test('while the frame is frozen, a fix, a material and a shader can be tried', a
   expect(await page.evaluate('app.frames')).toBe(frames)
   await panel.press('Resume')
   await expectDrawing(page)
+})
+
+test('a stall in script is named, with its line', async () => {
+  const { panel } = await session.openWithPanel('/examples/stutter/index.html')
+  await panel.press('Reload and record')
+  await panel.shows(/[1-9]\d\d frames/, '.status')
+  await panel.press('Stop')
+  await panel.shows(/Open the report/)
+  const causes = Object.values((await savedRecordings(panel))[0].facts.causes)
+  expect(causes.find(({ subject }) => subject === 'planRoutes')).toMatchObject({
+    kind: 'script',
+    stack: [{ file: 'examples/stutter/game.js', function: 'planRoutes' }, expect.anything()],
+  })
 })

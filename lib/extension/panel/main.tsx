@@ -31,14 +31,16 @@ const CANCEL: [string, Request] = ['Cancel', { type: 'cancel' }]
 const STAGES: Record<Exclude<TabState['stage'], 'idle'>, [string, ...[string, Request][]]> = {
   starting: ['Starting', CANCEL],
   recording: ['Recording', ['Stop', STOP], CANCEL],
-  finishing: ['Finishing', CANCEL],
-  searching: ['Finding fixes', ['Skip the rest', STOP], CANCEL],
+  finishing: ['Finishing', ['Skip', CANCEL[1]]],
+  searching: ['Finding fixes', ['Skip', STOP], CANCEL],
   frozen: ['The frame is frozen', ['Resume', { type: 'resume' }]],
   trying: ['Trying it', CANCEL],
 }
 
 function Panel({ tabId }: { tabId: number }): JSX.Element | null {
   const [state, ask] = useTab(tabId)
+  // The second of a double click would land on the button that has taken the first one's place.
+  const asking = (request: Request) => (event: MouseEvent) => event.detail < 2 && ask(request)
   if (!state) return null
   const { stage, progress, problem, result, scene, isAttached } = state
   const [heading, ...actions] = stage === 'idle' ? [] : STAGES[stage]
@@ -47,7 +49,7 @@ function Panel({ tabId }: { tabId: number }): JSX.Element | null {
       {stage === 'idle' ? (
         <div class={result ? 'starts brief' : 'starts'}>
           {STARTS.map(([label, hint, request]) => (
-            <button title={hint} onClick={() => ask(request)}>
+            <button title={hint} onClick={asking(request)}>
               <b>{label}</b>
               <small>{hint}</small>
             </button>
@@ -63,7 +65,7 @@ function Panel({ tabId }: { tabId: number }): JSX.Element | null {
             <button
               key={label}
               class={request.type === 'cancel' ? undefined : 'main'}
-              onClick={() => ask(request)}
+              onClick={asking(request)}
             >
               {label}
             </button>

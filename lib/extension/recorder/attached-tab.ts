@@ -14,13 +14,19 @@ import {
   examineWhileHeld,
 } from '../../session/timer-check.js'
 import { UsedPage } from '../../session/used-page.js'
-import { unlessAborted } from '../../session/wait-at-most.js'
+import { unlessAborted, waitAtMost } from '../../session/wait-at-most.js'
 import { TabConnection } from './tab-connection.js'
 
 /** The build puts it in. */
 declare const AGENT_SOURCE: string
 
-const REMEDIES = { stretch: 'meanwhile', earlier: 'use Reload and record' }
+const REMEDIES = {
+  stretch: 'meanwhile',
+  earlier: 'use Reload and record',
+  lines: 'Use Reload and record',
+}
+
+const OPENING_END_MS = 3000
 
 /** Of this browser. */
 let diagnosis: Diagnosis | null = null
@@ -46,6 +52,7 @@ export class AttachedTab {
   /** Resolves once the new document has begun. */
   async reload(): Promise<void> {
     const { session } = await this.#connecting!
+    this.over.signal.throwIfAborted()
     const reloading = new Promise<void>((resolve, reject) => {
       this.#onReloaded = resolve
       session.send('Page.reload').catch(reject)
@@ -61,6 +68,8 @@ export class AttachedTab {
   async close(): Promise<void> {
     this.end('the tab was let go')
     const connection = await this.#connecting?.catch(() => undefined)
+    // The check of the timer must first let the page's animation go.
+    await waitAtMost(OPENING_END_MS, this.#opening!)
     await this.#page?.leave()
     await connection?.close()
   }
@@ -75,7 +84,8 @@ export class AttachedTab {
     connection.session.on('Page.frameNavigated', ({ frame }) => {
       if (frame.parentId) return
       if (this.#onReloaded) this.#onReloaded()
-      else this.end('the tab went to another page')
+      // An app may pass through a sign-in page as it loads.
+      else if (!this.#page?.isLoading()) this.end('the tab went to another page')
       this.#onReloaded = undefined
     })
     const driver = await sessionDriver(connection, { agentSource: () => AGENT_SOURCE })
@@ -87,6 +97,7 @@ export class AttachedTab {
     ).map(asSentence)
     const checked = diagnosis && checkedOf(diagnosis)
     return (this.#page = new UsedPage(driver, {
+      owner: 'extension',
       checked,
       notes,
       remedies: REMEDIES,

@@ -3,7 +3,7 @@
 import type { SpeedscopeFile } from '../../files/speedscope/file.js'
 import { asSentence } from '../../session/messages.js'
 import type { UsedPage } from '../../session/used-page.js'
-import { unlessAborted } from '../../session/wait-at-most.js'
+import { unlessAborted, waitAtMost } from '../../session/wait-at-most.js'
 import type { FrozenScene, ScenePart, Tried } from '../../session/why/frozen-scene.js'
 import { shown } from '../../ui/html/views/words.js'
 import { IDLE, type Request, type TabState, type Trial } from '../messages.js'
@@ -12,7 +12,10 @@ import { AttachedTab } from './attached-tab.js'
 import { resultView, sceneView, triedView } from './tab-views.js'
 
 const CANCELLED = 'it was cancelled'
+const SKIPPED = 'the rest was skipped'
 const PANEL_CLOSED = 'the panel was closed'
+/** With no panel, nobody is there to skip the wait for a page that doesn't answer. */
+const UNWATCHED_MS = 30_000
 
 interface Frozen {
   page: UsedPage
@@ -39,7 +42,7 @@ export class TabProfiler {
   /** One that doesn't fit the stage, as after a double click, is ignored. */
   request(request: Request): void {
     const { stage } = this.state
-    if (request.type === 'cancel') this.#tab?.end(CANCELLED)
+    if (request.type === 'cancel') this.#tab?.end(stage === 'finishing' ? SKIPPED : CANCELLED)
     else if (request.type === 'stop') this.#stop.abort()
     else if (stage === 'idle' && request.type === 'record')
       this.#begin((page) => this.#record(page, request.reloads))
@@ -56,7 +59,7 @@ export class TabProfiler {
   async onPanelClosed(): Promise<void> {
     const tab = this.#tab
     this.#stop.abort()
-    if (this.state.stage !== 'starting') await this.#working
+    if (this.state.stage !== 'starting') await waitAtMost(UNWATCHED_MS, this.#working)
     tab?.end(PANEL_CLOSED)
   }
 
@@ -100,7 +103,7 @@ export class TabProfiler {
         await tab.close()
         this.#tab = this.#frozen = undefined
         const problem =
-          wasAtWork && message !== CANCELLED && message !== PANEL_CLOSED
+          wasAtWork && ![CANCELLED, SKIPPED, PANEL_CLOSED].includes(message)
             ? shown(asSentence(message))
             : null
         this.#set({ ...IDLE, result: this.state.result, problem })
@@ -124,18 +127,17 @@ export class TabProfiler {
     const frozen = (this.#frozen = { page, scene, parts: [] as ScenePart[] })
     const stop = AbortSignal.any([this.#stop.signal, this.#tab!.over.signal])
     this.#set({ stage: 'searching' })
-    await scene
+    const failure = await scene
       .explain(
         true,
         (work) => unlessAborted(stop, work),
         (progress) => this.#set({ progress }),
       )
-      .catch((error) => {
-        if (!stop.aborted) throw error
-      })
+      .catch((error: Error) => !stop.aborted && error)
     await this.#keep(page.fileOf(scene.page.contexts))
     frozen.parts = await page.wait(scene.parts())
     this.#set({ scene: sceneView(scene, frozen.parts) })
+    if (failure) throw failure
   }
 
   async #keep(file: SpeedscopeFile): Promise<void> {

@@ -56,6 +56,7 @@ export function installAgent(settings: AgentSettings, isLate: boolean): void {
   // A page with data-auto has its own.
   const earlierAdopt = Object.getOwnPropertyDescriptor(globalThis, ADOPT)
   const agent: Agent = {
+    owner: settings.owner,
     exchange(orders) {
       lease.renew()
       // The first orders to reach a new document may be for the contexts of the one before.

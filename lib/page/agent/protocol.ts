@@ -32,6 +32,8 @@ export interface AgentSettings {
   watchesLoading?: boolean
   /** The agent takes itself out once it has not been asked for so long. By default it stays. */
   leaseSeconds?: number
+  /** Lets whoever left it behind know it again. */
+  owner?: string
   detail: Detail
   timer: 'query' | 'sync' | 'auto'
   /** What the self-check found, and on which renderer. */
@@ -161,6 +163,7 @@ export interface TurnResult {
 }
 
 export interface Agent {
+  owner: string | undefined
   /** Returns an `AgentUpdate` as JSON, which the browser passes on far faster than an object. Null while paused. */
   exchange(orders: Orders): string | null
   /** For the debugger. Hooks `candidate` if it is the engine of one of our contexts. */

@@ -1,6 +1,7 @@
 // Find fixes and Report. Their code is many times the size of ours, so it is loaded only when asked for.
 
 import { version } from '../../../package.json'
+import { readLiveView, type LiveView } from '../../api/live-view.js'
 import { runInSlices } from '../../api/run-in-slices.js'
 import { writeSpeedscope } from '../../files/speedscope/write.js'
 import type { Recording } from '../../model/recording.js'
@@ -8,6 +9,7 @@ import type { Status } from '../../ui/overlay/source.js'
 import type { AgentSettings } from '../agent/protocol.js'
 import type { AutoContext } from './auto-context.js'
 import type { AutoPage } from './auto-page.js'
+import type { GpuSample } from './gpu-sample.js'
 
 /** The global under which that script leaves its `AddOnCode`. */
 export const ADD_ON = '__webglProfilerAddOn'
@@ -30,6 +32,8 @@ export interface AddOnCode {
 }
 
 export class AddOn {
+  /** The recordings that the latest search ended, which Save still writes. */
+  readonly interrupted = new WeakMap<AutoContext, LiveView | null>()
   readonly #page: AutoPage
   readonly #tag: HTMLScriptElement
   #code: AddOnCode | undefined
@@ -63,12 +67,17 @@ export class AddOn {
   }
 
   /** The live recording stops meanwhile, as it would take replays for the page's frames. */
-  findFixes(shown: AutoContext): Promise<void> {
+  findFixes(shown: AutoContext, sample: GpuSample | undefined): Promise<void> {
+    sample?.close()
     const stop = new AbortController()
     return this.#run({ headline: 'Finding fixes', stop }, async (code) => {
       const contexts = this.#page.contexts()
       const running = contexts.filter(({ isHeld }) => !isHeld)
-      for (const context of running) context.hold()
+      for (const context of running) {
+        context.hold()
+        const ofSample = context === shown && sample?.interrupted
+        this.interrupted.set(context, ofSample || readLiveView(context.profiler))
+      }
       try {
         await shown.attached.checkTimers()
         await code.findFixes({

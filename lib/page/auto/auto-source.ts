@@ -78,7 +78,7 @@ export class AutoSource implements Source {
     return sample ? sample.found : readFindings(profiler)
   }
 
-  /** Every context goes in the file, and so does the recording that a sample interrupted. */
+  /** Every context goes in the file, and so do the recordings that a sample or a search interrupted. */
   async toSave(onShow: Recording): Promise<Recording[]> {
     const shown = this.#shown?.deref()
     const drawn = this.#drawn()
@@ -87,12 +87,14 @@ export class AutoSource implements Source {
     for (const context of new Set([...(shown ? [shown] : []), ...drawn])) {
       const sample = this.#samples.get(context)
       const latest = context === shown ? onShow : await recordingOf(readLiveView(context.profiler))
-      const earlier = sample && (await recordingOf(sample.interrupted))
-      const isSame = earlier?.facts!.recordingId === latest?.facts!.recordingId
+      const views = [sample?.interrupted, this.#addOn.interrupted.get(context)]
+      const all = [latest, ...(await Promise.all(views.map((view) => recordingOf(view ?? null))))]
       const label = drawn.length > 1 ? labels[drawn.indexOf(context)] : undefined
-      for (const each of isSame ? [latest] : [latest, earlier]) {
-        if (each) saved.push(label ? labelled(each, label) : each)
-      }
+      all.forEach((each, at) => {
+        const isFirst =
+          all.findIndex((other) => other?.facts!.recordingId === each?.facts!.recordingId) === at
+        if (each && isFirst) saved.push(label ? labelled(each, label) : each)
+      })
     }
     return shown ? saved : [onShow, ...saved]
   }
@@ -102,7 +104,7 @@ export class AutoSource implements Source {
     const [state, reason, request] = [html('b'), html('small'), html('button')]
     const gpuRow = html('p', { class: 'buttons' }, html('span', {}, state, reason), request)
     const addOn = this.#addOn
-    const fixes = button(() => act(() => this.#toggleFixes()), 'Find fixes')
+    const fixes = html('button')
     const report = button(() => act(() => void addOn.report(() => this.#allRecordings())), 'Report')
     const addOnRow = html('p', { class: 'buttons' }, fixes, report)
     const element = html('div', { class: 'controls' }, chooser, gpuRow, addOnRow)
@@ -112,14 +114,17 @@ export class AutoSource implements Source {
         this.#shown = listed[chooser.selectedIndex]
         this.#isChosenByUser = true
       })
-    // Going back to live begins a new recording, so a stray press must not count as that.
+    // Each of these undoes its own last press, so a stray one must not count.
     let pressedMs = -Infinity
-    request.onclick = ({ timeStamp }) => {
-      const isRepeat = timeStamp - pressedMs < DOUBLE_TAP_MS
-      if (isRepeat || this.#sample()?.isUnderWay()) return
-      pressedMs = timeStamp
-      act(() => this.#toggleSample())
-    }
+    const toggling =
+      (toggle: () => void) =>
+      ({ timeStamp }: Event) => {
+        if (timeStamp - pressedMs < DOUBLE_TAP_MS || this.#sample()?.isUnderWay()) return
+        pressedMs = timeStamp
+        act(toggle)
+      }
+    request.onclick = toggling(() => this.#toggleSample())
+    fixes.onclick = toggling(() => this.#toggleFixes())
 
     const update = () => {
       const shown = this.#shown?.deref()
@@ -152,8 +157,10 @@ export class AutoSource implements Source {
   #toggleFixes(): void {
     const [context, stopper] = [this.#shown?.deref(), this.#addOn.stopper()]
     if (stopper) return stopper.abort(new Error('it was stopped'))
-    if (this.#sample()) this.#toggleSample()
-    if (context) void this.#addOn.findFixes(context)
+    if (!context || this.#addOn.isBusy()) return
+    const sample = this.#sample()
+    this.#samples.delete(context)
+    void this.#addOn.findFixes(context, sample)
   }
 
   async #allRecordings(): Promise<Recording[]> {

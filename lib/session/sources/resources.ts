@@ -70,14 +70,15 @@ export class Resources {
 
   /** The browser holds the request to the page's `connect-src`. From here, only its own origin is asked. */
   async #fetchOurselves(url: string): Promise<AsyncIterable<Uint8Array>> {
-    if (new URL(url).origin !== new URL(this.#pageUrl).origin) {
-      throw new Unreadable("the browser refused, as under a Content-Security-Policy's connect-src")
-    }
-    // A signal for each, as Node warns of one with many listeners.
-    const response = await fetch(url, {
-      redirect: 'manual',
-      signal: AbortSignal.any([this.#signal]),
-    })
+    const refusal = new Unreadable(
+      "the browser refused, as under a Content-Security-Policy's connect-src",
+    )
+    if (new URL(url).origin !== new URL(this.#pageUrl).origin) throw refusal
+    // A signal for each, as Node warns of one with many listeners. An extension may not fetch at all.
+    const options = { redirect: 'manual', signal: AbortSignal.any([this.#signal]) } as const
+    const response = await fetch(url, options).catch(() =>
+      Promise.reject(this.#signal.reason ?? refusal),
+    )
     if (response.ok && response.body) return response.body as unknown as AsyncIterable<Uint8Array>
     await response.body?.cancel()
     throw new Unreadable(`HTTP ${response.status}`)

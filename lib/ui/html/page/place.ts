@@ -5,6 +5,8 @@ import type { PageView } from '../view-types.js'
 
 /** Browsers refuse an address that changes too often, as it would while the timeline is dragged. */
 const ADDRESS_DELAY_MS = 150
+/** In a frame, the history is that of the page around it. */
+const HAS_HISTORY = window === top
 
 export interface Place {
   /** Null for the comparison. */
@@ -39,10 +41,11 @@ export function usePlace(view: PageView): [Place, Moves] {
   const show = (next: Place) => setPlace((latest.current = next))
   const rewrite = () => {
     clearTimeout(timer.current)
-    history.replaceState('ours', '', addressOf(latest.current, view))
+    if (HAS_HISTORY) history.replaceState('ours', '', addressOf(latest.current, view))
   }
 
   useEffect(() => {
+    if (!HAS_HISTORY) return
     history.replaceState('ours', '')
     const onPopState = ({ state }: PopStateEvent) => {
       clearTimeout(timer.current)
@@ -57,8 +60,7 @@ export function usePlace(view: PageView): [Place, Moves] {
   const go = (part: Partial<Place>) => {
     rewrite()
     show({ ...latest.current, ...part, isArriving: true })
-    // In a frame, it would add to the history of the page around it.
-    if (window === top) history.pushState('ours', '', addressOf(latest.current, view))
+    if (HAS_HISTORY) history.pushState('ours', '', addressOf(latest.current, view))
   }
   const stay = (part: Partial<Place>) => {
     show({ ...latest.current, ...part, isArriving: false })
