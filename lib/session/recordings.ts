@@ -33,6 +33,8 @@ const FOR_FREEZING: Plan = {
   checksDistortion: false,
   keepsSearchedFrames: true,
 }
+/** A slow page is given so long for any more than those. */
+const MORE_FRAMES_MS = 2000
 const REST_MS = 200
 const REFRESH_WAIT_MS = 2000
 /** Of the time that a call has: for the page's next frames, and for its warm-up. */
@@ -190,20 +192,23 @@ export class Recordings {
   }
 
   /** Records a few frames, and keeps the last in case the page draws no other. False if it draws none in time, though it could have been recorded. */
-  async recordForFreezing(): Promise<boolean> {
+  async recordForFreezing(frameLimit: number = FOR_FREEZING.frameLimit!): Promise<boolean> {
     const session = this.#session
     const endMs = performance.now() + this.#timeoutMs
     session.keepLastFrames(true)
     session.forgetGone()
     const drawing = () =>
       session.contexts.filter(({ stage }) => stage.loadingFrames + stage.recordedFrames > 0)
+    const hurryMs = performance.now() + MORE_FRAMES_MS
     const isDone = (context: CapturedContext) =>
-      isQuiet(context) || context.stage.recordedFrames >= FOR_FREEZING.frameLimit!
+      isQuiet(context) ||
+      context.stage.recordedFrames >=
+        (performance.now() < hurryMs ? frameLimit : FOR_FREEZING.frameLimit!)
 
     const isRefused = () => drawing().length === 0 && Boolean(whyNotStarted(session.contexts))
     const isOver = () =>
       drawing().length > 0 ? drawing().every(isDone) : session.contexts.length === 1 && isRefused()
-    await session.startEverywhere(FOR_FREEZING)
+    await session.startEverywhere({ ...FOR_FREEZING, frameLimit })
     while (!isOver() && performance.now() < endMs) await session.nextRound()
     await session.stop({ checksDistortion: false })
     session.keepLastFrames(false)

@@ -21,6 +21,8 @@ import type { Wait } from './why/study-scopes.js'
 const TIMEOUT_MS = 30_000
 /** If we are killed, the agent takes itself out after so long. */
 const LEASE_SECONDS = 20
+/** The first are slowed by being logged, so the verdict needs many more. */
+const FRAMES_BEFORE_FREEZING = 50
 const LEAVE_MS = 3000
 const FRAME_COUNT_MS = 250
 /** A long recording earns no longer search for waste than one of this length. */
@@ -111,7 +113,7 @@ export class UsedPage {
     try {
       await wait(recordings.warmUp())
       progress(AT_REST)
-      await wait(recordings.recordForFreezing())
+      await wait(recordings.recordForFreezing(FRAMES_BEFORE_FREEZING))
       const { results, whyNone } = recordings.collect(notes, remedies, true)
       if (results.length === 0) throw whyNone
       progress('Freezing the frame')

@@ -132,3 +132,18 @@ test("a frame that draws far more, in several scopes, is the page's", async () =
   })
   expect(findings.map(({ kind }) => kind)).toEqual(Array(3).fill('gpu-spike'))
 })
+
+test('draws that rise in every frame are a leak, even if their time stays the same', async () => {
+  const report = await record(
+    (draw, _, number) => {
+      const count = 10 * (number + 1)
+      for (let at = 0; at < count; at++) draw('decal', 4 / count)
+    },
+    { frames: 60 },
+  )
+  expect(report.findings.map(({ message }) => message)).toContainEqual(
+    expect.stringMatching(
+      /^each frame draws more than the last: "decal" went from \d+ to \d+ draws/,
+    ),
+  )
+})

@@ -3,7 +3,13 @@ import { existsSync, readFileSync } from 'node:fs'
 import { validate } from '../../lib/files/speedscope/validate.js'
 import { ROOT, until, useFolder } from '../support/cli.js'
 import { openReport } from '../support/report-page.js'
-import { expectLetGo, LAYERS, recordSomeFrames, useExtension } from '../support/use-extension.js'
+import {
+  expectLetGo,
+  LAYERS,
+  recordSomeFrames,
+  savedRecordings,
+  useExtension,
+} from '../support/use-extension.js'
 import { catchDownload } from '../support/viewer.js'
 
 const session = useExtension()

@@ -30,7 +30,10 @@ test(
       '--exclude-entrypoints',
       'dist/webgl-profiler.js',
       'dist/webgl-profiler.core.js',
+      'dist/webgl-profiler.fixes.js',
     )
+    const installed = 'app/node_modules/webgl-profiler/dist'
+    expect(folder.readJson(`${installed}/extension/manifest.json`).manifest_version).toBe(3)
     const use = `
     const options: Options = { level: 1 }
     const profiler: WebGLProfiler = new WebGLProfiler({} as WebGL2RenderingContext, options)

@@ -19,6 +19,8 @@ const PARTS = 5
 const LEAST_STEP_SHARE = 0.25
 /** Counts are exact, so where they rise in this share of the frames, so much less time is enough. */
 const BY_COUNTS = { risingShare: 0.5, ratio: 1.15, ns: 1e6 }
+/** So many more draws tell by themselves, where a noisy timer hides their time. */
+const RUNAWAY = { ratio: 4, draws: 300 }
 const OF_DRAWS = 'Remove what is no longer needed, or put a limit on how much is added.'
 const OF_SCRIPT = 'Look there for a list, or for listeners, that are added to and never emptied.'
 
@@ -54,7 +56,11 @@ export function findSlowing(
   } as const
 
   const habit = setting.habits?.find(({ kind, stack }) => kind === 'appended' && stack.length > 0)
-  const drawn = (habit || isSlowerBy(BY_COUNTS)) && growingScope(frames, spans)
+  const [firstDraws, lastDraws] = [frames[0], frames.at(-1)!].map(({ row }) =>
+    totalOf(spans, row, DRAWS),
+  )
+  const isRunaway = lastDraws >= Math.max(firstDraws * RUNAWAY.ratio, firstDraws + RUNAWAY.draws)
+  const drawn = (habit || isRunaway || isSlowerBy(BY_COUNTS)) && growingScope(frames, spans)
   if (drawn) {
     const { path, counter, from, to } = drawn
     const subject = path.at(-1)!
