@@ -25,6 +25,7 @@ const LAYERS = [
   'add-on',
   'extension',
   'node',
+  'mcp',
   'cli',
 ]
 /** These never run in a page while it is measured, and so may use libraries. */
@@ -40,6 +41,7 @@ const OUTSIDE_THE_PAGE = [
   'add-on',
   'extension',
   'node',
+  'mcp',
   'cli',
 ]
 /** These must also run where there is no Node, as in a browser's extension. */
@@ -107,5 +109,7 @@ export default [
   },
   // Without React's plugin, a component's use in JSX is not seen.
   { files: ['**/*.jsx'], rules: { 'no-unused-vars': ['error', { varsIgnorePattern: '^[A-Z]' }] } },
+  // These open from the disk, where a module can't be loaded.
+  { files: ['examples/{slow,stutter}/*.js'], languageOptions: { sourceType: 'script' } },
   { files: ['spec/**'], languageOptions: { globals: globals.jest } },
 ]

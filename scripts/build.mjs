@@ -22,12 +22,13 @@ const licenceOf = async (name) =>
 const common = { bundle: true, target: 'es2022', logLevel: 'warning' }
 const browser = { ...common, minifySyntax: true }
 const { dependencies } = JSON.parse(await readFile('package.json', 'utf8'))
-// The shader parsers are only ES modules, which Jest can't require, so they are built in.
+// The shader parsers and pixelmatch are only ES modules, which Jest can't require, so they are built in.
 const node = { ...common, platform: 'node', format: 'esm', external: Object.keys(dependencies) }
 await writeFile(
   'dist/NOTICE.txt',
   `dist/cli and dist/node.cjs include these packages:
 @shaderfrog/glsl-parser, under the ISC licence: https://github.com/ShaderFrog/glsl-parser
+pixelmatch, under the ISC licence: https://github.com/mapbox/pixelmatch
 wesl, under the MIT licence: https://github.com/webgpu-tools/wesl-js
 `,
 )
@@ -83,8 +84,10 @@ await Promise.all([
   build({
     ...common,
     entryPoints: ['examples/three/main.js'],
-    format: 'esm',
+    // A module can't be loaded from the disk.
+    format: 'iife',
     minify: true,
+    sourcemap: true,
     outdir: 'examples/three/build',
   }),
   build({
@@ -95,7 +98,7 @@ await Promise.all([
     outfile: 'dist/node.cjs',
   }),
   // One copy, so that both kinds of module know of the same pages and browsers.
-  writeFile('dist/node.mjs', "export { attach } from './node.cjs'\n"),
+  writeFile('dist/node.mjs', "export { attach, compare, record, why } from './node.cjs'\n"),
   build({ ...node, entryPoints: ['lib/node/index.ts'], outfile: '.cache/capture.mjs' }),
 ])
 

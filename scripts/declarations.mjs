@@ -4,10 +4,10 @@ import ts from 'typescript'
 
 const ENTRY = 'lib/index.ts'
 /** Not lib/node.ts, whose code refers to puppeteer's types. */
-const NODE_TYPES = 'lib/node/given-page/types.ts'
+const NODE_TYPES = ['lib/node/given-page/types.ts', 'lib/node/workflows/types.ts']
 const { config } = ts.readConfigFile('tsconfig.json', ts.sys.readFile)
 const { options } = ts.parseJsonConfigFileContent(config, ts.sys, '.')
-const program = ts.createProgram([ENTRY, NODE_TYPES], {
+const program = ts.createProgram([ENTRY, ...NODE_TYPES], {
   ...options,
   types: options.types.filter((name) => name !== 'node'),
   noEmit: false,
@@ -45,12 +45,17 @@ export = WebGLProfiler
 `,
 )
 
-const nodeTypes = `'./types/${NODE_TYPES.replace(/ts$/, 'js')}'`
-const nodeEntry = `import type { Attach, AttachablePage, AttachOptions, Capture, PageProfiler } from ${nodeTypes}
+const [attachTypes, workflowTypes] = NODE_TYPES.map(
+  (path) => `'./types/${path.replace(/ts$/, 'js')}'`,
+)
+const nodeEntry = `import type { Attach, AttachablePage, AttachOptions, Capture, PageProfiler } from ${attachTypes}
+import type { Workflows } from ${workflowTypes}
+export type { CompareOptions, CompareResult, RecordOptions, WhyOptions } from ${workflowTypes}
 export type { AttachablePage, AttachOptions, Capture, PageProfiler }
 export type { Finding, Report, ScopeReport, Times } from './types/lib/analysis/report-types.js'
 /** Attach before the page loads to see all of its memory, and to time WebGPU. */
 export declare const attach: Attach
+${['record', 'why', 'compare'].map((name) => `export declare const ${name}: Workflows['${name}']`).join('\n')}
 `
 await writeFile('dist/node.d.mts', nodeEntry)
 await writeFile('dist/node.d.cts', nodeEntry)

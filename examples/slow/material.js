@@ -1,10 +1,11 @@
+/* exported createMaterial */
 const canvas = document.querySelector('canvas')
 canvas.width = canvas.clientWidth * devicePixelRatio
 canvas.height = canvas.clientHeight * devicePixelRatio
-export const gl = canvas.getContext('webgl2', { alpha: false, antialias: false })
+const gl = canvas.getContext('webgl2', { alpha: false, antialias: false })
 
 /** Returns a function that draws strips with it. `place` sets `at`, and `shade` sets `colour`. */
-export function createMaterial(name, place, shade) {
+function createMaterial(name, place, shade) {
   const program = gl.createProgram()
   const vertex = `out vec2 at;
     void main() {

@@ -1,4 +1,4 @@
-import { createMaterial, gl } from './material.js'
+/* global createMaterial, gl */
 
 const isFixed = location.search === '?fixed'
 const WAVES = isFixed ? 6 : 60

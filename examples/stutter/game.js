@@ -1,5 +1,5 @@
 // An example in docs/causes.md. It has two faults, and `?fixed` mends both.
-import { createMaterial, gl } from './materials.js'
+/* global createMaterial, gl */
 
 const IS_FIXED = location.search === '?fixed'
 const BOSS_FRAME = 60

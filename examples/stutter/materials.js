@@ -1,4 +1,5 @@
-export const gl = document.querySelector('canvas').getContext('webgl2', { antialias: false })
+/* exported createMaterial */
+const gl = document.querySelector('canvas').getContext('webgl2', { antialias: false })
 
 const VERTEX = `out vec2 at; uniform float size, time;
   void main() {
@@ -7,7 +8,7 @@ const VERTEX = `out vec2 at; uniform float size, time;
   }`
 
 /** Returns a function that draws a square with it. `body` works on `x`, a shade from 0 to 1. */
-export function createMaterial(name, size, body) {
+function createMaterial(name, size, body) {
   const program = gl.createProgram()
   const fragment = `in vec2 at; out vec4 colour;
     void main() { float x = length(at); ${body} colour = vec4(x, x * .5, 1. - x, 1); }`

@@ -1,13 +1,23 @@
 import { InvalidArgumentError, Option, type Command } from 'commander'
 import { MAX_STUDIED_SCOPES } from '../model/why.js'
-import { parseMoments, SECONDS_PER_MOMENT } from './at-option.js'
+import {
+  DEFAULTS,
+  DETAILS,
+  MAX_SECONDS,
+  parseBrowserFlag,
+  parseMoments,
+  parseViewport,
+  SECONDS_PER_MOMENT,
+  TIMERS,
+  USUAL_FRAMES,
+} from '../node/workflows/option-values.js'
 import { withComparisonOptions } from './comparison-options.js'
-import { examples, lazily, wholeNumberFrom } from './define.js'
+import { examples, lazily, listOf, parsedBy, wholeNumberFrom } from './define.js'
 import { withDisplayOptions } from './display-options.js'
 
 /** The commands that drive a browser. */
 export function defineBrowserCommands(program: Command): void {
-  withRecordOptions(program.command('record'), 'default: 60')
+  withRecordOptions(program.command('record'), USUAL_FRAMES.record)
     .description('profile a page without changing it, and find its waste')
     .option('--no-fixes', "don't look for waste, or count the pixels and bytes of each pass")
     .option('--tab', "with --connect: <page> is part of an open tab's address or title; no reload")
@@ -23,11 +33,11 @@ export function defineBrowserCommands(program: Command): void {
     )
     .action(lazily(() => import('./commands/record.js')))
 
-  withRecordOptions(program.command('why'), 'default: 30')
+  withRecordOptions(program.command('why'), USUAL_FRAMES.why)
     .description(
       'record a page, then find by experiment what to change, and why its slowest scopes are slow',
     )
-    .option('--top <count>', 'how many scopes to experiment on', scopeCount, 5)
+    .option('--top <count>', 'how many scopes to experiment on', scopeCount, DEFAULTS.top)
     .option(
       '--experiment-seconds <time>',
       'the longest time for the experiments on them (default: 2.5 to 22, by the frame rate)',
@@ -45,7 +55,7 @@ export function defineBrowserCommands(program: Command): void {
     )
     .action(lazily(() => import('./commands/why.js')))
 
-  withComparisonOptions(withPageOptions(program.command('compare')), ['gpu', 'cpu'])
+  withComparisonOptions(withPageOptions(program.command('compare')), DEFAULTS.failOn)
     .description('run two builds of a page in turns, and find what got slower or faster')
     .argument('<base>', 'the page before the change: a URL, or an HTML file')
     .argument('<head>', 'the page after it')
@@ -57,7 +67,7 @@ export function defineBrowserCommands(program: Command): void {
     .option(
       '--at <seconds>',
       'compare at these seconds of the animation, as in 0,30,60',
-      parseMoments,
+      parsedBy(parseMoments),
     )
     .option('--no-same-scene', 'leave the pages their own clocks and random numbers')
     .option('-o, --output <folder>', 'save both recordings there')
@@ -81,6 +91,16 @@ export function defineBrowserCommands(program: Command): void {
     .addHelpText('after', examples('doctor', 'doctor --full', 'doctor --software --json'))
     .action(lazily(() => import('./commands/doctor.js')))
 
+  withLoadOptions(program.command('mcp'))
+    .description("serve the profiler to a coding agent, over the Model Context Protocol's stdio")
+    .option(
+      '-o, --output <folder>',
+      'the only place that it writes to (default: a new temporary folder)',
+      folderName,
+    )
+    .addHelpText('after', examples('mcp', 'mcp -o gpu-profiles --headed'))
+    .action(lazily(() => import('./commands/mcp.js')))
+
   program
     .command('extension')
     .description('show where the Chrome extension is, and how to load it')
@@ -88,7 +108,7 @@ export function defineBrowserCommands(program: Command): void {
     .action(lazily(() => import('./commands/extension.js')))
 }
 
-function withRecordOptions(command: Command, usualFrames: string): Command {
+function withRecordOptions(command: Command, usualFrames: number): Command {
   withPageOptions(command)
     .argument('<page>', 'a URL, or an HTML file whose folder is then served on 127.0.0.1')
     .option(
@@ -97,7 +117,7 @@ function withRecordOptions(command: Command, usualFrames: string): Command {
     )
     .option(
       '--frames <count>',
-      `how many to record (${usualFrames}, fewer on a slow page, or all during --seconds or --script)`,
+      `how many to record (default: ${usualFrames}, fewer on a slow page, or all during --seconds or --script)`,
       wholeNumberFrom(1),
     )
     .option('--seconds <time>', 'how long to record', seconds)
@@ -112,7 +132,7 @@ function withRecordOptions(command: Command, usualFrames: string): Command {
       '--runs <count>',
       'record this many fresh pages into the one file',
       wholeNumberFrom(1),
-      1,
+      DEFAULTS.runs,
     )
     .addOption(
       new Option(
@@ -123,14 +143,14 @@ function withRecordOptions(command: Command, usualFrames: string): Command {
     .option(
       '--user-data-dir <folder>',
       'a browser profile to use and keep, with its logins (default: a fresh one for each run)',
-      profileFolder,
+      folderName,
     )
     .option('--view', 'open the result in speedscope')
   return withDisplayOptions(command).option('--json', 'print the figures as JSON')
 }
 
 function withPageOptions(command: Command): Command {
-  return withBrowserOptions(command)
+  return withLoadOptions(command)
     .option(
       '--warmup <frames>',
       'frames to skip first (default: 10, or fewer on a slow page)',
@@ -139,24 +159,32 @@ function withPageOptions(command: Command): Command {
     .option('--root <folder>', "serve this folder, which holds the page, instead of the page's own")
     .addOption(
       new Option('--detail <level>', 'how deep the scopes go')
-        .choices(['pass', 'material', 'draw'])
-        .default('material'),
+        .choices(DETAILS)
+        .default(DEFAULTS.detail),
     )
     .addOption(
       new Option('--timer <kind>', 'auto takes sync where queries are missing or wrong')
-        .choices(['auto', 'query', 'sync'])
-        .default('auto'),
+        .choices(TIMERS)
+        .default(DEFAULTS.timer),
     )
-    .option('--viewport <size>', 'such as 1920x1080, or 390x844@3 (default: 1280x720)', viewport)
+    .option(
+      '--viewport <size>',
+      'such as 1920x1080, or 390x844@3 (default: 1280x720)',
+      parsedBy(parseViewport),
+    )
     .option('--wait-for <selector>', 'wait for this element before the warm-up')
     .option('--setup <module>', 'its default export gets the puppeteer page before the warm-up')
     .option('--script <module>', 'its default export gets the puppeteer page while recording')
+}
+
+function withLoadOptions(command: Command): Command {
+  return withBrowserOptions(command)
     .option('--insecure', 'accept any certificate, such as a self-signed one')
     .option(
       '--timeout <seconds>',
       'the longest wait for any one step; a page that is only slow gets longer',
       seconds,
-      30,
+      DEFAULTS.timeout,
     )
 }
 
@@ -171,19 +199,8 @@ function withBrowserOptions(command: Command): Command {
     .option(
       '--browser-arg <flag>',
       'pass a flag to the browser, such as --use-angle=gl; repeatable',
-      addBrowserFlag,
+      listOf(parseBrowserFlag),
     )
-}
-
-function addBrowserFlag(flag: string, earlier: string[] = []): string[] {
-  if (!/^--[^-=\s][^=\s]*(=|$)/.test(flag)) {
-    throw new InvalidArgumentError('It must be one flag, as --name or --name=value.')
-  }
-  // Runs would still be private, and so have none of its logins.
-  if (/^--user-data-dir(=|$)/.test(flag)) {
-    throw new InvalidArgumentError("Use record's own --user-data-dir <folder>.")
-  }
-  return [...earlier, flag]
 }
 
 function scopeCount(text: string): number {
@@ -191,20 +208,14 @@ function scopeCount(text: string): number {
   throw new InvalidArgumentError(`It must be at most ${MAX_STUDIED_SCOPES}.`)
 }
 
-function profileFolder(text: string): string {
+function folderName(text: string): string {
   if (text !== '') return text
   throw new InvalidArgumentError('It must name a folder.')
 }
 
 function seconds(text: string): number {
-  if (Number(text) > 0 && Number(text) <= 86_400) return Number(text)
-  throw new InvalidArgumentError('It must be a number of seconds, above 0 and up to 86400.')
-}
-
-function viewport(text: string): { width: number; height: number; deviceScaleFactor: number } {
-  const [, width, height, scale = 1] =
-    /^([1-9]\d*)[x×]([1-9]\d*)(?:@(\d+(?:\.\d+)?))?$/.exec(text) ?? []
-  if (width)
-    return { width: Number(width), height: Number(height), deviceScaleFactor: Number(scale) }
-  throw new InvalidArgumentError('It must look like 1280x720, or 1280x720@2.')
+  if (Number(text) > 0 && Number(text) <= MAX_SECONDS) return Number(text)
+  throw new InvalidArgumentError(
+    `It must be a number of seconds, above 0 and up to ${MAX_SECONDS}.`,
+  )
 }

@@ -20,7 +20,22 @@ export function wholeNumberFrom(least: number): (text: string) => number {
   }
 }
 
-/** NaN unless the text is a plain number, with or without its unit. */
-export function amount(text: string, unit: string): number {
-  return Number(new RegExp(`^\\s*(\\d+\\.?\\d*|\\.\\d+)\\s*(${unit})?$`).exec(text)?.[1])
+/** For commander, which names the option ahead of what `parse` throws. */
+export function parsedBy<Value>(
+  parse: (text: string, earlier?: Value) => Value,
+): (text: string, earlier?: Value) => Value {
+  return (text, earlier) => {
+    try {
+      return parse(text, earlier)
+    } catch (error) {
+      throw new InvalidArgumentError((error as Error).message)
+    }
+  }
+}
+
+/** For an option that may be given again and again. */
+export function listOf<Item>(
+  parse: (text: string) => Item,
+): (text: string, earlier?: Item[]) => Item[] {
+  return parsedBy((text, earlier: Item[] = []) => [...earlier, parse(text)])
 }

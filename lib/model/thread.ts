@@ -48,7 +48,7 @@ export interface BrowserWork {
   beside: { images: number; videos: number; animations: number }
 }
 
-/** As the agent notes it down, on the page's clock. */
+/** @internal As the agent notes it down, on the page's clock. */
 export interface ThreadLog {
   /** The start of each event of input. */
   inputs: [type: string, atMs: number][]
@@ -59,8 +59,10 @@ export interface ThreadLog {
   wasm?: LoggedWasm[]
 }
 
+/** @internal */
 export type LoggedHabit = Pick<Habit, 'kind' | 'noun' | 'count'> & { origins: Origin[] }
 
+/** @internal */
 export interface LoggedWasm {
   /** Where it last grew, or failing that, where it was first used. */
   origin: Origin

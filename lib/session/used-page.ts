@@ -3,6 +3,7 @@
 
 import type { SpeedscopeFile } from '../files/speedscope/file.js'
 import { AGENT, type AgentSettings } from '../page/agent/protocol.js'
+import { NO_FRAME } from '../model/edits.js'
 import type { RecordingFacts } from '../model/recording.js'
 import { afterRecording } from './after-recording.js'
 import { topOf, type Driver } from './driver.js'
@@ -117,7 +118,15 @@ export class UsedPage {
       const { results, whyNone } = recordings.collect(notes, remedies, true)
       if (results.length === 0) throw whyNone
       progress('Freezing the frame')
-      return await wait(FrozenScene.of((this.#frozen = recordings.frozen(results, true))))
+      const page = (this.#frozen = recordings.frozen(results, true))
+      for (;;) {
+        // The scene may have come to rest again just after its last frame was let go.
+        const scene = await wait(FrozenScene.of(page)).catch((error: Error) => {
+          if (!error.message.endsWith(NO_FRAME)) throw error
+        })
+        if (scene) return scene
+        progress(AT_REST)
+      }
     } catch (error) {
       await this.resume()
       throw error

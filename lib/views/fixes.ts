@@ -72,7 +72,7 @@ function planTitle({ steps, saved, picture }: Plan, frameMs: number): string {
 }
 
 /** A replay has no script, and waits for no display. */
-function capWords({ why, search, pace }: Report): string[] {
+export function capWords({ why, search, pace }: Report): string[] {
   const afterMs = search!.frameMs! - why!.plan!.saved.ms
   const [cpuMs, refreshMs] = [why!.cpuMs - (pace?.blockedMs ?? 0), pace?.refreshMs ?? 0]
   if (Math.max(cpuMs, refreshMs) <= afterMs) return []

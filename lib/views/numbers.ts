@@ -39,3 +39,7 @@ export function formatAverage(ms: number, stepMs: number | null, presence: numbe
 export function isTinyTime(cell: string): boolean {
   return /^<[^%]*$/.test(cell)
 }
+
+export function counted(count: number, noun: string): string {
+  return `${formatWhole(count)} ${noun}${count === 1 ? '' : 's'}`
+}

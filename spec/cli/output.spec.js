@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process'
 import { chmodSync, existsSync, lstatSync, readdirSync, statSync, symlinkSync } from 'node:fs'
 import { devNull } from 'node:os'
-import { checkOutput } from '../../lib/cli/io/check-output.js'
+import { checkOutput } from '../../lib/node/output/check-output.js'
 import { ROOT, useFolder } from '../support/cli.js'
 import { plannedProfile } from '../support/planned-profile.js'
 import { evented, fileOf } from '../support/profiles.js'

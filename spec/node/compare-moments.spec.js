@@ -1,6 +1,6 @@
 // `compare --at`: its values, its jump, and the verdict and words over several moments.
 import { verdictOn, worstPicture, worstVerdict } from '../../lib/analysis/diff/moments.js'
-import { parseMoments } from '../../lib/cli/at-option.js'
+import { parseMoments } from '../../lib/node/workflows/option-values.js'
 import { Jump } from '../../lib/node/compare/jump.js'
 import { jumpLines, pictureLine, seenLines } from '../../lib/views/diff/live.js'
 

@@ -125,8 +125,9 @@ test('a page that draws on demand is frozen at its next frame', async () => {
   await panel.press('Find fixes')
   await panel.shows(/move its scene/)
   await until(async () => {
-    await page.click('canvas')
-    return !/move its scene/.test(await panel.text())
+    const text = await panel.text()
+    if (/move its scene/.test(text)) await page.click('canvas')
+    return /Clouds/.test(text)
   })
   await panel.shows(/Clouds/, '#parts')
 })

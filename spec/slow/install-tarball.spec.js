@@ -51,7 +51,13 @@ test(
     run(app, 'node', TSC, '--strict', '--noEmit', '--module', 'node16', 'use.mts', 'use.cts')
 
     // With no library's types in reach, and not even the DOM's.
-    const ofNode = `import { attach, type Capture, type Report } from 'webgl-profiler/node'
+    const ofNode = `import { attach, compare, record, why, type Capture, type Report } from 'webgl-profiler/node'
+    export async function gain(): Promise<number | null> {
+      // @ts-expect-error Only why() has experiments.
+      await record('a.html', { top: 2 })
+      await why('a.html', { top: 2, setup: (page) => page.click('#play') })
+      return (await compare('a.html', 'b.html', { at: [0, 30] })).totals[0].change
+    }
     export async function first(page: Parameters<typeof attach>[0]): Promise<Report> {
       // @ts-expect-error There is no such detail.
       await attach(page, { detail: 'all' })

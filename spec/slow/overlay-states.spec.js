@@ -10,13 +10,13 @@ const folder = useFolder()
 
 const NAMES = Array.from({ length: 100 }, (_, index) => `scope ${index}`)
 
-/** The name in the middle of the table, as the user sees it. Null if that is blank. */
+/** The name near the top of the table, whose height depends on what else is shown. Null if that is blank. */
 const nameInView = (page) =>
   page.$eval('>>> [role=table]', (table) => {
-    const { x, y, height } = table.getBoundingClientRect()
+    const { x, y } = table.getBoundingClientRect()
     const row = table
       .getRootNode()
-      .elementFromPoint(x + 30, y + height / 2)
+      .elementFromPoint(x + 30, y + 50)
       ?.closest('[role=row]')
     return row?.firstChild.textContent ?? null
   })

@@ -24,6 +24,15 @@ test.each([
   expect(report.scopes.map(({ path }) => path.at(-1))).toContain('glass')
 })
 
+test('the three.js example has lines of its source, through its map', async () => {
+  const { report } = await folder.record(`${ROOT}/examples/three/index.html`, {
+    warmup: 2,
+    sampling: false,
+  })
+  const { madeAt } = report.scopes.find(({ path }) => path.at(-1) === 'mist')
+  expect(madeAt[0].file).toMatch(/scene\.js$/)
+})
+
 test('the expensive pass of a three.js scene on WebGPU comes first', async () => {
   const { report } = await folder.record(scene('three-node.html?webgpu'), {
     warmup: 2,

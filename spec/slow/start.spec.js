@@ -1,9 +1,10 @@
 // The examples, as a new user first meets them.
 import { spawnSync } from 'node:child_process'
-import { readFileSync } from 'node:fs'
+import { cpSync, readFileSync } from 'node:fs'
+import { pathToFileURL } from 'node:url'
 import { validate } from '../../lib/files/speedscope/validate.js'
 import { shrinkCanvases, useBrowser } from '../support/browser.js'
-import { ROOT, useFolder } from '../support/cli.js'
+import { ROOT, until, useFolder } from '../support/cli.js'
 import { scopesOf } from '../support/profiles.js'
 import { openReport } from '../support/report-page.js'
 import { catchDownload } from '../support/viewer.js'
@@ -59,4 +60,46 @@ test("the example's record button downloads a profile", async () => {
   const downloaded = await catchDownload(page, folder.path())
   await page.click('p > button')
   expectExampleProfile(folder.path(await downloaded()))
+})
+
+describe('opened from the disk', () => {
+  async function open(path, prepare = () => {}) {
+    const page = await session.browser.newPage()
+    await page.evaluateOnNewDocument(() => {
+      for (const name of ['drawArrays', 'drawArraysInstanced', 'drawElements']) {
+        const draw = WebGL2RenderingContext.prototype[name]
+        WebGL2RenderingContext.prototype[name] = function (...args) {
+          window.hasDrawn = true
+          return draw.apply(this, args)
+        }
+      }
+    })
+    await page.evaluateOnNewDocument(prepare)
+    await page.goto(pathToFileURL(path).href)
+    return page
+  }
+  const says = (page, words) =>
+    until(async () => words.test(await page.evaluate('document.body.innerText')))
+
+  test.each(['auto.html', 'slow/index.html', 'stutter/index.html', 'three/index.html'])(
+    '%s draws',
+    async (name) => {
+      const page = await open(`${ROOT}/examples/${name}`)
+      expect(await until(() => page.evaluate('window.hasDrawn'))).toBe(true)
+      await page.close()
+    },
+  )
+
+  test('one that needs a server, a build or WebGPU says what to do', async () => {
+    cpSync(`${ROOT}/examples/three/index.html`, folder.path('unbuilt.html'))
+    for (const [path, words] of [
+      [`${ROOT}/examples/courtyard/index.html`, /need a server. Run "npm start"/],
+      [folder.path('unbuilt.html'), /Run "npm install"/],
+      [`${ROOT}/examples/webgpu.html`, /no WebGPU. Try a current Chrome/],
+    ]) {
+      const page = await open(path, () => delete Navigator.prototype.gpu)
+      expect(await says(page, words)).toBe(true)
+      await page.close()
+    }
+  })
 })

@@ -56,5 +56,12 @@ export function installAndUse(folder, source) {
   folder.write('app/a.json', fileOf())
   run(app, 'npx', '--no', 'webgl-profiler', 'merge', 'a.json', '-o', 'b.json')
   expect(run(app, 'npx', '--no', 'webgl-profiler', 'validate', 'b.json')).toBe('b.json: ok')
+  const names = "console.log(Object.keys(await import('webgl-profiler/node')).join())"
+  expect(run(app, 'node', '--input-type=module', '-e', names)).toBe('attach,compare,record,why')
+  const refused =
+    "require('webgl-profiler/node').record('none.html').catch((e) => console.log(e.message))"
+  expect(run(app, 'node', '-e', refused)).toMatch(/^record\(\): .*none\.html: no such file/)
+  // It ends with its input.
+  expect(run(app, 'npx', '--no', 'webgl-profiler', 'mcp')).toBe('')
   return app
 }

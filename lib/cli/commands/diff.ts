@@ -7,12 +7,19 @@ import { OutputLimit } from '../../files/output-limit.js'
 import type { Source } from '../../files/speedscope/merge.js'
 import { readRecordings } from '../../files/speedscope/read.js'
 import type { Recording } from '../../model/recording.js'
-import { compareSides, printComparison, type ComparisonOptions, type Side } from '../comparison.js'
-import { counted, EXIT_FAILURE } from '../io/console.js'
+import {
+  compareSides,
+  type ComparisonOptions,
+  type Side,
+} from '../../node/compare/compare-sides.js'
+import { counted } from '../../views/numbers.js'
+import { EXIT_FAILURE } from '../io/console.js'
 import { deliverEach } from '../io/deliver.js'
-import { STANDARD_STREAM } from '../io/find-inputs.js'
 import { asOne, loadEach } from '../io/load.js'
-import { assertPageWritable, writeComparisonPage } from '../io/write-page.js'
+import { writeComparisonPage } from '../io/write-page.js'
+import { printComparison, type PrintOptions } from '../print-comparison.js'
+import { assertPageWritable, type PageOutput } from '../../node/output/page-output.js'
+import { STANDARD_STREAM } from '../../node/output/check-output.js'
 
 /** What each level of a path adds to its names, in the JSON. */
 const CHARACTERS_PER_LEVEL = 12
@@ -20,7 +27,7 @@ const CHARACTERS_PER_LEVEL = 12
 export async function run(
   basePath: string,
   headPath: string,
-  options: ComparisonOptions,
+  options: ComparisonOptions & PrintOptions & PageOutput,
 ): Promise<number> {
   if (basePath === STANDARD_STREAM && headPath === STANDARD_STREAM) {
     throw new Error('standard input (-) can be read only once')

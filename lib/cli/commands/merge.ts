@@ -2,11 +2,12 @@
 
 import { merge } from '../../files/speedscope/merge.js'
 import { redact } from '../../files/speedscope/redact.js'
-import { counted, warn } from '../io/console.js'
+import { counted } from '../../views/numbers.js'
+import { warn } from '../io/console.js'
 import { informWritten } from '../io/deliver.js'
-import { STANDARD_STREAM } from '../io/find-inputs.js'
 import { loadSources } from '../io/load.js'
 import { writeProfile } from '../io/write-output.js'
+import { STANDARD_STREAM } from '../../node/output/check-output.js'
 
 interface Options {
   output: string

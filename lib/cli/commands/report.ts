@@ -19,7 +19,8 @@ import { deliverEach } from '../io/deliver.js'
 import { loadAsOne } from '../io/load.js'
 import { printLargeJson } from '../io/print-json.js'
 import { streamToStdout } from '../io/stdout.js'
-import { assertPageWritable, redactIfAsked, writeReportPage } from '../io/write-page.js'
+import { assertPageWritable, redactIfAsked } from '../../node/output/page-output.js'
+import { writeReportPage } from '../io/write-page.js'
 import type { Terminal } from '../../ui/text/text-table.js'
 
 /** What each level of a path adds to its names: indentation, quotes and separators. */

@@ -5,11 +5,13 @@ import { InputError } from '../../files/input-error.js'
 import { describeFinding, type Finding } from '../../files/speedscope/findings.js'
 import { validate } from '../../files/speedscope/validate.js'
 import { printable } from '../../views/terminal-text.js'
-import { complain, counted, EXIT_FAILURE, EXIT_FINDING, paint, print } from '../io/console.js'
-import { findInputs, STANDARD_STREAM, type Input } from '../io/find-inputs.js'
+import { counted } from '../../views/numbers.js'
+import { complain, EXIT_FAILURE, EXIT_FINDING, paint, print } from '../io/console.js'
+import { findInputs, type Input } from '../io/find-inputs.js'
 import { isBystander, noProfilesIn } from '../io/load.js'
 import { printLargeJson } from '../io/print-json.js'
 import { displayName, readJson } from '../io/read-json.js'
+import { STANDARD_STREAM } from '../../node/output/check-output.js'
 
 interface Options {
   strict?: boolean

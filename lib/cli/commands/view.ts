@@ -4,7 +4,8 @@ import { hasDisplay } from '../../node/browser/display.js'
 import { serveFolder } from '../../node/serve-folder.js'
 import { restackFile } from '../../files/speedscope/restack-file.js'
 import { inform, print, warn } from '../io/console.js'
-import { loadAsOne, serialize } from '../io/load.js'
+import { loadAsOne } from '../io/load.js'
+import { serialize } from '../../node/output/write-file.js'
 
 interface Options {
   open: boolean

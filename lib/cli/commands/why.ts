@@ -1,24 +1,7 @@
-// `why`: `record`, and then experiments on a frozen frame of the page.
+import { withExperiments } from '../../node/workflows/record.js'
+import type { WhySettings } from '../../node/workflows/settings.js'
+import { run as record, type Options } from './record.js'
 
-import { run as record, type Options as RecordOptions } from './record.js'
-
-/** The recording only has to rank the scopes. */
-const USUAL_FRAMES = 30
-
-interface Options extends RecordOptions {
-  top: number
-  experimentSeconds?: number
-  copies: boolean
-}
-
-export function run(
-  target: string,
-  { top, experimentSeconds, copies, ...options }: Options,
-): Promise<number> {
-  const why = {
-    top,
-    limitMs: experimentSeconds && experimentSeconds * 1000,
-    opensCopies: copies && !options.tab,
-  }
-  return record(target, { ...options, usualFrames: USUAL_FRAMES, why })
+export function run(target: string, options: Options & WhySettings): Promise<number> {
+  return record(target, withExperiments(options))
 }

@@ -1,10 +1,8 @@
-// What the commands that record a page share: their user's modules, signals, and a prompt exit.
+// What the commands that record a page share: signals, and a prompt exit.
 
-import { existsSync } from 'node:fs'
-import { resolve } from 'node:path'
 import { setImmediate as nextTurn } from 'node:timers/promises'
-import { pathToFileURL } from 'node:url'
-import type { Interrupts, Listener, PageScript } from '../../node/record/options.js'
+import type { Interrupts, Listener } from '../../node/record/options.js'
+import { TabNotChosen } from '../../node/open-tab/find-tab.js'
 import { pageErrorIn } from '../../node/record/page-error.js'
 import { stackLines } from '../../views/scope-info-text.js'
 import { complain, inform, showProgress, warn } from './console.js'
@@ -58,21 +56,9 @@ export async function untilInterrupted<Outcome>(
   }
 }
 
-/** What ended a run, with the page's stack if the page threw it. */
+/** What ended a run, with the page's stack if the page threw it, or the tabs that it could have meant. */
 export function complainOfRun(error: Error): void {
   complain(error.message)
   for (const line of stackLines(pageErrorIn(error)?.pageStack ?? [])) inform(line)
-}
-
-export async function loadScript(
-  path: string | undefined,
-  option: string,
-): Promise<PageScript | undefined> {
-  if (path === undefined) return undefined
-  if (!existsSync(path)) throw new Error(`${option} ${path}: no such file`)
-  const loaded = await import(pathToFileURL(resolve(path)).href).catch((error: Error) => {
-    throw new Error(`${option} ${path}: ${error.message}`, { cause: error })
-  })
-  if (typeof loaded.default === 'function') return loaded.default
-  throw new Error(`${option} ${path}: its default export must be a function that takes the page`)
+  if (error instanceof TabNotChosen) for (const line of error.tabLines) inform(`  ${line}`)
 }

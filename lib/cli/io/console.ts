@@ -3,7 +3,6 @@
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import picocolors from 'picocolors'
-import { formatWhole } from '../../views/numbers.js'
 import { printable } from '../../views/terminal-text.js'
 import { cleanMessage } from '../../model/addresses.js'
 import { printableJson } from './print-json.js'
@@ -45,10 +44,6 @@ export function warn(message: string): void {
 
 export function complain(message: string): void {
   writeLine(`${paint('error', 'red', process.stderr)}: ${shown(message)}\n`)
-}
-
-export function counted(count: number, noun: string): string {
-  return `${formatWhole(count)} ${noun}${count === 1 ? '' : 's'}`
 }
 
 let hasProgressLine = false

@@ -2,8 +2,7 @@
 
 import { statSync } from 'node:fs'
 import { join } from 'node:path'
-
-export const STANDARD_STREAM = '-'
+import { STANDARD_STREAM } from '../../node/output/check-output.js'
 
 export interface Input {
   path: string

@@ -7,9 +7,9 @@ import { merge, type Source } from '../../files/speedscope/merge.js'
 import { normalize } from '../../files/speedscope/normalize.js'
 import { shareableFile } from '../../files/speedscope/shareable-file.js'
 import { whyNotAProfile } from '../../files/speedscope/validate.js'
-import { isSameFile } from './check-output.js'
+import { isSameFile } from '../../node/output/check-output.js'
 import { inform, warn } from './console.js'
-import { MAX_TOTAL_BYTES, OVER_MAX_FILE_BYTES } from './file-limits.js'
+import { MAX_TOTAL_BYTES } from '../../node/output/file-limits.js'
 import { findInputs, type Input } from './find-inputs.js'
 import { displayName, readJson } from './read-json.js'
 
@@ -104,14 +104,4 @@ export async function loadAsOne(patterns: string[], outputPath?: string): Promis
 
 export function asOne(sources: Source[]): Source {
   return sources.length === 1 ? sources[0] : { label: 'merged', file: merge(sources, { warn }) }
-}
-
-export function serialize(file: SpeedscopeFile): string {
-  try {
-    return JSON.stringify(file)
-  } catch (error) {
-    throw new Error(`the result would be ${OVER_MAX_FILE_BYTES}, or is nested too deeply to save`, {
-      cause: error,
-    })
-  }
 }

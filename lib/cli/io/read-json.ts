@@ -4,9 +4,13 @@ import { createReadStream, readFileSync, statSync } from 'node:fs'
 import { unzipSync } from 'node:zlib'
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js'
 import { InputError } from '../../files/input-error.js'
-import { MAX_FILE_BYTES, OVER_MAX_FILE_BYTES, whyTooManyContainers } from './file-limits.js'
-import { STANDARD_STREAM } from './find-inputs.js'
-import { systemReason } from './system-error.js'
+import {
+  MAX_FILE_BYTES,
+  OVER_MAX_FILE_BYTES,
+  whyTooManyContainers,
+} from '../../node/output/file-limits.js'
+import { systemReason } from '../../node/output/system-error.js'
+import { STANDARD_STREAM } from '../../node/output/check-output.js'
 
 export function displayName(path: string): string {
   return path === STANDARD_STREAM ? 'stdin' : path

@@ -2,7 +2,7 @@
 
 import { once } from 'node:events'
 import { fstatSync, writeFileSync } from 'node:fs'
-import { systemReason } from './system-error.js'
+import { systemReason } from '../../node/output/system-error.js'
 
 const STDOUT = 1
 const BATCH_CHARACTERS = 1 << 16

@@ -8,7 +8,7 @@ import { writeTraceWithPasses } from '../../files/pass-lanes.js'
 import type { SpeedscopeFile } from '../../files/speedscope/file.js'
 import { readRecordings } from '../../files/speedscope/read.js'
 import { runToEnd } from '../../model/job.js'
-import { replaceFile } from '../replace-file.js'
+import { replaceFile } from '../output/replace-file.js'
 import { reportPage } from '../report-page.js'
 import type { Capture } from './types.js'
 

@@ -44,7 +44,13 @@ export function afterRun(
         hasFailed: () => guard.hasFailed(),
         progress: (text) => listener.progress(text),
       })
-      if (asksWhy) await experiment(recording, settings, page, guard)
+      if (!asksWhy) return
+      const kept = {
+        frozen: page,
+        guard,
+        experiment: () => experiment(recording, settings, page, guard),
+      }
+      await (options.keep ? guard.wait(options.keep(kept)) : kept.experiment())
     } finally {
       await page.thaw()
     }

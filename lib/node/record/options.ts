@@ -1,10 +1,27 @@
 import type { Page } from 'puppeteer-core'
 import type { AgentSettings } from '../../page/agent/protocol.js'
+import type { FrozenPage } from '../../session/replay/frozen-page.js'
+import type { ContextResult } from '../../session/results.js'
 import type { BrowserChoice } from '../browser/launch.js'
+import type { Guard } from './guard.js'
 
 export const USUAL_WARMUP_FRAMES = 10
 
 export type PageScript = (page: Page) => Promise<unknown>
+
+export interface Viewport {
+  width: number
+  height: number
+  deviceScaleFactor: number
+}
+
+/** A page whose recording is made, for as long as it is kept open. */
+export interface KeptPage {
+  frozen: FrozenPage<ContextResult>
+  guard: Guard
+  /** Runs the experiments of `why`. */
+  experiment(): Promise<void>
+}
 
 export interface RecordOptions extends BrowserChoice, Pick<AgentSettings, 'detail' | 'timer'> {
   url: string
@@ -24,7 +41,7 @@ export interface RecordOptions extends BrowserChoice, Pick<AgentSettings, 'detai
   /** Whether a few more frames are drawn, to see how much the scopes distort the times. Default true. */
   checksDistortion?: boolean
   runs: number
-  viewport: { width: number; height: number; deviceScaleFactor: number } | null
+  viewport: Viewport | null
   waitFor?: string
   setup?: PageScript
   script?: PageScript
@@ -37,6 +54,10 @@ export interface RecordOptions extends BrowserChoice, Pick<AgentSettings, 'detai
   fixes?: boolean
   /** Experiment on so many scopes after the last run, for so long if that is given. */
   why?: { top: number; limitMs?: number; opensCopies: boolean }
+  /** With `why`: is given the page in place of the experiments, and keeps it open until it is done. */
+  keep?(page: KeptPage): Promise<void>
+  /** The page may save no file. */
+  deniesDownloads?: boolean
   /** It is one side of a comparison, which is of no use until its scene has loaded. */
   isCompared?: boolean
   /** Under `compare`, a frame is frozen at the end, for its shaded pixels and moved bytes. */

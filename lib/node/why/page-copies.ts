@@ -2,7 +2,7 @@
 
 import type { AgentSettings } from '../../page/agent/protocol.js'
 import { HUNG, type Guard } from '../record/guard.js'
-import type { RecordOptions } from '../record/options.js'
+import type { Viewport } from '../record/options.js'
 import { PageRecording } from '../record/record-page.js'
 import type { ContextResult } from '../../session/results.js'
 import { openTab } from '../record/tab.js'
@@ -17,8 +17,6 @@ const RECORDED_FRAMES = 2
 const WARMUP_FRAMES = 2
 
 const SILENT = { progress() {}, warn() {} }
-
-type Viewport = NonNullable<RecordOptions['viewport']>
 
 /** One copy of the page, frozen. */
 export interface Copy {

@@ -6,7 +6,10 @@ import { ownCost } from '../../analysis/scope-details.js'
 import { frameGpuMsOf, frameScriptMsOf } from '../../analysis/why/own-time.js'
 import { COMPILES } from '../../model/stalls.js'
 import { sum } from '../../model/statistics.js'
-import { findFixes } from '../fixes/find-fixes.js'
+import type { Recording } from '../../model/recording.js'
+import type { Why } from '../../model/why.js'
+import { findFixes, FixSearch } from '../fixes/find-fixes.js'
+import { Watch } from '../fixes/watch.js'
 import type { Frozen } from '../pictures/take-pictures.js'
 import { splitShaders } from '../shaders/split-shaders.js'
 import { type Subject, type Wait, ScopeStudies, shareOf } from './study-scopes.js'
@@ -18,6 +21,8 @@ const TIME = { briefMs: 2500, keepsUpMs: 1000 / 60, frames: 500, mostMs: 22_000 
 const FIXES_TIME = { share: 0.5, leastMs: 2000, mostMs: 120_000 }
 /** For the insides of the slowest shaders, which take a compile for each part. */
 const SHADERS_TIME = { briefMs: 4000, leastMs: 12_000, share: 0.8, mostMs: 60_000 }
+/** For one scope that is asked about, and as much again for its shader. */
+const ONE_SCOPE_TIME = { usualMs: 3000, mostMs: 15_000 }
 /** Of the slowest scope's time. Less would be lost in the noise of the whole frame. */
 const LEAST_SHARE = 0.01
 
@@ -75,6 +80,35 @@ export async function explainScopes<Each extends Frozen>(
   return { slowest: candidates[0].frozen, limitMs: limits.usualMs, fault: faults[0] }
 }
 
+/** A copy of the recording, whose `why` is of this scope alone. Undefined if it has no draws of its own. */
+export async function explainScope(
+  original: Frozen,
+  path: string[],
+  wait: Wait,
+  progress: (text: string) => void,
+): Promise<Recording | undefined> {
+  const { recording } = original
+  const facts = {
+    ...recording.facts!,
+    why: undefined as Why | undefined,
+    fixes: undefined,
+    pictures: undefined,
+  }
+  const frozen = { ...original, recording: { ...recording, facts } }
+  const report = reportOnSaved(frozen.recording)
+  const subject = subjectsOf(frozen, report).find(
+    ({ scope }) => JSON.stringify(scope.path) === JSON.stringify(path),
+  )
+  if (!subject) return undefined
+  const studies = new ScopeStudies(report, [subject], frozen.frame, wait)
+  await studies.run(ONE_SCOPE_TIME, progress)
+  facts.why = studies.result()
+  // A search that has not been run tries no cheaper shaders.
+  const search = new FixSearch(new Watch(frozen, wait), { limitMs: 0, mostMs: 0 }, () => false)
+  if (!studies.fault) await splitShaders(search, ONE_SCOPE_TIME, progress)
+  return frozen.recording
+}
+
 function usualTimeMs(report: Report): number {
   // The interval of a page that draws on demand says nothing of its frames.
   const frameMs = Math.max(frameGpuMsOf(report), frameScriptMsOf(report))
@@ -91,15 +125,7 @@ function chooseScopes<Each extends Frozen>(results: Each[], top: number): Candid
   const all = results.flatMap((result) => {
     const report = reportOnSaved(result.recording)
     const candidate: Candidate<Each> = { frozen: result, report, subjects: [] }
-    const parents = new Set(report.scopes.map(({ path }) => JSON.stringify(path.slice(0, -1))))
-    return report.scopes.flatMap((scope) => {
-      const key = JSON.stringify(scope.path)
-      const pagePath = result.context.paths!.toPage(scope.path)
-      const isPass = report.timer === 'timestamp' && !scope.estimate
-      const isSteady = scope.path[0] === 'frame' && !scope.path.includes(COMPILES)
-      const isLeaf = !parents.has(key) && (isPass || Boolean(scope.draws))
-      return pagePath && isSteady && isLeaf ? { candidate, scope, pagePath } : []
-    })
+    return subjectsOf(result, report).map((subject) => ({ candidate, ...subject }))
   })
   const chosen = all
     .sort((a, b) => ownCost(b.scope) - ownCost(a.scope))
@@ -107,4 +133,16 @@ function chooseScopes<Each extends Frozen>(results: Each[], top: number): Candid
     .filter(({ scope }, _, [first]) => ownCost(scope) >= ownCost(first.scope) * LEAST_SHARE)
   for (const { candidate, ...subject } of chosen) candidate.subjects.push(subject)
   return [...new Set(chosen.map(({ candidate }) => candidate))]
+}
+
+/** The scopes that can be experimented on. */
+function subjectsOf({ context }: Frozen, report: Report): Subject[] {
+  const parents = new Set(report.scopes.map(({ path }) => JSON.stringify(path.slice(0, -1))))
+  return report.scopes.flatMap((scope) => {
+    const pagePath = context.paths!.toPage(scope.path)
+    const isPass = report.timer === 'timestamp' && !scope.estimate
+    const isSteady = scope.path[0] === 'frame' && !scope.path.includes(COMPILES)
+    const isLeaf = !parents.has(JSON.stringify(scope.path)) && (isPass || Boolean(scope.draws))
+    return pagePath && isSteady && isLeaf ? { scope, pagePath } : []
+  })
 }

@@ -22,12 +22,16 @@ const TRY_TIME = { frames: 40, leastMs: 1500, mostMs: 6000 }
 
 type Context = ContextResult & Frozen
 
-/** A pass or a material that draws, with all that is inside it. */
-export interface ScenePart {
+/** Some draws of a context's frame. */
+export interface Draws {
   context: Context
+  keys: string[]
+}
+
+/** A pass or a material that draws, with all that is inside it. */
+export interface ScenePart extends Draws {
   /** Without the frame. */
   names: string[]
-  keys: string[]
   /** Null for a material of a WebGPU pass, which has no time of its own. */
   share: number | null
 }
@@ -38,7 +42,7 @@ export interface SceneFix {
   order: FixOrder
 }
 
-export type Tried = TriedChange & { pictures?: ChangePictures }
+export type Tried = TriedChange & { frameMs: number; pictures?: ChangePictures }
 
 export class FrozenScene {
   private constructor(
@@ -92,23 +96,23 @@ export class FrozenScene {
     })
   }
 
-  async fragmentShaderOf({ context, keys }: ScenePart): Promise<string> {
+  async fragmentShaderOf({ context, keys }: Draws): Promise<string> {
     const shaders = (await context.frame.shaders(keys)).filter(({ stage }) => stage === 'fragment')
     if (shaders.length === 1) return shaders[0].source
     throw new NoReplay(`it has ${shaders.length || 'no'} fragment shaders`)
   }
 
-  tryWithout({ context, keys }: ScenePart, wait: Wait): Promise<Tried> {
+  tryWithout({ context, keys }: Draws, wait: Wait): Promise<Tried> {
     const order: FixOrder = { steps: [{ kind: 'leaveOut', keys }] }
     return tryOrder(context, order, wait, { variant: 'leftOut', keys })
   }
 
-  tryShader({ context, keys }: ScenePart, text: string, wait: Wait): Promise<Tried> {
+  tryShader({ context, keys }: Draws, text: string, wait: Wait): Promise<Tried> {
     const order: FixOrder = { steps: [{ kind: 'swapShader', keys, stage: 'fragment', text }] }
     return tryOrder(context, order, wait, { ...fixedBy(order.steps), keys })
   }
 
-  tryFix({ context, order }: SceneFix, wait: Wait): Promise<Tried> {
+  tryFix({ context, order }: Omit<SceneFix, 'finding'>, wait: Wait): Promise<Tried> {
     return tryOrder(context, order, wait)
   }
 }
@@ -122,8 +126,8 @@ async function tryOrder(
 ): Promise<Tried> {
   const seen = await wait(frame.tryFix({ ...order, isPictured: true }))
   const picture = edit ? await wait(frame.compare(edit)) : seen.picture
-  const saved = await timeChange(frame, edit ?? fixedBy(order.steps), wait, TRY_TIME)
-  return { saved, picture, pictures: seen.pictures }
+  const timed = await timeChange(frame, edit ?? fixedBy(order.steps), wait, TRY_TIME)
+  return { ...timed, picture, pictures: seen.pictures }
 }
 
 function partsOf(context: Context, frameParts: FramePart[]): ScenePart[] {

@@ -20,11 +20,10 @@ export async function tryChange(
   wait: Wait,
 ): Promise<TriedChange> {
   const isLeftOut = 'leaveOut' in change
-  const { frame, keys } = await findParts(
-    contexts,
-    isLeftOut ? change.leaveOut : change.scope,
-    wait,
-  )
+  const {
+    context: { frame },
+    keys,
+  } = await findParts(contexts, isLeftOut ? change.leaveOut : change.scope, wait)
   const edit: Edit = isLeftOut
     ? { variant: 'leftOut', keys }
     : {
@@ -34,7 +33,7 @@ export async function tryChange(
       }
   const picture = await wait(frame.compare(edit))
 
-  return { saved: await timeChange(frame, edit, wait, TIME), picture }
+  return { saved: (await timeChange(frame, edit, wait, TIME)).saved, picture }
 }
 
 /** Throws, saying why, if it can't be made. */
@@ -43,8 +42,8 @@ export async function timeChange(
   edit: Edit,
   wait: Wait,
   time: typeof TIME,
-): Promise<Estimate> {
-  const { savings } = await timeEdits(
+): Promise<{ saved: Estimate; frameMs: number }> {
+  const { savings, frameMs } = await timeEdits(
     frame,
     [edit],
     wait,
@@ -54,23 +53,26 @@ export async function timeChange(
     },
   )
   const [saved] = savings
-  if (saved && typeof saved === 'object') return saved
+  if (saved && typeof saved === 'object') return { saved, frameMs }
   throw new NoReplay(saved ?? 'it has no fragment shader to replace')
 }
 
 /** A scope goes by any names in a row from its path, with all that is inside it. It must be the only one that does. */
-async function findParts(
-  contexts: Frozen[],
+export async function findParts<Each extends Frozen>(
+  contexts: Each[],
   text: string,
   wait: Wait,
-): Promise<{ frame: RemoteFrame; keys: string[] }> {
-  const named: { frame: RemoteFrame; part: FramePart; names: string[] }[] = []
-  for (const { frame, context } of contexts) {
-    for (const part of await wait(frame.freeze())) {
+): Promise<{ context: Each; keys: string[] }> {
+  const named: { context: Each; part: FramePart; names: string[] }[] = []
+  for (const context of contexts) {
+    for (const part of await wait(context.frame.freeze())) {
       named.push({
-        frame,
+        context,
         part,
-        names: [...context.paths!.fromPage(part.path), ...(part.material ? [part.material] : [])],
+        names: [
+          ...context.context.paths!.fromPage(part.path),
+          ...(part.material ? [part.material] : []),
+        ],
       })
     }
   }
@@ -87,11 +89,11 @@ async function findParts(
     throw new NoReplay(
       `the frozen frame has no scope '${text}'. It has ${listed(named.map(({ names }) => names))}`,
     )
-  const [{ frame, path }] = found
-  if (found.some((each) => each.frame !== frame || each.path.join() !== path.join())) {
+  const [{ context, path }] = found
+  if (found.some((each) => each.context !== context || each.path.join() !== path.join())) {
     throw new NoReplay(`'${text}' could be any of ${listed(found.map((each) => each.path))}`)
   }
   const heldOut = found.find(({ part }) => part.heldOut)?.part.heldOut
   if (heldOut) throw new NoReplay(heldOut)
-  return { frame, keys: found.map(({ part }) => part.key) }
+  return { context, keys: found.map(({ part }) => part.key) }
 }

@@ -1,29 +1,23 @@
 // Reads `--budget` and `--fail-on`.
 
-import { InvalidArgumentError } from 'commander'
-import { CHECKS, type AmountBudget, type Budget, type Check } from '../analysis/diff/types.js'
-import { BYTE_UNITS } from '../model/bytes.js'
-import { REPORTED_COUNTS } from '../model/counters.js'
-import { TRAFFIC_NAMES } from '../model/fixes.js'
-import { amount } from './define.js'
+import { CHECKS, type AmountBudget, type Check } from '../../analysis/diff/types.js'
+import { BYTE_UNITS } from '../../model/bytes.js'
+import { REPORTED_COUNTS } from '../../model/counters.js'
+import { TRAFFIC_NAMES } from '../../model/fixes.js'
+import type { GivenBudget } from '../compare/compare-sides.js'
+import { amount } from './option-values.js'
 
 const COUNTS = [...REPORTED_COUNTS, ...TRAFFIC_NAMES]
 
-/** It may read both ways: a scope can be called `frame:draws`. */
-export interface GivenBudget {
-  time?: Budget
-  amount?: AmountBudget
-}
-
-export function addBudget(text: string, earlier: GivenBudget[] = []): GivenBudget[] {
+export function parseBudget(text: string): GivenBudget {
   // A name may hold an = too.
   const cut = text.lastIndexOf('=')
   const [path, limit] = [text.slice(0, Math.max(cut, 0)), text.slice(cut + 1)]
   const limitMs = amount(limit, 'ms')
   const time = path && limitMs < Infinity ? { path, limitMs } : undefined
   const given = { time, amount: amountBudget(path, limit) }
-  if (given.time || given.amount) return [...earlier, given]
-  throw new InvalidArgumentError(
+  if (given.time || given.amount) return given
+  throw new Error(
     "It must be a path and milliseconds, in quotes for the shell: 'frame>shadows=2.5'. " +
       `Or a count, as in 'frame:draws=200' (${COUNTS.join(', ')}), or 'memory=64MB'.`,
   )
@@ -50,8 +44,8 @@ function bytes(text: string): number {
   return amounts.find((each) => each >= 0) ?? NaN
 }
 
-export function checkList(text: string): Check[] {
+export function parseChecks(text: string): Check[] {
   const checks = text.split(',').map((word) => CHECKS.find((check) => check === word.trim()))
   if (!checks.includes(undefined)) return checks as Check[]
-  throw new InvalidArgumentError(`It must be some of ${CHECKS.join(', ')}, joined by commas.`)
+  throw new Error(`It must be some of ${CHECKS.join(', ')}, joined by commas.`)
 }

@@ -1,39 +1,36 @@
-// What `diff` and `compare` share: from two sides' runs to the printed report and its exit status.
+// What `diff` and `compare` share: from two sides' runs to their report.
 
-import stringWidth from 'string-width'
-import { ACROSS_RUNS } from '../analysis/diff/across-runs.js'
-import { checkAmountBudget } from '../analysis/diff/amount-budgets.js'
-import { diffCounts, diffMemory } from '../analysis/diff/amounts.js'
-import { checkBudget } from '../analysis/diff/budgets.js'
-import { failedChecks, hasFailed, refuseBlindChecks } from '../analysis/diff/checks.js'
-import { canvasWarnings, whyNotComparable } from '../analysis/diff/comparable.js'
-import { diffCpu } from '../analysis/diff/cpu.js'
-import { diffRuns } from '../analysis/diff/diff.js'
-import { followEdits } from '../analysis/diff/edits.js'
-import type { Method } from '../analysis/diff/method.js'
-import { locate } from '../analysis/diff/locate.js'
-import type { Run } from '../analysis/diff/runs.js'
-import type { AmountBudget, Budget, Check, DiffReport } from '../analysis/diff/types.js'
-import { formatDiffMarkdown } from '../ui/text/diff/markdown.js'
-import { formatDiffText } from '../ui/text/diff/text.js'
-import type { RecordingFacts } from '../model/recording.js'
-import { sum } from '../model/statistics.js'
-import type { GivenBudget } from './budget-option.js'
-import { counted, EXIT_FINDING, paint, print, warn } from './io/console.js'
-import { printLargeJson } from './io/print-json.js'
-import type { PageOptions } from './io/write-page.js'
+import { ACROSS_RUNS } from '../../analysis/diff/across-runs.js'
+import { checkAmountBudget } from '../../analysis/diff/amount-budgets.js'
+import { diffCounts, diffMemory } from '../../analysis/diff/amounts.js'
+import { checkBudget } from '../../analysis/diff/budgets.js'
+import { failedChecks, refuseBlindChecks } from '../../analysis/diff/checks.js'
+import { canvasWarnings, whyNotComparable } from '../../analysis/diff/comparable.js'
+import { diffCpu } from '../../analysis/diff/cpu.js'
+import { diffRuns } from '../../analysis/diff/diff.js'
+import { followEdits } from '../../analysis/diff/edits.js'
+import type { Method } from '../../analysis/diff/method.js'
+import { locate } from '../../analysis/diff/locate.js'
+import type { Run } from '../../analysis/diff/runs.js'
+import type { AmountBudget, Budget, Check, DiffReport } from '../../analysis/diff/types.js'
+import type { RecordingFacts } from '../../model/recording.js'
+import { sum } from '../../model/statistics.js'
+import { counted } from '../../views/numbers.js'
 
 const MAX_PATHS_LISTED = 8
 
-export interface ComparisonOptions extends PageOptions {
+/** It may read both ways: a scope can be called `frame:draws`. */
+export interface GivenBudget {
+  time?: Budget
+  amount?: AmountBudget
+}
+
+export interface ComparisonOptions {
   threshold: number
   floor: number
   failOn: Check[]
   budget?: GivenBudget[]
   force?: boolean
-  all?: boolean
-  json?: boolean
-  markdown?: boolean
 }
 
 export interface Side {
@@ -100,18 +97,6 @@ export function compareSides(
       ...(checksMemory ? partialWarnings({ base, head }) : []),
     ],
   }
-}
-
-/** Returns the exit status. */
-export async function printComparison(
-  report: DiffReport,
-  { json, markdown, all }: ComparisonOptions,
-): Promise<number> {
-  report.warnings.forEach(warn)
-  if (json) await printLargeJson({ version: 1, ...report })
-  else if (markdown) print(formatDiffMarkdown(report))
-  else print(formatDiffText(report, paint, stringWidth, all))
-  return hasFailed(report) ? EXIT_FINDING : 0
 }
 
 function lossWarnings(name: string, side: Side): string[] {

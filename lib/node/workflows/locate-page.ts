@@ -3,8 +3,8 @@
 import { existsSync, realpathSync, statSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { serveFolder } from '../../node/serve-folder.js'
-import { shareablePath } from '../../node/shareable-name.js'
+import { serveFolder } from '../serve-folder.js'
+import { shareablePath } from '../shareable-name.js'
 
 export interface LocatedPage {
   url: string
@@ -23,6 +23,8 @@ export async function locatePage(target: string, root?: string): Promise<Located
     return { url, title: shareablePath(path) + query, close }
   }
   if (/^[\w.-]+:\d+(\/|$)/.test(target)) return remotePage(`http://${target}`, target, root)
+  if (/^(?!file:)[a-z]{2,}:/i.test(target))
+    throw new Error('a page must be a file, or have an address with http:// or https://')
   const isBelowRoot = root !== undefined && existsSync(join(root, name))
   const advice = isBelowRoot
     ? `Give the page's path from here, not from --root: ${join(root, name)}`

@@ -1,17 +1,17 @@
 // From what `compare` recorded to its report.
 
-import { hasFailed } from '../analysis/diff/checks.js'
-import { byContext } from '../analysis/diff/contexts.js'
-import { inPairsAt, verdictOn, worstPicture, worstVerdict } from '../analysis/diff/moments.js'
-import type { Run } from '../analysis/diff/runs.js'
-import type { DiffReport, MomentResult } from '../analysis/diff/types.js'
-import { cleanText } from '../model/addresses.js'
-import { sum } from '../model/statistics.js'
-import type { Comparison } from '../node/compare/compare.js'
-import type { Load } from '../node/compare/load-both.js'
-import { saidOf } from '../node/compare/moment-doubts.js'
-import { factsOf, namedLoads, pairedRuns } from '../node/compare/moment-runs.js'
-import { compareSides, type ComparisonOptions } from './comparison.js'
+import { hasFailed } from '../../analysis/diff/checks.js'
+import { byContext } from '../../analysis/diff/contexts.js'
+import { inPairsAt, verdictOn, worstPicture, worstVerdict } from '../../analysis/diff/moments.js'
+import type { Run } from '../../analysis/diff/runs.js'
+import type { DiffReport, MomentResult } from '../../analysis/diff/types.js'
+import { cleanText } from '../../model/addresses.js'
+import { sum } from '../../model/statistics.js'
+import type { Comparison } from './compare.js'
+import type { Load } from './load-both.js'
+import { saidOf } from './moment-doubts.js'
+import { factsOf, namedLoads, pairedRuns } from './moment-runs.js'
+import { compareSides, type ComparisonOptions } from './compare-sides.js'
 
 /** Throws for what would pass only because its scenes were not whole. */
 export function liveReport(

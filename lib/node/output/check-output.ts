@@ -12,10 +12,10 @@ import {
 } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import { constants as zlib, gunzipSync } from 'node:zlib'
-import { followLinks } from '../../node/replace-file.js'
-import { STANDARD_STREAM } from './find-inputs.js'
+import { followLinks } from './replace-file.js'
 import { systemReason } from './system-error.js'
 
+export const STANDARD_STREAM = '-'
 const HEAD_BYTES = 16_384
 /** How each kind of file that we write can be known by its beginning. */
 const MARKS = {

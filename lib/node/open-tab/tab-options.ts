@@ -1,8 +1,6 @@
 // What can't go with `--tab`, which records a tab as it is, and why.
 
-import { TabNotChosen } from '../node/open-tab/find-tab.js'
-import type { Options } from './commands/record.js'
-import { inform } from './io/console.js'
+import type { RecordSettings as Options } from '../workflows/settings.js'
 
 const REFUSED: [flag: string, isGiven: (options: Options) => unknown, reason: string][] = [
   ['--load', ({ load }) => load, 'the tab has loaded already, and is not reloaded'],
@@ -19,9 +17,4 @@ export function assertFitForTab(options: Options): void {
   for (const [flag, isGiven, reason] of REFUSED) {
     if (isGiven(options)) throw new Error(`${flag} can't be used with --tab: ${reason}`)
   }
-}
-
-/** Call after telling of the error, which may end by announcing them. */
-export function listTabsOf(error: Error): void {
-  if (error instanceof TabNotChosen) for (const line of error.tabLines) inform(`  ${line}`)
 }

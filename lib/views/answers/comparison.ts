@@ -1,0 +1,69 @@
+// An agent's answer to whether its edit helped, and left the picture alone.
+
+import type { Change, DiffReport } from '../../analysis/diff/types.js'
+import { pictureLine, seenLines } from '../diff/live.js'
+import { headlineOf } from '../diff/result.js'
+import { percent, range } from '../diff/words.js'
+import { formatMs } from '../numbers.js'
+import { type Answer, type Fields, lineFields, scopeLabel, sentences } from './answer.js'
+
+const MAX_SCOPES = 6
+
+export function comparisonAnswer(report: DiffReport): Answer {
+  const { totals, cpu, scopes, failed, verdict, floorMs } = report
+  const live = report.live!
+  const wholes = (rows: (Change & { context: string | null })[]) =>
+    rows.map((row) => ({ context: row.context ?? undefined, ...changeFields(row) }))
+  const figures = (name: string, rows: Change[]) => {
+    const [{ baseMs, headMs, change, interval } = {} as Change] = rows
+    if (rows.length !== 1 || baseMs === null || headMs === null) return null
+    const amount =
+      change !== null && baseMs >= floorMs ? `, ${percent(change, 0)} (${range(interval!)})` : ''
+    return `${name} went from ${formatMs(baseMs)} to ${formatMs(headMs)} ms a frame${amount}.`
+  }
+  const isFaster = [...totals, ...cpu].some((row) => row.verdict === 'faster')
+  const isKept = live.picture.verdict === 'same' || live.picture.verdict === 'close'
+  return {
+    summary: sentences(
+      `${headlineOf(report)}.`,
+      figures('GPU time', totals),
+      figures('CPU time', cpu),
+      pictureLine(live),
+      ...seenLines(live),
+    ),
+    next: sentences(
+      live.picture.verdict === 'changed' &&
+        'Look at the images, and take back the edit that changed the picture.',
+      failed.length > 0 && '`scopes` and `cpu` say what got slower.',
+      verdict === 'inconclusive' && !isFaster && 'More --seconds may settle it.',
+      isFaster &&
+        isKept &&
+        failed.length === 0 &&
+        'For more to change, call profile_page on the edited page.',
+    ),
+    fields: {
+      verdict,
+      failed,
+      picture: live.picture.verdict,
+      changedShare: live.picture.changedShare,
+      pictureError: live.picture.error,
+      gpu: wholes(totals),
+      cpu: wholes(cpu),
+      scopes: scopes
+        .filter((row) => row.verdict !== 'same' && row.verdict !== 'inconclusive')
+        .slice(0, MAX_SCOPES)
+        .map((row) => ({
+          scope: scopeLabel(row),
+          context: row.context ?? undefined,
+          ...changeFields(row),
+          ...lineFields(row.madeAt ?? row.stack),
+        })),
+      warnings: report.warnings,
+    },
+  }
+}
+
+/** `change` and its `interval` are fractions of the base: -0.3 is 30% less time. */
+function changeFields({ verdict, baseMs, headMs, change, interval }: Change): Fields {
+  return { verdict, baseMs, headMs, change, interval }
+}
