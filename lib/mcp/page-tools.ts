@@ -14,7 +14,7 @@ import { type Answer, scopeLabel } from '../views/answers/answer.js'
 import { fixesAnswer, profileAnswer } from '../views/answers/page.js'
 import { type Match, matchScopes, scopeAnswer, triedAnswer } from '../views/answers/scope.js'
 import type { Save } from './output-folder.js'
-import { withFiles } from './result.js'
+import { errorFields, reworded, withFiles } from './result.js'
 import type { Input } from './tools.js'
 
 const MAX_SUGGESTED = 6
@@ -22,6 +22,7 @@ const MAX_SHADER_FILES = 6
 
 export class PageTools {
   #all: Reported[]
+  #hasSearched = false
 
   constructor(
     readonly page: OpenPage,
@@ -35,9 +36,14 @@ export class PageTools {
   }
 
   async findFixes(): Promise<Answer> {
-    await this.page.experiment()
+    const error = await this.page.experiment().catch((thrown: Error) => thrown)
     this.#all = reportsOf(this.page.file())
-    return this.#withProfile(fixesAnswer(this.#all))
+    this.#hasSearched = this.#all.some(({ report }) => report.search)
+    if (error && !this.#hasSearched) throw error
+    const answer = this.#withState(this.#withProfile(fixesAnswer(this.#all)))
+    if (!error) return answer
+    const summary = `The search ended early, with an \`error\`. ${answer.summary}`
+    return { ...answer, summary, fields: { ...errorFields(error), ...answer.fields } }
   }
 
   async explainScope({ scope: text, context }: Input<'explain_scope'>): Promise<Answer> {
@@ -49,7 +55,7 @@ export class PageTools {
       ? undefined
       : await this.page.explain(this.#all.indexOf(source), scope.path)
     const answer = scopeAnswer(matches, this.#all, (file ? reportsOf(file)[0] : source).report)
-    return withFiles(answer, () => this.#saveShaders(matches[0]))
+    return this.#withState(withFiles(answer, () => this.#saveShaders(matches[0])))
   }
 
   async tryChange({ context, ...change }: Input<'try_change'>): Promise<Answer> {
@@ -63,7 +69,8 @@ export class PageTools {
       case 'leaveOut':
         return page.tryWithout(nameOf(leaveOut!))
       case 'fixes':
-        await this.findFixes()
+        if (!this.#hasSearched)
+          throw new Error('fixes are numbered anew for each page. Call find_fixes first')
         return page.tryFixes(fixes!)
       case 'fragmentShader,scope':
         return page.tryShader(nameOf(scope!), fragmentShader!)
@@ -103,6 +110,16 @@ export class PageTools {
     return new Error(
       `no scope matches '${text}'. The slowest are '${slowest.map(scopeLabel).join("', '")}'`,
     )
+  }
+
+  #withState(answer: Answer): Answer {
+    const notFrozen = this.page.whyNotFrozen()
+    if (notFrozen === null) return answer
+    return {
+      ...answer,
+      next: 'That is from the recording: the page is closed, as `notFrozen` says. profile_page opens it again.',
+      fields: { ...answer.fields, notFrozen: reworded(notFrozen) },
+    }
   }
 
   #withProfile(answer: Answer): Answer {

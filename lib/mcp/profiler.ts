@@ -5,6 +5,7 @@ import { profileText } from '../node/output/write-file.js'
 import { comparisonPage } from '../node/report-page.js'
 import { type Compared, prepareCompare } from '../node/workflows/compare.js'
 import { NotFrozen, OpenPage } from '../node/workflows/open-page.js'
+import { rootOfCopy } from '../node/workflows/locate-page.js'
 import { checkOptions } from '../node/workflows/options.js'
 import type { PageSettings } from '../node/workflows/settings.js'
 import type { Answer } from '../views/answers/answer.js'
@@ -40,13 +41,15 @@ export class Profiler {
     signal: AbortSignal,
   ): Promise<Answer> {
     const settings = checkOptions('why', this.#optionsOf(input))
-    await this.close('the last profile_page gave no recording')
-    signal.throwIfAborted()
-    const page = (this.#page = new OpenPage(this.listener))
-    const cancel = () => void page.close('profile_page was cancelled')
+    const page = new OpenPage(this.listener)
+    const makeRoom = async () => {
+      await this.close('the last profile_page gave no recording')
+      this.#page = page
+    }
+    const cancel = () => void page.close(signal.reason.message)
     signal.addEventListener('abort', cancel)
     await page
-      .record(target, { ...settings, deniesDownloads: true })
+      .record(target, { ...settings, deniesDownloads: true }, makeRoom)
       .finally(() => signal.removeEventListener('abort', cancel))
     this.#tools = new PageTools(page, this.#folder.newFolder('page'))
     const answer = this.#tools.profile()
@@ -70,7 +73,7 @@ export class Profiler {
     signal: AbortSignal,
   ): Promise<Answer> {
     const settings = checkOptions('compare', this.#optionsOf(input))
-    const own = { ...settings, deniesDownloads: true }
+    const own = { ...settings, deniesDownloads: true, baseRoot: rootOfCopy(base, head, input.root) }
     const job = await prepareCompare({ base, head }, own, performance.now())
     await this.close('compare_pages closed the page')
     const { compared, error } = await job.run(this.listener, { stop: signal, hurry: signal })
@@ -83,14 +86,11 @@ export class Profiler {
     }
   }
 
-  /** Returns whether one was open. `reason` is what later questions are told. */
-  async close(reason: string): Promise<boolean> {
-    const page = this.#page
-    const wasOpen = page?.whyNotFrozen() === null
+  /** `reason` is what later questions are told. */
+  async close(reason: string): Promise<void> {
     this.#tools = undefined
     this.#whyNoPage = reason
-    await page?.close(reason)
-    return wasOpen
+    await this.#page?.close(reason)
   }
 
   #optionsOf({ setup, script, ...rest }: Omit<Input<'profile_page'>, 'page'>): object {

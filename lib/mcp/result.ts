@@ -29,8 +29,10 @@ function withOwnAdvice(text: string): string {
 /** Some clients show a model only the text, and some only the structure, so each has it all. */
 export function toResult({ fields, images = [], files, ...words }: Answer): CallToolResult {
   const [summary, next] = [words.summary, words.next ?? ''].map(withOwnAdvice)
-  const notes = (fields?.notes as string[] | undefined)?.map(withOwnAdvice)
-  const data = fields && { ...bounded({ ...fields, notes }), ...(files && { files }) }
+  const [notes, warnings] = [fields?.notes, fields?.warnings].map((texts) =>
+    (texts as string[] | undefined)?.map(withOwnAdvice),
+  )
+  const data = fields && { ...bounded({ ...fields, notes, warnings }), ...(files && { files }) }
   // With no "<" inside, nothing can close the tag.
   const marked =
     data && `${NOTICE}\n<page-data>${JSON.stringify(data).replaceAll('<', '\\u003c')}</page-data>`
@@ -76,6 +78,6 @@ function remedyFor(error: Error): string {
     error instanceof NoReplay &&
       'The page is still open. explain_scope gives the names of scopes, and their shaders as compiled.',
     SERVER_FLAG.test(error.message) &&
-      'That flag is one of the `webgl-profiler mcp` command, so ask the user to add it.',
+      'That flag is one of the `webgl-profiler mcp` command, so ask the user to change it.',
   )
 }

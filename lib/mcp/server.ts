@@ -14,6 +14,8 @@ const PROGRESS_MS = 1000
 const MAX_PROGRESS_CHARACTERS = 120
 const MAX_WARNINGS = 4
 const IDLE_MINUTES = 15
+const CLOSED = 'close_page closed the page'
+const CLOSES_THE_PAGE: ToolName[] = ['profile_page', 'compare_pages']
 
 type Handlers = { [Name in ToolName]: (input: Input<Name>, signal: AbortSignal) => Promise<Answer> }
 
@@ -41,7 +43,8 @@ class Calls {
   readonly #over: AbortSignal
   #latest: Promise<unknown> = Promise.resolve()
   #idleTimer: NodeJS.Timeout | undefined
-  /** Of the call that is running. */
+  /** These three are of the call that is running. */
+  #running: AbortController | undefined
   #progress = ''
   #warnings = new Set<string>()
 
@@ -57,20 +60,23 @@ class Calls {
       explain_scope: (input) => profiler.pageTools().explainScope(input),
       try_change: (input) => profiler.pageTools().tryChange(input),
       compare_pages: (input, signal) => profiler.comparePages(input, signal),
-      close_page: async () => ({
-        summary: (await profiler.close('close_page closed the page'))
-          ? 'The page is closed.'
-          : 'No page is open.',
-      }),
+      close_page: async () => {
+        await profiler.close(CLOSED)
+        return { summary: 'No page is open now.' }
+      },
     }
   }
 
   async answer(name: ToolName, input: unknown, context: ServerContext): Promise<CallToolResult> {
-    const signal = this.#signalOf(context)
-    // It is the way to end what the others are waiting for.
-    if (name === 'close_page') return toResult(await this.#handlers.close_page({}, signal))
+    const cancel = cancellerOf(context)
+    const running = this.#running
+    // These close the page anyway, and so needn't wait for work on it that nobody wants.
+    if (name === 'close_page' || (CLOSES_THE_PAGE.includes(name) && running?.signal.aborted)) {
+      running?.abort(new Error(CLOSED))
+      void this.#profiler.close(name === 'close_page' ? CLOSED : `${name} closed the page`)
+    }
     const stopProgress = this.#sendProgress(context)
-    const answering = this.#latest.then(() => this.#run(name, input, signal))
+    const answering = this.#latest.then(() => this.#run(name, input, cancel))
     this.#latest = answering
     return answering.finally(stopProgress)
   }
@@ -81,7 +87,9 @@ class Calls {
   }
 
   /** Never rejects. */
-  async #run(name: ToolName, input: unknown, signal: AbortSignal): Promise<CallToolResult> {
+  async #run(name: ToolName, input: unknown, cancel: AbortController): Promise<CallToolResult> {
+    const signal = AbortSignal.any([cancel.signal, this.#over])
+    this.#running = cancel
     clearTimeout(this.#idleTimer)
     this.#progress = ''
     this.#warnings.clear()
@@ -95,19 +103,11 @@ class Calls {
     } catch (error) {
       return toFailure(name, error as Error, warnings())
     } finally {
+      this.#running = undefined
       const close = () =>
         this.#profiler.close(`the page was closed after ${IDLE_MINUTES} minutes with no question`)
       this.#idleTimer = setTimeout(close, IDLE_MINUTES * 60_000).unref()
     }
-  }
-
-  /** A client's reason for cancelling may be any value, and a run wants an error. */
-  #signalOf({ mcpReq }: ServerContext): AbortSignal {
-    const cancelled = new AbortController()
-    const cancel = () => cancelled.abort(new Error('the call was cancelled'))
-    if (mcpReq.signal.aborted) cancel()
-    mcpReq.signal.addEventListener('abort', cancel)
-    return AbortSignal.any([cancelled.signal, this.#over])
   }
 
   /** Returns the undo. */
@@ -122,4 +122,13 @@ class Calls {
     }, PROGRESS_MS)
     return () => clearInterval(timer)
   }
+}
+
+/** A client's reason for cancelling may be any value, and a run wants an error. */
+function cancellerOf({ mcpReq: { signal } }: ServerContext): AbortController {
+  const controller = new AbortController()
+  const cancel = () => controller.abort(new Error('the call was cancelled'))
+  if (signal.aborted) cancel()
+  signal.addEventListener('abort', cancel)
+  return controller
 }

@@ -26,7 +26,9 @@ const context = z
 const LOADING = {
   root: text
     .optional()
-    .describe('For a file that loads from above its own folder: the folder to serve'),
+    .describe(
+      "For a file that loads from above its own folder: the folder to serve. In a comparison, head's; base gets the same folder of its copy",
+    ),
   viewport: text.optional().describe('Such as 390x844@3. Default 1280x720'),
   waitFor: text.optional().describe('A CSS selector that matches once the page is ready'),
   setup: STEPS.optional().describe('Input before measuring, such as a click on Play'),

@@ -21,6 +21,9 @@ test('an agent profiles a page, tries a change on its frozen frame, and closes i
   expect(profile.text.length).toBeLessThan(4000)
   expect(validate(JSON.parse(readFileSync(profile.files.profile, 'utf8')))).toEqual([])
 
+  // Neither of these costs the frozen frame.
+  await refused('profile_page', { page: 'mistyped.html' })
+  expect((await refused('try_change', { fixes: [1] })).error).toMatch(/find_fixes first/)
   const hidden = await ask('try_change', { leaveOut: 'Clouds' })
   expect([hidden.picture, hidden.images]).toEqual(['same', []])
   expect(hidden.savedMs).toBeGreaterThan(0)
@@ -30,7 +33,7 @@ test('an agent profiles a page, tries a change on its frozen frame, and closes i
   expect((await refused('try_change', { leaveOut: 'Sky' })).error).toMatch(/no scope 'Sky'.*Clouds/)
 
   expect(browsersIn(folder.path('tmp'))).toBeGreaterThan(0)
-  expect((await ask('close_page')).summary).toBe('The page is closed.')
+  expect((await ask('close_page')).summary).toBe('No page is open now.')
   expect((await refused('find_fixes')).error).toBe('close_page closed the page')
   expect(readdirSync(folder.root).sort()).toEqual(['app', 'out', 'tmp'])
   expect(readdirSync(folder.path('tmp'))).toEqual([])

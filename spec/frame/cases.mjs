@@ -19,7 +19,10 @@ const EVERYWHERE = {
   painting: ['browser', /paints the page.*12 CSS animations/],
 }
 const ABANDONED = ['abandoned-context', /^2 canvases were taken off the page/]
-const MORE_DRAWS = ['leak', /^frames grow steadily slower.*"Decal" went from/]
+const MORE_DRAWS = [
+  'leak',
+  /^(frames grow steadily slower|each frame draws more).*"Decal" went from/,
+]
 const OF_PAGE = {
   raw: { abandoned: ABANDONED, 'more-draws': MORE_DRAWS },
   three: {

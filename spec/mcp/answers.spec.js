@@ -4,6 +4,7 @@ import { readRecordings } from '../../lib/files/speedscope/read.js'
 import { bounded, scopeLabel } from '../../lib/views/answers/answer.js'
 import { fixesAnswer, profileAnswer } from '../../lib/views/answers/page.js'
 import { matchScopes, scopeAnswer, triedAnswer } from '../../lib/views/answers/scope.js'
+import { rootOfCopy } from '../../lib/node/workflows/locate-page.js'
 import { withOptionNames } from '../../lib/views/option-names.js'
 import { ROOT } from '../support/cli.js'
 
@@ -88,4 +89,38 @@ test("flags become options, but for the browser's own", () => {
       names,
     ),
   ).toBe('`output` a: use `waitFor`, `sameScene: false` or --view, not --user-data-dir=<a>')
+})
+
+test("a plan's fixes keep their numbers, in a second context and though they read alike", () => {
+  const saved = { ms: 5, interval: [4, 6] }
+  const picture = { verdict: 'close', changedShare: 0.1, error: 0.01 }
+  const fix = { kind: 'hidden-scope', path: ['frame', 'canvas', 'Mist'], saved, picture }
+  const all = [undefined, { steps: [1, 0], saved, picture }].map((plan) => {
+    const [{ recording }] = reportsOf('why')
+    recording.facts.fixes = { frames: 3, frameMs: 20, items: [fix, fix], notes: [], plan }
+    return { recording, report: reportOnSaved(recording) }
+  })
+  const { summary, fields } = fixesAnswer(all)
+  expect(summary).toMatch(/Fixes 4, 3 together save/)
+  expect(fields.fixes.map(({ fix, context }) => `${fix} of ${context}`)).toEqual([
+    '3 of 2',
+    '4 of 2',
+    '1 of 1',
+    '2 of 1',
+  ])
+  expect(fixesAnswer(reportsOf('why')).summary).toMatch(/No fix could be looked for/)
+})
+
+test('a context that could not be recorded is said first', () => {
+  const all = reportsOf('stutter')
+  all[0].report.errors.push({ message: 'The canvas #main could not be recorded', stack: [] })
+  const { summary, fields } = profileAnswer(all, null)
+  expect(summary).toMatch(/^Something went wrong/)
+  expect(fields.errors[0].message).toContain('#main')
+})
+
+test("a copy of an app is served from its own root, and never with the edited one's files", () => {
+  expect(rootOfCopy('/a/copy/demo/x.html?q', '/a/app/demo/x.html', '/a/app')).toBe('/a/copy')
+  expect(rootOfCopy('/a/app/old.html', '/a/app/new.html', '/a')).toBe('/a')
+  expect(rootOfCopy('/a/copy/x.html', '/a/app/x.html')).toBeUndefined()
 })

@@ -20,7 +20,7 @@ test('it has the six tools, and each refusal names its remedy', async () => {
     error: 'no page has been profiled yet',
     next: expect.stringContaining('profile_page'),
   })
-  expect((await ask('close_page')).summary).toBe('No page is open.')
+  expect((await ask('close_page')).summary).toBe('No page is open now.')
   const page = folder.write('app/index.html', '')
   for (const [input, error] of [
     [{ page: 'none.html' }, /none\.html: no such file/],

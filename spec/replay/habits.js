@@ -7,7 +7,8 @@ const attributes = { antialias: habit === 'paints', preserveDrawingBuffer: habit
 const { gl, draw, program, texture, target, useCanvas } = createKit(canvas, 'webgl2', attributes)
 const plain = program('Plain')
 const show = program('Show', 'result = vec4(texture2D(image, uv).rgb + colour.rgb, 1);')
-const colourOf = (frame) => [(frame * 0.13) % 1, (frame * 0.07) % 1, 0.5, 1]
+/** Never near the grey that shows through an empty canvas. */
+const colourOf = (frame) => [(frame * 0.13) % 1, (frame * 0.07) % 1, 1, 1]
 const SMALL = [8, 8]
 const pixel = new Uint8Array(4)
 const useOwnTarget = () =>

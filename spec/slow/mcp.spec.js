@@ -26,6 +26,7 @@ test('it finds a fix, explains its scope, and proves the edit', async () => {
     [{ scope: 'Clouds', fragmentShader: shader.replace('sin(', 'sine(') }, /sine/],
     [{ scope: 'Clouds', replace: [{ from: 'cos(', to: '(' }] }, /lacks the `from` of edit 1/],
     [{ scope: 'Clouds' }, /give one of/],
+    [{ scope: 'canvas', fragmentShader: shader }, /2 fragment shaders/],
     [{ leaveOut: 'Clouds', context: 2 }, /the page has 1/],
   ])
     expect((await refused('try_change', change)).error).toMatch(error)
@@ -124,6 +125,7 @@ test("a page's error comes with its line, and what was recorded", async () => {
     stack: ['layers.js:35'],
   })
   expect((await ask('explain_scope', { scope: 'Clouds' })).drawnAt[0]).toBe('layers.js:33')
+  expect((await ask('explain_scope', { scope: 'Wall' })).notFrozen).toMatch(/lost/)
   expect((await refused('find_fixes')).next).toMatch(/profile_page/)
   expect(await noBrowser()).toBe(true)
 })
@@ -139,7 +141,7 @@ test('a page that reloads, as under a dev server, is closed, and says so', async
 })
 
 test('a cancelled call and close_page each end the work, and the next call is answered', async () => {
-  const { ask, call, refused } = await start()
+  const { ask, call } = await start()
   const page = copyLayers(folder, 'app', heavy)
   const cancel = new AbortController()
   const calling = call('profile_page', { page, seconds: 200 }, { signal: cancel.signal })
@@ -150,9 +152,9 @@ test('a cancelled call and close_page each end the work, and the next call is an
 
   await ask('profile_page', { page })
   let finding
-  await new Promise((onprogress) => (finding = refused('find_fixes', {}, { onprogress })))
+  await new Promise((onprogress) => (finding = call('find_fixes', {}, { onprogress })))
   await ask('close_page')
-  expect((await finding).error).toBe('close_page closed the page')
+  expect((await finding).structuredContent.error).toBe('close_page closed the page')
   expect(await noBrowser()).toBe(true)
 })
 
@@ -167,4 +169,27 @@ test.each([
   await end(server)
   await noBrowser()
   if (isClean) await until(() => readdirSync(folder.path('tmp')).length === 0)
+})
+
+test("a shader's edit reaches every draw that has it", async () => {
+  const { ask } = await start()
+  // The wall is drawn to a target that nothing reads, and then to the canvas.
+  const twice = `gl.bindFramebuffer(gl.FRAMEBUFFER, (app.target ??= unread()))
+    gl.useProgram(materials[1].program)
+    gl.drawArrays(gl.TRIANGLES, 0, 3)
+    gl.bindFramebuffer(gl.FRAMEBUFFER, null)`
+  const unread = `function unread() {
+    const target = Object.assign(gl.createFramebuffer(), { __SPECTOR_Metadata: { name: 'unread' } })
+    gl.bindFramebuffer(gl.FRAMEBUFFER, target)
+    gl.bindTexture(gl.TEXTURE_2D, gl.createTexture())
+    gl.texStorage2D(gl.TEXTURE_2D, 1, gl.RGBA8, 8, 8)
+    gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, gl.getParameter(gl.TEXTURE_BINDING_2D), 0)
+    return target
+  }`
+  const page = copyLayers(folder, 'app', (text) =>
+    text.replace('function draw() {', `${unread}\n$&\n${twice}`),
+  )
+  await ask('profile_page', { page })
+  const replace = [{ from: '.5, 1)', to: '0., 1)' }]
+  expect((await ask('try_change', { scope: 'unread > Wall', replace })).picture).toBe('changed')
 })

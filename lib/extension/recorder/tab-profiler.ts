@@ -166,7 +166,7 @@ export class TabProfiler {
 
   async #readShader(part: number): Promise<void> {
     const { scene, parts, page } = this.#frozen!
-    const text = await page.wait(scene.fragmentShaderOf(parts[part]))
+    const { source: text } = await page.wait(scene.fragmentShaderOf(parts[part]))
     this.#set({ shader: { part, text }, tried: null })
   }
 

@@ -53,7 +53,7 @@ export async function prepareCompare(
   const paths = output === undefined ? [] : prepareFolder(output, inputs)
   assertPageWritable(settings, [...inputs, ...paths])
   const forRun = await runOptionsOf(settings)
-  const base = await locatePage(targets.base, root)
+  const base = await locatePage(targets.base, settings.baseRoot ?? root)
   const head = await locatePage(targets.head, root).catch((error) => {
     base.close?.()
     throw error

@@ -4,11 +4,13 @@ import { existsSync } from 'node:fs'
 import type { SpeedscopeFile } from '../../files/speedscope/file.js'
 import { cleanMessage } from '../../model/addresses.js'
 import { withOptionNames } from '../../views/option-names.js'
+import { stackLines } from '../../views/scope-info-text.js'
 import { captureOf } from '../given-page/capture.js'
 import type { Capture } from '../given-page/types.js'
 import { TabNotChosen } from '../open-tab/find-tab.js'
 import { profileText, writeFile } from '../output/write-file.js'
 import type { Interrupts, Listener } from '../record/options.js'
+import { pageErrorIn } from '../record/page-error.js'
 import { comparisonPage, reportPage } from '../report-page.js'
 import { prepareCompare } from './compare.js'
 import { checkOptions, OPTION_NAMES } from './options.js'
@@ -101,8 +103,11 @@ async function asCall<Result>(
   } catch (error) {
     if (options?.signal?.aborted) throw options.signal.reason
     const { message = String(error), capture } = Object(error)
-    const tabs = error instanceof TabNotChosen ? error.tabLines : []
-    const text = [`${name}(): ${message}`, ...tabs].map(forProgram).join('\n  ')
+    const lines =
+      error instanceof TabNotChosen
+        ? error.tabLines.map((line) => `  ${line}`)
+        : stackLines(pageErrorIn(error)?.pageStack ?? [])
+    const text = [`${name}(): ${message}`, ...lines].map(forProgram).join('\n')
     const Kind = error instanceof TypeError ? TypeError : Error
     throw Object.assign(new Kind(text), capture && { capture })
   }

@@ -37,6 +37,16 @@ export function pageFileOf(target: string): string | undefined {
   return /^https?:\/\//i.test(target) ? undefined : relative('.', asLocal(target).path)
 }
 
+/** For a page in a copy of an app: the folder that stands where `root` does for the `original`. Failing that, `root`. */
+export function rootOfCopy(copy: string, original: string, root?: string): string | undefined {
+  const [copyPath, originalPath] = [copy, original].map(pageFileOf)
+  if (root === undefined || !copyPath || !originalPath) return root
+  const ending = sep + relative(root, originalPath)
+  return resolve(copyPath).endsWith(ending)
+    ? resolve(copyPath).slice(0, -ending.length) || sep
+    : root
+}
+
 function asLocal(target: string): { name: string; query: string; path: string } {
   const [, name, query = ''] = existsSync(target)
     ? [target, target]

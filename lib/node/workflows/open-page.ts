@@ -36,8 +36,12 @@ export class OpenPage {
 
   constructor(readonly listener: Listener) {}
 
-  /** Once. Throws if nothing was recorded. */
-  async record(target: string, settings: WhySettings): Promise<void> {
+  /** Once. `makeRoom` is awaited when all that needs no browser has been checked. Throws if nothing was recorded. */
+  async record(
+    target: string,
+    settings: WhySettings,
+    makeRoom: () => Promise<unknown>,
+  ): Promise<void> {
     const { signal } = this.#over
     let onFrozen = () => {}
     const frozen = new Promise<void>((resolve) => (onFrozen = resolve))
@@ -53,7 +57,10 @@ export class OpenPage {
     }
     const usualFrames = USUAL_FRAMES.record
     this.#job = await prepareRecord(target, withExperiments({ ...settings, usualFrames, keep }))
-    const running = this.#job.run(this.listener, { stop: signal, hurry: signal })
+    await makeRoom()
+    // What a run says as it ends would be taken for news of the next page.
+    const warn = (message: string) => void (signal.aborted || this.listener.warn(message))
+    const running = this.#job.run({ ...this.listener, warn }, { stop: signal, hurry: signal })
     this.#running = running.then(({ runs: [results = []], error }) => {
       if (!this.#open) [this.#results, this.error] = [results, error]
       this.#whyNotFrozen ||= error!.message
@@ -89,7 +96,8 @@ export class OpenPage {
 
   /** As it was compiled, less any secret in its comments. */
   async fragmentShaderOf(name: ScopeName): Promise<string> {
-    return cleanShader(await this.#frozen().scene.fragmentShaderOf(await this.#drawsOf(name)))
+    const { source } = await this.#frozen().scene.fragmentShaderOf(await this.#drawsOf(name))
+    return cleanShader(source)
   }
 
   async tryWithout(name: ScopeName): Promise<Tried> {

@@ -47,6 +47,8 @@ export interface WhySettings extends RecordSettings {
 export interface CompareSettings extends PageSettings, ComparisonOptions {
   at?: number[]
   sameScene: boolean
+  /** In place of `root`, for the base. */
+  baseRoot?: string
 }
 
 /** The files that no output may replace. */

@@ -3,8 +3,9 @@
 import { fixFindings } from '../../analysis/fixes/report-fixes.js'
 import { reportOnSaved } from '../../analysis/report-file.js'
 import type { Finding } from '../../analysis/report-types.js'
-import { type Edit, fixedBy, type FramePart } from '../../model/edits.js'
+import { type Edit, fixedBy, type FramePart, type FrameShader } from '../../model/edits.js'
 import type { ChangePictures } from '../../model/pictures.js'
+import { textKey } from '../../model/splices.js'
 import type { TriedChange } from '../../model/why.js'
 import type { FixOrder } from '../../page/replay/frozen-frame.js'
 import type { Frozen } from '../pictures/take-pictures.js'
@@ -96,9 +97,10 @@ export class FrozenScene {
     })
   }
 
-  async fragmentShaderOf({ context, keys }: Draws): Promise<string> {
+  /** Throws unless they have just one. */
+  async fragmentShaderOf({ context, keys }: Draws): Promise<FrameShader> {
     const shaders = (await context.frame.shaders(keys)).filter(({ stage }) => stage === 'fragment')
-    if (shaders.length === 1) return shaders[0].source
+    if (shaders.length === 1) return shaders[0]
     throw new NoReplay(`it has ${shaders.length || 'no'} fragment shaders`)
   }
 
@@ -107,12 +109,19 @@ export class FrozenScene {
     return tryOrder(context, order, wait, { variant: 'leftOut', keys })
   }
 
-  tryShader({ context, keys }: Draws, text: string, wait: Wait): Promise<Tried> {
-    const order: FixOrder = { steps: [{ kind: 'swapShader', keys, stage: 'fragment', text }] }
-    return tryOrder(context, order, wait, { ...fixedBy(order.steps), keys })
+  /** As an edit of the source would, it reaches every draw that has their shader. */
+  async tryShader(draws: Draws, text: string, wait: Wait): Promise<Tried> {
+    const { keys, source } = await wait(this.fragmentShaderOf(draws))
+    const sourceKey = textKey(source)
+    const order: FixOrder = {
+      steps: [{ kind: 'swapShader', keys, stage: 'fragment', sourceKey, text }],
+    }
+    return tryOrder(draws.context, order, wait, { ...fixedBy(order.steps), keys })
   }
 
-  tryFix({ context, order }: Omit<SceneFix, 'finding'>, wait: Wait): Promise<Tried> {
+  async tryFix({ context, order }: Omit<SceneFix, 'finding'>, wait: Wait): Promise<Tried> {
+    // An experiment may have left it waiting for a frame with a rare scope.
+    await wait(context.frame.freeze())
     return tryOrder(context, order, wait)
   }
 }

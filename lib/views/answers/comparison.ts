@@ -26,6 +26,8 @@ export function comparisonAnswer(report: DiffReport): Answer {
   return {
     summary: sentences(
       `${headlineOf(report)}.`,
+      totals.length > 1 && 'That is of one context or moment: `gpu` and `cpu` have each.',
+      !isFaster && failed.length === 0 && 'No gain was shown.',
       figures('GPU time', totals),
       figures('CPU time', cpu),
       pictureLine(live),
@@ -34,6 +36,8 @@ export function comparisonAnswer(report: DiffReport): Answer {
     next: sentences(
       live.picture.verdict === 'changed' &&
         'Look at the images, and take back the edit that changed the picture.',
+      live.picture.changedShare === null &&
+        'That proves nothing of the picture. Hold the scene still, with less input or no timers, and compare again.',
       failed.length > 0 && '`scopes` and `cpu` say what got slower.',
       verdict === 'inconclusive' && !isFaster && 'More --seconds may settle it.',
       isFaster &&

@@ -2,7 +2,7 @@
 
 import { fixFindings, isFix } from '../../analysis/fixes/report-fixes.js'
 import { isAbandoned, pageFindings, type Reported } from '../../analysis/page.js'
-import type { Finding } from '../../analysis/report-types.js'
+import type { Report } from '../../analysis/report-types.js'
 import { bottleneckView, timerDoubts } from '../bottleneck.js'
 import { machineSentence, slowFramesSentence } from '../findings.js'
 import { capWords } from '../fixes.js'
@@ -39,9 +39,14 @@ export function profileAnswer(all: Reported[], whyNotFrozen: string | null): Ans
   )
   const { pace, script, slowFrames, frames, outliers } = report
   const hasScript = pace && pace.cpuMs + pace.betweenMs >= pace.intervalMs * LISTED_SCRIPT_SHARE
+  const errors = new Map(
+    all.flatMap((each) => each.report.errors.map((error) => [error.message, error.stack])),
+  )
   const picture = all.map((each) => each.recording.facts!.pictures?.page).find(Boolean)
   return {
     summary: sentences(
+      errors.size > 0 &&
+        'Something went wrong, so these figures may not be of the whole page: see `errors`.',
       verdictSentences(all),
       Boolean(slowFrames?.count) && slowFramesSentence(slowFrames!, frames + outliers),
       findings.length > 0 && `It has ${counted(findings.length, 'finding')}, costliest first.`,
@@ -55,6 +60,7 @@ export function profileAnswer(all: Reported[], whyNotFrozen: string | null): Ans
       ? `Nothing can be tried on it. explain_scope still gives a scope's lines and shader. ${HOW_TO_PROVE}`
       : 'find_fixes measures what to change on the GPU, and explain_scope looks into one scope.',
     fields: {
+      errors: [...errors].map(([message, stack]) => ({ message, ...lineFields(stack) })),
       bound: pace?.limit ?? null,
       gpuMs: pace?.gpuMs ?? null,
       cpuMs: pace?.cpuMs ?? null,
@@ -80,14 +86,11 @@ export function fixesAnswer(all: Reported[]): Answer {
   const numbered = all.flatMap((each) =>
     fixFindings(each.report, each.recording).map((finding) => ({ finding, each })),
   )
-  const numberOf = (step: Finding, source: Reported) =>
-    numbered.findIndex(({ finding, each }) => each === source && finding.message === step.message) +
-    1
-  const [planned] = all
-    .filter(({ report }) => report.why?.plan)
-    .sort((a, b) => b.report.why!.plan!.saved.ms - a.report.why!.plan!.saved.ms)
-  const [plan, frameMs] = [planned?.report.why!.plan, planned?.report.search!.frameMs]
-  const steps = plan?.steps.map((step) => numberOf(step, planned)) ?? []
+  const planOf = ({ recording }: Reported) => recording.facts!.fixes?.plan
+  const [planned] = all.filter(planOf).sort((a, b) => planOf(b)!.saved.ms - planOf(a)!.saved.ms)
+  const [plan, frameMs] = [planned && planOf(planned), planned?.report.search!.frameMs]
+  const first = numbered.findIndex(({ each }) => each === planned) + 1
+  const steps = plan?.steps.map((at) => first + at) ?? []
   const fixes = numbered
     .map(({ finding, each }, at) => ({
       fix: at + 1,
@@ -104,8 +107,8 @@ export function fixesAnswer(all: Reported[]): Answer {
         'The page is bound by its script, so begin with `findings`: saving GPU time adds no frames.',
       plan
         ? `${steps.length > 1 ? `Fixes ${steps.join(', ')} together save` : `Fix ${steps[0]} saves`} ${savingWords(plan.saved, frameMs!)}. ${pictureSentence(plan.picture)}`
-        : 'No change that was tried saves time within a frame and keeps the picture.',
-      ...(plan ? capWords(planned.report) : []),
+        : whyNoPlan(reports, fixes.length),
+      ...(planned?.report.why?.plan ? capWords(planned.report) : []),
       fixes.length > 1 && "Each fix's saving is its own, and they overlap.",
       findings.length > 0 &&
         '`findings` has the other costs and their causes. A saving there is the most to be had, and its picture may change.',
@@ -135,6 +138,14 @@ export function fixesAnswer(all: Reported[]): Answer {
 /** Contexts are numbered from 1, and only on a page that has several. */
 export function contextOf(each: Reported, all: Reported[]): number | undefined {
   return all.length > 1 ? all.indexOf(each) + 1 : undefined
+}
+
+function whyNoPlan(reports: Report[], fixCount: number): string {
+  if (fixCount > 0)
+    return `It has ${fixCount > 1 ? `${fixCount} fixes` : 'one fix'}, and no plan that was measured as a whole.`
+  return reports.some(({ search }) => search?.frames)
+    ? 'No change that was tried saves time and keeps the picture.'
+    : 'No fix could be looked for, as `notes` says.'
 }
 
 function verdictSentences(all: Reported[]): string {
