@@ -85,6 +85,9 @@ export function blame(
       restNs -= paidNs
       if (!debt.pending || paidNs === 0) continue
       addAside(debt.pending.charge, paidNs)
+      // The frame that began the work may itself have been on time.
+      if (!slow.slice(-FRAMES_AHEAD).some((each) => each.number === debt.pending!.number))
+        debt.pending.number = number
       blamed.push(debt.pending)
     }
     if (restNs < 0) debts.push({ ns: -restNs, index })
