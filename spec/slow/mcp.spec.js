@@ -15,7 +15,7 @@ test('it finds a fix, explains its scope, and proves the edit', async () => {
   await ask('profile_page', { page: base })
   const scope = await ask('explain_scope', { scope: 'clouds' })
   expect(scope).toMatchObject({ scope: 'canvas > Clouds', cause: 'shader' })
-  expect(scope.functions[0].what).toMatch(/^loop in main/)
+  expect(scope.functions[0].what).toMatch(/main, at layers\.js:/)
   const shader = readFileSync(scope.files.fragmentShader, 'utf8')
   const cheaper = await ask('try_change', {
     scope: scope.scope,

@@ -9,7 +9,7 @@ export function overall(
   scopes: ScopeChange[],
   settings: DiffSettings,
 ): Verdict {
-  const rows = [...totals, ...scopes]
+  const rows = [...totals, ...scopes.filter((scope) => !hasInheritedWork(scope, scopes, totals))]
   if (rows.some(({ verdict }) => verdict === 'slower')) return 'slower'
   const sumMs = (changes: { changeMs: number }[]) => sum(changes.map(({ changeMs }) => changeMs))
   const isAnyFaster = rows.some(({ verdict }) => verdict === 'faster')
@@ -22,6 +22,21 @@ export function overall(
   if (openRows(totals, scopes).length > 0) return 'inconclusive'
   if (totals.some((total) => mayHideSlowdown(total, settings))) return 'inconclusive'
   return isAnyFaster ? 'faster' : 'same'
+}
+
+/** A pass's first draw pays for its start, and a draw may have hidden another. So one that goes leaves some of its time behind. */
+function hasInheritedWork(
+  scope: ScopeChange,
+  scopes: ScopeChange[],
+  totals: TotalChange[],
+): boolean {
+  if (scope.verdict !== 'slower') return false
+  const parentOf = ({ context, path }: ScopeChange) => JSON.stringify([context, path.slice(0, -1)])
+  const siblings = scopes.filter((each) => parentOf(each) === parentOf(scope))
+  const changeMsOf = (wanted: ScopeChange['verdict']) =>
+    sum(siblings.map(({ verdict, changeMs }) => (verdict === wanted ? changeMs : 0)))
+  const total = totals.find(({ context }) => context === scope.context)
+  return total?.verdict === 'faster' && changeMsOf('slower') < -changeMsOf('removed')
 }
 
 export function isSmall({ context, baseMs, headMs }: ScopeChange, totals: TotalChange[]): boolean {

@@ -101,7 +101,9 @@ function gpuWords(report: DiffReport, hasCpuResult: boolean): string | Claim {
   const gain = total
     ? `GPU time fell by ${sizeOf(total)}`
     : `${plural(count('faster'), 'scope')} improved`
-  return { text: `Faster: ${gain}`, aside: `no ${regressed}` }
+  const heirs =
+    count('slower') && `${plural(count('slower'), 'scope')} took on some of what was removed`
+  return { text: `Faster: ${gain}`, aside: heirs || `no ${regressed}` }
 }
 
 function cpuWords(report: DiffReport): string | false {
