@@ -90,7 +90,9 @@ export function findingKey(finding: Finding, source: Reported | null): string {
     isOfThread(finding, source) || kind === 'abandoned-context'
       ? null
       : source?.recording.facts?.context
-  return JSON.stringify([context, kind, subject, when, at?.file, at?.line])
+  // One material may be drawn in several passes, and only one run has experiments.
+  const name = kind === 'scope' ? finding.message : subject
+  return JSON.stringify([context, kind, name, when, at?.file, at?.line])
 }
 
 export function isOfThread({ kind, stack }: Finding, source: Reported | null): boolean {

@@ -247,6 +247,8 @@ export const ALPHA = 0.05
  * the total would show. Source: judgement, bench/diff.
  */
 export const SMALL_SCOPE_SHARE = 0.05
+/** Of the time of scopes that were removed, what may turn up in others. Source: up to 3% was seen on SwiftShader. */
+export const INHERITED_SHARE = 0.1
 /**
  * The least change in CPU time that counts. The page's clock steps by 0.1 ms, and one call into
  * the browser can vary by more. Source: platform.

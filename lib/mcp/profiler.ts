@@ -8,7 +8,7 @@ import { NotFrozen, OpenPage } from '../node/workflows/open-page.js'
 import { rootOfCopy } from '../node/workflows/locate-page.js'
 import { checkOptions } from '../node/workflows/options.js'
 import type { PageSettings } from '../node/workflows/settings.js'
-import type { Answer } from '../views/answers/answer.js'
+import { type Answer, DIFFERENCE_CAPTION } from '../views/answers/answer.js'
 import { comparisonAnswer } from '../views/answers/comparison.js'
 import { scriptOf } from './input-steps.js'
 import { OutputFolder } from './output-folder.js'
@@ -100,12 +100,13 @@ export class Profiler {
   #comparisonOf(compared: Compared): Answer {
     const [report, files, images] = [compared.report(), compared.files(), compared.images()]
     const answer = comparisonAnswer(report)
-    if (images && report.live!.picture.verdict !== 'same') {
+    if (images && report.live!.picture.verdict === 'same') answer.images = [['Both', images.head]]
+    else if (images) {
       answer.images = [
         ['base', images.base],
         ['head', images.head],
       ]
-      if (images.difference) answer.images.push(['Where they differ', images.difference])
+      if (images.difference) answer.images.push([DIFFERENCE_CAPTION, images.difference])
     }
     const save = this.#folder.newFolder('comparison')
     return withFiles(answer, () => ({

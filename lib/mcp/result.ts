@@ -51,7 +51,7 @@ export function toResult({ fields, images = [], files, ...words }: Answer): Call
 export function toFailure(tool: string, error: Error, warnings: string[]): CallToolResult {
   const answer = {
     summary: `${tool} failed, as \`error\` says.`,
-    next: remedyFor(error),
+    next: sentences(warnings.length > 0 && '`warnings` may have the cause.', remedyFor(error)),
     fields: { ...errorFields(error), warnings },
   }
   return { ...toResult(answer), isError: true }

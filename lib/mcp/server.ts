@@ -98,6 +98,7 @@ class Calls {
     try {
       signal.throwIfAborted()
       const answer = await this.#handlers[name](input as never, signal)
+      if (!answer.fields) return toResult(answer)
       const own = ((answer.fields?.warnings ?? []) as string[]).map(reworded)
       return toResult({ ...answer, fields: { ...answer.fields, warnings: warnings(...own) } })
     } catch (error) {

@@ -7,7 +7,7 @@ import { STEPS } from './input-steps.js'
 export const INSTRUCTIONS =
   'Finds what is slow in a WebGL or WebGPU page, and proves that an edit helped and left the picture alone. ' +
   'The usual order: profile_page, find_fixes, copy the unedited app, edit its source, compare_pages. ' +
-  'explain_scope and try_change look closer. Intervals are 95%. A picture is same, close or changed. ' +
+  'explain_scope and try_change look closer. Intervals are 95%. A picture is same, close (no 32×32 tile differs by over 2%) or changed. ' +
   "A file is given as the page's server or source map names it. Keep the machine idle while a tool measures."
 
 const MAX_SECONDS = 600
@@ -108,7 +108,7 @@ export const TOOLS = {
         .positive()
         .max(MAX_SECONDS)
         .optional()
-        .describe('How long it may take. Default 28, for each moment'),
+        .describe('How long to aim for, though it always loads both pages twice. Default 28'),
       at: z
         .array(z.number())
         .min(1)

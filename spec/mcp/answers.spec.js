@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { reportOnSaved } from '../../lib/analysis/report-file.js'
 import { readRecordings } from '../../lib/files/speedscope/read.js'
-import { bounded, scopeLabel } from '../../lib/views/answers/answer.js'
+import { bounded, lineFields, scopeLabel } from '../../lib/views/answers/answer.js'
 import { fixesAnswer, profileAnswer } from '../../lib/views/answers/page.js'
 import { matchScopes, scopeAnswer, triedAnswer } from '../../lib/views/answers/scope.js'
 import { rootOfCopy } from '../../lib/node/workflows/locate-page.js'
@@ -123,4 +123,24 @@ test("a copy of an app is served from its own root, and never with the edited on
   expect(rootOfCopy('/a/copy/demo/x.html?q', '/a/app/demo/x.html', '/a/app')).toBe('/a/copy')
   expect(rootOfCopy('/a/app/old.html', '/a/app/new.html', '/a')).toBe('/a')
   expect(rootOfCopy('/a/copy/x.html', '/a/app/x.html')).toBeUndefined()
+})
+
+test('a material that is slow in two passes has a finding for each', () => {
+  const [{ recording, report }] = reportsOf('why')
+  const [ocean] = report.findings.filter(({ subject }) => subject === 'Ocean')
+  const twin = { ...ocean, message: ocean.message.replace('"Ocean"', '"mirror > Ocean"') }
+  report.findings = [ocean, twin]
+  expect(fixesAnswer([{ recording, report }]).fields.findings).toHaveLength(2)
+})
+
+test("a line comes with its outermost callers, as those between are often a library's", () => {
+  const stack = ['geometry', 'mesh', 'renderer', 'post', 'app', 'app'].map((file, at) => ({
+    file,
+    line: at,
+  }))
+  expect(lineFields(stack)).toEqual({
+    file: 'geometry',
+    line: 0,
+    via: ['mesh:1', 'app:4', 'app:5'],
+  })
 })

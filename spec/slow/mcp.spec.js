@@ -48,7 +48,7 @@ test('it finds a fix, explains its scope, and proves the edit', async () => {
     heavy(text).replace('of materials)', 'of materials.slice(1))'),
   )
   const proof = await ask('compare_pages', { base, head, seconds: 10 })
-  expect(proof).toMatchObject({ verdict: 'faster', picture: 'same', images: [] })
+  expect(proof).toMatchObject({ verdict: 'faster', picture: 'same', images: [expect.anything()] })
   expect(proof.gpu[0].change).toBeLessThan(-0.5)
   expect(
     Object.values(proof.files).every(
@@ -192,4 +192,16 @@ test("a shader's edit reaches every draw that has it", async () => {
   await ask('profile_page', { page })
   const replace = [{ from: '.5, 1)', to: '0., 1)' }]
   expect((await ask('try_change', { scope: 'unread > Wall', replace })).picture).toBe('changed')
+})
+
+test('a page that loads from above its folder is told which to serve, and its copy gets its own', async () => {
+  const { ask, refused } = await start()
+  const [base, head] = ['base', 'head'].map((name) => {
+    copyLayers(folder, name, (text) => (name === 'head' ? text.replace('.5, 1)', '0., 1)') : text))
+    const html = folder.read(`${name}/index.html`).replace('layers.js', '/layers.js')
+    return folder.path(folder.write(`${name}/demo/page.html`, html))
+  })
+  const root = folder.path('head')
+  expect((await refused('profile_page', { page: head })).warnings[0]).toContain(`\`root\` ${root})`)
+  expect((await ask('compare_pages', { base, head, root, seconds: 5 })).picture).toBe('changed')
 })

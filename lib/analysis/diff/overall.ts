@@ -1,7 +1,7 @@
 // The verdict on the GPU's times as a whole.
 
 import { sum } from '../../model/statistics.js'
-import { SMALL_SCOPE_SHARE } from '../thresholds.js'
+import { INHERITED_SHARE, SMALL_SCOPE_SHARE } from '../thresholds.js'
 import type { DiffSettings, ScopeChange, TotalChange, Verdict } from './types.js'
 
 export function overall(
@@ -24,19 +24,22 @@ export function overall(
   return isAnyFaster ? 'faster' : 'same'
 }
 
-/** A pass's first draw pays for its start, and a draw may have hidden another. So one that goes leaves some of its time behind. */
+/** Whatever comes first in a frame or a pass pays for its start, so work that goes leaves some of its time behind. */
 function hasInheritedWork(
   scope: ScopeChange,
   scopes: ScopeChange[],
   totals: TotalChange[],
 ): boolean {
   if (scope.verdict !== 'slower') return false
-  const parentOf = ({ context, path }: ScopeChange) => JSON.stringify([context, path.slice(0, -1)])
-  const siblings = scopes.filter((each) => parentOf(each) === parentOf(scope))
   const changeMsOf = (wanted: ScopeChange['verdict']) =>
-    sum(siblings.map(({ verdict, changeMs }) => (verdict === wanted ? changeMs : 0)))
+    sum(
+      scopes.map((each) =>
+        each.context === scope.context && each.verdict === wanted ? each.changeMs : 0,
+      ),
+    )
+  const goneMs = -changeMsOf('removed') - changeMsOf('added')
   const total = totals.find(({ context }) => context === scope.context)
-  return total?.verdict === 'faster' && changeMsOf('slower') < -changeMsOf('removed')
+  return total?.verdict === 'faster' && changeMsOf('slower') < goneMs * INHERITED_SHARE
 }
 
 export function isSmall({ context, baseMs, headMs }: ScopeChange, totals: TotalChange[]): boolean {

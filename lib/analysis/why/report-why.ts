@@ -11,7 +11,7 @@ import type { Finding, Report, ScopeReport } from '../report-types.js'
 import { SAVING_AGREEMENT, SAVING_WORTH_FINDING } from '../thresholds.js'
 import { frameGpuMsOf, isInEveryFrame, ownMsOf } from './own-time.js'
 import { leadOf, reportShader } from './report-shader.js'
-import { adviceFor, causeWords, formatAmount, formatEstimate } from './words.js'
+import { adviceFor, causeWords, formatAmount, formatEstimate, scopeWords } from './words.js'
 
 /** Two shares of the frame are alike if they differ by no more than this much of the larger. */
 const LIKE_SHARES = 0.2
@@ -47,12 +47,13 @@ export function withWhy(report: Report, recording: Recording): Report {
       found.cause === 'shader' && scope.shaderAt ? [{ ...scope.shaderAt, function: null }] : []
     if (isWorthFinding(found.saved, why)) {
       const subject = scope.path.at(-1)!
+      const hasNamesake = why.scopes.some((each) => each !== found && each.path.at(-1) === subject)
       const stack = slowestMaterialAt(found, scope) ?? scope.madeAt ?? scope.stack ?? []
       const inShader = (lead?.stack.length ? lead.stack : shaderAt).slice(0, MAX_STACK_FRAMES / 2)
       findings.push({
         ...savingFinding({ kind: 'scope', subject }, found.saved, advice),
         when: isInEveryFrame(scope) ? 'every frame' : 'some frames',
-        message: `leaving out "${subject}" would save ${formatEstimate(found.saved)}; ${message}`,
+        message: `leaving out "${hasNamesake ? scopeWords(scope) : subject}" would save ${formatEstimate(found.saved)}; ${message}`,
         stack: [...inShader, ...stack].slice(0, MAX_STACK_FRAMES),
         ...(inShader.length > 0 && { shaderLines: inShader.length }),
       })

@@ -18,8 +18,10 @@ export async function loadPage(
   const { url, viewport, setup, connect, insecure } = options
   page.on('response', (response) => {
     if (response.status() !== 404 || response.request().resourceType() !== 'script') return
+    const root = options.rootFor?.(response.url())
+    const remedy = root ? `--root ${root}` : '--root to serve one above it'
     listener.warn(
-      `the page's script ${response.url()} was not found (a local page is served only its own folder: give --root to serve one above it)`,
+      `the page's script ${response.url()} was not found (a local page is served only its own folder: give ${remedy})`,
     )
   })
   page.on('dialog', (dialog) => {

@@ -25,6 +25,8 @@ export interface KeptPage {
 
 export interface RecordOptions extends BrowserChoice, Pick<AgentSettings, 'detail' | 'timer'> {
   url: string
+  /** For a file that the page's server lacks: the folder above that has it. */
+  rootFor?(url: string): string | undefined
   frames: number | null
   seconds: number | null
   /** `frames` was not asked for, and a slow page may give fewer. */

@@ -2,17 +2,24 @@
 
 import type { CDPSession, Page, WebWorker } from 'puppeteer-core'
 import { PageLost } from './guard.js'
+import type { RecordOptions } from './options.js'
 import { PageError } from './page-error.js'
 
 export class PageWatch {
   /** The first that the page threw. */
   error: PageError | undefined
   isLost = false
+  /** It asked for a script that lies above the folder that is served. */
+  lacksScript = false
   #isLocated = false
   readonly #page: Page
   readonly #onLost: (lost: PageLost) => void
 
-  constructor(page: Page, onLost: (lost: PageLost) => void) {
+  constructor(page: Page, onLost: (lost: PageLost) => void, rootFor?: RecordOptions['rootFor']) {
+    page.on('response', (response) => {
+      if (response.status() === 404 && response.request().resourceType() === 'script')
+        this.lacksScript ||= rootFor?.(response.url()) !== undefined
+    })
     this.#page = page
     this.#onLost = onLost
     page.on('error', () => this.#lose('the page crashed'))

@@ -57,7 +57,7 @@ export class PageRecording {
     const { timeoutMs } = options
     this.guard = new Guard(interrupts.stop, timeoutMs, new Pace(page.browser(), timeoutMs))
     this.#waiting = this.guard
-    this.#watch = new PageWatch(page, (lost) => this.#waiting.fail(lost))
+    this.#watch = new PageWatch(page, (lost) => this.#waiting.fail(lost), options.rootFor)
     this.settling = new PageSettling(page, timeoutMs, options.isCompared ?? false)
   }
 

@@ -69,7 +69,7 @@ export function observe(
       isScriptRunning,
       isStill: false,
       hasPageError: watch.error !== undefined,
-      wasRefused: session.wasRefused || hasFailedStart,
+      wasRefused: session.wasRefused || hasFailedStart || watch.lacksScript,
     }
   }
 }

@@ -10,6 +10,8 @@ export interface LocatedPage {
   url: string
   title: string
   close?: () => void
+  /** For a file that its server lacks: the folder above that has it. */
+  rootFor?(url: string): string | undefined
 }
 
 /** `root` is the folder to serve in place of the page's own. */
@@ -20,7 +22,11 @@ export async function locatePage(target: string, root?: string): Promise<Located
     const segments = root === undefined ? [basename(path)] : segmentsBelow(root, path)
     const { origin, close } = await serveFolder(root ?? dirname(path), {}, { isIsolated: true })
     const url = `${origin}/${segments.map(encodeURIComponent).join('/')}${query}`
-    return { url, title: shareablePath(path) + query, close }
+    const rootFor = (wanted: string) =>
+      wanted.startsWith(`${origin}/`)
+        ? folderAbove(resolve(root ?? dirname(path)), new URL(wanted).pathname)
+        : undefined
+    return { url, title: shareablePath(path) + query, close, rootFor }
   }
   if (/^[\w.-]+:\d+(\/|$)/.test(target)) return remotePage(`http://${target}`, target, root)
   if (/^(?!file:)[a-z]{2,}:/i.test(target))
@@ -45,6 +51,12 @@ export function rootOfCopy(copy: string, original: string, root?: string): strin
   return resolve(copyPath).endsWith(ending)
     ? resolve(copyPath).slice(0, -ending.length) || sep
     : root
+}
+
+function folderAbove(folder: string, path: string): string | undefined {
+  const parent = dirname(folder)
+  if (parent === folder) return undefined
+  return existsSync(join(parent, path)) ? parent : folderAbove(parent, path)
 }
 
 function asLocal(target: string): { name: string; query: string; path: string } {

@@ -34,6 +34,7 @@ export async function prepareRecord(target: string, settings: RecordSettings): P
     ...settings,
     ...forRun,
     url: page.url,
+    rootFor: page.rootFor,
     frames: settings.frames ?? (seconds !== null || forRun.script ? null : usualFrames),
     areFramesUsual: settings.frames === undefined,
     seconds,

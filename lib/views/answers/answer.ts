@@ -3,16 +3,21 @@
 import type { Finding, Report, ScopeReport } from '../../analysis/report-types.js'
 import { isFix } from '../../analysis/fixes/report-fixes.js'
 import { formatAmount } from '../../analysis/why/words.js'
+import { CLOSE_PICTURE_ERROR } from '../../model/picture-change.js'
 import type { Image } from '../../model/pictures.js'
 import { isSoftwareRenderer } from '../../model/renderer.js'
 import type { CodeLine, Stack } from '../../model/stack.js'
 import type { Estimate, PictureChange } from '../../model/why.js'
+import { formatPercent } from '../numbers.js'
 import { printable, shortened } from '../terminal-text.js'
 
 const MAX_FIELD_CHARACTERS = 7000
 const MAX_TEXT_CHARACTERS = 500
 const MAX_NAME_CHARACTERS = 200
-const MAX_CALLERS = 2
+/** Beside the innermost caller. Those between are often a library's. */
+const OUTERMOST_CALLERS = 2
+
+export const DIFFERENCE_CAPTION = 'Where they differ by over 2%, in red. Yellow is only smoothing'
 
 export type Fields = Record<string, unknown>
 
@@ -66,10 +71,11 @@ export function placeOf(line: CodeLine | null | undefined): string | undefined {
 
 /** Its line, and those that led there: a helper's line alone doesn't say which of its callers is meant. */
 export function lineFields(stack: Stack | null): Fields {
+  const [, caller, ...outer] = new Set(stack?.map(placeOf))
   return {
     file: stack?.[0]?.file ?? null,
     line: stack?.[0]?.line ?? null,
-    via: [...new Set(stack?.map(placeOf))].slice(1, 1 + MAX_CALLERS),
+    via: caller ? [caller, ...outer.slice(-OUTERMOST_CALLERS)] : [],
   }
 }
 
@@ -95,13 +101,12 @@ export function savingWords({ ms, interval }: Estimate, frameMs: number): string
   return `${formatAmount(ms)} ms (${interval.map(formatAmount).join(' to ')}), ${share}% of a frame of ${formatAmount(frameMs)} ms`
 }
 
-export function pictureSentence(picture: PictureChange | null): string {
+export function pictureSentence(picture: Pick<PictureChange, 'verdict' | 'error'> | null): string {
   if (!picture) return "A replay can't show what that does to the picture."
-  return {
-    same: 'The picture is the same.',
-    close: 'The picture is close.',
-    changed: 'The picture changed.',
-  }[picture.verdict]
+  const { verdict, error } = picture
+  if (verdict === 'same') return 'The picture is the same.'
+  const outcome = verdict === 'close' ? 'is close' : 'changed'
+  return `The picture ${outcome}: its worst tile differs by ${formatPercent(error)}, and close is up to ${formatPercent(CLOSE_PICTURE_ERROR)}.`
 }
 
 export function softwareSentence(reports: Pick<Report, 'renderer'>[]): string | false {

@@ -5,13 +5,22 @@ import { pictureLine, seenLines } from '../diff/live.js'
 import { headlineOf } from '../diff/result.js'
 import { percent, range } from '../diff/words.js'
 import { formatMs } from '../numbers.js'
-import { type Answer, type Fields, lineFields, scopeLabel, sentences } from './answer.js'
+import {
+  type Answer,
+  type Fields,
+  lineFields,
+  pictureSentence,
+  placeOf,
+  scopeLabel,
+  sentences,
+} from './answer.js'
 
 const MAX_SCOPES = 6
 
 export function comparisonAnswer(report: DiffReport): Answer {
   const { totals, cpu, scopes, failed, verdict, floorMs } = report
   const live = report.live!
+  const { picture } = live
   const wholes = (rows: (Change & { context: string | null })[]) =>
     rows.map((row) => ({ context: row.context ?? undefined, ...changeFields(row) }))
   const figures = (name: string, rows: Change[]) => {
@@ -22,7 +31,7 @@ export function comparisonAnswer(report: DiffReport): Answer {
     return `${name} went from ${formatMs(baseMs)} to ${formatMs(headMs)} ms a frame${amount}.`
   }
   const isFaster = [...totals, ...cpu].some((row) => row.verdict === 'faster')
-  const isKept = live.picture.verdict === 'same' || live.picture.verdict === 'close'
+  const isKept = picture.verdict === 'same' || picture.verdict === 'close'
   return {
     summary: sentences(
       `${headlineOf(report)}.`,
@@ -30,13 +39,15 @@ export function comparisonAnswer(report: DiffReport): Answer {
       !isFaster && failed.length === 0 && 'No gain was shown.',
       figures('GPU time', totals),
       figures('CPU time', cpu),
-      pictureLine(live),
+      picture.verdict === 'unsteady' || picture.verdict === 'unknown'
+        ? pictureLine(live)
+        : pictureSentence({ verdict: picture.verdict, error: picture.error! }),
       ...seenLines(live),
     ),
     next: sentences(
-      live.picture.verdict === 'changed' &&
+      picture.verdict === 'changed' &&
         'Look at the images, and take back the edit that changed the picture.',
-      live.picture.changedShare === null &&
+      picture.changedShare === null &&
         'That proves nothing of the picture. Hold the scene still, with less input or no timers, and compare again.',
       failed.length > 0 && '`scopes` and `cpu` say what got slower.',
       verdict === 'inconclusive' && !isFaster && 'More --seconds may settle it.',
@@ -48,19 +59,21 @@ export function comparisonAnswer(report: DiffReport): Answer {
     fields: {
       verdict,
       failed,
-      picture: live.picture.verdict,
-      changedShare: live.picture.changedShare,
-      pictureError: live.picture.error,
+      picture: picture.verdict,
+      changedShare: picture.changedShare,
+      pictureError: picture.error,
       gpu: wholes(totals),
       cpu: wholes(cpu),
       scopes: scopes
         .filter((row) => row.verdict !== 'same' && row.verdict !== 'inconclusive')
+        .sort((a, b) => Number(b.verdict === 'slower') - Number(a.verdict === 'slower'))
         .slice(0, MAX_SCOPES)
         .map((row) => ({
           scope: scopeLabel(row),
           context: row.context ?? undefined,
           ...changeFields(row),
-          ...lineFields(row.madeAt ?? row.stack),
+          ...(row.verdict !== 'removed' && lineFields(row.madeAt ?? row.stack)),
+          shaderAt: placeOf(row.shaderAt),
         })),
       warnings: report.warnings,
     },

@@ -2,7 +2,7 @@
 
 import { fixFindings, isFix } from '../../analysis/fixes/report-fixes.js'
 import { isAbandoned, pageFindings, type Reported } from '../../analysis/page.js'
-import type { Report } from '../../analysis/report-types.js'
+import type { Finding, Report } from '../../analysis/report-types.js'
 import { bottleneckView, timerDoubts } from '../bottleneck.js'
 import { machineSentence, slowFramesSentence } from '../findings.js'
 import { capWords } from '../fixes.js'
@@ -99,6 +99,8 @@ export function fixesAnswer(all: Reported[]): Answer {
     }))
     .sort((a, b) => Number(steps.includes(b.fix)) - Number(steps.includes(a.fix)))
   const findings = pageFindings(all).flatMap(({ finding }) => (isFix(finding) ? [] : finding))
+  const spoils = ({ picture }: Finding) => Number(picture?.verdict === 'changed')
+  findings.sort((a, b) => spoils(a) - spoils(b))
   const reports = all.map(({ report }) => report)
   const isCpuBound = reports.some(({ why }) => why?.isCpuBound)
   return {
@@ -142,9 +144,9 @@ export function contextOf(each: Reported, all: Reported[]): number | undefined {
 
 function whyNoPlan(reports: Report[], fixCount: number): string {
   if (fixCount > 0)
-    return `It has ${fixCount > 1 ? `${fixCount} fixes` : 'one fix'}, and no plan that was measured as a whole.`
+    return '`fixes` has what to change. None shortens a frame that is drawn, or they were not timed together.'
   return reports.some(({ search }) => search?.frames)
-    ? 'No change that was tried saves time and keeps the picture.'
+    ? 'No waste, smaller target or shorter loop was found that keeps the picture. So change how the slowest scopes do their work.'
     : 'No fix could be looked for, as `notes` says.'
 }
 

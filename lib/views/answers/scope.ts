@@ -11,6 +11,7 @@ import { formatTarget } from '../scope-info-text.js'
 import { functionWords } from '../shader-split.js'
 import {
   type Answer,
+  DIFFERENCE_CAPTION,
   pictureSentence,
   placeOf,
   savingWords,
@@ -163,7 +164,7 @@ export function triedAnswer({
       ? [
           ['Before, where it shows most', pictures.before],
           ['After', pictures.after],
-          ['Where the canvas differs', pictures.difference],
+          [DIFFERENCE_CAPTION, pictures.difference],
         ]
       : undefined,
   }
