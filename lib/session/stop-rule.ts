@@ -45,7 +45,7 @@ export interface Situation {
   /** It has drawn only while loading, and is busy with nothing more. */
   isStill: boolean
   hasPageError: boolean
-  /** The page got no context, or we got no timer on one. */
+  /** The page was refused a context or a script, or we a timer. */
   wasRefused: boolean
 }
 

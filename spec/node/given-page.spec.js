@@ -1,6 +1,5 @@
 // What `webgl-profiler/node` does before it has a browser.
 import { spawnSync } from 'node:child_process'
-import { readFileSync } from 'node:fs'
 import { attach } from '../../dist/node.cjs'
 import { ROOT } from '../support/cli.js'
 
@@ -17,13 +16,11 @@ const pageWithoutProtocol = () => ({
   }),
 })
 
-test('it loads neither puppeteer nor Playwright, now or later', () => {
+test('it loads neither puppeteer nor Playwright, until a function needs a browser of its own', () => {
   const program = `require('webgl-profiler/node'); console.log(Object.keys(require.cache).join('\\n'))`
   const { stdout } = spawnSync(process.execPath, ['-e', program], { cwd: ROOT, encoding: 'utf8' })
   expect(stdout).toContain('node.cjs')
   expect(stdout).not.toMatch(/node_modules.@?(puppeteer|playwright)/)
-  const imports = readFileSync(`${ROOT}/dist/node.cjs`, 'utf8').match(/\b(require|import)\(.*?\)/g)
-  expect(imports.filter((each) => /puppeteer|playwright/.test(each))).toEqual([])
 })
 
 test.each([

@@ -17,11 +17,15 @@ export function findWithin(slow: SlowFrame[], frames: TimedFrame[], recording: R
   const step = Math.ceil(frames.length / SAMPLED_FRAMES)
   const sampled = frames.filter((_, at) => at % step === 0)
   const tracks: Track[] = hasUsableGpuTimes(recording.facts!) ? ['cpu', 'gpu'] : ['cpu']
+  const cpuNsOf = (row: number) => recording.spans.cpuNs(row)
+  const usualCpuNs = median(sampled.map(({ row }) => cpuNsOf(row)))
   for (const track of tracks) {
     const usual = sampled.map(({ row }) => ownTimesNs(recording, row, track))
     for (const frame of open) {
       // What has a cause may lie in the same scope.
       const leastNs = frame.extraNs - frame.unexplainedNs * (1 - LEAST_SHARE)
+      // A timer may have run on while the GPU waited for the main thread.
+      if (track === 'gpu' && cpuNsOf(rows.get(frame.number)!) - usualCpuNs >= leastNs) continue
       for (const [name, ns] of ownTimesNs(recording, rows.get(frame.number)!, track)) {
         if (ns >= leastNs && ns - median(usual.map((each) => each.get(name) ?? 0)) >= leastNs)
           frame.within ??= { name, track }

@@ -50,8 +50,9 @@ function listOf<Item>(item: z.ZodType<Item>, most: number): z.ZodType<Item[]> {
 /** Of any list, the items that are sound. */
 function soundItems<Item>(item: z.ZodType<Item>): z.ZodType<Item[]> {
   return z
-    .unknown()
-    .transform((list) => (Array.isArray(list) ? list.filter((each) => fits(item, each)) : []))
+    .array(z.unknown())
+    .catch(() => [])
+    .transform((list) => list.filter((each) => fits(item, each)))
 }
 
 export const text = z.string()
@@ -336,7 +337,7 @@ export const facts = z.object({
   aligned: z.boolean().catch(false),
   verdict: verdict.nullable().catch(null),
   syncVerdict: orAbsent(verdict),
-  dropped: countsOf(DROP_CAUSES),
+  dropped: countsOf(DROP_CAUSES).prefault({}),
   droppedFrames: soundItems(z.object({ number: count, atNs: count, cause: text })),
   warmupFrames: count.catch(0),
   cutScopes: count.catch(0),
