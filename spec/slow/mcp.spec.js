@@ -19,7 +19,7 @@ test('it finds a fix, explains its scope, and proves the edit', async () => {
   const shader = readFileSync(scope.files.fragmentShader, 'utf8')
   const cheaper = await ask('try_change', {
     scope: scope.scope,
-    fragmentShader: shader.replace('300', '3'),
+    fragmentShader: shader.replace('< 300', '< 3'),
   })
   expect(cheaper.interval[0]).toBeGreaterThan(0)
   for (const [change, error] of [

@@ -7,9 +7,12 @@ import type { Capture } from '../given-page/types.js'
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- puppeteer's types need Node's.
 export type PageAction = string | ((page: any) => unknown)
 
+/** An `AbortSignal`, wherever the types of Node or of the DOM are loaded. */
+type Signal = typeof globalThis extends { AbortSignal: { prototype: infer Each } } ? Each : never
+
 export interface PageOptions {
   /** Ends the work and closes the browser. The call then rejects with its reason. */
-  signal?: AbortSignal
+  signal?: Signal
   /** Is told what is going on, in a few words. */
   onProgress?(text: string): void
   /** Is told each doubt as it comes up, such as that the renderer is software. */
