@@ -55,9 +55,32 @@ async function openSide(open, scene, isProfiled) {
   return { page, close }
 }
 
+/** Runs in the page. */
+function stampUs() {
+  const [startMs, count] = [performance.now(), 10_000]
+  for (let at = 0; at < count; at++)
+    console.timeStamp('scope', at, at + 1, 'GPU', 'group', 'primary')
+  return ((performance.now() - startMs) * 1000) / count
+}
+
+async function measureStamps(page, result) {
+  const underPuppeteerUs = await page.evaluate(stampUs)
+  await page.mainFrame().client.send('Performance.disable')
+  result(
+    "a scope's stamp for the Performance panel, while nobody records",
+    await page.evaluate(stampUs),
+    {
+      unit: ' µs',
+      detail: `${underPuppeteerUs.toFixed(0)} µs with the Performance domain on, as under puppeteer`,
+    },
+  )
+  await page.close()
+}
+
 export default function (result) {
   buildEnginePages(ROOT, ['three', ...SCENES.map(({ name }) => name)])
   return withBrowser(async (open) => {
+    await measureStamps(await open('/spec/pages/layers.html?still'), result)
     const page = await openScene(open, 'three.html?still')
     result(
       'top scope / wall-clock time saved by turning it off',

@@ -30,6 +30,9 @@ async function frameMs(count, readBackMs) {
 export async function prepareScene(page) {
   await page.waitForFunction('!!window.gl')
   await page.addScriptTag({ url: '/spec/pages/workload.js' })
+  // The protocol's Performance domain, which gives the thread's time, answers each stamp with an event.
+  // That takes hundreds of times what a user's page pays, which instrument.bench.mjs measures apart.
+  await page.evaluate(() => void (console.timeStamp = () => {}))
   return page
 }
 

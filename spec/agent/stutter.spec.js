@@ -141,9 +141,10 @@ test('draws that rise in every frame are a leak, even if their time stays the sa
     },
     { frames: 60 },
   )
-  expect(report.findings.map(({ message }) => message)).toContainEqual(
+  // Merging them would only put the trouble off.
+  expect(report.findings.map(({ message }) => message)).toEqual([
     expect.stringMatching(
       /^each frame draws more than the last: "decal" went from \d+ to \d+ draws/,
     ),
-  )
+  ])
 })

@@ -96,7 +96,8 @@ function* explainFrames(report: Report, recording: Recording, setting: Setting):
   const isExplained = ({ stack: [at] }: Finding) =>
     [...steady.values()].some(({ kind, stack }) => kind === 'script' && isSameLine(stack[0], at))
   const unbatched = unbatchedFindings(recording, report, typical, setting).filter(
-    (each) => !isExplained(each),
+    // Draws that pile up are to be removed, not merged.
+    (each) => !isExplained(each) && each.subject !== slowing?.finding.subject,
   )
   // That has the same remedy, and the line of what is to be batched.
   for (const { key, causes } of unbatched.length > 0 ? typical : [])

@@ -21,6 +21,8 @@ const LEAST_STEP_SHARE = 0.25
 const BY_COUNTS = { risingShare: 0.5, ratio: 1.15, ns: 1e6 }
 /** So many more draws tell by themselves, where a noisy timer hides their time. */
 const RUNAWAY = { ratio: 4, draws: 300 }
+/** Of the last frames' time, from which the main thread's trend stands for it. */
+const THREAD_SHARE = 0.75
 const OF_DRAWS = 'Remove what is no longer needed, or put a limit on how much is added.'
 const OF_SCRIPT = 'Look there for a list, or for listeners, that are added to and never emptied.'
 
@@ -38,12 +40,15 @@ export function findSlowing(
   const { spans, facts } = recording
   const edge = (part: number) => Math.round((part * frames.length) / PARTS)
   const parts = Array.from({ length: PARTS }, (_, part) => frames.slice(edge(part), edge(part + 1)))
-  const busyNs = ({ row, root }: ChargedFrame) =>
-    Math.max(
-      hasUsableGpuTimes(facts!) ? spans.gpuNs(row) : 0,
-      spans.cpuNs(row) + betweenNs(root, facts!),
-    )
-  const times = parts.map((part) => median(part.map(busyNs)))
+  const threadNs = ({ row, root }: ChargedFrame) => spans.cpuNs(row) + betweenNs(root, facts!)
+  const busyNs = (frame: ChargedFrame) =>
+    Math.max(hasUsableGpuTimes(facts!) ? spans.gpuNs(frame.row) : 0, threadNs(frame))
+  const [ofBoth, ofThread] = [busyNs, threadNs].map((nsOf) =>
+    parts.map((part) => median(part.map(nsOf))),
+  )
+  // A timer that counts idle time can hide the first part of the thread's growth.
+  const isThreads = risesSteadily(ofThread) && ofThread.at(-1)! >= ofBoth.at(-1)! * THREAD_SHARE
+  const times = isThreads ? ofThread : ofBoth
   const [firstNs, lastNs] = [times[0], times.at(-1)!]
   const isSlowerBy = ({ ratio, ns }: { ratio: number; ns: number }) =>
     lastNs >= Math.max(firstNs * ratio, firstNs + ns)
