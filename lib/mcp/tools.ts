@@ -11,6 +11,7 @@ export const INSTRUCTIONS =
   "A file is given as the page's server or source map names it. Keep the machine idle while a tool measures."
 
 const MAX_SECONDS = 600
+const seconds = z.number().positive().max(MAX_SECONDS).optional()
 const text = z.string().min(1).max(2000)
 const shaderText = z.string().max(MAX_SHADER_CHARACTERS)
 const page = (what: string) =>
@@ -36,12 +37,7 @@ const LOADING = {
     'Input while measuring, for a page that draws or is slow only on input',
   ),
   warmup: z.int().min(0).optional().describe('Frames to skip first'),
-  timeout: z
-    .number()
-    .positive()
-    .max(MAX_SECONDS)
-    .optional()
-    .describe('The longest wait for any one step, in seconds. Default 30'),
+  timeout: seconds.describe('The longest wait for any one step, in seconds. Default 30'),
 }
 
 export const TOOLS = {
@@ -51,12 +47,7 @@ export const TOOLS = {
     inputSchema: z.strictObject({
       page: page('The page'),
       ...LOADING,
-      seconds: z
-        .number()
-        .positive()
-        .max(MAX_SECONDS)
-        .optional()
-        .describe('How long to record, as for stutter or a leak. Default: 60 frames'),
+      seconds: seconds.describe('How long to record, as for stutter or a leak. Default: 60 frames'),
     }),
   },
   find_fixes: {
@@ -103,12 +94,9 @@ export const TOOLS = {
       base: page('The unedited page'),
       head: page('The edited page'),
       ...LOADING,
-      seconds: z
-        .number()
-        .positive()
-        .max(MAX_SECONDS)
-        .optional()
-        .describe('How long to aim for, though it always loads both pages twice. Default 28'),
+      seconds: seconds.describe(
+        'How long to aim for, though it always loads both pages twice. Default 28',
+      ),
       at: z
         .array(z.number())
         .min(1)

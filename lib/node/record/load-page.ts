@@ -5,6 +5,7 @@ import { PATIENCE_MS } from '../../session/stop-rule.js'
 import { waitAtMost } from '../../session/wait-at-most.js'
 import { HUNG, UNLOADED, type Guard } from './guard.js'
 import type { Listener, PageScript, RecordOptions } from './options.js'
+import { isMissingScript } from './page-watch.js'
 import { firstLine } from '../../session/messages.js'
 
 export async function loadPage(
@@ -17,7 +18,7 @@ export async function loadPage(
 ): Promise<void> {
   const { url, viewport, setup, connect, insecure } = options
   page.on('response', (response) => {
-    if (response.status() !== 404 || response.request().resourceType() !== 'script') return
+    if (!isMissingScript(response)) return
     const root = options.rootFor?.(response.url())
     const remedy = root ? `--root ${root}` : '--root to serve one above it'
     listener.warn(

@@ -1,6 +1,6 @@
 // Notices what can go wrong with a page during a run.
 
-import type { CDPSession, Page, WebWorker } from 'puppeteer-core'
+import type { CDPSession, HTTPResponse, Page, WebWorker } from 'puppeteer-core'
 import { PageLost } from './guard.js'
 import type { RecordOptions } from './options.js'
 import { PageError } from './page-error.js'
@@ -17,8 +17,7 @@ export class PageWatch {
 
   constructor(page: Page, onLost: (lost: PageLost) => void, rootFor?: RecordOptions['rootFor']) {
     page.on('response', (response) => {
-      if (response.status() === 404 && response.request().resourceType() === 'script')
-        this.lacksScript ||= rootFor?.(response.url()) !== undefined
+      if (isMissingScript(response)) this.lacksScript ||= rootFor?.(response.url()) !== undefined
     })
     this.#page = page
     this.#onLost = onLost
@@ -53,4 +52,8 @@ export class PageWatch {
     this.isLost = true
     this.#onLost(new PageLost(message))
   }
+}
+
+export function isMissingScript(response: HTTPResponse): boolean {
+  return response.status() === 404 && response.request().resourceType() === 'script'
 }
