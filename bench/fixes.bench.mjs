@@ -25,7 +25,9 @@ const pathOf = (page, query) => `${FOLDER}/build/${page}.html?${query}`
 
 /** Trades are tried only by `why`. */
 async function reportOn({ page, query, kind }) {
-  const [command, ...options] = kind === 'target-size' ? ['why', '--top', '1'] : ['record']
+  const [command, ...options] = ['target-size', 'back-faces'].includes(kind)
+    ? ['why', '--top', '1']
+    : ['record']
   const all = [...options, '--software', '--frames', '30']
   return (await runCommand(command, pathOf(page, query), all)).reports[0]
 }

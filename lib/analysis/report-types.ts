@@ -200,6 +200,7 @@ export interface Finding {
     | 'unchanged-pass'
     | 'hidden-draws'
     | 'draw-order'
+    | 'back-faces'
     | 'idle-redraw'
     | 'oversized-texture'
     | 'unused-resource'

@@ -46,6 +46,8 @@ export type FixStep =
   | { kind: 'leaveOut'; keys: string[] }
   /** Leaves out those of their draws that touch no pixel. */
   | { kind: 'cull'; keys: string[] }
+  /** Turns on the culling of faces in their draws. */
+  | { kind: 'cullFaces'; keys: string[] }
   /** Leaves out all that writes to them, and keeps what they hold. */
   | { kind: 'keep'; resources: string[] }
   | Reordering
@@ -64,6 +66,11 @@ export interface Edit {
 
 export function fixedBy(steps: FixStep[]): Edit {
   return { variant: 'fixed', keys: [], steps }
+}
+
+/** Of the parts whose back faces those steps cull. */
+export function culledKeys(steps: FixStep[]): string[] {
+  return steps.flatMap((step) => (step.kind === 'cullFaces' ? step.keys : []))
 }
 
 /** Undefined if no step is for that shader of that part. */

@@ -24,6 +24,7 @@ export type Fault =
   /** Fragments that are shaded, as it is and in the better order. */
   | { kind: 'reversed-order'; path: string[]; name?: string; fragments: Pair }
   | { kind: 'drawn-early'; path: string[]; name?: string; fragments: Pair }
+  | { kind: 'back-faces'; path: string[]; name?: string }
   | { kind: 'oversized-texture'; name: string; from: Pair; to: Pair }
   | { kind: 'unused-resource'; name: string; count: number }
   | { kind: 'target-size'; path: string[]; from: Pair; to: Pair }

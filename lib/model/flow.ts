@@ -4,6 +4,7 @@ import type { Caller } from './stack.js'
 
 /** The id of the canvas, as a resource and as its one image. */
 export const CANVAS = 'canvas'
+const CUBE_FACES = 6
 
 /** A level, face or layer of a resource. With `covers`, some pixels are set, whatever they held. */
 export interface Write {
@@ -31,6 +32,8 @@ export interface FlowStep {
   opens?: boolean
   /** A draw that tests and writes depth, and doesn't blend. */
   isOpaque?: boolean
+  /** A draw that culls no faces. */
+  isTwoSided?: boolean
   /** A draw whose effects go beyond its images, as to a query or a buffer. */
   escapes?: boolean
   /** For an upload. */
@@ -100,4 +103,21 @@ export function leavesFrame({ kind, escapes }: FlowStep): boolean {
 /** Of an image, or of a resource. */
 export function resourceOf(image: string): string {
   return image.split('/')[0]
+}
+
+export function isShadow(steps: FlowStep[]): boolean {
+  return steps.some(({ pass }) => /shadow/i.test(pass.join()))
+}
+
+/**
+ * Whether these steps draw a shadow map or a whole cube map. In a still scene nothing changes, and only
+ * those are known not to depend on the view.
+ */
+export function isViewless(steps: FlowStep[]): boolean {
+  const facesByLevel = new Map<string, Set<string>>()
+  for (const { image } of steps.flatMap(({ kind, writes }) => (kind === 'draw' ? writes : []))) {
+    const level = image.split('/', 2).join()
+    facesByLevel.set(level, (facesByLevel.get(level) ?? new Set<string>()).add(image))
+  }
+  return isShadow(steps) || [...facesByLevel.values()].some(({ size }) => size === CUBE_FACES)
 }

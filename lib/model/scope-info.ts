@@ -63,6 +63,7 @@ export const ENGINE_CALLS = [
   'pickAsync',
   'transmissionResolutionScale',
   'cacheAsTexture',
+  'setPixelRatio',
 ] as const
 export type EngineCall = (typeof ENGINE_CALLS)[number]
 

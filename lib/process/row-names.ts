@@ -75,15 +75,20 @@ export class RowNames {
   /** Names those of these scopes that have no name, for good. They come in the order of their first draws; `lineOf` gives their shaders'. */
   settle(nodes: ScopeNode[], lineOf: LineOf = () => undefined): void {
     const rows = new Map<string | ScopeNode, Row>()
-    for (const node of nodes) {
+    const unsettled = nodes.filter(({ name }) => name === undefined)
+    // Which function names a material depends on what else it draws.
+    for (const node of unsettled) {
       const madeUp = this.#madeUps.get(node.id)
-      node.name ??= madeUp ? this.#sharedName(madeUp) : node.id
+      if (madeUp) this.#addMaterialOf(madeUp, lineOf(node))
+    }
+    for (const node of unsettled) {
+      const madeUp = this.#madeUpAt(node)
+      node.name = madeUp ? this.#sharedName(madeUp) : node.id
       if (node.name !== undefined) continue
       // A mesh's name is a row for each pass.
-      const key = isBorrowed(madeUp!) ? node : node.id
+      const key = isBorrowed(madeUp!) ? node : rowId(madeUp!)
       if (!rows.has(key)) rows.set(key, { madeUp: madeUp!, nodes: [] })
       rows.get(key)!.nodes.push(node)
-      this.#addMaterialOf(madeUp!, lineOf(node))
     }
     const takenUnder = new Map<ScopeNode | null, Set<string | undefined>>()
     for (const { parent } of [...rows.values()].flatMap((row) => row.nodes)) {
@@ -119,6 +124,13 @@ export class RowNames {
     if (!madeUp) return 'unnamed'
     this.#addMaterialOf(madeUp)
     return this.#given.get(id) ?? this.#give(madeUp, this.#word([madeUp])[0], [this.#taken])
+  }
+
+  #madeUpAt({ id, place }: ScopeNode): MadeUp | undefined {
+    const madeUp = this.#madeUps.get(id)
+    // One with a plain base is a WebGPU pass, which is named where it ends, and not at its place.
+    if (madeUp?.kind !== 'material' || madeUp.base !== null || madeUp.plainBase) return madeUp
+    return this.#wordings.asDrawnBy(madeUp.id, place?.callers ?? [])
   }
 
   /** For names that are spelt alike. They differ from the earlier ones too, which stay as they are. */

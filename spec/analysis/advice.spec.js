@@ -1,5 +1,6 @@
 // Advice must be of use with the page's own engine.
 import { toFinding } from '../../lib/analysis/findings/wording.js'
+import { lowerRatioAdvice } from '../../lib/analysis/fixes/advice.js'
 
 function findingFor(engines, cause, { when = 'slow frames', asideNs = 0, scene } = {}) {
   const named = { subject: 'thing', stack: [], ...cause }
@@ -49,6 +50,13 @@ test.each([
     adviceFor([engine], cause, { when: 'every frame', scene: { places: [], missingCalls } })
   expect(adviceWithout()).toContain(call)
   expect(adviceWithout(call)).toMatch(expected)
+})
+
+test('a three.js from before setPixelRatio is given the option that it has', () => {
+  const adviceWithout = (...missingCalls) =>
+    lowerRatioAdvice(1, { engines: ['three.js'], scene: { missingCalls } })
+  expect(adviceWithout()).toContain('renderer.setPixelRatio(1)')
+  expect(adviceWithout('setPixelRatio')).toBe('Make the renderer with devicePixelRatio: 1.')
 })
 
 test.each(['readPixels', 'getBufferSubData'])('deck.gl has no way around %s', (call) => {

@@ -5,11 +5,12 @@ import {
   mipmappedTextures,
   repeatedUploads,
   screenTargets,
+  twoSidedParts,
   unchangedChains,
   visibleParts,
 } from '../../lib/analysis/fixes/suspects.js'
 import { bytesByPass } from '../../lib/analysis/fixes/traffic.js'
-import { imageOf } from '../../lib/model/flow.js'
+import { imageOf, isViewless } from '../../lib/model/flow.js'
 
 const MB = 2 ** 20
 const image = (id) => imageOf(id, 0)
@@ -113,10 +114,44 @@ describe('a pass that stays the same', () => {
     ])
   })
 
+  test('takes along a pass that feeds it alone, but not one that the canvas reads too', () => {
+    const byImage = new Map(['a', 'b'].map((id) => [image(id), { changes: 0, comparisons: 29 }]))
+    const chainsWith = (...shown) => {
+      const needs = needsOf(() => [pass('sun', 'a'), pass('probe', 'b', ['a']), show(...shown)])
+      return namesIn(unchangedChains(needs, byImage, () => true))
+    }
+    expect(chainsWith('b')).toEqual([['sun', 'probe']])
+    expect(chainsWith('a', 'b')).toEqual([['sun'], ['probe']])
+  })
+
   test('is not claimed if it builds on the frame before, or is drawn only now and then', () => {
     expect(unchangedIn(() => [drawTo('fade', 'a', ['a']), show('a')], 0)).toEqual([])
     expect(unchangedIn((frame) => [frame % 2 ? pass('sun', 'a') : [], show('a')], 0)).toEqual([])
   })
+})
+
+test('only shadow maps and whole cube maps are taken not to depend on the view', () => {
+  const toImages = (count, imageAt) =>
+    Array.from({ length: count }, (_, at) =>
+      step('draw', 'probe', { writes: [{ image: imageAt(at), how: 'covers' }] }),
+    )
+  expect({
+    shadow: isViewless(pass('shadow map', 'a')),
+    cube: isViewless(toImages(6, (face) => imageOf('a', 0, face))),
+    mirror: isViewless(pass('mirror', 'a')),
+    eyes: isViewless(toImages(2, (eye) => imageOf('a', 0, eye))),
+    pyramid: isViewless(toImages(6, (level) => imageOf('a', level))),
+  }).toEqual({ shadow: true, cube: true, mirror: false, eyes: false, pyramid: false })
+})
+
+test('culling is tried only on parts that are opaque and two-sided in all their draws', () => {
+  const draw = (name, isOpaque, isTwoSided) => drawTo(name, 'canvas', [], { isOpaque, isTwoSided })
+  const needs = needsOf(() => [
+    show(),
+    ...[draw('rock', true, true), draw('glass', false, true), draw('wall', true, false)],
+    ...[draw('tree', true, true), draw('tree', false, true)],
+  ])
+  expect(twoSidedParts(needs)).toEqual(['rock'])
 })
 
 test('an upload is repeated only if all frames send the same, and nothing else writes there', () => {

@@ -89,11 +89,10 @@ describe.each([
       window.canvases = ['old', 'unused'].map(canvasOf)
       window.canvasOf = canvasOf
       document.body.append(window.canvases[1])
-      // Out of the document, and with nothing left bound.
+      // Out of the document. With nothing bound only the clock could tell, as spec/page checks.
       const gl = window.canvases[0].getContext('webgl2')
       gl.bindTexture(gl.TEXTURE_2D, (window.kept = gl.createTexture()))
       gl.texStorage2D(gl.TEXTURE_2D, 1, gl.RGBA8, 64, 64)
-      gl.bindTexture(gl.TEXTURE_2D, null)
     })
     const profiler = await attach(page, QUICK)
     await profiler.start()

@@ -29,6 +29,7 @@ const RAW = {
   'unused-pass': '[Rr]eflection',
   'unchanged-pass': 'shadow map|Terrain',
   'target-size': '[Cc]austics',
+  'back-faces': 'Hull',
 }
 const WITH_SUN = {
   ...WITH_DEPTH,
@@ -42,6 +43,7 @@ const SUBJECTS = {
     ...WITH_SUN,
     'unused-pass': 'RenderPass|main scene',
     'unused-pass&twice': 'courtyard|[Ss]cene|[Cc]anvas',
+    'back-faces': 'Hull',
   },
   babylon: { ...WITH_SUN, 'unused-pass': 'reflection' },
   pixi: {

@@ -183,6 +183,15 @@ if (has('draw-order')) {
   }))
   props.push(...(has('fixed') ? hills : hills.reverse()))
 }
+// A mirrored quad faces away. With `open`, it sticks out from behind the front one.
+if (has('back-faces')) {
+  const look = material('Hull', waves(12))
+  props.push(
+    { look, rect: [has('open') ? 0.1 : 0, 0, -0.7, 0.7], z: 0.3 },
+    { look, rect: [0, 0, 0.7, 0.7], z: 0.2 },
+  )
+  if (has('fixed')) gl.enable(gl.CULL_FACE)
+}
 if (isFaulty('unused-resource')) window.atlas = texture('spare atlas', 2048, 2048, detail(2048))
 if (has('picking')) {
   const [ids, look] = [target('ids', WIDTH, HEIGHT), material('Id', 'vec3 tint = vec3(1, 0, 0);')]

@@ -130,6 +130,30 @@ if (has('draw-order')) {
       renderOrder: has('fixed') ? 0 : 4 - at,
     })
 }
+if (has('back-faces')) {
+  const side = has('fixed') ? THREE.FrontSide : THREE.DoubleSide
+  const material = new THREE.MeshPhysicalMaterial({
+    name: 'Hull',
+    color: 'teal',
+    clearcoat: 1,
+    side,
+  })
+  add(new THREE.BoxGeometry(9, 4, 1).rotateY(Math.PI), material, [0, 2, -3])
+}
+if (has('probe')) {
+  const probe = new THREE.CubeCamera(0.1, 50, new THREE.WebGLCubeRenderTarget(128))
+  probe.position.set(2, 1, 1)
+  const material = new THREE.MeshBasicMaterial({
+    name: 'Chrome',
+    envMap: probe.renderTarget.texture,
+  })
+  const chrome = add(new THREE.SphereGeometry(0.5, 16, 12), material, probe.position.toArray())
+  steps.push(() => {
+    chrome.visible = false
+    probe.update(renderer, scene)
+    chrome.visible = true
+  })
+}
 if (isFaulty('unused-resource')) renderer.initTexture((window.atlas = texture('spare atlas', 2048)))
 if (has('antialiasing')) compose(new RenderPass(scene, camera))
 if (has('picking')) {

@@ -207,6 +207,15 @@ if (has('draw-order')) {
   )
   props.push(...(has('fixed') ? hills : hills.reverse()))
 }
+// A mirrored quad faces away.
+if (has('back-faces')) {
+  const primitive = { cullMode: has('fixed') ? 'back' : 'none' }
+  const look = material('Hull', waves(12), { ...IN_SCENE, primitive })
+  props.push(
+    object(look, { rect: [0, 0, -0.7, 0.7], z: 0.3 }),
+    object(look, { rect: [0, 0, 0.7, 0.7], z: 0.2 }),
+  )
+}
 if (isFaulty('unused-resource')) window.atlas = texture('spare atlas', 2048)
 if (has('picking') || has('measured')) {
   const [ids, boatId] = [

@@ -58,3 +58,30 @@ test.each([
   names.settle(names.readLog(), () => ({ file, line: 1, column: 1 }))
   expect(names.pathOf(path)).toEqual(['canvas', name])
 })
+
+test("a shader's name holds only a function that draws it in that pass", () => {
+  const stackOf = (...names) =>
+    names.map((functionName, line) => ({
+      ...{ script: { url: 'http://localhost/main.js' }, line, column: 1, isWasm: false },
+      functionName,
+    }))
+  const stacks = {
+    probe: stackOf('updateProbe', 'render'),
+    again: stackOf('draw', 'updateProbe', 'render'),
+    minimap: stackOf('drawMinimap', 'render'),
+    canvas: stackOf('render'),
+  }
+  const sky = { kind: 'material', id: 0, base: null, traits: ['map'], hints: [] }
+  const places = Object.entries(stacks).map(([pass, callers]) => ({
+    place: { path: [pass, rowId(sky)], callers },
+  }))
+  const log = [{ madeUp: { ...sky, callers: stacks.probe } }, ...places]
+  const names = new RowNames(log, UNMAPPED_CODE)
+  names.settle(names.readLog())
+  expect(places.map(({ place }) => names.pathOf(place.path).join(' > '))).toEqual([
+    'probe > updateProbe (map)',
+    'again > updateProbe (map)',
+    'minimap > drawMinimap (map)',
+    'canvas > shader (map)',
+  ])
+})

@@ -33,6 +33,30 @@ test.each([
   expect([report.search.frames > 2, fixesIn(report)]).toEqual([true, []])
 })
 
+test.each([
+  ['raw?back-faces', 'gl.enable(gl.CULL_FACE)'],
+  ['webgpu?back-faces', "cullMode: 'back'"],
+])('why finds %s', async (name, advice) => {
+  const { report } = await run('why', caseOf(name), '--top', '1')
+  expect(findingFor({ kind: 'back-faces', subject: 'Hull' }, report)).toMatchObject({
+    advice: expect.stringContaining(advice),
+    picture: { verdict: 'same' },
+  })
+})
+
+test('back faces that show are left alone', async () => {
+  const { report } = await run('why', caseOf('raw?back-faces&open'), '--top', '1')
+  expect(report.search.notes).toEqual([])
+  expect(report.findings.map(({ kind }) => kind)).not.toContain('back-faces')
+})
+
+test('in a still scene, a cube map is called unchanged', async () => {
+  const { report } = await run('record', caseOf('three?idle-redraw&probe'))
+  expect(findingFor({ kind: 'unchanged-pass', subject: 'cube camera' }, report)?.advice).toContain(
+    "CubeCamera's update() only when",
+  )
+})
+
 test('a trade shows its pictures in the HTML, beside the overdraw maps', async () => {
   await run('record', caseOf('raw?resolution&draw-order'), '--html', 'out.html')
   const page = await openReport(session, folder.path('out.html'))

@@ -23,10 +23,11 @@ type Job = keyof typeof JOBS
 type Lines = Record<string, Partial<Record<Job | 'any', string | false>>>
 
 /** Their paths end in a material, unless they have its name apart. */
-const OF_MATERIALS: Fault['kind'][] = ['hidden-scope', 'hidden-draws']
+const OF_MATERIALS: Fault['kind'][] = ['hidden-scope', 'hidden-draws', 'back-faces']
 const ON_DEMAND = 'If it is read on demand, as for picking, draw it only then.'
 /** Hiding an object takes it out of all passes. */
 const OUT_OF_SIGHT = 'while it, and any shadow or reflection of it, is out of sight.'
+const IF_CLOSED = 'unless it is also seen from behind or inside.'
 
 export const NO_SAMPLES =
   'Create the context with antialias: false and targets with no samples, or smooth the edges in a last pass.'
@@ -48,7 +49,9 @@ export function adviceFor(fault: Fault, setting: Setting): string {
 export function lowerRatioAdvice(ratio: number | string, setting: Setting): string {
   const inverse = typeof ratio === 'string' ? `1 / ${ratio}` : Number((1 / ratio).toFixed(2))
   const advice = {
-    'three.js': `Cap it with renderer.setPixelRatio(${ratio}), before any composer is made.`,
+    'three.js': lacks(setting, 'setPixelRatio')
+      ? `Make the renderer with devicePixelRatio: ${ratio}.`
+      : `Cap it with renderer.setPixelRatio(${ratio}), before any composer is made.`,
     // Its level is the size of a drawn pixel, and so the ratio's inverse.
     'Babylon.js': `Raise the scaling level, to draw fewer pixels: engine.setHardwareScalingLevel(${inverse}).`,
     PlayCanvas: `Cap it with graphicsDevice.maxPixelRatio = ${ratio}.`,
@@ -208,6 +211,20 @@ function linesFor(fault: Fault, setting: Setting): Lines {
       return {
         'three.js': { any: 'Give it a higher renderOrder than the other opaque meshes.' },
         any: { any: 'Draw it after the other opaque objects.' },
+      }
+    case 'back-faces':
+      return {
+        'three.js': {
+          shadow: `Give its material shadowSide: THREE.FrontSide, ${IF_CLOSED}`,
+          any: `Give its material side: THREE.FrontSide, ${IF_CLOSED}`,
+        },
+        'Babylon.js': { any: `Set backFaceCulling = true on its material, ${IF_CLOSED}` },
+        PlayCanvas: { any: `Set cull = pc.CULLFACE_BACK on its material, ${IF_CLOSED}` },
+        any: {
+          any: setting.isWebGPU
+            ? `Give its pipeline primitive: { cullMode: 'back' }, ${IF_CLOSED}`
+            : `Draw it with gl.enable(gl.CULL_FACE), ${IF_CLOSED}`,
+        },
       }
     case 'oversized-texture':
       return {

@@ -25,6 +25,7 @@ const KINDS: Record<Fault['kind'], Finding['kind']> = {
   'hidden-draws': 'hidden-draws',
   'reversed-order': 'draw-order',
   'drawn-early': 'draw-order',
+  'back-faces': 'back-faces',
   'oversized-texture': 'oversized-texture',
   'unused-resource': 'unused-resource',
   'target-size': 'target-size',
@@ -168,6 +169,8 @@ function messageOf(fix: Fix, frames: number, { scene }: Setting): string {
       return `the opaque draws of ${quoted(fix)} go from the back to the front: from this view, ${spared(fix.fragments)}`
     case 'drawn-early':
       return `${quoted(fix)} is drawn ahead of what covers it: from this view, ${spared(fix.fragments)}`
+    case 'back-faces':
+      return `the back faces of ${quoted(fix)} are drawn, and ${fix.picture?.verdict === 'same' ? 'change no pixel' : 'hardly show'} from this view`
     case 'oversized-texture':
       return `texture "${fix.name}" is ${fix.from.join('×')}, and was never sampled above ${fix.to.join('×')} ${seen}, from this view`
     case 'unused-resource':

@@ -1,7 +1,7 @@
 // What the flow of some frames says may be waste. Each suspect is then proven on a frozen frame, or dropped.
 
 import type { FixStep } from '../../model/edits.js'
-import { CANVAS, type FlowStep, resourceOf } from '../../model/flow.js'
+import { CANVAS, type FlowStep, isShadow, resourceOf } from '../../model/flow.js'
 import { sum } from '../../model/statistics.js'
 import { LEAST_REPEATED_BYTES, RARELY_CHANGES } from '../thresholds.js'
 import { type TargetGroup, linked, passesOf, targetGroups, writtenBy } from './groups.js'
@@ -96,7 +96,7 @@ function followed(steps: FlowStep[]): FlowStep[][] {
 export function unchangedChains(
   needs: Needs,
   changes: Map<string, Changes>,
-  isWanted: (group: TargetGroup) => boolean,
+  isWanted: (steps: FlowStep[]) => boolean,
 ): (Chain & Changes)[] {
   const { flows, carried } = needs
   const changesOf = ({ steps }: TargetGroup) =>
@@ -114,17 +114,23 @@ export function unchangedChains(
   const unchanged = targetGroups(flows.at(-1)!).filter(
     (group) =>
       !group.resources.includes(CANVAS) &&
-      isWanted(group) &&
+      isWanted(group.steps) &&
       changesOf(group).length > 0 &&
       changesOf(group).every(mayRarelyChange) &&
       group.steps.every(isPlain) &&
       group.steps.some((step) => step.kind === 'draw' && !needs.isDead(step)) &&
       isRedrawn(group),
   )
-  const ids = new Set(unchanged.flatMap(({ resources }) => resources))
+  const readBy = (steps: FlowStep[]) => steps.flatMap(({ reads }) => reads.map(resourceOf))
+  const inside = new Set(unchanged.flatMap(({ steps }) => steps))
+  // One that the rest of the frame reads too goes on being drawn, whatever becomes of its other readers.
+  const shared = new Set(readBy(flows.at(-1)!.steps.filter((step) => !inside.has(step))))
+  const feeders = new Set(
+    unchanged.flatMap(({ resources }) => (resources.some((id) => shared.has(id)) ? [] : resources)),
+  )
   const linksOf = ({ resources, steps }: TargetGroup) => [
     ...resources,
-    ...steps.flatMap(({ reads }) => reads.map(resourceOf)).filter((id) => ids.has(id)),
+    ...readBy(steps).filter((id) => feeders.has(id)),
   ]
   return linked(unchanged, linksOf).map((groups) => {
     const steps = flows
@@ -176,6 +182,15 @@ export function visibleParts(needs: Needs): string[] {
   return [...first.keys()].filter((key) => [first, ...others].every((each) => each.get(key)))
 }
 
+/** Those of the visible parts whose draws are all opaque, and cull no faces. */
+export function twoSidedParts(needs: Needs): string[] {
+  const draws = needs.flows.at(-1)!.steps.filter(({ kind }) => kind === 'draw')
+  const others = new Set(
+    draws.flatMap((step) => (step.isOpaque && step.isTwoSided ? [] : step.key)),
+  )
+  return visibleParts(needs).filter((key) => !others.has(key))
+}
+
 /** Textures with mipmaps, which no frame writes to, and which only the picture depends on. */
 export function mipmappedTextures(needs: Needs): string[] {
   const steps = needs.flows.flatMap((flow) => flow.steps)
@@ -215,10 +230,6 @@ export function screenTargets({ flows, resources }: Needs): string[] {
   const hasItsShape = (id: string) =>
     Math.abs(resources[id].width - resources[id].height * aspect) <= 1 + aspect
   return targetGroups(flows.at(-1)!).flatMap((group) =>
-    group.resources.every(hasItsShape) && !isShadow(group) ? group.resources : [],
+    group.resources.every(hasItsShape) && !isShadow(group.steps) ? group.resources : [],
   )
-}
-
-export function isShadow({ steps }: Pick<TargetGroup, 'steps'>): boolean {
-  return steps.some(({ pass }) => /shadow/i.test(pass.join()))
 }

@@ -221,6 +221,7 @@ const fix = z.discriminatedUnion('kind', [
   fault('hidden-draws', { path, name: text.optional(), hidden: whole, draws: whole }),
   fault('reversed-order', { path, name: text.optional(), fragments: pair }),
   fault('drawn-early', { path, name: text.optional(), fragments: pair }),
+  fault('back-faces', { path, name: text.optional() }),
   fault('oversized-texture', { name: text, from: pair, to: pair }),
   fault('unused-resource', { name: text, count: whole }),
   fault('target-size', { path, from: pair, to: pair }),

@@ -5,8 +5,8 @@ import type { GL } from '../../core/timers/gl-context.js'
 import { ownCalls } from '../../core/timers/own-calls.js'
 import type { CallHook } from '../hooks/calls.js'
 
-/** Making one waits for the GPU process. Handing back an old one takes microseconds. */
-const LEAST_CREATION_MS = 0.3
+/** Making one waits for the GPU process, for 4 ms or more on SwiftShader. Handing back an old one takes microseconds, unless the thread is interrupted. */
+const LEAST_CREATION_MS = 1.5
 /** The browser answers these itself. In a new context all are null. */
 const BINDINGS = [
   'CURRENT_PROGRAM',

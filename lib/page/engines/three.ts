@@ -51,6 +51,7 @@ function noteCalls(renderer: Foreign, names: EngineNames): void {
     addUpdateRange: isFrom159,
     BatchedMesh: isFrom159,
     transmissionResolutionScale: renderer.transmissionResolutionScale,
+    setPixelRatio: renderer.setPixelRatio,
   })
 }
 

@@ -1,6 +1,13 @@
 // Compares each frame that is looked at with those before it: its canvas, and the targets that it samples.
 
-import { type Flow, type Look, leavesFrame, resourceOf } from '../../model/flow.js'
+import {
+  type Flow,
+  type FlowStep,
+  type Look,
+  isViewless,
+  leavesFrame,
+  resourceOf,
+} from '../../model/flow.js'
 import type { Caller } from '../../model/stack.js'
 import { tickRequests } from '../frames/tick-gate.js'
 import { findCallers } from '../hooks/callers.js'
@@ -16,8 +23,6 @@ const MAX_IMAGES = 64
 const MAX_ASKERS = 8
 /** An image that has changed so many times in a row is no longer read. */
 const RESTLESS_CHANGES = 2
-/** In a still scene nothing changes. Only these are known not to depend on the view. */
-const VIEWLESS_PASS = /shadow/i
 
 export class Looks {
   readonly #wraps = new Wraps()
@@ -58,8 +63,8 @@ export class Looks {
     const hasCanvasChanged = canvas && this.#shown ? isVisiblyOther(this.#shown, canvas) : null
     if (hasCanvasChanged !== false) this.#shown = canvas
     const isStill = hasCanvasChanged === false && !flow.hasGaps && !flow.steps.some(leavesFrame)
-    const changes = sampledImages(flow).map(async ([image, pass]) => {
-      const isKnown = isStill && !VIEWLESS_PASS.test(pass.join())
+    const changes = sampledImages(flow).map(async (image) => {
+      const isKnown = isStill && !isViewless(writersOf(flow, resourceOf(image)))
       const hasChanged = isKnown ? false : await this.#hasChanged(log, image)
       return hasChanged === undefined ? [] : [[image, hasChanged] as const]
     })
@@ -97,15 +102,17 @@ export class Looks {
   }
 }
 
-/** Those that the GPU writes and a draw samples, each with a pass that writes it. */
-function sampledImages({ steps }: Flow): [image: string, pass: string[]][] {
+/** Those that the GPU writes and a draw samples. */
+function sampledImages({ steps }: Flow): string[] {
   const sampled = new Set(steps.flatMap(({ kind, reads }) => (kind === 'draw' ? reads : [])))
-  const written = steps.flatMap(({ kind, writes, pass }) =>
-    kind === 'upload' || kind === 'mipmaps'
-      ? []
-      : writes.map(({ image }): [string, string[]] => [image, pass]),
+  const written = steps.flatMap(({ kind, writes }) =>
+    kind === 'upload' || kind === 'mipmaps' ? [] : writes.map(({ image }) => image),
   )
-  return [...new Map(written)]
-    .filter(([image]) => image !== resourceOf(image) && sampled.has(resourceOf(image)))
+  return [...new Set(written)]
+    .filter((image) => image !== resourceOf(image) && sampled.has(resourceOf(image)))
     .slice(0, MAX_IMAGES)
+}
+
+function writersOf({ steps }: Flow, resource: string): FlowStep[] {
+  return steps.filter(({ writes }) => writes.some(({ image }) => resourceOf(image) === resource))
 }

@@ -13,6 +13,7 @@ import type { Frozen } from '../pictures/take-pictures.js'
 import { faultOf, NoReplay } from '../replay/remote-frame.js'
 import type { Wait } from '../why/study-scopes.js'
 import { type Timed, timeEdits } from '../why/time-edits.js'
+import { findBackFaces } from './back-faces.js'
 import { findBetterOrders } from './better-orders.js'
 import { findWaste } from './find-waste.js'
 import type { Proof } from './proof.js'
@@ -178,6 +179,7 @@ export class FixSearch {
       new Set([...resourcesOf('keep'), ...resourcesOf('dropSamples')]),
     )
     const smaller = await trials.smallerTargets(new Set(resourcesOf('keep')), this.#hasTime)
+    const culled = await findBackFaces(this.watch, this.#hasTime)
     const none = await trials.noSamples()
     const samples =
       none &&
@@ -185,7 +187,7 @@ export class FixSearch {
         known(none))
     const hasRatio = waste.some(({ fix }) => fix.kind === 'pixel-ratio')
     return {
-      trades: [...(hasRatio ? [] : ratios), ...fewer, ...smaller],
+      trades: [...(hasRatio ? [] : ratios), ...fewer, ...smaller, ...culled],
       ratio: ratios[0],
       samples,
     }

@@ -4,7 +4,6 @@ import {
   type Chain,
   type DeadChain,
   deadChains,
-  isShadow,
   mayRarelyChange,
   repeatedUploads,
   unchangedChains,
@@ -13,7 +12,7 @@ import {
 import { LEAST_SUSPECT_SHARE, RARELY_CHANGES } from '../../analysis/thresholds.js'
 import type { FixStep } from '../../model/edits.js'
 import type { Fault } from '../../model/fixes.js'
-import { type Flow, leavesFrame } from '../../model/flow.js'
+import { type Flow, isViewless, leavesFrame } from '../../model/flow.js'
 import { sum } from '../../model/statistics.js'
 import { faultOf } from '../replay/remote-frame.js'
 import { type Proof, SAME_PICTURE } from './proof.js'
@@ -102,8 +101,7 @@ function fromFlow(watch: Watch): Proof[] {
   const dead = deadChains(needs)
     .filter(isCostly)
     .map((chain) => proofOf(faultIn(chain), chain.fix))
-  // In a still scene, every pass is the same, though most would change with the view.
-  const unchanged = unchangedChains(needs, byImage, isStill(watch) ? isShadow : () => true)
+  const unchanged = unchangedChains(needs, byImage, isStill(watch) ? isViewless : () => true)
     .filter(isCostly)
     .map((chain) =>
       proofOf({ kind: 'unchanged-pass', ...lastOf(chain), changes: chain.changes }, chain.fix),

@@ -25,6 +25,7 @@ export interface DrawState {
   isScissored: boolean
   isDiscarded: boolean
   isBlending: boolean
+  cullsFaces: boolean
   testsDepth: boolean
   testsStencil: boolean
   writesDepth: boolean
@@ -124,6 +125,7 @@ export class DrawStates {
       isScissored: gl.isEnabled(gl.SCISSOR_TEST),
       isDiscarded: isWebGL2 && gl.isEnabled(gl.RASTERIZER_DISCARD),
       isBlending: gl.isEnabled(gl.BLEND),
+      cullsFaces: gl.isEnabled(gl.CULL_FACE),
       testsDepth: gl.isEnabled(gl.DEPTH_TEST),
       testsStencil: gl.isEnabled(gl.STENCIL_TEST),
       writesDepth: slow(gl.DEPTH_WRITEMASK),

@@ -75,6 +75,17 @@ export class GlEditor {
     return this.#workspace.use(() => this.#alter(calls, keys, this.#swappingBy(steps)))
   }
 
+  /** Null if those parts cull their faces already. */
+  withCulling(calls: Call[], keys: string[]): Call[] | null {
+    const { CULL_FACE } = this.#workspace.gl
+    const turn = (name: string) => [this.#call(name, CULL_FACE)]
+    return this.#alter(calls, new Set(keys), {
+      endsAt: /^(enable|disable)$/,
+      of: ({ state }) =>
+        state.cullsFaces ? NOTHING : { enter: turn('enable'), leave: turn('disable') },
+    })
+  }
+
   /** The draws go to `count`, with the shader that `swap` gives, or else with one that adds up fragments. */
   counting(calls: Call[], keys: string[], count: FragmentCount, swap?: FixStep): Call[] | null {
     const swapping = swap

@@ -1,6 +1,6 @@
 // Makes the steps of a fix on a frame's calls.
 
-import type { FixStep, Reordering } from '../../../model/edits.js'
+import { culledKeys, type FixStep, type Reordering } from '../../../model/edits.js'
 import { CannotReplay } from '../frame.js'
 import { reordered } from '../sweeps.js'
 import { targetChanges } from '../target-changes.js'
@@ -39,6 +39,8 @@ export function fixed(
   }
   let calls = log.calls.filter((call) => !steps.some((step) => isDropped(call, step)))
   for (const step of steps) if (step.kind === 'reorder') calls = inOrder(log, calls, step)
+  const culled = culledKeys(steps)
+  if (culled.length > 0) calls = editor.withCulling(calls, culled) ?? calls
 
   const levels = steps.flatMap((step) => (step.kind === 'dropLevels' ? levelSetter(log, step) : []))
   const changes = targetChanges(steps)

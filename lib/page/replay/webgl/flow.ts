@@ -69,7 +69,8 @@ export class GlFlow {
     }
     const isOpaque = drawnTo?.hasDepth && testsDepth && writesDepth && !isBlending && !testsStencil
     const escapes = fed.length > 0 || this.#isQueried()
-    const step = { kind: 'draw', key, reads, writes, isOpaque, escapes } as const
+    const isTwoSided = !state.cullsFaces
+    const step = { kind: 'draw', key, reads, writes, isOpaque, isTwoSided, escapes } as const
     return { ...this.#add(step, drawnTo), isOpaque, state }
   }
 

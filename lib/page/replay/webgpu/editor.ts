@@ -5,6 +5,7 @@ import {
   type Edit,
   type ShaderStage,
   type Variant,
+  culledKeys,
   swappedSource,
 } from '../../../model/edits.js'
 import { CannotReplay, MAX_KEPT_TEXELS, SHARED_TEXTURE } from '../frame.js'
@@ -35,7 +36,8 @@ interface Twin {
   groups: Map<object, GPUBindGroup>
 }
 
-type Swapped = Partial<Record<ShaderStage, string>>
+/** What a fix puts into a pipeline: the text of some stages, and the faces to cull. */
+type Swapped = Partial<Record<ShaderStage, string>> & { cullMode?: GPUCullMode }
 
 /** A work as it is to be drawn. */
 type Drawn = Pick<GpuWork, 'pipeline' | 'groups' | 'scissor'>
@@ -50,6 +52,7 @@ export class GpuEditor {
   readonly #log: GpuFrameLog
   readonly #edit: GpuEdit
   readonly #chosen: Set<string>
+  readonly #culled: Set<string>
   /** By the page's pipeline, and by what is changed in it. */
   readonly #twins = new Map<object, Map<string, Twin>>()
   /** By the page's pipeline, and by part. */
@@ -64,6 +67,7 @@ export class GpuEditor {
     this.#log = log
     this.#edit = edit
     this.#chosen = new Set(edit.keys)
+    this.#culled = new Set(culledKeys(edit.steps ?? []))
   }
 
   commandsOf(pass: Pass): Command[] {
@@ -75,7 +79,9 @@ export class GpuEditor {
     for (const command of pass.commands) {
       if (isWork(command)) {
         const isChosen = this.#fixes?.singleSampled.has(pass) ?? this.#chosen.has(command.part.key)
-        const swapped = this.#swappedOf(command)
+        const shaders = this.#swappedOf(command)
+        const isCulled = this.#culled.has(command.part.key)
+        const swapped: Swapped | undefined = isCulled ? { ...shaders, cullMode: 'back' } : shaders
         this.isAnyAltered ||= isChosen && variant === 'leftOut'
         if (isChosen ? variant === 'leftOut' : variant === 'counted') continue
         if (this.#edit.counting && !swapped) continue
@@ -202,6 +208,8 @@ export class GpuEditor {
         multisample: undefined,
       }
     }
+    if (swapped.cullMode)
+      changed = { ...changed, primitive: { ...source.primitive, cullMode: swapped.cullMode } }
     for (const stage of STAGES.filter((each) => swapped[each]))
       changed = {
         ...changed,

@@ -70,6 +70,7 @@ export class GpuFlow {
           ),
         ],
         isOpaque: work.isOpaque,
+        isTwoSided: (source?.primitive?.cullMode ?? 'none') === 'none',
         escapes: stored.length > 0 || !isRender || pass.isQueried,
       })
     }

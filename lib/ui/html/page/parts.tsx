@@ -27,6 +27,7 @@ export const KINDS: Record<CauseKind, [letter: string, label: string]> = {
   'idle-redraw': ['W', 'Idle frames'],
   'oversized-texture': ['W', 'Oversized texture'],
   'unused-resource': ['W', 'Unused texture'],
+  'back-faces': ['T', 'Back faces'],
   'target-size': ['T', 'Target size'],
   'shader-function': ['T', 'Shader function'],
   'loop-count': ['T', 'Loop count'],
