@@ -1,4 +1,5 @@
 // Runs every bench/*.bench.mjs, or those whose names contain an argument. Exits 1 on a missed target.
+import { spawnSync } from 'node:child_process'
 import { readdirSync } from 'node:fs'
 import { availableParallelism, cpus } from 'node:os'
 import { ensureOtherBrowsers } from './other-browsers.mjs'
@@ -11,7 +12,7 @@ const wanted = process.argv.slice(2)
 const files = readdirSync(`${ROOT}bench`).filter(
   (name) =>
     name.endsWith('.bench.mjs') &&
-    (wanted.length === 0 || wanted.some((part) => name.includes(part))),
+    (wanted.length === 0 || wanted.some((part) => `/${name}`.includes(part))),
 )
 if (files.length === 0) fail(`No benchmark matches ${wanted.join(' or ')}.`)
 
@@ -34,8 +35,17 @@ function result(
   )
 }
 
-console.log(`Node ${process.versions.node}, ${availableParallelism()} cores of ${cpus()[0]?.model}`)
-for (const name of files) {
-  console.log(`\n${name}`)
-  await (await import(`../bench/${name}`)).default(result)
+if (files.length === 1) {
+  const machine = `Node ${process.versions.node}, ${availableParallelism()} cores of ${cpus()[0]?.model}`
+  console.log(`\n${files[0]} (${machine})`)
+  await (await import(`../bench/${files[0]}`)).default(result)
+} else {
+  // Each has a process of its own, so that one which throws costs only its own figures.
+  const passes = (name) =>
+    spawnSync(process.execPath, [process.argv[1], `/${name}`], { stdio: 'inherit' }).status === 0
+  const missed = files.filter((name) => !passes(name))
+  if (missed.length > 0) {
+    console.log(`\nThese missed a target, or failed: ${missed.join(', ')}`)
+    process.exitCode = 1
+  }
 }

@@ -237,11 +237,8 @@ export const LEAST_REPEATED_BYTES = 2 ** 18
  * layers of their pass, and they take this much of the frame. Source: judgement, bench/fixes.
  */
 export const BETTER_ORDER = { fragmentShare: 1 / 3, layers: 0.4, frameShare: 0.2 }
-/**
- * Culling is tried on a part that covers itself in more `layers` than this, as a flat one has no hidden side. It may
- * change that share of the pixels, where both sides meet in an outline: more would be a face that shows. Source: judgement.
- */
-export const BACK_FACES = { layers: 1.1, changedShare: 0.001 }
+/** Culling is tried on a part that covers itself in more layers than this, as a flat one has no hidden side. Source: judgement. */
+export const LEAST_CULLED_LAYERS = 1.1
 
 // Whether a comparison shows a change
 

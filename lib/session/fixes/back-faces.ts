@@ -1,18 +1,22 @@
 // Finds opaque meshes whose back faces are drawn, only to be covered by their front ones.
 
 import { twoSidedParts } from '../../analysis/fixes/suspects.js'
-import { BACK_FACES, LEAST_TRADE_SHARE } from '../../analysis/thresholds.js'
-import type { FixStep } from '../../model/edits.js'
+import { LEAST_CULLED_LAYERS, LEAST_TRADE_SHARE } from '../../analysis/thresholds.js'
 import { sum } from '../../model/statistics.js'
 import { faultOf } from '../replay/remote-frame.js'
 import type { Proof } from './proof.js'
+import type { TargetTrials } from './try-targets.js'
 import type { Watch } from './watch.js'
 
 /** So many parts are looked at while there is time, and the first in any case. A WebGPU pass's all have its share. */
 const MAX_PARTS = 10
 
 /** They are trades, since only the app's author knows whether a mesh is closed. */
-export async function findBackFaces(watch: Watch, hasTime: () => boolean): Promise<Proof[]> {
+export async function findBackFaces(
+  watch: Watch,
+  trials: TargetTrials,
+  hasTime: () => boolean,
+): Promise<Proof[]> {
   const shareOf = (key: string) => watch.shareOf([{ key }])
   const { steps } = watch.needs.flows.at(-1)!
   const drawsOf = (key: string) => sum(steps.map((step) => (step.key === key ? step.calls : 0)))
@@ -22,18 +26,21 @@ export async function findBackFaces(watch: Watch, hasTime: () => boolean): Promi
   const proofs: Proof[] = []
   for (const [at, key] of keys.slice(0, MAX_PARTS).entries()) {
     if (at > 0 && !hasTime()) break
-    const proof = await tryCulling(watch, key).catch(faultOf)
+    const proof = await tryCulling(watch, trials, key).catch(faultOf)
     if (typeof proof === 'object') proofs.push(proof)
   }
   return proofs
 }
 
-async function tryCulling(watch: Watch, key: string): Promise<Proof | undefined> {
-  const { frozen, wait } = watch
-  const covered = await wait(frozen.frame.count([key]))
-  if (!covered || covered.layers <= BACK_FACES.layers) return undefined
-  const steps: FixStep[] = [{ kind: 'cullFaces', keys: [key] }]
-  const { picture } = await wait(frozen.frame.tryFix({ steps }))
-  if (picture.changedShare > BACK_FACES.changedShare) return undefined
-  return { fix: { kind: 'back-faces', ...watch.partOf(key), picture }, steps }
+async function tryCulling(
+  watch: Watch,
+  trials: TargetTrials,
+  key: string,
+): Promise<Proof | undefined> {
+  const covered = await watch.wait(watch.frozen.frame.count([key]))
+  if (!covered || covered.layers <= LEAST_CULLED_LAYERS) return undefined
+  return trials.try(
+    { kind: 'back-faces', ...watch.partOf(key) },
+    { kind: 'cullFaces', keys: [key] },
+  )
 }

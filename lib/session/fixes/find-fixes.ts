@@ -179,7 +179,7 @@ export class FixSearch {
       new Set([...resourcesOf('keep'), ...resourcesOf('dropSamples')]),
     )
     const smaller = await trials.smallerTargets(new Set(resourcesOf('keep')), this.#hasTime)
-    const culled = await findBackFaces(this.watch, this.#hasTime)
+    const culled = await findBackFaces(this.watch, trials, this.#hasTime)
     const none = await trials.noSamples()
     const samples =
       none &&

@@ -65,7 +65,7 @@ export class TargetTrials {
       for (const scale of SCALES) {
         const to = from.map((side) => Math.round(side * scale)) as Pair
         if (Math.max(...to) < LEAST_SIDE_PIXELS) break
-        const proof = await this.#try(
+        const proof = await this.try(
           { kind: 'target-size', path, from, to },
           { kind: 'resize', resources, scale },
         )
@@ -121,7 +121,7 @@ export class TargetTrials {
     const resources = groups.flatMap((group) => group.resources)
     const path = this.#watch.passOf(groups[0].steps)
     const isCanvas = this.#watch.needs.resources[CANVAS].samples > 1 && resources.includes(CANVAS)
-    return this.#try({ kind: 'samples', path, isCanvas }, { kind: 'dropSamples', resources })
+    return this.try({ kind: 'samples', path, isCanvas }, { kind: 'dropSamples', resources })
   }
 
   async #atRatio(exact: number): Promise<Proof | undefined> {
@@ -129,11 +129,11 @@ export class TargetTrials {
     if (!needs.resources[CANVAS] || needs.flows.at(-1)!.hasGaps) return undefined
     const [from, to] = [report.canvas!.pixelRatio!, Math.round(exact * 100) / 100]
     const step: FixStep = { kind: 'resize', resources: screenTargets(needs), scale: to / from }
-    return this.#try({ kind: 'pixel-ratio', from, to, screenRatio }, step)
+    return this.try({ kind: 'pixel-ratio', from, to, screenRatio }, step)
   }
 
   /** Undefined if the frame can't be replayed so. */
-  async #try(fault: Fault, step: FixStep): Promise<Proof | undefined> {
+  async try(fault: Fault, step: FixStep): Promise<Proof | undefined> {
     const { frozen, wait } = this.#watch
     const order = {
       steps: [step],

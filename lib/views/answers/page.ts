@@ -146,7 +146,7 @@ function whyNoPlan(reports: Report[], fixCount: number): string {
   if (fixCount > 0)
     return '`fixes` has what to change. None shortens a frame that is drawn, or they were not timed together.'
   return reports.some(({ search }) => search?.frames)
-    ? 'No waste, smaller target or shorter loop was found that keeps the picture. So change how the slowest scopes do their work.'
+    ? 'No waste or trade was found that keeps the picture. So change how the slowest scopes do their work.'
     : 'No fix could be looked for, as `notes` says.'
 }
 
