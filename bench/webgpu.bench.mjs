@@ -85,6 +85,8 @@ export default (result) =>
   withBrowser(
     async (open) => {
       const page = await open()
+      // Puppeteer's own. It answers each stamp for the Performance panel, which a user's page doesn't pay for.
+      await page.mainFrame().client.send('Performance.disable')
       const { ratio, ms } = await page.evaluate(compareWithHandWritten, 32)
       const detail = ms.map((each) => `${each.toFixed(1)} ms`).join(' / ')
       result('a frame of 50 passes / the same with hand-written timestamps', ratio, {
