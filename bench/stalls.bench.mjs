@@ -26,6 +26,8 @@ async function record(folder, page, options) {
     `${ROOT}${STALL_FOLDER}/build/${page}`,
     '--root',
     ROOT,
+    // These scenes are still, which is waste. The fixes have a benchmark of their own.
+    '--no-fixes',
   ]
   const { stdout } = await promisify(execFile)(process.execPath, [...args, '--json', ...options], {
     cwd: folder,
