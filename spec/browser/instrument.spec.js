@@ -237,27 +237,33 @@ describe('with real engines', () => {
     ["PlayCanvas's own timer", 'playcanvas'],
   ])('%s keeps working', async (_, name) => {
     const page = await openEngine(`${name}.html?timer`)
-    const { report, theirsMs, error } = await page.evaluate(async () => {
+    const { report, oursMs, theirsMs, error } = await page.evaluate(async () => {
       const { gl, engine } = window
       const profiler = new WebGLProfiler(gl, { warmupFrames: 3 })
       WebGLProfiler.instrument(profiler, { engine })
       profiler.start()
-      await inFrames(10, () => {})
-      // From here on, only a query that we answered can set it.
+      // An engine may leave a material out until it has compiled, and results lag by any number of frames.
+      const oursMs = []
+      profiler.onFrame(({ gpuMs, scopes }) => {
+        if (scopes.some(({ path }) => path.at(-1) === 'mist')) oursMs.push(gpuMs)
+      })
+      while (oursMs.length < 5) await inFrames(1, () => {})
+      // Results come in order, so from here on, only a query that we answered can set it.
       window.ownTimerMs = 0
       const readings = new Set([0])
       while (readings.size < 6) await inFrames(1, () => readings.add(window.ownTimerMs ?? 0))
       return {
         report: await profiler.report(),
+        oursMs,
         theirsMs: [...readings],
         error: gl.getError(),
       }
     })
     expect(Object.values(report.dropped)).toEqual([0, 0, 0, 0])
-    expect(report.scopes.map(({ path }) => path.at(-1))).toContain('mist')
-    // Their readings come late, and the first may be of frames that compiled.
-    const ratios = theirsMs.map((ms) => ms / report.scopes[0].gpuMs.median)
-    expect(ratios.filter((ratio) => ratio > 0.2 && ratio < 8)).not.toEqual([])
+    const middleOf = (values) => values.toSorted((a, b) => a - b)[values.length >> 1]
+    const ratio = middleOf(theirsMs) / middleOf(oursMs)
+    expect(ratio).toBeGreaterThan(0.2)
+    expect(ratio).toBeLessThan(8)
     expect(error).toBe(0)
   })
 })
