@@ -52,7 +52,7 @@ export const TOOLS = {
   },
   find_fixes: {
     description:
-      'Finds what to change in the open page, by replaying its frame with changes: waste, smaller targets, cheaper shaders. Each fix has its file and line, its measured saving and what it does to the picture. Takes 5 s to 2 min. If the call times out, the search goes on: call it again.',
+      'Finds what to change in the open page, by replaying its frame with changes: waste, smaller targets, culling, cheaper shaders. Each fix has its file and line, its measured saving and what it does to the picture. Takes 5 s to 2 min. If the call times out, the search goes on: call it again.',
     inputSchema: z.strictObject({}),
   },
   explain_scope: {

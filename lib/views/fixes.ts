@@ -39,7 +39,7 @@ export function fixGroups(report: Report): FixGroup[] {
   const ofFrame = timed > 0 && !plan ? `, in a frame of ${formatAmount(frameMs!)} ms` : ''
   const more =
     timed > 1 && !report.why
-      ? ['Savings overlap. `why` measures them together, and tries smaller targets too.']
+      ? ['Savings overlap. `why` measures them together, and tries trades too.']
       : []
   return [
     plan && {

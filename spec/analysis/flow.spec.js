@@ -151,7 +151,9 @@ test('culling is tried only on parts that are opaque and two-sided in all their 
     ...[draw('rock', true, true), draw('glass', false, true), draw('wall', true, false)],
     ...[draw('tree', true, true), draw('tree', false, true)],
   ])
-  expect(twoSidedParts(needs)).toEqual(['rock'])
+  expect(twoSidedParts(needs, [])).toEqual(['rock'])
+  expect(twoSidedParts(needs, [{ kind: 'leaveOut', keys: ['rock'] }])).toEqual([])
+  expect(twoSidedParts(needs, [{ kind: 'keep', resources: ['canvas'] }])).toEqual([])
 })
 
 test('an upload is repeated only if all frames send the same, and nothing else writes there', () => {

@@ -190,7 +190,9 @@ if (has('back-faces')) {
     { look, rect: [has('open') ? 0.1 : 0, 0, -0.7, 0.7], z: 0.3 },
     { look, rect: [0, 0, 0.7, 0.7], z: 0.2 },
   )
+  // An earlier pass may leave any mode behind.
   if (has('fixed')) gl.enable(gl.CULL_FACE)
+  else gl.cullFace(gl.FRONT)
 }
 if (isFaulty('unused-resource')) window.atlas = texture('spare atlas', 2048, 2048, detail(2048))
 if (has('picking')) {

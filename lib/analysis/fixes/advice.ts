@@ -27,7 +27,7 @@ const OF_MATERIALS: Fault['kind'][] = ['hidden-scope', 'hidden-draws', 'back-fac
 const ON_DEMAND = 'If it is read on demand, as for picking, draw it only then.'
 /** Hiding an object takes it out of all passes. */
 const OUT_OF_SIGHT = 'while it, and any shadow or reflection of it, is out of sight.'
-const IF_CLOSED = 'unless it is also seen from behind or inside.'
+const IF_CLOSED = 'unless any pass also sees it from behind or inside.'
 
 export const NO_SAMPLES =
   'Create the context with antialias: false and targets with no samples, or smooth the edges in a last pass.'
@@ -216,14 +216,14 @@ function linesFor(fault: Fault, setting: Setting): Lines {
       return {
         'three.js': {
           shadow: `Give its material shadowSide: THREE.FrontSide, ${IF_CLOSED}`,
-          any: `Give its material side: THREE.FrontSide, ${IF_CLOSED}`,
+          any: `Give its material side: THREE.FrontSide (and shadowSide: THREE.DoubleSide, to keep its shadow), ${IF_CLOSED}`,
         },
         'Babylon.js': { any: `Set backFaceCulling = true on its material, ${IF_CLOSED}` },
         PlayCanvas: { any: `Set cull = pc.CULLFACE_BACK on its material, ${IF_CLOSED}` },
         any: {
           any: setting.isWebGPU
             ? `Give its pipeline primitive: { cullMode: 'back' }, ${IF_CLOSED}`
-            : `Draw it with gl.enable(gl.CULL_FACE), ${IF_CLOSED}`,
+            : `Draw it with gl.enable(gl.CULL_FACE) and gl.cullFace(gl.BACK), ${IF_CLOSED}`,
         },
       }
     case 'oversized-texture':

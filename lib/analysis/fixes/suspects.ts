@@ -182,12 +182,17 @@ export function visibleParts(needs: Needs): string[] {
   return [...first.keys()].filter((key) => [first, ...others].every((each) => each.get(key)))
 }
 
-/** Those of the visible parts whose draws are all opaque, and cull no faces. */
-export function twoSidedParts(needs: Needs): string[] {
+/** Those of the visible parts whose draws are all opaque, cull no faces, and are still made after `fixes`. */
+export function twoSidedParts(needs: Needs, fixes: FixStep[]): string[] {
+  const isDropped = (step: FlowStep) =>
+    fixes.some((fix) =>
+      fix.kind === 'keep'
+        ? writtenBy(step).some((id) => fix.resources.includes(id))
+        : fix.kind === 'leaveOut' && [step.key, step.turn].some((key) => fix.keys.includes(key)),
+    )
+  const isSuited = (step: FlowStep) => step.isOpaque && step.isTwoSided && !isDropped(step)
   const draws = needs.flows.at(-1)!.steps.filter(({ kind }) => kind === 'draw')
-  const others = new Set(
-    draws.flatMap((step) => (step.isOpaque && step.isTwoSided ? [] : step.key)),
-  )
+  const others = new Set(draws.flatMap((step) => (isSuited(step) ? [] : step.key)))
   return visibleParts(needs).filter((key) => !others.has(key))
 }
 

@@ -2,6 +2,7 @@
 
 import { twoSidedParts } from '../../analysis/fixes/suspects.js'
 import { LEAST_CULLED_LAYERS, LEAST_TRADE_SHARE } from '../../analysis/thresholds.js'
+import type { FixStep } from '../../model/edits.js'
 import { sum } from '../../model/statistics.js'
 import { faultOf } from '../replay/remote-frame.js'
 import type { Proof } from './proof.js'
@@ -11,16 +12,17 @@ import type { Watch } from './watch.js'
 /** So many parts are looked at while there is time, and the first in any case. A WebGPU pass's all have its share. */
 const MAX_PARTS = 10
 
-/** They are trades, since only the app's author knows whether a mesh is closed. */
+/** They are trades, since only the app's author knows whether a mesh is closed. What `waste` leaves out is not tried. */
 export async function findBackFaces(
   watch: Watch,
   trials: TargetTrials,
+  waste: FixStep[],
   hasTime: () => boolean,
 ): Promise<Proof[]> {
   const shareOf = (key: string) => watch.shareOf([{ key }])
   const { steps } = watch.needs.flows.at(-1)!
   const drawsOf = (key: string) => sum(steps.map((step) => (step.key === key ? step.calls : 0)))
-  const keys = twoSidedParts(watch.needs)
+  const keys = twoSidedParts(watch.needs, waste)
     .filter((key) => shareOf(key) >= LEAST_TRADE_SHARE)
     .sort((a, b) => shareOf(b) - shareOf(a) || drawsOf(b) - drawsOf(a))
   const proofs: Proof[] = []

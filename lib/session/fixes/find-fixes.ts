@@ -104,7 +104,9 @@ export class FixSearch {
         ...(await trials.waste()),
       )
     const { trades, ratio, samples } =
-      triesTrades && fits('smaller targets') ? await this.#tryTrades(trials, waste) : { trades: [] }
+      triesTrades && fits('smaller targets, culling')
+        ? await this.#tryTrades(trials, waste)
+        : { trades: [] }
     const tried = [...waste, ...trades].filter(({ fix }) => fix.picture?.verdict !== 'changed')
     const frameMs = await this.#addSavings([
       ...new Set([...tried, ratio ?? [], samples ?? []].flat()),
@@ -179,7 +181,12 @@ export class FixSearch {
       new Set([...resourcesOf('keep'), ...resourcesOf('dropSamples')]),
     )
     const smaller = await trials.smallerTargets(new Set(resourcesOf('keep')), this.#hasTime)
-    const culled = await findBackFaces(this.watch, trials, this.#hasTime)
+    const culled = await findBackFaces(
+      this.watch,
+      trials,
+      waste.flatMap(({ steps }) => steps),
+      this.#hasTime,
+    )
     const none = await trials.noSamples()
     const samples =
       none &&

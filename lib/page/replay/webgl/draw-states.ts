@@ -25,7 +25,8 @@ export interface DrawState {
   isScissored: boolean
   isDiscarded: boolean
   isBlending: boolean
-  cullsFaces: boolean
+  /** What `cullFace` was last given, if culling is off. Null if it is on. */
+  idleCullMode: number | null
   testsDepth: boolean
   testsStencil: boolean
   writesDepth: boolean
@@ -36,6 +37,7 @@ export interface DrawState {
 /** Asking for these waits for the GPU process, so each is kept until a call that sets it. */
 const SLOW_PARAMETERS: Record<string, number> = {
   scissor: 0x0c10,
+  cullFace: 0x0b45,
   depthMask: 0x0b72,
   depthFunc: 0x0b74,
   colorMask: 0x0c23,
@@ -125,7 +127,7 @@ export class DrawStates {
       isScissored: gl.isEnabled(gl.SCISSOR_TEST),
       isDiscarded: isWebGL2 && gl.isEnabled(gl.RASTERIZER_DISCARD),
       isBlending: gl.isEnabled(gl.BLEND),
-      cullsFaces: gl.isEnabled(gl.CULL_FACE),
+      idleCullMode: gl.isEnabled(gl.CULL_FACE) ? null : slow(gl.CULL_FACE_MODE),
       testsDepth: gl.isEnabled(gl.DEPTH_TEST),
       testsStencil: gl.isEnabled(gl.STENCIL_TEST),
       writesDepth: slow(gl.DEPTH_WRITEMASK),

@@ -77,12 +77,17 @@ export class GlEditor {
 
   /** Null if those parts cull their faces already. */
   withCulling(calls: Call[], keys: string[]): Call[] | null {
-    const { CULL_FACE } = this.#workspace.gl
-    const turn = (name: string) => [this.#call(name, CULL_FACE)]
+    const { CULL_FACE, BACK } = this.#workspace.gl
+    const set = (name: string, mode: number) => [
+      this.#call(name, CULL_FACE),
+      this.#call('cullFace', mode),
+    ]
     return this.#alter(calls, new Set(keys), {
-      endsAt: /^(enable|disable)$/,
-      of: ({ state }) =>
-        state.cullsFaces ? NOTHING : { enter: turn('enable'), leave: turn('disable') },
+      endsAt: /^(enable|disable|cullFace)$/,
+      of: ({ state: { idleCullMode } }) =>
+        idleCullMode === null
+          ? NOTHING
+          : { enter: set('enable', BACK), leave: set('disable', idleCullMode) },
     })
   }
 

@@ -69,7 +69,7 @@ export class GlFlow {
     }
     const isOpaque = drawnTo?.hasDepth && testsDepth && writesDepth && !isBlending && !testsStencil
     const escapes = fed.length > 0 || this.#isQueried()
-    const isTwoSided = !state.cullsFaces
+    const isTwoSided = state.idleCullMode !== null
     const step = { kind: 'draw', key, reads, writes, isOpaque, isTwoSided, escapes } as const
     return { ...this.#add(step, drawnTo), isOpaque, state }
   }
