@@ -1,9 +1,11 @@
 // Compares one moment of the animation: loads both pages again and again, with their sides swapped,
 // until the answer is settled or the time is up.
 
+import { HUNG } from '../record/guard.js'
+import type { Listener } from '../record/options.js'
 import type { Conditions } from './await-scenes.js'
 import { lossesSince } from './flaws.js'
-import { loadBoth, type BrowserSetup, type Load } from './load-both.js'
+import { loadBoth, type BrowserSetup, type Load, type LoadPlan } from './load-both.js'
 import { Pictures } from './pictures.js'
 import { Schedule } from './schedule.js'
 
@@ -41,7 +43,7 @@ export async function loadUntilSettled(
     const { loads, pictures } = moment
     const progress = (text: string) => listener.progress(`Load ${loads.length + 1}${when}: ${text}`)
     progress('opening both pages')
-    const load = await loadBoth(setup, {
+    const plan: LoadPlan = {
       isHeadFirst: loads.length % 2 === 1,
       pictures,
       jump,
@@ -52,7 +54,8 @@ export async function loadUntilSettled(
         progress('the pages are taking turns')
         return schedule.measuringMs(performance.now())
       },
-    })
+    }
+    const load = await pastOneHang(() => loadBoth(setup, plan), listener)
     if (grown) load.flaws.push(...lossesSince(grown, load))
     const hasChanged = [...loads, load].some(({ flaws }) =>
       flaws.some(({ kind }) => kind === 'changed'),
@@ -72,4 +75,13 @@ export async function loadUntilSettled(
     loads.push(load)
     schedule.isSettled = isSettled(loads) || load.flaws.length > 0
   }
+}
+
+/** In rare loads a sound page gives no answer. One that hangs by its own fault does so again. */
+export function pastOneHang(load: () => Promise<Load>, listener: Listener): Promise<Load> {
+  return load().catch((error: Error) => {
+    if (!error.message?.includes(HUNG)) throw error
+    listener.warn(`${error.message}. Both pages are loaded once more`)
+    return load()
+  })
 }
