@@ -1,10 +1,10 @@
 // What a frame's work reads and writes, whether WebGL or WebGPU drew it.
 
 import type { Caller } from './stack.js'
+import { sum } from './statistics.js'
 
 /** The id of the canvas, as a resource and as its one image. */
 export const CANVAS = 'canvas'
-const CUBE_FACES = 6
 
 /** A level, face or layer of a resource. With `covers`, some pixels are set, whatever they held. */
 export interface Write {
@@ -52,6 +52,8 @@ export interface FlowResource {
   samples: number
   /** Those that can be left off the top of its mipmaps, in a replay. */
   spareLevels: number
+  /** On WebGPU: a view of it is one. */
+  isCube?: boolean
   /** Its group in the memory's log, which has its name and its line. */
   groupId?: number
   /** It has been read back or copied from, at any time. */
@@ -105,19 +107,20 @@ export function resourceOf(image: string): string {
   return image.split('/')[0]
 }
 
+/** How many a part has among these steps. */
+export function drawsOf(steps: FlowStep[], key: string): number {
+  return sum(steps.map((step) => (step.key === key && step.kind === 'draw' ? step.calls : 0)))
+}
+
 export function isShadow(steps: FlowStep[]): boolean {
   return steps.some(({ pass }) => /shadow/i.test(pass.join()))
 }
 
 /**
- * Whether these steps draw a shadow map or a whole cube map. In a still scene nothing changes, and only
- * those are known not to depend on the view.
+ * Whether these steps draw a shadow map or a cube map. In a still scene nothing changes, and only those
+ * are known not to depend on the view.
  */
-export function isViewless(steps: FlowStep[]): boolean {
-  const facesByLevel = new Map<string, Set<string>>()
-  for (const { image } of steps.flatMap(({ kind, writes }) => (kind === 'draw' ? writes : []))) {
-    const level = image.split('/', 2).join()
-    facesByLevel.set(level, (facesByLevel.get(level) ?? new Set<string>()).add(image))
-  }
-  return isShadow(steps) || [...facesByLevel.values()].some(({ size }) => size === CUBE_FACES)
+export function isViewless(steps: FlowStep[], resources: Flow['resources']): boolean {
+  const drawn = steps.flatMap(({ kind, writes }) => (kind === 'draw' ? writes : []))
+  return isShadow(steps) || drawn.some(({ image }) => resources[resourceOf(image)]?.isCube)
 }

@@ -130,18 +130,18 @@ describe('a pass that stays the same', () => {
   })
 })
 
-test('only shadow maps and whole cube maps are taken not to depend on the view', () => {
-  const toImages = (count, imageAt) =>
-    Array.from({ length: count }, (_, at) =>
-      step('draw', 'probe', { writes: [{ image: imageAt(at), how: 'covers' }] }),
+test('only shadow maps and cube maps are taken not to depend on the view', () => {
+  const toLayers = (id) =>
+    Array.from({ length: 6 }, (_, at) =>
+      step('draw', 'probe', { writes: [{ image: imageOf(id, 0, at), how: 'covers' }] }),
     )
+  const resources = { cube: { isCube: true }, flat: {} }
   expect({
-    shadow: isViewless(pass('shadow map', 'a')),
-    cube: isViewless(toImages(6, (face) => imageOf('a', 0, face))),
-    mirror: isViewless(pass('mirror', 'a')),
-    eyes: isViewless(toImages(2, (eye) => imageOf('a', 0, eye))),
-    pyramid: isViewless(toImages(6, (level) => imageOf('a', level))),
-  }).toEqual({ shadow: true, cube: true, mirror: false, eyes: false, pyramid: false })
+    shadow: isViewless(pass('shadow map', 'flat'), resources),
+    cube: isViewless(toLayers('cube'), resources),
+    array: isViewless(toLayers('flat'), resources),
+    mirror: isViewless(pass('mirror', 'flat', ['cube']), resources),
+  }).toEqual({ shadow: true, cube: true, array: false, mirror: false })
 })
 
 test('culling is tried only on parts that are opaque and two-sided in all their draws', () => {

@@ -34,13 +34,13 @@ const waves = (count, phase = 'time') => `
   for (var wave = 0; wave < ${count}; wave++) { tint += sin(tint.yzx * 1.5 + ${phase}) * ${1.5 / count}; }
   tint = .5 + .4 * sin(tint * 2);`
 
-function material(label, body, more = {}) {
+function material(label, body, more = {}, mapShape = '2d') {
   const code = `
     struct Place { rect: vec4f, z: f32 }
     struct Varyings { @builtin(position) position: vec4f, @location(0) uv: vec2f }
     @group(0) @binding(0) var<uniform> place: Place;
     @group(0) @binding(1) var<uniform> time: f32;
-    @group(0) @binding(2) var map: texture_2d<f32>;
+    @group(0) @binding(2) var map: texture_${mapShape}<f32>;
     @group(0) @binding(3) var linear: sampler;
     @vertex fn vertex(@location(0) corner: vec2f) -> Varyings {
       return Varyings(vec4f(place.rect.xy + corner * place.rect.zw, place.z, 1), corner * vec2f(.5, -.5) + .5);
@@ -250,6 +250,22 @@ if (has('feedback')) {
     pass('trails', trails[frame % 2], [fades[1 - (frame % 2)], head])
     props[0] = panels[frame % 2]
   })
+}
+// Only a view says whether six layers are a cube map.
+if (has('probe') || has('layers')) {
+  const [dimension, at] = has('probe')
+    ? ['cube', 'vec3f(uv - .5, .2)']
+    : ['2d-array', 'uv, i32(uv.x * 6)']
+  const [six, sky] = [
+    target('six', 128, 128, { size: [128, 128, 6] }),
+    object(material('Sky', waves(32, '1'))),
+  ]
+  const viewed = (descriptor) => ({ createView: () => six.createView(descriptor) })
+  const body = `let tint = textureSample(map, linear, ${at}).rgb;`
+  const chrome = material('Chrome', body, IN_SCENE, dimension.replace('-', '_'))
+  props.push(object(chrome, { rect: [0.1, 0, 0.2, 0.4], z: 0.15, map: viewed({ dimension }) }))
+  for (let baseArrayLayer = 0; baseArrayLayer < 6; baseArrayLayer++)
+    steps.push(() => pass('six', viewed({ dimension: '2d', baseArrayLayer }), [sky]))
 }
 if (has('turns')) {
   // The probe is drawn in each frame, and read in every fifth.

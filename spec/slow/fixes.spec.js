@@ -57,6 +57,15 @@ test('in a still scene, a cube map is called unchanged', async () => {
   )
 })
 
+test.each([
+  ['probe', true],
+  ['layers', false],
+])('so are six layers on WebGPU, if they are viewed as a cube: %s', async (query, isCube) => {
+  const { report } = await run('record', caseOf(`webgpu?idle-redraw&${query}`))
+  expect(findingFor({ kind: 'idle-redraw' }, report)).toBeDefined()
+  expect(findingFor({ kind: 'unchanged-pass', subject: 'six' }, report) !== undefined).toBe(isCube)
+})
+
 test('a trade shows its pictures in the HTML, beside the overdraw maps', async () => {
   await run('record', caseOf('raw?resolution&draw-order'), '--html', 'out.html')
   const page = await openReport(session, folder.path('out.html'))

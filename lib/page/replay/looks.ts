@@ -64,7 +64,7 @@ export class Looks {
     if (hasCanvasChanged !== false) this.#shown = canvas
     const isStill = hasCanvasChanged === false && !flow.hasGaps && !flow.steps.some(leavesFrame)
     const changes = sampledImages(flow).map(async (image) => {
-      const isKnown = isStill && !isViewless(writersOf(flow, resourceOf(image)))
+      const isKnown = isStill && !isViewless(writersOf(flow, resourceOf(image)), flow.resources)
       const hasChanged = isKnown ? false : await this.#hasChanged(log, image)
       return hasChanged === undefined ? [] : [[image, hasChanged] as const]
     })

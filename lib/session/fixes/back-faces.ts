@@ -3,7 +3,7 @@
 import { twoSidedParts } from '../../analysis/fixes/suspects.js'
 import { LEAST_CULLED_LAYERS, LEAST_TRADE_SHARE } from '../../analysis/thresholds.js'
 import type { FixStep } from '../../model/edits.js'
-import { sum } from '../../model/statistics.js'
+import { drawsOf } from '../../model/flow.js'
 import { faultOf } from '../replay/remote-frame.js'
 import type { Proof } from './proof.js'
 import type { TargetTrials } from './try-targets.js'
@@ -21,10 +21,9 @@ export async function findBackFaces(
 ): Promise<Proof[]> {
   const shareOf = (key: string) => watch.shareOf([{ key }])
   const { steps } = watch.needs.flows.at(-1)!
-  const drawsOf = (key: string) => sum(steps.map((step) => (step.key === key ? step.calls : 0)))
   const keys = twoSidedParts(watch.needs, waste)
     .filter((key) => shareOf(key) >= LEAST_TRADE_SHARE)
-    .sort((a, b) => shareOf(b) - shareOf(a) || drawsOf(b) - drawsOf(a))
+    .sort((a, b) => shareOf(b) - shareOf(a) || drawsOf(steps, b) - drawsOf(steps, a))
   const proofs: Proof[] = []
   for (const [at, key] of keys.slice(0, MAX_PARTS).entries()) {
     if (at > 0 && !hasTime()) break

@@ -5,9 +5,8 @@ import { opaqueRuns } from '../../analysis/fixes/suspects.js'
 import { BETTER_ORDER } from '../../analysis/thresholds.js'
 import type { Reordering, Shading } from '../../model/edits.js'
 import type { Fault, Pair } from '../../model/fixes.js'
-import type { FlowStep } from '../../model/flow.js'
+import { drawsOf, type FlowStep } from '../../model/flow.js'
 import { isSoftwareRenderer } from '../../model/renderer.js'
-import { sum } from '../../model/statistics.js'
 import { faultOf } from '../replay/remote-frame.js'
 import type { Proof } from './proof.js'
 import type { Watch } from './watch.js'
@@ -72,12 +71,11 @@ async function bestOrder(
 /** The draws of one slow scope in reverse, the slowest scope last, and all in reverse. */
 function ordersOf(watch: Watch, run: FlowStep[]): Reordering[] {
   const shareOf = (keys: string[]) => watch.shareOf(keys.map((key) => ({ key })))
-  const drawsOf = (key: string) => sum(run.map((step) => (step.key === key ? step.calls : 0)))
   const keys = [...new Set(run.map(({ key }) => key))].sort(
-    (a, b) => shareOf([b]) - shareOf([a]) || drawsOf(b) - drawsOf(a),
+    (a, b) => shareOf([b]) - shareOf([a]) || drawsOf(run, b) - drawsOf(run, a),
   )
   const ofOne = keys
-    .filter((key) => drawsOf(key) > 1)
+    .filter((key) => drawsOf(run, key) > 1)
     .slice(0, MAX_PARTS_REVERSED)
     .map((key) => ({ keys: [key] }))
   const ofAll = keys.length > 1 ? [{ keys, last: keys[0] }, { keys }] : []

@@ -12,8 +12,7 @@ import {
 import { LEAST_SUSPECT_SHARE, RARELY_CHANGES } from '../../analysis/thresholds.js'
 import type { FixStep } from '../../model/edits.js'
 import type { Fault } from '../../model/fixes.js'
-import { type Flow, isViewless, leavesFrame } from '../../model/flow.js'
-import { sum } from '../../model/statistics.js'
+import { drawsOf, type Flow, type FlowStep, isViewless, leavesFrame } from '../../model/flow.js'
 import { faultOf } from '../replay/remote-frame.js'
 import { type Proof, SAME_PICTURE } from './proof.js'
 import { describeResource, unusedResources } from './resources.js'
@@ -101,7 +100,8 @@ function fromFlow(watch: Watch): Proof[] {
   const dead = deadChains(needs)
     .filter(isCostly)
     .map((chain) => proofOf(faultIn(chain), chain.fix))
-  const unchanged = unchangedChains(needs, byImage, isStill(watch) ? isViewless : () => true)
+  const isKnown = (steps: FlowStep[]) => !isStill(watch) || isViewless(steps, needs.resources)
+  const unchanged = unchangedChains(needs, byImage, isKnown)
     .filter(isCostly)
     .map((chain) =>
       proofOf({ kind: 'unchanged-pass', ...lastOf(chain), changes: chain.changes }, chain.fix),
@@ -121,15 +121,14 @@ function fromFlow(watch: Watch): Proof[] {
 async function hiddenDraws(watch: Watch): Promise<Proof[]> {
   const { frozen, needs, wait } = watch
   const { steps } = needs.flows.at(-1)!
-  const drawsOf = (key: string) =>
-    sum(steps.map((step) => (step.key === key && step.kind === 'draw' ? step.calls : 0)))
   const keys = visibleParts(needs).filter(
-    (key) => watch.shareOf([{ key }]) >= LEAST_SUSPECT_SHARE && drawsOf(key) > FEWEST_HIDDEN_DRAWS,
+    (key) =>
+      watch.shareOf([{ key }]) >= LEAST_SUSPECT_SHARE && drawsOf(steps, key) > FEWEST_HIDDEN_DRAWS,
   )
   const blind = keys.length > 0 ? await wait(frozen.frame.blindDraws()).catch(faultOf) : null
   if (!Array.isArray(blind)) return []
   const suspects = keys.flatMap((key): Proof | [] => {
-    const [hidden, draws] = [blind.filter((each) => each === key).length, drawsOf(key)]
+    const [hidden, draws] = [blind.filter((each) => each === key).length, drawsOf(steps, key)]
     const isMuch =
       hidden >= FEWEST_HIDDEN_DRAWS &&
       (watch.shareOf([{ key }]) * hidden) / draws >= LEAST_SUSPECT_SHARE

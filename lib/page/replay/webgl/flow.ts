@@ -185,9 +185,11 @@ export class GlFlow {
     const block = storage?.block ?? blockOf(plane?.exactFormat ?? plane?.wideFormat ?? RGBA8)
     const imageBytes = levelBytes(block, { width, height, depth: 1, isVolume: false }, 0) * samples
     const bytes = images?.bytes() ?? imageBytes
-    const topBytes = imageBytes * (images?.isCube ? 6 : (storage?.depth ?? 1))
+    const isCube = images?.isCube || plane?.isCubeFace
+    const topBytes = imageBytes * (isCube ? 6 : (storage?.depth ?? 1))
     const hasMipmaps = storage && !storage.isVolume && bytes > topBytes && images!.baseLevel === 0
     const spareLevels = isWebGL2 && hasMipmaps ? allLevels(storage) - 1 : 0
-    return { width, height, bytes, imageBytes, samples, spareLevels, ...this.#usage.of(object) }
+    const used = this.#usage.of(object)
+    return { width, height, bytes, imageBytes, samples, spareLevels, isCube, ...used }
   }
 }

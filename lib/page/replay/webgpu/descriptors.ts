@@ -23,6 +23,8 @@ export function methodsOf(...classes: ({ prototype: object } | undefined)[]): st
 /** One set of wrappers, for any number of devices. */
 export class GpuDescriptors {
   readonly views = new WeakMap<object, ViewSource>()
+  /** Textures that have been viewed as cube maps. */
+  readonly cubes = new WeakSet<GPUTexture>()
   readonly groups = new WeakMap<object, GPUBindGroupDescriptor & { entries: GPUBindGroupEntry[] }>()
   readonly pipelines = new WeakMap<object, PipelineSource>()
   /** For a layout that a pipeline made for itself, and that fits no other. */
@@ -63,11 +65,11 @@ export class GpuDescriptors {
   #makingCalls(): CallTable<true> {
     return {
       createView: {
-        after: (_, [descriptor], view, texture) =>
-          this.views.set(view, {
-            texture: texture as GPUTexture,
-            descriptor: copyValue(descriptor) ?? {},
-          }),
+        after: (_, [given], view, texture) => {
+          const descriptor: GPUTextureViewDescriptor = copyValue(given) ?? {}
+          this.views.set(view, { texture: texture as GPUTexture, descriptor })
+          if (descriptor.dimension?.startsWith('cube')) this.cubes.add(texture as GPUTexture)
+        },
       },
       createBindGroup: {
         after: (_, [descriptor], group) => this.groups.set(group, copyValue(descriptor)),

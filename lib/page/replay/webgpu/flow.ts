@@ -123,7 +123,7 @@ export class GpuFlow {
   }
 
   #describe(resource: Resource): FlowResource {
-    const { usage, tracker } = this.#parts
+    const { usage, tracker, descriptors } = this.#parts
     const used = usage.of(resource, tracker)
     if (isBuffer(resource)) {
       const bytes = resource.size
@@ -140,6 +140,7 @@ export class GpuFlow {
       imageBytes,
       samples,
       spareLevels,
+      isCube: descriptors.cubes.has(resource),
       ...used,
     }
   }
