@@ -17,6 +17,9 @@ export class SimGpu {
   isSilent = false
   isLost = false
   waitsOnlyForWriter = false
+  /** Chromium at times: no result comes until the next `flush()`. */
+  isHeldBack = false
+  flushes = 0
   /** When the work issued so far will be done, on the page's clock. */
   freeAtMs = 0
   #busyMs = 0
@@ -60,6 +63,10 @@ export class SimGpu {
         removeEventListener: (_, listener) => this.#listeners.delete(listener),
       },
       isContextLost: () => this.isLost,
+      flush: () => {
+        this.flushes++
+        this.isHeldBack = false
+      },
       getExtension: (name) => {
         if (this.isLost || name !== this.extension) return null
         this.#isExtensionOn = true
@@ -170,6 +177,7 @@ export class SimGpu {
         const { task } = this.page
         const isAvailable =
           !this.isSilent &&
+          !this.isHeldBack &&
           task !== query.ended.task &&
           task.startMs >= query.ended.atMs + this.resultDelayMs
         if (name === RESULT_AVAILABLE) return isAvailable

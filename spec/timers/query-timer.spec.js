@@ -221,3 +221,15 @@ test('a query that lags behind a later one is waited for, and never read as 0', 
     query === lagging && rig.page.nowMs < untilMs ? 0 : getQueryParameter(query, name)
   expect(treeOf(await rig.stopAndSave())).toEqual(['profile 3', '  lagging 3'])
 })
+
+test('queries that the browser holds back are flushed, but not while the page draws', async () => {
+  const rig = createRig(sim.page)
+  rig.profiler.start()
+  for (let frame = 0; frame < 20; frame++) rig.frame(() => rig.scope('sky', 1))
+  expect(rig.gpu.flushes).toBe(0)
+  rig.gpu.isHeldBack = true
+  rig.frame(() => rig.scope('last', 2))
+  const stopMs = rig.page.nowMs
+  expect(treeOf(await rig.stopAndSave()).join()).toContain('last 2')
+  expect(rig.page.nowMs - stopMs).toBeLessThan(500)
+})

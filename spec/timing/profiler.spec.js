@@ -135,6 +135,33 @@ describe('on SwiftShader', () => {
     expect(shapeOf(file)).toEqual(['0 profile', '1 alone'])
     expect(keyOf(file).dropped).toEqual(drops({ invalid: 1 }))
   })
+
+  test('the last result comes soon, though the context lets go of an image just after stop()', async () => {
+    const page = await session.open()
+    const polls = await page.evaluate(async () => {
+      const { prototype } = WebGL2RenderingContext
+      const { getQueryParameter } = prototype
+      let polls = 0
+      prototype.getQueryParameter = function (query, name) {
+        if (name === this.QUERY_RESULT_AVAILABLE) polls++
+        return getQueryParameter.call(this, query, name)
+      }
+      const gl = new OffscreenCanvas(64, 64).getContext('webgl2')
+      const profiler = new WebGLProfiler(gl)
+      profiler.start()
+      profiler.withContext('clear', () => gl.clear(gl.COLOR_BUFFER_BIT))
+      const image = gl.canvas.transferToImageBitmap()
+      gl.bindTexture(gl.TEXTURE_2D, gl.createTexture())
+      await profiler.report()
+      polls = 0
+      profiler.stop()
+      gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, image)
+      await profiler.report()
+      return polls
+    })
+    // Left to itself, Chromium sends the query after about 30.
+    expect(polls).toBeLessThan(20)
+  })
 })
 
 describe('with no timer extension', () => {

@@ -17,6 +17,7 @@ export interface QueryApi {
   getQuery(target: number, name: number): unknown
   getQueryParameter(query: WebGLQuery, name: number): unknown
   getParameter(name: number): unknown
+  flush(): void
 }
 
 export interface WebGL1TimerExtension {
@@ -55,5 +56,6 @@ export function connectQueries(context: GL, asPage: boolean = false): QueryApi |
     getQuery: call('getQuery'),
     getQueryParameter: call('getQueryParameter', 'getQueryObjectEXT'),
     getParameter: (name) => gl.getParameter(name),
+    flush: () => gl.flush(),
   }
 }

@@ -27,6 +27,8 @@ const SATURATED_NS = 0xffff_ffff
 /** Real drivers over-count up to about threefold. That is kept and reported; more is nonsense. */
 const MAX_OVERCOUNT = 4
 const OVERCOUNT_SLACK_MS = 1000
+/** With no mark for this long, the page has stopped drawing. */
+const AT_REST_MS = 100
 
 /** Adds up a run of intervals for someone other than the recording. */
 export interface Stopwatch {
@@ -108,6 +110,7 @@ export class QueryTimer implements Timer {
       if (disjointEvents === this.#disjointEvents) this.#readResults(ready)
       else this.abandon(DISJOINT)
       this.#disjointEvents = disjointEvents
+      if (this.#endedCount > 0) this.#flushIfAtRest()
     }
     if (this.#endedCount > 0) return this.#endedMark[this.#oldest]
     return this.#running ? this.#runningMark : this.#marks.end
@@ -170,6 +173,15 @@ export class QueryTimer implements Timer {
     }
     if (api) this.#api = api
     return api !== null
+  }
+
+  /**
+   * Polling a query should send it to the GPU. Chromium doesn't if the canvas has let go of an image
+   * since the query ended, and then holds it back until the next frame or a hundred more calls.
+   */
+  #flushIfAtRest(): void {
+    const { issuedMs, end, mask } = this.#marks
+    if (this.#clock.now() - issuedMs[(end - 1) & mask] > AT_REST_MS) this.#api.flush()
   }
 
   #readDisjointEvents(): number {
