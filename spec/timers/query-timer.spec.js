@@ -222,7 +222,7 @@ test('a query that lags behind a later one is waited for, and never read as 0', 
   expect(treeOf(await rig.stopAndSave())).toEqual(['profile 3', '  lagging 3'])
 })
 
-test('queries that the browser holds back are flushed, but not while the page draws', async () => {
+test('queries that the browser holds back are flushed, but not between quick frames', async () => {
   const rig = createRig(sim.page)
   rig.profiler.start()
   for (let frame = 0; frame < 20; frame++) rig.frame(() => rig.scope('sky', 1))

@@ -136,7 +136,7 @@ describe('on SwiftShader', () => {
     expect(keyOf(file).dropped).toEqual(drops({ invalid: 1 }))
   })
 
-  test('the last result comes soon, though the context lets go of an image just after stop()', async () => {
+  test('the last result comes soon, though an ImageBitmap is uploaded just after stop()', async () => {
     const page = await session.open()
     const polls = await page.evaluate(async () => {
       const { prototype } = WebGL2RenderingContext
@@ -161,6 +161,7 @@ describe('on SwiftShader', () => {
     })
     // Left to itself, Chromium sends the query after about 30.
     expect(polls).toBeLessThan(20)
+    expect(polls).toBeGreaterThan(0)
   })
 })
 

@@ -27,7 +27,7 @@ const SATURATED_NS = 0xffff_ffff
 /** Real drivers over-count up to about threefold. That is kept and reported; more is nonsense. */
 const MAX_OVERCOUNT = 4
 const OVERCOUNT_SLACK_MS = 1000
-/** With no mark for this long, the page has stopped drawing. */
+/** After this long with no mark, another frame is not counted on to flush. */
 const AT_REST_MS = 100
 
 /** Adds up a run of intervals for someone other than the recording. */
@@ -176,8 +176,8 @@ export class QueryTimer implements Timer {
   }
 
   /**
-   * Polling a query should send it to the GPU. Chromium doesn't if the canvas has let go of an image
-   * since the query ended, and then holds it back until the next frame or a hundred more calls.
+   * Polling a query should send it to the GPU. Chromium doesn't if the context has shared an image since
+   * the query ended, and then holds it back until the next frame, or for dozens of polls.
    */
   #flushIfAtRest(): void {
     const { issuedMs, end, mask } = this.#marks
