@@ -3,7 +3,11 @@ import { launchChromium, useBrowser } from '../support/browser.js'
 import { useFolder } from '../support/cli.js'
 import { needs } from '../support/needs.js'
 import { NO_TIMER_FLAGS } from '../support/flags.mjs'
-import { launchFirefox, LLVMPIPE_FLAGS, LLVMPIPE_OPTIONS } from '../support/other-browsers.mjs'
+import {
+  launchFirefox,
+  LLVMPIPE_FLAGS,
+  UNTHREADED_LLVMPIPE_OPTIONS,
+} from '../support/other-browsers.mjs'
 
 const TYPES = ['webgl2', 'webgl']
 const folder = useFolder()
@@ -13,7 +17,7 @@ describe('Chromium with no timer', () =>
   testTimers(() => launchChromium(NO_TIMER_FLAGS), 'unavailable'))
 needs('Firefox').describe('Firefox', () => testTimers(launchFirefox, 'unavailable'))
 needs('llvmpipe').describe('llvmpipe', () =>
-  testTimers(() => launchChromium(LLVMPIPE_FLAGS, LLVMPIPE_OPTIONS), 'unreliable'),
+  testTimers(() => launchChromium(LLVMPIPE_FLAGS, UNTHREADED_LLVMPIPE_OPTIONS), 'unreliable'),
 )
 
 /** Runs in the page. Stands in for a driver on which the sync timer's drain returns at once. */
@@ -112,6 +116,27 @@ function testTimers(launch, verdict) {
       expect(heavy).toBeGreaterThan(Math.max(40, 2 * light, 2 * after))
     },
   )
+
+  test('the sync timer flushes before it drains a GPU, and never a software renderer', async () => {
+    const page = await session.open()
+    const [software, hardware] = await page.evaluate(() =>
+      [null, 'Adreno (TM) 650'].map((renderer) => {
+        const { gl } = createWorkload('webgl2', 16)
+        const { UNMASKED_RENDERER_WEBGL } = gl.getExtension('WEBGL_debug_renderer_info')
+        const getParameter = gl.getParameter.bind(gl)
+        gl.getParameter = (name) =>
+          (name === UNMASKED_RENDERER_WEBGL && renderer) || getParameter(name)
+        const calls = []
+        for (const name of ['flush', 'clear', 'readPixels']) gl[name] = () => calls.push(name)
+        const profiler = new WebGLProfiler(gl, { timer: 'sync' })
+        profiler.start()
+        profiler.dispose()
+        return [...new Set(calls)]
+      }),
+    )
+    expect(software).toEqual(['clear', 'readPixels'])
+    expect(hardware).toEqual(['flush', 'clear', 'readPixels'])
+  })
 
   test.each(TYPES)('the sync timer changes no pixel in %s', async (type) => {
     const page = await session.open()

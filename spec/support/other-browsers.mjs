@@ -6,6 +6,11 @@ export const LLVMPIPE_FLAGS = ['--use-angle=gl-egl', '--ignore-gpu-blocklist', '
 export const LLVMPIPE_OPTIONS = {
   env: { ...process.env, EGL_PLATFORM: 'surfaceless', LIBGL_ALWAYS_SOFTWARE: '1' },
 }
+/**
+ * For tests. Mesa 22.3 can free a fence that a rasterizer thread has yet to unlock, and on any page
+ * Chromium's GPU process then dies. Without those threads it can't, and the timer still lies.
+ */
+export const UNTHREADED_LLVMPIPE_OPTIONS = { env: { ...LLVMPIPE_OPTIONS.env, LP_NUM_THREADS: '0' } }
 
 /** Headless Firefox has no WebGL on Linux, so there it gets a display of its own. */
 export async function launchFirefox({ withTimer = false } = {}) {

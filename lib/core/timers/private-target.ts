@@ -1,4 +1,5 @@
-import type { GL } from './gl-context.js'
+import { isSoftwareRenderer } from '../../model/renderer.js'
+import { rendererName, type GL } from './gl-context.js'
 import { ownCalls } from './own-calls.js'
 
 const pixel = new Uint8Array(4)
@@ -7,6 +8,7 @@ const pixel = new Uint8Array(4)
 export class PrivateTarget {
   readonly #gl: WebGL2RenderingContext
   readonly #isWebGL2: boolean
+  readonly #isHardware: boolean
   readonly #framebuffer: WebGLFramebuffer
   readonly #size: number
   readonly #storage: WebGLRenderbuffer
@@ -16,6 +18,7 @@ export class PrivateTarget {
     const gl = ownCalls(context as WebGL2RenderingContext)
     this.#gl = gl
     this.#isWebGL2 = 'readBuffer' in gl
+    this.#isHardware = !isSoftwareRenderer(rendererName(context))
     this.#size = size
     this.#framebuffer = gl.createFramebuffer()
     this.#storage = this.use(() => this.#attach(gl.COLOR_ATTACHMENT0, gl.RGBA4))
@@ -73,11 +76,12 @@ export class PrivateTarget {
 
   /**
    * Waits for all of the context's work. `gl.finish()` doesn't wait in Chromium, and a read alone
-   * doesn't on llvmpipe: the clear is what puts the read behind everything else. A tiling
+   * doesn't on llvmpipe: the clear is what puts the read behind everything else. A tiling GPU's
    * driver submits only the writers of what is read, so the flush submits the rest first.
+   * Software needs none, and llvmpipe can crash when work follows a flush so closely.
    */
   drain(): void {
-    this.#gl.flush()
+    if (this.#isHardware) this.#gl.flush()
     this.use(() => {
       this.#clear()
       this.read()
