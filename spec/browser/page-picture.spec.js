@@ -1,5 +1,7 @@
 // The page's picture holds its canvases' own pixels and nothing else, and the page can't tell.
+import { ScreenshotUnanswered } from '../../lib/session/pictures/capture.js'
 import { HtmlNotHidden, takeScreenshot } from '../../lib/session/pictures/screenshot.js'
+import { takePagePicture } from '../../lib/session/pictures/take-pictures.js'
 import { AGENT } from '../../lib/page/agent/protocol.js'
 import { attachTo } from '../support/attach.js'
 import { useBrowser } from '../support/browser.js'
@@ -132,5 +134,43 @@ test('a page with no canvas in sight has none', async () => {
   const attachment = await attachTo(page)
   await page.evaluate('document.body.innerHTML = "<p>Private</p><canvas hidden></canvas>"')
   expect(await takeScreenshot(attachment.realms(), 30_000)).toBeNull()
+  await attachment.detach()
+})
+
+/** The page's realms, in a browser whose first `count` answers with a screenshot never come. */
+function losingScreenshots(attachment, count) {
+  const protocol = attachment.realms()[0].session()
+  const send = protocol.send.bind(protocol)
+  const asked = []
+  protocol.send = (method, ...rest) =>
+    method === 'Page.captureScreenshot' && asked.push(method) <= count
+      ? new Promise(() => {})
+      : send(method, ...rest)
+  return { realms: attachment.realms(), asked }
+}
+
+test('a screenshot that is never answered is asked for again', async () => {
+  const { page, attachment } = await openPage()
+  const { image } = await takeScreenshot(losingScreenshots(attachment, 1).realms, 30_000)
+  expect(await look(page, image)).toEqual({
+    colours: ['020', '111', '002', '020', '022', '111'],
+    redPixels: 0,
+  })
+  await attachment.detach()
+})
+
+test('a browser that answers none leaves a note, and the page is not hidden a second time', async () => {
+  const page = await session.open()
+  const attachment = await attachTo(page)
+  await page.evaluate('document.body.innerHTML = "<canvas></canvas>"')
+  const { realms, asked } = losingScreenshots(attachment, Infinity)
+  await expect(takeScreenshot(realms, 500)).rejects.toThrow(ScreenshotUnanswered)
+  expect(await page.evaluate('document.adoptedStyleSheets.length')).toBe(0)
+
+  const facts = {}
+  await takePagePicture([{ recording: { facts } }], realms, 500)
+  expect(facts.pictures.notes).toEqual(['The browser gave no screenshot of the page.'])
+  await page.evaluate('new Promise((done) => setTimeout(done, 1000))')
+  expect(asked).toHaveLength(2)
   await attachment.detach()
 })

@@ -1,6 +1,7 @@
 // Compares one moment of the animation: loads both pages again and again, with their sides swapped,
 // until the answer is settled or the time is up.
 
+import { ScreenshotUnanswered } from '../../session/pictures/capture.js'
 import { HUNG } from '../record/guard.js'
 import type { Listener } from '../record/options.js'
 import type { Conditions } from './await-scenes.js'
@@ -77,10 +78,10 @@ export async function loadUntilSettled(
   }
 }
 
-/** In rare loads a sound page gives no answer. One that hangs by its own fault does so again. */
+/** A hang may be the browser's, and pass with a new tab. A page that hangs by its own fault does so again. */
 export function pastOneHang(load: () => Promise<Load>, listener: Listener): Promise<Load> {
   return load().catch((error: Error) => {
-    if (!error.message?.includes(HUNG)) throw error
+    if (!(error instanceof ScreenshotUnanswered || error.message?.includes(HUNG))) throw error
     listener.warn(`${error.message}. Both pages are loaded once more`)
     return load()
   })

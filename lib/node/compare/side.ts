@@ -7,6 +7,7 @@ import type { Image } from '../../model/pictures.js'
 import type { PageSession } from '../../session/page-session.js'
 import type { CapturedContext } from '../../session/captured-context.js'
 import type { Realm } from '../../session/driver.js'
+import { ScreenshotUnanswered } from '../../session/pictures/capture.js'
 import { HtmlNotHidden, shootCanvases, takeScreenshot } from '../../session/pictures/screenshot.js'
 import { HUNG } from '../record/guard.js'
 import type { PageRecording } from '../record/record-page.js'
@@ -94,20 +95,22 @@ export class Side {
     await guard.wait(Promise.all(skips), HUNG)
   }
 
-  /** Null if no canvas is in sight, the rest of the page can't be hidden, or the browser gives no screenshot. */
+  /** Null if no canvas is in sight, the rest of the page can't be hidden, or the browser refuses a screenshot. */
   async pixels(): Promise<CanvasPixels[] | null> {
     const { session, guard, options } = this.recording
-    const shooting = shootCanvases(session!.realms(), options.timeoutMs).catch(() => null)
+    const shooting = shootCanvases(session!.realms(), options.timeoutMs).catch(noneIfRefused)
     const shot = await guard.wait(shooting, HUNG)
     return shot && cutOutCanvases(shot)
   }
 
-  /** There is no image if none of its canvases is in sight, or the browser gives no screenshot. */
+  /** There is no image if none of its canvases is in sight, or the browser refuses a screenshot. */
   async canvases(): Promise<{ image?: Image; isBlank: boolean }> {
     const { session, guard, options } = this.recording
     const taking = takeScreenshot(session!.realms(), options.timeoutMs).catch((error) =>
       // A picture that may not be kept still says whether the scene is blank.
-      error instanceof HtmlNotHidden ? { image: undefined, flat: error.flat } : null,
+      error instanceof HtmlNotHidden
+        ? { image: undefined, flat: error.flat }
+        : noneIfRefused(error),
     )
     const screenshot = await guard.wait(taking, HUNG)
     if (!screenshot) return { isBlank: await guard.wait(hidesCanvas(session!), HUNG) }
@@ -141,6 +144,12 @@ export class Side {
   #call(realm: Realm, method: string): Promise<unknown> {
     return realm.evaluate(`globalThis.${AGENT}?.turns?.${method}`).catch(() => undefined)
   }
+}
+
+/** A browser that doesn't answer at all may give the page no more frames either, so that ends the load. */
+function noneIfRefused(error: unknown): null {
+  if (error instanceof ScreenshotUnanswered) throw error
+  return null
 }
 
 async function hidesCanvas({ contexts }: PageSession): Promise<boolean> {

@@ -6,6 +6,7 @@ import { AGENT } from '../../page/agent/protocol.js'
 import { PICTURE_BACKDROP, type Box, type Image } from '../../model/pictures.js'
 import type { ProtocolSession, Realm } from '../driver.js'
 import { waitAtMost } from '../wait-at-most.js'
+import { capturePng } from './capture.js'
 import { revealClosedRoots } from './closed-roots.js'
 
 const STYLE = {
@@ -93,7 +94,7 @@ async function shoot(
     const view = await show(page)
     if (!view) return null
     views.set(page, view)
-    png = (await page.session().send('Page.captureScreenshot', { optimizeForSpeed: true })).data
+    png = await capturePng(page.session(), limitMs)
   } finally {
     for (const iframe of iframes) if (!views.has(iframe)) restore(iframe).catch(() => {})
     wasHidden = await Promise.all([...views.keys()].map(restore))

@@ -11,6 +11,7 @@ import type { FixOrder } from '../../page/replay/frozen-frame.js'
 import type { CapturedContext } from '../captured-context.js'
 import type { Realm } from '../driver.js'
 import { waitAtMost } from '../wait-at-most.js'
+import { ScreenshotUnanswered } from './capture.js'
 import { HtmlNotHidden, takeScreenshot } from './screenshot.js'
 import { chooseSubjects, slowestFirst, type Choice } from './subjects.js'
 import type { PictureOutcome } from '../../page/replay/pictures.js'
@@ -49,10 +50,11 @@ export async function takePagePicture(
   realms: Realm[],
   timeoutMs: number,
 ): Promise<void> {
-  // The browser may refuse one while it has no frame to show.
   const shoot = async () => (await takeScreenshot(realms, timeoutMs)) ?? NO_CANVAS
+  // The browser may refuse one while it has no frame to show. Its silence has used up the time.
+  const again = (error: unknown) => (error instanceof ScreenshotUnanswered ? undefined : shoot())
   const whyNone = (error: unknown) => (error instanceof HtmlNotHidden ? NOT_HIDDEN : undefined)
-  const screenshot = await waitAtMost(timeoutMs, shoot().catch(shoot).catch(whyNone))
+  const screenshot = await waitAtMost(timeoutMs, shoot().catch(again).catch(whyNone))
   const pictures = picturesOf(first)
   if (typeof screenshot === 'string') pictures.notes.push(screenshot)
   else if (isImage(screenshot?.image)) pictures.page = screenshot.image
