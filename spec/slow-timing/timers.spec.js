@@ -120,12 +120,12 @@ function testTimers(launch, verdict) {
   test('the sync timer flushes before it drains a GPU, and never a software renderer', async () => {
     const page = await session.open()
     const [software, hardware] = await page.evaluate(() =>
-      [null, 'Adreno (TM) 650'].map((renderer) => {
+      ['llvmpipe (LLVM 15.0.6, 256 bits)', 'Adreno (TM) 650'].map((renderer) => {
         const { gl } = createWorkload('webgl2', 16)
         const { UNMASKED_RENDERER_WEBGL } = gl.getExtension('WEBGL_debug_renderer_info')
         const getParameter = gl.getParameter.bind(gl)
         gl.getParameter = (name) =>
-          (name === UNMASKED_RENDERER_WEBGL && renderer) || getParameter(name)
+          name === UNMASKED_RENDERER_WEBGL ? renderer : getParameter(name)
         const calls = []
         for (const name of ['flush', 'clear', 'readPixels']) gl[name] = () => calls.push(name)
         const profiler = new WebGLProfiler(gl, { timer: 'sync' })

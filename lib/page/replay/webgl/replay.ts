@@ -219,10 +219,10 @@ export class GlReplay implements Replay<GlPlane> {
         const resolve = canvas ? undefined : this.#resolving()
         return () => {
           for (let repeat = 0; repeat < repeats; repeat++) {
+            // Without it, Apple's GPUs drop what this repeat covers. The drain sees to the last.
+            if (repeat > 0) this.#workspace.gl.flush()
             this.#run(edited)
             resolve?.()
-            // Without it, Apple's GPUs drop what the next repeat covers.
-            this.#workspace.gl.flush()
           }
         }
       },
