@@ -36,27 +36,31 @@ test('a slow screenshot is taken when it comes, though it was asked for again', 
 })
 
 test.each(['pixels', 'canvases'])(
-  'a side goes on without %s that are refused, and is loaded again if none are answered',
+  'a side goes on without %s that are refused or slow, and is loaded again if an idle browser gives none',
   async (method) => {
-    const ask = (screenshot) => {
+    const ask = (screenshot, isGpuBusy = false) => {
       const send = async (name) =>
         name === 'Page.captureScreenshot' ? screenshot() : { result: {}, node: {} }
       const realm = { kind: 'page', session: () => ({ send }), evaluate: async () => ({}) }
       const recording = {
         session: { realms: () => [realm], contexts: [] },
-        guard: { wait: (work) => work },
+        guard: { wait: (work) => work, pace: { isGpuBusy: async () => isGpuBusy } },
         options: { timeoutMs: 20 },
       }
       return new Side('head', recording)[method]()
     }
     const refused = await ask(() => Promise.reject(new Error('Unable to capture screenshot')))
     expect(refused).toEqual({ pixels: null, canvases: { isBlank: false } }[method])
+    const silence = () => new Promise(() => {})
+    expect(await ask(silence, true)).toEqual(refused)
 
     const warnings = []
-    const load = () => ask(() => new Promise(() => {}))
+    const load = () => ask(silence)
     await expect(pastOneHang(load, { warn: (text) => warnings.push(text) })).rejects.toThrow(
       ScreenshotUnanswered,
     )
-    expect(warnings).toEqual([expect.stringMatching(/no screenshot within 0.02 s.*once more/)])
+    expect(warnings).toEqual([
+      expect.stringMatching(/^head: .*no screenshot within 0.02 s.*once more/),
+    ])
   },
 )

@@ -95,22 +95,24 @@ export class Side {
     await guard.wait(Promise.all(skips), HUNG)
   }
 
-  /** Null if no canvas is in sight, the rest of the page can't be hidden, or the browser refuses a screenshot. */
+  /** Null if no canvas is in sight, the rest of the page can't be hidden, or the browser gives no screenshot. */
   async pixels(): Promise<CanvasPixels[] | null> {
     const { session, guard, options } = this.recording
-    const shooting = shootCanvases(session!.realms(), options.timeoutMs).catch(noneIfRefused)
+    const shooting = shootCanvases(session!.realms(), options.timeoutMs).catch((error) =>
+      this.#noScreenshot(error),
+    )
     const shot = await guard.wait(shooting, HUNG)
     return shot && cutOutCanvases(shot)
   }
 
-  /** There is no image if none of its canvases is in sight, or the browser refuses a screenshot. */
+  /** There is no image if none of its canvases is in sight, or the browser gives no screenshot. */
   async canvases(): Promise<{ image?: Image; isBlank: boolean }> {
     const { session, guard, options } = this.recording
     const taking = takeScreenshot(session!.realms(), options.timeoutMs).catch((error) =>
       // A picture that may not be kept still says whether the scene is blank.
       error instanceof HtmlNotHidden
         ? { image: undefined, flat: error.flat }
-        : noneIfRefused(error),
+        : this.#noScreenshot(error),
     )
     const screenshot = await guard.wait(taking, HUNG)
     if (!screenshot) return { isBlank: await guard.wait(hidesCanvas(session!), HUNG) }
@@ -141,15 +143,17 @@ export class Side {
     if (!this.#isPlaying) await new Promise<void>((go) => this.#awaitingTurn.push(go))
   }
 
+  /** Only the picture is lost, unless the browser is silent with an idle GPU: it may then give no frames either. */
+  async #noScreenshot(error: unknown): Promise<null> {
+    if (!(error instanceof ScreenshotUnanswered) || (await this.recording.guard.pace!.isGpuBusy()))
+      return null
+    error.message = `${this.name}: ${error.message}`
+    throw error
+  }
+
   #call(realm: Realm, method: string): Promise<unknown> {
     return realm.evaluate(`globalThis.${AGENT}?.turns?.${method}`).catch(() => undefined)
   }
-}
-
-/** A browser that doesn't answer at all may give the page no more frames either, so that ends the load. */
-function noneIfRefused(error: unknown): null {
-  if (error instanceof ScreenshotUnanswered) throw error
-  return null
 }
 
 async function hidesCanvas({ contexts }: PageSession): Promise<boolean> {
