@@ -1,6 +1,7 @@
 // The picture check of `compare`, on made-up screenshots.
 import { PNG } from 'pngjs'
 import { canvasesChange, cutOutCanvases } from '../../lib/node/compare/canvas-pixels.js'
+import { pansOver } from '../../lib/node/compare/canvas-tiles.js'
 import { comparedImages } from '../../lib/node/compare/compared-images.js'
 import { doubtsAboutMoments } from '../../lib/node/compare/moment-doubts.js'
 import { Pictures } from '../../lib/node/compare/pictures.js'
@@ -14,7 +15,7 @@ const [BLACK, WHITE, PAGE] = [
 ]
 
 /** A page at pixel ratio 2, whose canvases are black but for `patches` of [box, colour]. */
-function canvasesOf(patches = [], { boxes = [CANVAS], width = 200, ...rest } = {}) {
+function shotOf(patches = [], { boxes = [CANVAS], width = 200, ...rest } = {}) {
   const png = new PNG({ width: width * 2, height: 120 })
   const all = [[box(0, 0, width, 60), PAGE], ...boxes.map((each) => [each, BLACK]), ...patches]
   for (const [{ left, top, right, bottom }, colour] of all) {
@@ -22,9 +23,17 @@ function canvasesOf(patches = [], { boxes = [CANVAS], width = 200, ...rest } = {
       for (let x = Math.ceil(left * 2); x < Math.floor(right * 2); x++)
         png.data.set([...colour, 255], (y * png.width + x) * 4)
   }
-  const base64 = PNG.sync.write(png).toString('base64')
-  return cutOutCanvases({ png: base64, boxes, width, which: 'gpu', wasHidden: true, ...rest })
+  return {
+    png: PNG.sync.write(png).toString('base64'),
+    pannedPngs: [],
+    boxes: boxes.map((each, id) => ({ id, whole: each, ...each })),
+    width,
+    which: 'gpu',
+    wasHidden: true,
+    ...rest,
+  }
 }
+const canvasesOf = (...args) => cutOutCanvases(shotOf(...args))
 const coloursIn = ({ base64 }) =>
   new Set(PNG.sync.read(Buffer.from(base64, 'base64')).data.toString('hex').match(/.{8}/g))
 const SPOT = [box(20, 20, 8, 8), WHITE]
@@ -48,6 +57,16 @@ test("the share is of the canvases' pixels, and the error is the worst canvas's"
 test('where the scene is a 2D canvas, a small one over it is a widget', () => {
   const head = canvasesOf([SPOT], { which: 'any', boxes: [CANVAS, SPOT[0]] })
   expect(canvasesChange(canvasesOf([], { which: 'any' }), head).verdict).toBe('same')
+})
+
+test('a canvas is panned over what is out of sight, unless only a sliver is in sight', () => {
+  const cut = (height) => ({ boxes: [{ ...box(10, 0, 64, height), whole: box(10, -25, 64, 100) }] })
+  expect(pansOver(shotOf())).toEqual([])
+  expect(pansOver(shotOf([], cut(50)))).toEqual([
+    [{ id: 0, xShare: 0, yShare: 0.5 }],
+    [{ id: 0, xShare: 0, yShare: -0.5 }],
+  ])
+  expect([pansOver(shotOf([], cut(2))), canvasesOf([], cut(2))]).toEqual([[], null])
 })
 
 test('a shot that may hold HTML is not used', () => {

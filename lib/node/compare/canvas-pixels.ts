@@ -1,4 +1,4 @@
-// Cuts a page's canvases out of a screenshot, and sets them against another page's, one by one. Pure.
+// Cuts a page's canvases out of its screenshots, and sets them against another page's, one by one. Pure.
 
 import { PNG } from 'pngjs'
 import { pictureChange, type Pixels } from '../../model/picture-change.js'
@@ -6,14 +6,15 @@ import type { Box } from '../../model/pictures.js'
 import { sum } from '../../model/statistics.js'
 import type { PictureChange } from '../../model/why.js'
 import type { ViewportShot } from '../../session/pictures/screenshot.js'
+import { pixelRatioOf, tilingOf } from './canvas-tiles.js'
 import { blankPixels, paste } from './pixels.js'
 
 /** Where the scene is copied to a 2D canvas, one with less of the largest's area is taken for a widget. */
 const WIDGET_SHARE = 0.25
 
-/** What is in sight of one canvas, at the screen's resolution. */
+/** All of one canvas, at the screen's resolution. */
 export interface CanvasPixels extends Pixels {
-  /** Where it lies in the screenshot. */
+  /** Where it lies, from the viewport's corner. */
   left: number
   top: number
   /** The widgets that could not be hidden, measured from its own corner. */
@@ -23,27 +24,33 @@ export interface CanvasPixels extends Pixels {
 /** In the order of the document. Null if there are none, or more than canvases may be in the shot. */
 export function cutOutCanvases(shot: ViewportShot): CanvasPixels[] | null {
   if (!shot.wasHidden) return null
-  const whole = PNG.sync.read(Buffer.from(shot.png, 'base64'))
-  const pixelRatio = whole.width / shot.width
+  const pixelRatio = pixelRatioOf(shot)
   const areaOf = ({ left, top, right, bottom }: Box) => (right - left) * (bottom - top)
   const leastArea = shot.which === 'any' ? Math.max(...shot.boxes.map(areaOf)) * WIDGET_SHARE : 0
   const widgets = shot.boxes.filter((box) => areaOf(box) < leastArea)
-  const canvases = shot.boxes.flatMap((box): CanvasPixels | [] => {
-    // A pixel on the edge is partly something else's.
-    const [left, top] = [box.left, box.top].map((each) => Math.ceil(each * pixelRatio))
-    const [right, bottom] = [box.right, box.bottom].map((each) => Math.floor(each * pixelRatio))
-    if (widgets.includes(box) || right <= left || bottom <= top) return []
-    const pixels = blankPixels(right - left, bottom - top)
-    paste(pixels, whole, -left, -top)
-    const covered = widgets.map((widget) => ({
-      left: Math.floor(widget.left * pixelRatio) - left,
-      top: Math.floor(widget.top * pixelRatio) - top,
-      right: Math.ceil(widget.right * pixelRatio) - left,
-      bottom: Math.ceil(widget.bottom * pixelRatio) - top,
-    }))
-    return { ...pixels, left, top, covered }
+  const tiled = shot.boxes.flatMap((box) => {
+    const { inSight, whole, shifts } = tilingOf(box, pixelRatio)
+    if (widgets.includes(box) || shifts.length === 0) return []
+    const { left, top } = whole
+    const covered = shifts.flatMap(({ x, y }) =>
+      widgets.map((widget) => ({
+        left: Math.floor(widget.left * pixelRatio) + x - left,
+        top: Math.floor(widget.top * pixelRatio) + y - top,
+        right: Math.ceil(widget.right * pixelRatio) + x - left,
+        bottom: Math.ceil(widget.bottom * pixelRatio) + y - top,
+      })),
+    )
+    return { inSight, shifts, canvas: { ...blankOver(whole), left, top, covered } }
   })
-  return canvases.length > 0 ? canvases : null
+  for (const [at, png] of [shot.png, ...shot.pannedPngs].entries()) {
+    const viewport = PNG.sync.read(Buffer.from(png, 'base64'))
+    for (const { inSight, shifts, canvas } of tiled.filter((each) => at < each.shifts.length)) {
+      const [tile, { x, y }] = [blankOver(inSight), shifts[at]]
+      paste(tile, viewport, -inSight.left, -inSight.top)
+      paste(canvas, tile, inSight.left + x - canvas.left, inSight.top + y - canvas.top)
+    }
+  }
+  return tiled.length > 0 ? tiled.map(({ canvas }) => canvas) : null
 }
 
 /** Each canvas with its like, both blank wherever either has a widget. Null if their numbers or sizes differ. */
@@ -76,7 +83,10 @@ export function sizesOf(canvases: CanvasPixels[]): string {
 function blanked(canvas: CanvasPixels, boxes: Box[]): CanvasPixels {
   if (boxes.length === 0) return canvas
   const copy = { ...canvas, data: canvas.data.slice() }
-  for (const { left, top, right, bottom } of boxes)
-    paste(copy, blankPixels(right - left, bottom - top), left, top)
+  for (const box of boxes) paste(copy, blankOver(box), box.left, box.top)
   return copy
+}
+
+function blankOver({ left, top, right, bottom }: Box): Pixels {
+  return blankPixels(right - left, bottom - top)
 }

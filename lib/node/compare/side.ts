@@ -18,6 +18,7 @@ import { repeating } from '../../session/extra-frames.js'
 import { takeTrafficAlone } from '../../session/fixes/take-traffic.js'
 import { FrozenPage } from '../../session/replay/frozen-page.js'
 import { cutOutCanvases, type CanvasPixels } from './canvas-pixels.js'
+import { pansOver } from './canvas-tiles.js'
 
 /** The turns that it is given while its draws are checked. */
 const CHECK = { frames: 30, patienceMs: 200 }
@@ -98,7 +99,7 @@ export class Side {
   /** Null if no canvas is in sight, the rest of the page can't be hidden, or the browser gives no screenshot. */
   async pixels(): Promise<CanvasPixels[] | null> {
     const { session, guard, options } = this.recording
-    const shooting = shootCanvases(session!.realms(), options.timeoutMs).catch((error) =>
+    const shooting = shootCanvases(session!.realms(), options.timeoutMs, pansOver).catch((error) =>
       this.#noScreenshot(error),
     )
     const shot = await guard.wait(shooting, HUNG)

@@ -4,15 +4,16 @@
 // The rest is made transparent by a style sheet. Unlike `visibility` or `display`, that moves nothing,
 // keeps the focus and the pointer's target, and is no change to the DOM. What stays opaque gets a mask.
 
-import { PICTURE_BACKDROP, type Box } from '../../model/pictures.js'
+import { PICTURE_BACKDROP } from '../../model/pictures.js'
 import { requestBrowserFrame } from './browser-globals.js'
+import { boxesInSight, type CanvasBox, type Pan, panStyleOf } from './canvas-boxes.js'
 import { CLEAR_MASK, isAnyHtmlExposed, type Kept, type Root } from './exposed-html.js'
 
 /** What one document shows. */
 export interface CanvasView {
   /** Its index among its parent's frames, and so on from the top. Empty for the page itself. */
   framePath: number[]
-  boxes: Box[]
+  boxes: CanvasBox[]
 }
 
 /** `gpu` are those that WebGL or WebGPU draws on. */
@@ -44,6 +45,8 @@ export class CanvasViewer {
   readonly #isRecorded: (canvas: HTMLCanvasElement) => boolean
   readonly #sheets = new Map<Root, CSSStyleSheet>()
   readonly #closedRoots = new WeakMap<Element, ShadowRoot>()
+  /** For each canvas that is shown, by its id. */
+  readonly #panners = new Map<string, (pan: Pan) => void>()
   #kept: Kept | undefined
   #timer: ReturnType<typeof setTimeout> | undefined
 
@@ -66,14 +69,19 @@ export class CanvasViewer {
     // Its parent can't distinguish it from another iframe in a shadow tree.
     if (framePath.includes(-1)) return null
     const roots = this.#rootsIn(document)
-    const shown = new Map<Element, Box[]>()
-    const add = (element: Element, within?: Box[]) => {
-      const boxes = boxesInSight(element, within)
+    const shown = new Map<Element, CanvasBox[]>()
+    const add = (element: Element, content: string | CanvasBox[]) => {
+      const boxes = boxesInSight(element, content)
       if (boxes.length > 0) shown.set(element, boxes)
+      return boxes.length > 0
     }
-    for (const canvas of roots.flatMap((root) => [...root.querySelectorAll('canvas')])) {
-      if (which === 'any' || this.#isRecorded(canvas) || isTransferred(canvas)) add(canvas)
-    }
+    roots
+      .flatMap((root) => [...root.querySelectorAll('canvas')])
+      .filter((canvas) => which === 'any' || this.#isRecorded(canvas) || isTransferred(canvas))
+      .forEach((canvas, index) => {
+        const id = [...framePath, index].join()
+        if (add(canvas, id)) this.#panners.set(id, this.#pannerOf(canvas))
+      })
     for (const iframe of document.querySelectorAll('iframe')) {
       const path = [...framePath, frameIndex(window, iframe.contentWindow)].join()
       add(iframe, inner.find((view) => view.framePath.join() === path)?.boxes ?? [])
@@ -95,6 +103,12 @@ export class CanvasViewer {
     return framePath.length === 0 || (await isPainted()) ? { framePath, boxes } : null
   }
 
+  /** While it shows its canvases: brings other parts of their pictures into sight. */
+  async pan(pans: Pan[]): Promise<void> {
+    for (const pan of pans) this.#panners.get(pan.id)?.(pan)
+    if (ownFramePath().length > 0 && !(await isPainted())) this.restore()
+  }
+
   /** Whether the page hides a canvas that it draws on, as many do until their scene has come. */
   isAnyHidden(): boolean {
     const canvases = this.#rootsIn(document).flatMap((root) => [...root.querySelectorAll('canvas')])
@@ -110,6 +124,7 @@ export class CanvasViewer {
     clearTimeout(this.#timer)
     const sheets = [...this.#sheets]
     this.#sheets.clear()
+    this.#panners.clear()
     const kept = this.#kept
     this.#kept = undefined
     if (!kept) return false
@@ -123,6 +138,15 @@ export class CanvasViewer {
       root.adoptedStyleSheets = root.adoptedStyleSheets.filter((each) => each !== sheet)
     }
     return wasHidden
+  }
+
+  #pannerOf(canvas: Element): (pan: Pan) => void {
+    const styleFor = panStyleOf(canvas)
+    // A rule is inserted first, and the first layer's important rules win.
+    return (pan) =>
+      this.#sheets
+        .get(canvas.getRootNode() as Root)!
+        .insertRule(`@layer { ${selectorOf(canvas)} { ${styleFor(pan)} !important } }`)
   }
 
   #rootsIn(root: Root): Root[] {
@@ -184,37 +208,6 @@ function selectorOf(element: Element): string {
   const place = [...parentNode!.children].indexOf(element) + 1
   const own = `${CSS.escape(localName)}:nth-child(${place})`
   return `${parentElement ? selectorOf(parentElement) : ':host'} > ${own}`
-}
-
-/** Of its content, or of `inner` boxes within that, in the viewport's CSS pixels. */
-function boxesInSight(element: Element, inner?: Box[]): Box[] {
-  if (!element.checkVisibility({ visibilityProperty: true, opacityProperty: true })) return []
-  const { left, top, width, height } = element.getBoundingClientRect()
-  const { clientLeft, clientTop, clientWidth, clientHeight, offsetWidth, offsetHeight } =
-    element as HTMLElement
-  const [scaleX, scaleY] = [width / offsetWidth, height / offsetHeight]
-  const style = getComputedStyle(element)
-  const [padLeft, padTop, padRight, padBottom] = ['left', 'top', 'right', 'bottom'].map((side) =>
-    parseFloat(style.getPropertyValue(`padding-${side}`)),
-  )
-  const toX = (x: number) =>
-    Math.min(Math.max(left + (clientLeft + padLeft + x) * scaleX, 0), innerWidth)
-  const toY = (y: number) =>
-    Math.min(Math.max(top + (clientTop + padTop + y) * scaleY, 0), innerHeight)
-  const whole = {
-    left: 0,
-    top: 0,
-    right: clientWidth - padLeft - padRight,
-    bottom: clientHeight - padTop - padBottom,
-  }
-  return (inner ?? [whole])
-    .map((box) => ({
-      left: toX(box.left),
-      top: toY(box.top),
-      right: toX(box.right),
-      bottom: toY(box.bottom),
-    }))
-    .filter((box) => box.right > box.left && box.bottom > box.top)
 }
 
 /** These few properties can be read across origins. */

@@ -1,9 +1,10 @@
 // A small picture of the canvases, where they lie in the viewport. Nothing else of the page is in it,
 // since a form or a name beside them may be private.
 
+import type { CanvasBox, Pan } from '../../page/agent/canvas-boxes.js'
 import type { Canvases, CanvasView } from '../../page/agent/canvas-view.js'
 import { AGENT } from '../../page/agent/protocol.js'
-import { PICTURE_BACKDROP, type Box, type Image } from '../../model/pictures.js'
+import { PICTURE_BACKDROP, type Image } from '../../model/pictures.js'
 import type { ProtocolSession, Realm } from '../driver.js'
 import { waitAtMost } from '../wait-at-most.js'
 import { capturePng } from './capture.js'
@@ -34,24 +35,33 @@ export interface Screenshot {
 }
 
 /** The viewport at full resolution. Only what lies in the boxes may be used. */
-export interface ViewportShot {
+export interface Viewport {
   /** Base64. */
   png: string
-  boxes: Box[]
+  boxes: CanvasBox[]
   /** The viewport's, in the boxes' CSS pixels. */
   width: number
+}
+
+export interface ViewportShot extends Viewport {
+  /** After each list of pans that was asked for. */
+  pannedPngs: string[]
   which: Canvases
   /** If not, something other than a canvas may lie in the boxes. */
   wasHidden: boolean
 }
 
+/** Gives a list of pans for each further screenshot. */
+type Panning = (first: Viewport) => Pan[][]
+
 /** Null if no canvas is in sight. The page shows only its canvases meanwhile, for at most `limitMs`. */
 export async function shootCanvases(
   realms: Realm[],
   limitMs: number,
+  panning: Panning = () => [],
 ): Promise<ViewportShot | null> {
   // A page may draw out of sight, and copy that to a 2D canvas.
-  return (await shoot('gpu', realms, limitMs)) ?? shoot('any', realms, limitMs)
+  return (await shoot('gpu', realms, limitMs, panning)) ?? shoot('any', realms, limitMs, panning)
 }
 
 /** The same, made small enough to save. */
@@ -69,6 +79,7 @@ async function shoot(
   which: Canvases,
   realms: Realm[],
   limitMs: number,
+  panning: Panning,
 ): Promise<ViewportShot | null> {
   const page = realms.find(({ kind }) => kind === 'page')!
   const iframes = realms.filter(({ kind }) => kind === 'iframe')
@@ -83,7 +94,8 @@ async function shoot(
     return (await realm.evaluate(call)) as CanvasView | null | undefined
   }
   const restore = (realm: Realm) => realm.evaluate(`${viewer}.restore()`)
-  let png: string
+  const pannedPngs: string[] = []
+  let first: Viewport
   let wasHidden: unknown[]
   try {
     // A frame is listed after its parent, which must know what it shows.
@@ -94,13 +106,18 @@ async function shoot(
     const view = await show(page)
     if (!view) return null
     views.set(page, view)
-    png = await capturePng(page.session(), limitMs)
+    const png = await capturePng(page.session(), limitMs)
+    first = { png, boxes: view.boxes, width: await callUnseen(page.session(), () => innerWidth) }
+    for (const pans of panning(first)) {
+      const call = `${viewer}.pan(${JSON.stringify(pans)})`
+      await Promise.all([...views.keys()].map((realm) => realm.evaluate(call)))
+      pannedPngs.push(await capturePng(page.session(), limitMs))
+    }
   } finally {
     for (const iframe of iframes) if (!views.has(iframe)) restore(iframe).catch(() => {})
     wasHidden = await Promise.all([...views.keys()].map(restore))
   }
-  const width = await callUnseen(page.session(), () => innerWidth)
-  return { png, boxes: views.get(page)!.boxes, width, which, wasHidden: wasHidden.every(Boolean) }
+  return { ...first, pannedPngs, which, wasHidden: wasHidden.every(Boolean) }
 }
 
 /** Runs `work` in the page, in a world that the page's scripts can't see. */

@@ -1,0 +1,61 @@
+// `compare` sees all of a canvas that the viewport cuts off, and the page can't tell.
+import { cutOutCanvases } from '../../lib/node/compare/canvas-pixels.js'
+import { pansOver } from '../../lib/node/compare/canvas-tiles.js'
+import { shootCanvases } from '../../lib/session/pictures/screenshot.js'
+import { attachTo } from '../support/attach.js'
+import { useBrowser } from '../support/browser.js'
+
+const session = useBrowser()
+
+/** Runs in the page. Each pixel's red and green are its column and row. */
+function addCanvas(style) {
+  document.body.innerHTML = `<style>* { transition: all 2s }</style>
+    <canvas width=240 height=200 style="position: absolute; ${style}"></canvas>`
+  const gl = document.querySelector('canvas').getContext('webgl2')
+  gl.enable(gl.SCISSOR_TEST)
+  gl.clearColor(0, 0, 0, 1)
+  gl.clear(gl.COLOR_BUFFER_BIT)
+  for (let at = 0; at < 240; at++) {
+    gl.clearColor(at / 255, at / 255, 0, 1)
+    gl.colorMask(true, false, false, false)
+    gl.scissor(at, 0, 1, 200)
+    gl.clear(gl.COLOR_BUFFER_BIT)
+    gl.colorMask(false, true, false, false)
+    gl.scissor(0, 199 - at, 240, 1)
+    gl.clear(gl.COLOR_BUFFER_BIT)
+  }
+  window.heard = []
+  for (const type of ['scroll', 'resize', 'transitionrun'])
+    addEventListener(type, () => window.heard.push(type), true)
+}
+
+async function inIframe(page) {
+  await page.evaluate(`document.body.innerHTML = '<iframe style="position: absolute; left: 30px; top: 70px"></iframe>'
+    document.body.firstChild.src = location.href.replace('127.0.0.1', 'localhost')
+    new Promise((done) => (document.body.firstChild.onload = done))`)
+  return page.frames().find((frame) => frame.url().includes('localhost'))
+}
+
+test.each([
+  ['below the fold and to the right', 'left: 90px; top: 100px; padding: 3px; border: 2px solid'],
+  ['above and to the left', 'left: -100px; top: -30px; object-position: calc(50% + 0px) 100%'],
+  ['scaled', 'left: -60px; top: -10px; width: 480px; height: 400px; scale: 0.5'],
+  ["in another site's iframe", 'left: 0; top: 0', inIframe],
+])('one that is %s has each pixel in its place', async (_, style, frameOf = (page) => page) => {
+  let attachment
+  const page = await session.open(undefined, async (page) => (attachment = await attachTo(page)))
+  await page.setViewport({ width: 200, height: 150 })
+  const frame = await frameOf(page)
+  await frame.evaluate('new Promise((done) => requestAnimationFrame(() => setTimeout(done)))')
+  await frame.evaluate(addCanvas, style)
+  const shot = await shootCanvases(attachment.realms(), 30_000, pansOver)
+  const [{ width, height, data }] = cutOutCanvases(shot)
+  expect([width, height, shot.pannedPngs.length > 0]).toEqual([240, 200, true])
+  const isRight = (value, at) =>
+    value === [(at >> 2) % width, Math.floor((at >> 2) / width), 0, 255][at % 4]
+  expect(data.filter((value, at) => !isRight(value, at))).toHaveLength(0)
+
+  await frame.evaluate('new Promise((done) => requestAnimationFrame(() => setTimeout(done)))')
+  expect(await frame.evaluate('[heard, document.adoptedStyleSheets.length]')).toEqual([[], 0])
+  await attachment.detach()
+})
