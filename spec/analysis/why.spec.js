@@ -1,6 +1,7 @@
 import { judge } from '../../lib/analysis/why/cause.js'
 import { estimate } from '../../lib/analysis/why/estimate.js'
 import { Experiment } from '../../lib/analysis/why/experiment.js'
+import { adviceFor } from '../../lib/analysis/why/words.js'
 
 const REST_MS = 10
 const FACTS = { ownMs: null, primitives: 1000, draws: 1, coverage: { pixels: 1e5, layers: 1 } }
@@ -64,6 +65,10 @@ describe('the cause', () => {
     ['shader', { overdraw: 0.3, shader: 9.7 }, layered(10)],
     // Each triangle is about a pixel.
     ['geometry', { geometry: 3, overdraw: 7 }, { ...FACTS, primitives: 1e5 }],
+    ['geometry', { geometry: 5, overdraw: 4, shader: 1 }, { ...FACTS, primitives: 1e5 }],
+    ['shader', { geometry: 1, overdraw: 1, shader: 8 }, { ...FACTS, primitives: 1e5 }],
+    [null, { geometry: 5, shader: 5 }, { ...FACTS, primitives: 1e5 }],
+    [null, { geometry: 5, overdraw: 4, shader: 1 }, FACTS],
     [null, { geometry: 5, shader: 5 }, FACTS],
     [null, { shader: 5, textures: 5 }, FACTS],
     // Filling each pixel once is no overdraw, and two triangles are no geometry.
@@ -92,6 +97,14 @@ describe('the cause', () => {
       FACTS,
     )
     expect([saved.ms, parts.shader.ms]).toEqual([5, 5])
+  })
+
+  test.each([
+    [1e5, 'fewer primitives'],
+    [1000, 'fewer pixels'],
+  ])('if unsure, rasterizing %d primitives calls for %s', (primitives, advice) => {
+    const why = { ...judge(roundsOf({ overdraw: 10 }), FACTS), cause: null, ...FACTS }
+    expect(adviceFor(why, { counts: { primitives, draws: 1 } }, { engines: [] })).toContain(advice)
   })
 
   test('is hardly ever found in noise', () => {

@@ -90,6 +90,22 @@ test('a function that two loops call is shared between them, as each was measure
   expect(doubtsOf(made, 1)).toEqual([])
 })
 
+test('a loop is told to take fewer turns only if it has more than one', async () => {
+  const source = `#define LIGHTS 1
+    vec3 light(vec3 v) {
+      for (int i = 0; i < LIGHTS; i++) { ${WORK} }
+      return v;
+    }
+    void main() { gl_FragColor = vec4(light(gl_FragCoord.xyz), 1.); }`
+  const { split } = await study(source, { main: 1, light: 1, 'loop in light': 1 })
+  const adviceAt = (most) => {
+    split.sites.find(({ kind }) => kind === 'loop').runs = { mean: most, most }
+    return leadOf(split).advice
+  }
+  expect(adviceAt(8)).toMatch(/^Lower LIGHTS/)
+  expect(adviceAt(1)).toMatch(/^Make light cheaper/)
+})
+
 test('what a cheap function calls is not measured', async () => {
   const leaves = Array.from({ length: 30 }, (_, at) => `leaf${at}`)
   const source = `${leaves.map((name) => worker(name)).join('')}

@@ -114,10 +114,16 @@ function findCause(rounds: Round[], parts: Parts, facts: ScopeFacts): ScopeCause
       (primitives ?? Infinity) < LEAST_GEOMETRY.primitives && draws < LEAST_GEOMETRY.draws
     return isSlight && !isVertexShaderSlow(parts) ? null : named('geometry', geometry)
   }
-  if (!exceeds(fragments, geometry)) return null
 
   const layers = coverage?.layers ?? 1
   const weight = Math.min(Math.max(layers / LAYERS_PER_WEIGHT, 1), MAX_OVERDRAW_WEIGHT)
+  const withRaster = plus(geometry, overdraw, 1)
+  const ofTinyPrimitives =
+    arePrimitivesTiny(primitives, coverage) && exceeds(withRaster, SHADING, 1 / weight)
+      ? named('geometry', withRaster)
+      : null
+  if (!exceeds(fragments, geometry)) return ofTinyPrimitives
+
   const raster = isOccluder ? {} : overdraw
   if (exceeds(textures, plus(CONTRASTS.fragments, textures, -1)) && !parts.overdraw) {
     return named('textures', textures)
@@ -128,12 +134,15 @@ function findCause(rounds: Round[], parts: Parts, facts: ScopeFacts): ScopeCause
   ] as const) {
     if (exceeds(contrast, rival) && exceeds(contrast, raster, weight)) return named(cause, contrast)
   }
-  if (!coverage || !exceeds(overdraw, SHADING, 1 / weight)) return null
-  const fragmentsEach = (coverage.pixels * layers) / (primitives ?? 0)
-  if (fragmentsEach < MIN_FRAGMENTS_PER_PRIMITIVE) {
-    return named('geometry', plus(geometry, overdraw, 1))
-  }
-  return layers >= LEAST_OVERDRAW_LAYERS ? named('overdraw', fragments) : null
+  if (arePrimitivesTiny(primitives, coverage)) return ofTinyPrimitives
+  const isLayered = layers >= LEAST_OVERDRAW_LAYERS && exceeds(overdraw, SHADING, 1 / weight)
+  return isLayered ? named('overdraw', fragments) : null
+}
+
+/** Rasterizing then costs by the primitive, not by the pixel. */
+export function arePrimitivesTiny(primitives: number | null, coverage?: Coverage): boolean {
+  if (!coverage || !primitives) return false
+  return (coverage.pixels * coverage.layers) / primitives < MIN_FRAGMENTS_PER_PRIMITIVE
 }
 
 /**

@@ -100,7 +100,8 @@ export function leadOf(split: ShaderSplit): Lead | undefined {
     site && site.selfShare >= owner.selfShare / 2 ? site : undefined
   const inside = sites.filter(({ name }) => name === owner.name)
   const innermost = inside
-    .filter(({ kind }) => kind === 'loop')
+    // A loop that turns once has no turns to spare, as in an engine's loop over one light.
+    .filter(({ kind, runs }) => kind === 'loop' && runs?.most !== 1)
     .filter(isMostOf)
     .sort((a, b) => b.line - a.line)[0]
   const site = innermost ?? owner

@@ -10,7 +10,7 @@ import {
 } from '../../model/why.js'
 import { forEngine, type Setting } from '../findings/rules/rule.js'
 import type { ScopeReport } from '../report-types.js'
-import { isVertexShaderSlow } from './cause.js'
+import { arePrimitivesTiny, isVertexShaderSlow } from './cause.js'
 
 /** The count of one pixel ends at 255. */
 const SATURATED_LAYERS = 250
@@ -110,8 +110,10 @@ function partsOf(parts: Parts): Part[] {
 
 export function adviceFor(why: ScopeWhy, { counts }: ScopeReport, setting: Setting): string {
   if (isCompute(why, setting)) return LESS_COMPUTE
-  const part = why.cause ?? partsOf(why.parts)[0]
-  if (!part) return LESS
+  const largest = why.cause ?? partsOf(why.parts)[0]
+  if (!largest) return LESS
+  const areTiny = arePrimitivesTiny(counts?.primitives ?? null, why.coverage)
+  const part = largest === 'overdraw' && areTiny ? 'geometry' : largest
   // Rasterizing that is no overdraw is the price of the pixels themselves.
   if (part === 'fragments' || (part === 'overdraw' && !why.cause)) return FEWER_PIXELS
   const [draws, primitives] = [counts?.draws ?? 0, counts?.primitives ?? Infinity]
