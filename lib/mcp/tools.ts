@@ -43,7 +43,7 @@ const LOADING = {
 export const TOOLS = {
   profile_page: {
     description:
-      'Start here. Loads a page, records it, and says what limits its frame rate: the slowest passes and materials, slow script, stutter and leaks, each with its line. The page then stays open at a frozen frame, for the other tools. One is open at a time. Call it again to see an edit. Takes 5 to 30 s.',
+      'Start here. Loads a page, records it, and says what limits its frame rate: the slowest passes and materials, slow script, stutter and leaks, each with its line. The page then stays open at a frozen frame, for the other tools. One is open at a time. Call it again to see an edit. Takes 5 to 30 s, or more for a slow page.',
     inputSchema: z.strictObject({
       page: page('The page'),
       ...LOADING,
@@ -52,12 +52,12 @@ export const TOOLS = {
   },
   find_fixes: {
     description:
-      'Finds what to change in the open page, by replaying its frame with changes: waste, smaller targets, culling, cheaper shaders. Each fix has its file and line, its measured saving and what it does to the picture. Takes 5 s to 2 min. If the call times out, the search goes on: call it again.',
+      'Finds what to change in the open page, by replaying its frame with changes: waste, smaller targets, culling, cheaper shaders. Each fix has its file and line, its measured saving and what it does to the picture. Takes 5 s to 2 min, or twice that at a second a frame. If the call times out, the search goes on: call it again.',
     inputSchema: z.strictObject({}),
   },
   explain_scope: {
     description:
-      "Says why one pass or material of the open page is slow: its cause, its shader's slowest functions and lines, where it was made, a picture of what it draws, and its compiled shaders as files. Takes seconds.",
+      "Says why one pass or material of the open page is slow: its cause, its shader's slowest functions and lines, where it was made, a picture of what it draws, and its compiled shaders as files. It also studies a scope that find_fixes had no time for. Takes seconds, or more for a slow page.",
     inputSchema: z.strictObject({
       scope: text.describe("A scope as an answer gave it, or a part of its name or of its file's"),
       context,

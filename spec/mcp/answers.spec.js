@@ -70,7 +70,7 @@ test('fields are rounded, made printable and cut, and what is dropped is counted
 })
 
 test.each([
-  [[4, 6], 'same', /^It saves 5\S* ms .*25% of a frame.*is the same/, true],
+  [[4, 6], 'same', /^It saves 5\S* ms .*25% of a replayed frame.*is the same/, true],
   [[4, 6], 'changed', /^It saves .*The picture changed/, false],
   [[-1, 11], 'close', /^No saving shows above the noise/, false],
   [[-6, -4], 'same', /^It is slower by 5/, false],

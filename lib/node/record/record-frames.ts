@@ -36,6 +36,11 @@ export async function recordFrames(run: Run): Promise<void> {
   // Rounds are far apart while all is steady, and the time must not wait for the next.
   if (seconds !== null) setTimeout(() => session.hurry(), seconds * 1000 + 1).unref()
   const warned = new Set<string>()
+  const warnOnce = (message: string) => {
+    if (!warned.has(message)) listener.warn(message)
+    warned.add(message)
+  }
+  const tooSlow = `the page is slow, so fewer than ${goal.frames} frames are recorded. For more, give --frames`
   for (;;) {
     const situation = await look(isScriptRunning)
     const hasFewFrames = recordedFrames() < (load ? ENOUGH_FRAMES : 1)
@@ -44,18 +49,13 @@ export async function recordFrames(run: Run): Promise<void> {
     if (!hasFewFrames && !isLoading) await guard.wait(session.allowPauses(false), HUNG)
     const fewer = options.areFramesUsual ? fewerFrames(goal, situation) : null
     if (fewer !== null) {
-      listener.warn(
-        `the page is slow, so fewer than ${goal.frames} frames are recorded. For more, give --frames`,
-      )
+      warnOnce(tooSlow)
       goal.frames = fewer
       await guard.wait(session.start({ ...planOf(options, 0), frameLimit: fewer }), HUNG)
     }
     const progress = `${countedFrames(situation.contexts)}${goal.frames ? ` of ${goal.frames}` : ''} frames`
     listener.progress(`Recording: ${progress}`)
-    for (const message of removedRealms(session)) {
-      if (!warned.has(message)) listener.warn(message)
-      warned.add(message)
-    }
+    removedRealms(session).forEach(warnOnce)
     if (isTimeUp(goal, situation.elapsedMs)) await guard.wait(session.stop(), HUNG)
     if (isScriptRunning && situation.elapsedMs > timeoutMs + (seconds ?? 0) * 1000) {
       const limit = `${timeoutMs / 1000} s (see --timeout)`

@@ -23,6 +23,8 @@ const FIXES_TIME = { share: 0.5, leastMs: 2000, mostMs: 120_000 }
 const SHADERS_TIME = { briefMs: 4000, leastMs: 12_000, share: 0.8, mostMs: 60_000 }
 /** For one scope that is asked about, and as much again for its shader. */
 const ONE_SCOPE_TIME = { usualMs: 3000, mostMs: 15_000 }
+/** One scope's first rounds take about so many replays. A slow page gets their time, if it is within `mostMs`. */
+const FIRST_ROUNDS = { replays: 36, mostMs: 120_000 }
 /** Of the slowest scope's time. Less would be lost in the noise of the whole frame. */
 const LEAST_SHARE = 0.01
 
@@ -46,7 +48,7 @@ export async function explainScopes<Each extends Frozen>(
   if (candidates.length === 0) return undefined
   const limits = {
     usualMs: limitMs ?? usualTimeMs(candidates[0].report),
-    mostMs: limitMs ?? TIME.mostMs,
+    mostMs: limitMs ?? mostTimeMs(TIME.mostMs, candidates[0].report),
   }
   progress('Looking for fixes')
   const search = {
@@ -101,7 +103,8 @@ export async function explainScope(
   )
   if (!subject) return undefined
   const studies = new ScopeStudies(report, [subject], frozen.frame, wait)
-  await studies.run(ONE_SCOPE_TIME, progress)
+  const limits = { ...ONE_SCOPE_TIME, mostMs: mostTimeMs(ONE_SCOPE_TIME.mostMs, report) }
+  await studies.run(limits, progress)
   facts.why = studies.result()
   // A search that has not been run tries no cheaper shaders.
   const search = new FixSearch(new Watch(frozen, wait), { limitMs: 0, mostMs: 0 }, () => false)
@@ -113,6 +116,12 @@ function usualTimeMs(report: Report): number {
   // The interval of a page that draws on demand says nothing of its frames.
   const frameMs = Math.max(frameGpuMsOf(report), frameScriptMsOf(report))
   return frameMs <= TIME.keepsUpMs ? TIME.briefMs : Math.min(TIME.frames * frameMs, TIME.mostMs)
+}
+
+/** Time that ends before the first rounds gives no answer at all. */
+function mostTimeMs(usualMs: number, report: Report): number {
+  const neededMs = FIRST_ROUNDS.replays * frameGpuMsOf(report)
+  return neededMs > FIRST_ROUNDS.mostMs ? usualMs : Math.max(usualMs, neededMs)
 }
 
 function shadersTimeMs(scopesMs: number): number {

@@ -98,7 +98,7 @@ export function findingFields(finding: Finding): Fields {
 /** To follow a verb, such as "saves". */
 export function savingWords({ ms, interval }: Estimate, frameMs: number): string {
   const share = Math.round((Math.abs(ms) / frameMs) * 100)
-  return `${formatAmount(ms)} ms (${interval.map(formatAmount).join(' to ')}), ${share}% of a frame of ${formatAmount(frameMs)} ms`
+  return `${formatAmount(ms)} ms (${interval.map(formatAmount).join(' to ')}), ${share}% of a replayed frame of ${formatAmount(frameMs)} ms`
 }
 
 export function pictureSentence(picture: Pick<PictureChange, 'verdict' | 'error'> | null): string {
