@@ -68,6 +68,12 @@ describe('the cause', () => {
     ['geometry', { geometry: 5, overdraw: 4, shader: 1 }, { ...FACTS, primitives: 1e5 }],
     ['shader', { geometry: 1, overdraw: 1, shader: 8 }, { ...FACTS, primitives: 1e5 }],
     [null, { geometry: 5, shader: 5 }, { ...FACTS, primitives: 1e5 }],
+    [null, { geometry: 2, shader: 4, textures: 4 }, { ...layered(24), primitives: 1e6 }],
+    [
+      null,
+      { geometry: 5, overdraw: 5 },
+      { ...FACTS, primitives: 2, coverage: { pixels: 1, layers: 1 } },
+    ],
     [null, { geometry: 5, overdraw: 4, shader: 1 }, FACTS],
     [null, { geometry: 5, shader: 5 }, FACTS],
     [null, { shader: 5, textures: 5 }, FACTS],

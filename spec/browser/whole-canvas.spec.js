@@ -8,9 +8,9 @@ import { useBrowser } from '../support/browser.js'
 const session = useBrowser()
 
 /** Runs in the page. Each pixel's red and green are its column and row. */
-function addCanvas(style) {
+function addCanvas(style, around) {
   document.body.innerHTML = `<style>* { transition: all 2s }</style>
-    <canvas width=240 height=200 style="position: absolute; ${style}"></canvas>`
+    <div style="${around}"><canvas width=240 height=200 style="position: absolute; ${style}"></canvas></div>`
   const gl = document.querySelector('canvas').getContext('webgl2')
   gl.enable(gl.SCISSOR_TEST)
   gl.clearColor(0, 0, 0, 1)
@@ -38,24 +38,40 @@ async function inIframe(page) {
 
 test.each([
   ['below the fold and to the right', 'left: 90px; top: 100px; padding: 3px; border: 2px solid'],
-  ['above and to the left', 'left: -100px; top: -30px; object-position: calc(50% + 0px) 100%'],
+  [
+    'above and to the left',
+    'left: -100px; top: -30px; object-position: calc(50% + min(0px, 5%)) 100%',
+  ],
   ['scaled', 'left: -60px; top: -10px; width: 480px; height: 400px; scale: 0.5'],
-  ["in another site's iframe", 'left: 0; top: 0', inIframe],
-])('one that is %s has each pixel in its place', async (_, style, frameOf = (page) => page) => {
-  let attachment
-  const page = await session.open(undefined, async (page) => (attachment = await attachTo(page)))
-  await page.setViewport({ width: 200, height: 150 })
-  const frame = await frameOf(page)
-  await frame.evaluate('new Promise((done) => requestAnimationFrame(() => setTimeout(done)))')
-  await frame.evaluate(addCanvas, style)
-  const shot = await shootCanvases(attachment.realms(), 30_000, pansOver)
-  const [{ width, height, data }] = cutOutCanvases(shot)
-  expect([width, height, shot.pannedPngs.length > 0]).toEqual([240, 200, true])
-  const isRight = (value, at) =>
-    value === [(at >> 2) % width, Math.floor((at >> 2) / width), 0, 255][at % 4]
-  expect(data.filter((value, at) => !isRight(value, at))).toHaveLength(0)
+  [
+    'mirrored twice',
+    'left: 20px; top: 20px; transform: scaleX(-1)',
+    'transform: scaleX(-1); width: 300px',
+  ],
+  ['mirrored', 'left: 20px; top: 20px; transform: scale(-1)'],
+  ['in a panel that scrolls', 'left: 0', 'position: relative; overflow: auto; height: 60px'],
+  ['not held by a box that clips', 'left: 0', 'overflow: hidden; height: 1px'],
+  ["in another site's iframe", 'left: 0; top: 0', '', inIframe],
+])(
+  'one that is %s has each pixel in its place',
+  async (name, style, around = '', frameOf = (page) => page) => {
+    let attachment
+    const page = await session.open(undefined, async (page) => (attachment = await attachTo(page)))
+    await page.setViewport({ width: 200, height: 150 })
+    const frame = await frameOf(page)
+    await frame.evaluate('new Promise((done) => requestAnimationFrame(() => setTimeout(done)))')
+    await frame.evaluate(addCanvas, style, around)
+    const shot = await shootCanvases(attachment.realms(), 30_000, pansOver)
+    const [{ width, height, data }] = cutOutCanvases(shot)
+    expect([width, height, shot.pannedPngs.length > 0]).toEqual([240, 200, true])
+    const isRight = (value, at) => {
+      const pixel = name === 'mirrored' ? width * height - 1 - (at >> 2) : at >> 2
+      return value === [pixel % width, Math.floor(pixel / width), 0, 255][at % 4]
+    }
+    expect(data.filter((value, at) => !isRight(value, at))).toHaveLength(0)
 
-  await frame.evaluate('new Promise((done) => requestAnimationFrame(() => setTimeout(done)))')
-  expect(await frame.evaluate('[heard, document.adoptedStyleSheets.length]')).toEqual([[], 0])
-  await attachment.detach()
-})
+    await frame.evaluate('new Promise((done) => requestAnimationFrame(() => setTimeout(done)))')
+    expect(await frame.evaluate('[heard, document.adoptedStyleSheets.length]')).toEqual([[], 0])
+    await attachment.detach()
+  },
+)

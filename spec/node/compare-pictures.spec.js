@@ -59,14 +59,26 @@ test('where the scene is a 2D canvas, a small one over it is a widget', () => {
   expect(canvasesChange(canvasesOf([], { which: 'any' }), head).verdict).toBe('same')
 })
 
-test('a canvas is panned over what is out of sight, unless only a sliver is in sight', () => {
-  const cut = (height) => ({ boxes: [{ ...box(10, 0, 64, height), whole: box(10, -25, 64, 100) }] })
+const cut = (height) => ({ boxes: [{ ...box(10, 20, 64, height), whole: box(10, -5, 64, 100) }] })
+
+test('a canvas is panned over what is out of sight', () => {
   expect(pansOver(shotOf())).toEqual([])
-  expect(pansOver(shotOf([], cut(50)))).toEqual([
-    [{ id: 0, xShare: 0, yShare: 0.5 }],
-    [{ id: 0, xShare: 0, yShare: -0.5 }],
+  expect(pansOver(shotOf([], cut(40)))).toEqual([
+    [{ id: 0, xShare: 0, yShare: 0.4 }],
+    [{ id: 0, xShare: 0, yShare: -0.4 }],
   ])
-  expect([pansOver(shotOf([], cut(2))), canvasesOf([], cut(2))]).toEqual([[], null])
+})
+
+test('a sliver of a canvas can show a change, but not that there is none', async () => {
+  expect(pansOver(shotOf([], cut(1)))).toEqual([])
+  const sliver = canvasesOf([], cut(1))
+  const alike = await picturesOf([sliver, sliver])
+  expect([alike.result.verdict, alike.mismatch()]).toEqual([
+    'unknown',
+    expect.stringContaining('--viewport'),
+  ])
+  const { result } = await picturesOf([sliver, canvasesOf([[box(10, 20, 64, 1), WHITE]], cut(1))])
+  expect(result.verdict).toBe('changed')
 })
 
 test('a shot that may hold HTML is not used', () => {

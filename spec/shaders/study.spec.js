@@ -98,12 +98,14 @@ test('a loop is told to take fewer turns only if it has more than one', async ()
     }
     void main() { gl_FragColor = vec4(light(gl_FragCoord.xyz), 1.); }`
   const { split } = await study(source, { main: 1, light: 1, 'loop in light': 1 })
-  const adviceAt = (most) => {
-    split.sites.find(({ kind }) => kind === 'loop').runs = { mean: most, most }
+  const adviceAt = (value, most) => {
+    const loop = split.sites.find(({ kind }) => kind === 'loop')
+    Object.assign(loop, { runs: { mean: most, most }, bound: { ...loop.bound, value } })
     return leadOf(split).advice
   }
-  expect(adviceAt(8)).toMatch(/^Lower LIGHTS/)
-  expect(adviceAt(1)).toMatch(/^Make light cheaper/)
+  expect(adviceAt(8, 8)).toMatch(/^Lower LIGHTS/)
+  expect(adviceAt(8, 1)).toMatch(/^Make light cheaper/)
+  expect(adviceAt(1, 8)).toMatch(/^Make light cheaper/)
 })
 
 test('what a cheap function calls is not measured', async () => {

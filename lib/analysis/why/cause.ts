@@ -109,21 +109,17 @@ function findCause(rounds: Round[], parts: Parts, facts: ScopeFacts): ScopeCause
   // Without its pixels, whatever the scope hid is drawn instead. That is no part of their cost.
   const isOccluder = (parts.overdraw?.ms ?? 0) < 0
   const fragments = isOccluder ? SHADING : CONTRASTS.fragments
-  if (exceeds(geometry, fragments)) {
-    const isSlight =
-      (primitives ?? Infinity) < LEAST_GEOMETRY.primitives && draws < LEAST_GEOMETRY.draws
+  const isSlight =
+    (primitives ?? Infinity) < LEAST_GEOMETRY.primitives && draws < LEAST_GEOMETRY.draws
+  if (exceeds(geometry, fragments))
     return isSlight && !isVertexShaderSlow(parts) ? null : named('geometry', geometry)
-  }
+  const areTiny = !isSlight && arePrimitivesTiny(primitives, coverage)
+  const withRaster = plus(geometry, overdraw, 1)
+  if (!exceeds(fragments, geometry))
+    return areTiny && exceeds(withRaster, SHADING) ? named('geometry', withRaster) : null
 
   const layers = coverage?.layers ?? 1
   const weight = Math.min(Math.max(layers / LAYERS_PER_WEIGHT, 1), MAX_OVERDRAW_WEIGHT)
-  const withRaster = plus(geometry, overdraw, 1)
-  const ofTinyPrimitives =
-    arePrimitivesTiny(primitives, coverage) && exceeds(withRaster, SHADING, 1 / weight)
-      ? named('geometry', withRaster)
-      : null
-  if (!exceeds(fragments, geometry)) return ofTinyPrimitives
-
   const raster = isOccluder ? {} : overdraw
   if (exceeds(textures, plus(CONTRASTS.fragments, textures, -1)) && !parts.overdraw) {
     return named('textures', textures)
@@ -134,9 +130,9 @@ function findCause(rounds: Round[], parts: Parts, facts: ScopeFacts): ScopeCause
   ] as const) {
     if (exceeds(contrast, rival) && exceeds(contrast, raster, weight)) return named(cause, contrast)
   }
-  if (arePrimitivesTiny(primitives, coverage)) return ofTinyPrimitives
-  const isLayered = layers >= LEAST_OVERDRAW_LAYERS && exceeds(overdraw, SHADING, 1 / weight)
-  return isLayered ? named('overdraw', fragments) : null
+  if (!coverage || !exceeds(overdraw, SHADING, 1 / weight)) return null
+  if (areTiny) return named('geometry', withRaster)
+  return layers >= LEAST_OVERDRAW_LAYERS ? named('overdraw', fragments) : null
 }
 
 /** Rasterizing then costs by the primitive, not by the pixel. */

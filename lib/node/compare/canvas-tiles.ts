@@ -1,17 +1,19 @@
-// Covers a canvas that is partly outside the viewport with tiles, each the size of the part in sight. Pure.
+// Covers a canvas that is partly out of sight with tiles, each the size of the part in sight. Pure.
 
 import type { Box } from '../../model/pictures.js'
 import type { CanvasBox, Pan } from '../../page/agent/canvas-boxes.js'
 import type { Viewport } from '../../session/pictures/screenshot.js'
 
-/** Each takes a screenshot. A canvas that needs more counts as out of sight. */
-const MAX_TILES = 32
+/** Each takes a screenshot. Of a canvas that needs more, only the part in sight is taken. */
+const MAX_TILES = 64
 const PNG_WIDTH_AT = 16
 
 /** In the screenshot's pixels. */
 export interface Tiling {
   inSight: Box
+  /** What the tiles cover. */
   whole: Box
+  isCut: boolean
   /** From the part in sight to the tile that each screenshot shows there. */
   shifts: { x: number; y: number }[]
 }
@@ -24,8 +26,9 @@ export function tilingOf(box: CanvasBox, pixelRatio: number): Tiling {
   const [inSight, whole] = [box, box.whole].map((each) => wholePixelsIn(each, pixelRatio))
   const xs = stepsOver([whole.left, whole.right], [inSight.left, inSight.right])
   const ys = stepsOver([whole.top, whole.bottom], [inSight.top, inSight.bottom])
-  const fits = xs.length * ys.length <= MAX_TILES
-  return { inSight, whole, shifts: fits ? ys.flatMap((y) => xs.map((x) => ({ x, y }))) : [] }
+  if (xs.length * ys.length > MAX_TILES)
+    return { inSight, whole: inSight, isCut: true, shifts: [{ x: 0, y: 0 }] }
+  return { inSight, whole, isCut: false, shifts: ys.flatMap((y) => xs.map((x) => ({ x, y }))) }
 }
 
 /** For each screenshot after the first. */

@@ -8,11 +8,13 @@ import type { Side } from './side.js'
 /** Of the head's change. A base that differs from itself by more, in share and in error, explains it. */
 const UNSTEADY_SHARE = 0.5
 
+const UNKNOWN: Picture = { verdict: 'unknown', changedShare: null, error: null }
+
 type Viewed = Pick<Side, 'frames' | 'pixels'>
 
 export class Pictures {
-  result: Picture = { verdict: 'unknown', changedShare: null, error: null }
-  /** What `result` is about. Null while that is unknown. */
+  result = UNKNOWN
+  /** What `result` is about. Null until both have been seen. */
   compared: Sides<CanvasPixels[]> | null = null
   /** A change is believed once the base has shown the same picture at this frame of another load. */
   awaitedFrame: number | null = null
@@ -26,6 +28,8 @@ export class Pictures {
   /** Why they could not be compared pixel by pixel, if so. */
   mismatch(): string | null {
     if (!this.compared) return null
+    if (this.result === UNKNOWN)
+      return 'too little of a canvas is in sight to judge the picture. Give a larger --viewport'
     const [base, head] = [this.compared.base, this.compared.head].map(sizesOf)
     if (base === head) return null
     return `the picture counts as wholly changed, as base shows ${base} pixels of canvas and head ${head}`
@@ -38,6 +42,7 @@ export class Pictures {
     this.compared = { base, head }
     this.result = canvasesChange(base, head)
     if (this.result.verdict === 'changed') this.awaitedFrame = sides[0].frames
+    else if ([...base, ...head].some(({ isCut }) => isCut)) this.result = UNKNOWN
   }
 
   async #confirm(base: Viewed): Promise<void> {

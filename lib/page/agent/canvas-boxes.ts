@@ -6,7 +6,7 @@ import type { Box } from '../../model/pictures.js'
 export interface CanvasBox extends Box {
   /** Among all of the page's frames. */
   id: string
-  /** With what lies outside the viewport. */
+  /** With what the viewport and the elements around it cut off. */
   whole: Box
 }
 
@@ -20,29 +20,65 @@ export interface Pan {
 /** Of a canvas with that id, or of the canvases inside an iframe. */
 export function boxesInSight(element: Element, content: string | CanvasBox[]): CanvasBox[] {
   if (!element.checkVisibility({ visibilityProperty: true, opacityProperty: true })) return []
-  const { left, top, width, height } = element.getBoundingClientRect()
-  const { offsetWidth, offsetHeight } = element as HTMLElement
   const own = contentOf(element)
-  const toX = (x: number) => left + ((own.left + x) * width) / offsetWidth
-  const toY = (y: number) => top + ((own.top + y) * height) / offsetHeight
-  const placed = (box: Box) => ({
-    left: toX(box.left),
-    top: toY(box.top),
-    right: toX(box.right),
-    bottom: toY(box.bottom),
-  })
+  const placed = (box: Box) => toViewport(element, box, own)
   const all = { left: 0, top: 0, right: own.width, bottom: own.height }
+  const clips = clipsOf(element)
   return (typeof content === 'string' ? [{ ...all, id: content, whole: all }] : content)
-    .map((box) => ({ ...withinViewport(placed(box)), id: box.id, whole: placed(box.whole) }))
+    .map((box) => ({
+      ...clips.reduce(overlapOf, placed(box)),
+      id: box.id,
+      whole: placed(box.whole),
+    }))
     .filter((box) => box.right > box.left && box.bottom > box.top)
 }
 
 /** Gives the style for each pan of that canvas. Unlike scrolling, it moves no box and fires no event. */
 export function panStyleOf(canvas: Element): (pan: Pan) => string {
   const { width, height } = contentOf(canvas)
-  const [x, y] = getComputedStyle(canvas).objectPosition.match(/\w+\(.*?\)|\S+/g)!
+  const [x, y] = splitPair(getComputedStyle(canvas).objectPosition)
+  // A mirrored one pans the other way.
+  const { a, d } = [canvas, ...containersOf(canvas)].reduce(
+    (inner, each) => new DOMMatrix(getComputedStyle(each).transform).multiply(inner),
+    new DOMMatrix(),
+  )
+  const [xPixels, yPixels] = [width * Math.sign(a), height * Math.sign(d)]
   return ({ xShare, yShare }) =>
-    `object-position: calc(${x} - ${xShare * width}px) calc(${y} - ${yShare * height}px)`
+    `object-position: calc(${x} - ${xShare * xPixels}px) calc(${y} - ${yShare * yPixels}px)`
+}
+
+/** For a box that is measured from `origin`, within the element and before any transform. */
+function toViewport(element: Element, box: Box, origin: { left: number; top: number }): Box {
+  const { left, top, width, height } = element.getBoundingClientRect()
+  const { offsetWidth, offsetHeight } = element as HTMLElement
+  const toX = (x: number) => left + ((origin.left + x) * width) / offsetWidth
+  const toY = (y: number) => top + ((origin.top + y) * height) / offsetHeight
+  return { left: toX(box.left), top: toY(box.top), right: toX(box.right), bottom: toY(box.bottom) }
+}
+
+/** The viewport and the containers that hide their overflow, less their scrollbars. */
+function clipsOf(element: Element): Box[] {
+  const clips = containersOf(element).flatMap((each) => {
+    const { clientLeft: left, clientTop: top, clientWidth: right, clientHeight: bottom } = each
+    const { overflowX, overflowY } = getComputedStyle(each)
+    // An inline element has no such size, and clips nothing.
+    if (!right || overflowX === 'visible' || overflowY === 'visible') return []
+    return toViewport(each, { left: 0, top: 0, right, bottom }, { left, top })
+  })
+  return [
+    ...clips,
+    { left: 0, top: 0, right: visualViewport!.width, bottom: visualViewport!.height },
+  ]
+}
+
+/** Those that its place follows, up to the body, whose overflow is usually the viewport's. */
+function containersOf(element: Element): Element[] {
+  const { parentElement, parentNode, offsetParent } = element as HTMLElement
+  const isOutOfFlow = ['absolute', 'fixed'].includes(getComputedStyle(element).position)
+  const next = isOutOfFlow ? offsetParent : (parentElement ?? (parentNode as ShadowRoot).host)
+  return next instanceof HTMLElement && !next.matches('body, :root')
+    ? [next, ...containersOf(next)]
+    : []
 }
 
 /** Inside its border and padding, before any transform. */
@@ -56,11 +92,21 @@ function contentOf(element: Element): DOMRect {
   return new DOMRect(clientLeft + left, clientTop + top, width, height)
 }
 
-function withinViewport({ left, top, right, bottom }: Box): Box {
+function overlapOf(a: Box, b: Box): Box {
   return {
-    left: Math.max(left, 0),
-    top: Math.max(top, 0),
-    right: Math.min(right, innerWidth),
-    bottom: Math.min(bottom, innerHeight),
+    left: Math.max(a.left, b.left),
+    top: Math.max(a.top, b.top),
+    right: Math.min(a.right, b.right),
+    bottom: Math.min(a.bottom, b.bottom),
   }
+}
+
+/** At the space that is outside all brackets. */
+function splitPair(value: string): string[] {
+  let depth = 0
+  const at = [...value].findIndex((character) => {
+    depth += Number(character === '(') - Number(character === ')')
+    return character === ' ' && depth === 0
+  })
+  return [value.slice(0, at), value.slice(at + 1)]
 }

@@ -12,7 +12,7 @@ import { findFixes, FixSearch } from '../fixes/find-fixes.js'
 import { Watch } from '../fixes/watch.js'
 import type { Frozen } from '../pictures/take-pictures.js'
 import { splitShaders } from '../shaders/split-shaders.js'
-import { type Subject, type Wait, ScopeStudies, shareOf } from './study-scopes.js'
+import { type Subject, type TimeLimits, type Wait, ScopeStudies, shareOf } from './study-scopes.js'
 
 export const USUAL_STUDIED_SCOPES = 5
 /** By default, a page that keeps up at 60 Hz gets a brief look. Any other gets the time of so many frames. */
@@ -48,7 +48,7 @@ export async function explainScopes<Each extends Frozen>(
   if (candidates.length === 0) return undefined
   const limits = {
     usualMs: limitMs ?? usualTimeMs(candidates[0].report),
-    mostMs: limitMs ?? mostTimeMs(TIME.mostMs, candidates[0].report),
+    mostMs: limitMs ?? TIME.mostMs,
   }
   progress('Looking for fixes')
   const search = {
@@ -61,7 +61,9 @@ export async function explainScopes<Each extends Frozen>(
   const faults: (string | undefined)[] = []
   for (const { frozen, report, subjects } of candidates) {
     const studies = new ScopeStudies(report, subjects, frozen.frame, wait)
-    await studies.run(shareOf(limits, subjects.length / subjectCount), progress).finally(
+    const share = shareOf(limits, subjects.length / subjectCount)
+    const own = limitMs === undefined ? withFirstRounds(share, report) : share
+    await studies.run(own, progress).finally(
       () =>
         (frozen.recording.facts!.why = {
           ...studies.result(),
@@ -103,8 +105,7 @@ export async function explainScope(
   )
   if (!subject) return undefined
   const studies = new ScopeStudies(report, [subject], frozen.frame, wait)
-  const limits = { ...ONE_SCOPE_TIME, mostMs: mostTimeMs(ONE_SCOPE_TIME.mostMs, report) }
-  await studies.run(limits, progress)
+  await studies.run(withFirstRounds(ONE_SCOPE_TIME, report), progress)
   facts.why = studies.result()
   // A search that has not been run tries no cheaper shaders.
   const search = new FixSearch(new Watch(frozen, wait), { limitMs: 0, mostMs: 0 }, () => false)
@@ -119,9 +120,10 @@ function usualTimeMs(report: Report): number {
 }
 
 /** Time that ends before the first rounds gives no answer at all. */
-function mostTimeMs(usualMs: number, report: Report): number {
+function withFirstRounds(limits: TimeLimits, report: Report): TimeLimits {
   const neededMs = FIRST_ROUNDS.replays * frameGpuMsOf(report)
-  return neededMs > FIRST_ROUNDS.mostMs ? usualMs : Math.max(usualMs, neededMs)
+  if (neededMs > FIRST_ROUNDS.mostMs) return limits
+  return { ...limits, mostMs: Math.max(limits.mostMs, neededMs) }
 }
 
 function shadersTimeMs(scopesMs: number): number {
