@@ -48,7 +48,10 @@ test.each([
     'left: 20px; top: 20px; transform: scaleX(-1)',
     'transform: scaleX(-1); width: 300px',
   ],
-  ['mirrored', 'left: 20px; top: 20px; transform: scale(-1)'],
+  ['upside down', 'left: 20px; top: 20px; transform: scale(-1)'],
+  ['upside down', 'left: 20px; top: 20px; scale: -1 1; rotate: x 180deg'],
+  ['on its side', 'left: 20px; top: 40px; transform: rotate(90deg)'],
+  ['on its side', 'left: 20px; top: 40px; rotate: 0 0 1 90deg'],
   ['in a panel that scrolls', 'left: 0', 'position: relative; overflow: auto; height: 60px'],
   ['not held by a box that clips', 'left: 0', 'overflow: hidden; height: 1px'],
   ["in another site's iframe", 'left: 0; top: 0', '', inIframe],
@@ -63,10 +66,12 @@ test.each([
     await frame.evaluate(addCanvas, style, around)
     const shot = await shootCanvases(attachment.realms(), 30_000, pansOver)
     const [{ width, height, data }] = cutOutCanvases(shot)
-    expect([width, height, shot.pannedPngs.length > 0]).toEqual([240, 200, true])
+    const size = name === 'on its side' ? [200, 240] : [240, 200]
+    expect([width, height, shot.pannedPngs.length > 0]).toEqual([...size, true])
     const isRight = (value, at) => {
-      const pixel = name === 'mirrored' ? width * height - 1 - (at >> 2) : at >> 2
-      return value === [pixel % width, Math.floor(pixel / width), 0, 255][at % 4]
+      const [x, y] = [(at >> 2) % width, Math.floor((at >> 2) / width)]
+      const turned = { 'upside down': [239 - x, 199 - y], 'on its side': [y, 199 - x] }
+      return value === [...(turned[name] ?? [x, y]), 0, 255][at % 4]
     }
     expect(data.filter((value, at) => !isRight(value, at))).toHaveLength(0)
 

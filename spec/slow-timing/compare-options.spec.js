@@ -18,6 +18,24 @@ test("the scene is left to itself under --no-same-scene, and a file that can't b
   expect(report.live.moments[0].seenSeconds).toBeNull()
 })
 
+test.each([
+  [2000, true],
+  [100, false],
+])('whether a second canvas at %i px is said to be out of sight is %s', async (top, isSaid) => {
+  const { report } = await compare(
+    `${FRAME}
+    const second = document.body.appendChild(document.createElement('canvas'))
+    second.style = 'position: absolute; top: ${top}px'
+    const other = second.getContext('webgl2')
+    other.clearColor(Number(isHead), 1, 0, 1)
+    other.clear(other.COLOR_BUFFER_BIT)
+    inFrames(Infinity, frame)`,
+    '--json',
+  )
+  expect(report.live.picture.verdict).toBe(isSaid ? 'same' : 'changed')
+  expect(/wholly out of sight.*--viewport/.test(report.warnings.join())).toBe(isSaid)
+})
+
 test('--setup and --script run on both, whose input gives a page on demand its frames', async () => {
   folder.write('setup.mjs', 'export default (page) => page.evaluate("begin()")')
   folder.write(

@@ -151,6 +151,11 @@ function doubtsAbout({ base, head }: Sides<Side>): string[] {
   const isReshuffled = counts[0] !== counts[1] && Math.min(...counts) > 0
   return [
     ...errors.map(({ message }) => message),
+    ...(base.hasCanvasOutOfSight || head.hasCanvasOutOfSight
+      ? [
+          'a canvas is wholly out of sight, so the picture says nothing of it. Give a larger --viewport',
+        ]
+      : []),
     ...(isReshuffled
       ? [
           `while loading, base calls Math.random() from ${counts[0]} lines and head from ${counts[1]}. ` +

@@ -38,6 +38,8 @@ export class Side {
   randomCallers = 0
   /** In its latest turn, the browser gave it no animation frame, as when the GPU is busy. */
   wasStarved = false
+  /** Beside those in its picture. */
+  hasCanvasOutOfSight = false
   readonly page: Page
   /** A worker that is blocked would only pile up calls. */
   readonly #unanswered = new Set<Realm>()
@@ -116,7 +118,8 @@ export class Side {
         : this.#noScreenshot(error),
     )
     const screenshot = await guard.wait(taking, HUNG)
-    if (!screenshot) return { isBlank: await guard.wait(hidesCanvas(session!), HUNG) }
+    if (!screenshot) return { isBlank: await this.#isTrueOfAnyFrame('isAnyHidden') }
+    this.hasCanvasOutOfSight = await this.#isTrueOfAnyFrame('isAnyOutOfSight')
     // With no clear there is no background, so a colour must have been drawn.
     const hasBackground = session!.contexts.some(({ status }) => status.hasCleared)
     const { image, flat } = screenshot
@@ -152,20 +155,22 @@ export class Side {
     throw error
   }
 
+  /** Asks those that have a context. A worker's canvas is taken to lie in the page itself. */
+  async #isTrueOfAnyFrame(question: 'isAnyHidden' | 'isAnyOutOfSight'): Promise<boolean> {
+    const { session, guard } = this.recording
+    const hasContext = (realm: Realm) =>
+      session!.contexts.some((context) => context.realm === realm && !context.isGone)
+    const call = `globalThis.${AGENT}?.canvases.${question}()`
+    const answers = session!
+      .realms()
+      .filter((realm) => realm.kind === 'page' || (realm.kind === 'iframe' && hasContext(realm)))
+      .map((realm) => realm.evaluate(call).catch(() => false))
+    return (await guard.wait(Promise.all(answers), HUNG)).includes(true)
+  }
+
   #call(realm: Realm, method: string): Promise<unknown> {
     return realm.evaluate(`globalThis.${AGENT}?.turns?.${method}`).catch(() => undefined)
   }
-}
-
-async function hidesCanvas({ contexts }: PageSession): Promise<boolean> {
-  const frames = new Set(
-    contexts.flatMap(({ realm, isGone }) => (realm.kind === 'worker' || isGone ? [] : realm)),
-  )
-  const call = `globalThis.${AGENT}?.canvases.isAnyHidden()`
-  const answers = await Promise.all(
-    [...frames].map((realm) => realm.evaluate(call).catch(() => false)),
-  )
-  return answers.includes(true)
 }
 
 /** Such as a WebAssembly thread. */

@@ -17,9 +17,13 @@ export interface Pan {
   yShare: number
 }
 
+export function isVisible(element: Element): boolean {
+  return element.checkVisibility({ visibilityProperty: true, opacityProperty: true })
+}
+
 /** Of a canvas with that id, or of the canvases inside an iframe. */
 export function boxesInSight(element: Element, content: string | CanvasBox[]): CanvasBox[] {
-  if (!element.checkVisibility({ visibilityProperty: true, opacityProperty: true })) return []
+  if (!isVisible(element)) return []
   const own = contentOf(element)
   const placed = (box: Box) => toViewport(element, box, own)
   const all = { left: 0, top: 0, right: own.width, bottom: own.height }
@@ -37,14 +41,29 @@ export function boxesInSight(element: Element, content: string | CanvasBox[]): C
 export function panStyleOf(canvas: Element): (pan: Pan) => string {
   const { width, height } = contentOf(canvas)
   const [x, y] = splitPair(getComputedStyle(canvas).objectPosition)
-  // A mirrored one pans the other way.
-  const { a, d } = [canvas, ...containersOf(canvas)].reduce(
-    (inner, each) => new DOMMatrix(getComputedStyle(each).transform).multiply(inner),
+  // A pan is along the viewport's axes, and the canvas may be mirrored or turned.
+  const { a, b, c, d } = [canvas, ...containersOf(canvas)].reduce(
+    (inner, each) => transformOf(each).multiply(inner),
     new DOMMatrix(),
   )
-  const [xPixels, yPixels] = [width * Math.sign(a), height * Math.sign(d)]
-  return ({ xShare, yShare }) =>
-    `object-position: calc(${x} - ${xShare * xPixels}px) calc(${y} - ${yShare * yPixels}px)`
+  const toCanvas = new DOMMatrix([a, b, c, d, 0, 0]).inverse()
+  return ({ xShare, yShare }) => {
+    const shift = toCanvas.transformPoint({
+      x: xShare * (Math.abs(a) * width + Math.abs(c) * height),
+      y: yShare * (Math.abs(b) * width + Math.abs(d) * height),
+    })
+    return `object-position: calc(${x} - ${shift.x}px) calc(${y} - ${shift.y}px)`
+  }
+}
+
+/** Its `rotate`, `scale` and `transform`, in the order that CSS applies them. */
+function transformOf(element: Element): DOMMatrix {
+  const { rotate, scale, transform } = getComputedStyle(element)
+  const axis = rotate.replace('none', '0deg').split(' ')
+  const angle = axis.pop()
+  const turn = axis.length === 3 ? `rotate3d(${axis}, ${angle})` : `rotate${axis}(${angle})`
+  const factors = scale.replace('none', '1').split(' ').slice(0, 2)
+  return new DOMMatrix(`${turn} scale(${factors})`).multiply(new DOMMatrix(transform))
 }
 
 /** For a box that is measured from `origin`, within the element and before any transform. */

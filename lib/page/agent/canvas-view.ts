@@ -6,7 +6,7 @@
 
 import { PICTURE_BACKDROP } from '../../model/pictures.js'
 import { requestBrowserFrame } from './browser-globals.js'
-import { boxesInSight, type CanvasBox, type Pan, panStyleOf } from './canvas-boxes.js'
+import { boxesInSight, type CanvasBox, isVisible, type Pan, panStyleOf } from './canvas-boxes.js'
 import { CLEAR_MASK, isAnyHtmlExposed, type Kept, type Root } from './exposed-html.js'
 
 /** What one document shows. */
@@ -75,9 +75,8 @@ export class CanvasViewer {
       if (boxes.length > 0) shown.set(element, boxes)
       return boxes.length > 0
     }
-    roots
-      .flatMap((root) => [...root.querySelectorAll('canvas')])
-      .filter((canvas) => which === 'any' || this.#isRecorded(canvas) || isTransferred(canvas))
+    this.#allCanvases(roots)
+      .filter((canvas) => which === 'any' || this.#isGpu(canvas))
       .forEach((canvas, index) => {
         const id = [...framePath, index].join()
         if (add(canvas, id)) this.#panners.set(id, this.#pannerOf(canvas))
@@ -111,11 +110,13 @@ export class CanvasViewer {
 
   /** Whether the page hides a canvas that it draws on, as many do until their scene has come. */
   isAnyHidden(): boolean {
-    const canvases = this.#rootsIn(document).flatMap((root) => [...root.querySelectorAll('canvas')])
-    return canvases.some(
-      (canvas) =>
-        this.#isRecorded(canvas) &&
-        !canvas.checkVisibility({ visibilityProperty: true, opacityProperty: true }),
+    return this.#allCanvases().some((canvas) => this.#isRecorded(canvas) && !isVisible(canvas))
+  }
+
+  /** Whether one that it shows lies wholly outside the viewport, where no screenshot can see it. */
+  isAnyOutOfSight(): boolean {
+    return this.#allCanvases().some(
+      (canvas) => this.#isGpu(canvas) && isVisible(canvas) && boxesInSight(canvas, '').length === 0,
     )
   }
 
@@ -147,6 +148,14 @@ export class CanvasViewer {
       this.#sheets
         .get(canvas.getRootNode() as Root)!
         .insertRule(`@layer { ${selectorOf(canvas)} { ${styleFor(pan)} !important } }`)
+  }
+
+  #isGpu(canvas: HTMLCanvasElement): boolean {
+    return this.#isRecorded(canvas) || isTransferred(canvas)
+  }
+
+  #allCanvases(roots = this.#rootsIn(document)): HTMLCanvasElement[] {
+    return roots.flatMap((root) => [...root.querySelectorAll('canvas')])
   }
 
   #rootsIn(root: Root): Root[] {
