@@ -5,11 +5,12 @@ import { type Edit, type FixStep, swappedSource } from '../../../model/edits.js'
 import type { Args } from '../../hooks/calls.js'
 import { MAX_KEPT_TEXELS, CannotReplay, SHARED_TEXTURE } from '../frame.js'
 import { type GlWork, type Call, stepOf, callOn } from './calls.js'
-import type { BoundTexture } from './draw-states.js'
+import { countedBatches } from './counted-batches.js'
+import type { BoundTexture, DrawState } from './draw-states.js'
 import type { FragmentCount } from './fragment-count.js'
 import type { GlFrameLog } from './log.js'
 import { ProgramTwin, PageProgram, type Stages, stagesOf } from './program-twins.js'
-import { skippable, skippableVertices, counting, usesUniform } from './shader-edits.js'
+import { skippable, skippableVertices, counting } from './shader-edits.js'
 import { makeSmallTexture } from './small-textures.js'
 import type { Sampler } from './uniforms.js'
 import type { GlWorkspace } from './workspace.js'
@@ -91,8 +92,11 @@ export class GlEditor {
     })
   }
 
-  /** The draws go to `count`, with the shader that `swap` gives, or else with one that adds up fragments. */
-  counting(calls: Call[], keys: string[], count: FragmentCount, swap?: FixStep): Call[] | null {
+  /**
+   * The draws go to `count`, with the shader that `swap` gives, or else with one that adds up fragments.
+   * Gives the calls of each replay that this takes.
+   */
+  counting(calls: Call[], keys: string[], count: FragmentCount, swap?: FixStep): Call[][] {
     const swapping = swap
       ? this.#swappingBy([swap])
       : this.#swapping(({ vertex, fragment }) => [vertex, counting(fragment)], true)
@@ -104,7 +108,6 @@ export class GlEditor {
       hiding.reverse().map(({ target, state }) => [target, state!.depthTest]),
     )
     const of: Alteration['of'] = (work) => {
-      if (!work.drawing) return NOTHING
       const bind = () =>
         count.bind(work.target!, passes.get(work.key)!, depthTests.get(work.target))
       const { enter, leave, twin } = swapping.of(work)
@@ -120,7 +123,16 @@ export class GlEditor {
         twin,
       }
     }
-    return this.#workspace.use(() => this.#alter(calls, new Set(keys), { endsAt: ANY_STATE, of }))
+    const chosen = new Set(keys)
+    return this.#workspace.use(() =>
+      countedBatches(calls, chosen, this.#vertexReads).flatMap((batch) => {
+        const edited = this.#alter(calls, chosen, {
+          endsAt: ANY_STATE,
+          of: (work) => (batch.has(work.state) ? of(work) : NOTHING),
+        })
+        return edited ? [edited] : []
+      }),
+    )
   }
 
   dispose(): void {
@@ -259,11 +271,11 @@ export class GlEditor {
     const of: Alteration['of'] = ({ state: { program, textures, activeTexture, isDiscarded } }) => {
       const large = isDiscarded ? [] : textures.filter(isLarge)
       if (large.length === 0) return NOTHING
-      const { vertex, fragment } = this.#programOf(program!)
+      const own = this.#programOf(program!)
       const shaded = large.filter(
-        ({ uniform }) => !usesUniform(vertex, uniform.name) || usesUniform(fragment, uniform.name),
+        ({ uniform }) => !own.uses('vertex', uniform.name) || own.uses('fragment', uniform.name),
       )
-      if (shaded.some(({ uniform }) => usesUniform(vertex, uniform.name)))
+      if (shaded.some(({ uniform }) => own.uses('vertex', uniform.name)))
         throw new CannotReplay(SHARED_TEXTURE)
       if (shaded.length === 0) return NOTHING
       return {
@@ -279,6 +291,14 @@ export class GlEditor {
       of,
     }
   }
+
+  #vertexReads = ({ program, textures }: DrawState, resources: Set<string>): boolean =>
+    textures.some(
+      ({ texture, uniform }) =>
+        texture &&
+        resources.has(this.#log.glFlow.idOf(texture)) &&
+        this.#programOf(program!).uses('vertex', uniform.name),
+    )
 
   #programOf(program: WebGLProgram): PageProgram {
     if (!this.#programs.has(program))

@@ -2,7 +2,7 @@
 
 import { CannotReplay } from '../frame.js'
 import { play, type Call } from './calls.js'
-import { SKIP_UNIFORM, withoutDiscard } from './shader-edits.js'
+import { SKIP_UNIFORM, usesUniform, withoutDiscard } from './shader-edits.js'
 import { activeUniforms, listOf, setUniform, type Uniform, setterOf } from './uniforms.js'
 import type { GlWorkspace } from './workspace.js'
 
@@ -93,6 +93,7 @@ export class PageProgram {
   readonly #workspace: GlWorkspace
   readonly #names: Map<WebGLUniformLocation, string | undefined>
   #discards: boolean | undefined
+  readonly #uses = new Map<string, boolean>()
 
   constructor(
     workspace: GlWorkspace,
@@ -112,6 +113,12 @@ export class PageProgram {
     if (location && !this.#names.has(location))
       this.#names.set(location, this.#probe(location, setterOf(call.name)))
     return this.#names.get(location)
+  }
+
+  uses(stage: keyof Stages, uniformName: string): boolean {
+    const key = `${stage} ${uniformName}`
+    if (!this.#uses.has(key)) this.#uses.set(key, usesUniform(this[stage], uniformName))
+    return this.#uses.get(key)!
   }
 
   /** Whether its fragment shader may discard. */

@@ -242,11 +242,13 @@ export class GlReplay implements Replay<GlPlane> {
     }
   }
 
-  #playCounting(calls: Call[] | null, count: FragmentCount): void {
-    try {
-      if (calls) this.#playChecked({ calls })
-    } finally {
-      count.finish()
+  #playCounting(replays: Call[][], count: FragmentCount): void {
+    for (const calls of replays) {
+      try {
+        this.#playChecked({ calls })
+      } finally {
+        count.finish()
+      }
     }
   }
 
