@@ -70,6 +70,16 @@ describe('the cause', () => {
     [null, { geometry: 5, shader: 5 }, { ...FACTS, primitives: 1e5 }],
     [null, { geometry: 2, shader: 4, textures: 4 }, { ...layered(24), primitives: 1e6 }],
     [
+      'overdraw',
+      { geometry: 1, overdraw: 2, shader: 3.5, textures: 3.5 },
+      { ...layered(24), primitives: 1e6 },
+    ],
+    [
+      'geometry',
+      { geometry: 4, overdraw: 2.5, shader: 1.75, textures: 1.75 },
+      { ...FACTS, primitives: 1e5 },
+    ],
+    [
       null,
       { geometry: 5, overdraw: 5 },
       { ...FACTS, primitives: 2, coverage: { pixels: 1, layers: 1 } },

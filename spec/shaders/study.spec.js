@@ -105,7 +105,8 @@ test('a loop is told to take fewer turns only if it has more than one', async ()
   }
   expect(adviceAt(8, 8)).toMatch(/^Lower LIGHTS/)
   expect(adviceAt(8, 1)).toMatch(/^Make light cheaper/)
-  expect(adviceAt(1, 8)).toMatch(/^Make light cheaper/)
+  // As from -1 to 1, in a 3×3 kernel.
+  expect(adviceAt(1, 9)).not.toMatch(/^Make light cheaper/)
 })
 
 test('what a cheap function calls is not measured', async () => {

@@ -113,10 +113,12 @@ function findCause(rounds: Round[], parts: Parts, facts: ScopeFacts): ScopeCause
     (primitives ?? Infinity) < LEAST_GEOMETRY.primitives && draws < LEAST_GEOMETRY.draws
   if (exceeds(geometry, fragments))
     return isSlight && !isVertexShaderSlow(parts) ? null : named('geometry', geometry)
-  const areTiny = !isSlight && arePrimitivesTiny(primitives, coverage)
   const withRaster = plus(geometry, overdraw, 1)
-  if (!exceeds(fragments, geometry))
-    return areTiny && exceeds(withRaster, SHADING) ? named('geometry', withRaster) : null
+  const ofTinyPrimitives =
+    !isSlight && arePrimitivesTiny(primitives, coverage) && exceeds(withRaster, SHADING)
+      ? named('geometry', withRaster)
+      : null
+  if (!exceeds(fragments, geometry)) return ofTinyPrimitives
 
   const layers = coverage?.layers ?? 1
   const weight = Math.min(Math.max(layers / LAYERS_PER_WEIGHT, 1), MAX_OVERDRAW_WEIGHT)
@@ -130,9 +132,8 @@ function findCause(rounds: Round[], parts: Parts, facts: ScopeFacts): ScopeCause
   ] as const) {
     if (exceeds(contrast, rival) && exceeds(contrast, raster, weight)) return named(cause, contrast)
   }
-  if (!coverage || !exceeds(overdraw, SHADING, 1 / weight)) return null
-  if (areTiny) return named('geometry', withRaster)
-  return layers >= LEAST_OVERDRAW_LAYERS ? named('overdraw', fragments) : null
+  const isLayered = layers >= LEAST_OVERDRAW_LAYERS && exceeds(overdraw, SHADING, 1 / weight)
+  return ofTinyPrimitives ?? (isLayered ? named('overdraw', fragments) : null)
 }
 
 /** Rasterizing then costs by the primitive, not by the pixel. */

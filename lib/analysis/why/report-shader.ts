@@ -101,7 +101,7 @@ export function leadOf(split: ShaderSplit): Lead | undefined {
   const inside = sites.filter(({ name }) => name === owner.name)
   const innermost = inside
     // A loop that turns once has no turns to spare, as in an engine's loop over one light.
-    .filter(({ kind, runs, bound }) => kind === 'loop' && runs?.most !== 1 && bound?.value !== 1)
+    .filter(({ kind, runs }) => kind === 'loop' && runs?.most !== 1)
     .filter(isMostOf)
     .sort((a, b) => b.line - a.line)[0]
   const site = innermost ?? owner
