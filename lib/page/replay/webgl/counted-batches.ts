@@ -1,9 +1,13 @@
 // A counted draw goes to our target, and leaves its own undrawn. So a vertex shader that reads such a
 // target, as that of GPU particles does, is counted in a later replay. Pure.
 
+import { CannotReplay } from '../frame.js'
 import type { Call } from './calls.js'
 import type { DrawState } from './draw-states.js'
 import type { GlTarget } from './target.js'
+
+/** They are replayed in one task, each from the start of the frame. */
+const MAX_BATCHES = 8
 
 /** Whether the draw's vertex shader samples any of those resources. */
 type ReadsAny = (state: DrawState, resources: Set<string>) => boolean
@@ -32,5 +36,7 @@ export function countedBatches(
     const isUpload = texture && !work
     if (visit.target && !isUpload) for (const id of effect?.written ?? []) spoiled.add(id)
   }
+  if (batches.length > MAX_BATCHES)
+    throw new CannotReplay('too many of its passes take their vertices from an earlier one')
   return batches
 }

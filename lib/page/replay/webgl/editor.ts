@@ -126,7 +126,9 @@ export class GlEditor {
     const chosen = new Set(keys)
     return this.#workspace.use(() =>
       countedBatches(calls, chosen, this.#vertexReads).flatMap((batch) => {
-        const edited = this.#alter(calls, chosen, {
+        const last = calls.findLastIndex(({ work }) => work?.state && batch.has(work.state))
+        const needed = calls.filter(({ work }, at) => at <= last || !work)
+        const edited = this.#alter(needed, chosen, {
           endsAt: ANY_STATE,
           of: (work) => (batch.has(work.state) ? of(work) : NOTHING),
         })
