@@ -69,17 +69,26 @@ test('a canvas is panned over what is out of sight', () => {
   ])
 })
 
-test('a sliver of a canvas can show a change, but not that there is none', async () => {
+test('a sliver of a canvas is left out', () => {
   expect(pansOver(shotOf([], cut(1)))).toEqual([])
-  const sliver = canvasesOf([], cut(1))
-  const alike = await picturesOf([sliver, sliver])
-  expect([alike.result.verdict, alike.mismatch()]).toEqual([
-    'unknown',
-    expect.stringContaining('--viewport'),
-  ])
-  const { result } = await picturesOf([sliver, canvasesOf([[box(10, 20, 64, 1), WHITE]], cut(1))])
-  expect(result.verdict).toBe('changed')
+  expect(canvasesOf([], cut(1))).toBeNull()
+  expect(canvasesOf([], { boxes: [CANVAS, ...cut(1).boxes] })).toHaveLength(1)
 })
+
+test.each([
+  [true, 'unknown'],
+  [false, 'changed'],
+])(
+  'a page that lacks a canvas, with one out of sight: %s, is %s',
+  async (hasCanvasOutOfSight, verdict) => {
+    const pictures = new Pictures()
+    await pictures.take(
+      { pixels: async () => canvasesOf([], { boxes: [CANVAS, box(120, 10, 64, 32)] }) },
+      { pixels: async () => canvasesOf(), hasCanvasOutOfSight },
+    )
+    expect(pictures.result.verdict).toBe(verdict)
+  },
+)
 
 test('a shot that may hold HTML is not used', () => {
   expect(canvasesOf([], { wasHidden: false })).toBeNull()

@@ -19,21 +19,24 @@ test("the scene is left to itself under --no-same-scene, and a file that can't b
 })
 
 test.each([
-  [2000, true],
-  [100, false],
-])('whether a second canvas at %i px is said to be out of sight is %s', async (top, isSaid) => {
+  ['below the fold', 'top: 2000px', 'same', true],
+  ['in an iframe there', 'top: 2000px', 'same', true],
+  ['parked as a helper', 'left: -9999px', 'same', false],
+  ['in sight', 'top: 100px', 'changed', false],
+])('a second canvas %s is compared, or said not to be', async (name, place, verdict, isSaid) => {
   const { report } = await compare(
     `${FRAME}
-    const second = document.body.appendChild(document.createElement('canvas'))
-    second.style = 'position: absolute; top: ${top}px'
-    const other = second.getContext('webgl2')
+    const added = document.body.appendChild(document.createElement('${name.includes('iframe') ? 'iframe' : 'canvas'}'))
+    added.style = 'position: absolute; ${place}'
+    const inner = added.contentDocument
+    const other = (inner?.body.appendChild(inner.createElement('canvas')) ?? added).getContext('webgl2')
     other.clearColor(Number(isHead), 1, 0, 1)
     other.clear(other.COLOR_BUFFER_BIT)
     inFrames(Infinity, frame)`,
-    '--json',
+    ...['--json', '--seconds', '8'],
   )
-  expect(report.live.picture.verdict).toBe(isSaid ? 'same' : 'changed')
-  expect(/wholly out of sight.*--viewport/.test(report.warnings.join())).toBe(isSaid)
+  expect(report.live.picture.verdict).toBe(verdict)
+  expect(/out of sight.*--viewport/.test(report.warnings.join())).toBe(isSaid)
 })
 
 test('--setup and --script run on both, whose input gives a page on demand its frames', async () => {

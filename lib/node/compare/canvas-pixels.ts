@@ -19,8 +19,6 @@ export interface CanvasPixels extends Pixels {
   top: number
   /** The widgets that could not be hidden, measured from its own corner. */
   covered: Box[]
-  /** Too little of it was in sight to get the rest. */
-  isCut: boolean
 }
 
 /** In the order of the document. Null if there are none, or more than canvases may be in the shot. */
@@ -31,7 +29,7 @@ export function cutOutCanvases(shot: ViewportShot): CanvasPixels[] | null {
   const leastArea = shot.which === 'any' ? Math.max(...shot.boxes.map(areaOf)) * WIDGET_SHARE : 0
   const widgets = shot.boxes.filter((box) => areaOf(box) < leastArea)
   const tiled = shot.boxes.flatMap((box) => {
-    const { inSight, whole, shifts, isCut } = tilingOf(box, pixelRatio)
+    const { inSight, whole, shifts } = tilingOf(box, pixelRatio)
     if (widgets.includes(box) || shifts.length === 0) return []
     const { left, top } = whole
     const covered = shifts.flatMap(({ x, y }) =>
@@ -42,7 +40,7 @@ export function cutOutCanvases(shot: ViewportShot): CanvasPixels[] | null {
         bottom: Math.ceil(widget.bottom * pixelRatio) + y - top,
       })),
     )
-    return { inSight, shifts, canvas: { ...blankOver(whole), left, top, covered, isCut } }
+    return { inSight, shifts, canvas: { ...blankOver(whole), left, top, covered } }
   })
   for (const [at, png] of [shot.png, ...shot.pannedPngs].entries()) {
     const viewport = PNG.sync.read(Buffer.from(png, 'base64'))

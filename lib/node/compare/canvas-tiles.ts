@@ -4,17 +4,15 @@ import type { Box } from '../../model/pictures.js'
 import type { CanvasBox, Pan } from '../../page/agent/canvas-boxes.js'
 import type { Viewport } from '../../session/pictures/screenshot.js'
 
-/** Each takes a screenshot. Of a canvas that needs more, only the part in sight is taken. */
+/** Each takes a screenshot. A canvas that needs more counts as out of sight. */
 const MAX_TILES = 64
 const PNG_WIDTH_AT = 16
 
 /** In the screenshot's pixels. */
 export interface Tiling {
   inSight: Box
-  /** What the tiles cover. */
   whole: Box
-  isCut: boolean
-  /** From the part in sight to the tile that each screenshot shows there. */
+  /** From the part in sight to the tile that each screenshot shows there. Empty if too little is in sight. */
   shifts: { x: number; y: number }[]
 }
 
@@ -26,9 +24,8 @@ export function tilingOf(box: CanvasBox, pixelRatio: number): Tiling {
   const [inSight, whole] = [box, box.whole].map((each) => wholePixelsIn(each, pixelRatio))
   const xs = stepsOver([whole.left, whole.right], [inSight.left, inSight.right])
   const ys = stepsOver([whole.top, whole.bottom], [inSight.top, inSight.bottom])
-  if (xs.length * ys.length > MAX_TILES)
-    return { inSight, whole: inSight, isCut: true, shifts: [{ x: 0, y: 0 }] }
-  return { inSight, whole, isCut: false, shifts: ys.flatMap((y) => xs.map((x) => ({ x, y }))) }
+  const rows = xs.length * ys.length > MAX_TILES ? [] : ys
+  return { inSight, whole, shifts: rows.flatMap((y) => xs.map((x) => ({ x, y }))) }
 }
 
 /** For each screenshot after the first. */

@@ -153,7 +153,7 @@ function doubtsAbout({ base, head }: Sides<Side>): string[] {
     ...errors.map(({ message }) => message),
     ...(base.hasCanvasOutOfSight || head.hasCanvasOutOfSight
       ? [
-          'a canvas is wholly out of sight, so the picture says nothing of it. Give a larger --viewport',
+          'a canvas is out of sight, so the picture says nothing of it. A larger --viewport may show it',
         ]
       : []),
     ...(isReshuffled

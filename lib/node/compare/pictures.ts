@@ -10,7 +10,7 @@ const UNSTEADY_SHARE = 0.5
 
 const UNKNOWN: Picture = { verdict: 'unknown', changedShare: null, error: null }
 
-type Viewed = Pick<Side, 'frames' | 'pixels'>
+type Viewed = Pick<Side, 'frames' | 'pixels' | 'hasCanvasOutOfSight'>
 
 export class Pictures {
   result = UNKNOWN
@@ -28,8 +28,6 @@ export class Pictures {
   /** Why they could not be compared pixel by pixel, if so. */
   mismatch(): string | null {
     if (!this.compared) return null
-    if (this.result === UNKNOWN)
-      return 'too little of a canvas is in sight to judge the picture. Give a larger --viewport'
     const [base, head] = [this.compared.base, this.compared.head].map(sizesOf)
     if (base === head) return null
     return `the picture counts as wholly changed, as base shows ${base} pixels of canvas and head ${head}`
@@ -39,10 +37,11 @@ export class Pictures {
     const base = await sides[0].pixels()
     const head = base && (await sides[1].pixels())
     if (!head) return
+    // The edge of the viewport may lie just between the places of one canvas in the two pages.
+    if (base.length !== head.length && sides.some((side) => side.hasCanvasOutOfSight)) return
     this.compared = { base, head }
     this.result = canvasesChange(base, head)
     if (this.result.verdict === 'changed') this.awaitedFrame = sides[0].frames
-    else if ([...base, ...head].some(({ isCut }) => isCut)) this.result = UNKNOWN
   }
 
   async #confirm(base: Viewed): Promise<void> {

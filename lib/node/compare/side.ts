@@ -4,6 +4,7 @@ import type { Page } from 'puppeteer-core'
 import { AGENT, type TurnResult } from '../../page/agent/protocol.js'
 import type { FrameRange } from '../../analysis/diff/turns.js'
 import type { Image } from '../../model/pictures.js'
+import { sum } from '../../model/statistics.js'
 import type { PageSession } from '../../session/page-session.js'
 import type { CapturedContext } from '../../session/captured-context.js'
 import type { Realm } from '../../session/driver.js'
@@ -38,7 +39,7 @@ export class Side {
   randomCallers = 0
   /** In its latest turn, the browser gave it no animation frame, as when the GPU is busy. */
   wasStarved = false
-  /** Beside those in its picture. */
+  /** It shows one that its pixels lack. */
   hasCanvasOutOfSight = false
   readonly page: Page
   /** A worker that is blocked would only pile up calls. */
@@ -105,7 +106,11 @@ export class Side {
       this.#noScreenshot(error),
     )
     const shot = await guard.wait(shooting, HUNG)
-    return shot && cutOutCanvases(shot)
+    if (shot === undefined || shot?.wasHidden === false) return null
+    const pixels = shot && cutOutCanvases(shot)
+    const seenCount = shot?.which === 'gpu' && pixels ? pixels.length : 0
+    this.hasCanvasOutOfSight = (await this.#sumOverFrames('countShown')) > seenCount
+    return pixels
   }
 
   /** There is no image if none of its canvases is in sight, or the browser gives no screenshot. */
@@ -118,8 +123,7 @@ export class Side {
         : this.#noScreenshot(error),
     )
     const screenshot = await guard.wait(taking, HUNG)
-    if (!screenshot) return { isBlank: await this.#isTrueOfAnyFrame('isAnyHidden') }
-    this.hasCanvasOutOfSight = await this.#isTrueOfAnyFrame('isAnyOutOfSight')
+    if (!screenshot) return { isBlank: (await this.#sumOverFrames('countHidden')) > 0 }
     // With no clear there is no background, so a colour must have been drawn.
     const hasBackground = session!.contexts.some(({ status }) => status.hasCleared)
     const { image, flat } = screenshot
@@ -148,15 +152,15 @@ export class Side {
   }
 
   /** Only the picture is lost, unless the browser is silent with an idle GPU: it may then give no frames either. */
-  async #noScreenshot(error: unknown): Promise<null> {
+  async #noScreenshot(error: unknown): Promise<undefined> {
     if (!(error instanceof ScreenshotUnanswered) || (await this.recording.guard.pace!.isGpuBusy()))
-      return null
+      return undefined
     error.message = `${this.name}: ${error.message}`
     throw error
   }
 
   /** Asks those that have a context. A worker's canvas is taken to lie in the page itself. */
-  async #isTrueOfAnyFrame(question: 'isAnyHidden' | 'isAnyOutOfSight'): Promise<boolean> {
+  async #sumOverFrames(question: 'countHidden' | 'countShown'): Promise<number> {
     const { session, guard } = this.recording
     const hasContext = (realm: Realm) =>
       session!.contexts.some((context) => context.realm === realm && !context.isGone)
@@ -164,8 +168,8 @@ export class Side {
     const answers = session!
       .realms()
       .filter((realm) => realm.kind === 'page' || (realm.kind === 'iframe' && hasContext(realm)))
-      .map((realm) => realm.evaluate(call).catch(() => false))
-    return (await guard.wait(Promise.all(answers), HUNG)).includes(true)
+      .map((realm) => realm.evaluate(call).catch(() => 0))
+    return sum((await guard.wait(Promise.all(answers), HUNG)).map((count) => Number(count ?? 0)))
   }
 
   #call(realm: Realm, method: string): Promise<unknown> {

@@ -97,27 +97,30 @@ export class CanvasViewer {
       this.#sheets.set(root, sheet)
     }
     for (const [root, sheet] of this.#sheets) maskOpaque(root, sheet, kept)
-    this.#timer = setTimeout(() => this.restore(), limitMs)
+    this.#restoreAfter(limitMs)
     // A screenshot waits for the page to be painted, but not for an iframe in another process.
     return framePath.length === 0 || (await isPainted()) ? { framePath, boxes } : null
   }
 
   /** While it shows its canvases: brings other parts of their pictures into sight. */
-  async pan(pans: Pan[]): Promise<void> {
+  async pan(pans: Pan[], limitMs: number): Promise<void> {
+    this.#restoreAfter(limitMs)
     for (const pan of pans) this.#panners.get(pan.id)?.(pan)
     if (ownFramePath().length > 0 && !(await isPainted())) this.restore()
   }
 
-  /** Whether the page hides a canvas that it draws on, as many do until their scene has come. */
-  isAnyHidden(): boolean {
-    return this.#allCanvases().some((canvas) => this.#isRecorded(canvas) && !isVisible(canvas))
+  /** The canvases that the page draws on and hides, as many do until their scene has come. */
+  countHidden(): number {
+    return this.#allCanvases().filter((each) => this.#isRecorded(each) && !isVisible(each)).length
   }
 
-  /** Whether one that it shows lies wholly outside the viewport, where no screenshot can see it. */
-  isAnyOutOfSight(): boolean {
-    return this.#allCanvases().some(
-      (canvas) => this.#isGpu(canvas) && isVisible(canvas) && boxesInSight(canvas, '').length === 0,
-    )
+  /** Those that it draws on and shows, in the viewport or not. One parked before the page's start is a helper. */
+  countShown(): number {
+    return this.#allCanvases().filter((canvas) => {
+      const { right, bottom, width, height } = canvas.getBoundingClientRect()
+      const isInPage = Math.min(width, height, right + scrollX, bottom + scrollY) > 1
+      return isInPage && isVisible(canvas) && this.#isGpu(canvas)
+    }).length
   }
 
   /** Returns whether all else had stayed hidden until now. */
@@ -139,6 +142,11 @@ export class CanvasViewer {
       root.adoptedStyleSheets = root.adoptedStyleSheets.filter((each) => each !== sheet)
     }
     return wasHidden
+  }
+
+  #restoreAfter(ms: number): void {
+    clearTimeout(this.#timer)
+    this.#timer = setTimeout(() => this.restore(), ms)
   }
 
   #pannerOf(canvas: Element): (pan: Pan) => void {

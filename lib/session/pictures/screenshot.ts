@@ -54,7 +54,7 @@ export interface ViewportShot extends Viewport {
 /** Gives a list of pans for each further screenshot. */
 type Panning = (first: Viewport) => Pan[][]
 
-/** Null if no canvas is in sight. The page shows only its canvases meanwhile, for at most `limitMs`. */
+/** Null if no canvas is in sight. The page shows only its canvases meanwhile, for at most `limitMs` a screenshot. */
 export async function shootCanvases(
   realms: Realm[],
   limitMs: number,
@@ -109,7 +109,7 @@ async function shoot(
     const png = await capturePng(page.session(), limitMs)
     first = { png, boxes: view.boxes, width: await callUnseen(page.session(), () => innerWidth) }
     for (const pans of panning(first)) {
-      const call = `${viewer}.pan(${JSON.stringify(pans)})`
+      const call = `${viewer}.pan(${JSON.stringify(pans)}, ${limitMs})`
       await Promise.all([...views.keys()].map((realm) => realm.evaluate(call)))
       pannedPngs.push(await capturePng(page.session(), limitMs))
     }
