@@ -1,10 +1,12 @@
 import { judge } from '../../lib/analysis/why/cause.js'
 import { estimate } from '../../lib/analysis/why/estimate.js'
 import { Experiment } from '../../lib/analysis/why/experiment.js'
+import { trustedTimesOf } from '../../lib/analysis/why/own-time.js'
 import { adviceFor } from '../../lib/analysis/why/words.js'
 
 const REST_MS = 10
-const FACTS = { ownMs: null, primitives: 1000, draws: 1, coverage: { pixels: 1e5, layers: 1 } }
+const FACTS = { timed: null, primitives: 1000, draws: 1, coverage: { pixels: 1e5, layers: 1 } }
+const timed = (ownMs, frameMs) => ({ ...FACTS, timed: { ownMs, frameMs } })
 
 /** Bell-shaped, with a deviation of 1, and the same in every run. */
 function noiseSource(seed = 1) {
@@ -93,7 +95,14 @@ describe('the cause', () => {
     // Unless each vertex is slow.
     ['geometry', { geometry: 10, vertexShader: 9.5 }, { ...FACTS, primitives: 2 }],
     // The variants changed what later draws cost.
-    [null, { shader: 10 }, { ...FACTS, ownMs: 1 }],
+    [null, { shader: 10 }, timed(1, 20)],
+    [null, { shader: 10 }, timed(4, 80)],
+    // The machine has become eight times slower, or faster, since the recording.
+    ['shader', { shader: 10 }, timed(1.25, 2.5)],
+    ['shader', { shader: 10 }, timed(80, 160)],
+    [null, { shader: 10 }, timed(0.125, 2.5)],
+    // The timer ran on in another scope, while the GPU waited for the page's script.
+    ['shader', { shader: 10 }, timed(10, 160)],
   ])('is %s for %j', (cause, parts, facts) => {
     const found = judge(roundsOf(parts), facts)
     expect(found.cause).toBe(cause)
@@ -101,9 +110,17 @@ describe('the cause', () => {
   })
 
   test('is named for a scope that saves nothing, as it hides an expensive one', () => {
-    const found = judge(roundsOf({ overdraw: -8, shader: 8 }), { ...FACTS, ownMs: 8 })
+    const found = judge(roundsOf({ overdraw: -8, shader: 8 }), timed(8, 10))
     expect(found.cause).toBe('shader')
     expect(found.saved.ms).toBeCloseTo(0, 0)
+  })
+
+  test('is held against a frame that has the scope, and never against a failed timer', () => {
+    const report = { timer: 'query', scopes: [{ path: ['frame'], gpuMs: { median: 10 } }] }
+    const scope = (presence) => ({ presence, gpuSelfMs: { median: 4 } })
+    expect(trustedTimesOf(scope(1), report)).toEqual({ ownMs: 4, frameMs: 10 })
+    expect(trustedTimesOf(scope(0.1), report)).toEqual({ ownMs: 4, frameMs: 14 })
+    expect(trustedTimesOf(scope(1), { ...report, verdict: 'unreliable' })).toBeNull()
   })
 
   test('is no larger than the saving, if the machine got faster after it was found', () => {

@@ -20,7 +20,7 @@ async function experimentOn(name, prepare) {
     )
     const frame = new RemoteFrame(context, { limitMs: 10_000 })
     const keys = keysWithin(await frame.freeze(), context.paths.toPage(path))
-    experiment = new Experiment(keys, { ownMs: null, primitives: null, draws: 1 })
+    experiment = new Experiment(keys, { timed: null, primitives: null, draws: 1 })
     experiment.addCoverage(await frame.count(keys).catch(faultOf))
     timings = await frame.time(
       variants.map((variant) => ({ variant, keys })),

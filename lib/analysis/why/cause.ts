@@ -30,8 +30,8 @@ const MAX_STAND_IN_EXCESS = 0.25
 export type Round = Contrast & { stepMs: number }
 
 export interface ScopeFacts {
-  /** By the timer. Null if that can't be trusted. */
-  ownMs: number | null
+  /** By the timer, with the time of a frame that has it. Null if that can't be trusted. */
+  timed: { ownMs: number; frameMs: number } | null
   primitives: number | null
   draws: number
   coverage?: Coverage
@@ -96,15 +96,9 @@ function findCause(rounds: Round[], parts: Parts, facts: ScopeFacts): ScopeCause
   const exceeds = (contrast: Contrast, other: Contrast = {}, weight: number = 1) =>
     (measure(rounds, plus(contrast, other, -weight), CAUSE_CONFIDENCE)?.interval[0] ?? 0) > 0
   const { geometry, overdraw, shader, textures } = CONTRASTS
-  const { ownMs, coverage, primitives, draws } = facts
-  const isCredible = (contrast: Contrast) => {
-    const { ms } = measure(rounds, contrast)!
-    const { least, most, frameShare } = CREDIBLE_PARTS
-    const slackMs = measure(rounds, { unaltered: 1 })!.ms * frameShare
-    return ownMs === null || (ms >= ownMs * least && ms <= ownMs * most + slackMs)
-  }
+  const { timed, coverage, primitives, draws } = facts
   const named = (cause: ScopeCause, contrast: Contrast) =>
-    exceeds(contrast) && isCredible(contrast) ? cause : null
+    exceeds(contrast) && isCredible(rounds, contrast, timed) ? cause : null
 
   // Without its pixels, whatever the scope hid is drawn instead. That is no part of their cost.
   const isOccluder = (parts.overdraw?.ms ?? 0) < 0
@@ -134,6 +128,19 @@ function findCause(rounds: Round[], parts: Parts, facts: ScopeFacts): ScopeCause
   }
   const isLayered = layers >= LEAST_OVERDRAW_LAYERS && exceeds(overdraw, SHADING, 1 / weight)
   return ofTinyPrimitives ?? (isLayered ? named('overdraw', fragments) : null)
+}
+
+/**
+ * Whether a part fits the scope's own time, as it was recorded or as a share of the replayed frame:
+ * the machine's speed may have changed in between.
+ */
+function isCredible(rounds: Round[], part: Contrast, timed: ScopeFacts['timed']): boolean {
+  if (!timed) return true
+  const { least, most, frameShare } = CREDIBLE_PARTS
+  const [partMs, frameMs] = [part, { unaltered: 1 }].map((each) => measure(rounds, each)!.ms)
+  return [timed.ownMs, (timed.ownMs / timed.frameMs) * frameMs].some(
+    (ownMs) => partMs >= ownMs * least && partMs <= ownMs * most + frameMs * frameShare,
+  )
 }
 
 /** Rasterizing then costs by the primitive, not by the pixel. */

@@ -15,10 +15,21 @@ export function frameGpuMsOf({ scopes }: Report): number {
 }
 
 /** Whether a scope's own time can be held against an experiment. */
-export function areScopesTrusted(report: Report): boolean {
+function areScopesTrusted(report: Report): boolean {
   const { timer, verdict, syncVerdict, overCounts, undisturbed } = report
   const hasFailed = (timer === 'query' ? verdict : syncVerdict) === 'unreliable'
   return !hasFailed && !overCounts && !undisturbed
+}
+
+/** A scope's own time, and that of a frame that has it. Null if the timer's can't be trusted. */
+export function trustedTimesOf(
+  scope: ScopeReport,
+  report: Report,
+): { ownMs: number; frameMs: number } | null {
+  if (!areScopesTrusted(report)) return null
+  const ownMs = ownMsOf(scope)
+  // The median frame lacks a scope that is in under half of them.
+  return { ownMs, frameMs: frameGpuMsOf(report) + (scope.presence < 0.5 ? ownMs : 0) }
 }
 
 export function frameScriptMsOf({ scopes }: Report): number {

@@ -8,8 +8,7 @@ import {
   isInEveryFrame,
   frameGpuMsOf,
   frameScriptMsOf,
-  areScopesTrusted,
-  ownMsOf,
+  trustedTimesOf,
 } from '../../analysis/why/own-time.js'
 import { scopeWords } from '../../analysis/why/words.js'
 import {
@@ -129,10 +128,7 @@ export class ScopeStudies {
     if (study.fault) return
     const facts = { primitives: scope.counts?.primitives ?? null, draws: scope.draws ?? 0 }
     const keys = own.map(({ key }) => key)
-    study.whole = new Experiment(keys, {
-      ...facts,
-      ownMs: areScopesTrusted(this.#report) ? ownMsOf(scope) : null,
-    })
+    study.whole = new Experiment(keys, { ...facts, timed: trustedTimesOf(scope, this.#report) })
     if (own.length < 2) return
     if (own.length > MAX_STUDIED_MATERIALS) {
       const groups = own.map(({ key, draws }) => ({ keys: [key], guess: draws }))
@@ -145,7 +141,7 @@ export class ScopeStudies {
     for (const { key, material, draws } of own.slice(0, MAX_STUDIED_MATERIALS)) {
       study.materials.set(
         material!,
-        new Experiment([key], { ownMs: null, primitives: null, draws }, true),
+        new Experiment([key], { timed: null, primitives: null, draws }, true),
       )
     }
   }
