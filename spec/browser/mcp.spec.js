@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { validate } from '../../lib/files/speedscope/validate.js'
 import { useFolder } from '../support/cli.js'
-import { browsersIn, copyLayers, useServer } from '../support/mcp.js'
+import { browsersIn, copyLayers, heavy, useServer } from '../support/mcp.js'
 
 const folder = useFolder()
 const start = useServer(folder)
@@ -10,7 +10,11 @@ test('an agent profiles a page, tries a change on its frozen frame, and closes i
   const { ask, refused } = await start('-o', 'out')
   const progress = []
   const onprogress = ({ message }) => progress.push(message)
-  const profile = await ask('profile_page', { page: copyLayers(folder, 'app') }, { onprogress })
+  const profile = await ask(
+    'profile_page',
+    { page: copyLayers(folder, 'app', heavy) },
+    { onprogress },
+  )
   expect(progress.length).toBeGreaterThan(0)
   expect(profile.slowest[0]).toMatchObject({
     scope: 'canvas > Clouds',
@@ -26,7 +30,7 @@ test('an agent profiles a page, tries a change on its frozen frame, and closes i
   expect((await refused('try_change', { fixes: [1] })).error).toMatch(/find_fixes first/)
   const hidden = await ask('try_change', { leaveOut: 'Clouds' })
   expect([hidden.picture, hidden.images]).toEqual(['same', []])
-  expect(hidden.savedMs).toBeGreaterThan(0)
+  expect(hidden.savedMs).toBeGreaterThanOrEqual(hidden.interval[0])
   const replace = [{ from: '.5, 1)', to: '0., 1)' }]
   const edited = await ask('try_change', { scope: 'canvas > Wall', replace })
   expect([edited.picture, edited.images.length]).toEqual(['changed', 3])

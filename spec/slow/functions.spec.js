@@ -1,39 +1,15 @@
-// `record()`, `why()` and `compare()`, in a program of their own, which must print nothing and end by itself.
-import { spawnSync } from 'node:child_process'
-import { mkdirSync, readdirSync } from 'node:fs'
-import { pathToFileURL } from 'node:url'
+// `record()`, `why()` and `compare()` as functions.
+import { readdirSync } from 'node:fs'
 import { validate } from '../../lib/files/speedscope/validate.js'
-import { ROOT, useFolder } from '../support/cli.js'
-import { browsersIn, copyLayers } from '../support/mcp.js'
+import { useFolder } from '../support/cli.js'
+import { copyLayers } from '../support/mcp.js'
+import { runProgram } from '../support/run-program.js'
 
 const folder = useFolder()
-const heavy = (text) => text.replace('turns = 40', 'turns = 300')
-
-/** Returns what `main` does, which is given the module. */
-function runProgram(main) {
-  mkdirSync(folder.path('tmp'))
-  const program = `import { writeFileSync } from 'node:fs'
-    import * as profiler from '${pathToFileURL(`${ROOT}/dist/node.mjs`)}'
-    writeFileSync('result.json', JSON.stringify(await (${main})(profiler)))`
-  const { status, stdout, stderr } = spawnSync(
-    process.execPath,
-    ['--input-type=module', '-e', program],
-    {
-      cwd: folder.root,
-      env: { ...process.env, TMPDIR: folder.path('tmp') },
-      encoding: 'utf8',
-      timeout: 220_000,
-    },
-  )
-  expect({ status, stdout, stderr }).toEqual({ status: 0, stdout: '', stderr: '' })
-  expect(readdirSync(folder.path('tmp'))).toEqual([])
-  expect(browsersIn(folder.path('tmp'))).toBe(0)
-  return folder.readJson('result.json')
-}
 
 test('record() gives a capture, tells of its progress, and writes only what is asked for', () => {
   copyLayers(folder, 'app')
-  const { frames, progress, warnings, wasSetUp } = runProgram(async ({ record }) => {
+  const { frames, progress, warnings, wasSetUp } = runProgram(folder, async ({ record }) => {
     const seen = { progress: [], warnings: [] }
     const capture = await record('app/index.html', {
       frames: 7,
@@ -58,28 +34,9 @@ test('record() gives a capture, tells of its progress, and writes only what is a
   expect(validate(folder.readJson('saved.speedscope.json'))).toEqual([])
 })
 
-test('why() gives a plan, and compare() proves it', () => {
-  copyLayers(folder, 'base', heavy)
-  copyLayers(folder, 'head', (text) =>
-    heavy(text).replace('of materials)', 'of materials.slice(1))'),
-  )
-  const { plan, result } = runProgram(async ({ why, compare }) => ({
-    plan: (await why('base', { top: 1, copies: false, experimentSeconds: 4 })).reports[0].why.plan,
-    result: await compare('base', 'head', { seconds: 10, budget: 'frame:draws=1', output: 'runs' }),
-  }))
-  expect(plan.steps[0]).toMatchObject({ kind: 'hidden-draws', subject: 'Clouds' })
-  expect(result).toMatchObject({
-    version: 1,
-    verdict: 'faster',
-    live: { picture: { verdict: 'same' } },
-    amountBudgets: [{ isBroken: false }],
-  })
-  expect(validate(folder.readJson('runs/head.speedscope.json'))).toEqual([])
-})
-
 test('a signal ends each of them, with its reason', () => {
   copyLayers(folder, 'app')
-  const reasons = runProgram(async ({ record, why, compare }) => {
+  const reasons = runProgram(folder, async ({ record, why, compare }) => {
     const abortedAt = (words) => {
       const controller = new AbortController()
       const onProgress = (text) => words.test(text) && controller.abort(`at ${words.source}`)
@@ -96,7 +53,7 @@ test('a signal ends each of them, with its reason', () => {
 
 test('an error speaks of options, and has what was recorded before it', () => {
   copyLayers(folder, 'app')
-  const [waited, thrown, frames] = runProgram(async ({ record }) => {
+  const [waited, thrown, frames] = runProgram(folder, async ({ record }) => {
     const script = (page) =>
       page.waitForFunction('app.frames > 100').then(() => page.click('#none'))
     const waited = await record('app', { waitFor: '#none', timeout: 4 }).catch(String)

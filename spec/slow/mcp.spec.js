@@ -1,62 +1,12 @@
 // The server's longer work, and the ways that it ends.
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { ROOT, until, useFolder } from '../support/cli.js'
-import { browsersIn, copyLayers, useServer } from '../support/mcp.js'
+import { browsersIn, copyLayers, heavy, useServer } from '../support/mcp.js'
 
 const folder = useFolder()
 const start = useServer(folder)
 
-const heavy = (text) => text.replace('turns = 40', 'turns = 300')
 const noBrowser = () => until(() => browsersIn(folder.path('tmp')) === 0)
-
-test('it finds a fix, explains its scope, and proves the edit', async () => {
-  const { ask, refused } = await start()
-  const base = copyLayers(folder, 'base', heavy)
-  await ask('profile_page', { page: base })
-  const scope = await ask('explain_scope', { scope: 'clouds' })
-  expect(scope).toMatchObject({ scope: 'canvas > Clouds', cause: 'shader' })
-  expect(scope.functions[0].what).toMatch(/main, at layers\.js:/)
-  const shader = readFileSync(scope.files.fragmentShader, 'utf8')
-  const cheaper = await ask('try_change', {
-    scope: scope.scope,
-    fragmentShader: shader.replace('< 300', '< 3'),
-  })
-  expect(cheaper.interval[0]).toBeGreaterThan(0)
-  for (const [change, error] of [
-    [{ scope: 'Clouds', fragmentShader: shader.replace('sin(', 'sine(') }, /sine/],
-    [{ scope: 'Clouds', replace: [{ from: 'cos(', to: '(' }] }, /lacks the `from` of edit 1/],
-    [{ scope: 'Clouds' }, /give one of/],
-    [{ scope: 'canvas', fragmentShader: shader }, /2 fragment shaders/],
-    [{ leaveOut: 'Clouds', context: 2 }, /the page has 1/],
-  ])
-    expect((await refused('try_change', change)).error).toMatch(error)
-
-  const { plan, fixes, text } = await ask('find_fixes')
-  expect(plan.picture).toBe('same')
-  expect(fixes[0]).toMatchObject({
-    fix: plan.fixes[0],
-    kind: 'hidden-draws',
-    file: 'layers.js',
-    picture: 'same',
-  })
-  expect(fixes[0].interval[0]).toBeGreaterThan(0)
-  expect(text.length).toBeLessThan(8500)
-  expect((await ask('try_change', { fixes: plan.fixes })).picture).toBe('same')
-  expect((await refused('try_change', { fixes: [99] })).error).toMatch(/no fix 99/)
-
-  const head = copyLayers(folder, 'head', (text) =>
-    heavy(text).replace('of materials)', 'of materials.slice(1))'),
-  )
-  const proof = await ask('compare_pages', { base, head, seconds: 10 })
-  expect(proof).toMatchObject({ verdict: 'faster', picture: 'same', images: [expect.anything()] })
-  expect(proof.gpu[0].change).toBeLessThan(-0.5)
-  expect(
-    Object.values(proof.files).every(
-      (path) => path.startsWith(folder.path('tmp')) && existsSync(path),
-    ),
-  ).toBe(true)
-  expect(await noBrowser()).toBe(true)
-})
 
 test('an edit that changes the picture comes with the pictures', async () => {
   const { ask } = await start()

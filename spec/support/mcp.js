@@ -44,6 +44,9 @@ export function copyLayers(folder, name, edit = (text) => text) {
   return folder.path(`${name}/index.html`)
 }
 
+/** An edit of that page, after which its hidden layer is nearly all of the frame. */
+export const heavy = (text) => text.replace('turns = 40', 'turns = 300')
+
 /** How many processes have a browser's profile in that folder. */
 export function browsersIn(path) {
   const { stdout } = spawnSync('ps', ['-eww', '-o', 'args'], { encoding: 'utf8' })
