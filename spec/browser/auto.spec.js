@@ -1,12 +1,10 @@
 /* global app, startApp, waits */
 // `data-auto` where there is a GPU timer. On a busy machine that may fail its check, so these tests
 // hold with CPU times alone too. spec/timing has the one that needs the verdict.
-import { readFileSync, writeFileSync } from 'node:fs'
 import { attach } from '../../dist/node.cjs'
-import { AUTO_PAGE, saveFile, watchPage } from '../support/auto.js'
+import { AUTO_PAGE, hideTimer, saveFile, watchPage } from '../support/auto.js'
 import { useBrowser } from '../support/browser.js'
-import { ROOT, until, useFolder } from '../support/cli.js'
-import { buildEnginePages } from '../support/engine-pages.mjs'
+import { until, useFolder } from '../support/cli.js'
 import { overlayOf } from '../support/overlay-app.js'
 
 const session = useBrowser()
@@ -20,17 +18,6 @@ const addTag = (page, attributes = {}) =>
   }, attributes)
 
 const choices = (page) => page.$$eval('>>> option', (all) => all.map(({ text }) => text))
-
-/** Spares a test the self-check. */
-const hideTimer = (page) =>
-  page.evaluateOnNewDocument(() => {
-    for (const { prototype } of [WebGLRenderingContext, WebGL2RenderingContext]) {
-      const { getExtension } = prototype
-      prototype.getExtension = function (name) {
-        return /timer_query/.test(name) ? null : getExtension.call(this, name)
-      }
-    }
-  })
 
 test('every context that draws is listed and saved, and none is waited for or kept alive', async () => {
   const page = await session.open(AUTO_PAGE, watchPage)
@@ -122,25 +109,6 @@ test.each([
     expect(await page.evaluate(() => app.gl.getError())).toBe(0)
   },
 )
-
-test.each([
-  ['three', /shadow map \(DirectionalLight\)/],
-  ['babylon', /curtain|GlowLayer/],
-  ['pixi-8', /Sprite \(smoke.png\)/],
-  ['maplibre', /floods/],
-  ['playcanvas', /shadow map \(directional light\)/],
-  ['phaser-4', /Sprite \(coin\)/],
-])('%s, bundled and with no global, gives its names', async (name, pattern) => {
-  buildEnginePages(ROOT, [name], 'spec/libraries')
-  const path = `/spec/libraries/build/${name}`
-  const tag = '<script src="/dist/webgl-profiler.js" data-auto></script>'
-  const noGlobal = "<script>Object.defineProperty(window, 'engine', { set() {} })</script>"
-  const plain = readFileSync(`${ROOT}${path}.html`, 'utf8')
-  writeFileSync(`${ROOT}${path}.auto.html`, plain.replace('<link', `${tag}${noGlobal}<link`))
-  const page = await session.open(`${path}.auto.html`, hideTimer)
-  await overlayOf(page).shows(pattern)
-  expect(await page.evaluate(() => ['_gl', 'painter'].some((key) => key in {}))).toBe(false)
-})
 
 describe('WebGPU', () => {
   const hideTimestamps = (page) =>

@@ -98,3 +98,14 @@ export async function expectCpuTimesThenGpuOnRequest(page, folder, click) {
   await shows(/^CPU times only[^]*gameDot/)
   expect(await page.evaluate(() => [waits.get('game'), app.gl.getError()])).toEqual([waitCount, 0])
 }
+
+/** Spares a test the self-check. */
+export const hideTimer = (page) =>
+  page.evaluateOnNewDocument(() => {
+    for (const { prototype } of [WebGLRenderingContext, WebGL2RenderingContext]) {
+      const { getExtension } = prototype
+      prototype.getExtension = function (name) {
+        return /timer_query/.test(name) ? null : getExtension.call(this, name)
+      }
+    }
+  })
