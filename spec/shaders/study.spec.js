@@ -211,10 +211,13 @@ test('a shader that could not be skipped is not taken for rasterizing', () => {
   )
 })
 
-test("a shader that can't be parsed keeps its cause, with a note", async () => {
-  const saved = { ms: SCOPE_MS, interval: [19, 21] }
+test.each([
+  ["can't be parsed", FRAME_MS, "line 2 of its compiled text couldn't be parsed"],
+  ['would take longer than is allowed', 3000, 'too little time was left for frames this slow'],
+])('a shader that %s keeps its cause, with a note', async (_, frameMs, reason) => {
+  const saved = { ms: frameMs / 2, interval: [frameMs * 0.4, frameMs * 0.6] }
   const scope = { path: ['frame', 'Sea'], saved, cause: 'shader', parts: { fragments: saved } }
-  const why = { frameMs: FRAME_MS, scopes: [structuredClone(scope)], notes: [] }
+  const why = { frameMs, scopes: [structuredClone(scope)], notes: [] }
   const frame = {
     freeze: async () => [{ key: 'part', path: scope.path }],
     shaders: async () => [shaderOf('void main() {\n  secret words here;\n}')],
@@ -225,9 +228,7 @@ test("a shader that can't be parsed keeps its cause, with a note", async () => {
     context: { paths: { toPage: (path) => path } },
   }
   const search = { watch: { frozen, wait: (work) => work }, addTrades: async () => {} }
-  await splitShaders(search, { usualMs: 1000, mostMs: 1000 }, () => {})
+  await splitShaders(search, { usualMs: 1000, mostMs: 60_000 }, () => {})
   expect(why.scopes).toEqual([scope])
-  expect(why.notes).toEqual([
-    `The shader of "Sea" was not split by function, as line 2 of its compiled text couldn't be parsed.`,
-  ])
+  expect(why.notes).toEqual([`The shader of "Sea" was not split by function, as ${reason}.`])
 })

@@ -21,6 +21,8 @@ const LEAST_SHADER_SHARE = 0.15
 const MAX_SHADERS = 3
 /** A scope may draw with several, each of two stages. The slowest of so many is split. */
 const MAX_RIVALS = 4
+/** Measuring a shader as a whole takes so many replays, and can't be cut short. */
+const FIRST_REPLAYS = 30
 /** Of a shader's time, for its split. The rest is for its fixes. */
 const SPLIT_TIME_SHARE = 0.75
 
@@ -84,7 +86,7 @@ function isSlow({ ms, interval: [low] }: Estimate, frameMs: number): boolean {
 async function slowestShader(
   { watch: { frozen, wait } }: FixSearch,
   scope: ScopeWhy,
-  { usualMs }: Deadlines,
+  { usualMs, mostMs }: Deadlines,
 ): Promise<ShaderStudy | undefined> {
   const { frame, context, recording } = frozen
   const { frameMs } = recording.facts!.why!
@@ -105,9 +107,14 @@ async function slowestShader(
     .filter((shader) => isSlow(boundOf(shader), frameMs))
     .sort((a, b) => boundOf(b).ms - boundOf(a).ms || b.source.length - a.source.length)
   let slowest: ShaderStudy | undefined
+  const isWorthSplitting = () => (slowest?.wholeShare() ?? 0) >= LEAST_SHADER_SHARE
   for (const shader of rivals.slice(0, MAX_RIVALS)) {
     const bound = scaledBy(boundOf(shader), 1 / frameMs)
     if (slowest && slowest.wholeShare() >= Math.min(bound.ms, slowest.scopeShare / 2)) break
+    if (performance.now() + FIRST_REPLAYS * frameMs > mostMs) {
+      if (isWorthSplitting()) break
+      throw new NoReplay('too little time was left for frames this slow')
+    }
     const study = new ShaderStudy(shader, await runInSlices(readShader(shader)), keys, frame, wait)
     await study.begin(
       ofScope.map(({ key }) => key),
@@ -116,7 +123,7 @@ async function slowestShader(
     )
     if (study.wholeShare() > (slowest?.wholeShare() ?? 0)) slowest = study
   }
-  return slowest && slowest.wholeShare() >= LEAST_SHADER_SHARE ? slowest : undefined
+  return isWorthSplitting() ? slowest : undefined
 }
 
 /** What has been measured is saved even if this throws. */
