@@ -1,5 +1,6 @@
 // Shows a device's calls to the log of a frame. Commands are kept by their encoders until they are submitted.
 
+import { OWN_LABEL } from '../../../core/timers/webgpu/timestamp-reader.js'
 import type { InstrumentedDevice } from '../../discover/find-webgpu.js'
 import { CallObserver, rowsFor } from '../../hooks/calls.js'
 import { watchCanvasReads } from '../canvas-reads.js'
@@ -24,6 +25,8 @@ export function gpuFrames(
       /** By encoder, and then by its command buffer. */
       const encoded = new WeakMap<object, Encoded[]>()
       const passes = new WeakMap<object, EncodedPass>()
+      /** Those of the page's own copy of the profiler. They come between frames, and are no new frame. */
+      const readBacks = new WeakSet<object>()
       const commandsOf = (encoder: object) =>
         encoded.get(encoder) ?? encoded.set(encoder, []).get(encoder)!
       const onEncoders = new CallObserver<true>('replay', {
@@ -34,7 +37,12 @@ export function gpuFrames(
             passes.set(result, (commandsOf(encoder).at(-1)!.pass = { commands: [], path: [] }))
           },
         }),
-        finish: { after: (_, _args, buffer, encoder) => encoded.set(buffer, commandsOf(encoder)) },
+        finish: {
+          after(_, _args, buffer, encoder) {
+            if ((encoder as GPUCommandEncoder).label === OWN_LABEL) readBacks.add(buffer)
+            else encoded.set(buffer, commandsOf(encoder))
+          },
+        },
       })
       const onPasses = new CallObserver<true>(
         'replay',
@@ -53,6 +61,7 @@ export function gpuFrames(
         submit: {
           before: (_, [buffers]) =>
             Array.isArray(buffers) &&
+            !readBacks.has(buffers[0]) &&
             logOfCall()?.beforeSubmit(buffers.map((each) => encoded.get(each))),
         },
         ...rowsFor<true>(UPLOAD_CALLS, {
