@@ -202,8 +202,9 @@ export const MIN_FRAGMENTS_PER_PRIMITIVE = 4
  */
 export const LEAST_GEOMETRY = { primitives: 50, draws: 20 }
 /**
- * The parts of a scope are believed within these shares of its own time. Outside them, the
- * variants mostly changed what later draws cost. Source: judgement, bench/why-causes.
+ * The parts of a scope are believed within these shares of its own time, at the recording's speed or the
+ * replay's. Outside them, the variants mostly changed what later draws cost.
+ * Source: judgement, bench/why-causes.
  */
 export const CREDIBLE_PARTS = { least: 0.25, most: 2, frameShare: 0.05 }
 /**

@@ -1,12 +1,12 @@
 import { judge } from '../../lib/analysis/why/cause.js'
 import { estimate } from '../../lib/analysis/why/estimate.js'
 import { Experiment } from '../../lib/analysis/why/experiment.js'
-import { trustedTimesOf } from '../../lib/analysis/why/own-time.js'
+import { trustedOwnTimeOf } from '../../lib/analysis/why/own-time.js'
 import { adviceFor } from '../../lib/analysis/why/words.js'
 
 const REST_MS = 10
 const FACTS = { timed: null, primitives: 1000, draws: 1, coverage: { pixels: 1e5, layers: 1 } }
-const timed = (ownMs, frameMs) => ({ ...FACTS, timed: { ownMs, frameMs } })
+const timed = (ms, frameMs) => ({ ...FACTS, timed: { ms, share: frameMs ? ms / frameMs : null } })
 
 /** Bell-shaped, with a deviation of 1, and the same in every run. */
 function noiseSource(seed = 1) {
@@ -101,8 +101,9 @@ describe('the cause', () => {
     ['shader', { shader: 10 }, timed(1.25, 2.5)],
     ['shader', { shader: 10 }, timed(80, 160)],
     [null, { shader: 10 }, timed(0.125, 2.5)],
-    // The timer ran on in another scope, while the GPU waited for the page's script.
-    ['shader', { shader: 10 }, timed(10, 160)],
+    // With no share of the frame, its time alone decides.
+    ['shader', { shader: 10 }, timed(10)],
+    [null, { shader: 10 }, timed(1.25)],
   ])('is %s for %j', (cause, parts, facts) => {
     const found = judge(roundsOf(parts), facts)
     expect(found.cause).toBe(cause)
@@ -115,12 +116,20 @@ describe('the cause', () => {
     expect(found.saved.ms).toBeCloseTo(0, 0)
   })
 
-  test('is held against a frame that has the scope, and never against a failed timer', () => {
-    const report = { timer: 'query', scopes: [{ path: ['frame'], gpuMs: { median: 10 } }] }
-    const scope = (presence) => ({ presence, gpuSelfMs: { median: 4 } })
-    expect(trustedTimesOf(scope(1), report)).toEqual({ ownMs: 4, frameMs: 10 })
-    expect(trustedTimesOf(scope(0.1), report)).toEqual({ ownMs: 4, frameMs: 14 })
-    expect(trustedTimesOf(scope(1), { ...report, verdict: 'unreliable' })).toBeNull()
+  test('is held against a share only of a frame that is like a replay, and never against a failed timer', () => {
+    const ownTime = ({ presence = 1, cpuMs = 1, verdict }) =>
+      trustedOwnTimeOf(
+        { presence, gpuSelfMs: { median: 4 } },
+        {
+          timer: 'query',
+          verdict,
+          scopes: [{ path: ['frame'], gpuMs: { median: 10 }, cpuMs: { median: cpuMs } }],
+        },
+      )
+    expect(ownTime({})).toEqual({ ms: 4, share: 0.4 })
+    expect(ownTime({ presence: 0.1 })).toEqual({ ms: 4, share: null })
+    expect(ownTime({ cpuMs: 9 })).toEqual({ ms: 4, share: null })
+    expect(ownTime({ verdict: 'unreliable' })).toBeNull()
   })
 
   test('is no larger than the saving, if the machine got faster after it was found', () => {

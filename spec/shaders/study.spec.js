@@ -211,16 +211,24 @@ test('a shader that could not be skipped is not taken for rasterizing', () => {
   )
 })
 
-test.each([
-  ["can't be parsed", FRAME_MS, "line 2 of its compiled text couldn't be parsed"],
-  ['would take longer than is allowed', 3000, 'too little time was left for frames this slow'],
-])('a shader that %s keeps its cause, with a note', async (_, frameMs, reason) => {
-  const saved = { ms: frameMs / 2, interval: [frameMs * 0.4, frameMs * 0.6] }
+/** What `splitShaders` makes of one scope that draws with these fragment shaders, none of which takes any time. */
+async function splitScope(sources, mostMs) {
+  const saved = { ms: SCOPE_MS, interval: [19, 21] }
   const scope = { path: ['frame', 'Sea'], saved, cause: 'shader', parts: { fragments: saved } }
-  const why = { frameMs, scopes: [structuredClone(scope)], notes: [] }
+  const why = { frameMs: FRAME_MS, scopes: [structuredClone(scope)], notes: [] }
+  const timed = new Set()
   const frame = {
     freeze: async () => [{ key: 'part', path: scope.path }],
-    shaders: async () => [shaderOf('void main() {\n  secret words here;\n}')],
+    shaders: async () => sources.map((source) => shaderOf(source)),
+    tryFix: async () => ({ picture: { error: 0 } }),
+    async time(edits) {
+      timed.add(edits[0].steps[0].sourceKey)
+      return {
+        outcomes: edits.map(() => true),
+        roundsMs: [edits.map(() => FRAME_MS)],
+        stepMs: 0.01,
+      }
+    },
   }
   const frozen = {
     frame,
@@ -228,7 +236,22 @@ test.each([
     context: { paths: { toPage: (path) => path } },
   }
   const search = { watch: { frozen, wait: (work) => work }, addTrades: async () => {} }
-  await splitShaders(search, { usualMs: 1000, mostMs: 60_000 }, () => {})
+  await splitShaders(search, { usualMs: mostMs, mostMs }, () => {})
   expect(why.scopes).toEqual([scope])
-  expect(why.notes).toEqual([`The shader of "Sea" was not split by function, as ${reason}.`])
+  return { notes: why.notes, timedShaders: timed.size }
+}
+
+test("a shader that can't be parsed keeps its cause, with a note", async () => {
+  expect((await splitScope(['void main() {\n  secret words here;\n}'], 1000)).notes).toEqual([
+    `The shader of "Sea" was not split by function, as line 2 of its compiled text couldn't be parsed.`,
+  ])
+})
+
+test("when time is short, only a scope's first shader is measured", async () => {
+  const sources = [MARCHER, `${MARCHER}\n`]
+  expect(await splitScope(sources, Infinity)).toEqual({ notes: [], timedShaders: 2 })
+  expect(await splitScope(sources, FRAME_MS)).toEqual({
+    notes: ['The shader of "Sea" was not split by function, as no time was left.'],
+    timedShaders: 1,
+  })
 })

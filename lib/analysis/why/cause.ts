@@ -18,6 +18,7 @@ import {
   SLOW_VERTEX_SHADER_SHARE,
 } from '../thresholds.js'
 import { estimate } from './estimate.js'
+import type { OwnTime } from './own-time.js'
 
 /** Drawing each pixel once would save its shading too. So with many layers, a light shader is overdraw. */
 const LAYERS_PER_WEIGHT = 3
@@ -30,8 +31,8 @@ const MAX_STAND_IN_EXCESS = 0.25
 export type Round = Contrast & { stepMs: number }
 
 export interface ScopeFacts {
-  /** By the timer, with the time of a frame that has it. Null if that can't be trusted. */
-  timed: { ownMs: number; frameMs: number } | null
+  /** Null if the timer can't be trusted. */
+  timed: OwnTime | null
   primitives: number | null
   draws: number
   coverage?: Coverage
@@ -134,11 +135,11 @@ function findCause(rounds: Round[], parts: Parts, facts: ScopeFacts): ScopeCause
  * Whether a part fits the scope's own time, as it was recorded or as a share of the replayed frame:
  * the machine's speed may have changed in between.
  */
-function isCredible(rounds: Round[], part: Contrast, timed: ScopeFacts['timed']): boolean {
+function isCredible(rounds: Round[], part: Contrast, timed: OwnTime | null): boolean {
   if (!timed) return true
   const { least, most, frameShare } = CREDIBLE_PARTS
   const [partMs, frameMs] = [part, { unaltered: 1 }].map((each) => measure(rounds, each)!.ms)
-  return [timed.ownMs, (timed.ownMs / timed.frameMs) * frameMs].some(
+  return [timed.ms, timed.share === null ? timed.ms : timed.share * frameMs].some(
     (ownMs) => partMs >= ownMs * least && partMs <= ownMs * most + frameMs * frameShare,
   )
 }

@@ -21,15 +21,19 @@ function areScopesTrusted(report: Report): boolean {
   return !hasFailed && !overCounts && !undisturbed
 }
 
-/** A scope's own time, and that of a frame that has it. Null if the timer's can't be trusted. */
-export function trustedTimesOf(
-  scope: ScopeReport,
-  report: Report,
-): { ownMs: number; frameMs: number } | null {
+export interface OwnTime {
+  ms: number
+  /** Of the frame. Null if the recorded frame's time says nothing of a replayed one's. */
+  share: number | null
+}
+
+/** Null if the timer can't be trusted. */
+export function trustedOwnTimeOf(scope: ScopeReport, report: Report): OwnTime | null {
   if (!areScopesTrusted(report)) return null
-  const ownMs = ownMsOf(scope)
-  // The median frame lacks a scope that is in under half of them.
-  return { ownMs, frameMs: frameGpuMsOf(report) + (scope.presence < 0.5 ? ownMs : 0) }
+  const [ms, frameMs] = [ownMsOf(scope), frameGpuMsOf(report)]
+  // A rare scope's frame is not the median one, and many timers run on while the GPU waits for script.
+  const isLikeReplay = isInEveryFrame(scope) && frameScriptMsOf(report) < frameMs / 2
+  return { ms, share: isLikeReplay ? ms / frameMs : null }
 }
 
 export function frameScriptMsOf({ scopes }: Report): number {

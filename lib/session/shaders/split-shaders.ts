@@ -108,12 +108,13 @@ async function slowestShader(
     .sort((a, b) => boundOf(b).ms - boundOf(a).ms || b.source.length - a.source.length)
   let slowest: ShaderStudy | undefined
   const isWorthSplitting = () => (slowest?.wholeShare() ?? 0) >= LEAST_SHADER_SHARE
-  for (const shader of rivals.slice(0, MAX_RIVALS)) {
+  for (const [at, shader] of rivals.slice(0, MAX_RIVALS).entries()) {
     const bound = scaledBy(boundOf(shader), 1 / frameMs)
     if (slowest && slowest.wholeShare() >= Math.min(bound.ms, slowest.scopeShare / 2)) break
-    if (performance.now() + FIRST_REPLAYS * frameMs > mostMs) {
+    // The first is measured however late it is, as the scope's cause may turn on it.
+    if (at > 0 && performance.now() + FIRST_REPLAYS * Math.max(frameMs, saved.ms) > mostMs) {
       if (isWorthSplitting()) break
-      throw new NoReplay('too little time was left for frames this slow')
+      throw new NoReplay('no time was left')
     }
     const study = new ShaderStudy(shader, await runInSlices(readShader(shader)), keys, frame, wait)
     await study.begin(

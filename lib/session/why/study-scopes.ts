@@ -8,7 +8,7 @@ import {
   isInEveryFrame,
   frameGpuMsOf,
   frameScriptMsOf,
-  trustedTimesOf,
+  trustedOwnTimeOf,
 } from '../../analysis/why/own-time.js'
 import { scopeWords } from '../../analysis/why/words.js'
 import {
@@ -128,7 +128,7 @@ export class ScopeStudies {
     if (study.fault) return
     const facts = { primitives: scope.counts?.primitives ?? null, draws: scope.draws ?? 0 }
     const keys = own.map(({ key }) => key)
-    study.whole = new Experiment(keys, { ...facts, timed: trustedTimesOf(scope, this.#report) })
+    study.whole = new Experiment(keys, { ...facts, timed: trustedOwnTimeOf(scope, this.#report) })
     if (own.length < 2) return
     if (own.length > MAX_STUDIED_MATERIALS) {
       const groups = own.map(({ key, draws }) => ({ keys: [key], guess: draws }))

@@ -1,6 +1,9 @@
 // A page's own profiler reads its timestamps back between frames, which must not end a freeze.
+// It does so only while frames come quickly, so nothing may run beside this.
 import { attach } from '../../dist/node.cjs'
 import { useBrowser } from '../support/browser.js'
+
+const REPORT = 'document.querySelector("pre").textContent'
 
 const session = useBrowser()
 
@@ -19,5 +22,10 @@ test('a WebGPU page that profiles itself stays frozen, and then goes on', async 
 
   await frame.resume()
   await page.waitForFunction(`ticks > ${ticks + 10}`)
-  await page.waitForFunction('/simulate/.test(document.querySelector("pre").textContent)')
+  // The page writes its profiler's report each second. The first may be of frames from before the freeze.
+  for (let reports = 0; reports < 2; reports++) {
+    const text = await page.evaluate(REPORT)
+    await page.waitForFunction(`${REPORT} !== ${JSON.stringify(text)}`)
+  }
+  expect(await page.evaluate(REPORT)).toContain('simulate')
 })
