@@ -46,14 +46,16 @@ export function useFolder() {
       const finished = new Promise((done) =>
         child.on('close', (status) => done({ ...output, status })),
       )
-      children.push(child)
+      folder.beforeRemoval(() => child.kill())
       return { child, output, finished }
     },
+    /** `end` stops something that uses this test's folder, and is awaited. */
+    beforeRemoval: (end) => void endings.push(end),
   }
-  const children = []
+  const endings = []
   beforeEach(() => (folder.root = mkdtempSync(join(tmpdir(), 'webgl-profiler-'))))
-  afterEach(() => {
-    for (const child of children.splice(0)) child.kill()
+  afterEach(async () => {
+    await Promise.all(endings.splice(0).map((end) => end()))
     rmSync(folder.root, { recursive: true, force: true })
   })
   return folder

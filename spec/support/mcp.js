@@ -3,14 +3,12 @@ import { spawnSync } from 'node:child_process'
 import { cpSync, mkdirSync } from 'node:fs'
 import { Client } from '@modelcontextprotocol/client'
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
-import { ROOT } from './cli.js'
+import { ROOT, until } from './cli.js'
 
 const CALL_LIMIT_MS = 230_000
 
 /** Returns a function that starts a server in the test's folder, whose temporary files go to `tmp` there. */
 export function useServer(folder) {
-  const clients = []
-  afterEach(() => Promise.all(clients.splice(0).map((client) => client.close())))
   return async (...args) => {
     mkdirSync(folder.path('tmp'), { recursive: true })
     const client = new Client({ name: 'test', version: '1' })
@@ -20,7 +18,10 @@ export function useServer(folder) {
       cwd: folder.root,
       env: { ...process.env, TMPDIR: folder.path('tmp') },
     })
-    clients.push(client)
+    folder.beforeRemoval(async () => {
+      await client.close()
+      await until(() => browsersIn(folder.path('tmp')) === 0)
+    })
     await client.connect(transport)
     const call = (name, input = {}, options = {}) =>
       client.callTool({ name, arguments: input }, { timeout: CALL_LIMIT_MS, ...options })
